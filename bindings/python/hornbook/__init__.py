@@ -1,0 +1,1 @@
+"""Hornbook for Python hosts."""

@@ -1,0 +1,95 @@
+"""What a host can watch while a run goes on. Events never change the result.
+
+`for_learner` says whether an event is safe to send to a learner's screen. The others
+carry unreviewed drafts, reviewers' reasons or answer keys.
+"""
+
+from dataclasses import dataclass, fields
+from typing import Any, ClassVar
+
+from hornbook_kernel.values import export
+
+
+@dataclass(frozen=True)
+class Event:
+    """Something that happened in a run."""
+
+    kind: ClassVar[str]
+    for_learner: ClassVar[bool] = False
+
+    def to_json(self) -> dict[str, Any]:
+        return {"kind": self.kind} | {f.name: export(getattr(self, f.name)) for f in fields(self)}
+
+
+@dataclass(frozen=True)
+class StepStarted(Event):
+    """A step began."""
+
+    kind: ClassVar[str] = "step_started"
+    for_learner: ClassVar[bool] = True
+
+    step: str
+    type: str
+
+
+@dataclass(frozen=True)
+class StepFinished(Event):
+    """A step ended; `record` is its entry in the trace."""
+
+    kind: ClassVar[str] = "step_finished"
+
+    record: dict[str, Any]
+
+
+@dataclass(frozen=True)
+class ReplyPiece(Event):
+    """The next piece of a reply that no step will review."""
+
+    kind: ClassVar[str] = "reply_piece"
+    for_learner: ClassVar[bool] = True
+
+    text: str
+
+
+@dataclass(frozen=True)
+class ReplyWithdrawn(Event):
+    """The pieces so far turned out to be the model's thinking. Clear them."""
+
+    kind: ClassVar[str] = "reply_withdrawn"
+    for_learner: ClassVar[bool] = True
+
+
+@dataclass(frozen=True)
+class ReplyReady(Event):
+    """The whole reply, which replaces any pieces. The last event of a run that completes."""
+
+    kind: ClassVar[str] = "reply_ready"
+    for_learner: ClassVar[bool] = True
+
+    text: str
+    review: str
+    """`passed`, `unverified`, `attention` or `not_checked`."""
+    attachments: list[Any]
+    citations: list[Any]
+
+
+@dataclass(frozen=True)
+class DraftWritten(Event):
+    """A draft is about to be reviewed."""
+
+    kind: ClassVar[str] = "draft_written"
+
+    step: str
+    attempt: int
+    source: str
+    reply: str
+
+
+@dataclass(frozen=True)
+class RoundEnded(Event):
+    """A review round ended; `round` is its entry in the step's `attempt_details`."""
+
+    kind: ClassVar[str] = "round_ended"
+
+    step: str
+    round: dict[str, Any]

@@ -1,0 +1,112 @@
+"""Values to and from JSON text and a host's own Python data."""
+
+import json
+import math
+import re
+from collections.abc import Mapping
+from typing import Any, Final, NoReturn
+
+from hornbook_kernel.errors import HornbookError, bad_request, limit_exceeded
+from hornbook_kernel.limits import DOCUMENT_BYTES, MIB, NESTING
+from hornbook_kernel.values.kinds import MISSING, Map, Value, in_key_order
+from hornbook_kernel.values.numbers import LARGEST_EXACT, nearest_double, number_text
+from hornbook_kernel.values.size import too_deep
+from hornbook_kernel.values.text import utf8_length
+
+_LONE_SURROGATE: Final = re.compile("[\ud800-\udfff]")
+_quoted: Final = json.JSONEncoder(ensure_ascii=False).encode
+
+
+def parse_json(text: str | bytes, nesting: int = NESTING) -> Value:
+    """Read strict JSON. Bytes may be UTF-8, UTF-16 or UTF-32, with or without a mark.
+
+    Raises `invalid_json` or `limit_exceeded`.
+    """
+    if (utf8_length(text) if isinstance(text, str) else len(text)) > DOCUMENT_BYTES:
+        raise limit_exceeded(f"The JSON is larger than the limit of {DOCUMENT_BYTES // MIB} MiB.")
+    try:
+        parsed = json.loads(text, parse_int=_whole_number, parse_constant=_refuse_constant)
+    except RecursionError:
+        raise too_deep(nesting) from None
+    except ValueError as error:
+        raise HornbookError("invalid_json", f"This is not JSON: {error}.", 400) from None
+    return adopt(parsed, nesting)
+
+
+def adopt(data: object, nesting: int = NESTING) -> Value:
+    """A copy of a host's JSON-like data as a value. Raises `bad_request` or `limit_exceeded`."""
+
+    def copy(item: object, depth: int) -> Value:
+        if item is None or type(item) is str or type(item) is float or type(item) is bool:
+            return item
+        if isinstance(item, int):
+            return int(item) if abs(item) <= LARGEST_EXACT else nearest_double(item)
+        if isinstance(item, dict | list | tuple | Mapping):
+            if depth > nesting:
+                raise too_deep(nesting)
+            if isinstance(item, list | tuple):
+                return [copy(member, depth + 1) for member in item]
+            return in_key_order({_key(key): copy(item[key], depth + 1) for key in item})
+        if isinstance(item, str):
+            return str.__str__(item)
+        if isinstance(item, float):
+            return float(item)
+        raise bad_request(f"A Python {type(item).__name__} is not JSON data. Convert it first.")
+
+    return copy(data, 1)
+
+
+def export(value: Value) -> Any:
+    """A copy as plain JSON data: nothing missing, nothing infinite, whole numbers as ints."""
+    if isinstance(value, dict):
+        return {key: export(item) for key, item in value.items() if item is not MISSING}
+    if isinstance(value, list):
+        return [export(item) for item in value]
+    if isinstance(value, float):
+        if value.is_integer() and abs(value) <= LARGEST_EXACT:
+            return int(value)
+        return value if math.isfinite(value) else None
+    return None if value is MISSING else value
+
+
+def json_text(value: Value) -> str:
+    """Compact JSON, exactly as the formats count and compare it.
+
+    A computed value must have passed `size_of` first.
+    """
+    text = _written(value)
+    return text if text.isascii() else _LONE_SURROGATE.sub(lambda m: f"\\u{ord(m[0]):x}", text)
+
+
+def _written(value: Value) -> str:
+    if isinstance(value, str):
+        return _quoted(value)
+    if isinstance(value, dict):
+        return "{" + _entries(value) + "}"
+    if isinstance(value, list):
+        return "[" + ",".join(map(_written, value)) + "]"
+    if isinstance(value, bool):
+        return "true" if value else "false"
+    if value is None or value is MISSING or not math.isfinite(value):
+        return "null"
+    return number_text(value)
+
+
+def _entries(entries: Map) -> str:
+    return ",".join(
+        [f"{_quoted(key)}:{_written(item)}" for key, item in entries.items() if item is not MISSING]
+    )
+
+
+def _key(key: object) -> str:
+    if not isinstance(key, str):
+        raise bad_request(f"The keys of a JSON object are text, and {key!r} is not.")
+    return key
+
+
+def _whole_number(digits: str) -> float:
+    return int(digits) if len(digits) < 16 and digits != "-0" else float(digits)
+
+
+def _refuse_constant(name: str) -> NoReturn:
+    raise ValueError(f"{name} is not a JSON number")

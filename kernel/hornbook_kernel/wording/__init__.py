@@ -1,0 +1,55 @@
+"""Every sentence that the kernel says to a model or a learner, as one table of named parts.
+
+The table is the JSON files beside this one, a file for each area, so that a port can load
+it. The part `safety` in `vetting.json` is named `vetting.safety`. A part's slots are
+written `{name}`. Messages for operators (errors, warnings) are not here.
+"""
+
+import json
+import re
+from collections.abc import Mapping
+from functools import cache
+from importlib.resources import files
+from typing import Final
+
+from hornbook_kernel.errors import bad_request
+from hornbook_kernel.values import Map
+
+_SLOT: Final = re.compile(r"\{([a-z_]+)\}")
+
+
+@cache
+def default_parts() -> Mapping[str, str]:
+    return {
+        f"{file.name.removesuffix('.json')}.{name}": text
+        for file in sorted(files(__name__).iterdir(), key=lambda file: file.name)
+        if file.name.endswith(".json")
+        for name, text in json.loads(file.read_bytes()).items()
+    }
+
+
+class Wording:
+    """The table, with a host's replacements for some of its parts."""
+
+    def __init__(self, overrides: Map | None = None) -> None:
+        self._overrides = {
+            name: _replacement(name, text) for name, text in (overrides or {}).items()
+        }
+
+    def __call__(self, name: str, /, **slots: str | int) -> str:
+        """The part with its slots filled. What fills a slot is never searched for slots."""
+        part = self._overrides.get(name) or default_parts()[name]
+        return _SLOT.sub(lambda slot: str(slots[slot[1]]), part)
+
+
+def _replacement(name: str, text: object) -> str:
+    """A replacement keeps every slot, so no translation can lose the key or the safety prefix."""
+    if name not in default_parts():
+        raise bad_request(f"The wording has no part named `{name}`.")
+    if not isinstance(text, str) or not text:
+        raise bad_request(f"The wording part `{name}` must be text that is not empty.")
+    slots = set(_SLOT.findall(default_parts()[name]))
+    if set(_SLOT.findall(text)) != slots:
+        listed = ", ".join(f"{{{slot}}}" for slot in sorted(slots)) or "none"
+        raise bad_request(f"The wording part `{name}` must have exactly these slots: {listed}.")
+    return text

@@ -1,0 +1,25 @@
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+from tests.needs import missing
+
+settings.register_profile("hornbook", derandomize=True, database=None, deadline=None)
+settings.load_profile("hornbook")
+
+
+@pytest.fixture(scope="session")
+def shared():
+    """The reference material beside the checkout: VIABLE's fixtures and public data sets."""
+    folder = Path(__file__).parents[2] / "shared"
+    if not folder.is_dir():
+        missing("the reference material is not in ../shared")
+    return folder
+
+
+@pytest.fixture(autouse=True)
+def no_real_endpoint(monkeypatch):
+    """No test inherits a developer's endpoint or key."""
+    monkeypatch.delenv("OPENAI_BASE_URL", raising=False)
+    monkeypatch.delenv("OPENAI_API_KEY", raising=False)
