@@ -1,0 +1,116 @@
+"""VETTING: write a reply, have a second model review it, and rewrite until it passes."""
+
+from collections.abc import Iterator
+from typing import Final
+
+from hornbook_kernel.step_protocol import checks
+from hornbook_kernel.step_protocol.manifest import (
+    MODEL,
+    Choice,
+    Flow,
+    Manifest,
+    Output,
+    Part,
+    Setting,
+    Switch,
+    Templated,
+    Whole,
+    history_switch,
+    message_setting,
+    model_parameters,
+)
+from hornbook_kernel.step_protocol.step import StepType
+from hornbook_kernel.values import Map, as_text, to_number, trim, truthy
+
+_MOST_ATTEMPTS: Final = 10
+_FULL: Final[Map] = {"is": {"mode": "full"}}
+_SIMPLE: Final[Map] = {"not": _FULL}
+
+MANIFEST: Final = Manifest(
+    "vetting",
+    "VETTING",
+    "safety",
+    summary="Have a second model review a reply before the learner sees it.",
+    use="Wire `unverified` and `attention`: with only `next`, a reply that failed is delivered.",
+    sentence=("Reviews a reply", " drafted as {draft}", ", in up to {max_attempts} rounds"),
+    flow=Flow("branches", ("passed", "unverified", "attention")),
+    calls_model="always",
+    setup=(
+        Choice(
+            "mode",
+            "Mode",
+            "Review by a guideline, or by a key.",
+            ("simple", "full"),
+            default="simple",
+        ),
+        Templated("guideline", "Guideline", "Rules for each reply.", widget="prompt", when=_SIMPLE),
+        Templated("question", "Question", "The problem being worked on.", when=_FULL),
+        Templated("answer_key", "Answer key", "Only the reviewer sees it.", when=_FULL),
+        MODEL,
+        Templated("draft", "Draft", "A reply from an earlier step, to review first."),
+    ),
+    option=(
+        Templated("reference", "Reference", "Facts that only the reviewer sees.", when=_SIMPLE),
+        Templated("key_concepts", "Concepts", "Separated by commas.", widget="text", when=_FULL),
+        Templated("explanation", "Explanation", "How the answer is reached.", when=_FULL),
+        Templated("chat_prompt", "Writer's prompt", "Replaces the usual one.", widget="prompt"),
+        Setting(
+            "verification_model",
+            "Reviewer",
+            "Judges each reply.",
+            widget="model",
+            default="gpt-6-luna",
+        ),
+        Templated(
+            "verification_prompt", "Review prompt", "For full mode.", widget="prompt", when=_FULL
+        ),
+        Switch(
+            "require_closing_question", "Closing question", "Replies must end on one.", default=True
+        ),
+        message_setting("input"),
+        history_switch(default=True),
+    ),
+    recovery=(Whole("max_attempts", "Rounds", "A draft counts.", 1, _MOST_ATTEMPTS, default=3),),
+    advanced=(
+        *model_parameters("", "Writer", temperature=0.7),
+        *model_parameters("verification_", "Reviewer", temperature=0.1),
+    ),
+    parts=(Part("@outcomes"),),
+    outputs=(
+        Output("content", "string", "The last reply, passed or not"),
+        Output("passed", "boolean", "Whether a review passed it"),
+        Output("outcome", "string", "passed, unverified or attention"),
+        Output("requires_attention", "boolean", "Whether an adult should look"),
+        Output("verification", "string", "The last verdict"),
+        Output("attempts", "number", "Rounds that had a reply"),
+        Output("stop_reason", "string", "Why the rounds ended"),
+        Output("revised", "boolean", "Whether the draft was replaced", {"set": "draft"}),
+        Output("attempt_details", "list", "Each round"),
+    ),
+    starter={"mode": "simple", "max_attempts": 3},
+)
+
+
+def check(config: Map) -> Iterator[str]:
+    yield from checks.given(config, "model")
+    yield from checks.declared(MANIFEST, config, "mode")
+    has_key = truthy(config.get("question")) and truthy(config.get("answer_key"))
+    if config.get("mode") == "full" and config.get("items") is None and not has_key:
+        yield "Full mode needs both `question` and `answer_key`, or `items`."
+    if (attempts := config.get("max_attempts")) is not None:
+        yield from checks.whole("max_attempts", to_number(attempts), 1, _MOST_ATTEMPTS)
+    yield from checks.declared(MANIFEST, config, "require_closing_question")
+    for prefix in ("", "verification_"):
+        numbers = ("max_tokens", "max_completion_tokens", "temperature", "top_p")
+        yield from _check_word(config, prefix + "model")
+        yield from checks.declared(MANIFEST, config, *(prefix + key for key in numbers))
+        yield from _check_word(config, prefix + "reasoning_effort")
+    yield from checks.declared(MANIFEST, config, "draft")
+
+
+def _check_word(config: Map, key: str) -> Iterator[str]:
+    if config.get(key) is not None and not trim(as_text(config[key])):
+        yield checks.must(key, "text that is not blank")
+
+
+STEP: Final = StepType(MANIFEST, check=check)
