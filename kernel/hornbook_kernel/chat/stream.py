@@ -1,0 +1,93 @@
+"""Putting a streamed answer together again (CHAT-30 to CHAT-35)."""
+
+from dataclasses import dataclass, field
+
+from hornbook_kernel.chat.answer import arguments_text, written_text
+from hornbook_kernel.chat.failures import first_choice, provider_error, raise_failure
+from hornbook_kernel.values import Map, Value, as_list, as_map, as_text, from_units, is_whole
+
+
+@dataclass(slots=True)
+class _Call:
+    """A tool call whose fragments are still arriving."""
+
+    id: str
+    name: str = ""
+    arguments: list[str] = field(default_factory=list)
+
+    def to_json(self) -> Map:
+        function: Map = {"name": self.name, "arguments": from_units("".join(self.arguments))}
+        return {"id": self.id, "type": "function", "function": function}
+
+
+class StreamAssembler:
+    """Takes a stream's chunks in order. Each is plain text or an OpenAI chunk object."""
+
+    def __init__(self) -> None:
+        self._pieces: list[str] = []
+        self._has_objects = False
+        self._finish_reason = ""
+        self._latest: Map = {}
+        self._calls: list[_Call] = []
+        self._by_id: dict[str, _Call] = {}
+        self._by_index: dict[float, _Call] = {}
+
+    def add(self, chunk: Value) -> str:
+        """The chunk's text, thinking tags and all. Raises the failure that it reports."""
+        piece = chunk if isinstance(chunk, str) else self._read(chunk)
+        self._pieces.append(piece)
+        return piece
+
+    def finish(self) -> Value:
+        """The whole answer, for `read_answer`. Raises `provider_error` if the stream was cut."""
+        content = from_units("".join(self._pieces))
+        if not self._has_objects:
+            return content
+        if not self._finish_reason:
+            raise provider_error("The model's stream was cut off before the reply was finished.")
+        message: Map = {"role": "assistant", "content": content}
+        if self._calls:
+            message["tool_calls"] = [call.to_json() for call in self._calls]
+        choice: Map = {"message": message, "finish_reason": self._finish_reason}
+        return {**self._latest, "choices": [choice]}
+
+    def _read(self, chunk: Value) -> str:
+        raise_failure(chunk)
+        self._has_objects = True
+        for key in ("model", "usage"):
+            if stated := as_map(chunk).get(key):
+                self._latest[key] = stated
+        choice = first_choice(chunk)
+        self._finish_reason = as_text(choice.get("finish_reason")) or self._finish_reason
+        delta = as_map(choice.get("delta"))
+        for fragment in map(as_map, as_list(delta.get("tool_calls"))):
+            call, function = self._call_for(fragment), as_map(fragment.get("function"))
+            call.name = call.name or as_text(function.get("name"))
+            call.arguments.append(arguments_text(function.get("arguments")))
+        return written_text(delta.get("content"))
+
+    def _call_for(self, fragment: Map) -> _Call:
+        """The call that a fragment continues or starts (CHAT-34)."""
+        call_id, index = as_text(fragment.get("id")), fragment.get("index")
+        if call_id:
+            call = self._by_id.get(call_id)
+        else:
+            last = self._calls[-1] if self._calls else None
+            call = self._by_index.get(index) if is_whole(index) else last
+            if call and _starts_another(fragment, call):
+                call = None
+        if call is None:
+            call = self._by_id[call_id] = _Call(call_id)
+            self._calls.append(call)
+        if is_whole(index):
+            self._by_index[index] = call
+        return call
+
+
+def _starts_another(fragment: Map, call: _Call) -> bool:
+    """With no ids and one index for all, only a fresh name tells two calls apart."""
+    function = as_map(fragment.get("function"))
+    name, arguments = as_text(function.get("name")), arguments_text(function.get("arguments"))
+    if not name or not call.name:
+        return False
+    return name != call.name or (call.arguments[-1].endswith("}") and arguments.startswith("{"))

@@ -1,0 +1,96 @@
+"""Telling a reply from the thinking that some models write before it (CHAT-10 to CHAT-14).
+
+One reader serves whole answers and streams, so the two cannot disagree.
+"""
+
+import re
+from enum import Enum, auto
+from typing import Final
+
+from hornbook_kernel.values import WHITESPACE, from_units, trim
+
+_OPEN: Final = "<think>"
+_CLOSE: Final = "</think>"
+_TAG: Final = re.compile(f"({_OPEN}|{_CLOSE})")
+
+
+class _Place(Enum):
+    START = auto()
+    THINKING = auto()
+    AFTER_THINKING = auto()
+    REPLY = auto()
+    QUOTE = auto()
+
+
+class VisibleText:
+    """Takes a model's text piece by piece, and gives back what may be shown."""
+
+    def __init__(self) -> None:
+        self.withdrawals = 0
+        """How often everything given back so far has turned out to be thinking."""
+        self._place = _Place.START
+        self._unshown: list[str] = []
+        self._undecided = ""
+        self._has_shown = False
+
+    def feed(self, piece: str) -> str:
+        """The new text to show. If `withdrawals` went up, it replaces all earlier text."""
+        text = from_units(self._undecided + piece)
+        decided = _decided_length(text)
+        self._undecided = text[decided:]
+        for token in _TAG.split(text[:decided]):
+            self._take(token)
+        return self._show() if self._place in (_Place.REPLY, _Place.QUOTE) else ""
+
+    def finish(self) -> str:
+        """What was still held back when the text ended, such as a last `<`."""
+        self._take(self._undecided)
+        self._undecided = ""
+        return self._show()
+
+    def _take(self, token: str) -> None:
+        """Move past one tag, or one stretch of text between tags."""
+        match self._place:
+            case _Place.QUOTE:
+                self._keep(token, _Place.REPLY if token == _CLOSE else _Place.QUOTE)
+            case _ if token == _CLOSE:
+                self._discard(_Place.AFTER_THINKING)
+            case _Place.REPLY:
+                self._keep(token, _Place.QUOTE if token == _OPEN else _Place.REPLY)
+            case _ if token == _OPEN:
+                self._discard(_Place.THINKING)
+            case _Place.START:
+                self._keep(token, _Place.REPLY if trim(token) else _Place.START)
+            case _Place.AFTER_THINKING if trim(token):
+                self._keep(token.lstrip(WHITESPACE), _Place.REPLY)
+
+    def _keep(self, text: str, place: _Place) -> None:
+        self._unshown.append(text)
+        self._place = place
+
+    def _discard(self, place: _Place) -> None:
+        if self._has_shown:
+            self.withdrawals += 1
+        self._has_shown = False
+        self._unshown.clear()
+        self._place = place
+
+    def _show(self) -> str:
+        text = "".join(self._unshown)
+        self._unshown.clear()
+        self._has_shown |= bool(text)
+        return text
+
+
+def without_thinking(text: str) -> str:
+    visible = VisibleText()
+    return visible.feed(text) + visible.finish()
+
+
+def _decided_length(text: str) -> int:
+    """How much of the text comes before a last part of a tag, or half of a surrogate pair."""
+    start = text.rfind("<", -len(_CLOSE))
+    end = text[start:]
+    if start >= 0 and any(tag != end and tag.startswith(end) for tag in (_OPEN, _CLOSE)):
+        return start
+    return len(text) - 1 if "\ud800" <= text[-1:] <= "\udbff" else len(text)
