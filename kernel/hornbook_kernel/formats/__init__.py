@@ -1,0 +1,1 @@
+"""The five document formats: their kinds, validation and agents (spec/formats.md)."""

@@ -1,0 +1,187 @@
+"""`jsonschema`, with the keywords replaced whose verdicts or paths the formats define otherwise."""
+
+import math
+import re
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache
+from typing import Any, Final, TypeAlias
+
+from jsonschema import Draft202012Validator, ValidationError, validators
+from referencing import Registry
+from referencing.jsonschema import DRAFT202012
+
+from hornbook_kernel.schema_check import messages
+from hornbook_kernel.schema_check.bundle import Schema, bundled_schemas, schema_id
+from hornbook_kernel.schema_check.fault import Fault
+from hornbook_kernel.values import Value, is_number
+
+Errors: TypeAlias = Iterable[ValidationError]
+# Given the validator, the keyword's value, the value being checked and the whole schema object.
+Keyword: TypeAlias = Callable[[Any, Any, Value, Schema], Errors]
+
+_WRONG_TYPE_SCORE: Final = 1000
+_MEMBER_KEYWORDS: Final = frozenset({"propertyNames", "properties", "additionalProperties"})
+
+
+def schema_faults(kind: str, document: Value) -> list[Fault]:
+    """In the order found, each once."""
+    errors = _validator(kind).iter_errors(document)
+    return list(dict.fromkeys(Fault(_path(error), messages.explain(error)) for error in errors))
+
+
+def _path(error: ValidationError) -> str:
+    return "$" + "".join([f"[{at}]" if isinstance(at, int) else f".{at}" for at in error.path])
+
+
+def _pattern(_: Any, pattern: str, value: Value, schema: Schema) -> Errors:
+    if isinstance(value, str) and not _compiled(pattern).search(value):
+        yield ValidationError(f"Must match the pattern {pattern}")
+
+
+@cache
+def _compiled(pattern: str) -> re.Pattern[str]:
+    """Python's `$` also matches before a last line break; ECMAScript's does not (FMT-9)."""
+    return re.compile(re.sub(r"\$$", r"\\Z", pattern), re.ASCII)
+
+
+def _unique_items(_: Any, unique: bool, value: Value, schema: Schema) -> Errors:
+    """Only lists of text ask for this, and comparing other items takes quadratic time."""
+    if unique and isinstance(value, list):
+        texts = [item for item in value if isinstance(item, str)]
+        if len(set(texts)) < len(texts):
+            yield ValidationError("Must not list the same text twice.")
+
+
+def _required(_: Any, keys: list[str], value: Value, schema: Schema) -> Errors:
+    if isinstance(value, dict):
+        yield from (ValidationError(f"Needs `{key}`.") for key in keys if key not in value)
+
+
+def _members(validator: Any, _: None, value: Value, schema: Schema) -> Errors:
+    """The three keywords about an object's members, key by key (FMT-12, FMT-13)."""
+    if not isinstance(value, dict):
+        return
+    known, others = schema.get("properties", {}), schema.get("additionalProperties", True)
+    for key, member in value.items():
+        if "propertyNames" in schema:
+            yield from validator.descend(key, schema["propertyNames"], path=f"{key} (name)")
+        if key in known or others:
+            yield from validator.descend(member, known.get(key, others), path=key)
+        else:
+            yield ValidationError(messages.unknown_key(known), path=[key])
+
+
+def _all_of(validator: Any, branches: list[Schema], value: Value, schema: Schema) -> Errors:
+    for branch in branches:
+        if not _ruled_out(branch, value):
+            yield from validator.descend(value, branch)
+
+
+def _ruled_out(branch: Schema, value: Value) -> bool:
+    """Whether a branch is for another tag. An event would otherwise try all 18 conditions."""
+    if not isinstance(value, dict) or branch.keys() != {"if", "then"}:
+        return False
+    for key, tag in branch["if"].get("properties", {}).items():
+        if key in value and "const" in tag and value[key] != tag["const"]:
+            return True
+    return False
+
+
+def _any_of(validator: Any, branches: list[Schema], value: Value, schema: Schema) -> Errors:
+    """The errors of the closest branch (FMT-14)."""
+    failures = []
+    for branch in branches:
+        errors = list(validator.descend(value, branch))
+        if not errors:
+            return []
+        failures.append(errors)
+    closest = min(failures, key=_score)
+    if _wrong_type(closest) or len(set(map(_score, failures))) == 1:
+        # No branch stands out, so the words of one would mislead.
+        return [ValidationError(messages.no_form(branches), path=error.path) for error in closest]
+    return closest
+
+
+def _one_of(validator: Any, branches: list[Schema], value: Value, schema: Schema) -> Errors:
+    first_errors = [next(validator.descend(value, branch), None) for branch in branches]
+    failures = [error for error in first_errors if error is not None]
+    if len(failures) == len(branches):
+        inner = [messages.inside(error) for error in failures if error.path]
+        yield ValidationError(" ".join([messages.no_form(branches), *inner]))
+    elif len(failures) < len(branches) - 1:
+        yield ValidationError(messages.several_forms(branches))
+
+
+def _score(errors: list[ValidationError]) -> int:
+    return len(errors) + (_WRONG_TYPE_SCORE if _wrong_type(errors) else 0)
+
+
+def _wrong_type(errors: list[ValidationError]) -> bool:
+    return any(error.validator == "type" and not error.path for error in errors)
+
+
+def _if_type_fits(keyword: Keyword) -> Keyword:
+    """A value of the wrong type is told only that (FMT-6)."""
+
+    def check(validator: Any, setting: Any, value: Value, schema: Schema) -> Errors:
+        types = messages.type_names(schema.get("type", []))
+        if types and not any(validator.is_type(value, name) for name in types):
+            return ()
+        return keyword(validator, setting, value, schema)
+
+    return check
+
+
+# In the order applied. None stands for the stock keyword; any name not here is an annotation.
+_KEYWORDS: Final[dict[str, Keyword | None]] = {
+    "$ref": None,
+    "type": None,
+    "const": None,
+    "enum": None,
+    "minLength": None,
+    "maxLength": None,
+    "pattern": _pattern,
+    "minimum": None,
+    "maximum": None,
+    "minItems": None,
+    "maxItems": None,
+    "uniqueItems": _unique_items,
+    "items": None,
+    "required": _required,
+    "maxProperties": None,
+    "members": _members,
+    "allOf": _all_of,
+    "anyOf": _any_of,
+    "oneOf": _one_of,
+    "if": None,
+}
+
+
+def _applicable(schema: Schema) -> Iterator[tuple[str, Any]]:
+    for name in _KEYWORDS:
+        if name in schema or (name == "members" and not _MEMBER_KEYWORDS.isdisjoint(schema)):
+            yield name, schema.get(name)
+
+
+@cache
+def _validator(kind: str) -> Any:
+    # On meeting `$schema` in a referenced file, jsonschema would go back to its stock keywords.
+    schemas = {
+        uri: {name: setting for name, setting in schema.items() if name != "$schema"}
+        for uri, schema in bundled_schemas().items()
+    }
+    registry: Registry[Schema] = Registry().with_resources(
+        (uri, DRAFT202012.create_resource(schema)) for uri, schema in schemas.items()
+    )
+    stock: dict[str, Any] = dict(Draft202012Validator.VALIDATORS)
+    keywords = {name: _if_type_fits(own or stock[name]) for name, own in _KEYWORDS.items()}
+    create: Callable[..., Any] = validators.create
+    checker = create(
+        meta_schema=Draft202012Validator.META_SCHEMA,
+        validators=keywords | {"type": stock["type"]},
+        type_checker=Draft202012Validator.TYPE_CHECKER.redefine(
+            "number", lambda _, value: is_number(value) and math.isfinite(value)
+        ),
+        applicable_validators=_applicable,
+    )
+    return checker(schemas[schema_id(kind)], registry=registry.crawl())
