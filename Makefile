@@ -1,0 +1,24 @@
+# Each target does its own set-up, in .venv. `make test PYTHON=python3.12` picks the Python.
+PYTHON ?= python3
+
+.PHONY: demo test
+
+demo: .venv/installed-for-demo
+	@.venv/bin/hornbook demo
+
+test: .venv/installed-for-test
+	.venv/bin/pytest
+
+.venv/installed-for-demo: pyproject.toml | .venv/bin/pip
+	.venv/bin/pip install --quiet --disable-pip-version-check --editable .
+	@touch $@
+
+.venv/installed-for-test: pyproject.toml | .venv/bin/pip
+	.venv/bin/pip install --quiet --disable-pip-version-check --editable '.[dev]'
+	@touch $@ .venv/installed-for-demo
+
+.venv/bin/pip:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' || { \
+	  echo "Hornbook needs Python 3.11 or later, which '$(PYTHON)' is not." \
+	    "Name one: make $(MAKECMDGOALS) PYTHON=python3.11" >&2; exit 1; }
+	$(PYTHON) -m venv .venv
