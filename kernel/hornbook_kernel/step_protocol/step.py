@@ -1,0 +1,77 @@
+"""A step of a graph, the type that gives it meaning, and what running it comes to."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from hornbook_kernel.step_protocol.manifest import Manifest
+from hornbook_kernel.tasks import Task
+from hornbook_kernel.values import Map, Value, as_map, as_text
+
+if TYPE_CHECKING:
+    from hornbook_kernel.step_protocol.scope import Scope
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    """One node of a graph that has passed its checks."""
+
+    id: str
+    type: str
+    config: Map
+    next: Value
+    branches: Map
+
+    @classmethod
+    def from_node(cls, node: Map) -> "Step":
+        return cls(
+            as_text(node["id"]),
+            as_text(node["type"]),
+            as_map(node.get("config")),
+            node.get("next"),
+            as_map(node.get("branches")),
+        )
+
+    def setting(self, key: str, default: Value = None) -> Value:
+        """A setting as written, or the default when it is absent or null."""
+        value = self.config.get(key)
+        return default if value is None else value
+
+    def branch(self, *names: str) -> Value:
+        """Where the first of these branches that is wired leads, else `next`."""
+        for name in names:
+            if (target := self.branches.get(name)) is not None:
+                return target
+        return self.next
+
+
+@dataclass(frozen=True, slots=True)
+class Reply:
+    """What a step that ends the run says of its output, which the learner gets."""
+
+    review: str
+    source_style: str = "none"
+
+
+@dataclass(slots=True)
+class Outcome:
+    output: Value
+    next: Value = None
+    """The id of the step to go to. Null ends the walk."""
+    reply: Reply | None = None
+    """Set by a step that ends the run."""
+    survived: str | None = None
+    """The message of a failure that the step went on past. Its record says `failed`."""
+
+
+@dataclass(frozen=True)
+class StepType:
+    manifest: Manifest
+    check: Callable[[Map], Iterable[str]] = lambda config: ()
+    """Every fault in a step's settings, each naming its key."""
+    run: "Callable[[Step, Scope], Outcome | Task[Outcome]] | None" = None
+    """A plain function when the step never waits, else a task."""
+    may_start_late: Callable[[Map], bool] = lambda config: False
+    """Whether the step still starts after the deadline, so that a learner gets an answer."""
+    shorten: Callable[[Map], Map] | None = None
+    """The fields of a long output that its record keeps beside the preview."""
