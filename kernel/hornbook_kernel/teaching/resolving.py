@@ -1,0 +1,54 @@
+"""The settings as they apply to one section's learners, and how a run is given them."""
+
+from dataclasses import dataclass
+from typing import Final
+
+from hornbook_kernel.errors import bad_request
+from hornbook_kernel.teaching.bounds import filled
+from hornbook_kernel.teaching.instructions import instructions
+from hornbook_kernel.teaching.settings import normalise
+from hornbook_kernel.values import Map, Sealed, Value, as_map, is_nullish, kind_of
+from hornbook_kernel.wording import Wording
+
+_KEPT_FROM_RUNS: Final = ("watch_for", "sections", "turn_brief", "design", "speaks_up", "ladder")
+
+
+@dataclass(frozen=True, slots=True)
+class Teaching:
+    """What a run may know of the teacher's settings."""
+
+    context: Map
+    """The settings, for templates and steps to read."""
+    text: str
+    """The same as instructions to a model, without their heading. It can be empty."""
+
+    @property
+    def reviewer_reads_message(self) -> bool:
+        return "reviewer_reads" in self.context
+
+
+def resolve(settings: Value, section: str | None, wording: Wording) -> Teaching | None:
+    """None when the settings ask nothing of this section's runs (TEACH-11 to TEACH-13)."""
+    normal = normalise(settings) or {}
+    own = as_map(as_map(normal.get("sections")).get(section or ""))
+    context = {key: value for key, value in normal.items() if key not in _KEPT_FROM_RUNS}
+    context |= filled({"help": own.get("help"), "note": own.get("note")})
+    teaching = Teaching(context, instructions(context, wording))
+    return teaching if teaching.text or teaching.reviewer_reads_message else None
+
+
+def attach(context: Value, teaching: Teaching | None) -> Value:
+    """A run's context with the teaching added (TEACH-17)."""
+    if teaching is None:
+        return context
+    if not is_nullish(context) and not isinstance(context, dict):
+        raise bad_request(
+            f"Teaching settings join the context, so it must be an object, not {kind_of(context)}."
+        )
+    given = as_map(context)
+    attached = given | {
+        "workspace": as_map(given.get("workspace")) | {"teaching": teaching.context},
+        "teaching_view": teaching.text,
+        "workspace_reach": given.get("workspace_reach") or "reply",
+    }
+    return Sealed(attached, given.hidden) if isinstance(given, Sealed) else attached

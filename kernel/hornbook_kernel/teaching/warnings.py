@@ -1,0 +1,81 @@
+"""Slips in teaching settings that would silently leave the AI without a limit (TEACH-18)."""
+
+from collections.abc import Collection, Iterator
+from itertools import islice
+from typing import Final, TypeAlias
+
+from hornbook_kernel.teaching import curriculum
+from hornbook_kernel.teaching.settings import (
+    FIELDS,
+    HELP_LEVELS,
+    MOST_SECTIONS,
+    SECTION_ID,
+    help_level,
+)
+from hornbook_kernel.values import Map, Value, is_nullish, kind_of
+
+_Found: TypeAlias = Iterator[tuple[str, str]]
+
+_SECTION_FIELDS: Final = ("help", "note", "speaks_up")
+
+
+def teaching_warnings(settings: Value) -> list[tuple[str, str]]:
+    """Each slip's path below the settings, such as `.help`, and what to do about it."""
+    if not isinstance(settings, dict):
+        return list(_not_an_object(settings, ""))
+    if settings.get("format") == "viable.course-package":
+        advice = "Give the `teaching` object of one of its activities."
+        return [
+            ("", f"This is a course package, not teaching settings, so it is ignored. {advice}")
+        ]
+    return [
+        *_help(settings, ""),
+        *_standard(settings.get("standard")),
+        *_sections(settings.get("sections")),
+        *_unknown_keys(settings, FIELDS, ""),
+    ]
+
+
+def _help(owner: Map, path: str) -> _Found:
+    given = owner.get("help")
+    if is_nullish(given):
+        return
+    level = help_level(given)
+    if level is None:
+        levels = ", ".join(HELP_LEVELS)
+        yield f"{path}.help", f"This is not a help level, so it is ignored. Use one of {levels}."
+    elif level != given:
+        yield f"{path}.help", f"`{given}` is read as `{level}`. The format allows only `{level}`."
+
+
+def _standard(given: Value) -> _Found:
+    if not is_nullish(given) and curriculum.standard(given) is None:
+        yield ".standard", "A standard needs a `uuid` and a `description`, so this one is ignored."
+
+
+def _sections(sections: Value) -> _Found:
+    if not isinstance(sections, dict):
+        yield from _not_an_object(sections, ".sections")
+        return
+    if len(sections) > MOST_SECTIONS:
+        yield ".sections", f"Only the first {MOST_SECTIONS} sections are read."
+    for section, entry in islice(sections.items(), MOST_SECTIONS):
+        path = f".sections.{section}"
+        if not SECTION_ID.fullmatch(section):
+            shape = "`sec_` and then 1 to 64 letters, digits, `_` or `-`"
+            yield path, f"This section is ignored, since a section ID is {shape}."
+        elif isinstance(entry, dict):
+            yield from _help(entry, path)
+            yield from _unknown_keys(entry, _SECTION_FIELDS, path)
+        else:
+            yield from _not_an_object(entry, path)
+
+
+def _unknown_keys(owner: Map, known: Collection[str], path: str) -> _Found:
+    message = f"This is not a setting, so it is ignored. The settings are {', '.join(known)}."
+    return ((f"{path}.{key}", message) for key in owner if key not in known)
+
+
+def _not_an_object(given: Value, path: str) -> _Found:
+    if not is_nullish(given):
+        yield path, f"This must be an object, not {kind_of(given)}, so it is ignored."

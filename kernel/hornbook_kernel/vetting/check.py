@@ -1,0 +1,85 @@
+"""Reviewing one reply that was written elsewhere, with no agent around it (VET-32 to VET-34)."""
+
+from typing import Final
+
+from hornbook_kernel.chat.caller import Caller
+from hornbook_kernel.errors import HornbookError
+from hornbook_kernel.tasks import Task
+from hornbook_kernel.teaching import resolve, teaching_warnings
+from hornbook_kernel.values import Fields, Map, Value, as_text, is_number, is_whole, to_text, trim
+from hornbook_kernel.vetting.dialogue import Dialogue
+from hornbook_kernel.vetting.rounds import vet
+from hornbook_kernel.vetting.settings import MOST_ATTEMPTS, read_settings
+
+_MOST_REWRITES: Final = MOST_ATTEMPTS - 1
+
+
+def check(fields: Fields, caller: Caller) -> Task[Map]:
+    """A reviewer that cannot be reached gives an `unverified` result, not an error."""
+    settings = read_settings(_config(fields))
+    vetted = yield from vet(settings, _dialogue(fields, caller), caller)
+    return {
+        "outcome": vetted.outcome,
+        "passed": vetted.outcome == "passed",
+        "reply": vetted.content,
+        "revised": vetted.revised,
+        "stop_reason": vetted.stop_reason,
+        "rounds": [each.to_json() for each in vetted.rounds],
+        "reviewer": settings.reviewer.name,
+        "usage": vetted.usage.to_json(),
+        "model_calls": vetted.model_calls,
+        **({"answer_reached": True} if vetted.answer_reached else {}),
+    }
+
+
+def _config(fields: Fields) -> Map:
+    """The VETTING step that the input amounts to."""
+    reply = trim(as_text(fields.value("reply")))
+    if not reply:
+        raise _invalid("`reply` must be the text to check, and not blank.")
+    key, question = _answer_key(fields), trim(fields.text("question", ""))
+    if key and not question:
+        raise _invalid("An answer key needs its `question`.")
+    rewrites = 0 if fields.value("rewrite") is None else fields.value("rewrite")
+    if not is_whole(rewrites) or not 0 <= rewrites <= _MOST_REWRITES:
+        raise _invalid(f"`rewrite` must be a whole number from 0 to {_MOST_REWRITES}.")
+    model, reviewer = trim(fields.text("model", "")), trim(fields.text("reviewer", ""))
+    if not model and not reviewer:
+        raise _invalid("Name the model that reviews, as `reviewer` or `model`.")
+    return {
+        "mode": "full" if key else "simple",
+        "draft": reply,
+        "max_attempts": 1 + rewrites,
+        "model": model or reviewer,
+        "verification_model": reviewer or model,
+        "chat_prompt": fields.text("instructions", ""),
+        "guideline": fields.text("guideline", ""),
+        "reference": fields.text("reference", ""),
+        "question": question,
+        "answer_key": key,
+        "key_concepts": _text_or_list(fields, "key_concepts"),
+        "explanation": fields.text("explanation", ""),
+    }
+
+
+def _dialogue(fields: Fields, caller: Caller) -> Dialogue:
+    history: list[Value] = [message.entries for message in fields.each("history")]
+    settings = fields.value("teaching")
+    for path, message in teaching_warnings(settings):
+        caller.warn("teaching_setting", f"teaching{path}: {message}")
+    teaching = resolve(settings, fields.text("section", None), caller.wording)
+    return Dialogue.of(history, _text_or_list(fields, "message"), teaching)
+
+
+def _answer_key(fields: Fields) -> str:
+    key = fields.value("answer_key")
+    return to_text(key) if is_number(key) else trim(fields.text("answer_key", ""))
+
+
+def _text_or_list(fields: Fields, key: str) -> Value:
+    value = fields.value(key)
+    return value if isinstance(value, list) else fields.text(key, "")
+
+
+def _invalid(message: str) -> HornbookError:
+    return HornbookError("invalid_check", message, 400)

@@ -1,0 +1,54 @@
+"""The conversation that a reviewed reply belongs to."""
+
+from dataclasses import dataclass, field
+from typing import Self
+
+from hornbook_kernel.teaching import Teaching
+from hornbook_kernel.values import Value, as_list, as_map, as_text, trim
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Dialogue:
+    history: list[Value] = field(default_factory=list)
+    """Earlier chat messages, for the writer."""
+    page_note: str = ""
+    """What the learner has open, already labelled as data."""
+    message: Value = ""
+    """What the writer is asked to answer: text or content parts."""
+    said: tuple[str, ...] = ()
+    """The learner's own turns, oldest first and this one last."""
+    teaching_text: str = ""
+    """The teacher's instructions, without their heading."""
+    reviewer_reads_message: bool = False
+    """What the teaching settings ask for. The review's own setting wins."""
+    already_reached: bool = False
+    """Whether the host knows that the learner has had the first item's answer."""
+
+    @classmethod
+    def of(cls, history: list[Value], message: Value, teaching: Teaching | None) -> Self:
+        """A plain conversation, outside any run."""
+        return cls(
+            history=history,
+            message=message,
+            said=learner_turns(history, message),
+            teaching_text=teaching.text if teaching else "",
+            reviewer_reads_message=teaching is not None and teaching.reviewer_reads_message,
+        )
+
+    @property
+    def has_attachment(self) -> bool:
+        """Whether the message holds something that code cannot read, such as a photo of work."""
+        return any(as_map(part).get("type") != "text" for part in as_list(self.message))
+
+
+def learner_turns(history: list[Value], message: Value) -> tuple[str, ...]:
+    """The text of the history's `user` messages and then of this one, without blank turns."""
+    earlier = [turn.get("content") for turn in map(as_map, history) if turn.get("role") == "user"]
+    return tuple(text for text in map(_text_of, [*earlier, message]) if trim(text))
+
+
+def _text_of(content: Value) -> str:
+    if not isinstance(content, list):
+        return as_text(content)
+    parts = map(as_map, content)
+    return " ".join(as_text(part.get("text")) for part in parts if part.get("type") == "text")

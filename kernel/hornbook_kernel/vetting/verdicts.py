@@ -1,0 +1,46 @@
+"""The two markers that code reads in a model's text: `PASS` and the safety prefix."""
+
+import re
+from dataclasses import dataclass
+from typing import Final
+
+from hornbook_kernel.values import cut, trim
+
+PASS: Final = "PASS"
+SAFETY_PREFIX: Final = "[REQUIRES_ATTENTION] "
+FEEDBACK_LENGTH: Final = 1000
+SHORT_REASON_LENGTH: Final = {"simple": 200, "full": 500}
+
+_NO_REASON: Final = "FAILED: Reason unspecified."
+_OPENS_WITH_PASS: Final = re.compile(r"[\W_]*(?:verdict[\W_]*)?pass(?:ed)?(?![a-z])", re.IGNORECASE)
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    reason: str | None
+    """Why the reply failed, uncut. None is a pass."""
+
+    @property
+    def passed(self) -> bool:
+        return self.reason is None
+
+    @property
+    def feedback(self) -> str | None:
+        return self.reason and cut(self.reason, FEEDBACK_LENGTH)
+
+    @property
+    def decorated(self) -> bool:
+        """Whether a failure looks like a pass that was dressed up. It fails all the same."""
+        lines = (self.reason or "").split("\n")
+        return any(_OPENS_WITH_PASS.match(line) for line in (lines[0], lines[-1]))
+
+
+def read_verdict(review: str) -> Verdict:
+    """Only the bare word passes (VET-16)."""
+    text = trim(review)
+    return Verdict(None if text.lower() == PASS.lower() else text or _NO_REASON)
+
+
+def split_safety_prefix(reply: str) -> tuple[bool, str]:
+    """Whether the reply is flagged for attention, and the reply without the flag (VET-18)."""
+    return reply.startswith(SAFETY_PREFIX), reply.removeprefix(SAFETY_PREFIX)

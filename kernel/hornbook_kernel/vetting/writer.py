@@ -1,0 +1,79 @@
+"""What the writer is sent. No answer key, and no reference, is ever among it."""
+
+from hornbook_kernel.answers import without_key
+from hornbook_kernel.values import Value, cut, iso_time
+from hornbook_kernel.vetting.turn import Turn, paragraphs
+from hornbook_kernel.vetting.verdicts import SAFETY_PREFIX, SHORT_REASON_LENGTH
+
+
+def writer_prompt(turn: Turn) -> str:
+    """VET-7 and VET-8."""
+    moment = iso_time(turn.now)
+    safety = turn.say("safety", prefix=SAFETY_PREFIX)
+    clock = turn.say("clock", date=moment[:10], time=moment[11:16])
+    closing = turn.say("closing_question") if turn.settings.closing_question else ""
+    if turn.settings.mode == "full":
+        rules = [_questions(turn), clock, closing, safety, _reached_notice(turn)]
+    else:
+        rules = [safety, clock, closing]
+    return paragraphs([turn.writer_instructions, *rules, turn.teaching_note])
+
+
+def opening_messages(turn: Turn) -> list[Value]:
+    """VET-19."""
+    dialogue = turn.dialogue
+    messages: list[Value] = [{"role": "system", "content": writer_prompt(turn)}]
+    if turn.settings.include_history:
+        messages += dialogue.history
+    if dialogue.page_note:
+        messages.append({"role": "user", "content": dialogue.page_note})
+    return [*messages, {"role": "user", "content": dialogue.message or turn.say("no_message")}]
+
+
+def feedback_messages(turn: Turn, reply: str, reason: str) -> list[Value]:
+    """A failed reply and the request to write it again (VET-23).
+
+    The request is a `user` message: some providers move system messages to the front,
+    and the model would then carry on from the failed reply.
+    """
+    told = cut(_without_keys(turn, reason), SHORT_REASON_LENGTH[turn.settings.mode])
+    feedback = [turn.say("feedback", reason=told), *_reminders(turn), turn.say("feedback_request")]
+    return [
+        {"role": "assistant", "content": reply},
+        {"role": "user", "content": paragraphs(feedback)},
+    ]
+
+
+def _questions(turn: Turn) -> str:
+    lines = []
+    for number, item in enumerate(turn.settings.items, 1):
+        lines.append(turn.say("question", number=number, text=item.question))
+        lines += [turn.say(f"question_{name}", text=text) for name, text in item.details.items()]
+    return turn.say("writer_questions", questions="\n".join(lines))
+
+
+def _reached_notice(turn: Turn) -> str:
+    """Silent unless the answer was reached: "not found" would tell the writer what is wrong."""
+    if not turn.progress.reached:
+        return ""
+    part = "writer_reached_now" if turn.progress.now else "writer_reached_earlier"
+    return turn.say(part, which=turn.which_reached)
+
+
+def _reminders(turn: Turn) -> list[str]:
+    if turn.settings.mode == "simple":
+        return [turn.say("feedback_guideline", guideline=turn.guideline)]
+    guide = turn.say("feedback_guide")
+    if turn.progress.reached:
+        return [guide, turn.say("feedback_reached", which=turn.which_reached)]
+    return [guide] if turn.progress.not_found else [guide, turn.say("feedback_cannot_tell")]
+
+
+def _without_keys(turn: Turn, reason: str) -> str:
+    """VET-24. Done before the reason is cut, so that no key survives by being cut in half."""
+    for number, item in enumerate(turn.settings.items, 1):
+        if number not in turn.progress.reached:
+            reason = without_key(reason, item.answer, item.explanation, item.question)
+            for concept in item.concepts:
+                reason = without_key(reason, concept, "", item.question)
+    return reason
