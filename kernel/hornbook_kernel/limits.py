@@ -27,6 +27,12 @@ VALUE_OVERHEAD: Final = 16
 RUN_WORK: Final = 128 * MIB
 """The sizes of everything that one run, or one lone expression, builds and scans."""
 
+EXPRESSION_LENGTH: Final = 65_536
+"""One expression, or all the placeholders of one template, in units of text."""
+
+EXPRESSION_DEPTH: Final = 40
+"""Brackets of any kind, and middle arms of `? :`, inside one another."""
+
 ANSWER_SIZE: Final = 16 * MIB
 """One answer from a service, streamed or whole."""
 
