@@ -18,7 +18,8 @@ class Event:
     for_learner: ClassVar[bool] = False
 
     def to_json(self) -> dict[str, Any]:
-        return {"kind": self.kind} | {f.name: export(getattr(self, f.name)) for f in fields(self)}
+        label = {"kind": self.kind, "for_learner": self.for_learner}
+        return label | {f.name: export(getattr(self, f.name)) for f in fields(self)}
 
 
 @dataclass(frozen=True)

@@ -4,8 +4,9 @@ Each kind of request is served by the host's service of the same name (spec/runs
 """
 
 from dataclasses import dataclass, field, fields
-from typing import Any, ClassVar, Literal
+from typing import Any, ClassVar, Final, Literal
 
+from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.values import export
 
 Purpose = Literal["reply", "write", "review", "data"]
@@ -43,3 +44,42 @@ class ChatRequest(Request):
     """`write` and `review` are VETTING's two models; `data` is an answer that code reads."""
     stream: bool = False
     """Whether pieces of the answer are wanted as they come. A whole answer is always fine."""
+
+
+@dataclass(frozen=True)
+class Service:
+    """How one of a host's services is named, and the code and status of each way it can fail."""
+
+    name: str
+    when_missing: tuple[str, int]
+    when_failed: tuple[str, int]
+    when_late: tuple[str, int]
+
+    def missing(self, step: str) -> HornbookError:
+        code, status = self.when_missing
+        message = f'Step "{step}" needs the {self.name} service, and this host gives none.'
+        return HornbookError(code, message, status)
+
+    def failed(self, cause: str) -> HornbookError:
+        code, status = self.when_failed
+        return HornbookError(code, f"The {self.name} service failed: {cause}", status)
+
+    def timed_out(self, timeout_ms: int) -> HornbookError:
+        code, status = self.when_late
+        if not timeout_ms:
+            return HornbookError(code, f"No time is left to ask the {self.name} service.", status)
+        message = f"The {self.name} service did not finish within {timeout_ms / 1000:.3g} seconds."
+        return HornbookError(code, message, status)
+
+
+SERVICES: Final = {
+    service.name: service
+    for service in [
+        Service(
+            "chat",
+            ("host_service_missing", 500),
+            ("provider_error", 502),
+            ("provider_timeout", 504),
+        ),
+    ]
+}

@@ -1,1 +1,98 @@
-"""Hornbook for Python hosts."""
+"""Run AI tutors whose replies are checked before a learner sees them (docs/python.md).
+
+Public: the names in `__all__` here, in `hornbook.services` and in `hornbook.testing`.
+Each is loaded on first use, so that a command pays only for what it needs.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from hornbook_kernel import __version__
+
+if TYPE_CHECKING:
+    from hornbook._checks import CheckOptions, check_reply, check_reply_async
+    from hornbook._documents import teaching_context, validate_document
+    from hornbook._results import CheckResult, RunError, RunResult, RunWarning
+    from hornbook._runs import (
+        RunOptions,
+        run_agent,
+        run_agent_async,
+        stream_agent,
+        stream_agent_async,
+    )
+    from hornbook._streams import AgentStream, AsyncAgentStream
+    from hornbook.conformance import ConformanceReport, run_conformance
+    from hornbook_kernel.errors import HornbookError
+    from hornbook_kernel.events import (
+        DraftWritten,
+        Event,
+        ReplyPiece,
+        ReplyReady,
+        ReplyWithdrawn,
+        RoundEnded,
+        StepFinished,
+        StepStarted,
+    )
+    from hornbook_kernel.formats import Validation
+    from hornbook_kernel.teaching import Teaching
+
+_HOMES = {
+    "hornbook._checks": "CheckOptions check_reply check_reply_async",
+    "hornbook._documents": "teaching_context validate_document",
+    "hornbook._results": "CheckResult RunError RunResult RunWarning",
+    "hornbook._runs": "RunOptions run_agent run_agent_async stream_agent stream_agent_async",
+    "hornbook._streams": "AgentStream AsyncAgentStream",
+    "hornbook.conformance": "ConformanceReport run_conformance",
+    "hornbook_kernel.errors": "HornbookError",
+    "hornbook_kernel.events": (
+        "DraftWritten Event ReplyPiece ReplyReady ReplyWithdrawn "
+        "RoundEnded StepFinished StepStarted"
+    ),
+    "hornbook_kernel.formats": "Validation",
+    "hornbook_kernel.teaching": "Teaching",
+}
+
+__all__ = [
+    "AgentStream",
+    "AsyncAgentStream",
+    "CheckOptions",
+    "CheckResult",
+    "ConformanceReport",
+    "DraftWritten",
+    "Event",
+    "HornbookError",
+    "ReplyPiece",
+    "ReplyReady",
+    "ReplyWithdrawn",
+    "RoundEnded",
+    "RunError",
+    "RunOptions",
+    "RunResult",
+    "RunWarning",
+    "StepFinished",
+    "StepStarted",
+    "Teaching",
+    "Validation",
+    "__version__",
+    "check_reply",
+    "check_reply_async",
+    "run_agent",
+    "run_agent_async",
+    "run_conformance",
+    "stream_agent",
+    "stream_agent_async",
+    "teaching_context",
+    "validate_document",
+]
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        for home, names in _HOMES.items():
+            if name in names.split():
+                globals()[name] = getattr(import_module(home), name)
+                return globals()[name]
+        raise AttributeError(f"module 'hornbook' has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return __all__

@@ -6,6 +6,7 @@ from typing import Final
 from hornbook_kernel import __version__
 from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.limits import ENVELOPE_NESTING
+from hornbook_kernel.operations.live import LiveRuns
 from hornbook_kernel.operations.table import SUITES, Operation, suite_operation
 from hornbook_kernel.values import Fields, Map, export, parse_json
 
@@ -16,7 +17,13 @@ class Door:
     """Callers on several threads must take turns."""
 
     def __init__(self) -> None:
-        self._own: dict[str, Operation] = {"describe": self._describe}
+        runs = LiveRuns()
+        self._own: dict[str, Operation] = {
+            "describe": self._describe,
+            "run.start": runs.start,
+            "run.answer": runs.answer,
+            "run.cancel": runs.cancel,
+        }
 
     def call(self, text: str | bytes) -> str:
         echo: Map = {}

@@ -64,6 +64,10 @@ class Outcome:
     """The message of a failure that the step went on past. Its record says `failed`."""
 
 
+def always(config: Map) -> bool:
+    return True
+
+
 @dataclass(frozen=True)
 class StepType:
     manifest: Manifest
@@ -73,5 +77,5 @@ class StepType:
     """A plain function when the step never waits, else a task."""
     may_start_late: Callable[[Map], bool] = lambda config: False
     """Whether the step still starts after the deadline, so that a learner gets an answer."""
-    shorten: Callable[[Map], Map] | None = None
-    """The fields of a long output that its record keeps beside the preview."""
+    shorten: Callable[[Map, Map], Map] | None = None
+    """Given a long output and its preview, what the record keeps."""

@@ -3,7 +3,9 @@
 from typing import Final
 
 from hornbook_kernel.step_protocol.manifest import Choice, Manifest, Output, Setting
-from hornbook_kernel.step_protocol.step import StepType
+from hornbook_kernel.step_protocol.scope import Scope
+from hornbook_kernel.step_protocol.step import Outcome, Step, StepType
+from hornbook_kernel.values import Map, as_text, cut
 
 MANIFEST: Final = Manifest(
     "input",
@@ -31,4 +33,16 @@ MANIFEST: Final = Manifest(
     ),
 )
 
-STEP: Final = StepType(MANIFEST)
+
+def run(step: Step, scope: Scope) -> Outcome:
+    state = scope.state
+    output: Map = {"message": state.turn.text, "content": state.content, "history": state.history}
+    return Outcome(output, step.next)
+
+
+def shorten(output: Map, preview: Map) -> Map:
+    texts = [key for key in ("message", "content") if isinstance(output[key], str)]
+    return preview | {key: cut(as_text(output[key]), 4000) for key in texts}
+
+
+STEP: Final = StepType(MANIFEST, run=run, shorten=shorten)

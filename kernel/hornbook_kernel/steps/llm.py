@@ -1,9 +1,14 @@
 """LLM: one call to a chat model, for text or for named fields."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Final
 
+from hornbook_kernel.errors import HornbookError
+from hornbook_kernel.requests import ChatRequest
 from hornbook_kernel.step_protocol import checks
+from hornbook_kernel.step_protocol.content import as_content, media_of, with_media
+from hornbook_kernel.step_protocol.json_replies import ask_for_json
 from hornbook_kernel.step_protocol.manifest import (
     CONTEXT,
     MODEL,
@@ -16,8 +21,29 @@ from hornbook_kernel.step_protocol.manifest import (
     message_setting,
     model_parameters,
 )
-from hornbook_kernel.step_protocol.step import StepType
-from hornbook_kernel.values import Map, as_list, as_map, to_string, to_text
+from hornbook_kernel.step_protocol.prompts import (
+    chat_request,
+    history_for,
+    includes_context,
+    model_record,
+    tutor_messages,
+)
+from hornbook_kernel.step_protocol.scope import Scope
+from hornbook_kernel.step_protocol.step import Outcome, Step, StepType
+from hornbook_kernel.step_protocol.streaming import chat_aloud
+from hornbook_kernel.steps.llm_outputs import adjusted, describe, named_outputs
+from hornbook_kernel.tasks import Task
+from hornbook_kernel.values import (
+    Map,
+    Value,
+    as_list,
+    as_map,
+    as_text,
+    is_nullish,
+    to_string,
+    to_text,
+    truthy,
+)
 
 _MOST_OUTPUTS: Final = 20
 _MOST_ITEMS: Final = 10
@@ -80,4 +106,64 @@ def _check_list_output(output: Map) -> Iterator[str]:
         yield f"each `type` in `fields` must be one of {', '.join(_FIELD_TYPES)}."
 
 
-STEP: Final = StepType(MANIFEST, check=check)
+def run(step: Step, scope: Scope) -> Task[Outcome]:
+    request = _request(step, scope)
+    scope.acted_on = model_record(request, history_for(step, scope), includes_context(step, scope))
+    parsed: Value = None
+    if _wants_json(step):
+        parsed, completion = yield from ask_for_json(scope, request)
+    else:
+        completion = yield from chat_aloud(scope, request)
+    output: Map = {
+        "content": completion.content,
+        "json": adjusted(parsed, named_outputs(step)),
+        "model": completion.model or request.model,
+        "provider": None,
+        "usage": completion.usage.to_json(),
+        "cost": 0,
+        "finishReason": completion.finish_reason,
+    }
+    return Outcome(output, step.next)
+
+
+def _wants_json(step: Step) -> bool:
+    return (
+        bool(named_outputs(step))
+        or truthy(step.setting("json"))
+        or truthy(step.setting("output_schema"))
+        or as_map(step.setting("response_format")).get("type") == "json_object"
+    )
+
+
+def _request(step: Step, scope: Scope) -> ChatRequest:
+    if outputs := named_outputs(step):
+        rules = describe(outputs, scope.wording)
+    else:
+        rules = scope.wording("steps.json_only") if _wants_json(step) else ""
+    role = scope.text(step.setting("system"))
+    request = chat_request(step, tutor_messages(step, scope, role, rules, _content(step, scope)))
+    if truthy(wanted := step.setting("response_format")):
+        return replace(request, params=request.params | {"response_format": wanted})
+    return request
+
+
+def _content(step: Step, scope: Scope) -> Value:
+    content = scope.state.content
+    if (template := step.setting("user")) is not None:
+        media = [] if step.setting("includeInputMedia") is False else media_of(content)
+        content = with_media(as_content(scope.value(template)), media)
+    return with_media(content, _images(step, scope))
+
+
+def _images(step: Step, scope: Scope) -> list[Value]:
+    images = scope.value(step.setting("images"))
+    if is_nullish(images):
+        return []
+    addresses = [as_text(as_map(image).get("image_url")) for image in as_list(images)]
+    if not isinstance(images, list) or not all(addresses):
+        message = f'Step "{step.id}": `images` must give a list of objects with an `image_url`.'
+        raise HornbookError("invalid_image_source", message, 400)
+    return [{"type": "image_url", "image_url": {"url": address}} for address in addresses]
+
+
+STEP: Final = StepType(MANIFEST, check=check, run=run)

@@ -3,7 +3,8 @@
 from typing import Final
 
 from hornbook_kernel.step_protocol.manifest import Flow, Manifest, Setting
-from hornbook_kernel.step_protocol.step import StepType
+from hornbook_kernel.step_protocol.scope import Scope
+from hornbook_kernel.step_protocol.step import Outcome, Step, StepType
 
 MANIFEST: Final = Manifest(
     "note",
@@ -18,4 +19,9 @@ MANIFEST: Final = Manifest(
     starter={"text": ""},
 )
 
-STEP: Final = StepType(MANIFEST)
+
+def run(step: Step, scope: Scope) -> Outcome:
+    return Outcome(None, step.next)
+
+
+STEP: Final = StepType(MANIFEST, run=run)

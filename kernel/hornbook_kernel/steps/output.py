@@ -2,8 +2,12 @@
 
 from typing import Final
 
+from hornbook_kernel.step_protocol.citations import Numbering
+from hornbook_kernel.step_protocol.content import is_audio_address
 from hornbook_kernel.step_protocol.manifest import Choice, Flow, Manifest, Templated
-from hornbook_kernel.step_protocol.step import StepType
+from hornbook_kernel.step_protocol.scope import Scope
+from hornbook_kernel.step_protocol.step import Outcome, Reply, Step, StepType, always
+from hornbook_kernel.values import Map, Value, as_text, cut, is_nullish, to_list, truthy
 
 MANIFEST: Final = Manifest(
     "output",
@@ -29,4 +33,36 @@ MANIFEST: Final = Manifest(
     ),
 )
 
-STEP: Final = StepType(MANIFEST)
+
+def run(step: Step, scope: Scope) -> Outcome:
+    sources, template = scope.state.sources, step.setting("text")
+    numbering = Numbering(sources)
+    text = numbering.renumber(sources.without_source_list(scope.text(template)))
+    attached = to_list(scope.value(step.setting("attachments")))
+    output: Map = {
+        "text": text,
+        "attachments": [_attachment(one) for one in attached if truthy(one)],
+    }
+    if numbering.citations:
+        output["citations"] = numbering.citations
+    if not is_nullish(data := scope.value(step.setting("data"))):
+        output["data"] = data
+    return Outcome(output, reply=Reply(scope.review_of(template), _source_style(step)))
+
+
+def _attachment(attached: Value) -> Value:
+    if not isinstance(attached, str):
+        return attached
+    return {"type": "audio" if is_audio_address(attached) else "image", "url": attached}
+
+
+def _source_style(step: Step) -> str:
+    style = step.setting("sources")
+    return "text" if style is True else as_text(style) if style in ("markdown", "text") else "none"
+
+
+def shorten(output: Map, preview: Map) -> Map:
+    return preview | output | {"text": cut(as_text(output["text"]), 4000)}
+
+
+STEP: Final = StepType(MANIFEST, run=run, may_start_late=always, shorten=shorten)

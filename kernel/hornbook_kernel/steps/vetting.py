@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Final
 
+from hornbook_kernel.expressions import paths_read, placeholders
 from hornbook_kernel.step_protocol import checks
 from hornbook_kernel.step_protocol.manifest import (
     MODEL,
@@ -19,8 +20,23 @@ from hornbook_kernel.step_protocol.manifest import (
     message_setting,
     model_parameters,
 )
-from hornbook_kernel.step_protocol.step import StepType
-from hornbook_kernel.values import Map, as_text, to_number, trim, truthy
+from hornbook_kernel.step_protocol.prompts import context_text, history_for, page_note
+from hornbook_kernel.step_protocol.scope import Scope
+from hornbook_kernel.step_protocol.step import Outcome, Step, StepType, always
+from hornbook_kernel.tasks import Task
+from hornbook_kernel.values import (
+    Map,
+    Value,
+    as_list,
+    as_map,
+    as_text,
+    cut,
+    to_list,
+    to_number,
+    trim,
+    truthy,
+)
+from hornbook_kernel.vetting import Dialogue, learner_turns, read_settings, vet
 
 _MOST_ATTEMPTS: Final = 10
 _FULL: Final[Map] = {"is": {"mode": "full"}}
@@ -113,4 +129,79 @@ def _check_word(config: Map, key: str) -> Iterator[str]:
         yield checks.must(key, "text that is not blank")
 
 
-STEP: Final = StepType(MANIFEST, check=check)
+def run(step: Step, scope: Scope) -> Task[Outcome]:
+    config, dialogue = _rendered(step, scope), _dialogue(step, scope)
+    scope.acted_on = {"mode": step.setting("mode", "simple"), "message": dialogue.message}
+    if draft := trim(as_text(config.get("draft"))):
+        scope.acted_on["draft"] = cut(draft, 4000)
+    vetted = yield from vet(read_settings(config), dialogue, scope)
+    scope.state.reviews.add(vetted.outcome, vetted.content)
+    return Outcome(vetted.to_json(), step.branch(vetted.outcome))
+
+
+def _rendered(step: Step, scope: Scope) -> Map:
+    """The settings with the templates that this mode uses filled in."""
+    config = dict(step.config)
+    templates = ["draft", "chat_prompt"]
+    if step.setting("mode") != "full":
+        templates += ["guideline", "reference"]
+    elif step.setting("items") is None:
+        templates += [
+            "verification_prompt",
+            "question",
+            "answer_key",
+            "key_concepts",
+            "explanation",
+        ]
+    else:
+        templates += ["verification_prompt"]
+        config["items"] = to_list(scope.value(config["items"]))
+    return config | {
+        key: scope.text(config[key]) for key in templates if isinstance(config.get(key), str)
+    }
+
+
+def _dialogue(step: Step, scope: Scope) -> Dialogue:
+    state, template = scope.state, step.setting("input")
+    context = as_map(state.turn.context)
+    teaching = as_map(as_map(context.get("workspace")).get("teaching"))
+    return Dialogue(
+        history=history_for(step, scope),
+        page_note=page_note(scope),
+        message=state.content if template is None else scope.text(template),
+        said=learner_turns(state.turn.conversation.history, state.content),
+        teaching_text=context_text(scope, "teaching_view"),
+        reviewer_reads_message=teaching.get("reviewer_reads") == "message",
+        already_reached=context.get("answer_reached") is True and _uses_context_key(step),
+    )
+
+
+def _uses_context_key(step: Step) -> bool:
+    """The host's word that the answer was reached is about the context's key and no other."""
+    if step.setting("mode") != "full" or step.setting("items") is not None:
+        return False
+    sources = placeholders(as_text(step.setting("answer_key")))
+    return any("context.answer_key" in paths_read(source) for source in sources)
+
+
+def shorten(output: Map, preview: Map) -> Map:
+    """Every round stays in the record, sharing the room."""
+    rounds = [as_map(entry) for entry in as_list(output["attempt_details"])]
+    share = 10_000 // len(rounds)
+    room = {
+        "verification": share // 5,
+        "reply": min(1500, share // 2),
+        "feedback": min(1000, share * 3 // 10),
+    }
+    details: list[Value] = [
+        entry | {key: cut(as_text(entry[key]), room[key]) for key in room if entry[key]}
+        for entry in rounds
+    ]
+    return preview | {
+        "preview": cut(as_text(preview["preview"]), 2000),
+        **{key: output[key] for key in ("outcome", "passed", "attempts", "stop_reason")},
+        "attempt_details": details,
+    }
+
+
+STEP: Final = StepType(MANIFEST, check=check, run=run, may_start_late=always, shorten=shorten)

@@ -91,6 +91,14 @@ class Fields:
             if key not in keys:
                 raise self.fault(key, f"is not one of {', '.join(keys)}")
 
+    def expect_format(self, name: str, newest: int) -> int:
+        """The version of something stored, which must be of this format and not from the future."""
+        if self.value("format") != name:
+            raise self.fault("format", f"must be `{name}`")
+        if (version := self.whole("version", least=1)) > newest:
+            raise self.fault("version", f"is {version}, and this release reads up to {newest}")
+        return version
+
     def fault(self, key: str, complaint: str) -> HornbookError:
         return bad_request(f"`{self._name}.{key}` {complaint}.")
 

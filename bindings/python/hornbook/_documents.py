@@ -1,0 +1,37 @@
+"""What can be said of a document with no model: whether it is valid, and what it instructs."""
+
+import os
+from collections.abc import Mapping
+from typing import Any, TypeAlias
+
+from hornbook._files import read_json
+from hornbook_kernel.formats import Validation, validate
+from hornbook_kernel.teaching import Teaching, resolve
+from hornbook_kernel.values import adopt
+from hornbook_kernel.wording import Wording
+
+Document: TypeAlias = Mapping[str, Any] | str | os.PathLike[str]
+"""A document's JSON data, or the path of its file."""
+
+
+def load(document: Document) -> Any:
+    return read_json(document) if isinstance(document, str | os.PathLike) else document
+
+
+def validate_document(document: Any, kind: str | None = None) -> Validation:
+    """Check JSON data, or the file at a `pathlib.Path`, against its format.
+
+    The kind is recognised unless given: `agent`, `course-package`, `learning-events`,
+    `teaching` or `component`. An invalid document is a result, not an exception.
+    """
+    return validate(load(document) if isinstance(document, os.PathLike) else document, kind)
+
+
+def teaching_context(
+    settings: Mapping[str, Any] | None,
+    section: str | None = None,
+    *,
+    wording: Mapping[str, str] | None = None,
+) -> Teaching | None:
+    """A teacher's settings as instructions for a model. `None` if they say nothing."""
+    return resolve(adopt(settings), section, Wording(dict(wording or {})))

@@ -1,0 +1,118 @@
+"""A machine and the services that serve it, on an event loop."""
+
+import asyncio
+import re
+import time
+from collections.abc import AsyncGenerator, Callable, Mapping
+from contextlib import aclosing
+from dataclasses import dataclass, field, fields, replace
+from typing import Any, Final, TypeVar
+
+from hornbook._driver.lanes import Lane, ThreadLane
+from hornbook._driver.serving import Serving
+from hornbook_kernel.errors import HornbookError
+from hornbook_kernel.events import Event
+from hornbook_kernel.requests import SERVICES, Request
+from hornbook_kernel.run.machine import Machine
+from hornbook_kernel.values import Map, Value, export
+
+_Record = TypeVar("_Record", Request, Event)
+
+_CREDENTIAL: Final = re.compile(r"\b(?:sk-|Bearer\s+|(?:api[_-]?)?key=)[^\s'\"&]+", re.I)
+
+
+@dataclass
+class Job:
+    """A kernel machine with its services and its clock."""
+
+    machine: Machine
+    services: Mapping[str, Callable[[Any], object]]
+    began: int
+    _began_monotonic: float = field(default_factory=time.monotonic)
+    causes: dict[str, Exception] = field(default_factory=dict)
+    """What services raised, by the message that the kernel was given."""
+
+    @classmethod
+    def start(cls, start: Map, services: Mapping[str, Callable[[Any], object]]) -> "Job":
+        now = time.time_ns() // 1_000_000
+        return cls(Machine(start | {"services": list(services)}, now), services, now)
+
+    def now(self) -> int:
+        """The time, which a change of the system's clock cannot move during a run."""
+        return self.began + int(1000 * (time.monotonic() - self._began_monotonic))
+
+
+class Driver:
+    def __init__(self, job: Job, open_lane: Callable[[], Lane]) -> None:
+        self._job = job
+        self._open_lane = open_lane
+        self._tasks: list[asyncio.Task[None]] = []
+        self.changed = asyncio.Event()
+
+    async def progress(self) -> None:
+        """Serve every new request, and wait until there is something for the caller to do."""
+        for request in self._job.machine.take_requests():
+            task = asyncio.create_task(self._serve(request))
+            task.add_done_callback(lambda _: self.changed.set())
+            self._tasks.append(task)
+        await self.changed.wait()
+        self.changed.clear()
+        for task in [task for task in self._tasks if task.done()]:
+            self._tasks.remove(task)
+            task.result()
+
+    async def close(self) -> None:
+        """Cancel whatever is still open."""
+        for task in self._tasks:
+            task.cancel()
+        self._job.machine.cancel()
+        await asyncio.gather(*self._tasks, return_exceptions=True)
+
+    async def _serve(self, request: Request) -> None:
+        job = self._job
+
+        def on_delta(text: str) -> None:
+            job.machine.delta(request.id, text)
+            self.changed.set()
+
+        serving = Serving(own_copy(request), self._open_lane, self.changed.set, on_delta)
+        answer: Value | HornbookError
+        try:
+            answer = await serving.answer(job.services[request.kind])
+        except HornbookError as error:
+            answer = error
+        except Exception as error:
+            cause = _CREDENTIAL.sub("[hidden]", f"{type(error).__name__}: {error}")
+            answer = SERVICES[request.kind].failed(cause[:1000])
+            job.causes[answer.message] = error
+        job.machine.answer(request.id, answer, job.now())
+
+
+async def drive_async(job: Job) -> AsyncGenerator[Event]:
+    """The job's events, until it ends. Closing this cancels it."""
+    driver = Driver(job, ThreadLane)
+    try:
+        while True:
+            # A service may answer while the caller is busy with an event.
+            ended = job.machine.result is not None
+            events = job.machine.take_events()
+            for event in events:
+                yield event
+            if ended:
+                return
+            if not events:
+                await driver.progress()
+    finally:
+        await driver.close()
+
+
+async def finish_async(job: Job) -> Job:
+    async with aclosing(drive_async(job)) as events:
+        async for _ in events:
+            pass
+    return job
+
+
+def own_copy(record: _Record) -> _Record:
+    """A request or event as plain JSON data, which a host may keep or change."""
+    return replace(record, **{f.name: export(getattr(record, f.name)) for f in fields(record)})

@@ -1,0 +1,57 @@
+"""Where a sync service's code runs: never on an event loop, which it would block."""
+
+import contextvars
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future
+from queue import SimpleQueue
+from typing import Any, TypeAlias
+
+_Call: TypeAlias = tuple[Callable[[], Any], "Future[Any]"]
+
+
+class Lane:
+    """Calls to be made in order on one thread: the one that calls `run_waiting`."""
+
+    def __init__(self) -> None:
+        self._calls: SimpleQueue[_Call | None] = SimpleQueue()
+
+    def submit(self, function: Callable[[], Any]) -> "Future[Any]":
+        future: Future[Any] = Future()
+        self._calls.put((function, future))
+        return future
+
+    def run_waiting(self) -> None:
+        while not self._calls.empty() and (call := self._calls.get()):
+            _make(*call)
+
+    def release(self) -> None:
+        """One request has no more calls to make."""
+
+
+class ThreadLane(Lane):
+    """One request's own thread. It is a daemon, so a service that hangs cannot hold up exit."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        context = contextvars.copy_context()
+        threading.Thread(target=context.run, args=(self._work,), daemon=True).start()
+
+    def release(self) -> None:
+        self._calls.put(None)
+
+    def _work(self) -> None:
+        while call := self._calls.get():
+            _make(*call)
+
+
+def _make(function: Callable[[], Any], future: "Future[Any]") -> None:
+    if not future.set_running_or_notify_cancel():
+        return
+    try:
+        future.set_result(function())
+    except StopIteration as error:
+        # An asyncio future refuses to hold this one, and its waiter would hang.
+        future.set_exception(RuntimeError(f"it raised {error!r}"))
+    except Exception as error:
+        future.set_exception(error)

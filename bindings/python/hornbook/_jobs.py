@@ -1,0 +1,46 @@
+"""From a Python caller's arguments to a job for the driver."""
+
+from collections.abc import Callable, Mapping
+from typing import Any, TypedDict
+
+from hornbook._driver import Job
+from hornbook.services import OpenAIChat, Services
+from hornbook_kernel.errors import bad_request
+from hornbook_kernel.values import adopt
+
+
+class HostOptions(TypedDict, total=False):
+    """What every call that reaches a model takes."""
+
+    services: Services | None
+    wording: Mapping[str, str] | None
+    """Replacements for named parts of the prompts, to translate them for instance."""
+    timeout_seconds: int | None
+    """The time for the whole call, in place of the agent's own limit or 300."""
+    context_window: int | None
+    """The tokens that the models can read at once. By default 128,000."""
+
+
+def check_options(options: Mapping[str, object], allowed: type) -> None:
+    """Python does not check keywords that arrive as `**options`."""
+    for name in options.keys() - allowed.__annotations__.keys():
+        raise TypeError(f"unexpected keyword argument {name!r}")
+
+
+def start_job(start: Mapping[str, object], services: Services | None) -> Job:
+    unknown = (services or {}).keys() - Services.__annotations__.keys()
+    if unknown:
+        known = ", ".join(Services.__annotations__)
+        raise bad_request(f"There is no service `{min(unknown)}`. The services are {known}.")
+    chosen: dict[str, Any] = dict(services or {})
+    if "chat" not in chosen:
+        chosen["chat"] = OpenAIChat()
+    serving: dict[str, Callable[[Any], object]] = {}
+    for name, service in chosen.items():
+        if callable(service):
+            serving[name] = service
+        elif service is not None:
+            raise bad_request(f"The `{name}` service must be a function of one request, or None.")
+    return Job.start(
+        {key: adopt(value) for key, value in start.items() if value is not None}, serving
+    )

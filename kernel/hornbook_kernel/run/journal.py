@@ -1,0 +1,98 @@
+"""The journal: how a run started, and each request with its answer.
+
+That is enough to play the run again. It holds learners' words and answer keys, so a host
+writes it only when asked to. It never holds credentials, which the kernel is never given.
+"""
+
+from dataclasses import dataclass
+from typing import Final
+
+from hornbook_kernel.errors import HornbookError
+from hornbook_kernel.requests import Request
+from hornbook_kernel.run.scheduler import Exchange
+from hornbook_kernel.values import Fields, Map, Value, export
+
+_FORMAT: Final = "hornbook.journal"
+_VERSION: Final = 1
+_IDENTITY: Final = ("kind", "step", "model")
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """One exchange, as read from a journal."""
+
+    request: Map
+    answer: Value | HornbookError
+    at: int
+
+    def mismatch(self, request: Request) -> str | None:
+        """Why this entry cannot answer the request, if it cannot."""
+        asked = request.to_json()
+        if all(asked.get(key) == self.request.get(key) for key in _IDENTITY):
+            return None
+        return (
+            f"Request {request.id} is {_described(asked)}, "
+            f"where the journal has {_described(self.request)}."
+        )
+
+    def changes(self, request: Request) -> list[str]:
+        """The request's fields that are not as recorded, such as reworded messages."""
+        asked, recorded = request.to_json(), export(self.request)
+        return [key for key in asked if key in recorded and asked[key] != recorded[key]]
+
+
+@dataclass(frozen=True, slots=True)
+class Journal:
+    start: Map
+    now: int
+    entries: list[Entry]
+
+    @classmethod
+    def from_json(cls, stored: Fields) -> "Journal":
+        stored.expect_format(_FORMAT, _VERSION)
+        entries = [
+            Entry(entry.map("request"), read_answer_or_error(entry), entry.time("at"))
+            for entry in stored.each("exchanges")
+        ]
+        return cls(stored.map("start"), stored.time("now"), entries)
+
+
+def journal_json(start: Map, now: int, exchanges: list[Exchange]) -> Map:
+    return {
+        "format": _FORMAT,
+        "version": _VERSION,
+        "start": start,
+        "now": now,
+        "exchanges": [_exchange_json(exchange) for exchange in exchanges],
+    }
+
+
+def error_json(error: HornbookError) -> Map:
+    details: Map = {"details": list(error.details)} if error.details else {}
+    return {"code": error.code, "status": error.status, "message": error.message, **details}
+
+
+def read_answer_or_error(fields: Fields) -> Value | HornbookError:
+    """What a host said to a request: its `answer`, or its `error`."""
+    if ("answer" in fields) == (fields.value("error") is not None):
+        raise fields.fault("answer", "or `error` is required, and not both")
+    if "answer" in fields:
+        return fields.value("answer")
+    error = fields.inner("error")
+    status = error.whole("status", 502, least=100, most=599)
+    return HornbookError(
+        error.text("code"), error.text("message", ""), status, error.texts("details")
+    )
+
+
+def _exchange_json(exchange: Exchange) -> Map:
+    answer = exchange.answer
+    said: Map = (
+        {"error": error_json(answer)} if isinstance(answer, HornbookError) else {"answer": answer}
+    )
+    return {"request": exchange.request.to_json(), **said, "at": exchange.at}
+
+
+def _described(request: Map) -> str:
+    model = f" to {request['model']}" if request.get("model") else ""
+    return f'`{request.get("kind")}`{model} from step "{request.get("step")}"'

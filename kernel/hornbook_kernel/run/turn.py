@@ -1,0 +1,164 @@
+"""The `turn` job: a document and a learner's message go in, and a reply comes out."""
+
+from dataclasses import dataclass, replace
+from typing import Final
+
+from hornbook_kernel.chat.completion import DistressError
+from hornbook_kernel.events import ReplyReady
+from hornbook_kernel.formats.agents import Agent, pick_agent
+from hornbook_kernel.graph import graph_warnings
+from hornbook_kernel.run.endings import ended
+from hornbook_kernel.run.loading import load_graph
+from hornbook_kernel.run.models import ModelPlan
+from hornbook_kernel.run.walk import Walker
+from hornbook_kernel.step_protocol.budget import Budget
+from hornbook_kernel.step_protocol.content import typed_text
+from hornbook_kernel.step_protocol.conversation import Conversation, read_history
+from hornbook_kernel.step_protocol.host import Host
+from hornbook_kernel.step_protocol.prompts import message
+from hornbook_kernel.step_protocol.state import Graph, Place, Turn
+from hornbook_kernel.step_protocol.step import Outcome, Reply
+from hornbook_kernel.step_protocol.trace_form import trace_form
+from hornbook_kernel.tasks import Task
+from hornbook_kernel.teaching import attach, resolve, teaching_warnings
+from hornbook_kernel.values import Fields, Map, Value, as_list, as_map, as_text, in_key_order, seal
+from hornbook_kernel.vetting import DEFAULT_REVIEWER
+
+_FIELDS: Final = (
+    *("document", "agent", "models"),
+    *("input", "context", "variables", "teaching", "section"),
+    *("conversation", "history", "state"),
+)
+
+
+@dataclass(frozen=True, slots=True)
+class _Start:
+    document: Value
+    agent: str | None
+    models: ModelPlan
+    turn: Turn
+    variables: Map
+    teaching: Value
+    """Settings in place of the activity's; false for none."""
+    section: str | None
+
+
+def start_turn(fields: Fields, host: Host) -> Task[Map]:
+    job = _TurnJob(_read_start(fields), host)
+    return ended(job.run(), host, job.so_far)
+
+
+def _read_start(fields: Fields) -> _Start:
+    fields.only(_FIELDS)
+    content = fields.value("input")
+    if isinstance(content, list):
+        fields.each("input")
+    else:
+        content = fields.text("input", "")
+    teaching = False if fields.value("teaching") is False else fields.map("teaching", None)
+    return _Start(
+        document=fields.value("document"),
+        agent=fields.text("agent", None),
+        models=ModelPlan.from_json(fields.inner("models")),
+        turn=Turn(
+            typed_text(content), content, fields.value("context"), _read_conversation(fields)
+        ),
+        variables=fields.map("variables", {}),
+        teaching=teaching,
+        section=fields.text("section", None),
+    )
+
+
+def _read_conversation(fields: Fields) -> Conversation:
+    if fields.value("conversation") is None:
+        return Conversation(read_history(fields), as_map(fields.value("state")))
+    for key in ("history", "state"):
+        if fields.value(key) is not None:
+            raise fields.fault(key, "cannot be given beside a `conversation`, which holds its own")
+    return Conversation.from_json(fields.inner("conversation"))
+
+
+class _TurnJob:
+    def __init__(self, start: _Start, host: Host) -> None:
+        self._start = start
+        self._host = host
+        self._walker: Walker | None = None
+
+    def run(self) -> Task[Map]:
+        start, host = self._start, self._host
+        agent = pick_agent(start.document, start.agent)
+        graph = self._load(agent)
+        settings = agent.teaching if start.teaching is None else start.teaching or None
+        turn = replace(start.turn, context=self._context(settings))
+        budget = Budget.for_run(host, graph.run_limits)
+        self._walker = walker = Walker(host, budget, graph, turn, start.variables)
+        output, reply = yield from _reply(walker)
+        text, attachments = as_text(output["text"]), as_list(output["attachments"])
+        host.events.append(
+            ReplyReady(text, reply.review, attachments, as_list(output.get("citations")))
+        )
+        return {
+            "agent": agent.name,
+            "activity": agent.activity if settings and start.teaching is None else None,
+            "teaching": settings,
+            "review": reply.review,
+            "output": output,
+            "archivedOutput": trace_form(output),
+            "sourceStyle": reply.source_style,
+            **self.so_far(),
+            **_gathered(walker, text),
+        }
+
+    def so_far(self) -> Map:
+        """What is kept however the run ends."""
+        budget = self._walker.budget if self._walker else Budget(0, 0)
+        return {
+            "steps": self._walker.trace.records if self._walker else [],
+            "usage": budget.usage.to_json(),
+            "cost": 0,
+            "modelCalls": budget.calls,
+            "stepCount": budget.steps,
+        }
+
+    def _load(self, agent: Agent) -> Graph:
+        written = self._start.models.apply(agent.graph)
+        graph = load_graph(written)
+        for warning in graph_warnings(written):
+            self._host.warn(warning.code, warning.message, warning.step)
+        for step in graph.steps.values():
+            reviewer = step.setting("verification_model", DEFAULT_REVIEWER)
+            if step.type == "vetting" and reviewer == step.setting("model"):
+                advice = f"{reviewer} reviews its own replies. A second model catches more."
+                self._host.warn("reviewer_is_writer", advice)
+        return graph
+
+    def _context(self, settings: Value) -> Value:
+        for _, advice in teaching_warnings(settings):
+            self._host.warn("teaching_settings", advice)
+        teaching = resolve(settings, self._start.section, self._host.wording)
+        return seal(attach(self._start.turn.context, teaching))
+
+
+def _reply(walker: Walker) -> Task[tuple[Map, Reply]]:
+    try:
+        outcome: Outcome | None = yield from walker.walk(walker.graph.entry, Place())
+    except DistressError:
+        caring_line = walker.host.wording("vetting.caring_line")
+        return {"text": caring_line, "attachments": []}, Reply("attention")
+    if outcome and outcome.reply:
+        return as_map(outcome.output), outcome.reply
+    return {"text": "", "attachments": []}, Reply(walker.state.reviews.of_reply())
+
+
+def _gathered(walker: Walker, reply: str) -> Map:
+    state = walker.state
+    before, after = state.turn.conversation, state.conversation
+    said = [message("user", state.content), message("assistant", reply)]
+    outputs = in_key_order(state.outputs)
+    return {
+        "outputs": outputs,
+        "traceOutputs": {step: trace_form(output) for step, output in outputs.items()},
+        "variables": state.variables,
+        "state": None if after.state is before.state else after.state,
+        "conversation": replace(after, history=[*after.history, *said]).to_json(),
+    }

@@ -1,0 +1,95 @@
+"""The walk: from step to step until one ends the run, or there is nowhere to go."""
+
+from typing import Final
+
+from hornbook_kernel.errors import HornbookError
+from hornbook_kernel.events import StepStarted
+from hornbook_kernel.run.trace import Trace
+from hornbook_kernel.step_protocol.budget import Budget
+from hornbook_kernel.step_protocol.content import each_content, without_recordings
+from hornbook_kernel.step_protocol.host import Host
+from hornbook_kernel.step_protocol.scope import Scope
+from hornbook_kernel.step_protocol.state import Graph, Place, RunState, Turn
+from hornbook_kernel.step_protocol.step import Outcome, Step
+from hornbook_kernel.steps import STEP_TYPES
+from hornbook_kernel.tasks import NEXT_TURN, Task
+from hornbook_kernel.values import Map, Value, as_text, in_key_order, is_nullish, size_of, to_text
+
+_END_THE_RUN: Final = ("output", "ask")
+# On a Parallel path these are recorded within the turn in which they fail; others on the next.
+_FAIL_AT_ONCE: Final = ("condition", "loop", "transform", "state", *_END_THE_RUN)
+
+
+class Walker:
+    """One agent's run. It is the `Run` that steps see."""
+
+    def __init__(
+        self, host: Host, budget: Budget, graph: Graph, turn: Turn, variables: Map
+    ) -> None:
+        self.host = host
+        self.budget = budget
+        self.graph = graph
+        self.trace = Trace()
+        conversation = turn.conversation
+        self.state = RunState(
+            turn=turn,
+            content=without_recordings(turn.content, host.wording),
+            history=each_content(
+                conversation.history, lambda c: without_recordings(c, host.wording)
+            ),
+            variables=in_key_order(graph.variables | conversation.state | variables),
+            conversation=conversation,
+        )
+
+    def walk(self, start: Value, place: Place) -> Task[Outcome | None]:
+        target = start
+        while not is_nullish(target) and target != place.stop:
+            outcome = yield from self._visit(self._admit(target), place)
+            if outcome.reply:
+                return outcome
+            target = outcome.next
+        return None
+
+    def _admit(self, target: Value) -> Step:
+        """The step, if the budgets let it start. A step refused here leaves no record."""
+        self.budget.check_steps()
+        step = self.graph.steps.get(as_text(target))
+        if not (step and STEP_TYPES[step.type].may_start_late(step.config)):
+            self.budget.check_time(self.host.now)
+        if step is None:
+            message = f'The run was sent on to "{to_text(target)}", which is no step of the graph.'
+            raise HornbookError("invalid_graph", message)
+        return step
+
+    def _visit(self, step: Step, place: Place) -> Task[Outcome]:
+        scope, began = Scope(self, step.id, place), self.host.now
+        try:
+            started = self._start(step, scope)
+            outcome = started if isinstance(started, Outcome) else (yield from started)
+            self.host.work.spend(size_of(outcome.output))
+        except HornbookError as error:
+            if place.takes_turns and step.type not in _FAIL_AT_ONCE:
+                yield NEXT_TURN
+            self.trace.add(step, scope, began, None, error.message)
+            raise
+        if place.takes_turns:
+            yield NEXT_TURN
+        for outputs in (self.state.outputs, *place.collectors):
+            outputs[step.id] = outcome.output
+        self.budget.steps += 1
+        self.trace.add(step, scope, began, outcome.output, outcome.survived)
+        return outcome
+
+    def _start(self, step: Step, scope: Scope) -> Outcome | Task[Outcome]:
+        if scope.place.label and step.type in _END_THE_RUN:
+            raise HornbookError(
+                "invalid_graph",
+                f'Step "{step.id}" would end the run from inside {scope.place.label}. '
+                "Move it to after the Parallel or For each step.",
+            )
+        run = STEP_TYPES[step.type].run
+        if run is None:
+            message = f'Step "{step.id}" is of type `{step.type}`, which Hornbook cannot run.'
+            raise HornbookError("step_unsupported", message, 501)
+        scope.emit(StepStarted(step.id, step.type))
+        return run(step, scope)

@@ -1,0 +1,63 @@
+"""What one run may spend: steps, model calls, tokens and time."""
+
+from dataclasses import dataclass, field
+from typing import Final
+
+from hornbook_kernel.chat.completion import Usage
+from hornbook_kernel.errors import HornbookError
+from hornbook_kernel.step_protocol.host import Host
+from hornbook_kernel.values import Map, Value, is_number
+
+_STEPS: Final = 50
+_MODEL_CALLS: Final = 20
+_TOKENS: Final = 1_500_000
+_SECONDS: Final = 300
+
+
+def budget_exceeded(what: str) -> HornbookError:
+    return HornbookError("agent_budget_exceeded", f"The run has used {what}.")
+
+
+@dataclass(slots=True)
+class Budget:
+    started: int
+    deadline: int
+    most_calls: int = _MODEL_CALLS
+    most_steps: int = _STEPS
+    most_tokens: int = _TOKENS
+    steps: int = 0
+    calls: int = 0
+    usage: Usage = field(default_factory=Usage)
+
+    @classmethod
+    def for_run(cls, host: Host, run_limits: Map) -> "Budget":
+        seconds = host.timeout_seconds or _limit(run_limits.get("timeout_seconds"), _SECONDS)
+        most_calls = _limit(run_limits.get("max_model_calls"), _MODEL_CALLS)
+        return cls(host.now, host.now + 1000 * seconds, most_calls)
+
+    @property
+    def tokens(self) -> int:
+        return max(self.usage.total, self.usage.prompt + self.usage.completion)
+
+    def check_steps(self) -> None:
+        if self.steps >= self.most_steps:
+            raise budget_exceeded(f"all {self.most_steps} of its steps")
+
+    def check_time(self, now: int) -> None:
+        if now >= self.deadline:
+            raise budget_exceeded(f"all {(self.deadline - self.started) // 1000} of its seconds")
+
+    def count_call(self) -> None:
+        """A call counts before it is made: one that fails counts, and a refused one does not."""
+        if self.calls >= self.most_calls:
+            raise budget_exceeded(f"all {self.most_calls} of its model calls")
+        if self.tokens >= self.most_tokens:
+            raise budget_exceeded(f"all {self.most_tokens:,} of its tokens")
+        self.calls += 1
+
+    def count_usage(self, usage: Usage) -> None:
+        self.usage += usage
+
+
+def _limit(value: Value, default: int) -> int:
+    return int(value) if is_number(value) else default

@@ -1,0 +1,103 @@
+"""The passages that a run has retrieved, and the markers in a reply that cite them."""
+
+import re
+from typing import Final
+
+from hornbook_kernel.values import WHITESPACE, Map, Value, as_text, cut, to_text, trim
+
+_MARKER: Final = re.compile(r"\[([0-9]{1,3}(?: *+[,，] *+[0-9]{1,3})*+)\]")
+_WIDE_MARKER: Final = re.compile(r"【([0-9]{1,3})(?:†[^【】]*+)?】")
+_HEADING: Final = re.compile(
+    r"\s*+(?:#{1,6}\s*+)?(?:\*\*|__)?(?:sources?|references?|citations?|来源|参考(?:资料|文献)?)"
+    r"\s*+[:：]?(?:\*\*|__)?\s*+[:：]?\s*+",
+    re.I,
+)
+_LIST_MARK: Final = re.compile(r"\s*+(?:[-*•]|[0-9]++[.)]|\[[0-9]++\])\s")
+_URL: Final = re.compile(r"https?://[^\s)<>\]]+")
+_SPACES: Final = re.compile(f"[{WHITESPACE}]+")
+
+
+def with_plain_markers(text: str) -> str:
+    """Some models write `【1】` or `【1†source】` for `[1]`."""
+    return _WIDE_MARKER.sub(r"[\1]", text)
+
+
+def is_source_heading(line: str) -> bool:
+    return _HEADING.fullmatch(line) is not None
+
+
+def citation(passage: Map, index: int) -> Map:
+    def optional(key: str) -> Map:
+        return {} if passage.get(key) is None else {key: passage[key]}
+
+    return {
+        "index": index,
+        "title": passage.get("title"),
+        **optional("page_title"),
+        "url": passage.get("url"),
+        "link": passage.get("link") or passage.get("url"),
+        **{
+            key: passage.get(key) for key in ("document_id", "knowledge_base_id", "kind", "heading")
+        },
+        **optional("page"),
+        "snippet": cut(trim(_SPACES.sub(" ", as_text(passage.get("text")))), 240),
+    }
+
+
+class Sources:
+    """Each passage gets the next number when first seen, and keeps it for the run."""
+
+    __slots__ = ("_numbers", "passages")
+
+    def __init__(self) -> None:
+        self._numbers: dict[tuple[str, int | None], int] = {}
+        self.passages: dict[int, Map] = {}
+
+    def register(self, passage: Map, position: int) -> int:
+        """The passage's number. `position` is its place in the results that it came in."""
+        chunk = to_text(passage.get("chunk_id"))
+        identity = (chunk, None) if chunk else (to_text(passage.get("document_id")), position)
+        number = self._numbers.setdefault(identity, len(self._numbers) + 1)
+        self.passages.setdefault(number, passage)
+        return number
+
+    def without_source_list(self, text: str) -> str:
+        """The text less a closing list of these sources that the model wrote itself."""
+        if not self.passages:
+            return text
+        lines = text.split("\n")
+        headings = [i for i, line in enumerate(lines) if is_source_heading(line)]
+        listed = [line for line in lines[headings[-1] + 1 :] if trim(line)] if headings else []
+        known = {as_text(p.get(key)) for p in self.passages.values() for key in ("url", "link")}
+        if listed and all(
+            _LIST_MARK.match(line) and any(url.rstrip(".,;") in known for url in _URL.findall(line))
+            for line in listed
+        ):
+            return "\n".join(lines[: headings[-1]]).rstrip(WHITESPACE)
+        return text
+
+
+class Numbering:
+    """One reply's own numbers: a number for each source, in order of first mention."""
+
+    def __init__(self, sources: Sources) -> None:
+        self._passages = sources.passages
+        self._indexes: dict[str | int, int] = {}
+        self.citations: list[Value] = []
+
+    def renumber(self, text: str) -> str:
+        """The next stretch of the reply, which must not end inside a marker."""
+        return _MARKER.sub(self._marker, with_plain_markers(text))
+
+    def _marker(self, marker: re.Match[str]) -> str:
+        numbers = [int(digits) for digits in re.findall("[0-9]+", marker[1])]
+        indexes = sorted({self._index(number) for number in numbers if number in self._passages})
+        return f"[{', '.join(map(str, indexes))}]" if indexes else marker[0]
+
+    def _index(self, number: int) -> int:
+        passage = self._passages[number]
+        source = to_text(passage.get("document_id")) or to_text(passage.get("url")) or number
+        if source not in self._indexes:
+            self._indexes[source] = len(self._indexes) + 1
+            self.citations.append(citation(passage, len(self._indexes)))
+        return self._indexes[source]

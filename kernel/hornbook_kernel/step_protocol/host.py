@@ -1,0 +1,46 @@
+"""The host as the kernel sees it: its clock, its services, its choices, and what it is told."""
+
+from dataclasses import dataclass, field
+from typing import Final
+
+from hornbook_kernel.events import Event
+from hornbook_kernel.limits import Work
+from hornbook_kernel.values import Fields, Map, Value
+from hornbook_kernel.wording import Wording
+
+_DEFAULT_WINDOW: Final = 128_000
+
+
+@dataclass(slots=True)
+class Host:
+    """One for each run, shared with its sub-agents."""
+
+    FIELDS = ("services", "stream", "context_window", "timeout_seconds", "wording")
+
+    now: int
+    """The latest time that the host has stamped on anything the kernel has taken."""
+    services: frozenset[str]
+    streaming: bool
+    context_window: int
+    timeout_seconds: int | None
+    """The host's own time limit, which replaces an agent's."""
+    wording: Wording
+    work: Work = field(default_factory=Work)
+    events: list[Event] = field(default_factory=list)
+    warnings: list[Value] = field(default_factory=list)
+
+    @classmethod
+    def from_start(cls, start: Fields, now: int) -> "Host":
+        return cls(
+            now=now,
+            services=frozenset(start.texts("services") if "services" in start else ["chat"]),
+            streaming=start.flag("stream"),
+            context_window=start.whole("context_window", _DEFAULT_WINDOW, least=1),
+            timeout_seconds=start.whole("timeout_seconds", 0, least=1, most=86_400) or None,
+            wording=Wording(start.map("wording", None)),
+        )
+
+    def warn(self, code: str, message: str, step: str | None = None) -> None:
+        warning: Map = {"code": code, "step": step, "message": message}
+        if warning not in self.warnings:
+            self.warnings.append(warning)

@@ -1,0 +1,45 @@
+"""Asking a model for JSON, reading what it wrote, and the one repair it is allowed."""
+
+from dataclasses import replace
+
+from hornbook_kernel.chat.completion import Completion
+from hornbook_kernel.errors import HornbookError
+from hornbook_kernel.requests import ChatRequest
+from hornbook_kernel.step_protocol.line import Line
+from hornbook_kernel.step_protocol.prompts import message
+from hornbook_kernel.tasks import Task
+from hornbook_kernel.values import Value, cut, parse_json
+
+
+def in_json_mode(request: ChatRequest) -> ChatRequest:
+    params = request.params | {"response_format": {"type": "json_object"}}
+    return replace(request, params=params, purpose="data")
+
+
+def read_json(reply: str) -> Value:
+    """The whole reply as JSON, else what stands between its outer braces. Null if neither."""
+    for candidate in (reply, reply[max(reply.find("{"), 0) : reply.rfind("}") + 1]):
+        try:
+            return parse_json(candidate)
+        except HornbookError:
+            continue
+    return None
+
+
+def ask_for_json(line: Line, request: ChatRequest) -> Task[tuple[Value, Completion]]:
+    """The JSON that the model gave, and the last completion. Wrong fields are not repaired."""
+    request = in_json_mode(request)
+    completion = yield from line.chat(request)
+    if (value := read_json(completion.content)) is not None:
+        return value, completion
+    repair = [
+        message("assistant", cut(completion.content, 2000)),
+        message("user", line.wording("steps.json_repair")),
+    ]
+    completion = yield from line.chat(replace(request, messages=[*request.messages, *repair]))
+    if (value := read_json(completion.content)) is not None:
+        return value, completion
+    raise HornbookError(
+        "llm_json_parse_failed",
+        f'Step "{line.step_id}" asked the model {request.model} for JSON twice and got none.',
+    )

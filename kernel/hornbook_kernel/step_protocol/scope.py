@@ -1,0 +1,91 @@
+"""One visit to one step: the names its templates read, its line to the host, its record."""
+
+from collections.abc import Callable
+from typing import Protocol, TypeVar
+
+from hornbook_kernel.errors import HornbookError
+from hornbook_kernel.expressions import (
+    Environment,
+    evaluate,
+    placeholders,
+    render_text,
+    render_value,
+)
+from hornbook_kernel.step_protocol.budget import Budget
+from hornbook_kernel.step_protocol.host import Host
+from hornbook_kernel.step_protocol.line import Line
+from hornbook_kernel.step_protocol.state import Graph, Place, RunState
+from hornbook_kernel.step_protocol.step import Outcome
+from hornbook_kernel.tasks import Task
+from hornbook_kernel.values import Map, Value, in_key_order, to_text
+
+_T = TypeVar("_T")
+
+
+class Run(Protocol):
+    """The run that a step is part of."""
+
+    host: Host
+    budget: Budget
+    graph: Graph
+    state: RunState
+
+    def walk(self, start: Value, place: Place) -> Task[Outcome | None]:
+        """Run steps from `start`. Gives the outcome of the step that ended the run, if any."""
+
+
+class Scope(Line):
+    __slots__ = ("acted_on", "place", "run", "state")
+
+    def __init__(self, run: Run, step_id: str, place: Place) -> None:
+        super().__init__(run.host, run.budget, step_id)
+        self.run = run
+        self.state = run.state
+        self.place = place
+        self.acted_on: Value = None
+        """The `input` of the step's record. Set it early: it is kept if the step fails."""
+
+    def evaluate(self, expression: Value) -> Value:
+        """A bare expression's value."""
+        return self._compute(evaluate, expression, None)
+
+    def text(self, template: Value, extra: Map | None = None) -> str:
+        """A template as text. `extra` names hide the outputs of steps."""
+        return self._compute(render_text, template, extra)
+
+    def value(self, template: Value, extra: Map | None = None) -> Value:
+        """A template as a value, through lists and maps."""
+        return self._compute(render_value, template, extra)
+
+    def assign(self, name: str, value: Value) -> None:
+        self.state.variables = in_key_order({**self.state.variables, name: value})
+
+    def review_of(self, template: Value) -> str:
+        """The review outcome of a reply that is this template."""
+        sources = placeholders(template) if isinstance(template, str) else ()
+        return self.state.reviews.of_reply(to_text(self.evaluate(source)) for source in sources)
+
+    def _compute(
+        self, function: Callable[[Value, Environment], _T], source: Value, extra: Map | None
+    ) -> _T:
+        try:
+            return function(source, Environment(self._names(extra), self.host.now, self.host.work))
+        except HornbookError as error:
+            message = f'Step "{self.step_id}": {error.message}'
+            raise HornbookError(error.code, message, error.status) from None
+
+    def _names(self, extra: Map | None) -> Map:
+        """Later names hide earlier ones."""
+        state = self.state
+        names: Map = {
+            **self.place.items,
+            **state.outputs,
+            **(extra or {}),
+            "vars": state.variables,
+            "input": state.turn.text,
+            "input_content": state.content,
+            "history": state.history,
+        }
+        if state.turn.context is not None:
+            names["context"] = state.turn.context
+        return names

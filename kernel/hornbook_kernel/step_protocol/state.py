@@ -1,0 +1,67 @@
+"""What a run is given, what it gathers as it goes, and where in a graph a walk is."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from hornbook_kernel.step_protocol.citations import Sources
+from hornbook_kernel.step_protocol.conversation import Conversation
+from hornbook_kernel.step_protocol.reviews import Reviews
+from hornbook_kernel.step_protocol.step import Step
+from hornbook_kernel.values import Map, Value
+
+
+@dataclass(frozen=True, slots=True)
+class Graph:
+    """A graph that has passed its checks."""
+
+    steps: Mapping[str, Step]
+    entry: str
+    variables: Map
+    run_limits: Map
+    reply_steps: frozenset[str]
+    """The model steps whose text goes straight to the learner."""
+
+
+@dataclass(frozen=True, slots=True)
+class Turn:
+    """What a run is given."""
+
+    text: str
+    content: Value
+    """The message as it came: its text, or a list of content parts."""
+    context: Value = None
+    """Sealed, with the teaching settings attached."""
+    conversation: Conversation = field(default_factory=Conversation)
+
+
+@dataclass(slots=True)
+class RunState:
+    """What a run gathers. Each value is replaced, never changed, so nothing kept goes stale."""
+
+    turn: Turn
+    content: Value
+    """The message as models get it."""
+    history: list[Value]
+    """The earlier messages as models get them."""
+    variables: Map
+    conversation: Conversation
+    """The conversation to hand back, less this turn's two messages."""
+    outputs: Map = field(default_factory=dict)
+    sources: Sources = field(default_factory=Sources)
+    reviews: Reviews = field(default_factory=Reviews)
+
+
+@dataclass(frozen=True, slots=True)
+class Place:
+    """Where a walk is: at the top of a graph, on a Parallel path, or in a For each body."""
+
+    label: str | None = None
+    """The `path` of the records made here; none at the top."""
+    stop: Value = None
+    """The step at which a nested walk ends, without running it."""
+    takes_turns: bool = False
+    items: Map = field(default_factory=dict)
+    """The names that enclosing For each steps give."""
+    loop_visits: dict[str, int] = field(default_factory=dict)
+    collectors: tuple[Map, ...] = ()
+    """For each enclosing item, the latest output of every step that ran for it."""

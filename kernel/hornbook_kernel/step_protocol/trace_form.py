@@ -1,0 +1,120 @@
+"""Values as a trace shows them: without files' bytes or secrets, and of bounded length."""
+
+import re
+from typing import Final
+
+from hornbook_kernel.step_protocol.content import FILE_PARTS, IMAGE_PARTS, address_of, file_of
+from hornbook_kernel.values import (
+    MISSING,
+    Map,
+    Value,
+    as_map,
+    cut,
+    export,
+    json_text,
+    length,
+    size_of,
+)
+
+REDACTED: Final = "[REDACTED]"
+
+_MEDIA_TYPE: Final = r"data:([\w.+-]{1,127}/[\w.+-]{1,127})(?:;[\w.+-]{1,40}=[\w.+-]{1,80}){0,4}"
+_WHOLE_DATA_URI: Final = re.compile(_MEDIA_TYPE + r"(;base64)?,(.*)", re.A | re.S | re.I)
+_INNER_DATA_URI: Final = re.compile(_MEDIA_TYPE + r"(;base64),([A-Za-z0-9+/]*=*)", re.A | re.I)
+_SECRET_KEY: Final = re.compile(
+    "x?apikey|authorization|(?:access|refresh|id|auth|bearer)?token|password|(?:client)?secret"
+    "|privatekey|credentials?"
+)
+_SECRET_NAME: Final = re.compile(
+    "token|secret|password|credential|authorization|(?:api|private).?key", re.I
+)
+# No value's JSON is longer than this many times its size: a control character takes six units.
+_MOST_JSON_PER_UNIT: Final = 6
+
+
+def trace_form(value: Value) -> Value:
+    """Plain JSON data in which every data URI and media part is a short reference."""
+    if isinstance(value, str):
+        return _without_data(value) if "data:" in value else value
+    if isinstance(value, list):
+        return [trace_form(item) for item in value]
+    if isinstance(value, dict):
+        return _part_reference(value) or {
+            key: trace_form(item) for key, item in value.items() if item is not MISSING
+        }
+    plain: Value = export(value)
+    return plain
+
+
+def bounded(value: Value, most: int) -> Value:
+    """The value itself, or the start of its JSON when that is longer than `most`."""
+    if size_of(value) * _MOST_JSON_PER_UNIT <= most:
+        return value
+    text = json_text(value)
+    if length(text) <= most:
+        return value
+    return {"truncated": True, "preview": cut(text, most)}
+
+
+def excerpt(value: Value, most: int) -> Value:
+    """A value for a record's `input`. Secrets go first, since a preview would hide their keys."""
+    size_of(value)
+    return bounded(_without_secrets(trace_form(value)), most)
+
+
+def names_a_secret(name: str) -> bool:
+    """Whether a variable, a path's last part or a query parameter looks like a credential."""
+    return _SECRET_NAME.search(name) is not None
+
+
+def reference(address: str) -> Map:
+    """Where a picture or file was, without its bytes."""
+    if data := _WHOLE_DATA_URI.fullmatch(address):
+        return _data_reference(data)
+    if address.lower().startswith(("http://", "https://")):
+        return {"kind": "remote_url", "url": address}
+    if address.startswith("viablelab-research-asset://"):
+        return {"kind": "research_asset_ref", "url": address}
+    return {"redacted": True, "length": length(address)}
+
+
+def _without_data(text: str) -> Value:
+    if data := _WHOLE_DATA_URI.fullmatch(text):
+        return _data_reference(data)
+    return _INNER_DATA_URI.sub(lambda inner: json_text(_data_reference(inner)), text)
+
+
+def _data_reference(data: re.Match[str]) -> Map:
+    media_type, is_base64, payload = data.groups()
+    return {
+        "redacted": True,
+        "kind": "data_uri",
+        "mime_type": media_type.lower() if is_base64 else None,
+        "bytesApprox": len(payload) * 3 // 4 if is_base64 else None,
+    }
+
+
+def _part_reference(part: Map) -> Map | None:
+    kind = part.get("type")
+    if kind not in IMAGE_PARTS + FILE_PARTS or not (address := address_of(part)):
+        return None
+    if kind in IMAGE_PARTS:
+        detail = as_map(part.get("image_url")).get("detail")
+        extra: Map = {"detail": detail} if isinstance(detail, str) else {}
+        return {"type": kind, "image_url": reference(address) | extra}
+    file = file_of(part)
+    named: Map = {key: trace_form(file.get(key)) for key in ("filename", "mime_type")}
+    return {"type": kind, "file": named | {"source": reference(address)}}
+
+
+def _without_secrets(value: Value) -> Value:
+    if isinstance(value, list):
+        return [_without_secrets(item) for item in value]
+    if isinstance(value, dict):
+        return {
+            key: REDACTED
+            if _SECRET_KEY.fullmatch(re.sub("[^a-z0-9]", "", key.lower()))
+            else _without_secrets(item)
+            for key, item in value.items()
+        }
+    return value
