@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Final, TypeAlias
 
-from hornbook_kernel.values import Map, Value, as_list, as_map, as_text, cut, to_text, truthy
+from hornbook_kernel.step_protocol.step import Step
+from hornbook_kernel.values import Value, as_list, as_map, as_text, cut, to_text, truthy
 
 REPLYING: Final = ("output", "ask")
 """The step types that speak to the learner and end the run."""
@@ -13,14 +14,9 @@ _LONGEST_QUOTED: Final = 200
 
 
 @dataclass(frozen=True, slots=True)
-class Node:
+class Node(Step):
     """One entry of `nodes`. A field of the wrong kind reads as empty."""
 
-    id: str
-    type: str
-    config: Map
-    next: Value
-    branches: Map
     targets: list[Value]
     """Every step that it names as a place to go, whether or not a run could."""
 
