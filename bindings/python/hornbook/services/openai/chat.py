@@ -1,0 +1,68 @@
+"""The chat service: `POST <base>/chat/completions`."""
+
+from collections.abc import AsyncIterator
+from typing import Any
+
+from hornbook.services.openai.adaptation import LASTING, chat_body, next_change
+from hornbook.services.openai.chunks import Chunks
+from hornbook.services.openai.endpoint import Endpoint, Refusal, json_body
+from hornbook.services.openai.errors import Call
+from hornbook_kernel.chat.failures import error_in, first_choice, is_blocked
+from hornbook_kernel.requests import ChatRequest
+from hornbook_kernel.values import Value, as_map
+
+
+class OpenAIChat:
+    """Chat through any OpenAI-compatible endpoint.
+
+    `base_url` and `api_key` default to `OPENAI_BASE_URL` and `OPENAI_API_KEY`; an empty
+    `api_key` sends none. A busy endpoint is asked again up to `retries` times. One instance
+    may serve any number of event loops, and needs no closing.
+    """
+
+    def __init__(
+        self, base_url: str | None = None, api_key: str | None = None, *, retries: int = 2
+    ) -> None:
+        self._endpoint = Endpoint(base_url, api_key, retries)
+        self._changes_by_model: dict[str, frozenset[str]] = {}
+
+    async def __call__(self, request: ChatRequest) -> dict[str, Any] | AsyncIterator[Any]:
+        """The completion object or, if a stream was asked for and came, its chunk objects.
+
+        Read a stream to its end, or `aclose` it. A content filter's refusal is returned as
+        the answer. Other failures raise `provider_error` or `provider_timeout`.
+        """
+        call = self._endpoint.begin("/chat/completions", request.model, request.timeout_ms)
+        changes = self._changes_by_model.get(request.model, frozenset())
+        while True:
+            body = chat_body(request, changes)
+            outcome = await self._endpoint.post(call, json_body(body))
+            if not isinstance(outcome, Refusal):
+                break
+            if is_blocked(outcome.body):
+                return _blocked(outcome.body)
+            change = next_change(body, changes, outcome.status, outcome.body)
+            if change is None:
+                raise outcome.error
+            changes |= {change}
+        if lasting := changes & LASTING:
+            self._changes_by_model[request.model] = lasting
+        if request.stream and outcome.is_event_stream:
+            return Chunks(outcome)
+        return _completion(call, outcome.status, await outcome.value())
+
+
+def _completion(call: Call, status: int, body: Value) -> dict[str, Any]:
+    if first_choice(body) and not error_in(body):
+        return as_map(body)
+    body = call.address.masked(body)
+    if is_blocked(body):
+        return _blocked(body)
+    if first_choice(body):
+        return as_map(body)
+    raise call.refused(status, body)
+
+
+def _blocked(body: Value) -> dict[str, Any]:
+    """Some endpoints wrap their error body in a list."""
+    return body if isinstance(body, dict) else {"error": error_in(body)}

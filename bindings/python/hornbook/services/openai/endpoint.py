@@ -1,0 +1,98 @@
+"""An OpenAI-compatible endpoint: posting to any of its paths, with retries."""
+
+import asyncio
+import json
+import os
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Final
+
+from hornbook.services.openai.address import Address
+from hornbook.services.openai.errors import Call
+from hornbook.services.openai.retries import (
+    LONGEST_WAIT,
+    PASSING_STATUSES,
+    is_out_of_credit,
+    wait_before_retry,
+)
+from hornbook_kernel.errors import HornbookError
+from hornbook_kernel.values import Map, Value, export
+
+if TYPE_CHECKING:
+    from hornbook.services.openai.exchange import Exchange
+
+_DEFAULT_TIMEOUT_MS: Final = 120_000
+
+
+@dataclass(frozen=True)
+class Refusal:
+    """A last answer that was not a success. The caller raises `error`, or asks differently."""
+
+    status: int
+    body: Value
+    error: HornbookError
+
+
+class Endpoint:
+    """Settings are checked at first use, so a run that needs no model needs none."""
+
+    def __init__(self, base_url: str | None, api_key: str | None, retries: int) -> None:
+        self._base_url = os.environ.get("OPENAI_BASE_URL", "") if base_url is None else base_url
+        self._api_key = os.environ.get("OPENAI_API_KEY", "") if api_key is None else api_key
+        self._retries = retries
+
+    def begin(self, path: str, model: str, timeout_ms: int) -> Call:
+        """Start the clock of a call. A request made outside a run has a timeout of 0."""
+        timeout_ms = timeout_ms or _DEFAULT_TIMEOUT_MS
+        deadline = asyncio.get_running_loop().time() + timeout_ms / 1000
+        return Call(self._address, path, model, timeout_ms, deadline)
+
+    async def post(
+        self, call: Call, content: bytes, content_type: str = "application/json"
+    ) -> "Exchange | Refusal":
+        """A success is returned with its body unread, for the caller to read or close."""
+        retries_made = 0
+        while True:
+            exchange = await _opened(call, content, content_type)
+            status = exchange.status
+            if 200 <= status < 300:
+                return exchange
+            body = call.address.masked(await exchange.value())
+            wait = wait_before_retry(exchange.headers, body, retries_made)
+            time_left = call.deadline - asyncio.get_running_loop().time()
+            if is_out_of_credit(status, body):
+                why_final = "The account is out of credit or quota, so waiting will not help."
+            elif status not in PASSING_STATUSES:
+                why_final = ""
+            elif wait > min(LONGEST_WAIT, time_left):
+                why_final = f"A retry would need a wait of {round(wait, 1):g} s, which is too long."
+            elif retries_made >= self._retries:
+                why_final = "Try again later."
+            else:
+                await asyncio.sleep(wait)
+                retries_made += 1
+                continue
+            return Refusal(status, body, call.refused(status, body, why_final))
+
+    @cached_property
+    def _address(self) -> Address:
+        return Address(self._base_url, self._api_key)
+
+
+def json_body(body: Map) -> bytes:
+    """Half a surrogate pair becomes U+FFFD: some servers refuse one even when it is escaped."""
+    text = json.dumps(export(body), ensure_ascii=False, separators=(",", ":"))
+    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace").encode()
+
+
+async def _opened(call: Call, content: bytes, content_type: str) -> "Exchange":
+    # Importing httpx takes longer than most commands do.
+    from hornbook.services.openai.exchange import Exchange
+
+    exchange = Exchange(call)
+    try:
+        await exchange.open(content, content_type)
+    except BaseException:
+        await exchange.aclose()
+        raise
+    return exchange
