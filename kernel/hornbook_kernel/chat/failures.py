@@ -1,4 +1,4 @@
-"""Finding a failure in what an endpoint sent, whatever its HTTP status (CHAT-20 to CHAT-24).
+"""Finding a failure in what an endpoint sent, whatever its HTTP status (CHAT-20 to CHAT-23).
 
 A body here is a whole answer, one chunk of a stream, or an error body.
 """
