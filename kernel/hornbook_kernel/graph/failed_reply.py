@@ -4,7 +4,7 @@ A value is followed by its first two names, as in `vet.content`. `vet` alone sta
 of the whole output, and `vet.*` for an output of which any field may hold the value.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Final
 
@@ -19,8 +19,9 @@ _OUTCOME_FIELDS: Final = ("passed", "outcome", "stop_reason")
 
 @dataclass(frozen=True, slots=True)
 class _Flow:
-    """What one expression reads, and the names that its value goes into."""
+    """What one expression of a step reads, and the names that its value goes into."""
 
+    step: Node
     reads: frozenset[str]
     fills: tuple[str, ...]
 
@@ -30,61 +31,73 @@ class FailedReplies:
 
     def __init__(self, nodes: Nodes) -> None:
         self._nodes = nodes
-        self._flows = {node.id: list(_flows(node)) for node in nodes.values()}
         self._insides = {node.id: inside(node, nodes) for node in nodes.values()}
+        self._readers: dict[str, list[_Flow]] = {}
+        for node in nodes.values():
+            for flow in _flows(node):
+                for name in flow.reads:
+                    self._readers.setdefault(name, []).append(flow)
 
     def delivered_by(self, vetting: Node) -> Node | None:
         """The nearest step that can give the learner this step's failed reply."""
-        copies = [node for node in self._nodes.values() if node.type in ("transform", "state")]
-        outcome = _spread(_names(vetting.id, *_OUTCOME_FIELDS), self._flows_of(copies))
-        after = self._unguarded_after(vetting, outcome)
-
-        fields = {name for name in outcome if "." in name}
-
-        def careless(nodes: Iterable[Node]) -> list[_Flow]:
-            return [flow for flow in self._flows_of(nodes) if flow.reads.isdisjoint(fields)]
-
-        reply = _spread(
-            [*_names(vetting.id, *_REPLY_FIELDS), *_drafts(vetting)],
-            careless(node for node in after if node.type != "vetting"),
+        outcome = self._spread(
+            _names(vetting.id, *_OUTCOME_FIELDS),
+            lambda flow: flow.step.type in ("transform", "state"),
         )
-        for node in after:
-            if node.type in REPLYING and any(flow.reads & reply for flow in careless([node])):
-                return node
-        return None
+        testers = {flow.step.id for name in outcome for flow in self._readers.get(name, ())}
+        after = self._following_failure(vetting, testers)
+        outcome_fields = {name for name in outcome if "." in name}
+        reply = self._spread(
+            [*_names(vetting.id, *_REPLY_FIELDS), *_drafts(vetting)],
+            lambda flow: (
+                flow.step.id in after
+                and flow.step.type != "vetting"
+                and flow.reads.isdisjoint(outcome_fields)
+            ),
+        )
+        repliers = (node for node in after.values() if node.type in REPLYING)
+        return next((node for node in repliers if f"{node.id}.*" in reply), None)
 
-    def _unguarded_after(self, vetting: Node, outcome: set[str]) -> list[Node]:
+    def _following_failure(self, vetting: Node, testers: set[str]) -> Nodes:
         def unless_guard(node: Node) -> list[Value]:
-            tests = self._flows[node.id] if node.type == "condition" else []
-            return [] if any(test.reads & outcome for test in tests) else onward(node)
+            return [] if node.type == "condition" and node.id in testers else onward(node)
 
         # However a nested walk ends, the walk around it goes on.
         starts = [vetting.branch("unverified")]
         for node in self._nodes.values():
             if vetting.id in self._insides[node.id]:
                 starts += exits(node).values()
-        return list(reach(self._nodes, starts, unless_guard, stop=vetting.id).values())
+        return reach(self._nodes, starts, unless_guard, stop=vetting.id)
 
-    def _flows_of(self, nodes: Iterable[Node]) -> list[_Flow]:
-        return [flow for node in nodes for flow in self._flows[node.id]]
+    def _spread(self, names: Iterable[str], passes: Callable[[_Flow], bool]) -> set[str]:
+        """The names, and every name that a value can pass into from them."""
+        found: set[str] = set()
+        waiting = list(names)
+        for name in waiting:
+            if name not in found:
+                found.add(name)
+                for flow in filter(passes, self._readers.get(name, ())):
+                    waiting += flow.fills
+        return found
 
 
 def _flows(node: Node) -> Iterator[_Flow]:
     if node.type == "transform" and isinstance(fields := node.setting("output"), dict):
         for key, template in fields.items():
-            yield from _into(_names(node.id, key), in_template("output", template))
+            yield from _into(node, _names(node.id, key), in_template("output", template))
     elif node.type == "state":
         for assignment in map(as_map, as_list(node.setting("assignments"))):
             name = to_text(assignment.get("name"))
             names = _names(node.id, name) + _names("vars", name)
-            yield from _into(names, in_template("assignments", assignment.get("value")))
+            yield from _into(node, names, in_template("assignments", assignment.get("value")))
     else:
-        yield from _into(_names(node.id, "*"), expressions(node))
+        yield from _into(node, _names(node.id, "*"), expressions(node))
 
 
-def _into(names: tuple[str, ...], sources: Iterable[Expression]) -> Iterator[_Flow]:
+def _into(node: Node, names: tuple[str, ...], sources: Iterable[Expression]) -> Iterator[_Flow]:
     for source in sources:
-        yield _Flow(frozenset(name for path in source.paths for name in _read_by(path)), names)
+        reads = frozenset(name for path in source.paths for name in _read_by(path))
+        yield _Flow(node, reads, names)
 
 
 def _read_by(path: str) -> tuple[str, ...]:
@@ -103,15 +116,3 @@ def _drafts(vetting: Node) -> Iterator[str]:
             owner, _, field = path.partition(".")
             if field == "content":
                 yield from _names(owner, field)
-
-
-def _spread(names: Iterable[str], flows: Iterable[_Flow]) -> set[str]:
-    """The names, and every name that a value can pass into from them."""
-    filled_from: dict[str, list[str]] = {}
-    for flow in flows:
-        for name in flow.reads:
-            filled_from.setdefault(name, []).extend(flow.fills)
-    found = list(names)
-    for name in found:
-        found += filled_from.pop(name, ())
-    return set(found)

@@ -30,6 +30,7 @@ GRAPH_BYTES: Final = 262_144
 CONFIG_BYTES: Final = 32_768
 RUN_LIMITS: Final = {"max_model_calls": (1, 60), "timeout_seconds": (10, 120)}
 
+_MOST_BYTES_A_UNIT: Final = len(r"\u0000")
 _TARGETS: Final = attrgetter("targets")
 
 
@@ -44,24 +45,28 @@ def graph_faults(graph: Value) -> list[str]:
     if not isinstance(graph, dict):
         return [f"A graph must be an object, not {kind_of(graph)}."]
     try:
-        size_of(graph)
+        may_be_large = size_of(graph) * _MOST_BYTES_A_UNIT > CONFIG_BYTES
     except HornbookError as error:
         return [f"The graph's size or depth is past what can be checked. {error.message}"]
-    return list(_faults(graph))
+    # Writing a graph out costs more than all the other checks, and few are near a limit.
+    return list(_faults(graph, _bytes(graph) if may_be_large else 0))
 
 
-def _faults(graph: Map) -> Iterator[str]:
+def _faults(graph: Map, size: int) -> Iterator[str]:
     written = as_list(graph.get("nodes"))
-    listed = [read_node(step) for step in written]
-    nodes = by_id(listed)
-    entry = as_text(graph.get("entry"))
-
-    if (size := _bytes(graph)) > GRAPH_BYTES:
+    too_large, too_many = size > GRAPH_BYTES, len(written) > MOST_STEPS
+    if too_large:
         yield f"The graph's size is {size:,} bytes, over the limit of {GRAPH_BYTES:,}."
     yield from islice(sketch_faults(graph.get("sketch")), 1)
     yield from islice(_run_limit_faults(graph.get("run_limits")), 1)
-    if not 1 <= len(listed) <= MOST_STEPS:
+    if too_many or not written:
         yield f"`nodes` must be a list of 1 to {MOST_STEPS} steps."
+    if too_large and too_many:
+        return
+
+    listed = [read_node(step) for step in written]
+    nodes = by_id(listed)
+    entry = as_text(graph.get("entry"))
     yield from _shape_faults(written, weigh_configs=size > CONFIG_BYTES)
     if entry not in nodes:
         yield _entry_fault(graph.get("entry"))
@@ -70,7 +75,7 @@ def _faults(graph: Map) -> Iterator[str]:
         for fault in _step_faults(node, nodes):
             yield f"{_step_name(node.id, index)}: {fault}"
     # Bodies can overlap, so this alone takes more than linear time.
-    if len(listed) <= MOST_STEPS:
+    if not (too_large or too_many):
         yield from _body_faults(nodes)
     yield from _reply_faults(nodes, entry)
 
