@@ -12,11 +12,15 @@ from hornbook_kernel.teaching.settings import (
     SECTION_ID,
     help_level,
 )
-from hornbook_kernel.values import Map, Value, is_nullish, kind_of
+from hornbook_kernel.values import Map, Value, cut, is_nullish, kind_of
 
 _Found: TypeAlias = Iterator[tuple[str, str]]
 
 _SECTION_FIELDS: Final = ("help", "note", "speaks_up")
+_PACKAGE_GIVEN: Final = (
+    "A course package was given as teaching settings and is ignored. "
+    "Give the `teaching` object of one of its activities."
+)
 
 
 def teaching_warnings(settings: Value) -> list[tuple[str, str]]:
@@ -24,10 +28,7 @@ def teaching_warnings(settings: Value) -> list[tuple[str, str]]:
     if not isinstance(settings, dict):
         return list(_not_an_object(settings, ""))
     if settings.get("format") == "viable.course-package":
-        advice = "Give the `teaching` object of one of its activities."
-        return [
-            ("", f"This is a course package, not teaching settings, so it is ignored. {advice}")
-        ]
+        return [("", _PACKAGE_GIVEN)]
     return [
         *_help(settings, ""),
         *_standard(settings.get("standard")),
@@ -42,10 +43,10 @@ def _help(owner: Map, path: str) -> _Found:
         return
     level = help_level(given)
     if level is None:
-        levels = ", ".join(HELP_LEVELS)
-        yield f"{path}.help", f"This is not a help level, so it is ignored. Use one of {levels}."
+        levels = "one of " + ", ".join(HELP_LEVELS)
+        yield f"{path}.help", f"{_quoted(given)} is not a help level and is ignored. Use {levels}."
     elif level != given:
-        yield f"{path}.help", f"`{given}` is read as `{level}`. The format allows only `{level}`."
+        yield f"{path}.help", f"The help level `{given}` is read as `{level}`. Write `{level}`."
 
 
 def _standard(given: Value) -> _Found:
@@ -63,7 +64,7 @@ def _sections(sections: Value) -> _Found:
         path = f".sections.{section}"
         if not SECTION_ID.fullmatch(section):
             shape = "`sec_` and then 1 to 64 letters, digits, `_` or `-`"
-            yield path, f"This section is ignored, since a section ID is {shape}."
+            yield path, f"The section {_quoted(section)} is ignored: a section ID is {shape}."
         elif isinstance(entry, dict):
             yield from _help(entry, path)
             yield from _unknown_keys(entry, _SECTION_FIELDS, path)
@@ -72,10 +73,14 @@ def _sections(sections: Value) -> _Found:
 
 
 def _unknown_keys(owner: Map, known: Collection[str], path: str) -> _Found:
-    message = f"This is not a setting, so it is ignored. The settings are {', '.join(known)}."
-    return ((f"{path}.{key}", message) for key in owner if key not in known)
+    advice = f"is not a teaching setting and is ignored. The settings are {', '.join(known)}."
+    return ((f"{path}.{key}", f"{_quoted(key)} {advice}") for key in owner if key not in known)
 
 
 def _not_an_object(given: Value, path: str) -> _Found:
     if not is_nullish(given):
-        yield path, f"This must be an object, not {kind_of(given)}, so it is ignored."
+        yield path, f"`teaching{path}` is ignored: it must be an object, not {kind_of(given)}."
+
+
+def _quoted(given: Value) -> str:
+    return f"`{cut(given, 80)}`" if isinstance(given, str) else kind_of(given).capitalize()

@@ -65,8 +65,8 @@ def _config(fields: Fields) -> Map:
 def _dialogue(fields: Fields, caller: Caller) -> Dialogue:
     history: list[Value] = [message.entries for message in fields.each("history")]
     settings = fields.value("teaching")
-    for path, message in teaching_warnings(settings):
-        caller.warn("teaching_setting", f"teaching{path}: {message}")
+    for _, advice in teaching_warnings(settings):
+        caller.warn("teaching_settings", advice)
     teaching = resolve(settings, fields.text("section", None), caller.wording)
     return Dialogue.of(history, _text_or_list(fields, "message"), teaching)
 
