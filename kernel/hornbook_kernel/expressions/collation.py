@@ -8,7 +8,7 @@ import unicodedata
 from functools import lru_cache
 from typing import Final
 
-_SPACES_AND_PUNCTUATION: Final = "\t\n\v\f\r _-–—,;:!¡?¿.'‘’\"“”«»()[]{}@*/\\&#%`^°+±÷×<=>|~−"
+_SPACES_AND_PUNCTUATION: Final = "\t\n\v\f\r _-–—,;:!¡?¿.'\"«»()[]{}@*/\\&#%`^°+±÷×<=>|~−"
 _CURRENCIES: Final = "¢$£¥€"
 
 # Acute, grave, breve, circumflex, caron, ring, diaeresis, double acute, tilde, dot above,
@@ -17,7 +17,7 @@ _ACCENTS: Final = (
     "\u0301\u0300\u0306\u0302\u030c\u030a\u0308\u030b\u0303\u0307\u0338\u0327\u0328\u0304"
 )
 
-# Letters that Unicode does not decompose. U+0335 and U+0361 rank after every listed accent.
+# What Unicode does not decompose. U+0335 and U+0361 rank after every listed accent.
 _SPELLED_OUT: Final = {
     "ß": "s\u0361s",
     "æ": "a\u0361e",
@@ -26,6 +26,10 @@ _SPELLED_OUT: Final = {
     "ł": "l\u0335",
     "đ": "d\u0335",
     "ς": "σ",
+    "‘": "'\u0335",
+    "’": "'\u0361",
+    "“": '"\u0335',
+    "”": '"\u0361',
 }
 
 

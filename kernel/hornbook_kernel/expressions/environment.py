@@ -24,10 +24,10 @@ from hornbook_kernel.values import (
 from hornbook_kernel.values.size import too_large
 
 ITEM_WORK: Final = 64
-"""Visiting one item of a list or one entry of a map."""
+"""Visiting one item of a list or one entry of a map, or writing out one number."""
 
 CHARACTER_WORK: Final = 32
-"""One character that is handled by itself: of an expression, or of text being collated."""
+"""Evaluating one character of an expression."""
 
 _SCAN_WORK: Final = 4
 """One unit of a list's or map's size, or one character of text beyond ASCII. ASCII costs 1."""
@@ -51,6 +51,7 @@ class Environment:
         if isinstance(value, (list, dict)):
             self.measure(value)
             return self.built(json_text(value))
+        self.work.spend(ITEM_WORK)
         return to_text(value)
 
     def string(self, value: Value) -> str:

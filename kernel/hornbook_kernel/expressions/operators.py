@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import Final, Protocol, TypeAlias, TypeVar
 
 from hornbook_kernel.expressions.environment import Environment
-from hornbook_kernel.values import Value, is_nullish, strictly_equal, truthy
+from hornbook_kernel.values import Value, loosely_equal, strictly_equal, truthy
 
 Prefix: TypeAlias = Callable[[Environment, Value], Value]
 Binary: TypeAlias = Callable[[Environment, Value, Value], Value]
@@ -24,16 +24,6 @@ def identical(env: Environment, left: Value, right: Value) -> bool:
     if isinstance(left, str):
         return isinstance(right, str) and len(left) == len(right) and env.text(left) == right
     return strictly_equal(left, right)
-
-
-def _equal(env: Environment, left: Value, right: Value) -> bool:
-    if isinstance(left, _READ_AS_TEXT) and isinstance(right, _READ_AS_TEXT):
-        if isinstance(left, str) or isinstance(right, str):
-            return env.string(left) == env.string(right)
-        return left is right
-    if is_nullish(left) or is_nullish(right):
-        return is_nullish(left) and is_nullish(right)
-    return env.number(left) == env.number(right)
 
 
 def _add(env: Environment, left: Value, right: Value) -> Value:
@@ -69,8 +59,8 @@ PREFIX: Final[dict[str, Prefix]] = {
 }
 
 BINARY: Final[dict[str, Binary]] = {
-    "==": _equal,
-    "!=": lambda env, left, right: not _equal(env, left, right),
+    "==": lambda env, left, right: loosely_equal(left, right, env.string),
+    "!=": lambda env, left, right: not loosely_equal(left, right, env.string),
     "===": identical,
     "!==": lambda env, left, right: not identical(env, left, right),
     "<": _ordering(operator.lt),

@@ -1,6 +1,7 @@
 """One kind of value read as another, and the two equalities."""
 
 import math
+from collections.abc import Callable
 
 from hornbook_kernel.values.json import json_text
 from hornbook_kernel.values.kinds import MISSING, Value, is_nullish, is_number
@@ -10,18 +11,18 @@ from hornbook_kernel.values.size import size_of
 
 def truthy(value: Value) -> bool:
     """Every list and map is true, even an empty one; NaN is false."""
-    if isinstance(value, list | dict):
+    if isinstance(value, (list, dict)):
         return True
     return bool(value) and value == value
 
 
 def to_number(value: Value) -> float:
     """NUM in the spec."""
-    if isinstance(value, int | float):
+    if isinstance(value, (int, float)):
         return float(value)
     if value is None:
         return 0.0
-    if isinstance(value, str | list):
+    if isinstance(value, (str, list)):
         return text_number(to_string(value))
     return math.nan
 
@@ -37,7 +38,7 @@ def to_text(value: Value) -> str:
     """TEXT in the spec: how functions and templates read a value as text."""
     if isinstance(value, str):
         return value
-    if isinstance(value, list | dict):
+    if isinstance(value, (list, dict)):
         size_of(value)
         return json_text(value)
     return "" if is_nullish(value) else _string(value)
@@ -59,14 +60,18 @@ def strictly_equal(left: Value, right: Value) -> bool:
     return left is right
 
 
-def loosely_equal(left: Value, right: Value) -> bool:
-    """`==`: text compares as text, and anything else as a number."""
+def loosely_equal(left: Value, right: Value, string: Callable[[Value], str] = to_string) -> bool:
+    """`==`: text compares as text, and anything else as a number. `string` gives STR."""
     if is_nullish(left) or is_nullish(right):
         return is_nullish(left) and is_nullish(right)
-    if isinstance(left, list | dict) and isinstance(right, list | dict):
+    if isinstance(left, (list, dict)) and isinstance(right, (list, dict)):
         return left is right
-    if isinstance(left, str | list | dict) and isinstance(right, str | list | dict):
-        return to_string(left) == to_string(right)
+    if isinstance(left, (str, list, dict)):
+        left = string(left)
+    if isinstance(right, (str, list, dict)):
+        right = string(right)
+    if isinstance(left, str) and isinstance(right, str):
+        return left == right
     return to_number(left) == to_number(right)
 
 
@@ -76,7 +81,10 @@ def _string(value: Value) -> str:
     if isinstance(value, bool):
         return "true" if value else "false"
     if isinstance(value, list):
-        return ",".join(["" if is_nullish(item) else _string(item) for item in value])
+        items = []
+        for item in value:
+            items.append("" if is_nullish(item) else _string(item))
+        return ",".join(items)
     if isinstance(value, dict):
         return "[object Object]"
     if value is MISSING:

@@ -2,19 +2,16 @@
 
 import json
 import math
-import re
 from collections.abc import Mapping
-from typing import Any, Final, NoReturn
+from json.encoder import encode_basestring
+from typing import Any, NoReturn
 
 from hornbook_kernel.errors import HornbookError, bad_request, limit_exceeded
 from hornbook_kernel.limits import DOCUMENT_BYTES, MIB, NESTING
-from hornbook_kernel.values.kinds import MISSING, Map, Value, in_key_order
+from hornbook_kernel.values.kinds import MISSING, Value, in_key_order
 from hornbook_kernel.values.numbers import LARGEST_EXACT, nearest_double, number_text
 from hornbook_kernel.values.size import too_deep
 from hornbook_kernel.values.text import utf8_length
-
-_LONE_SURROGATE: Final = re.compile("[\ud800-\udfff]")
-_quoted: Final = json.JSONEncoder(ensure_ascii=False).encode
 
 
 def parse_json(text: str | bytes, nesting: int = NESTING) -> Value:
@@ -41,10 +38,10 @@ def adopt(data: object, nesting: int = NESTING) -> Value:
             return item
         if isinstance(item, int):
             return int(item) if abs(item) <= LARGEST_EXACT else nearest_double(item)
-        if isinstance(item, dict | list | tuple | Mapping):
+        if isinstance(item, (dict, list, tuple, Mapping)):
             if depth > nesting:
                 raise too_deep(nesting)
-            if isinstance(item, list | tuple):
+            if isinstance(item, (list, tuple)):
                 return [copy(member, depth + 1) for member in item]
             return in_key_order({_key(key): copy(item[key], depth + 1) for key in item})
         if isinstance(item, str):
@@ -75,27 +72,30 @@ def json_text(value: Value) -> str:
     A computed value must have passed `size_of` first.
     """
     text = _written(value)
-    return text if text.isascii() else _LONE_SURROGATE.sub(lambda m: f"\\u{ord(m[0]):x}", text)
+    # UTF-8 has no room for half a pair, so this escapes exactly those.
+    return text if text.isascii() else text.encode("utf-8", "backslashreplace").decode()
 
 
 def _written(value: Value) -> str:
+    # Loops, since a comprehension would double the stack that each level of nesting takes.
     if isinstance(value, str):
-        return _quoted(value)
+        return encode_basestring(value)
     if isinstance(value, dict):
-        return "{" + _entries(value) + "}"
+        entries = []
+        for key, item in value.items():
+            if item is not MISSING:
+                entries.append(f"{encode_basestring(key)}:{_written(item)}")
+        return f"{{{','.join(entries)}}}"
     if isinstance(value, list):
-        return "[" + ",".join(map(_written, value)) + "]"
+        items = []
+        for item in value:
+            items.append(_written(item))
+        return f"[{','.join(items)}]"
     if isinstance(value, bool):
         return "true" if value else "false"
     if value is None or value is MISSING or not math.isfinite(value):
         return "null"
     return number_text(value)
-
-
-def _entries(entries: Map) -> str:
-    return ",".join(
-        [f"{_quoted(key)}:{_written(item)}" for key, item in entries.items() if item is not MISSING]
-    )
 
 
 def _key(key: object) -> str:

@@ -19,7 +19,7 @@ class Missing(Enum):
 MISSING: Final = Missing.MISSING
 
 # An int stands for the double of the same value, and is never above 2**53 in size.
-Value: TypeAlias = "Missing | bool | int | float | str | list[Value] | dict[str, Value] | None"
+Value: TypeAlias = Missing | bool | int | float | str | list["Value"] | dict[str, "Value"] | None
 Map: TypeAlias = dict[str, Value]
 
 _SEALED_KEYS: Final = ("answer_key", "answer_accepts")
@@ -100,7 +100,7 @@ def kind_of(value: Value) -> str:
 
 def in_key_order(entries: Map) -> Map:
     """The map with whole-number keys first, ascending, and the rest as they came."""
-    indexes = [key for key in entries if key.isdigit() and _is_index(key)]
+    indexes = [key for key in entries if len(key) <= 10 and key.isdigit() and _is_index(key)]
     if not indexes:
         return entries
     return {key: entries[key] for key in sorted(indexes, key=int)} | entries
@@ -108,4 +108,4 @@ def in_key_order(entries: Map) -> Map:
 
 def _is_index(digits: str) -> bool:
     canonical = digits.isascii() and (digits == "0" or digits[0] != "0")
-    return canonical and len(digits) <= 10 and int(digits) <= _LARGEST_INDEX
+    return canonical and int(digits) <= _LARGEST_INDEX

@@ -35,10 +35,10 @@ def text_number(text: str) -> float:
 
 def number_text(number: float) -> str:
     """The shortest digits that read back as the number, with an exponent only at the extremes."""
-    if not math.isfinite(number):
-        return "NaN" if math.isnan(number) else "Infinity" if number > 0 else "-Infinity"
     if abs(number) <= LARGEST_EXACT and number == int(number):
         return str(int(number))
+    if not math.isfinite(number):
+        return "NaN" if math.isnan(number) else "Infinity" if number > 0 else "-Infinity"
     mantissa, _, exponent = repr(abs(number)).partition("e")
     sign = "-" if number < 0 else ""
     if not exponent:

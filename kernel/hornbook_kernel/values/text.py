@@ -12,7 +12,10 @@ WHITESPACE: Final = (
     "\u2028\u2029\u202f\u205f\u3000\ufeff"
 )
 
+# Python's UTF-16 codec is not used here: it is a hundred times slower on lone surrogates.
 _BEYOND_ONE_UNIT: Final = re.compile("[\U00010000-\U0010ffff]")
+_PAIR: Final = re.compile("[\ud800-\udbff][\udc00-\udfff]")
+_OTHER_THAN_FOUR_BYTE_LEADS: Final = bytes(range(0xF0))
 
 
 def trim(text: str) -> str:
@@ -20,12 +23,14 @@ def trim(text: str) -> str:
 
 
 def length(text: str) -> int:
-    """The number of UTF-16 units."""
-    return len(text) if text.isascii() else len(_utf16(text)) // 2
+    """The number of UTF-16 units: a character takes two where it takes four bytes of UTF-8."""
+    if text.isascii():
+        return len(text)
+    return len(text) + len(_utf8(text).translate(None, _OTHER_THAN_FOUR_BYTE_LEADS))
 
 
 def utf8_length(text: str) -> int:
-    return len(text) if text.isascii() else len(text.encode("utf-8", "surrogatepass"))
+    return len(text) if text.isascii() else len(_utf8(text))
 
 
 def cut(text: str, most: int) -> str:
@@ -33,7 +38,7 @@ def cut(text: str, most: int) -> str:
     head = text[:most]
     if length(head) <= most:
         return head
-    kept = _utf16(head)[: 2 * most].decode("utf-16-le", "surrogatepass")
+    kept = from_units(to_units(head)[:most])
     return kept if head.startswith(kept) else kept[:-1]
 
 
@@ -44,13 +49,18 @@ def to_units(text: str) -> str:
 
 def from_units(units: str) -> str:
     """Join the halves of each pair again. Also mends text that was put together from pieces."""
-    return units if units.isascii() else _utf16(units).decode("utf-16-le", "surrogatepass")
+    return units if units.isascii() else _PAIR.sub(_whole, units)
 
 
-def _utf16(text: str) -> bytes:
-    return text.encode("utf-16-le", "surrogatepass")
+def _utf8(text: str) -> bytes:
+    return text.encode("utf-8", "surrogatepass")
 
 
 def _halves(character: re.Match[str]) -> str:
     high, low = divmod(ord(character[0]) - 0x10000, 0x400)
     return chr(0xD800 + high) + chr(0xDC00 + low)
+
+
+def _whole(pair: re.Match[str]) -> str:
+    high, low = map(ord, pair[0])
+    return chr(0x10000 + (high - 0xD800) * 0x400 + (low - 0xDC00))

@@ -5,7 +5,7 @@ from bisect import bisect_right
 from dataclasses import dataclass
 
 from hornbook_kernel.expressions.collation import collation_key
-from hornbook_kernel.expressions.environment import CHARACTER_WORK, ITEM_WORK, Environment
+from hornbook_kernel.expressions.environment import ITEM_WORK, Environment
 from hornbook_kernel.expressions.reading import read_field
 from hornbook_kernel.values import MISSING, Value, is_nullish, is_number, to_list, truthy
 
@@ -73,7 +73,7 @@ def _sorted_positions(env: Environment, keys: list[Value]) -> list[int]:
     if len(numbers) == len(keys) and not any(map(math.isnan, numbers)):
         return sorted(positions, key=numbers.__getitem__)
     texts = [env.text(key) for key in keys]
-    env.work.spend(CHARACTER_WORK * sum(map(len, texts)) + ITEM_WORK * len(texts))
+    env.work.spend(ITEM_WORK * (len(texts) + sum(map(len, texts))))
     collated = list(map(collation_key, texts))
     if len(numbers) < 2:
         return sorted(positions, key=collated.__getitem__)
