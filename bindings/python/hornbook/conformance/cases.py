@@ -11,7 +11,7 @@ from hornbook_kernel.values import Fields, Map, is_number
 
 FORMAT_VERSION: Final = 1
 
-_TEXT_CHECKS: Final = ("includes", "excludes")
+TEXT_CHECKS: Final = ("includes", "excludes")
 
 
 @dataclass(frozen=True)
@@ -77,7 +77,7 @@ def _case(suite: str, fields: Fields, source: Path) -> Case:
         description=fields.text("description", ""),
         rules=tuple(fields.texts("rules")),
         input=fields.map("input", {}),
-        expect={key: value for key, value in expect.entries.items() if key not in _TEXT_CHECKS},
+        expect={key: value for key, value in expect.entries.items() if key not in TEXT_CHECKS},
         includes=tuple(expect.texts("includes")),
         excludes=tuple(expect.texts("excludes")),
         source=source,
