@@ -49,6 +49,7 @@ def _application() -> typer.Typer:
     application = typer.Typer(
         add_completion=False,
         context_settings={"help_option_names": ["-h", "--help"]},
+        pretty_exceptions_enable=False,
         rich_markup_mode=None,
     )
     application.callback(invoke_without_command=True)(_hornbook)

@@ -8,7 +8,7 @@ from hornbook.cli.printing import complain, say, say_json
 from hornbook_kernel.errors import HornbookError
 
 if TYPE_CHECKING:
-    from hornbook_kernel.formats import Validation
+    from hornbook_kernel.formats.validation import Validation
 
 
 def validate(
@@ -31,7 +31,7 @@ def validate(
     Exits with 1 if any file is invalid or cannot be read. Warnings do not count.
     """
     from hornbook._files import read_json
-    from hornbook_kernel import formats
+    from hornbook_kernel.formats.validation import validate as validate_document
 
     entries = []
     for file in files:
@@ -42,7 +42,7 @@ def validate(
             failure = {"code": error.code, "message": str(error)}
             entries.append({"file": file, "valid": False, "error": failure})
             continue
-        validation = formats.validate(document, kind)
+        validation = validate_document(document, kind)
         entries.append({"file": file} | validation.to_json())
         if not as_json:
             _show(file, validation)
