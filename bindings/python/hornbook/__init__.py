@@ -33,7 +33,7 @@ if TYPE_CHECKING:
         StepFinished,
         StepStarted,
     )
-    from hornbook_kernel.formats import Validation
+    from hornbook_kernel.formats.validation import Validation
     from hornbook_kernel.teaching import Teaching
 
 _HOMES = {
@@ -48,7 +48,7 @@ _HOMES = {
         "DraftWritten Event ReplyPiece ReplyReady ReplyWithdrawn "
         "RoundEnded StepFinished StepStarted"
     ),
-    "hornbook_kernel.formats": "Validation",
+    "hornbook_kernel.formats.validation": "Validation",
     "hornbook_kernel.teaching": "Teaching",
 }
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Any, TypeAlias
 
 from hornbook._files import read_json
-from hornbook_kernel.formats import Validation, validate
+from hornbook_kernel.formats.validation import Validation, validate
 from hornbook_kernel.teaching import Teaching, resolve
 from hornbook_kernel.values import adopt
 from hornbook_kernel.wording import Wording

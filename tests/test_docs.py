@@ -1,0 +1,39 @@
+"""The Python in the manual runs, and its links lead somewhere."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+from tests.endpoint import Endpoint
+
+ROOT = Path(__file__).parents[1]
+PAGES = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), *ROOT.glob("spec/*.md")]
+
+
+def python_of(page):
+    return re.findall(r"^```python\n(.*?)^```", page.read_text("utf-8"), re.M | re.S)
+
+
+def name(page):
+    return str(page.relative_to(ROOT))
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if python_of(page)], ids=name)
+def test_a_pages_python_runs_from_top_to_bottom(page, monkeypatch):
+    monkeypatch.chdir(ROOT)
+    names = {}
+    with Endpoint(otherwise="PASS") as endpoint:
+        monkeypatch.setenv("OPENAI_BASE_URL", endpoint.url)
+        for block in python_of(page):
+            exec(compile(block, name(page), "exec"), names)
+
+    assert names.keys() > {"__builtins__"}
+
+
+@pytest.mark.parametrize("page", PAGES, ids=name)
+def test_a_pages_links_lead_to_files(page):
+    prose = re.sub(r"```.*?```|`[^`\n]*`", "", page.read_text("utf-8"), flags=re.S)
+    targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", prose)
+
+    assert [target for target in targets if not (page.parent / target).exists()] == []
