@@ -1,10 +1,13 @@
 import json
+import socket
 import sys
+from contextlib import ExitStack
 from types import SimpleNamespace
 
 import pytest
 
 from hornbook.cli import main
+from tests.endpoint import Endpoint
 
 
 @pytest.fixture
@@ -36,3 +39,26 @@ def save(tmp_path):
         return name
 
     return write
+
+
+@pytest.fixture
+def serve(monkeypatch):
+    """Start an endpoint with these replies, and point the commands at it."""
+    with ExitStack() as running:
+
+        def start(*replies, **options):
+            endpoint = running.enter_context(Endpoint(*replies, **options))
+            monkeypatch.setenv("OPENAI_BASE_URL", endpoint.url)
+            return endpoint
+
+        yield start
+
+
+@pytest.fixture
+def unreachable(monkeypatch):
+    """Point the commands at a loopback port that is ours and on which nothing listens."""
+    with socket.socket() as held:
+        held.bind(("127.0.0.1", 0))
+        url = f"http://127.0.0.1:{held.getsockname()[1]}/v1"
+        monkeypatch.setenv("OPENAI_BASE_URL", url)
+        yield url

@@ -10,12 +10,15 @@ from typing import Annotated, Final
 
 import typer
 
-from hornbook.cli import conformance, kernel, validate
+from hornbook.cli import check, conformance, demo, kernel, run, validate
 from hornbook.cli.printing import complain, say, use_utf8
 from hornbook_kernel import __version__
 from hornbook_kernel.errors import HornbookError
 
 COMMANDS: Final[dict[str, Callable[..., None]]] = {
+    "demo": demo.demo,
+    "run": run.run,
+    "check": check.check,
     "validate": validate.validate,
     "conformance": conformance.conformance,
     "kernel": kernel.kernel,

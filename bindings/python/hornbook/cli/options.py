@@ -1,0 +1,63 @@
+"""The options that several commands take, and the reading of the files that they name."""
+
+from typing import Annotated, Any
+
+import typer
+
+from hornbook_kernel.errors import bad_request
+
+TeachingFile = Annotated[
+    str | None,
+    typer.Option(
+        "--teaching",
+        metavar="FILE",
+        help="Teaching settings, or a course package for those of its first activity.",
+    ),
+]
+Section = Annotated[
+    str | None,
+    typer.Option("--section", metavar="ID", help="Use this section's help level and note."),
+]
+Timeout = Annotated[
+    int | None,
+    typer.Option(
+        "--timeout", metavar="SECONDS", min=1, max=86_400, help="The time for all the model calls."
+    ),
+]
+ContextWindow = Annotated[
+    int | None,
+    typer.Option(
+        "--context-window",
+        metavar="TOKENS",
+        min=1,
+        help="How much the models can read at once. By default 128000.",
+    ),
+]
+AsJson = Annotated[bool, typer.Option("--json", help="Print the whole result as JSON.")]
+
+
+def read_object(file: str | None) -> dict[str, Any] | None:
+    """The JSON object in the file that an option names, if it names one."""
+    from hornbook._files import read_json
+    from hornbook_kernel.values import kind_of
+
+    if file is None:
+        return None
+    content = read_json(file)
+    if not isinstance(content, dict):
+        raise bad_request(f"{file}: Must hold a JSON object, not {kind_of(content)}.")
+    return content
+
+
+def read_teaching(file: str | None) -> dict[str, Any] | None:
+    """The settings in a file. A course package gives those of its first activity that has any."""
+    from hornbook_kernel.formats.kinds import recognise
+    from hornbook_kernel.values import as_list, as_map
+
+    content = read_object(file)
+    if content is None or (kind := recognise(content)) == "teaching":
+        return content
+    for activity in as_list(as_map(content.get("course")).get("activities")):
+        if settings := as_map(as_map(activity).get("teaching")):
+            return settings
+    raise bad_request(f"{file}: This {kind} file holds no teaching settings.")
