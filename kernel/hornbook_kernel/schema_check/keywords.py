@@ -2,13 +2,12 @@
 
 import math
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from functools import cache
 from typing import Any, Final, TypeAlias
 
 from jsonschema import Draft202012Validator, ValidationError, validators
 from referencing import Registry
-from referencing.jsonschema import DRAFT202012
 
 from hornbook_kernel.schema_check import messages
 from hornbook_kernel.schema_check.bundle import Schema, bundled_schemas, schema_id
@@ -24,9 +23,13 @@ _MEMBER_KEYWORDS: Final = frozenset({"propertyNames", "properties", "additionalP
 
 
 def schema_faults(kind: str, document: Value) -> list[Fault]:
-    """In the order found, each once."""
-    errors = _validator(kind).iter_errors(document)
-    return list(dict.fromkeys(Fault(_path(error), messages.explain(error)) for error in errors))
+    """In the order found, with one for each keyword that fails at a path."""
+    faults: dict[tuple[str, object], Fault] = {}
+    for error in _validator(kind).iter_errors(document):
+        path = _path(error)
+        if (path, error.validator) not in faults:
+            faults[path, error.validator] = Fault(path, messages.explain(error))
+    return list(faults.values())
 
 
 def _path(error: ValidationError) -> str:
@@ -53,8 +56,8 @@ def _unique_items(_: Any, unique: bool, value: Value, schema: Schema) -> Errors:
 
 
 def _required(_: Any, keys: list[str], value: Value, schema: Schema) -> Errors:
-    if isinstance(value, dict):
-        yield from (ValidationError(f"Needs `{key}`.") for key in keys if key not in value)
+    if isinstance(value, dict) and (absent := [key for key in keys if key not in value]):
+        yield ValidationError(messages.needs(absent))
 
 
 def _members(validator: Any, _: None, value: Value, schema: Schema) -> Errors:
@@ -124,17 +127,16 @@ def _if_type_fits(keyword: Keyword) -> Keyword:
     """A value of the wrong type is told only that (FMT-6)."""
 
     def check(validator: Any, setting: Any, value: Value, schema: Schema) -> Errors:
-        types = messages.type_names(schema.get("type", []))
-        if types and not any(validator.is_type(value, name) for name in types):
-            return ()
-        return keyword(validator, setting, value, schema)
+        for name in messages.type_names(schema.get("type", [])):
+            if validator.is_type(value, name):
+                return keyword(validator, setting, value, schema)
+        return () if "type" in schema else keyword(validator, setting, value, schema)
 
     return check
 
 
 # In the order applied. None stands for the stock keyword; any name not here is an annotation.
 _KEYWORDS: Final[dict[str, Keyword | None]] = {
-    "$ref": None,
     "type": None,
     "const": None,
     "enum": None,
@@ -157,22 +159,37 @@ _KEYWORDS: Final[dict[str, Keyword | None]] = {
 }
 
 
-def _applicable(schema: Schema) -> Iterator[tuple[str, Any]]:
-    for name in _KEYWORDS:
-        if name in schema or (name == "members" and not _MEMBER_KEYWORDS.isdisjoint(schema)):
-            yield name, schema.get(name)
+def _applicable(schema: Schema) -> list[tuple[str, Any]]:
+    return [(name, schema.get(name)) for name in _in_order(tuple(schema))]
+
+
+@cache
+def _in_order(present: tuple[str, ...]) -> list[str]:
+    names = {"members" if name in _MEMBER_KEYWORDS else name for name in present}
+    return [name for name in _KEYWORDS if name in names]
+
+
+def _resolved(node: Any, resolver: Any) -> Any:
+    """A schema with each `$ref` replaced by its target, as a look-up for each value is slow.
+
+    No bundled schema is recursive, and only annotations stand beside a `$ref`.
+    """
+    if isinstance(node, list):
+        return [_resolved(item, resolver) for item in node]
+    if not isinstance(node, dict):
+        return node
+    own = {
+        key: _resolved(inner, resolver) for key, inner in node.items() if not key.startswith("$")
+    }
+    if "$ref" not in node:
+        return own
+    target = resolver.lookup(node["$ref"])
+    return _resolved(target.contents, target.resolver) | own
 
 
 @cache
 def _validator(kind: str) -> Any:
-    # On meeting `$schema` in a referenced file, jsonschema would go back to its stock keywords.
-    schemas = {
-        uri: {name: setting for name, setting in schema.items() if name != "$schema"}
-        for uri, schema in bundled_schemas().items()
-    }
-    registry: Registry[Schema] = Registry().with_resources(
-        (uri, DRAFT202012.create_resource(schema)) for uri, schema in schemas.items()
-    )
+    registry: Registry[Schema] = Registry().with_contents(bundled_schemas().items())
     stock: dict[str, Any] = dict(Draft202012Validator.VALIDATORS)
     keywords = {name: _if_type_fits(own or stock[name]) for name, own in _KEYWORDS.items()}
     create: Callable[..., Any] = validators.create
@@ -184,4 +201,4 @@ def _validator(kind: str) -> Any:
         ),
         applicable_validators=_applicable,
     )
-    return checker(schemas[schema_id(kind)], registry=registry.crawl())
+    return checker(_resolved({"$ref": schema_id(kind)}, registry.resolver()), registry=registry)

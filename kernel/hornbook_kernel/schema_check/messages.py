@@ -38,7 +38,7 @@ def explain(error: ValidationError) -> str:
     value: Any = error.instance
     match error.validator:
         case "type":
-            wanted = _either(_TYPES[name] for name in type_names(setting))
+            wanted = _listed(_TYPES[name] for name in type_names(setting))
             return f"Must be {wanted}, not {_found(value)}."
         case "const":
             return _not_listed([setting], value)
@@ -58,21 +58,25 @@ def type_names(setting: str | list[str]) -> list[str]:
     return [setting] if isinstance(setting, str) else setting
 
 
+def needs(keys: list[str]) -> str:
+    return f"Needs {_listed((f'`{key}`' for key in keys), 'and')}."
+
+
 def unknown_key(known: Collection[str]) -> str:
-    return f"Is not a known key. Use {_either(f'`{key}`' for key in known)}."
+    return f"Is not a known key. Use {_listed(f'`{key}`' for key in known)}."
 
 
 def no_form(branches: list[Schema]) -> str:
-    return f"Must be {_either(branch['title'] for branch in branches)}."
+    return f"Must be {_listed(branch['title'] for branch in branches)}."
 
 
 def several_forms(branches: list[Schema]) -> str:
-    return f"Must be {_either(branch['title'] for branch in branches)}, but only one of these."
+    return f"Must be {_listed(branch['title'] for branch in branches)}, but only one of these."
 
 
 def _not_listed(allowed: list[Value], value: Value) -> str:
     names = [f"`{item}`" if isinstance(item, str) else json.dumps(item) for item in allowed]
-    complaint = f"Must be {_either(names)}, not {_found(value)}."
+    complaint = f"Must be {_listed(names)}, not {_found(value)}."
     if isinstance(value, str) and (meant := value.strip().lower().removesuffix("s")) in allowed:
         return f"{complaint} Probably `{meant}` is meant."
     return complaint
@@ -86,6 +90,6 @@ def _found(value: Value) -> str:
     return json.dumps(value) if isinstance(value, bool) else kind_of(value)
 
 
-def _either(options: Iterable[str]) -> str:
+def _listed(options: Iterable[str], joint: str = "or") -> str:
     *others, last = options
-    return f"{', '.join(others)} or {last}" if others else last
+    return f"{', '.join(others)} {joint} {last}" if others else last

@@ -19,7 +19,7 @@ def is_plain(data: object) -> TypeGuard[Value]:
     level: list[Any] = [data]
     for _ in range(NESTING + 1):
         types = set(map(type, level))
-        if not types <= _PLAIN_TYPES or not _all_finite(level):
+        if not types <= _PLAIN_TYPES or (types & _NUMBER_TYPES and not _all_finite(level)):
             return False
         if types.isdisjoint(_CONTAINER_TYPES):
             return True
