@@ -4,9 +4,8 @@ Each kind of request is served by the host's service of the same name (spec/runs
 """
 
 from dataclasses import dataclass, field, fields
-from typing import Any, ClassVar, Final, Literal
+from typing import Any, ClassVar, Literal
 
-from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.values import export
 
 Purpose = Literal["reply", "write", "review", "data"]
@@ -46,40 +45,111 @@ class ChatRequest(Request):
     """Whether pieces of the answer are wanted as they come. A whole answer is always fine."""
 
 
-@dataclass(frozen=True)
-class Service:
-    """How one of a host's services is named, and the code and status of each way it can fail."""
+@dataclass(frozen=True, kw_only=True)
+class KnowledgeRequest(Request):
+    """A search. The answer is a list of passages, best first, each with at least `text`."""
 
-    name: str
-    when_missing: tuple[str, int]
-    when_failed: tuple[str, int]
-    when_late: tuple[str, int]
+    kind: ClassVar[str] = "search_knowledge"
 
-    def missing(self, step: str) -> HornbookError:
-        code, status = self.when_missing
-        message = f'Step "{step}" needs the {self.name} service, and this host gives none.'
-        return HornbookError(code, message, status)
-
-    def failed(self, cause: str) -> HornbookError:
-        code, status = self.when_failed
-        return HornbookError(code, f"The {self.name} service failed: {cause}", status)
-
-    def timed_out(self, timeout_ms: int) -> HornbookError:
-        code, status = self.when_late
-        if not timeout_ms:
-            return HornbookError(code, f"No time is left to ask the {self.name} service.", status)
-        message = f"The {self.name} service did not finish within {timeout_ms / 1000:.3g} seconds."
-        return HornbookError(code, message, status)
+    knowledge_bases: list[str]
+    query: str
+    top_k: int = 5
+    min_score: float = 0
 
 
-SERVICES: Final = {
-    service.name: service
-    for service in [
-        Service(
-            "chat",
-            ("host_service_missing", 500),
-            ("provider_error", 502),
-            ("provider_timeout", 504),
-        ),
-    ]
-}
+@dataclass(frozen=True, kw_only=True)
+class MemoryRequest(Request):
+    """Reading or changing what is kept about one learner.
+
+    The answer is a list of `{id, content, created_at}`: the facts found, or newly saved.
+    """
+
+    kind: ClassVar[str] = "memory"
+
+    action: Literal["list", "recall", "save", "remove"]
+    learner: str
+    query: str = ""
+    limit: int = 0
+    facts: list[str] = field(default_factory=list)
+    ids: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True, kw_only=True)
+class FetchRequest(Request):
+    """One public web address. The answer is `{status, url, data}`, whatever the status."""
+
+    kind: ClassVar[str] = "fetch"
+
+    method: str
+    url: str
+    headers: dict[str, str] = field(default_factory=dict, repr=False)
+    body: str | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class SpeechRequest(Request):
+    """Text to read aloud as one recording. The answer is `{url, format, duration_seconds}`."""
+
+    kind: ClassVar[str] = "speech"
+
+    model: str
+    passages: list[dict[str, Any]]
+    """`{text, voice}` for each stretch of the text that has a voice of its own."""
+    format: str | None = None
+    speed: float | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class ImageRequest(Request):
+    """Pictures to draw or to change. The answer is `{urls}`."""
+
+    kind: ClassVar[str] = "image"
+
+    model: str
+    prompt: str
+    operation: Literal["generate", "edit"] = "generate"
+    params: dict[str, Any] = field(default_factory=dict)
+    """Other fields of an OpenAI image request, such as `n`, `size` and `images`."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class TranscribeRequest(Request):
+    """A recording to put into words. The answer is `{text, language, duration_seconds}`."""
+
+    kind: ClassVar[str] = "transcribe"
+
+    model: str
+    audio: str = field(repr=False)
+    """An https address or a data URI."""
+    filename: str
+    language: str | None = None
+    prompt: str | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class ComponentRequest(Request):
+    """One call to a component. The answer is the JSON that the component gave."""
+
+    kind: ClassVar[str] = "component"
+
+    manifest: dict[str, Any]
+    payload: dict[str, Any]
+    """Already cut down to the fields that the manifest `receives`."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class AgentRequest(Request):
+    """A sub-agent that the document does not hold. The answer is its document, or null."""
+
+    kind: ClassVar[str] = "resolve_agent"
+
+    slug: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class SleepRequest(Request):
+    """A pause before trying something again. The answer is null, once the time has passed."""
+
+    kind: ClassVar[str] = "sleep"
+
+    ms: int

@@ -1,12 +1,25 @@
 """From a Python caller's arguments to a job for the driver."""
 
+import asyncio
 from collections.abc import Callable, Mapping
-from typing import Any, TypedDict
+from typing import Any, Final, TypedDict
 
 from hornbook._driver import Job
 from hornbook.services import OpenAIChat, Services
 from hornbook_kernel.errors import bad_request
+from hornbook_kernel.requests import SleepRequest
 from hornbook_kernel.values import adopt
+
+
+async def _sleep(request: SleepRequest) -> None:
+    await asyncio.sleep(request.ms / 1000)
+
+
+_OWN_SERVICES: Final[dict[str, Callable[[], object]]] = {
+    "chat": OpenAIChat,
+    "sleep": lambda: _sleep,
+}
+"""What serves a kind of request that the host says nothing of."""
 
 
 class HostOptions(TypedDict, total=False):
@@ -33,8 +46,7 @@ def start_job(start: Mapping[str, object], services: Services | None) -> Job:
         known = ", ".join(Services.__annotations__)
         raise bad_request(f"There is no service `{min(unknown)}`. The services are {known}.")
     chosen: dict[str, Any] = dict(services or {})
-    if "chat" not in chosen:
-        chosen["chat"] = OpenAIChat()
+    chosen |= {name: make() for name, make in _OWN_SERVICES.items() if name not in chosen}
     serving: dict[str, Callable[[Any], object]] = {}
     for name, service in chosen.items():
         if callable(service):

@@ -28,6 +28,10 @@ class RunOptions(HostOptions, total=False):
     teaching: Mapping[str, Any] | Literal[False] | None
     """Teaching settings in place of the activity's, or `False` for none."""
     section: str | None
+    learner: str | None
+    """A pseudonymous id, never a name, that the `memory` service files facts under."""
+    silent: bool | None
+    """Let Speech steps pass on without reading aloud."""
     model: str | None
     """One chat model in place of all that the agent names."""
     reviewer_model: str | None

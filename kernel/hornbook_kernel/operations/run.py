@@ -6,9 +6,10 @@ from typing import Final
 
 from hornbook_kernel.chat.tokens import content_text
 from hornbook_kernel.errors import HornbookError
-from hornbook_kernel.requests import SERVICES, ChatRequest, Request
+from hornbook_kernel.requests import ChatRequest, Request, SleepRequest
 from hornbook_kernel.run.journal import read_answer_or_error
 from hornbook_kernel.run.machine import Machine
+from hornbook_kernel.services import SERVICES
 from hornbook_kernel.values import Fields, Map, Value, as_list, as_map
 
 _SCRIPT_FIELDS: Final = ("graph", "model_replies", "answers", "now", "turns")
@@ -44,7 +45,7 @@ def _play(case: Fields) -> Map:
             "graph": case.value("graph"),
         }
     now = case.time("now", 0)
-    machine = Machine({"services": list(scripts), **start}, now)
+    machine = Machine({"services": [*scripts, "sleep"], **start}, now)
     asked: list[Value] = []
     waiting: deque[tuple[Request, int]] = deque()
     while machine.result is None:
@@ -53,7 +54,10 @@ def _play(case: Fields) -> Map:
         asked.append(_shown(request))
         service = SERVICES[request.kind]
         script = scripts.get(request.kind)
-        line = script.popleft() if script else _Scripted(service.failed("its script has run out."))
+        if isinstance(request, SleepRequest):
+            line = _Scripted(None, request.ms)
+        else:
+            line = script.popleft() if script else _Scripted(service.failed("its script ran out."))
         if line.after_ms > request.timeout_ms:
             line = _Scripted(service.timed_out(request.timeout_ms), request.timeout_ms)
         for delta in line.deltas:

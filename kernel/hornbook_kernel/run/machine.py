@@ -10,11 +10,12 @@ from typing import Final, TypeAlias
 from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.events import Event
 from hornbook_kernel.limits import ANSWER_SIZE
-from hornbook_kernel.requests import SERVICES, Request
+from hornbook_kernel.requests import Request
 from hornbook_kernel.run.check import start_check
 from hornbook_kernel.run.journal import Entry, Journal, journal_json
 from hornbook_kernel.run.scheduler import CancelledError, Exchange, OpenRequest, Scheduler
 from hornbook_kernel.run.turn import start_turn
+from hornbook_kernel.services import SERVICES
 from hornbook_kernel.step_protocol.host import Host
 from hornbook_kernel.tasks import Task
 from hornbook_kernel.values import Fields, Map, Value, size_of

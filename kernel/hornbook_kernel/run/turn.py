@@ -7,17 +7,18 @@ from hornbook_kernel.chat.completion import DistressError
 from hornbook_kernel.events import ReplyReady
 from hornbook_kernel.formats.agents import Agent, pick_agent
 from hornbook_kernel.graph import graph_warnings
+from hornbook_kernel.run.agents import Agents
 from hornbook_kernel.run.endings import ended
 from hornbook_kernel.run.loading import load_graph
-from hornbook_kernel.run.models import ModelPlan
 from hornbook_kernel.run.walk import Walker
 from hornbook_kernel.step_protocol.budget import Budget
 from hornbook_kernel.step_protocol.content import typed_text
 from hornbook_kernel.step_protocol.conversation import Conversation, read_history
 from hornbook_kernel.step_protocol.host import Host
+from hornbook_kernel.step_protocol.models import ModelPlan
 from hornbook_kernel.step_protocol.prompts import message
-from hornbook_kernel.step_protocol.state import Graph, Place, Turn
-from hornbook_kernel.step_protocol.step import Outcome, Reply
+from hornbook_kernel.step_protocol.state import Graph, RunState, Turn
+from hornbook_kernel.step_protocol.step import Reply
 from hornbook_kernel.step_protocol.trace_form import trace_form
 from hornbook_kernel.tasks import Task
 from hornbook_kernel.teaching import attach, resolve, teaching_warnings
@@ -27,7 +28,7 @@ from hornbook_kernel.vetting import DEFAULT_REVIEWER
 _FIELDS: Final = (
     *("document", "agent", "models"),
     *("input", "context", "variables", "teaching", "section"),
-    *("conversation", "history", "state"),
+    *("conversation", "history", "state", "learner", "silent"),
 )
 
 
@@ -61,7 +62,12 @@ def _read_start(fields: Fields) -> _Start:
         agent=fields.text("agent", None),
         models=ModelPlan.from_json(fields.inner("models")),
         turn=Turn(
-            typed_text(content), content, fields.value("context"), _read_conversation(fields)
+            typed_text(content),
+            content,
+            fields.value("context"),
+            _read_conversation(fields),
+            fields.text("learner", None),
+            fields.flag("silent"),
         ),
         variables=fields.map("variables", {}),
         teaching=teaching,
@@ -91,7 +97,11 @@ class _TurnJob:
         settings = agent.teaching if start.teaching is None else start.teaching or None
         turn = replace(start.turn, context=self._context(settings))
         budget = Budget.for_run(host, graph.run_limits)
-        self._walker = walker = Walker(host, budget, graph, turn, start.variables)
+        variables = in_key_order(graph.variables | turn.conversation.state | start.variables)
+        state = RunState.begin(turn, variables, host.wording)
+        self._walker = walker = Walker(
+            host, budget, graph, state, Agents(start.document, start.models)
+        )
         output, reply = yield from _reply(walker)
         text, attachments = as_text(output["text"]), as_list(output["attachments"])
         host.events.append(
@@ -141,13 +151,10 @@ class _TurnJob:
 
 def _reply(walker: Walker) -> Task[tuple[Map, Reply]]:
     try:
-        outcome: Outcome | None = yield from walker.walk(walker.graph.entry, Place())
+        return (yield from walker.reply())
     except DistressError:
         caring_line = walker.host.wording("vetting.caring_line")
         return {"text": caring_line, "attachments": []}, Reply("attention")
-    if outcome and outcome.reply:
-        return as_map(outcome.output), outcome.reply
-    return {"text": "", "attachments": []}, Reply(walker.state.reviews.of_reply())
 
 
 def _gathered(walker: Walker, reply: str) -> Map:
@@ -155,10 +162,18 @@ def _gathered(walker: Walker, reply: str) -> Map:
     before, after = state.turn.conversation, state.conversation
     said = [message("user", state.content), message("assistant", reply)]
     outputs = in_key_order(state.outputs)
+    conversation = replace(after, history=[*after.history, *said]).to_json()
+    summary: Map = (
+        {} if after.summary is before.summary else {"historySummary": conversation["summary"]}
+    )
     return {
+        **summary,
+        "transcript": state.transcript,
         "outputs": outputs,
         "traceOutputs": {step: trace_form(output) for step, output in outputs.items()},
         "variables": state.variables,
         "state": None if after.state is before.state else after.state,
-        "conversation": replace(after, history=[*after.history, *said]).to_json(),
+        "pictures": None if after.pictures is before.pictures else after.pictures,
+        "resume": conversation["resume"],
+        "conversation": conversation,
     }

@@ -1,19 +1,28 @@
 """The walk: from step to step until one ends the run, or there is nowhere to go."""
 
+from dataclasses import replace
 from typing import Final
 
 from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.events import StepStarted
+from hornbook_kernel.run.agents import Agents
 from hornbook_kernel.run.trace import Trace
 from hornbook_kernel.step_protocol.budget import Budget
-from hornbook_kernel.step_protocol.content import each_content, without_recordings
 from hornbook_kernel.step_protocol.host import Host
 from hornbook_kernel.step_protocol.scope import Scope
 from hornbook_kernel.step_protocol.state import Graph, Place, RunState, Turn
-from hornbook_kernel.step_protocol.step import Outcome, Step
+from hornbook_kernel.step_protocol.step import Outcome, Reply, Step
 from hornbook_kernel.steps import STEP_TYPES
 from hornbook_kernel.tasks import NEXT_TURN, Task
-from hornbook_kernel.values import Map, Value, as_text, in_key_order, is_nullish, size_of, to_text
+from hornbook_kernel.values import (
+    Map,
+    Value,
+    as_map,
+    as_text,
+    is_nullish,
+    size_of,
+    to_text,
+)
 
 _END_THE_RUN: Final = ("output", "ask")
 # On a Parallel path these are recorded within the turn in which they fail; others on the next.
@@ -24,22 +33,58 @@ class Walker:
     """One agent's run. It is the `Run` that steps see."""
 
     def __init__(
-        self, host: Host, budget: Budget, graph: Graph, turn: Turn, variables: Map
+        self,
+        host: Host,
+        budget: Budget,
+        graph: Graph,
+        state: RunState,
+        agents: Agents,
+        prefix: str = "",
     ) -> None:
         self.host = host
         self.budget = budget
         self.graph = graph
+        self.state = state
+        self.models = agents.models
+        self.prefix = prefix
         self.trace = Trace()
-        conversation = turn.conversation
-        self.state = RunState(
-            turn=turn,
-            content=without_recordings(turn.content, host.wording),
-            history=each_content(
-                conversation.history, lambda c: without_recordings(c, host.wording)
-            ),
-            variables=in_key_order(graph.variables | conversation.state | variables),
-            conversation=conversation,
+        self._agents = agents
+
+    def reply(self) -> Task[tuple[Map, Reply]]:
+        """Walk from the entry, or from the Ask step that is waiting, to what the learner gets."""
+        resume = self.state.conversation.resume
+        waiting = self.graph.steps.get(resume.node) if resume else None
+        if waiting is None or waiting.type != "ask":
+            waiting, self.state.conversation = None, replace(self.state.conversation, resume=None)
+        outcome = yield from self.walk(waiting.id if waiting else self.graph.entry, Place())
+        if outcome and outcome.reply:
+            return as_map(outcome.output), outcome.reply
+        return {"text": "", "attachments": []}, Reply(self.state.reviews.of_reply())
+
+    def call_agent(self, scope: Scope, slug: str, message: str) -> Task[Map]:
+        graph, agents = yield from self._agents.resolve(scope, slug)
+        turn = Turn(
+            message, message, learner=self.state.turn.learner, silent=self.state.turn.silent
         )
+        state = RunState.begin(turn, graph.variables, self.host.wording)
+        # With one registry, a marker in the sub-agent's text cites the same passage in ours.
+        state.sources = self.state.sources
+        budget = self.budget.for_sub_agent()
+        try:
+            output, reply = yield from Walker(
+                self.host, budget, graph, state, agents, f"{scope.step_id}/"
+            ).reply()
+        finally:
+            self.budget.steps += budget.steps
+        self.state.reviews.add(reply.review, as_text(output["text"]))
+        return {
+            "agent": slug,
+            "text": output["text"],
+            "attachments": output["attachments"],
+            "steps": budget.steps,
+            "usage": budget.usage.to_json(),
+            "cost": 0,
+        }
 
     def walk(self, start: Value, place: Place) -> Task[Outcome | None]:
         target = start

@@ -28,6 +28,8 @@ class Budget:
     steps: int = 0
     calls: int = 0
     usage: Usage = field(default_factory=Usage)
+    parent: "Budget | None" = None
+    """The calling agent's, for a sub-agent."""
 
     @classmethod
     def for_run(cls, host: Host, run_limits: Map) -> "Budget":
@@ -35,9 +37,21 @@ class Budget:
         most_calls = _limit(run_limits.get("max_model_calls"), _MODEL_CALLS)
         return cls(host.now, host.now + 1000 * seconds, most_calls)
 
+    def for_sub_agent(self) -> "Budget":
+        """What is left of this budget. Calls and tokens are charged to both as they are spent."""
+        steps = max(1, self.most_steps - self.steps)
+        return Budget(self.started, self.deadline, self.most_calls, steps, parent=self)
+
     @property
-    def tokens(self) -> int:
-        return max(self.usage.total, self.usage.prompt + self.usage.completion)
+    def calls_left(self) -> int:
+        """A sub-agent leaves each agent above it one call, to answer with."""
+        own = self.most_calls - self.calls
+        return min([own, *(above.most_calls - above.calls - 1 for above in self._chain()[1:])])
+
+    @property
+    def tokens_left(self) -> int:
+        usage = self._chain()[-1].usage
+        return self.most_tokens - max(usage.total, usage.prompt + usage.completion)
 
     def check_steps(self) -> None:
         if self.steps >= self.most_steps:
@@ -49,14 +63,19 @@ class Budget:
 
     def count_call(self) -> None:
         """A call counts before it is made: one that fails counts, and a refused one does not."""
-        if self.calls >= self.most_calls:
-            raise budget_exceeded(f"all {self.most_calls} of its model calls")
-        if self.tokens >= self.most_tokens:
+        if self.calls_left <= 0:
+            raise budget_exceeded(f"its model calls, of which it may make {self.most_calls}")
+        if self.tokens_left <= 0:
             raise budget_exceeded(f"all {self.most_tokens:,} of its tokens")
-        self.calls += 1
+        for budget in self._chain():
+            budget.calls += 1
 
     def count_usage(self, usage: Usage) -> None:
-        self.usage += usage
+        for budget in self._chain():
+            budget.usage += usage
+
+    def _chain(self) -> "list[Budget]":
+        return [self, *self.parent._chain()] if self.parent else [self]
 
 
 def _limit(value: Value, default: int) -> int:

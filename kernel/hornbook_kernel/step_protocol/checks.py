@@ -16,6 +16,7 @@ from hornbook_kernel.values import (
     is_nullish,
     is_number,
     is_whole,
+    to_list,
     to_number,
     to_string,
     truthy,
@@ -101,3 +102,8 @@ def whole_setting(config: Map, key: str, least: int, most: int, default: int) ->
     value = config.get(key)
     number = math.nan if value is None else to_number(value)
     return min(max(math.floor(number), least), most) if math.isfinite(number) else default
+
+
+def listed(value: Value) -> list[Value]:
+    """How a run reads a list: nothing and empty text hold no items, and anything else one."""
+    return [] if value == "" else to_list(value)

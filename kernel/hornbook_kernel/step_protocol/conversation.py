@@ -3,7 +3,7 @@
 A host only stores it. It holds what a learner wrote, and never the context or a key.
 """
 
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from typing import Final
 
 from hornbook_kernel.values import Fields, Map, Value
@@ -13,16 +13,45 @@ _VERSION: Final = 1
 
 
 @dataclass(frozen=True, slots=True)
+class Resume:
+    """The Ask step that is waiting for the next message."""
+
+    node: str
+    question: str
+
+
+@dataclass(frozen=True, slots=True)
+class Summary:
+    """What stands for the first `through` messages once the history is too long to send."""
+
+    text: str
+    through: int
+
+
+@dataclass(frozen=True, slots=True)
 class Conversation:
     history: list[Value] = field(default_factory=list)
     """Every message so far, oldest first."""
     state: Map = field(default_factory=dict)
     """The variables that State steps have saved."""
+    resume: Resume | None = None
+    summary: Summary | None = None
+    pictures: Map | None = None
+    """What Image steps remember."""
 
     @classmethod
     def from_json(cls, stored: Fields) -> "Conversation":
         stored.expect_format(_FORMAT, _VERSION)
-        return cls(history=read_history(stored), state=stored.map("state", {}))
+        resume, summary = stored.inner("resume"), stored.inner("summary")
+        return cls(
+            history=read_history(stored),
+            state=stored.map("state", {}),
+            resume=Resume(resume.text("node"), resume.text("question")) if resume.entries else None,
+            summary=Summary(summary.text("text"), summary.whole("through"))
+            if summary.entries
+            else None,
+            pictures=stored.map("pictures", None),
+        )
 
     def to_json(self) -> Map:
         return {
@@ -30,6 +59,9 @@ class Conversation:
             "version": _VERSION,
             "history": self.history,
             "state": self.state,
+            "resume": asdict(self.resume) if self.resume else None,
+            "summary": asdict(self.summary) if self.summary else None,
+            "pictures": self.pictures,
         }
 
 

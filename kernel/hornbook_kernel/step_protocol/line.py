@@ -6,7 +6,8 @@ from dataclasses import replace
 from hornbook_kernel.chat.call import complete
 from hornbook_kernel.chat.completion import Completion
 from hornbook_kernel.events import Event
-from hornbook_kernel.requests import SERVICES, ChatRequest, Request
+from hornbook_kernel.requests import ChatRequest, Request
+from hornbook_kernel.services import SERVICES
 from hornbook_kernel.step_protocol.budget import Budget
 from hornbook_kernel.step_protocol.host import Host
 from hornbook_kernel.tasks import Listener, Task, ask

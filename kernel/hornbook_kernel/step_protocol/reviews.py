@@ -13,11 +13,11 @@ class Reviews:
         self._passed: set[str] = set()
 
     def add(self, outcome: str, text: str) -> None:
-        """Note how a VETTING step ended. A later failure of the same text takes a pass back."""
+        """Note how a VETTING step or a sub-agent ended. A later failure takes a pass back."""
         self._outcomes.append(outcome)
         if outcome == "passed":
             self._passed.add(trim(text))
-        else:
+        elif outcome != "not_checked":
             self._passed.discard(trim(text))
 
     def of_reply(self, inserted: Iterable[str] = ()) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Protocol, TypeVar
 
 from hornbook_kernel.errors import HornbookError
+from hornbook_kernel.events import Event
 from hornbook_kernel.expressions import (
     Environment,
     evaluate,
@@ -14,6 +15,7 @@ from hornbook_kernel.expressions import (
 from hornbook_kernel.step_protocol.budget import Budget
 from hornbook_kernel.step_protocol.host import Host
 from hornbook_kernel.step_protocol.line import Line
+from hornbook_kernel.step_protocol.models import ModelPlan
 from hornbook_kernel.step_protocol.state import Graph, Place, RunState
 from hornbook_kernel.step_protocol.step import Outcome
 from hornbook_kernel.tasks import Task
@@ -29,6 +31,12 @@ class Run(Protocol):
     budget: Budget
     graph: Graph
     state: RunState
+    models: ModelPlan
+    prefix: str
+    """In a sub-agent, the calling steps' ids, each followed by a slash. Otherwise empty."""
+
+    def call_agent(self, scope: "Scope", slug: str, message: str) -> Task[Map]:
+        """Run another agent on a message, and give `{agent, text, attachments, steps, ...}`."""
 
     def walk(self, start: Value, place: Place) -> Task[Outcome | None]:
         """Run steps from `start`. Gives the outcome of the step that ended the run, if any."""
@@ -38,12 +46,17 @@ class Scope(Line):
     __slots__ = ("acted_on", "place", "run", "state")
 
     def __init__(self, run: Run, step_id: str, place: Place) -> None:
-        super().__init__(run.host, run.budget, step_id)
+        super().__init__(run.host, run.budget, run.prefix + step_id)
         self.run = run
         self.state = run.state
         self.place = place
         self.acted_on: Value = None
         """The `input` of the step's record. Set it early: it is kept if the step fails."""
+
+    def emit(self, event: Event) -> None:
+        """A host sees a sub-agent as one step, and nothing of its work."""
+        if not self.run.prefix:
+            super().emit(event)
 
     def evaluate(self, expression: Value) -> Value:
         """A bare expression's value."""

@@ -4,10 +4,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from hornbook_kernel.step_protocol.citations import Sources
+from hornbook_kernel.step_protocol.content import each_content, without_recordings
 from hornbook_kernel.step_protocol.conversation import Conversation
 from hornbook_kernel.step_protocol.reviews import Reviews
 from hornbook_kernel.step_protocol.step import Step
 from hornbook_kernel.values import Map, Value
+from hornbook_kernel.wording import Wording
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,6 +34,10 @@ class Turn:
     context: Value = None
     """Sealed, with the teaching settings attached."""
     conversation: Conversation = field(default_factory=Conversation)
+    learner: str | None = None
+    """The pseudonymous id that memory is filed under. No model is ever sent it."""
+    silent: bool = False
+    """Whether Speech steps pass on without reading aloud."""
 
 
 @dataclass(slots=True)
@@ -49,6 +55,16 @@ class RunState:
     outputs: Map = field(default_factory=dict)
     sources: Sources = field(default_factory=Sources)
     reviews: Reviews = field(default_factory=Reviews)
+    transcript: Map | None = None
+    """What a Transcribe step heard in the message's own recording."""
+
+    @classmethod
+    def begin(cls, turn: Turn, variables: Map, wording: Wording) -> "RunState":
+        def for_models(content: Value) -> Value:
+            return without_recordings(content, wording)
+
+        history = each_content(turn.conversation.history, for_models)
+        return cls(turn, for_models(turn.content), history, variables, turn.conversation)
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,9 +1,13 @@
 """Ask: put a question to the learner, and go on when the answer comes."""
 
+from dataclasses import replace
 from typing import Final
 
+from hornbook_kernel.step_protocol.conversation import Resume
 from hornbook_kernel.step_protocol.manifest import Manifest, Output, Templated
-from hornbook_kernel.step_protocol.step import StepType
+from hornbook_kernel.step_protocol.scope import Scope
+from hornbook_kernel.step_protocol.step import Outcome, Reply, Step, StepType
+from hornbook_kernel.values import Map, cut
 
 MANIFEST: Final = Manifest(
     "ask",
@@ -20,4 +24,19 @@ MANIFEST: Final = Manifest(
     ),
 )
 
-STEP: Final = StepType(MANIFEST)
+
+def run(step: Step, scope: Scope) -> Outcome:
+    state = scope.state
+    # Only the step that the walk starts at finds a resume point, and it uses it up.
+    if resume := state.conversation.resume:
+        state.conversation = replace(state.conversation, resume=None)
+        answered: Map = {"answer": state.turn.text, "answer_content": state.content}
+        return Outcome(answered | {"question": resume.question}, step.next)
+    template = step.setting("text")
+    question = scope.text(template)
+    state.conversation = replace(state.conversation, resume=Resume(step.id, cut(question, 4000)))
+    asking: Map = {"text": question, "attachments": [], "awaiting_input": True}
+    return Outcome(asking, reply=Reply(scope.review_of(template)))
+
+
+STEP: Final = StepType(MANIFEST, run=run)

@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 from typing import Final
 
-from hornbook_kernel.step_protocol.checks import whole_setting
+from hornbook_kernel.step_protocol.checks import listed, whole_setting
 from hornbook_kernel.step_protocol.step import Step
 from hornbook_kernel.values import (
     Map,
@@ -13,7 +13,6 @@ from hornbook_kernel.values import (
     as_map,
     in_key_order,
     is_nullish,
-    to_list,
     to_number,
     to_text,
     trim,
@@ -60,8 +59,7 @@ def adjusted(answer: Value, outputs: list[NamedOutput]) -> Value:
     fitted = dict(answer)
     for output in outputs:
         if output.type == "list":
-            given = fitted.get(output.name)
-            items = [] if given == "" else to_list(given)[: output.most_items]
+            items = listed(fitted.get(output.name))[: output.most_items]
             fitted[output.name] = [_item(item, output.fields) for item in items]
         elif output.name in fitted:
             fitted[output.name] = _scalar(fitted[output.name], output.type)

@@ -2,7 +2,7 @@
 
 from typing import Final
 
-from hornbook_kernel.step_protocol.citations import Numbering
+from hornbook_kernel.step_protocol.citations import Numbering, with_plain_markers
 from hornbook_kernel.step_protocol.content import is_audio_address
 from hornbook_kernel.step_protocol.manifest import Choice, Flow, Manifest, Templated
 from hornbook_kernel.step_protocol.scope import Scope
@@ -37,7 +37,9 @@ MANIFEST: Final = Manifest(
 def run(step: Step, scope: Scope) -> Outcome:
     sources, template = scope.state.sources, step.setting("text")
     numbering = Numbering(sources)
-    text = numbering.renumber(sources.without_source_list(scope.text(template)))
+    # A sub-agent's markers keep the run's numbers, for its caller's Reply to renumber.
+    renumber = with_plain_markers if scope.run.prefix else numbering.renumber
+    text = renumber(sources.without_source_list(scope.text(template)))
     attached = to_list(scope.value(step.setting("attachments")))
     output: Map = {
         "text": text,

@@ -1,12 +1,15 @@
 """Parallel: walk several paths side by side, then join."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Final
 
 from hornbook_kernel.step_protocol import checks
 from hornbook_kernel.step_protocol.manifest import Flow, Manifest, Setting
-from hornbook_kernel.step_protocol.step import StepType
-from hornbook_kernel.values import Map, as_list
+from hornbook_kernel.step_protocol.scope import Scope
+from hornbook_kernel.step_protocol.step import Outcome, Step, StepType
+from hornbook_kernel.tasks import Task, together
+from hornbook_kernel.values import Map, as_list, as_text, truthy
 
 _FEWEST_PATHS: Final = 2
 _MOST_PATHS: Final = 6
@@ -33,4 +36,20 @@ def check(config: Map) -> Iterator[str]:
         yield checks.must("paths", f"a list of {_FEWEST_PATHS} to {_MOST_PATHS} names")
 
 
-STEP: Final = StepType(MANIFEST, check=check)
+def run(step: Step, scope: Scope) -> Task[Outcome]:
+    join = step.branch("join")
+    starts = {
+        name: step.branches.get(name) for name in map(as_text, as_list(step.setting("paths")))
+    }
+    paths = [name for name, start in starts.items() if truthy(start) and start != join]
+    on_path = replace(scope.place, stop=join, takes_turns=True)
+    yield from together(
+        [
+            scope.run.walk(starts[name], replace(on_path, label=f"{step.id}.{name}"))
+            for name in paths
+        ]
+    )
+    return Outcome({"paths": [*paths], "completed": len(paths)}, join)
+
+
+STEP: Final = StepType(MANIFEST, check=check, run=run)

@@ -5,7 +5,9 @@ from typing import Final
 
 from hornbook_kernel.step_protocol import checks
 from hornbook_kernel.step_protocol.manifest import Manifest, Output, Setting, message_setting
-from hornbook_kernel.step_protocol.step import StepType
+from hornbook_kernel.step_protocol.scope import Scope
+from hornbook_kernel.step_protocol.step import Outcome, Step, StepType
+from hornbook_kernel.tasks import Task
 from hornbook_kernel.values import Map
 
 MANIFEST: Final = Manifest(
@@ -29,4 +31,9 @@ def check(config: Map) -> Iterator[str]:
     yield from checks.given(config, "slug")
 
 
-STEP: Final = StepType(MANIFEST, check=check)
+def run(step: Step, scope: Scope) -> Task[Outcome]:
+    slug, message = scope.text(step.setting("slug")), scope.text(step.setting("input", "{{input}}"))
+    return Outcome((yield from scope.run.call_agent(scope, slug, message)), step.next)
+
+
+STEP: Final = StepType(MANIFEST, check=check, run=run)

@@ -12,8 +12,9 @@ from hornbook._driver.lanes import Lane, ThreadLane
 from hornbook._driver.serving import Serving
 from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.events import Event
-from hornbook_kernel.requests import SERVICES, Request
+from hornbook_kernel.requests import Request
 from hornbook_kernel.run.machine import Machine
+from hornbook_kernel.services import SERVICES
 from hornbook_kernel.values import Map, Value, export
 
 _Record = TypeVar("_Record", Request, Event)

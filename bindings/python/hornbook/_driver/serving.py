@@ -11,7 +11,8 @@ from hornbook._driver.lanes import Lane
 from hornbook_kernel.chat.stream import StreamAssembler
 from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.limits import ANSWER_SIZE, MIB
-from hornbook_kernel.requests import SERVICES, ChatRequest, Request
+from hornbook_kernel.requests import ChatRequest, Request
+from hornbook_kernel.services import SERVICES
 from hornbook_kernel.values import Value, adopt, as_map, size_of
 
 _END: Final = object()

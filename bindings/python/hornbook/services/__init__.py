@@ -5,7 +5,49 @@ To fail with a code of its own it raises `HornbookError`.
 """
 
 from hornbook.services.openai import OpenAIChat
-from hornbook.services.protocols import ChatService, Services
-from hornbook_kernel.requests import ChatRequest
+from hornbook.services.protocols import (
+    AgentService,
+    ChatService,
+    ComponentService,
+    FetchService,
+    ImageService,
+    KnowledgeService,
+    MemoryService,
+    Services,
+    SpeechService,
+    TranscribeService,
+)
+from hornbook_kernel.requests import (
+    AgentRequest,
+    ChatRequest,
+    ComponentRequest,
+    FetchRequest,
+    ImageRequest,
+    KnowledgeRequest,
+    MemoryRequest,
+    SpeechRequest,
+    TranscribeRequest,
+)
 
-__all__ = ["ChatRequest", "ChatService", "OpenAIChat", "Services"]
+__all__ = [
+    "AgentRequest",
+    "AgentService",
+    "ChatRequest",
+    "ChatService",
+    "ComponentRequest",
+    "ComponentService",
+    "FetchRequest",
+    "FetchService",
+    "ImageRequest",
+    "ImageService",
+    "KnowledgeRequest",
+    "KnowledgeService",
+    "MemoryRequest",
+    "MemoryService",
+    "OpenAIChat",
+    "Services",
+    "SpeechRequest",
+    "SpeechService",
+    "TranscribeRequest",
+    "TranscribeService",
+]

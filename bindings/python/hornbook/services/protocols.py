@@ -1,9 +1,19 @@
 """The shape of each service, and the set of them that a host passes in."""
 
-from collections.abc import AsyncIterator, Awaitable, Iterator, Mapping
+from collections.abc import AsyncIterator, Awaitable, Iterator, Mapping, Sequence
 from typing import Any, Protocol, TypeAlias, TypedDict, TypeVar
 
-from hornbook_kernel.requests import ChatRequest
+from hornbook_kernel.requests import (
+    AgentRequest,
+    ChatRequest,
+    ComponentRequest,
+    FetchRequest,
+    ImageRequest,
+    KnowledgeRequest,
+    MemoryRequest,
+    SpeechRequest,
+    TranscribeRequest,
+)
 
 _T = TypeVar("_T")
 
@@ -32,7 +42,66 @@ class ChatService(Protocol):
     ) -> NowOrLater[ChatAnswer | Iterator[ChatAnswer] | AsyncIterator[ChatAnswer]]: ...
 
 
+JsonObject: TypeAlias = Mapping[str, Any]
+
+
+class KnowledgeService(Protocol):
+    """Gives passages, best first: `text`, and any of `title`, `url`, `document_id`, `chunk_id`."""
+
+    def __call__(self, request: KnowledgeRequest, /) -> NowOrLater[Sequence[JsonObject]]: ...
+
+
+class MemoryService(Protocol):
+    """Gives the facts found or newly saved, each `{id, content, created_at}`."""
+
+    def __call__(self, request: MemoryRequest, /) -> NowOrLater[Sequence[JsonObject]]: ...
+
+
+class FetchService(Protocol):
+    """Gives `{status, url, data}`. It must refuse an address that turns out to be private."""
+
+    def __call__(self, request: FetchRequest, /) -> NowOrLater[JsonObject]: ...
+
+
+class SpeechService(Protocol):
+    """Stores one recording, and gives `{url, format, duration_seconds}`."""
+
+    def __call__(self, request: SpeechRequest, /) -> NowOrLater[JsonObject]: ...
+
+
+class ImageService(Protocol):
+    """Stores the pictures, and gives `{urls}`."""
+
+    def __call__(self, request: ImageRequest, /) -> NowOrLater[JsonObject]: ...
+
+
+class TranscribeService(Protocol):
+    """Gives `{text, language, duration_seconds}`."""
+
+    def __call__(self, request: TranscribeRequest, /) -> NowOrLater[JsonObject]: ...
+
+
+class ComponentService(Protocol):
+    """Gives the component's JSON as it came. It decides which components may run."""
+
+    def __call__(self, request: ComponentRequest, /) -> NowOrLater[Any]: ...
+
+
+class AgentService(Protocol):
+    """Gives the agent file or graph that a slug stands for, or `None`."""
+
+    def __call__(self, request: AgentRequest, /) -> NowOrLater[JsonObject | None]: ...
+
+
 class Services(TypedDict, total=False):
     """A service left out is Hornbook's own. `None` turns one off."""
 
     chat: ChatService | None
+    search_knowledge: KnowledgeService | None
+    memory: MemoryService | None
+    fetch: FetchService | None
+    speech: SpeechService | None
+    image: ImageService | None
+    transcribe: TranscribeService | None
+    component: ComponentService | None
+    resolve_agent: AgentService | None
