@@ -12,6 +12,7 @@ from hornbook_kernel import __version__
 if TYPE_CHECKING:
     from hornbook._checks import CheckOptions, check_reply, check_reply_async
     from hornbook._documents import teaching_context, validate_document
+    from hornbook._replays import replay
     from hornbook._results import CheckResult, RunError, RunResult, RunWarning
     from hornbook._runs import (
         RunOptions,
@@ -39,6 +40,7 @@ if TYPE_CHECKING:
 _HOMES = {
     "hornbook._checks": "CheckOptions check_reply check_reply_async",
     "hornbook._documents": "teaching_context validate_document",
+    "hornbook._replays": "replay",
     "hornbook._results": "CheckResult RunError RunResult RunWarning",
     "hornbook._runs": "RunOptions run_agent run_agent_async stream_agent stream_agent_async",
     "hornbook._streams": "AgentStream AsyncAgentStream",
@@ -76,6 +78,7 @@ __all__ = [
     "__version__",
     "check_reply",
     "check_reply_async",
+    "replay",
     "run_agent",
     "run_agent_async",
     "run_conformance",

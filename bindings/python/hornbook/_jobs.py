@@ -40,7 +40,7 @@ def check_options(options: Mapping[str, object], allowed: type) -> None:
         raise TypeError(f"unexpected keyword argument {name!r}")
 
 
-def start_job(start: Mapping[str, object], services: Services | None) -> Job:
+def start_job(start: Mapping[str, object], services: Services | None, record: bool = False) -> Job:
     unknown = (services or {}).keys() - Services.__annotations__.keys()
     if unknown:
         known = ", ".join(Services.__annotations__)
@@ -53,6 +53,6 @@ def start_job(start: Mapping[str, object], services: Services | None) -> Job:
             serving[name] = service
         elif service is not None:
             raise bad_request(f"The `{name}` service must be a function of one request, or None.")
-    return Job.start(
-        {key: adopt(value) for key, value in start.items() if value is not None}, serving
+    return Job(
+        {key: adopt(value) for key, value in start.items() if value is not None}, serving, record
     )

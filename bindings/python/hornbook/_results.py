@@ -5,6 +5,7 @@ from typing import Any, Literal
 
 from hornbook._driver import Job
 from hornbook_kernel.errors import HornbookError
+from hornbook_kernel.run.machine import Machine
 from hornbook_kernel.values import export
 
 Review = Literal["passed", "unverified", "attention", "not_checked"]
@@ -37,6 +38,8 @@ class RunResult:
     """Store this, and pass it to the next turn."""
     steps: list[dict[str, Any]] = field(repr=False)
     """The trace, with every draft and reviewer's reason."""
+    journal: dict[str, Any] | None = field(repr=False)
+    """With `record=True`, what `replay` takes."""
     _json: dict[str, Any] = field(repr=False)
 
     def to_json(self) -> dict[str, Any]:
@@ -73,10 +76,16 @@ class RunError(HornbookError):
 
     steps: list[dict[str, Any]]
     warnings: list[RunWarning]
+    journal: dict[str, Any] | None
 
 
 def run_result(job: Job) -> RunResult:
-    result = completed(job)
+    return read_run(job.machine, job)
+
+
+def read_run(machine: Machine, job: Job | None = None) -> RunResult:
+    """A replay has a machine, and no job."""
+    result = completed(machine, job)
     output = result["output"]
     return RunResult(
         text=output["text"],
@@ -89,12 +98,13 @@ def run_result(job: Job) -> RunResult:
         warnings=_warnings(result),
         conversation=result["conversation"],
         steps=result["steps"],
+        journal=_journal(job),
         _json=result,
     )
 
 
 def check_result(job: Job) -> CheckResult:
-    result = completed(job)
+    result = completed(job.machine, job)
     same_names = ("reply", "revised", "stop_reason", "rounds", "model_calls", "usage")
     return CheckResult(
         review=result["outcome"],
@@ -104,18 +114,23 @@ def check_result(job: Job) -> CheckResult:
     )
 
 
-def completed(job: Job) -> dict[str, Any]:
+def completed(machine: Machine, job: Job | None) -> dict[str, Any]:
     """The job's result as JSON data. Raises `RunError` unless it completed."""
-    if job.machine.result is None:
+    if machine.result is None:
         raise RuntimeError("There is no result until the stream has been read to its end.")
-    result: dict[str, Any] = export(job.machine.result)
+    result: dict[str, Any] = export(machine.result)
     if result["status"] == "completed":
         return result
     cancelled = {"code": "cancelled", "status": 499, "message": "The run was cancelled."}
     error = RunError(**result.get("error", cancelled))
     error.steps = result.get("steps", [])
     error.warnings = _warnings(result)
-    raise error from job.causes.get(error.message)
+    error.journal = _journal(job)
+    raise error from (job.causes.get(error.message) if job else None)
+
+
+def _journal(job: Job | None) -> dict[str, Any] | None:
+    return export(job.machine.journal()) if job and job.record else None
 
 
 def _warnings(result: dict[str, Any]) -> list[RunWarning]:

@@ -30,6 +30,8 @@ class RunOptions(HostOptions, total=False):
     section: str | None
     learner: str | None
     """A pseudonymous id, never a name, that the `memory` service files facts under."""
+    record: bool | None
+    """Keep the journal, to `replay`. It holds the learner's words and any answer key."""
     silent: bool | None
     """Let Speech steps pass on without reading aloud."""
     model: str | None
@@ -87,4 +89,5 @@ def _turn(document: Document, message: Message, options: RunOptions, stream: boo
     named = {role: model for role, model in roles.items() if model is not None}
     start["models"] = {**(options.get("models") or {}), **named}
     start.pop("services", None)
-    return start_job(start, options.get("services"))
+    record = bool(start.pop("record", False))
+    return start_job(start, options.get("services"), record)

@@ -49,7 +49,7 @@ class AgentStream(_Stream):
         """Stop the run, and cancel every open request."""
         self._closed = True
         self._events.close()
-        self._job.machine.cancel()
+        self._job.cancel()
 
     def __enter__(self) -> Self:
         return self
@@ -79,7 +79,7 @@ class AsyncAgentStream(_Stream):
         """Stop the run, and cancel every open request."""
         self._closed = True
         await self._events.aclose()
-        self._job.machine.cancel()
+        self._job.cancel()
 
     async def __aenter__(self) -> Self:
         return self

@@ -9,6 +9,7 @@ from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.requests import ChatRequest, Request, SleepRequest
 from hornbook_kernel.run.journal import read_answer_or_error
 from hornbook_kernel.run.machine import Machine
+from hornbook_kernel.run.replay import outline
 from hornbook_kernel.services import SERVICES
 from hornbook_kernel.values import Fields, Map, Value, as_list, as_map
 
@@ -20,6 +21,7 @@ class _Scripted:
     answer: Value | HornbookError
     after_ms: int = 0
     deltas: tuple[str, ...] = ()
+    at: int = 0
 
 
 def perform(fields: Fields) -> Map:
@@ -62,7 +64,7 @@ def _play(case: Fields) -> Map:
             line = _Scripted(service.timed_out(request.timeout_ms), request.timeout_ms)
         for delta in line.deltas:
             machine.delta(request.id, delta)
-        now = max(now, asked_at + line.after_ms)
+        now = max(now, asked_at + line.after_ms, line.at)
         machine.answer(request.id, line.answer, now)
     events: list[Value] = [event.to_json() for event in machine.take_events()]
     return _summary(machine.result) | {"requests": asked, "events": events}
@@ -83,7 +85,9 @@ def _scripted(line: Value) -> _Scripted:
         return _Scripted(line)
     fields = Fields(line, "scripted answer")
     deltas = tuple(fields.texts("deltas"))
-    return _Scripted(read_answer_or_error(fields), fields.whole("after_ms", 0), deltas)
+    return _Scripted(
+        read_answer_or_error(fields), fields.whole("after_ms", 0), deltas, fields.time("at", 0)
+    )
 
 
 def _shown(request: Request) -> Map:
@@ -99,10 +103,5 @@ def _shown(request: Request) -> Map:
 
 def _summary(result: Map) -> Map:
     """The result, with the short names that cases mostly use."""
-    return result | {
-        "code": as_map(result.get("error")).get("code"),
-        "text": as_map(result.get("output")).get("text"),
-        "path": [as_map(record)["nodeId"] for record in as_list(result.get("steps"))],
-        "model_calls": result.get("modelCalls", result.get("model_calls")),
-        "warnings": [as_map(warning)["code"] for warning in as_list(result["warnings"])],
-    }
+    codes = [as_map(warning)["code"] for warning in as_list(result["warnings"])]
+    return result | outline(result) | {"warnings": codes}

@@ -1,7 +1,8 @@
 """The journal: how a run started, and each request with its answer.
 
 That is enough to play the run again. It holds learners' words and answer keys, so a host
-writes it only when asked to. It never holds credentials, which the kernel is never given.
+writes it only when asked to. The kernel is never given a host's credentials, and those
+in the headers of a Fetch URL step are taken out.
 """
 
 from dataclasses import dataclass
@@ -10,11 +11,14 @@ from typing import Final
 from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.requests import Request
 from hornbook_kernel.run.scheduler import Exchange
-from hornbook_kernel.values import Fields, Map, Value, export
+from hornbook_kernel.step_protocol.trace_form import REDACTED, names_a_secret
+from hornbook_kernel.values import Fields, Map, Value, as_map, export
 
 _FORMAT: Final = "hornbook.journal"
 _VERSION: Final = 1
-_IDENTITY: Final = ("kind", "step", "model")
+
+IDENTITY: Final = ("kind", "step", "model")
+"""What a request must share with a recorded one to be given its answer."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,16 +32,16 @@ class Entry:
     def mismatch(self, request: Request) -> str | None:
         """Why this entry cannot answer the request, if it cannot."""
         asked = request.to_json()
-        if all(asked.get(key) == self.request.get(key) for key in _IDENTITY):
+        if all(asked.get(key) == self.request.get(key) for key in IDENTITY):
             return None
         return (
-            f"Request {request.id} is {_described(asked)}, "
-            f"where the journal has {_described(self.request)}."
+            f"Request {request.id} is {described(asked)}, "
+            f"where the journal has {described(self.request)}."
         )
 
     def changes(self, request: Request) -> list[str]:
         """The request's fields that are not as recorded, such as reworded messages."""
-        asked, recorded = request.to_json(), export(self.request)
+        asked, recorded = as_map(_without_credentials(request.to_json())), export(self.request)
         return [key for key in asked if key in recorded and asked[key] != recorded[key]]
 
 
@@ -61,9 +65,15 @@ def journal_json(start: Map, now: int, exchanges: list[Exchange]) -> Map:
     return {
         "format": _FORMAT,
         "version": _VERSION,
-        "start": start,
+        "start": _without_credentials(start),
         "now": now,
-        "exchanges": [_exchange_json(exchange) for exchange in exchanges],
+        "exchanges": [
+            {
+                "request": _without_credentials(each.request.to_json()),
+                **said_json(each.answer, each.at),
+            }
+            for each in exchanges
+        ],
     }
 
 
@@ -85,14 +95,26 @@ def read_answer_or_error(fields: Fields) -> Value | HornbookError:
     )
 
 
-def _exchange_json(exchange: Exchange) -> Map:
-    answer = exchange.answer
-    said: Map = (
-        {"error": error_json(answer)} if isinstance(answer, HornbookError) else {"answer": answer}
-    )
-    return {"request": exchange.request.to_json(), **said, "at": exchange.at}
+def said_json(answer: Value | HornbookError, at: int) -> Map:
+    if isinstance(answer, HornbookError):
+        return {"error": error_json(answer), "at": at}
+    return {"answer": answer, "at": at}
 
 
-def _described(request: Map) -> str:
+def described(request: Map) -> str:
     model = f" to {request['model']}" if request.get("model") else ""
     return f'`{request.get("kind")}`{model} from step "{request.get("step")}"'
+
+
+def _without_credentials(value: Value, in_headers: bool = False) -> Value:
+    """No result shows a header, so a replay is the same without them."""
+    if isinstance(value, list):
+        return [_without_credentials(item) for item in value]
+    if not isinstance(value, dict):
+        return value
+    return {
+        key: REDACTED
+        if in_headers and (names_a_secret(key) or key.lower() == "cookie")
+        else _without_credentials(item, key == "headers")
+        for key, item in value.items()
+    }

@@ -70,12 +70,8 @@ class Walker:
         # With one registry, a marker in the sub-agent's text cites the same passage in ours.
         state.sources = self.state.sources
         budget = self.budget.for_sub_agent()
-        try:
-            output, reply = yield from Walker(
-                self.host, budget, graph, state, agents, f"{scope.step_id}/"
-            ).reply()
-        finally:
-            self.budget.steps += budget.steps
+        walker = Walker(self.host, budget, graph, state, agents, f"{scope.step_id}/")
+        output, reply = yield from walker.reply()
         self.state.reviews.add(reply.review, as_text(output["text"]))
         return {
             "agent": slug,
@@ -104,6 +100,7 @@ class Walker:
         if step is None:
             message = f'The run was sent on to "{to_text(target)}", which is no step of the graph.'
             raise HornbookError("invalid_graph", message)
+        self.budget.start_step()
         return step
 
     def _visit(self, step: Step, place: Place) -> Task[Outcome]:
@@ -121,7 +118,7 @@ class Walker:
             yield NEXT_TURN
         for outputs in (self.state.outputs, *place.collectors):
             outputs[step.id] = outcome.output
-        self.budget.steps += 1
+        self.budget.finish_step()
         self.trace.add(step, scope, began, outcome.output, outcome.survived)
         return outcome
 

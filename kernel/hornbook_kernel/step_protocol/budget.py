@@ -10,7 +10,7 @@ from hornbook_kernel.values import Map, Value, is_number
 
 _STEPS: Final = 50
 _MODEL_CALLS: Final = 20
-_TOKENS: Final = 1_500_000
+MOST_TOKENS: Final = 1_500_000
 _SECONDS: Final = 300
 
 
@@ -23,9 +23,9 @@ class Budget:
     started: int
     deadline: int
     most_calls: int = _MODEL_CALLS
-    most_steps: int = _STEPS
-    most_tokens: int = _TOKENS
     steps: int = 0
+    """Those that have finished."""
+    steps_started: int = 0
     calls: int = 0
     usage: Usage = field(default_factory=Usage)
     parent: "Budget | None" = None
@@ -38,9 +38,8 @@ class Budget:
         return cls(host.now, host.now + 1000 * seconds, most_calls)
 
     def for_sub_agent(self) -> "Budget":
-        """What is left of this budget. Calls and tokens are charged to both as they are spent."""
-        steps = max(1, self.most_steps - self.steps)
-        return Budget(self.started, self.deadline, self.most_calls, steps, parent=self)
+        """What is left of this budget. Whatever is spent is charged to both at once."""
+        return Budget(self.started, self.deadline, self.most_calls, parent=self)
 
     @property
     def calls_left(self) -> int:
@@ -51,11 +50,20 @@ class Budget:
     @property
     def tokens_left(self) -> int:
         usage = self._chain()[-1].usage
-        return self.most_tokens - max(usage.total, usage.prompt + usage.completion)
+        return MOST_TOKENS - max(usage.total, usage.prompt + usage.completion)
 
     def check_steps(self) -> None:
-        if self.steps >= self.most_steps:
-            raise budget_exceeded(f"all {self.most_steps} of its steps")
+        whole = self._chain()[-1]
+        # A Parallel or For each step that leads into itself starts steps and finishes none.
+        if max(whole.steps, whole.steps_started - whole.steps) >= _STEPS:
+            raise budget_exceeded(f"all {_STEPS} of its steps")
+
+    def start_step(self) -> None:
+        self._chain()[-1].steps_started += 1
+
+    def finish_step(self) -> None:
+        for budget in self._chain():
+            budget.steps += 1
 
     def check_time(self, now: int) -> None:
         if now >= self.deadline:
@@ -66,7 +74,7 @@ class Budget:
         if self.calls_left <= 0:
             raise budget_exceeded(f"its model calls, of which it may make {self.most_calls}")
         if self.tokens_left <= 0:
-            raise budget_exceeded(f"all {self.most_tokens:,} of its tokens")
+            raise budget_exceeded(f"all {MOST_TOKENS:,} of its tokens")
         for budget in self._chain():
             budget.calls += 1
 

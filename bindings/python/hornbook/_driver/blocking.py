@@ -10,7 +10,8 @@ from collections.abc import Callable, Coroutine, Generator
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
-from hornbook._driver.driver import Driver, Job
+from hornbook._driver.driver import Driver
+from hornbook._driver.job import Job
 from hornbook._driver.lanes import Lane, ThreadLane
 from hornbook_kernel.events import Event
 
@@ -18,16 +19,16 @@ from hornbook_kernel.events import Event
 def drive(job: Job, overlap: bool) -> Generator[Event]:
     """The job's events, until it ends. Closing this cancels it."""
     if job.machine.result is not None:
-        yield from job.machine.take_events()
+        yield from job.take_events()
         return
     here = Lane()
     driver = Driver(job, ThreadLane if overlap else lambda: here)
     loop = _PrivateLoop(interrupt=driver.changed.set)
     try:
-        yield from job.machine.take_events()
+        yield from job.take_events()
         while job.machine.result is None:
             loop.run(driver.progress())
-            yield from job.machine.take_events()
+            yield from job.take_events()
             here.run_waiting()
     finally:
         loop.run(driver.close())

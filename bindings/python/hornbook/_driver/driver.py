@@ -1,46 +1,24 @@
-"""A machine and the services that serve it, on an event loop."""
+"""Serving a job's requests on an event loop, each as a task of its own."""
 
 import asyncio
 import re
-import time
-from collections.abc import AsyncGenerator, Callable, Mapping
+from collections.abc import AsyncGenerator, Callable
 from contextlib import aclosing
-from dataclasses import dataclass, field, fields, replace
-from typing import Any, Final, TypeVar
+from dataclasses import fields, replace
+from typing import Final, TypeVar
 
+from hornbook._driver.job import Job
 from hornbook._driver.lanes import Lane, ThreadLane
 from hornbook._driver.serving import Serving
 from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.events import Event
 from hornbook_kernel.requests import Request
-from hornbook_kernel.run.machine import Machine
 from hornbook_kernel.services import SERVICES
-from hornbook_kernel.values import Map, Value, export
+from hornbook_kernel.values import Value, export
 
 _Record = TypeVar("_Record", Request, Event)
 
 _CREDENTIAL: Final = re.compile(r"\b(?:sk-|Bearer\s+|(?:api[_-]?)?key=)[^\s'\"&]+", re.I)
-
-
-@dataclass
-class Job:
-    """A kernel machine with its services and its clock."""
-
-    machine: Machine
-    services: Mapping[str, Callable[[Any], object]]
-    began: int
-    _began_monotonic: float = field(default_factory=time.monotonic)
-    causes: dict[str, Exception] = field(default_factory=dict)
-    """What services raised, by the message that the kernel was given."""
-
-    @classmethod
-    def start(cls, start: Map, services: Mapping[str, Callable[[Any], object]]) -> "Job":
-        now = time.time_ns() // 1_000_000
-        return cls(Machine(start | {"services": list(services)}, now), services, now)
-
-    def now(self) -> int:
-        """The time, which a change of the system's clock cannot move during a run."""
-        return self.began + int(1000 * (time.monotonic() - self._began_monotonic))
 
 
 class Driver:
@@ -66,7 +44,7 @@ class Driver:
         """Cancel whatever is still open."""
         for task in self._tasks:
             task.cancel()
-        self._job.machine.cancel()
+        self._job.cancel()
         await asyncio.gather(*self._tasks, return_exceptions=True)
 
     async def _serve(self, request: Request) -> None:
@@ -96,7 +74,7 @@ async def drive_async(job: Job) -> AsyncGenerator[Event]:
         while True:
             # A service may answer while the caller is busy with an event.
             ended = job.machine.result is not None
-            events = job.machine.take_events()
+            events = job.take_events()
             for event in events:
                 yield event
             if ended:

@@ -1,0 +1,43 @@
+"""A kernel machine, with what the kernel lacks: services, a clock, and tracing."""
+
+import time
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from hornbook._driver import spans
+from hornbook_kernel.events import Event
+from hornbook_kernel.run.machine import Machine
+from hornbook_kernel.values import Map
+
+
+class Job:
+    def __init__(
+        self, start: Map, services: Mapping[str, Callable[[Any], object]], record: bool = False
+    ) -> None:
+        self._began, self._began_monotonic = time.time_ns() // 1_000_000, time.monotonic()
+        self.machine = Machine(start | {"services": list(services)}, self._began)
+        self.services = services
+        self.record = record
+        """Whether the caller wants the journal."""
+        self.causes: dict[str, Exception] = {}
+        """What services raised, by the message that the kernel was given."""
+        self._spans = spans.Spans() if spans.is_installed() else None
+
+    def now(self) -> int:
+        """The time, which a change of the system's clock cannot move during a run."""
+        return self._began + int(1000 * (time.monotonic() - self._began_monotonic))
+
+    def take_events(self) -> list[Event]:
+        events = self.machine.take_events()
+        if self._spans:
+            for event in events:
+                self._spans.note(event)
+            if self.machine.result is not None:
+                self._spans.end(self.machine.result)
+                self._spans = None
+        return events
+
+    def cancel(self) -> None:
+        """End the machine, if it has not ended, and drop the events that nobody took."""
+        self.machine.cancel()
+        self.take_events()

@@ -1,0 +1,53 @@
+"""A whole journal played again: for its result, or to make a conformance case of it."""
+
+from hornbook_kernel.errors import HornbookError, bad_request
+from hornbook_kernel.requests import SleepRequest
+from hornbook_kernel.run.journal import IDENTITY, Journal, described, said_json
+from hornbook_kernel.run.machine import Machine
+from hornbook_kernel.values import Map, Value, as_list, as_map, as_text
+
+
+def play_whole(journal: Journal, changes: Map) -> Machine:
+    """The machine at its end. Raises `replay_diverged` if the journal does not take it there."""
+    if journal.start.get("job", "turn") != "turn":
+        raise bad_request("This journal is not of a turn of an agent.")
+    machine = Machine.from_journal(journal, changes)
+    if machine.result is None:
+        first = machine.take_requests()[0]
+        message = (
+            f"Request {first.id} is {described(first.to_json())}, where the journal has ended."
+        )
+        raise HornbookError("replay_diverged", message, 409)
+    return machine
+
+
+def as_case(journal: Journal, name: str) -> Map:
+    """A case of the `run` suite that scripts the journal's answers and expects its outcome."""
+    result = as_map(play_whole(journal, {}).result)
+    answers: Map = {}
+    for entry in journal.entries:
+        if (kind := as_text(entry.request.get("kind"))) != SleepRequest.kind:
+            answers[kind] = [*as_list(answers.get(kind)), said_json(entry.answer, entry.at)]
+    requests: list[Value] = [
+        {key: entry.request[key] for key in IDENTITY if key in entry.request}
+        for entry in journal.entries
+    ]
+    return {
+        "id": name,
+        "description": "A recorded run. Say what it shows, and check what it expects.",
+        "rules": [],
+        "input": journal.start | {"now": journal.now, "answers": answers},
+        "expect": outline(result) | {"requests": requests},
+    }
+
+
+def outline(result: Map) -> Map:
+    """What a case mostly checks of a result, under short names."""
+    return {
+        "status": result["status"],
+        "code": as_map(result.get("error")).get("code"),
+        "text": as_map(result.get("output")).get("text"),
+        "review": result.get("review"),
+        "path": [as_map(record)["nodeId"] for record in as_list(result.get("steps"))],
+        "model_calls": result.get("modelCalls", result.get("model_calls")),
+    }
