@@ -26,7 +26,7 @@ def is_source_heading(line: str) -> bool:
     return _HEADING.fullmatch(line) is not None
 
 
-def citation(passage: Map, index: int) -> Map:
+def citation(passage: Map, index: Value) -> Map:
     def optional(key: str) -> Map:
         return {} if passage.get(key) is None else {key: passage[key]}
 
