@@ -46,6 +46,13 @@ class ChatRequest(Request):
 
 
 @dataclass(frozen=True, kw_only=True)
+class JudgeRequest(ChatRequest):
+    """A call to the judge of an agent test. It has its own service, and so its own credentials."""
+
+    kind: ClassVar[str] = "judge"
+
+
+@dataclass(frozen=True, kw_only=True)
 class KnowledgeRequest(Request):
     """A search. The answer is a list of passages, best first, each with at least `text`."""
 
@@ -133,6 +140,10 @@ class ComponentRequest(Request):
     kind: ClassVar[str] = "component"
 
     manifest: dict[str, Any]
+    pin: str
+    """`<id>@sha256:<hash>`, which names this manifest and no other."""
+    url: str | None
+    """For the kind `http`, the address to call: `runs.entry`, read and checked."""
     payload: dict[str, Any]
     """Already cut down to the fields that the manifest `receives`."""
 

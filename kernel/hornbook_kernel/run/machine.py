@@ -11,7 +11,9 @@ from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.events import Event
 from hornbook_kernel.limits import ANSWER_SIZE
 from hornbook_kernel.requests import Request
+from hornbook_kernel.run.agent_tests import start_draft, start_test
 from hornbook_kernel.run.check import start_check
+from hornbook_kernel.run.component import start_component
 from hornbook_kernel.run.journal import Entry, Journal, journal_json
 from hornbook_kernel.run.scheduler import CancelledError, Exchange, OpenRequest, Scheduler
 from hornbook_kernel.run.turn import start_turn
@@ -23,7 +25,13 @@ from hornbook_kernel.values import Fields, Map, Value, size_of
 Job: TypeAlias = Callable[[Fields, Host], Task[Map]]
 """Reads its input, raising if the shape is bad, and gives the task that returns its result."""
 
-_JOBS: Final[dict[str, Job]] = {"turn": start_turn, "check": start_check}
+_JOBS: Final[dict[str, Job]] = {
+    "turn": start_turn,
+    "check": start_check,
+    "component": start_component,
+    "test": start_test,
+    "draft_tests": start_draft,
+}
 
 
 class Machine:

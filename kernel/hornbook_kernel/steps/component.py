@@ -4,13 +4,19 @@ from collections.abc import Iterator
 from typing import Final
 
 from hornbook_kernel.components.address import entry_address
+from hornbook_kernel.components.call import CALLABLE_KINDS, call, checked_request
+from hornbook_kernel.components.manifest import manifest_faults, versioned_id
 from hornbook_kernel.errors import HornbookError
-from hornbook_kernel.schema_check import check_schema
 from hornbook_kernel.step_protocol import checks
 from hornbook_kernel.step_protocol.manifest import Choice, Manifest, Output, Setting, Templated
-from hornbook_kernel.step_protocol.step import StepType
-from hornbook_kernel.values import Map, Value, as_list, as_map, as_text
+from hornbook_kernel.step_protocol.scope import Scope
+from hornbook_kernel.step_protocol.step import Outcome, Step, StepType
+from hornbook_kernel.step_protocol.trace_form import excerpt
+from hornbook_kernel.tasks import Task
+from hornbook_kernel.values import Map, Value, as_list, as_map, as_text, cut
 
+_RECORDED_INPUTS: Final = 8000
+_MESSAGE_LENGTH: Final = 500
 _CONTINUES: Final[Map] = {"is": {"on_error": "continue"}}
 
 MANIFEST: Final = Manifest(
@@ -44,8 +50,8 @@ def check(config: Map) -> Iterator[str]:
     if not isinstance(manifest, dict):
         yield checks.must("manifest", "a component's manifest, as an object")
         return
-    if faults := check_schema("component", _without_repeats(manifest)):
-        yield from (f"`manifest` at {fault.path}: {fault.message}" for fault in faults)
+    if faults := manifest_faults(manifest):
+        yield from faults
         return
     if manifest["slot"] != "step":
         yield f"`manifest` has the `slot` {manifest['slot']}, and a graph needs the slot step."
@@ -59,7 +65,7 @@ def check(config: Map) -> Iterator[str]:
 
 
 def _check_runs(runs: Map, sends_to: list[Value]) -> Iterator[str]:
-    if runs["kind"] not in ("http", "mcp"):
+    if runs["kind"] not in CALLABLE_KINDS:
         yield f"In `manifest`, `runs.kind` must be http or mcp, not {runs['kind']}."
     elif runs["kind"] == "http":
         try:
@@ -68,14 +74,23 @@ def _check_runs(runs: Map, sends_to: list[Value]) -> Iterator[str]:
             yield f"In `manifest`, {refusal.message}"
 
 
-def _without_repeats(manifest: Map) -> Map:
-    """SET-22: a name listed twice does no harm, and exported graphs may have one."""
-    shortened: Map = {}
-    for key in ("receives", "sends_to"):
-        names = manifest.get(key)
-        if isinstance(names, list) and all(isinstance(name, str) for name in names):
-            shortened[key] = list(dict.fromkeys(names))
-    return manifest | shortened
+def run(step: Step, scope: Scope) -> Task[Outcome]:
+    manifest, inputs = as_map(step.setting("manifest")), scope.value(step.setting("inputs", {}))
+    name = versioned_id(manifest)
+    scope.acted_on = {
+        "component": name,
+        "entry": as_map(manifest["runs"])["entry"],
+        "inputs": excerpt(inputs, _RECORDED_INPUTS),
+    }
+    try:
+        answer = yield from call(checked_request(manifest, inputs, "step"), scope.ask)
+    except HornbookError as error:
+        if step.setting("on_error") != "continue" or not error.code.startswith("component_"):
+            raise
+        failure: Map = {"code": error.code, "message": cut(error.message, _MESSAGE_LENGTH)}
+        output: Map = {"output": None, "flags": [], "component": name, "status": "failed"}
+        return Outcome(output | {"error": failure}, step.next, survived=error.message)
+    return Outcome(as_map(answer) | {"component": name, "status": "completed"}, step.next)
 
 
-STEP: Final = StepType(MANIFEST, check=check)
+STEP: Final = StepType(MANIFEST, check=check, run=run)
