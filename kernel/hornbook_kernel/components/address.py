@@ -19,6 +19,8 @@ def entry_address(entry: str, sends_to: Collection[object]) -> str:
         _refuse(f"must use https, or http to {' or '.join(_LOCAL_HOSTS)}")
     if url.has_credentials:
         _refuse("must not carry a user name or password")
+    if url.host.startswith("["):
+        _refuse("must have a host that `sends_to` can list, which an IPv6 address is not")
     if url.host not in sends_to:
         _refuse(f"goes to {url.host}, which `sends_to` does not list")
     return str(url)

@@ -1,14 +1,21 @@
 """Fetch URL: one request to a web address."""
 
+import re
 from collections.abc import Iterator
 from typing import Final
+from urllib.parse import unquote_plus
 
+from hornbook_kernel.addresses import UrlError, read_url
 from hornbook_kernel.step_protocol import checks
 from hornbook_kernel.step_protocol.manifest import Choice, Manifest, Output, Setting, Templated
-from hornbook_kernel.step_protocol.step import StepType
-from hornbook_kernel.values import Map
+from hornbook_kernel.step_protocol.scope import Scope
+from hornbook_kernel.step_protocol.step import Outcome, Step, StepType
+from hornbook_kernel.step_protocol.trace_form import names_a_secret
+from hornbook_kernel.step_protocol.web import DEFAULT_METHOD, METHODS, fetch, method_of
+from hornbook_kernel.tasks import Task
+from hornbook_kernel.values import Map, as_map, to_text
 
-_METHODS: Final = ("GET", "HEAD", "POST", "PUT", "PATCH", "DELETE")
+_PARAMETER: Final = re.compile(r"(?<![^&])([^&=]*+)=[^&]*+")
 _HAS_BODY: Final[Map] = {"not": {"is": {"method": ["GET", "HEAD"]}}}
 
 MANIFEST: Final = Manifest(
@@ -20,7 +27,7 @@ MANIFEST: Final = Manifest(
     sentence=("Makes a request", " ({method})", " to {url}"),
     setup=(Templated("url", "Address", "Where the request goes.", widget="text"),),
     option=(
-        Choice("method", "Method", "Choose GET to read a page.", _METHODS, default="POST"),
+        Choice("method", "Method", "Choose GET to read a page.", METHODS, default=DEFAULT_METHOD),
         Templated("body", "Body", "What to send.", widget="json", when=_HAS_BODY),
     ),
     advanced=(Setting("headers", "Headers", "Names and values. Never traced.", widget="json"),),
@@ -41,4 +48,30 @@ def check(config: Map) -> Iterator[str]:
     yield from checks.given(config, "url")
 
 
-STEP: Final = StepType(MANIFEST, check=check)
+def run(step: Step, scope: Scope) -> Task[Outcome]:
+    config = as_map(scope.value(step.config))
+    scope.acted_on = {"method": method_of(config), "url": _for_record(to_text(config.get("url")))}
+    return Outcome((yield from fetch(scope, config)), step.next)
+
+
+def _for_record(address: str) -> str | None:
+    """The address without its secrets. Where they are in any other text, nobody can tell."""
+    try:
+        url = read_url(address)
+    except UrlError:
+        return None
+    query = url.query and "?" + _PARAMETER.sub(_without_secret, url.query[1:])
+    return url.origin + url.path + query if url.host else None
+
+
+def _without_secret(parameter: re.Match[str]) -> str:
+    name = parameter[1]
+    return f"{name}=REDACTED" if names_a_secret(unquote_plus(name)) else parameter[0]
+
+
+def shorten(output: Map, preview: Map) -> Map:
+    """What was fetched has a bound of its own, so the record keeps all of it."""
+    return output
+
+
+STEP: Final = StepType(MANIFEST, check=check, run=run, shorten=shorten)

@@ -4,6 +4,7 @@ A service takes one request and gives its answer as JSON data. It may be sync or
 To fail with a code of its own it raises `HornbookError`.
 """
 
+from hornbook.services.knowledge import Knowledge
 from hornbook.services.openai import OpenAIChat
 from hornbook.services.protocols import (
     AgentService,
@@ -40,6 +41,7 @@ __all__ = [
     "FetchService",
     "ImageRequest",
     "ImageService",
+    "Knowledge",
     "KnowledgeRequest",
     "KnowledgeService",
     "MemoryRequest",

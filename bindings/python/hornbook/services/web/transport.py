@@ -3,6 +3,7 @@
 import asyncio
 import socket
 import ssl
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import cache
 
@@ -51,7 +52,11 @@ class PublicTransport(httpx.AsyncBaseTransport):
 
 
 async def resolve(host: str) -> list[str]:
-    found = await asyncio.get_running_loop().getaddrinfo(host, None, type=socket.SOCK_STREAM)
+    # Not on the loop's own threads: a loop waits for those to close, and a look-up can hang.
+    thread = ThreadPoolExecutor(max_workers=1)
+    lookup = thread.submit(socket.getaddrinfo, host, None, type=socket.SOCK_STREAM)
+    thread.shutdown(wait=False)
+    found = await asyncio.wrap_future(lookup)
     return list(dict.fromkeys(str(address[0]) for *_, address in found))
 
 

@@ -1,0 +1,59 @@
+"""What a store of learners' facts decides: which to keep, and which to recall (spec/memory.md).
+
+A store holds each learner's facts as a list, oldest first.
+"""
+
+import re
+from collections.abc import Iterable, Sequence
+from typing import Final
+
+from hornbook_kernel.errors import HornbookError
+from hornbook_kernel.knowledge import rank_texts
+from hornbook_kernel.values import Map, as_text, cut, trim
+
+MOST_FACTS: Final = 200
+DEFAULT_RECALL: Final = 8
+
+_LONGEST_FACT: Final = 1000
+_LEARNER: Final = re.compile(r"[A-Za-z0-9][A-Za-z0-9._:-]{0,127}")
+
+
+def check_learner(learner: str | None) -> None:
+    if not _LEARNER.fullmatch(learner or ""):
+        message = (
+            "Memory needs a learner id of 1 to 128 ASCII letters, digits and the marks . _ : - "
+            "that starts with a letter or a digit."
+        )
+        raise HornbookError("invalid_learner", message, 400)
+
+
+def newest_first(stored: Sequence[Map], limit: int) -> list[Map]:
+    return list(reversed(stored[-max(limit, 1) :]))
+
+
+def recalled(stored: Sequence[Map], query: str, limit: int) -> list[Map]:
+    """The facts that match, best first, and then the others, newest first."""
+    facts = newest_first(stored, MOST_FACTS)
+    matches = rank_texts([_content(fact) for fact in facts], query)
+    order = dict.fromkeys([*matches, *range(len(facts))])
+    return [facts[position] for position in order][: max(limit, 1)]
+
+
+def new_texts(stored: Sequence[Map], texts: Iterable[str]) -> list[str]:
+    """Each text as it would be kept, less blanks and whatever is known, in any letter case."""
+    known = {_content(fact).lower() for fact in stored}
+    new = []
+    for text in texts:
+        fact = trim(cut(trim(text), _LONGEST_FACT))
+        if fact and fact.lower() not in known:
+            known.add(fact.lower())
+            new.append(fact)
+    return new[-MOST_FACTS:]
+
+
+def with_added(stored: Sequence[Map], added: Sequence[Map]) -> list[Map]:
+    return [*stored, *added][-MOST_FACTS:]
+
+
+def _content(fact: Map) -> str:
+    return as_text(fact.get("content"))
