@@ -18,8 +18,13 @@ SUITES: Final = (
     "expressions",
     "teaching",
     "vetting",
+    "leak",
     "chat",
+    "knowledge",
     "run",
+    "agent_tests",
+    "judge",
+    "calibration",
 )
 
 

@@ -1,0 +1,78 @@
+"""What a question gives: its choices, and the numbers, units and words of its stem (ANS-12)."""
+
+import re
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import pairwise
+from string import ascii_lowercase
+from typing import Final
+
+from hornbook_kernel.answers.quantities import NAMED_UNITS, Quantity
+from hornbook_kernel.answers.terms import Term, read_terms
+from hornbook_kernel.answers.tokens import words_of
+from hornbook_kernel.answers.vocabulary import FORM_REQUESTS, PARTS
+
+_CHOICE: Final = re.compile(r"(?<![^\s])\(?([A-Za-z])(?:\)|[.:](?=\s))")
+
+
+@dataclass(frozen=True, slots=True)
+class Question:
+    choices: dict[str, str]
+    """The text of each choice, by its letter."""
+    stem: list[Term]
+    words: frozenset[str]
+    """The text of every term of the stem."""
+    quantities: list[Quantity]
+    figures: frozenset[tuple[Fraction | int, tuple[int, ...]]]
+    """The value of each quantity, and how it is written."""
+    units: frozenset[tuple[str, Fraction]]
+    """The measure and size of each unit that the stem names."""
+    offers_alternatives: bool
+    asks_for_form: bool
+    asks_for_percent: bool
+    asked_kinds: frozenset[str]
+    """The "triangle" of "Which triangle?" and of "What kind of triangle?"."""
+    counted_part: int | None
+    """The 8 of "How many eighths?"."""
+
+
+def read_question(text: str) -> Question:
+    stem_text, choices = _split_choices(text)
+    stem = read_terms(stem_text)
+    quantities = [term.quantity for term in stem if term.quantity]
+    words = frozenset(term.text for term in stem)
+    tokens = words_of(stem_text)
+    spaced = f" {' '.join(tokens)} "
+    units = [NAMED_UNITS[token] for token in tokens if token in NAMED_UNITS and token != "in"]
+    counted = (after.text for term, after in pairwise(stem) if term.text == "many")
+    return Question(
+        choices=choices,
+        stem=stem,
+        words=words,
+        quantities=quantities,
+        figures=frozenset((quantity.value, quantity.written) for quantity in quantities),
+        units=frozenset((unit.measure, unit.size) for unit in units),
+        offers_alternatives=not words.isdisjoint(("or", "which")),
+        asks_for_form=any(f" {request} " in spaced for request in FORM_REQUESTS),
+        asks_for_percent=not words.isdisjoint(("%", "percentage")),
+        asked_kinds=frozenset(
+            after.text for term, after in pairwise(stem) if term.text in ("which", "what", "of")
+        ),
+        counted_part=PARTS.get(next(counted, "")),
+    )
+
+
+def _split_choices(text: str) -> tuple[str, dict[str, str]]:
+    marks: list[re.Match[str]] = []
+    for mark in _CHOICE.finditer(text):
+        if mark[1].lower() == "a" and len(marks) < 2:
+            marks = [mark]
+        elif mark[1].lower() == ascii_lowercase[len(marks) : len(marks) + 1]:
+            marks.append(mark)
+    if len(marks) < 2:
+        return text, {}
+    stem, choices = [text[: marks[0].start()]], {}
+    for mark, end in zip(marks, [*(mark.start() for mark in marks[1:]), len(text)], strict=True):
+        choices[mark[1].lower()], _, rest = text[mark.end() : end].partition("\n")
+        stem.append(rest)
+    return "\n".join(stem), choices

@@ -1,0 +1,74 @@
+"""A reviewer's reason without the key, so that the writing model may read it (ANS-35, ANS-36)."""
+
+from collections.abc import Iterator, Sequence
+from typing import Final
+
+from hornbook_kernel.answers.key import Key, read_key
+from hornbook_kernel.answers.mentions import Match
+from hornbook_kernel.answers.stances import Reading, Stance
+from hornbook_kernel.answers.tokens import Token, read_tokens
+from hornbook_kernel.answers.vocabulary import CLAUSE_BREAKS, Role
+
+_GAP: Final = "[withheld]"
+_WORDS_OF_A_QUOTATION: Final = 4
+
+
+def without_key(text: str, answer: str, explanation: str, question: str) -> str:
+    """The text with a mark in place of the key, and of whatever it quotes of the explanation."""
+    spans = [
+        *_spellings(text, read_key(answer, question)),
+        *_quotations(text, answer, explanation, question),
+    ]
+    pieces: list[str] = []
+    place = 0
+    for start, end in sorted(spans):
+        if not pieces or text[place:start].strip():
+            pieces += (text[place:start], _GAP)
+        place = max(place, end)
+    return "".join(pieces) + text[place:]
+
+
+def _spellings(text: str, key: Key) -> Iterator[tuple[int, int]]:
+    reading = Reading(text, key)
+    for remark in reading.remarks:
+        mention = remark.mention
+        first, last = reading.terms[mention.first], reading.terms[mention.end - 1]
+        # A wrong sign, unit or notation tells the writer as much as the right one.
+        is_key = mention.match is not Match.RIVAL or any(
+            abs(found.value) == abs(wanted.value) or found.same_amount(wanted)
+            for found in filter(None, [first.quantity])
+            for wanted in key.quantities
+            if not mention.given
+        )
+        # A gap in words that the writer knows, or can guess, would show what was taken out.
+        is_restated = mention.given and remark.stance is Stance.WORKING
+        following = reading.terms[mention.end : mention.end + 1]
+        is_grammar = (
+            first is last
+            and first.role in (Role.SMALL, *CLAUSE_BREAKS)
+            and any(term.role is Role.CONTENT for term in following)
+            and not remark.cued
+        )
+        if is_key and not is_restated and not is_grammar:
+            yield first.start, last.end
+
+
+def _quotations(
+    text: str, answer: str, explanation: str, question: str
+) -> Iterator[tuple[int, int]]:
+    words, explained = _words(text), _words(explanation)
+    size = _WORDS_OF_A_QUOTATION
+    for source, length in ((_words(answer), size), (explained, min(size, len(explained)))):
+        secret = set(_runs(source, length)) - set(_runs(_words(question), length))
+        for at, run in enumerate(_runs(words, length)):
+            if run in secret:
+                yield words[at].start, words[at + length - 1].end
+
+
+def _words(text: str) -> list[Token]:
+    return [token for token in read_tokens(text) if any(map(str.isalnum, token.text))]
+
+
+def _runs(words: Sequence[Token], length: int) -> Iterator[tuple[str, ...]]:
+    texts = [word.text for word in words]
+    return zip(*(texts[offset:] for offset in range(length)), strict=False)

@@ -1,0 +1,13 @@
+"""The `leak` operation: whether a reply states the key, or a reason without it (spec/answers.md)."""
+
+from hornbook_kernel.answers import states_answer, without_key
+from hornbook_kernel.values import Fields, Map, to_text
+
+
+def perform(fields: Fields) -> Map:
+    answer, question = to_text(fields.value("answer")), fields.text("question", "")
+    if "reason" in fields and "reply" not in fields:
+        explanation = fields.text("explanation", "")
+        return {"text": without_key(fields.text("reason"), answer, explanation, question)}
+    said, reply = fields.texts("said"), fields.text("reply")
+    return {"states_answer": states_answer(answer, question, said, reply)}
