@@ -1,3 +1,4 @@
+import os
 from pathlib import Path
 
 import pytest
@@ -7,6 +8,9 @@ from tests.needs import missing
 
 settings.register_profile("hornbook", derandomize=True, database=None, deadline=None)
 settings.load_profile("hornbook")
+
+# Without this, importing LiteLLM downloads a price list.
+os.environ["LITELLM_LOCAL_MODEL_COST_MAP"] = "True"
 
 
 @pytest.fixture(scope="session")
