@@ -5,7 +5,14 @@ from collections.abc import Callable, Mapping
 from typing import Any, Final, TypedDict
 
 from hornbook._driver import Job
-from hornbook.services import OpenAIChat, Services
+from hornbook.services import (
+    OpenAIChat,
+    OpenAIImages,
+    OpenAISpeech,
+    OpenAITranscription,
+    Services,
+    WebFetch,
+)
 from hornbook_kernel.errors import bad_request
 from hornbook_kernel.requests import SleepRequest
 from hornbook_kernel.values import adopt
@@ -17,6 +24,10 @@ async def _sleep(request: SleepRequest) -> None:
 
 _OWN_SERVICES: Final[dict[str, Callable[[], object]]] = {
     "chat": OpenAIChat,
+    "speech": OpenAISpeech,
+    "image": OpenAIImages,
+    "transcribe": OpenAITranscription,
+    "fetch": WebFetch,
     "sleep": lambda: _sleep,
 }
 """What serves a kind of request that the host says nothing of."""

@@ -5,7 +5,8 @@ To fail with a code of its own it raises `HornbookError`.
 """
 
 from hornbook.services.knowledge import Knowledge
-from hornbook.services.openai import OpenAIChat
+from hornbook.services.memory import MemoryFiles
+from hornbook.services.openai import OpenAIChat, OpenAIImages, OpenAISpeech, OpenAITranscription
 from hornbook.services.protocols import (
     AgentService,
     ChatService,
@@ -18,6 +19,7 @@ from hornbook.services.protocols import (
     SpeechService,
     TranscribeService,
 )
+from hornbook.services.web import WebFetch
 from hornbook_kernel.requests import (
     AgentRequest,
     ChatRequest,
@@ -44,12 +46,17 @@ __all__ = [
     "Knowledge",
     "KnowledgeRequest",
     "KnowledgeService",
+    "MemoryFiles",
     "MemoryRequest",
     "MemoryService",
     "OpenAIChat",
+    "OpenAIImages",
+    "OpenAISpeech",
+    "OpenAITranscription",
     "Services",
     "SpeechRequest",
     "SpeechService",
     "TranscribeRequest",
     "TranscribeService",
+    "WebFetch",
 ]

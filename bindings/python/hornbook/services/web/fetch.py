@@ -2,6 +2,7 @@
 
 import asyncio
 import re
+import time
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
@@ -35,13 +36,15 @@ class WebFetch:
 
     async def __call__(self, request: FetchRequest, /) -> dict[str, Any]:
         request = replace(request, timeout_ms=request.timeout_ms or _DEFAULT_TIMEOUT_MS)
+        deadline = time.monotonic() + request.timeout_ms / 1000
         async with final_response(request, self._check, upgrade=True) as response:
             kind, url = media_type(response), str(response.url)
             if kind not in _HTML and not _TEXT.fullmatch(kind):
                 message = f"{response.url.host} sent {kind}. Only text, HTML and JSON can be read."
                 raise HornbookError("http_content_type_not_supported", message, 400)
             body = await read_body(response, _MOST_BYTES)
-            data = await asyncio.to_thread(_data, body, kind, response.charset_encoding, url)
+            charset, seconds = response.charset_encoding, deadline - time.monotonic()
+            data = await asyncio.to_thread(_data, body, kind, charset, url, seconds)
             return {"status": response.status_code, "url": url, "data": export(data)}
 
     def _check(self, address: str) -> Url:
@@ -64,14 +67,14 @@ def _dotted(url: Url) -> str:
     return "." + url.host.removesuffix(".")
 
 
-def _data(body: bytes, kind: str, charset: str | None, url: str) -> Value:
+def _data(body: bytes, kind: str, charset: str | None, url: str, seconds: float) -> Value:
     from w3lib.encoding import html_to_unicode
 
     # Only a page may name its character set within itself.
     declared = charset or ("" if kind in _HTML else "utf-8")
     _, text = html_to_unicode(f"{kind}; charset={declared}", body)
     if kind in _HTML:
-        return read_page(text, url)
+        return read_page(text, url, seconds)
     with suppress(HornbookError):
         return parse_json(text, NESTING - 1)
     return text

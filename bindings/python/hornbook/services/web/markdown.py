@@ -9,7 +9,7 @@ from collections.abc import Set
 from typing import Final
 
 from bs4.element import NavigableString, Tag
-from markdownify import ATX, MarkdownConverter
+from markdownify import MarkdownConverter
 
 from hornbook.services.web.page import Page, attribute, one_line
 
@@ -38,12 +38,16 @@ def markdown_of(page: Page, region: Tag | None) -> str:
     for element in root.find_all(True):
         if element.name in _PARAGRAPHS:
             element.name = "div"
-    converter = _Converter(convert=list(_CONVERTED), heading_style=ATX, sup_symbol="^")
-    return converter.process_tag(root, set()).strip()
+    return _Converter(page).process_tag(root, set()).strip()
 
 
 class _Converter(MarkdownConverter):
+    def __init__(self, page: Page) -> None:
+        super().__init__(convert=list(_CONVERTED), sup_symbol="^")
+        self._page = page
+
     def process_tag(self, node: Tag, parent_tags: Set[str]) -> str:
+        self._page.check_time()
         if node.name in _FURNITURE:
             return ""
         text: str = super().process_tag(node, parent_tags)  # type: ignore[misc]

@@ -1,6 +1,7 @@
 """What a page holds besides its text: its addresses, title and main region."""
 
 import re
+import time
 from contextlib import suppress
 from typing import Final
 from urllib.parse import urljoin
@@ -9,6 +10,7 @@ from bs4 import Tag
 
 from hornbook.services.web.tree import parse, too_large
 from hornbook_kernel.addresses import read_url
+from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.limits import MIB
 from hornbook_kernel.values import Value
 
@@ -19,8 +21,9 @@ _HIDDEN_EMAIL: Final = "/cdn-cgi/l/email-protection#"
 class Page:
     """On reading, each `href` and `src` is made absolute, or empty if it cannot be used."""
 
-    def __init__(self, html: str, url: str) -> None:
-        self.tree = parse(html)
+    def __init__(self, html: str, url: str, seconds: float) -> None:
+        self._deadline = time.monotonic() + seconds
+        self.tree = parse(html, self.check_time)
         self._address_room = _MOST_ADDRESS_MIB * MIB
         base = self.tree.find("base", href=True)
         self._base = url
@@ -34,9 +37,16 @@ class Page:
             source = attribute(image, "data-src") or attribute(image, "src")
             image["src"] = source and self._web_address(source)
 
+    def check_time(self) -> None:
+        """A thread cannot be stopped from outside, so work on a page must stop itself."""
+        if time.monotonic() >= self._deadline:
+            raise HornbookError("http_timeout", "The page could not be read in time.", 400)
+
     def title(self) -> str:
-        titles = self.tree.find_all("title")
-        return next((one_line(t.get_text()) for t in titles if not t.find_parent("svg")), "")
+        for title in self.tree.find_all("title"):
+            if title.parent and title.parent.name in ("head", "body"):  # Not a drawing's.
+                return one_line(title.get_text())
+        return ""
 
     def links(self) -> list[Value]:
         """One for each address, in its first place and with its last text."""
@@ -65,6 +75,7 @@ class Page:
         return self._web_address(written)
 
     def _web_address(self, written: str) -> str:
+        self.check_time()
         if written.startswith("data:"):
             return ""
         # A long base is repeated in every address, which could multiply a page's size.

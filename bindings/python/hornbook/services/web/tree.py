@@ -1,6 +1,6 @@
 """HTML as a tree of bounded depth and size, so that walking it takes bounded time and stack."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Final
 
 from bs4 import BeautifulSoup, Tag
@@ -10,14 +10,18 @@ from hornbook_kernel.errors import HornbookError
 
 _DEEPEST: Final = 64
 _MOST_ELEMENTS: Final = 100_000
+_BLOCK_BYTES: Final = 4096
 _UNSEEN: Final = ("script", "style", "template")
 
 
-def parse(html: str) -> BeautifulSoup:
+def parse(html: str, check_time: Callable[[], None]) -> BeautifulSoup:
     """Without comments, scripts, styles and templates. Raises `http_response_too_large`."""
     builder = _Builder()
     parser = HTMLParser(target=builder, encoding="utf-8", huge_tree=True)
-    parser.feed(html.encode("utf-8", "replace"))
+    content = html.encode("utf-8", "replace") or b" "  # lxml refuses an empty document.
+    for start in range(0, len(content), _BLOCK_BYTES):
+        check_time()
+        parser.feed(content[start : start + _BLOCK_BYTES])
     parser.close()
     return builder.soup
 
