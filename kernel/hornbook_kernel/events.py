@@ -43,6 +43,27 @@ class StepFinished(Event):
 
 
 @dataclass(frozen=True)
+class ToolStarted(Event):
+    """An Agent step began to use one of its tools. Only the tool's name is told."""
+
+    kind: ClassVar[str] = "tool_started"
+    for_learner: ClassVar[bool] = True
+
+    step: str
+    tool: str
+
+
+@dataclass(frozen=True)
+class ToolsFinished(Event):
+    """Every tool call of one turn of an Agent step has ended."""
+
+    kind: ClassVar[str] = "tools_finished"
+    for_learner: ClassVar[bool] = True
+
+    step: str
+
+
+@dataclass(frozen=True)
 class ReplyPiece(Event):
     """The next piece of a reply that no step will review."""
 
@@ -94,3 +115,13 @@ class RoundEnded(Event):
 
     step: str
     round: dict[str, Any]
+
+
+@dataclass(frozen=True)
+class CaseJudged(Event):
+    """One of an agent test's `total` cases has its result."""
+
+    kind: ClassVar[str] = "case_judged"
+
+    result: dict[str, Any]
+    total: int

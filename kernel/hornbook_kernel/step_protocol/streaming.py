@@ -1,7 +1,8 @@
 """A reply step's text on its way to the learner, holding back what may yet change."""
 
 import re
-from typing import Final
+from collections.abc import Callable
+from typing import Final, TypeAlias
 
 from hornbook_kernel.chat.completion import Completion
 from hornbook_kernel.chat.thinking import VisibleText
@@ -15,16 +16,21 @@ _HEADING_WORDS: Final = ("sources", "references", "citations", "来源", "参考
 _LONGEST_HEADING: Final = 40
 _OPEN_MARKER: Final = re.compile(r"(?:\[[0-9,， ]{0,80}|【[^【】]{0,200})\Z")
 
+Reader: TypeAlias = Callable[[str], str]
+"""Takes each stretch of a model's visible text, and gives the part that is the reply."""
+
 
 class ReplyStream:
     """Turns a model's pieces into `ReplyPiece` events. What it holds back is never flushed:
     the run's own reply is the authority."""
 
-    has_heard: bool
+    _has_heard: bool
+    _read: Reader
     _numbering: Numbering
 
-    def __init__(self, scope: Scope) -> None:
+    def __init__(self, scope: Scope, new_reader: Callable[[], Reader] = lambda: str) -> None:
         self._scope = scope
+        self._new_reader = new_reader
         self.has_shown = False
         self._begin()
 
@@ -33,7 +39,14 @@ class ReplyStream:
         """Only a reply step streams: anything that a later step could stop is held back."""
         return scope.host.streaming and scope.step_id in scope.run.graph.reply_steps
 
-    def listen(self) -> Listener:
+    def chat(self, request: ChatRequest) -> Task[Completion]:
+        """One model call. A service that does not stream gives its whole text as one piece."""
+        completion = yield from self._scope.chat(request, self._listen)
+        if not self._has_heard:
+            self._show(completion.content)
+        return completion
+
+    def _listen(self) -> Listener:
         """A listener for one sending of a request."""
         visible = VisibleText()
 
@@ -42,25 +55,22 @@ class ReplyStream:
             text = visible.feed(piece)
             if visible.withdrawals > withdrawals:
                 self._withdraw()
-            self.show(text)
+            self._show(text)
 
         return on_piece
 
-    def show(self, text: str) -> None:
+    def _show(self, text: str) -> None:
         """Take the next stretch of visible text."""
-        self.has_heard = self.has_heard or bool(text)
-        ready = "".join(self._release(line) for line in re.findall(r"[^\n]*\n|[^\n]+", text))
+        self._has_heard = self._has_heard or bool(text)
+        lines = re.findall(r"[^\n]+\n?|\n", self._read(text))
+        ready = "".join(map(self._release, lines))
         if ready:
             self.has_shown = True
             self._scope.emit(ReplyPiece(self._numbering.renumber(ready)))
 
-    def finish(self, text: str) -> None:
-        """A service that did not stream gives its whole text as one piece."""
-        if not self.has_heard:
-            self.show(text)
-
     def _begin(self) -> None:
-        self.has_heard = False
+        self._has_heard = False
+        self._read = self._new_reader()
         self._numbering = Numbering(self._scope.state.sources)
         self._held = ""
         self._line_begun = False
@@ -94,12 +104,7 @@ class ReplyStream:
 
 def chat_aloud(scope: Scope, request: ChatRequest) -> Task[Completion]:
     """A model call whose text the learner sees as it comes, where that is wanted and safe."""
-    if not ReplyStream.wanted(scope):
-        return (yield from scope.chat(request))
-    stream = ReplyStream(scope)
-    completion = yield from scope.chat(request, stream.listen)
-    stream.finish(completion.content)
-    return completion
+    return ReplyStream(scope).chat(request) if ReplyStream.wanted(scope) else scope.chat(request)
 
 
 def _may_become_heading(line: str) -> bool:

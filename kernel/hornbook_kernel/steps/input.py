@@ -5,6 +5,8 @@ from typing import Final
 from hornbook_kernel.step_protocol.manifest import Choice, Manifest, Output, Setting
 from hornbook_kernel.step_protocol.scope import Scope
 from hornbook_kernel.step_protocol.step import Outcome, Step, StepType
+from hornbook_kernel.steps.input_summary import summarize
+from hornbook_kernel.tasks import Task
 from hornbook_kernel.values import Map, as_text, cut
 
 MANIFEST: Final = Manifest(
@@ -34,15 +36,19 @@ MANIFEST: Final = Manifest(
 )
 
 
-def run(step: Step, scope: Scope) -> Outcome:
+def run(step: Step, scope: Scope) -> Task[Outcome]:
+    report: Map = {}
+    if step.setting("history") == "summarize":
+        report["history_summary"] = yield from summarize(scope)
     state = scope.state
     output: Map = {"message": state.turn.text, "content": state.content, "history": state.history}
-    return Outcome(output, step.next)
+    return Outcome(output | report, step.next)
 
 
 def shorten(output: Map, preview: Map) -> Map:
     texts = [key for key in ("message", "content") if isinstance(output[key], str)]
-    return preview | {key: cut(as_text(output[key]), 4000) for key in texts}
+    report = {key: output[key] for key in output if key == "history_summary"}
+    return preview | report | {key: cut(as_text(output[key]), 4000) for key in texts}
 
 
 STEP: Final = StepType(MANIFEST, run=run, shorten=shorten)

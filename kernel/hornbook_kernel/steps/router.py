@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from typing import Final
 
 from hornbook_kernel.step_protocol import checks
+from hornbook_kernel.step_protocol.history import recent_history
+from hornbook_kernel.step_protocol.json_replies import ask_for_json
 from hornbook_kernel.step_protocol.manifest import (
     MODEL,
     Flow,
@@ -15,8 +17,11 @@ from hornbook_kernel.step_protocol.manifest import (
     message_setting,
     model_parameters,
 )
-from hornbook_kernel.step_protocol.step import StepType
-from hornbook_kernel.values import Map, as_list, as_map
+from hornbook_kernel.step_protocol.prompts import chat_request, message, model_record
+from hornbook_kernel.step_protocol.scope import Scope
+from hornbook_kernel.step_protocol.step import Outcome, Step, StepType
+from hornbook_kernel.tasks import Task
+from hornbook_kernel.values import Map, as_list, as_map, as_text, cut, to_number, to_text, truthy
 
 _MOST_ROUTES: Final = 12
 
@@ -64,4 +69,35 @@ def check(config: Map) -> Iterator[str]:
         yield checks.must("routes", f"a list of at most {_MOST_ROUTES}")
 
 
-STEP: Final = StepType(MANIFEST, check=check)
+def run(step: Step, scope: Scope) -> Task[Outcome]:
+    routes = {
+        as_text(route["name"]): to_text(route.get("description"))
+        for route in map(as_map, as_list(step.setting("routes")))
+    }
+    system, history = _system(step, scope, routes), recent_history(step, scope)
+    asked = message("user", scope.text(step.setting("input", "{{input}}")))
+    request = chat_request(step, [message("system", system), *history, asked])
+    scope.acted_on = model_record(request, history)
+    answer, completion = yield from ask_for_json(scope, request)
+    choice = as_map(answer)
+    named, reason = as_text(choice.get("route")), choice.get("reason")
+    route = named if named in routes else "fallback"
+    confidence = to_number(choice.get("confidence"))
+    output: Map = {
+        "route": route,
+        "confidence": confidence if truthy(confidence) else None,
+        "reason": cut(to_text(reason), 500) if truthy(reason) else "",
+        "model": completion.model or request.model,
+        "usage": completion.usage.to_json(),
+        "cost": 0,
+    }
+    return Outcome(output, step.branch(route, "fallback"))
+
+
+def _system(step: Step, scope: Scope, routes: dict[str, str]) -> str:
+    instructions = scope.text(step.setting("instructions")) or scope.wording("router.instructions")
+    listed = "\n".join(f"- {name}: {description or name}" for name, description in routes.items())
+    return scope.wording("router.system", instructions=instructions, routes=listed)
+
+
+STEP: Final = StepType(MANIFEST, check=check, run=run)
