@@ -95,20 +95,28 @@ class FetchRequest(Request):
 
 @dataclass(frozen=True, kw_only=True)
 class SpeechRequest(Request):
-    """Text to read aloud as one recording. The answer is `{url, format, duration_seconds}`."""
+    """Text to read aloud as one recording.
+
+    The answer is `{url}`, and may add `format`, `voice` and `duration_seconds`.
+    """
 
     kind: ClassVar[str] = "speech"
 
     model: str
     passages: list[dict[str, Any]]
-    """`{text, voice}` for each stretch of the text that has a voice of its own."""
+    """`{text, voice}` for each stretch of the text that has a voice of its own, in order."""
     format: str | None = None
     speed: float | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
 class ImageRequest(Request):
-    """Pictures to draw or to change. The answer is `{urls}`."""
+    """Pictures to draw or to change.
+
+    The answer is `{urls}`, or `{failure: "safety"}` for a prompt that was refused, or
+    `{failure: "busy"}` when another try may work. A failure may add `message`, `status` and
+    `retry_after_ms`.
+    """
 
     kind: ClassVar[str] = "image"
 
@@ -128,7 +136,8 @@ class TranscribeRequest(Request):
     model: str
     audio: str = field(repr=False)
     """An https address or a data URI."""
-    filename: str
+    filename: str | None = None
+    """None only for an address that says nothing of the recording's format."""
     language: str | None = None
     prompt: str | None = None
 

@@ -1,9 +1,12 @@
 """A host's services: one for each kind of request, with the errors that each can end in."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Final
 
 from hornbook_kernel.errors import HornbookError
+from hornbook_kernel.values import Fields, Value
 
 
 @dataclass(frozen=True)
@@ -24,6 +27,14 @@ class Service:
         code, status = self.when_failed
         return HornbookError(code, f"The {self.name} service failed: {cause}", status)
 
+    @contextmanager
+    def reading(self, answer: Value) -> Iterator[Fields]:
+        """An answer's fields. A fault found in them is this service's failure."""
+        try:
+            yield Fields(answer, "answer")
+        except HornbookError as error:
+            raise self.failed(error.message) from None
+
     def timed_out(self, timeout_ms: int) -> HornbookError:
         code, status = self.when_late
         if not timeout_ms:
@@ -41,6 +52,7 @@ SERVICES: Final = {
     service.name: service
     for service in [
         Service("chat", _MISSING, ("provider_error", 502), _LATE),
+        Service("judge", _MISSING, ("provider_error", 502), _LATE),
         Service("search_knowledge", _NO_KNOWLEDGE, _NO_KNOWLEDGE, _LATE),
         Service("memory", _MISSING, ("memory_failed", 500), _LATE),
         Service("fetch", _MISSING, ("http_fetch_failed", 400), ("http_timeout", 400)),

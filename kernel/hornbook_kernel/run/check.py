@@ -1,13 +1,11 @@
 """The `check` job: VETTING on one reply that was written elsewhere."""
 
-from hornbook_kernel.run.endings import ended
-from hornbook_kernel.step_protocol.budget import Budget
+from hornbook_kernel.run.endings import ended, line_for
 from hornbook_kernel.step_protocol.host import Host
-from hornbook_kernel.step_protocol.line import Line
 from hornbook_kernel.tasks import Task
 from hornbook_kernel.values import Fields, Map
 from hornbook_kernel.vetting.check import check
 
 
 def start_check(start: Fields, host: Host) -> Task[Map]:
-    return ended(check(start, Line(host, Budget.for_run(host, {}), "check")), host)
+    return ended(check(start, line_for(host, "check")), host)

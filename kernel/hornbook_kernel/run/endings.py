@@ -1,13 +1,20 @@
-"""The three ways that any job ends, as the first keys of its result."""
+"""What every job shares: a line to the host, and the three ways of ending."""
 
 from collections.abc import Callable
 
 from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.run.journal import error_json
 from hornbook_kernel.run.scheduler import CancelledError
+from hornbook_kernel.step_protocol.budget import Budget
 from hornbook_kernel.step_protocol.host import Host
+from hornbook_kernel.step_protocol.line import Line
 from hornbook_kernel.tasks import Task
 from hornbook_kernel.values import Map
+
+
+def line_for(host: Host, name: str) -> Line:
+    """A line to the host with a budget of its own, for work that is no step of a graph."""
+    return Line(host, Budget.for_run(host, {}), name)
 
 
 def ended(work: Task[Map], host: Host, so_far: Callable[[], Map] = dict) -> Task[Map]:

@@ -88,7 +88,10 @@ def read_answer_or_error(fields: Fields) -> Value | HornbookError:
         raise fields.fault("answer", "or `error` is required, and not both")
     if "answer" in fields:
         return fields.value("answer")
-    error = fields.inner("error")
+    return read_error(fields.inner("error"))
+
+
+def read_error(error: Fields) -> HornbookError:
     status = error.whole("status", 502, least=100, most=599)
     return HornbookError(
         error.text("code"), error.text("message", ""), status, error.texts("details")
