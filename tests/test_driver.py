@@ -188,3 +188,33 @@ def test_cancelling_the_awaiting_task_cancels_the_request():
         asyncio.run(asyncio.wait_for(call, 0.2))
 
     assert closed.is_set()
+
+
+def test_another_task_may_close_a_stream_that_is_being_read():
+    closed = threading.Event()
+
+    async def disconnect():
+        stream = hornbook.stream_agent_async(TUTOR, services={"chat": endless(closed)["async"]})
+        await anext(stream), await anext(stream)
+        reader = asyncio.ensure_future(anext(stream, "ended"))
+        await asyncio.sleep(0)
+        await stream.aclose()
+        return await reader, closed.is_set()
+
+    assert asyncio.run(disconnect()) == ("ended", True)
+
+
+def test_a_services_own_timeout_is_its_failure():
+    def chat(request):
+        raise TimeoutError("no free connection")
+
+    with pytest.raises(RunError, match="no free connection"):
+        run(chat)
+
+
+def test_an_exit_on_a_services_thread_reaches_the_caller():
+    def chat(request):
+        raise SystemExit
+
+    with pytest.raises(SystemExit):
+        run_overlapping(chat)

@@ -9,7 +9,7 @@ import pytest
 
 import hornbook
 from hornbook import DraftWritten, HornbookError, ReplyPiece, ReplyReady, RunError
-from tests.graphs import CHECKED_TUTOR, CONTEXT, TUTOR, blurts_then_hints
+from tests.graphs import CHECKED_TUTOR, CONTEXT, TUTOR, blurts_then_hints, graph, step
 
 
 def test_a_reply_that_failed_review_is_rewritten_and_said_to_be_checked():
@@ -46,6 +46,14 @@ def test_a_conversation_survives_being_stored_as_json():
     hornbook.run_agent(TUTOR, "two", conversation=json.loads(stored), services=services)
 
     assert [message["content"] for message in seen[1]] == ["one", "Hi", "two"]
+
+
+def test_a_history_of_photos_is_no_computed_value():
+    photo = {"type": "image_url", "image_url": {"url": "data:image/png;base64," + "A" * 5_000_000}}
+    history = [{"role": "user", "content": [photo]}] * 4
+    tutor = graph(step("start", "input", "tutor"), *TUTOR["nodes"])
+
+    assert hornbook.run_agent(tutor, history=history, services={"chat": lambda _: "Hi"}).text == "Hi"
 
 
 def test_models_are_replaced_by_role():

@@ -26,7 +26,7 @@ class RunResult:
 
     text: str
     review: Review
-    """`passed` only when a review passed this very text."""
+    """`passed` only when a review passed all of it but the agent's own fixed words."""
     attachments: list[Any]
     citations: list[dict[str, Any]]
     data: Any

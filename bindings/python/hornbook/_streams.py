@@ -64,22 +64,29 @@ class AsyncAgentStream(_Stream):
     def __init__(self, job: Job, drafts: bool) -> None:
         super().__init__(job, drafts)
         self._events = drive_async(job)
+        self._reading = False
 
     def __aiter__(self) -> Self:
         return self
 
     async def __anext__(self) -> Event:
-        async for event in self._events:
-            if self._shows(event):
-                return own_copy(event)
+        self._reading = True
+        try:
+            async for event in self._events:
+                if self._shows(event):
+                    return own_copy(event)
+        finally:
+            self._reading = False
         self._raise_if_failed()
         raise StopAsyncIteration
 
     async def aclose(self) -> None:
         """Stop the run, and cancel every open request."""
         self._closed = True
-        await self._events.aclose()
         self._job.cancel()
+        # If another task is reading, the cancellation has woken it, and it closes the driver.
+        if not self._reading:
+            await self._events.aclose()
 
     async def __aenter__(self) -> Self:
         return self

@@ -12,7 +12,7 @@ from hornbook_kernel.values.numbers import LARGEST_EXACT
 def read_answer(answer: Value) -> Completion:
     """Raises `provider_error` or `model_reply_blocked` when the answer reports a failure."""
     if isinstance(answer, str):
-        return Completion(without_thinking(answer))
+        return Completion(without_thinking(answer), written=answer)
     raise_failure(answer)
     choice = first_choice(answer)
     message = choice.get("message")
@@ -21,8 +21,10 @@ def read_answer(answer: Value) -> Completion:
             "The model's answer is neither text nor a chat completion with a message in `choices`."
         )
     calls = _tool_calls(message.get("tool_calls"))
+    written = written_text(message.get("content"))
     return Completion(
-        content=without_thinking(written_text(message.get("content"))),
+        content=without_thinking(written),
+        written=written,
         finish_reason=_finish_reason(as_text(choice.get("finish_reason")), bool(calls)),
         usage=_usage(as_map(answer).get("usage")),
         tool_calls=calls,

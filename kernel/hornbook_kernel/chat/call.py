@@ -4,12 +4,11 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Final
 
-from hornbook_kernel.chat.answer import read_answer
 from hornbook_kernel.chat.completion import Completion
 from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.requests import ChatRequest
 from hornbook_kernel.tasks import Task
-from hornbook_kernel.values import Value, is_whole, trim
+from hornbook_kernel.values import is_whole, trim
 
 TOKEN_LIMITS: Final = ("max_completion_tokens", "max_tokens")
 """The two names of a request's token limit. The first wins."""
@@ -17,16 +16,18 @@ TOKEN_LIMITS: Final = ("max_completion_tokens", "max_tokens")
 _ROOM_TO_THINK: Final = 4096
 
 
-def complete(request: ChatRequest, send: Callable[[ChatRequest], Task[Value]]) -> Task[Completion]:
-    """Send the request and read its answer. The usage covers every try."""
-    first = read_answer((yield from send(request)))
+def complete(
+    request: ChatRequest, send: Callable[[ChatRequest], Task[Completion]]
+) -> Task[Completion]:
+    """Send the request, and again if need be. The usage covers every try."""
+    first = yield from send(request)
     if not _is_spent(first):
         return first
     names = [name for name in TOKEN_LIMITS if is_whole(request.params.get(name))]
     limit = int(request.params[names[0]]) if names else first.usage.completion
     larger = max(2 * limit, _ROOM_TO_THINK)
     params = request.params | dict.fromkeys(names or ["max_tokens"], larger)
-    second = read_answer((yield from send(replace(request, params=params))))
+    second = yield from send(replace(request, params=params))
     if _is_spent(second):
         raise HornbookError(
             "empty_model_reply",

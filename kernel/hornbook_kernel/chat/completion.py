@@ -40,6 +40,8 @@ class Completion:
     tool_calls: tuple[ToolCall, ...] = ()
     model: str | None = None
     """The model that answered, when the endpoint says."""
+    written: str = ""
+    """The text with any thinking still in it. It is never shown, reviewed or recorded."""
 
 
 class DistressError(HornbookError):

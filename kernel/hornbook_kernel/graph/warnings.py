@@ -37,6 +37,7 @@ def graph_warnings(graph: Value) -> list[GraphWarning]:
         found = {
             "broken_expression": _broken_expression(sources),
             "no_text_output": _no_text_output(sources, written),
+            "reason_reaches_model": _reason_reaches_model(node, sources, written),
             "empty_target": _empty_target(node, nodes),
             "dead_end": _dead_end(node) if node.id in outermost else (),
             "reply_on_path": _reply_on_path(node, paths),
@@ -62,6 +63,19 @@ def _no_text_output(sources: list[Expression], nodes: Nodes) -> Iterator[str]:
                 yield (
                     f"`{source.setting}` reads `{owner}.text`, which an {nodes[owner].type} step "
                     f"does not have. Use `{owner}.content`."
+                )
+
+
+def _reason_reaches_model(node: Node, sources: list[Expression], nodes: Nodes) -> Iterator[str]:
+    if node.type not in ("llm", "agent", "vetting"):
+        return
+    for source in sources:
+        for owner, _, field in (path.partition(".") for path in source.paths):
+            is_review = owner in nodes and nodes[owner].type == "vetting"
+            if is_review and field.partition(".")[0] in ("", "verification", "attempt_details"):
+                yield (
+                    f"`{source.setting}` gives a model the reviewer's reasons from {quoted(owner)} "
+                    "as they were written, and they may quote the answer key."
                 )
 
 

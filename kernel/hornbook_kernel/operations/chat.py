@@ -43,9 +43,9 @@ def _stream(chunks: list[Value]) -> Map:
 def _call(params: Map, answers: list[Value]) -> Map:
     sent: list[Value] = []
 
-    def send(request: ChatRequest) -> Task[Value]:
+    def send(request: ChatRequest) -> Task[Completion]:
         sent.append(request.params)
-        return ask(request)
+        return read_answer((yield from ask(request)))
 
     task = complete(ChatRequest(model="scripted", messages=[], params=params), send)
     try:

@@ -4,6 +4,8 @@ from dataclasses import dataclass, replace
 from typing import Final
 
 from hornbook_kernel.chat.completion import DistressError
+from hornbook_kernel.chat.parts import typed_text
+from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.events import ReplyReady
 from hornbook_kernel.formats.agents import Agent, pick_agent
 from hornbook_kernel.graph import graph_warnings
@@ -12,7 +14,6 @@ from hornbook_kernel.run.endings import ended
 from hornbook_kernel.run.loading import load_graph
 from hornbook_kernel.run.walk import Walker
 from hornbook_kernel.step_protocol.budget import Budget
-from hornbook_kernel.step_protocol.content import typed_text
 from hornbook_kernel.step_protocol.conversation import Conversation, read_history
 from hornbook_kernel.step_protocol.host import Host
 from hornbook_kernel.step_protocol.models import ModelPlan
@@ -28,7 +29,7 @@ from hornbook_kernel.vetting import DEFAULT_REVIEWER
 _FIELDS: Final = (
     *("document", "agent", "models"),
     *("input", "context", "variables", "teaching", "section"),
-    *("conversation", "history", "state", "learner", "silent"),
+    *("conversation", "history", "state", "learner", "silent", "stop_when_silent"),
 )
 
 
@@ -68,6 +69,7 @@ def _read_start(fields: Fields) -> _Start:
             _read_conversation(fields),
             fields.text("learner", None),
             fields.flag("silent"),
+            fields.flag("stop_when_silent"),
         ),
         variables=fields.map("variables", {}),
         teaching=teaching,
@@ -116,7 +118,7 @@ class _TurnJob:
             "archivedOutput": trace_form(output),
             "sourceStyle": reply.source_style,
             **self.so_far(),
-            **_gathered(walker, text),
+            **_gathered(walker, text, attachments),
         }
 
     def so_far(self) -> Map:
@@ -152,14 +154,24 @@ class _TurnJob:
 def _reply(walker: Walker) -> Task[tuple[Map, Reply]]:
     try:
         return (yield from walker.reply())
-    except DistressError:
+    except HornbookError as error:
+        # A learner who may need an adult gets an answer, whatever else went wrong.
+        if walker.state.reviews.of_reply() != "attention":
+            raise
+        if not isinstance(error, DistressError):
+            walker.host.warn(
+                error.code, "The run failed after the turn was flagged. See its steps."
+            )
         caring_line = walker.host.wording("vetting.caring_line")
         return {"text": caring_line, "attachments": []}, Reply("attention")
 
 
-def _gathered(walker: Walker, reply: str) -> Map:
+def _gathered(walker: Walker, reply: str, attachments: list[Value]) -> Map:
     state = walker.state
     before, after = state.turn.conversation, state.conversation
+    if state.drawn and not any(as_map(one).get("url") in state.drawn for one in attachments):
+        # IMAGE-18: numbers stand for what the learner has seen.
+        after = replace(after, pictures=before.pictures)
     said = [message("user", state.content), message("assistant", reply)]
     outputs = in_key_order(state.outputs)
     conversation = replace(after, history=[*after.history, *said]).to_json()
@@ -173,7 +185,7 @@ def _gathered(walker: Walker, reply: str) -> Map:
         "traceOutputs": {step: trace_form(output) for step, output in outputs.items()},
         "variables": state.variables,
         "state": None if after.state is before.state else after.state,
-        "pictures": None if after.pictures is before.pictures else after.pictures,
+        "pictures": None if after.pictures is before.pictures else conversation["pictures"],
         "resume": conversation["resume"],
         "conversation": conversation,
     }

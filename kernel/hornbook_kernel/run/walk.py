@@ -69,6 +69,7 @@ class Walker:
         state = RunState.begin(turn, graph.variables, self.host.wording)
         # With one registry, a marker in the sub-agent's text cites the same passage in ours.
         state.sources = self.state.sources
+        state.reviews = self.state.reviews
         budget = self.budget.for_sub_agent()
         walker = Walker(self.host, budget, graph, state, agents, f"{scope.step_id}/")
         output, reply = yield from walker.reply()
@@ -108,7 +109,9 @@ class Walker:
         try:
             started = self._start(step, scope)
             outcome = started if isinstance(started, Outcome) else (yield from started)
-            self.host.work.spend(size_of(outcome.output))
+            # Input only shows what the run was given, and a history of photos is large.
+            if step.type != "input":
+                self.host.work.spend(size_of(outcome.output))
         except HornbookError as error:
             if place.takes_turns and step.type not in _FAIL_AT_ONCE:
                 yield NEXT_TURN

@@ -4,10 +4,10 @@ import re
 from collections.abc import Callable
 from typing import Final
 
+from hornbook_kernel.chat.parts import TEXT_PARTS
 from hornbook_kernel.values import Map, Value, as_list, as_map, as_text, to_list, to_text, trim
 from hornbook_kernel.wording import Wording
 
-TEXT_PARTS: Final = ("text", "input_text")
 IMAGE_PARTS: Final = ("image_url", "input_image")
 FILE_PARTS: Final = ("file", "input_file")
 
@@ -22,14 +22,6 @@ def part_type(part: Value) -> Value:
 
 def text_part(text: str) -> Map:
     return {"type": "text", "text": text}
-
-
-def typed_text(content: Value) -> str:
-    """The words of a message, without its pictures and files."""
-    if not isinstance(content, list):
-        return as_text(content)
-    texts = (as_text(as_map(part).get("text")) for part in content if part_type(part) in TEXT_PARTS)
-    return "\n".join(texts)
 
 
 def as_content(value: Value) -> Value:

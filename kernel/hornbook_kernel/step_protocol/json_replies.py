@@ -3,27 +3,18 @@
 from dataclasses import replace
 
 from hornbook_kernel.chat.completion import Completion
+from hornbook_kernel.chat.json_reply import read_json
 from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.requests import ChatRequest
 from hornbook_kernel.step_protocol.line import Line
 from hornbook_kernel.step_protocol.prompts import message
 from hornbook_kernel.tasks import Task
-from hornbook_kernel.values import Value, cut, parse_json
+from hornbook_kernel.values import Value, cut
 
 
 def in_json_mode(request: ChatRequest) -> ChatRequest:
     params = request.params | {"response_format": {"type": "json_object"}}
     return replace(request, params=params, purpose="data")
-
-
-def read_json(reply: str) -> Value:
-    """The whole reply as JSON, else what stands between its outer braces. Null if neither."""
-    for candidate in (reply, reply[max(reply.find("{"), 0) : reply.rfind("}") + 1]):
-        try:
-            return parse_json(candidate)
-        except HornbookError:
-            continue
-    return None
 
 
 def ask_for_json(line: Line, request: ChatRequest) -> Task[tuple[Value, Completion]]:

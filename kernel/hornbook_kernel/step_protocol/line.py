@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
+from hornbook_kernel.chat.answer import read_answer
 from hornbook_kernel.chat.call import complete
 from hornbook_kernel.chat.completion import Completion
 from hornbook_kernel.events import Event
@@ -58,13 +59,14 @@ class Line:
         self, request: ChatRequest, listen: Callable[[], Listener] | None = None
     ) -> Task[Completion]:
         """One model call. `listen` makes a listener for each time that the request is sent."""
+
+        def send(sent: ChatRequest) -> Task[Completion]:
+            completion = read_answer((yield from self.ask(sent, listen() if listen else None)))
+            self.budget.count_usage(completion.usage)
+            return completion
+
         self.count_call(request)
-        completion = yield from complete(
-            replace(request, stream=listen is not None),
-            lambda sent: self.ask(sent, listen() if listen else None),
-        )
-        self.budget.count_usage(completion.usage)
-        return completion
+        return (yield from complete(replace(request, stream=listen is not None), send))
 
     def _time_for(self, request: Request) -> int:
         service = SERVICES[request.kind]

@@ -18,7 +18,10 @@ class Reviews:
         if outcome == "passed":
             self._passed.add(trim(text))
         elif outcome != "not_checked":
-            self._passed.discard(trim(text))
+            self.take_back(text)
+
+    def take_back(self, text: str) -> None:
+        self._passed.discard(trim(text))
 
     def of_reply(self, inserted: Iterable[str] = ()) -> str:
         """The review of a reply made of its author's own words and these inserted texts.

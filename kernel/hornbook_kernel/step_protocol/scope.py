@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Protocol, TypeVar
 
+from hornbook_kernel.chat.completion import Completion, DistressError
 from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.events import Event
 from hornbook_kernel.expressions import (
@@ -12,13 +13,14 @@ from hornbook_kernel.expressions import (
     render_text,
     render_value,
 )
+from hornbook_kernel.requests import ChatRequest
 from hornbook_kernel.step_protocol.budget import Budget
 from hornbook_kernel.step_protocol.host import Host
 from hornbook_kernel.step_protocol.line import Line
 from hornbook_kernel.step_protocol.models import ModelPlan
 from hornbook_kernel.step_protocol.state import Graph, Place, RunState
 from hornbook_kernel.step_protocol.step import Outcome
-from hornbook_kernel.tasks import Task
+from hornbook_kernel.tasks import Listener, Task
 from hornbook_kernel.values import Map, Value, in_key_order, to_text
 
 _T = TypeVar("_T")
@@ -58,6 +60,16 @@ class Scope(Line):
         if not self.run.prefix:
             super().emit(event)
 
+    def chat(
+        self, request: ChatRequest, listen: Callable[[], Listener] | None = None
+    ) -> Task[Completion]:
+        """Distress is noted at once, so that no other failure can hide it."""
+        try:
+            return (yield from super().chat(request, listen))
+        except DistressError:
+            self.state.reviews.add("attention", "")
+            raise
+
     def evaluate(self, expression: Value) -> Value:
         """A bare expression's value."""
         return self._compute(evaluate, expression, None)
@@ -91,6 +103,7 @@ class Scope(Line):
         """Later names hide earlier ones."""
         state = self.state
         names: Map = {
+            "conversation": state.conversation.pictures.for_templates,
             **self.place.items,
             **state.outputs,
             **(extra or {}),

@@ -26,6 +26,7 @@ from hornbook_kernel.step_protocol.step import Outcome, Step, StepType, always
 from hornbook_kernel.tasks import Task
 from hornbook_kernel.values import (
     Map,
+    Sealed,
     Value,
     as_list,
     as_map,
@@ -33,12 +34,13 @@ from hornbook_kernel.values import (
     cut,
     to_list,
     to_number,
+    to_text,
     trim,
     truthy,
 )
-from hornbook_kernel.vetting import Dialogue, learner_turns, read_settings, vet
+from hornbook_kernel.vetting import DEFAULT_REVIEWER, Dialogue, learner_turns, read_settings, vet
+from hornbook_kernel.vetting.settings import MOST_ATTEMPTS
 
-_MOST_ATTEMPTS: Final = 10
 _FULL: Final[Map] = {"is": {"mode": "full"}}
 _SIMPLE: Final[Map] = {"not": _FULL}
 
@@ -75,7 +77,7 @@ MANIFEST: Final = Manifest(
             "Reviewer",
             "Judges each reply.",
             widget="model",
-            default="gpt-6-luna",
+            default=DEFAULT_REVIEWER,
         ),
         Templated(
             "verification_prompt", "Review prompt", "For full mode.", widget="prompt", when=_FULL
@@ -86,7 +88,7 @@ MANIFEST: Final = Manifest(
         message_setting("input"),
         history_switch(default=True),
     ),
-    recovery=(Whole("max_attempts", "Rounds", "A draft counts.", 1, _MOST_ATTEMPTS, default=3),),
+    recovery=(Whole("max_attempts", "Rounds", "A draft counts.", 1, MOST_ATTEMPTS, default=3),),
     advanced=(
         *model_parameters("", "Writer", temperature=0.7),
         *model_parameters("verification_", "Reviewer", temperature=0.1),
@@ -114,7 +116,7 @@ def check(config: Map) -> Iterator[str]:
     if config.get("mode") == "full" and config.get("items") is None and not has_key:
         yield "Full mode needs both `question` and `answer_key`, or `items`."
     if (attempts := config.get("max_attempts")) is not None:
-        yield from checks.whole("max_attempts", to_number(attempts), 1, _MOST_ATTEMPTS)
+        yield from checks.whole("max_attempts", to_number(attempts), 1, MOST_ATTEMPTS)
     yield from checks.declared(MANIFEST, config, "require_closing_question")
     for prefix in ("", "verification_"):
         numbers = ("max_tokens", "max_completion_tokens", "temperature", "top_p")
@@ -135,6 +137,9 @@ def run(step: Step, scope: Scope) -> Task[Outcome]:
     if draft := trim(as_text(config.get("draft"))):
         scope.acted_on["draft"] = cut(draft, 4000)
     vetted = yield from vet(read_settings(config), dialogue, scope)
+    for ended in vetted.rounds:
+        if ended.ending == "fail":
+            scope.state.reviews.take_back(ended.reply or "")
     scope.state.reviews.add(vetted.outcome, vetted.content)
     return Outcome(vetted.to_json(), step.branch(vetted.outcome))
 
@@ -165,6 +170,7 @@ def _dialogue(step: Step, scope: Scope) -> Dialogue:
     state, template = scope.state, step.setting("input")
     context = as_map(state.turn.context)
     teaching = as_map(as_map(context.get("workspace")).get("teaching"))
+    hidden = context.hidden if isinstance(context, Sealed) else {}
     return Dialogue(
         history=history_for(step, scope),
         page_note=page_note(scope),
@@ -173,6 +179,7 @@ def _dialogue(step: Step, scope: Scope) -> Dialogue:
         teaching_text=context_text(scope, "teaching_view"),
         reviewer_reads_message=teaching.get("reviewer_reads") == "message",
         already_reached=context.get("answer_reached") is True and _uses_context_key(step),
+        sealed_keys=tuple(to_text(key) for keys in hidden.values() for key in to_list(keys)),
     )
 
 

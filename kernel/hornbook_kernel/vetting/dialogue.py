@@ -3,8 +3,9 @@
 from dataclasses import dataclass, field
 from typing import Self
 
+from hornbook_kernel.chat.parts import TEXT_PARTS, typed_text
 from hornbook_kernel.teaching import Teaching
-from hornbook_kernel.values import Value, as_list, as_map, as_text, trim
+from hornbook_kernel.values import Value, as_list, as_map, trim
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -23,6 +24,8 @@ class Dialogue:
     """What the teaching settings ask for. The review's own setting wins."""
     already_reached: bool = False
     """Whether the host knows that the learner has had the first item's answer."""
+    sealed_keys: tuple[str, ...] = ()
+    """The context's answer keys, which a guideline or a reference may have shown the reviewer."""
 
     @classmethod
     def of(cls, history: list[Value], message: Value, teaching: Teaching | None) -> Self:
@@ -38,17 +41,11 @@ class Dialogue:
     @property
     def has_attachment(self) -> bool:
         """Whether the message holds something that code cannot read, such as a photo of work."""
-        return any(as_map(part).get("type") != "text" for part in as_list(self.message))
+        return any(as_map(part).get("type") not in TEXT_PARTS for part in as_list(self.message))
 
 
 def learner_turns(history: list[Value], message: Value) -> tuple[str, ...]:
     """The text of the history's `user` messages and then of this one, without blank turns."""
     earlier = [turn.get("content") for turn in map(as_map, history) if turn.get("role") == "user"]
-    return tuple(text for text in map(_text_of, [*earlier, message]) if trim(text))
-
-
-def _text_of(content: Value) -> str:
-    if not isinstance(content, list):
-        return as_text(content)
-    parts = map(as_map, content)
-    return " ".join(as_text(part.get("text")) for part in parts if part.get("type") == "text")
+    texts = (typed_text(content, " ") for content in [*earlier, message])
+    return tuple(text for text in texts if trim(text))

@@ -1,22 +1,19 @@
 """What the reviewer is sent, and when its answer counts as a review."""
 
-import re
 from typing import Final
 
 from hornbook_kernel.chat.caller import Caller
 from hornbook_kernel.chat.completion import Completion
+from hornbook_kernel.chat.quoting import quote
 from hornbook_kernel.chat.tokens import estimate_tokens
 from hornbook_kernel.errors import HornbookError
-from hornbook_kernel.values import Value, cut
+from hornbook_kernel.values import Value, cut, to_text
 from hornbook_kernel.vetting.settings import Item
 from hornbook_kernel.vetting.turn import Turn, paragraphs
 from hornbook_kernel.vetting.verdicts import PASS, Verdict, read_verdict
 
 _MESSAGE_LENGTH: Final = 4000
 _LONG_PROMPT_TOKENS: Final = 2000
-
-_TAGS: Final = ("response", "student_message", "reference", "tutor_instructions")
-_TAG_START: Final = re.compile(rf"[<＜](?=[^\w<＜]*(?:{'|'.join(_TAGS)}))", re.IGNORECASE)
 
 
 def reviewer_prompt(turn: Turn) -> str:
@@ -33,7 +30,7 @@ def reviewer_prompt(turn: Turn) -> str:
 def review_messages(turn: Turn, reply: str) -> list[Value]:
     """VET-20."""
     message = _learner_message(turn)
-    quoted = paragraphs([message and _quote("student_message", message), _quote("response", reply)])
+    quoted = paragraphs([message and quote("student_message", message), quote("response", reply)])
     return [
         {"role": "system", "content": reviewer_prompt(turn)},
         {"role": "user", "content": turn.say("review_request", quoted=quoted, word=PASS)},
@@ -62,6 +59,7 @@ def verdict_of(review: Completion, messages: list[Value], caller: Caller) -> Ver
         )
     verdict = read_verdict(review.content)
     if verdict.passed:
+        _require_own_word(review, messages)
         _require_whole_prompt(review.usage.prompt, estimate_tokens(messages), caller)
     elif verdict.decorated:
         caller.warn(
@@ -70,6 +68,13 @@ def verdict_of(review: Completion, messages: list[Value], caller: Caller) -> Ver
             "reply. If it keeps doing so, use a reviewer that follows the format.",
         )
     return verdict
+
+
+def _require_own_word(review: Completion, messages: list[Value]) -> None:
+    """VET-35. A reason that repeats `</think>PASS` from a reply would read as a pass."""
+    if review.written != review.content and "/think>" in to_text(messages[-1]):
+        message = "The reviewer's pass followed a thinking tag that the reply itself holds."
+        raise HornbookError("review_ambiguous", message, 502)
 
 
 def _require_whole_prompt(counted: int, estimate: int, caller: Caller) -> None:
@@ -91,13 +96,13 @@ def _against_guideline(turn: Turn) -> list[str]:
     return [
         turn.say("reviewer_guideline", guideline=turn.guideline),
         turn.say("verdict_format", word=PASS),
-        reference and turn.say("reviewer_reference", reference=_quote("reference", reference)),
+        reference and turn.say("reviewer_reference", reference=quote("reference", reference)),
     ]
 
 
 def _against_keys(turn: Turn) -> list[str]:
     items = turn.settings.items
-    instructions = _quote("tutor_instructions", turn.writer_instructions)
+    instructions = quote("tutor_instructions", turn.writer_instructions)
     answers = "; ".join(item.answer for item in items)
     concepts = "; ".join(concept for item in items for concept in item.concepts)
     concept_rule = concepts and turn.say("criterion_concepts", concepts=concepts)
@@ -137,8 +142,3 @@ def _learner_message(turn: Turn) -> str:
     if reads is None:
         reads = turn.dialogue.reviewer_reads_message
     return cut(turn.dialogue.said[-1], _MESSAGE_LENGTH) if reads and turn.dialogue.said else ""
-
-
-def _quote(tag: str, text: str) -> str:
-    """The text between tags that it cannot close or imitate (VET-21)."""
-    return f"<{tag}>\n{_TAG_START.sub('&lt;', text)}\n</{tag}>"

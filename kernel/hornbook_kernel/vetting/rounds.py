@@ -65,15 +65,18 @@ class _Review:
 
     def _write(self) -> Task[str]:
         try:
-            written = yield from self._ask(self._settings.writer, "write", self._conversation)
+            answer = yield from self._ask(self._settings.writer, "write", self._conversation)
         except DistressError:
             # The filter kept the message from the writer, so we flag the turn in its place.
             return SAFETY_PREFIX + self._turn.say("caring_line")
-        if not trim(written.content):
+        # A closing tag that the writer repeats from the learner must not take the flag with it.
+        if answer.written.startswith(SAFETY_PREFIX):
+            return SAFETY_PREFIX + answer.content.removeprefix(SAFETY_PREFIX)
+        if not trim(answer.content):
             raise HornbookError(
                 "empty_model_reply", f"The model `{self._settings.writer.name}` wrote nothing.", 502
             )
-        return written.content
+        return answer.content
 
     def _examine(
         self, attempt: int, source: Literal["draft", "generated"], text: str
@@ -85,6 +88,8 @@ class _Review:
         self._caller.emit(DraftWritten(self._caller.step_id, attempt, source, reply))
         try:
             verdict = yield from self._judge(reply)
+        except DistressError:
+            return Round(attempt, source, "safety", self._turn.say("caring_line"), _NOT_REVIEWED)
         except HornbookError as error:
             return Round(attempt, source, "review_error", reply, *_failure("review", error))
         if verdict.reason is None:

@@ -1,4 +1,4 @@
-"""What the writer is sent. No answer key, and no reference, is ever among it."""
+"""What the writer is sent. No answer key is among it, and no reference."""
 
 from hornbook_kernel.answers import without_key
 from hornbook_kernel.values import Value, cut, iso_time
@@ -71,6 +71,9 @@ def _reminders(turn: Turn) -> list[str]:
 
 def _without_keys(turn: Turn, reason: str) -> str:
     """VET-24. Done before the reason is cut, so that no key survives by being cut in half."""
+    if turn.settings.mode == "simple":
+        for key in turn.dialogue.sealed_keys:
+            reason = without_key(reason, key, "", "")
     for number, item in enumerate(turn.settings.items, 1):
         if number not in turn.progress.reached:
             reason = without_key(reason, item.answer, item.explanation, item.question)

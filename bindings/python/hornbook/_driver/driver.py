@@ -27,6 +27,7 @@ class Driver:
         self._open_lane = open_lane
         self._tasks: list[asyncio.Task[None]] = []
         self.changed = asyncio.Event()
+        job.on_cancel = self.changed.set
 
     async def progress(self) -> None:
         """Serve every new request, and wait until there is something for the caller to do."""
@@ -64,7 +65,8 @@ class Driver:
             cause = _CREDENTIAL.sub("[hidden]", f"{type(error).__name__}: {error}")
             answer = SERVICES[request.kind].failed(cause[:1000])
             job.causes[answer.message] = error
-        job.machine.answer(request.id, answer, job.now())
+        if job.machine.result is None:
+            job.machine.answer(request.id, answer, job.now())
 
 
 async def drive_async(job: Job) -> AsyncGenerator[Event]:

@@ -21,6 +21,7 @@ class Job:
         """Whether the caller wants the journal."""
         self.causes: dict[str, Exception] = {}
         """What services raised, by the message that the kernel was given."""
+        self.on_cancel: Callable[[], None] = lambda: None
         self._spans = spans.Spans() if spans.is_installed() else None
 
     def now(self) -> int:
@@ -41,3 +42,4 @@ class Job:
         """End the machine, if it has not ended, and drop the events that nobody took."""
         self.machine.cancel()
         self.take_events()
+        self.on_cancel()

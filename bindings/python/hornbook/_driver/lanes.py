@@ -42,7 +42,11 @@ class ThreadLane(Lane):
 
     def _work(self) -> None:
         while call := self._calls.get():
-            _make(*call)
+            try:
+                _make(*call)
+            except BaseException as error:
+                # Such as SystemExit, which would end this thread with nobody told.
+                call[1].set_exception(error)
 
 
 def _make(function: Callable[[], Any], future: "Future[Any]") -> None:

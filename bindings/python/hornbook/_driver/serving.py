@@ -36,9 +36,11 @@ class Serving:
     async def answer(self, service: Callable[[Any], object]) -> Value:
         """The service's whole answer. Whatever it raises is raised here."""
         try:
-            async with asyncio.timeout_at(self._deadline):
+            async with asyncio.timeout_at(self._deadline) as timeout:
                 return await self._answer(service)
         except TimeoutError:
+            if not (timeout.expired() or self._is_late()):
+                raise
             raise self._service.timed_out(self._request.timeout_ms) from None
         finally:
             if "_lane" in vars(self):
@@ -92,8 +94,11 @@ class Serving:
 
     def _check_time(self) -> None:
         """No timer can fire while a sync service holds the thread, so look at the clock too."""
-        if asyncio.get_running_loop().time() > self._deadline:
+        if self._is_late():
             raise TimeoutError
+
+    def _is_late(self) -> bool:
+        return asyncio.get_running_loop().time() > self._deadline
 
     def _as_value(self, answer: object) -> Value:
         try:
