@@ -11,6 +11,15 @@ from hornbook_kernel import __version__
 
 if TYPE_CHECKING:
     from hornbook._checks import CheckOptions, check_reply, check_reply_async
+    from hornbook._components import (
+        ComponentOptions,
+        call_component,
+        call_component_async,
+        detect,
+        list_components,
+        lookup,
+        measure,
+    )
     from hornbook._documents import teaching_context, validate_document
     from hornbook._replays import replay
     from hornbook._results import CheckResult, RunError, RunResult, RunWarning
@@ -39,6 +48,9 @@ if TYPE_CHECKING:
 
 _HOMES = {
     "hornbook._checks": "CheckOptions check_reply check_reply_async",
+    "hornbook._components": (
+        "ComponentOptions call_component call_component_async detect list_components lookup measure"
+    ),
     "hornbook._documents": "teaching_context validate_document",
     "hornbook._replays": "replay",
     "hornbook._results": "CheckResult RunError RunResult RunWarning",
@@ -59,6 +71,7 @@ __all__ = [
     "AsyncAgentStream",
     "CheckOptions",
     "CheckResult",
+    "ComponentOptions",
     "ConformanceReport",
     "DraftWritten",
     "Event",
@@ -76,8 +89,14 @@ __all__ = [
     "Teaching",
     "Validation",
     "__version__",
+    "call_component",
+    "call_component_async",
     "check_reply",
     "check_reply_async",
+    "detect",
+    "list_components",
+    "lookup",
+    "measure",
     "replay",
     "run_agent",
     "run_agent_async",

@@ -6,6 +6,7 @@ from typing import Any, Final, TypedDict
 
 from hornbook._driver import Job
 from hornbook.services import (
+    Components,
     OpenAIChat,
     OpenAIImages,
     OpenAISpeech,
@@ -28,6 +29,7 @@ _OWN_SERVICES: Final[dict[str, Callable[[], object]]] = {
     "image": OpenAIImages,
     "transcribe": OpenAITranscription,
     "fetch": WebFetch,
+    "component": Components,
     "sleep": lambda: _sleep,
 }
 """What serves a kind of request that the host says nothing of."""

@@ -4,6 +4,7 @@ A service takes one request and gives its answer as JSON data. It may be sync or
 To fail with a code of its own it raises `HornbookError`.
 """
 
+from hornbook.services.components import Components
 from hornbook.services.knowledge import Knowledge
 from hornbook.services.memory import MemoryFiles
 from hornbook.services.openai import OpenAIChat, OpenAIImages, OpenAISpeech, OpenAITranscription
@@ -39,6 +40,7 @@ __all__ = [
     "ChatService",
     "ComponentRequest",
     "ComponentService",
+    "Components",
     "FetchRequest",
     "FetchService",
     "ImageRequest",
