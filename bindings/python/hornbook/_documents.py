@@ -2,20 +2,17 @@
 
 import os
 from collections.abc import Mapping
-from typing import Any, TypeAlias
+from typing import Any
 
-from hornbook._files import read_json
+from hornbook._packages import Document, open_package
 from hornbook_kernel.formats.validation import Validation, validate
 from hornbook_kernel.teaching import Teaching, resolve
 from hornbook_kernel.values import adopt
 from hornbook_kernel.wording import Wording
 
-Document: TypeAlias = Mapping[str, Any] | str | os.PathLike[str]
-"""A document's JSON data, or the path of its file."""
-
 
 def load(document: Document) -> Any:
-    return read_json(document) if isinstance(document, str | os.PathLike) else document
+    return open_package(document).document
 
 
 def validate_document(document: Any, kind: str | None = None) -> Validation:

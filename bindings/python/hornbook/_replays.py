@@ -3,8 +3,9 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
-from hornbook._documents import Document, load
+from hornbook._documents import load
 from hornbook._files import in_file, read_json
+from hornbook._packages import Document
 from hornbook._results import RunResult, RunWarning, read_run
 from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.limits import ENVELOPE_NESTING

@@ -3,11 +3,13 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, Literal, TypeAlias, Unpack
 
-from hornbook._documents import Document, load
 from hornbook._driver import Job, finish, finish_async
 from hornbook._jobs import HostOptions, check_options, start_job
+from hornbook._packages import Document, Package, open_package
 from hornbook._results import RunResult, run_result
 from hornbook._streams import AgentStream, AsyncAgentStream
+from hornbook.services import Knowledge, Services
+from hornbook_kernel.formats.kinds import PACKAGE_FORMAT
 
 Message: TypeAlias = str | Sequence[Mapping[str, Any]]
 """A learner's message: text, or OpenAI content parts."""
@@ -84,10 +86,20 @@ def stream_agent_async(
 
 def _turn(document: Document, message: Message, options: RunOptions, stream: bool = False) -> Job:
     check_options(options, RunOptions)
-    start: dict[str, object] = dict(options, document=load(document), input=message, stream=stream)
+    package = open_package(document)
+    start: dict[str, object] = dict(
+        options, document=package.document, input=message, stream=stream
+    )
     roles = {"reply": start.pop("model", None), "reviewer": start.pop("reviewer_model", None)}
     named = {role: model for role, model in roles.items() if model is not None}
     start["models"] = {**(options.get("models") or {}), **named}
     start.pop("services", None)
     record = bool(start.pop("record", False))
-    return start_job(start, options.get("services"), record)
+    return start_job(start, _services_of(package) | (options.get("services") or {}), record)
+
+
+def _services_of(package: Package) -> Services:
+    """A course package brings its own knowledge."""
+    if isinstance(package.document, Mapping) and package.document.get("format") == PACKAGE_FORMAT:
+        return {"search_knowledge": Knowledge(package)}
+    return {}

@@ -5,7 +5,9 @@ from typing import Final
 
 from hornbook_kernel.values import WHITESPACE, Map, Value, as_text, cut, to_text, trim
 
-_MARKER: Final = re.compile(r"\[([0-9]{1,3}(?: *+[,，] *+[0-9]{1,3})*+)\]")
+MARKER: Final = re.compile(r"\[[0-9]{1,3}(?: *+[,，] *+[0-9]{1,3})*+\]")
+
+_LONGEST_SNIPPET: Final = 240
 _WIDE_MARKER: Final = re.compile(r"【([0-9]{1,3})(?:†[^【】]*+)?】")
 _HEADING: Final = re.compile(
     r"\s*+(?:#{1,6}\s*+)?(?:\*\*|__)?(?:sources?|references?|citations?|来源|参考(?:资料|文献)?)"
@@ -20,6 +22,14 @@ _SPACES: Final = re.compile(f"[{WHITESPACE}]+")
 def with_plain_markers(text: str) -> str:
     """Some models write `【1】` or `【1†source】` for `[1]`."""
     return _WIDE_MARKER.sub(r"[\1]", text)
+
+
+def marker_numbers(marker: re.Match[str]) -> list[int]:
+    return [int(digits) for digits in re.findall("[0-9]+", marker[0])]
+
+
+def one_line(text: str) -> str:
+    return trim(_SPACES.sub(" ", text))
 
 
 def is_source_heading(line: str) -> bool:
@@ -40,8 +50,16 @@ def citation(passage: Map, index: Value) -> Map:
             key: passage.get(key) for key in ("document_id", "knowledge_base_id", "kind", "heading")
         },
         **optional("page"),
-        "snippet": cut(trim(_SPACES.sub(" ", as_text(passage.get("text")))), 240),
+        "snippet": cut(one_line(as_text(passage.get("text"))), _LONGEST_SNIPPET),
     }
+
+
+def _identity(passage: Map, position: int) -> tuple[str | int, ...]:
+    if chunk := to_text(passage.get("chunk_id")):
+        return (chunk,)
+    if document := to_text(passage.get("document_id")):
+        return (document, position)
+    return (to_text(passage.get("url")), to_text(passage.get("text")))
 
 
 class Sources:
@@ -50,14 +68,12 @@ class Sources:
     __slots__ = ("_numbers", "passages")
 
     def __init__(self) -> None:
-        self._numbers: dict[tuple[str, int | None], int] = {}
+        self._numbers: dict[tuple[str | int, ...], int] = {}
         self.passages: dict[int, Map] = {}
 
     def register(self, passage: Map, position: int) -> int:
         """The passage's number. `position` is its place in the results that it came in."""
-        chunk = to_text(passage.get("chunk_id"))
-        identity = (chunk, None) if chunk else (to_text(passage.get("document_id")), position)
-        number = self._numbers.setdefault(identity, len(self._numbers) + 1)
+        number = self._numbers.setdefault(_identity(passage, position), len(self._numbers) + 1)
         self.passages.setdefault(number, passage)
         return number
 
@@ -87,10 +103,10 @@ class Numbering:
 
     def renumber(self, text: str) -> str:
         """The next stretch of the reply, which must not end inside a marker."""
-        return _MARKER.sub(self._marker, with_plain_markers(text))
+        return MARKER.sub(self._marker, with_plain_markers(text))
 
     def _marker(self, marker: re.Match[str]) -> str:
-        numbers = [int(digits) for digits in re.findall("[0-9]+", marker[1])]
+        numbers = marker_numbers(marker)
         indexes = sorted({self._index(number) for number in numbers if number in self._passages})
         return f"[{', '.join(map(str, indexes))}]" if indexes else marker[0]
 

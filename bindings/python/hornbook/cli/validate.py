@@ -30,13 +30,13 @@ def validate(
 
     Exits with 1 if any file is invalid or cannot be read. Warnings do not count.
     """
-    from hornbook._files import read_json
+    from hornbook._packages import open_package
     from hornbook_kernel.formats.validation import validate as validate_document
 
     entries = []
     for file in files:
         try:
-            document = read_json(file)
+            document = open_package(file).document
         except HornbookError as error:
             complain(str(error))
             failure = {"code": error.code, "message": str(error)}
