@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 from typing import Final
 
 from hornbook_kernel.chat.completion import Completion
@@ -13,6 +14,7 @@ from hornbook_kernel.values import WHITESPACE, Map, Value, as_map, length, trim
 _ANSWER_KEYS: Final = ("final", "answer")
 _PROTOCOL: Final = {"tool": str, "tools": list, "final": str, "answer": str}
 _DEEPEST_TEXT: Final = 4
+_MOST_CANDIDATES: Final = 100
 _MARKS: Final = re.compile(r'\\.|[{}"]', re.S)
 
 _OPENING: Final = re.compile(r'\s*+\{\s*+"(?:final|answer)"\s*+:\s*+"', re.A)
@@ -50,7 +52,7 @@ def read_reply(completion: Completion, *, native: bool, has_tools: bool) -> Read
     calls = [Call.of(call.name, read_json(call.arguments)) for call in completion.tool_calls]
     sent = _object_sent(text, native)
     if sent is None:
-        calls = calls or [call for found in _objects_in(text) for call in _calls_in(found)]
+        calls = calls or list(_calls_among(text))
         return Reading(calls, text if native or not has_tools else "", text)
     answer = next((given for key in _ANSWER_KEYS if isinstance(given := sent.get(key), str)), "")
     longest = max(_texts_in(sent, _DEEPEST_TEXT), key=length, default="")
@@ -75,8 +77,14 @@ def _calls_in(sent: Map) -> Iterator[Call]:
             yield Call.of(tool, entry.get("arguments"))
 
 
-def _objects_in(text: str) -> Iterator[Map]:
-    """Each outermost pair of balanced braces, read as JSON."""
+def _calls_among(text: str) -> Iterator[Call]:
+    candidates = (braced for braced in _braced(text) if '"tool' in braced)
+    for candidate in islice(candidates, _MOST_CANDIDATES):
+        yield from _calls_in(as_map(read_json(candidate)))
+
+
+def _braced(text: str) -> Iterator[str]:
+    """Each outermost pair of balanced braces, with what it holds."""
     depth, start, quoted = 0, 0, False
     for mark in _MARKS.finditer(text):
         if mark[0] == '"':
@@ -87,7 +95,7 @@ def _objects_in(text: str) -> Iterator[Map]:
         elif mark[0] == "}" and not quoted and depth:
             depth -= 1
             if not depth:
-                yield as_map(read_json(text[start : mark.end()]))
+                yield text[start : mark.end()]
 
 
 def _texts_in(value: Value, levels: int) -> Iterator[str]:

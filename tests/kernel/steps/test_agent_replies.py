@@ -22,7 +22,7 @@ def test_nothing_is_shown_after_an_escape_that_json_lacks():
     assert [read('{"final": "Use \\'), read("(x"), read(" and more")] == ["Use ", "", ""]
 
 
-@pytest.mark.parametrize("unit", ["{", "}", '{"', '"\\', '{"a":'])
+@pytest.mark.parametrize("unit", ["{", "}", "{}", '{"tool"}', '{"', '"\\', '{"a":'])
 def test_a_long_run_of_braces_is_plain_text(unit):
     reading = read_reply(Completion(unit * 50_000), native=False, has_tools=False)
 
