@@ -6,6 +6,7 @@ A host only stores it. It holds what a learner wrote, and never the context or a
 from dataclasses import asdict, dataclass, field
 from typing import Final
 
+from hornbook_kernel.step_protocol.pictures import Pictures
 from hornbook_kernel.values import Fields, Map, Value
 
 _FORMAT: Final = "hornbook.conversation"
@@ -36,7 +37,7 @@ class Conversation:
     """The variables that State steps have saved."""
     resume: Resume | None = None
     summary: Summary | None = None
-    pictures: Map | None = None
+    pictures: Pictures = field(default_factory=Pictures)
     """What Image steps remember."""
 
     @classmethod
@@ -50,7 +51,7 @@ class Conversation:
             summary=Summary(summary.text("text"), summary.whole("through"))
             if summary.entries
             else None,
-            pictures=stored.map("pictures", None),
+            pictures=Pictures.from_json(stored.inner("pictures")),
         )
 
     def to_json(self) -> Map:
@@ -61,7 +62,7 @@ class Conversation:
             "state": self.state,
             "resume": asdict(self.resume) if self.resume else None,
             "summary": asdict(self.summary) if self.summary else None,
-            "pictures": self.pictures,
+            "pictures": self.pictures.to_json(),
         }
 
 

@@ -38,6 +38,8 @@ class Turn:
     """The pseudonymous id that memory is filed under. No model is ever sent it."""
     silent: bool = False
     """Whether Speech steps pass on without reading aloud."""
+    stop_when_silent: bool = False
+    """Whether a message that is only a recording without words fails the run."""
 
 
 @dataclass(slots=True)
@@ -57,6 +59,8 @@ class RunState:
     reviews: Reviews = field(default_factory=Reviews)
     transcript: Map | None = None
     """What a Transcribe step heard in the message's own recording."""
+    drawn: tuple[str, ...] = ()
+    """The addresses of the pictures that this run has drawn for the conversation's memory."""
 
     @classmethod
     def begin(cls, turn: Turn, variables: Map, wording: Wording) -> "RunState":

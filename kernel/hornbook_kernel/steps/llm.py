@@ -7,7 +7,7 @@ from typing import Final
 from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.requests import ChatRequest
 from hornbook_kernel.step_protocol import checks
-from hornbook_kernel.step_protocol.content import as_content, media_of, with_media
+from hornbook_kernel.step_protocol.content import as_content, media_of, text_part, with_media
 from hornbook_kernel.step_protocol.json_replies import ask_for_json
 from hornbook_kernel.step_protocol.manifest import (
     CONTEXT,
@@ -152,7 +152,13 @@ def _content(step: Step, scope: Scope) -> Value:
     if (template := step.setting("user")) is not None:
         media = [] if step.setting("includeInputMedia") is False else media_of(content)
         content = with_media(as_content(scope.value(template)), media)
-    return with_media(content, _images(step, scope))
+    content = with_media(content, _images(step, scope))
+    if step.setting("pictures") is not True:
+        return content
+    pictures = scope.state.conversation.pictures.for_models(scope.wording)
+    if isinstance(content, list):
+        return [text_part(pictures), *content]
+    return f"{pictures}\n\n{content}" if content else pictures
 
 
 def _images(step: Step, scope: Scope) -> list[Value]:

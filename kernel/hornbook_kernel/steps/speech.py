@@ -1,8 +1,12 @@
 """Speech: read text aloud."""
 
+import math
 from collections.abc import Iterator
 from typing import Final
 
+from hornbook_kernel.errors import HornbookError
+from hornbook_kernel.requests import SpeechRequest
+from hornbook_kernel.services import SERVICES
 from hornbook_kernel.step_protocol import checks
 from hornbook_kernel.step_protocol.manifest import (
     MODEL,
@@ -13,8 +17,14 @@ from hornbook_kernel.step_protocol.manifest import (
     Setting,
     message_setting,
 )
-from hornbook_kernel.step_protocol.step import StepType
-from hornbook_kernel.values import Map
+from hornbook_kernel.step_protocol.scope import Scope
+from hornbook_kernel.step_protocol.step import Outcome, Step, StepType
+from hornbook_kernel.steps.speech_text import speakable
+from hornbook_kernel.steps.speech_voices import Passage, share_out
+from hornbook_kernel.tasks import Task
+from hornbook_kernel.values import Map, Value, as_map, cut, is_number, to_number, to_text, trim
+
+_CLEANING_WORK: Final = 8
 
 MANIFEST: Final = Manifest(
     "speech",
@@ -45,4 +55,59 @@ def check(config: Map) -> Iterator[str]:
     yield from checks.given(config, "model")
 
 
-STEP: Final = StepType(MANIFEST, check=check)
+def run(step: Step, scope: Scope) -> Task[Outcome]:
+    written = scope.text(step.setting("text", "{{input}}"))
+    scope.acted_on = {"text": cut(written, 8000)}
+    scope.host.work.spend(_CLEANING_WORK * len(written))
+    text, truncated = speakable(written)
+    output: Map = {"url": None, "text": text, "truncated": truncated}
+    if scope.state.turn.silent:
+        return Outcome(output | {"skipped": "This run reads nothing aloud."}, step.next)
+    if not text:
+        message = f'Step "{step.id}" has no words to read aloud. Check its `text`.'
+        raise HornbookError("speech_text_empty", message)
+    model = to_text(step.setting("model"))
+    passages, unread = share_out(text, model, trim(to_text(step.setting("voice"))) or None)
+    if unread:
+        output["unread"] = [*unread]
+        advice = f"{model} has no voice for some of the text, which was not read aloud."
+        scope.warn("speech_text_unread", f"{advice} Choose a model that reads its language.")
+    if not passages:
+        scope.budget.count_call()
+        return Outcome(output | {"skipped": "No voice can read this text."}, step.next)
+    request = _request(step, model, passages)
+    scope.count_call(request)
+    recording = _recording((yield from scope.ask(request)), request)
+    return Outcome(output | recording | {"model": model, "cost": 0}, step.next)
+
+
+def _request(step: Step, model: str, passages: list[Passage]) -> SpeechRequest:
+    written = step.setting("speed", "")
+    speed = math.nan if written == "" else to_number(written)
+    return SpeechRequest(
+        model=model,
+        passages=[passage._asdict() for passage in passages],
+        # Only MP3 recordings can be joined end to end.
+        format="mp3" if len(passages) > 1 else to_text(step.setting("format")) or None,
+        speed=speed if math.isfinite(speed) else None,
+    )
+
+
+def _recording(answer: Value, request: SpeechRequest) -> Map:
+    voices = list(dict.fromkeys(passage["voice"] for passage in request.passages))
+    seconds = as_map(answer).get("duration_seconds")
+    with SERVICES["speech"].reading(answer) as fields:
+        recording: Map = {
+            "url": fields.text("url", None),
+            "format": fields.text("format", request.format or "mp3"),
+            "voice": fields.text("voice", voices[0]),
+            **({"voices": voices} if len(voices) > 1 else {}),
+            "duration_seconds": seconds if is_number(seconds) else None,
+        }
+    if not recording["url"]:
+        message = "The speech service gave no `url` for the recording."
+        raise HornbookError("speech_storage_failed", message, 502)
+    return recording
+
+
+STEP: Final = StepType(MANIFEST, check=check, run=run)
