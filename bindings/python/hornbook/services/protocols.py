@@ -70,7 +70,7 @@ class SpeechService(Protocol):
 
 
 class ImageService(Protocol):
-    """Stores the pictures, and gives `{urls}`."""
+    """Stores the pictures, and gives `{urls}`; or a `failure`, as `ImageRequest` says."""
 
     def __call__(self, request: ImageRequest, /) -> NowOrLater[JsonObject]: ...
 

@@ -16,6 +16,7 @@ from hornbook.services.openai.retries import (
     wait_before_retry,
 )
 from hornbook_kernel.errors import HornbookError
+from hornbook_kernel.limits import ANSWER_SIZE
 from hornbook_kernel.values import Map, Value, export
 
 if TYPE_CHECKING:
@@ -31,6 +32,8 @@ class Refusal:
     status: int
     body: Value
     error: HornbookError
+    wait: float
+    """The seconds to let pass before asking again."""
 
 
 class Endpoint:
@@ -41,11 +44,11 @@ class Endpoint:
         self._api_key = os.environ.get("OPENAI_API_KEY", "") if api_key is None else api_key
         self._retries = retries
 
-    def begin(self, path: str, model: str, timeout_ms: int) -> Call:
+    def begin(self, path: str, model: str, timeout_ms: int, most_bytes: int = ANSWER_SIZE) -> Call:
         """Start the clock of a call. A request made outside a run has a timeout of 0."""
         timeout_ms = timeout_ms or _DEFAULT_TIMEOUT_MS
         deadline = asyncio.get_running_loop().time() + timeout_ms / 1000
-        return Call(self._address, path, model, timeout_ms, deadline)
+        return Call(self._address, path, model, timeout_ms, deadline, most_bytes)
 
     async def post(
         self, call: Call, content: bytes, content_type: str = "application/json"
@@ -72,7 +75,7 @@ class Endpoint:
                 await asyncio.sleep(wait)
                 retries_made += 1
                 continue
-            return Refusal(status, body, call.refused(status, body, why_final))
+            return Refusal(status, body, call.refused(status, body, why_final), wait)
 
     @cached_property
     def _address(self) -> Address:
@@ -80,9 +83,23 @@ class Endpoint:
 
 
 def json_body(body: Map) -> bytes:
-    """Half a surrogate pair becomes U+FFFD: some servers refuse one even when it is escaped."""
     text = json.dumps(export(body), ensure_ascii=False, separators=(",", ":"))
-    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace").encode()
+    return _well_formed(text).encode()
+
+
+def form_body(
+    fields: dict[str, str], filename: str, content: bytes, media_type: str
+) -> tuple[bytes, str]:
+    """A multipart form with one file, and its content type."""
+    from hornbook.services.openai.exchange import multipart
+
+    texts = {name: _well_formed(text) for name, text in fields.items()}
+    return multipart(texts, (_well_formed(filename), content, media_type))
+
+
+def _well_formed(text: str) -> str:
+    """Half a surrogate pair becomes U+FFFD: some servers refuse one even when it is escaped."""
+    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
 
 async def _opened(call: Call, content: bytes, content_type: str) -> "Exchange":

@@ -21,6 +21,8 @@ class Call:
     timeout_ms: int
     deadline: float
     """On the event loop's clock."""
+    most_bytes: int
+    """The limit on each answer's body."""
 
     def failure(self, what: str, status: int = 502) -> HornbookError:
         return provider_error(f"{self._subject} {what}", status)

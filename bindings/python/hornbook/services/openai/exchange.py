@@ -16,7 +16,7 @@ from httpx_sse import EventSource, ServerSentEvent
 
 from hornbook.services.openai.errors import Call
 from hornbook_kernel.errors import HornbookError
-from hornbook_kernel.limits import ANSWER_SIZE, MIB
+from hornbook_kernel.limits import MIB
 from hornbook_kernel.values import Value, parse_json
 
 _T = TypeVar("_T")
@@ -96,9 +96,9 @@ class Exchange:
         blocks, size = self._response.aiter_raw(), 0
         while block := await self._guarded(anext(blocks, b"")):
             size += len(block)
-            if size > ANSWER_SIZE:
+            if size > self.call.most_bytes:
                 raise self.call.failure(
-                    f"was answered with more than the limit of {ANSWER_SIZE // MIB} MiB."
+                    f"was answered with more than the limit of {self.call.most_bytes // MIB} MiB."
                 )
             yield block
 
@@ -117,6 +117,12 @@ class Exchange:
 
     def _cause(self, error: Exception) -> str:
         return self.call.address.mask(str(error)).rstrip(".") or type(error).__name__
+
+
+def multipart(fields: dict[str, str], file: tuple[str, bytes, str]) -> tuple[bytes, str]:
+    """A form's bytes and its content type. `file` is a name, the content and a media type."""
+    request = httpx.Request("POST", "/", data=fields, files={"file": file})
+    return request.read(), request.headers["content-type"]
 
 
 @cache
