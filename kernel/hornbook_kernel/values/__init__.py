@@ -45,7 +45,7 @@ from hornbook_kernel.values.text import (
     trim,
     utf8_length,
 )
-from hornbook_kernel.values.time import iso_time
+from hornbook_kernel.values.time import iso_time, parse_time
 
 __all__ = [
     "MISSING",
@@ -73,6 +73,7 @@ __all__ = [
     "loosely_equal",
     "number_text",
     "parse_json",
+    "parse_time",
     "round_half_up",
     "seal",
     "size_of",

@@ -1,0 +1,114 @@
+"""The packages, runs and learners' records in the files and folders that a user names."""
+
+import os
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal, TypeAlias
+
+from hornbook._files import in_file, unreadable
+from hornbook._packages import open_package
+from hornbook_kernel.errors import HornbookError, bad_request
+from hornbook_kernel.evidence.records import read_record, unreadable_times
+from hornbook_kernel.formats.kinds import PACKAGE_FORMAT
+from hornbook_kernel.values import Map, Value, as_map
+
+Kind: TypeAlias = Literal["package", "run", "record"]
+Warn: TypeAlias = Callable[[str], None]
+
+
+@dataclass(frozen=True, slots=True)
+class EvidenceFile:
+    path: Path
+    kind: Kind
+    data: Map
+    """A record has already passed `read_record`."""
+
+
+def evidence_files(
+    paths: Iterable[str | os.PathLike[str]],
+    warn: Warn,
+    track: Callable[[list[Path]], Iterable[Path]] = iter,
+) -> Iterator[EvidenceFile]:
+    """Each document, read one file at a time. A file that lists records gives each of them.
+
+    A folder stands for every `.json` under it, sorted, and a file reached twice is read once.
+    A stray or unreadable file is an error if it was named, and otherwise a warning.
+    A malformed record is always an error. `track` may show progress through the files.
+    """
+    given = [Path(path) for path in paths]
+    named = {os.path.realpath(path) for path in given}
+    files: dict[str, Path] = {}
+    for path in given:
+        for file in _files_under(path, warn) if os.path.isdir(path) else [path]:  # noqa: PTH112
+            files.setdefault(os.path.realpath(file), file)
+    for file in track(list(files.values())):
+        is_named = os.path.realpath(file) in named
+        try:
+            kind, content = _read(file, is_named)
+        except HornbookError as error:
+            if is_named:
+                raise
+            warn(f"Skipped {error}")
+            continue
+        if kind == "record":
+            yield from _records(file, content, warn)
+        else:
+            yield EvidenceFile(file, kind, as_map(content))
+
+
+def _files_under(folder: Path, warn: Warn) -> list[Path]:
+    def skip(error: OSError) -> None:
+        warn(f"Skipped {unreadable(error.filename, error.strerror)}")
+
+    found = [
+        Path(parent, name)
+        for parent, _, names in os.walk(folder, onerror=skip)
+        for name in names
+        if name.lower().endswith(".json")
+    ]
+    return sorted(found, key=Path.as_posix)
+
+
+def _read(file: Path, is_named: bool) -> tuple[Kind, Value]:
+    # A pipe that nobody named might never end.
+    if not is_named and not os.path.isfile(file):  # noqa: PTH113
+        raise unreadable(file, "Not a regular file")
+    content = open_package(file).document
+    if kind := _kind(content):
+        return kind, content
+    if isinstance(content, list) and (not content or "record" in map(_kind, content)):
+        return "record", content
+    raise bad_request(
+        f"{file}: Not a learner's record (with `events` or `turns`), "
+        "a run (with `steps`) or a course package."
+    )
+
+
+def _kind(content: Value) -> Kind | None:
+    fields = as_map(content)
+    if fields.get("format") == PACKAGE_FORMAT:
+        return "package"
+    if isinstance(fields.get("steps"), list):
+        return "run"
+    if isinstance(fields.get("events"), list):
+        return "record"
+    return "record" if "format" not in fields and fields.keys() & {"events", "turns"} else None
+
+
+def _records(file: Path, content: Value, warn: Warn) -> Iterator[EvidenceFile]:
+    is_list = isinstance(content, list)
+    for index, record in enumerate(content if isinstance(content, list) else [content]):
+        place = f"[{index}]" if is_list else ""
+        try:
+            learner = read_record(record, place)
+        except HornbookError as error:
+            raise in_file(file, error) from None
+        if times := list(unreadable_times(learner)):
+            first = f"{place}.{times[0]}".removeprefix(".")
+            others = f" So it is with {len(times) - 1:,} more." if len(times) > 1 else ""
+            warn(
+                f"{file}: `{first}` is not a time like 2027-03-04T09:15:00Z, "
+                f"and counts as no time.{others}"
+            )
+        yield EvidenceFile(file, "record", as_map(record))

@@ -1,0 +1,1 @@
+"""What learners did, read from their records: measures, xAPI statements and suggestions."""
