@@ -68,11 +68,10 @@ def _dotted(url: Url) -> str:
 
 
 def _data(body: bytes, kind: str, charset: str | None, url: str, seconds: float) -> Value:
-    from w3lib.encoding import html_to_unicode
+    from w3lib.encoding import html_body_declared_encoding, html_to_unicode
 
-    # Only a page may name its character set within itself.
-    declared = charset or ("" if kind in _HTML else "utf-8")
-    _, text = html_to_unicode(f"{kind}; charset={declared}", body)
+    declared = charset or (kind in _HTML and html_body_declared_encoding(body)) or "utf-8"
+    _, text = html_to_unicode(f"text/plain; charset={declared}", body)
     if kind in _HTML:
         return read_page(text, url, seconds)
     with suppress(HornbookError):

@@ -38,13 +38,15 @@ def markdown_of(page: Page, region: Tag | None) -> str:
     for element in root.find_all(True):
         if element.name in _PARAGRAPHS:
             element.name = "div"
-    return _Converter(page).process_tag(root, set()).strip()
+    lines = _Converter(page).process_tag(root, set()).strip().split("\n")
+    return "\n".join(map(str.rstrip, lines))
 
 
 class _Converter(MarkdownConverter):
     def __init__(self, page: Page) -> None:
         super().__init__(convert=list(_CONVERTED), sup_symbol="^")
         self._page = page
+        self._after_space = False
 
     def process_tag(self, node: Tag, parent_tags: Set[str]) -> str:
         self._page.check_time()
@@ -57,7 +59,11 @@ class _Converter(MarkdownConverter):
         if "pre" in parent_tags:
             return str(el)
         text = _SPACES.sub(" ", super().process_text(el, parent_tags))  # type: ignore[misc]
-        return text.lstrip() if getattr(el.previous_sibling, "name", None) == "br" else text
+        if self._after_space:
+            text = text.lstrip()
+        if text:
+            self._after_space = text.endswith(" ")
+        return text
 
     def escape(self, text: str, parent_tags: Set[str]) -> str:
         return text
@@ -68,6 +74,7 @@ class _Converter(MarkdownConverter):
         return f"\n\n{'#' * n} {one_line(text)}\n\n" if text.strip() else ""
 
     def convert_br(self, el: Tag, text: str, parent_tags: Set[str]) -> str:
+        self._after_space = True
         return " " if "_inline" in parent_tags else "\n"
 
     def convert_a(self, el: Tag, text: str, parent_tags: Set[str]) -> str:
@@ -78,8 +85,10 @@ class _Converter(MarkdownConverter):
         return f"{before}[{one_line(text)}]({url}){after}"
 
     def convert_img(self, el: Tag, text: str, parent_tags: Set[str]) -> str:
-        url = attribute(el, "src")
-        return url and f"![{one_line(attribute(el, 'alt'))}]({url})"
+        if not (url := attribute(el, "src")):
+            return ""
+        self._after_space = False
+        return f"![{one_line(attribute(el, 'alt'))}]({url})"
 
     def convert_pre(self, el: Tag, text: str, parent_tags: Set[str]) -> str:
         code = text.lstrip("\r\n").rstrip()
