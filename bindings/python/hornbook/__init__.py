@@ -10,6 +10,14 @@ from typing import TYPE_CHECKING
 from hornbook_kernel import __version__
 
 if TYPE_CHECKING:
+    from hornbook._agent_tests import (
+        AgentTestOptions,
+        AgentTestReport,
+        calibrate_judge,
+        draft_tests,
+        run_agent_tests,
+        run_agent_tests_async,
+    )
     from hornbook._checks import CheckOptions, check_reply, check_reply_async
     from hornbook._components import (
         ComponentOptions,
@@ -42,11 +50,17 @@ if TYPE_CHECKING:
         RoundEnded,
         StepFinished,
         StepStarted,
+        ToolsFinished,
+        ToolStarted,
     )
     from hornbook_kernel.formats.validation import Validation
     from hornbook_kernel.teaching import Teaching
 
 _HOMES = {
+    "hornbook._agent_tests": (
+        "AgentTestOptions AgentTestReport calibrate_judge draft_tests "
+        "run_agent_tests run_agent_tests_async"
+    ),
     "hornbook._checks": "CheckOptions check_reply check_reply_async",
     "hornbook._components": (
         "ComponentOptions call_component call_component_async detect list_components lookup measure"
@@ -60,7 +74,7 @@ _HOMES = {
     "hornbook_kernel.errors": "HornbookError",
     "hornbook_kernel.events": (
         "DraftWritten Event ReplyPiece ReplyReady ReplyWithdrawn "
-        "RoundEnded StepFinished StepStarted"
+        "RoundEnded StepFinished StepStarted ToolStarted ToolsFinished"
     ),
     "hornbook_kernel.formats.validation": "Validation",
     "hornbook_kernel.teaching": "Teaching",
@@ -68,6 +82,8 @@ _HOMES = {
 
 __all__ = [
     "AgentStream",
+    "AgentTestOptions",
+    "AgentTestReport",
     "AsyncAgentStream",
     "CheckOptions",
     "CheckResult",
@@ -87,19 +103,25 @@ __all__ = [
     "StepFinished",
     "StepStarted",
     "Teaching",
+    "ToolStarted",
+    "ToolsFinished",
     "Validation",
     "__version__",
+    "calibrate_judge",
     "call_component",
     "call_component_async",
     "check_reply",
     "check_reply_async",
     "detect",
+    "draft_tests",
     "list_components",
     "lookup",
     "measure",
     "replay",
     "run_agent",
     "run_agent_async",
+    "run_agent_tests",
+    "run_agent_tests_async",
     "run_conformance",
     "stream_agent",
     "stream_agent_async",

@@ -25,6 +25,7 @@ async def _sleep(request: SleepRequest) -> None:
 
 _OWN_SERVICES: Final[dict[str, Callable[[], object]]] = {
     "chat": OpenAIChat,
+    "judge": OpenAIChat,
     "speech": OpenAISpeech,
     "image": OpenAIImages,
     "transcribe": OpenAITranscription,
@@ -41,6 +42,8 @@ class HostOptions(TypedDict, total=False):
     services: Services | None
     wording: Mapping[str, str] | None
     """Replacements for named parts of the prompts, to translate them for instance."""
+    code_checks: bool | None
+    """Whether code fails a draft that states the key, before any review. By default it does."""
     timeout_seconds: int | None
     """The time for the whole call, in place of the agent's own limit or 300."""
     context_window: int | None

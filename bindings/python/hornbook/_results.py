@@ -95,7 +95,7 @@ def read_run(machine: Machine, job: Job | None = None) -> RunResult:
         data=output.get("data"),
         model_calls=result["modelCalls"],
         usage=result["usage"],
-        warnings=_warnings(result),
+        warnings=warnings_of(result),
         conversation=result["conversation"],
         steps=result["steps"],
         journal=_journal(job),
@@ -108,7 +108,7 @@ def check_result(job: Job) -> CheckResult:
     same_names = ("reply", "revised", "stop_reason", "rounds", "model_calls", "usage")
     return CheckResult(
         review=result["outcome"],
-        warnings=_warnings(result),
+        warnings=warnings_of(result),
         _json=result,
         **{name: result[name] for name in same_names},
     )
@@ -124,7 +124,7 @@ def completed(machine: Machine, job: Job | None) -> dict[str, Any]:
     cancelled = {"code": "cancelled", "status": 499, "message": "The run was cancelled."}
     error = RunError(**result.get("error", cancelled))
     error.steps = result.get("steps", [])
-    error.warnings = _warnings(result)
+    error.warnings = warnings_of(result)
     error.journal = _journal(job)
     raise error from (job.causes.get(error.message) if job else None)
 
@@ -133,5 +133,5 @@ def _journal(job: Job | None) -> dict[str, Any] | None:
     return export(job.machine.journal()) if job and job.record else None
 
 
-def _warnings(result: dict[str, Any]) -> list[RunWarning]:
+def warnings_of(result: dict[str, Any]) -> list[RunWarning]:
     return [RunWarning(**warning) for warning in result["warnings"]]

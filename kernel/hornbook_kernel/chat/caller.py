@@ -25,6 +25,10 @@ class Caller(Protocol):
     def context_window(self) -> int:
         """The tokens that a model can read at once, as the operator states it."""
 
+    @property
+    def code_checks(self) -> bool:
+        """Whether code looks for the key in a draft before the reviewer is asked."""
+
     def chat(self, request: ChatRequest) -> Task[Completion]:
         """Count a model call, make it and read the answer. Any failure is a `HornbookError`."""
 

@@ -9,7 +9,7 @@ from hornbook_kernel.values import Map, Value, as_list, as_map, as_text, to_list
 from hornbook_kernel.wording import Wording
 
 IMAGE_PARTS: Final = ("image_url", "input_image")
-FILE_PARTS: Final = ("file", "input_file")
+FILE_PARTS: Final = ("file", "input_file", "input_audio")
 
 _AUDIO_ADDRESS: Final = re.compile(
     r"\Adata:audio/|\.(?:mp3|mpga|mpeg|m4a|wav|webm|ogg|oga|opus|flac|aac)(?:[?#]|\Z)", re.I
@@ -52,6 +52,14 @@ def with_media(content: Value, media: list[Value]) -> Value:
 
 def file_of(part: Value) -> Map:
     """A file part's fields, which stand either under `file` or on the part itself."""
+    if part_type(part) == "input_audio":
+        audio = as_map(as_map(part).get("input_audio"))
+        kind = as_text(audio.get("format")) or "wav"
+        return {
+            "filename": f"audio.{kind}",
+            "mime_type": f"audio/{kind}",
+            "file_data": audio.get("data"),
+        }
     return as_map(as_map(part).get("file", part))
 
 

@@ -15,7 +15,7 @@ _DEFAULT_WINDOW: Final = 128_000
 class Host:
     """One for each run, shared with its sub-agents."""
 
-    FIELDS = ("services", "stream", "context_window", "timeout_seconds", "wording")
+    FIELDS = ("services", "stream", "context_window", "timeout_seconds", "wording", "code_checks")
 
     now: int
     """The latest time that the host has stamped on anything the kernel has taken."""
@@ -25,6 +25,7 @@ class Host:
     timeout_seconds: int | None
     """The host's own time limit, which replaces an agent's."""
     wording: Wording
+    code_checks: bool
     work: Work = field(default_factory=Work)
     events: list[Event] = field(default_factory=list)
     warnings: list[Value] = field(default_factory=list)
@@ -38,6 +39,7 @@ class Host:
             context_window=start.whole("context_window", _DEFAULT_WINDOW, least=1),
             timeout_seconds=start.whole("timeout_seconds", 0, least=1, most=86_400) or None,
             wording=Wording(start.map("wording", None)),
+            code_checks=start.flag("code_checks", default=True),
         )
 
     def warn(self, code: str, message: str, step: str | None = None) -> None:

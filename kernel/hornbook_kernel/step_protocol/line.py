@@ -38,6 +38,10 @@ class Line:
     def context_window(self) -> int:
         return self.host.context_window
 
+    @property
+    def code_checks(self) -> bool:
+        return self.host.code_checks
+
     def emit(self, event: Event) -> None:
         self.host.events.append(event)
 

@@ -8,6 +8,7 @@ from hornbook_kernel.values import Map, cut
 from hornbook_kernel.vetting.settings import ReviewSettings
 
 Outcome = Literal["passed", "unverified", "attention"]
+Source = Literal["draft", "generated"]
 Ending = Literal["pass", "fail", "safety", "review_error", "write_error"]
 
 _RECORDED_REPLY_LENGTH: Final = 4000
@@ -25,12 +26,14 @@ _ENDINGS: Final[dict[Ending, tuple[str, Outcome, str]]] = {
 @dataclass(frozen=True, slots=True)
 class Round:
     attempt: int
-    source: Literal["draft", "generated"]
+    source: Source
     ending: Ending
     reply: str | None
     """None when the writer failed."""
     verification: str
     feedback: str | None = None
+    by_code: bool = False
+    """Whether code failed it, with no model call."""
 
     def to_json(self) -> Map:
         verdict, _, _ = _ENDINGS[self.ending]
@@ -43,6 +46,8 @@ class Round:
             "verdict": verdict,
             "feedback": self.feedback,
         }
+        if self.by_code:
+            record["failed_by"] = "code"
         return record | {"draft": True} if self.source == "draft" else record
 
 

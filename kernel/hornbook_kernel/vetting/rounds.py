@@ -1,6 +1,6 @@
 """The rounds of a review: take a reply, judge it, and ask for another while it fails."""
 
-from typing import Final, Literal
+from typing import Final
 
 from hornbook_kernel.chat.caller import Caller
 from hornbook_kernel.chat.completion import Completion, DistressError, Usage
@@ -11,7 +11,7 @@ from hornbook_kernel.tasks import Task
 from hornbook_kernel.values import Value, cut, trim
 from hornbook_kernel.vetting import reviewer, writer
 from hornbook_kernel.vetting.dialogue import Dialogue
-from hornbook_kernel.vetting.outcome import Round, Vetted
+from hornbook_kernel.vetting.outcome import Round, Source, Vetted
 from hornbook_kernel.vetting.settings import Model, ReviewSettings
 from hornbook_kernel.vetting.turn import Turn
 from hornbook_kernel.vetting.verdicts import (
@@ -78,14 +78,16 @@ class _Review:
             )
         return answer.content
 
-    def _examine(
-        self, attempt: int, source: Literal["draft", "generated"], text: str
-    ) -> Task[Round]:
+    def _examine(self, attempt: int, source: Source, text: str) -> Task[Round]:
         flagged, reply = split_safety_prefix(text)
         if flagged:
             caring = reply if trim(reply) else self._turn.say("caring_line")
             return Round(attempt, source, "safety", caring, _NOT_REVIEWED)
         self._caller.emit(DraftWritten(self._caller.step_id, attempt, source, reply))
+        if self._caller.code_checks and self._turn.states_a_key(reply):
+            return self._failed(
+                attempt, source, reply, self._turn.say("states_answer"), by_code=True
+            )
         try:
             verdict = yield from self._judge(reply)
         except DistressError:
@@ -94,9 +96,14 @@ class _Review:
             return Round(attempt, source, "review_error", reply, *_failure("review", error))
         if verdict.reason is None:
             return Round(attempt, source, "pass", reply, PASS)
-        self._conversation += writer.feedback_messages(self._turn, reply, verdict.reason)
-        short = cut(verdict.reason, SHORT_REASON_LENGTH[self._settings.mode])
-        return Round(attempt, source, "fail", reply, short, verdict.feedback)
+        return self._failed(attempt, source, reply, verdict.reason)
+
+    def _failed(
+        self, attempt: int, source: Source, reply: str, reason: str, by_code: bool = False
+    ) -> Round:
+        self._conversation += writer.feedback_messages(self._turn, reply, reason)
+        short = cut(reason, SHORT_REASON_LENGTH[self._settings.mode])
+        return Round(attempt, source, "fail", reply, short, cut(reason, FEEDBACK_LENGTH), by_code)
 
     def _judge(self, reply: str) -> Task[Verdict]:
         messages = reviewer.review_messages(self._turn, reply)

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
-from hornbook_kernel.answers import answer_reached
+from hornbook_kernel.answers import answer_reached, states_answer
 from hornbook_kernel.teaching import teaching_note
 from hornbook_kernel.vetting.dialogue import Dialogue
 from hornbook_kernel.vetting.settings import ReviewSettings
@@ -48,6 +48,15 @@ class Turn:
         readable = bool(dialogue.said) and not dialogue.has_attachment
         checked = readable and bool(found) and all(item.checkable for item in found)
         return Progress(reached, any(item.now for item in found), checked and not reached)
+
+    def states_a_key(self, reply: str) -> bool:
+        """VET-37. Code cannot read a photo of the learner's work, which may hold the answer."""
+        said = self.dialogue.said
+        return not self.dialogue.has_attachment and any(
+            states_answer(item.answer, item.question, said, reply)
+            for number, item in enumerate(self.settings.items, 1)
+            if number not in self.progress.reached
+        )
 
     @property
     def guideline(self) -> str:

@@ -10,7 +10,20 @@ from typing import Annotated, Final
 
 import typer
 
-from hornbook.cli import check, conformance, demo, kernel, run, validate
+from hornbook.cli import (
+    calibrate,
+    chat,
+    check,
+    components,
+    conformance,
+    demo,
+    draft_tests,
+    kernel,
+    replay,
+    run,
+    test,
+    validate,
+)
 from hornbook.cli.printing import complain, say, use_utf8
 from hornbook_kernel import __version__
 from hornbook_kernel.errors import HornbookError
@@ -18,8 +31,15 @@ from hornbook_kernel.errors import HornbookError
 COMMANDS: Final[dict[str, Callable[..., None]]] = {
     "demo": demo.demo,
     "run": run.run,
+    "chat": chat.chat,
+    "replay": replay.replay,
     "check": check.check,
     "validate": validate.validate,
+    "test": test.run_tests,
+    "draft-tests": draft_tests.draft_tests,
+    "calibrate": calibrate.calibrate,
+    "components": components.components,
+    "component": components.component,
     "conformance": conformance.conformance,
     "kernel": kernel.kernel,
 }

@@ -45,6 +45,7 @@ def check(
         str | None,
         typer.Option("--reviewer", "--reviewer-model", metavar="NAME", help="The reviewing model."),
     ] = None,
+    no_code_checks: options.NoCodeChecks = False,
     timeout: options.Timeout = None,
     context_window: options.ContextWindow = None,
     as_json: options.AsJson = False,
@@ -67,6 +68,7 @@ def check(
         rewrite=rewrite,
         model=model,
         reviewer_model=reviewer,
+        code_checks=not no_code_checks,
         timeout_seconds=timeout,
         context_window=context_window,
     )

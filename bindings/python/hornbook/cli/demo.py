@@ -61,6 +61,8 @@ def demo(
             package,
             message,
             drafts=True,
+            # Code would fail this draft first, and the demo is there to show the reviewer.
+            code_checks=False,
             context=context,
             conversation=conversation,
             services={"chat": scripted_chat},

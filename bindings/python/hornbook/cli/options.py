@@ -14,6 +14,14 @@ TeachingFile = Annotated[
         help="Teaching settings, or a course package for those of its first activity.",
     ),
 ]
+ContextFile = Annotated[
+    str | None,
+    typer.Option(
+        "--context",
+        metavar="FILE",
+        help="JSON for the agent to read, such as `question` and `answer_key`.",
+    ),
+]
 Section = Annotated[
     str | None,
     typer.Option("--section", metavar="ID", help="Use this section's help level and note."),
@@ -33,6 +41,12 @@ ContextWindow = Annotated[
         help="How much the models can read at once. By default 128000.",
     ),
 ]
+NoCodeChecks = Annotated[
+    bool,
+    typer.Option(
+        "--no-code-checks", help="Leave it to the reviewer to see that a draft states the key."
+    ),
+]
 AsJson = Annotated[bool, typer.Option("--json", help="Print the whole result as JSON.")]
 
 
@@ -47,6 +61,16 @@ def read_object(file: str | None) -> dict[str, Any] | None:
     if not isinstance(content, dict):
         raise bad_request(f"{file}: Must hold a JSON object, not {kind_of(content)}.")
     return content
+
+
+def write_json(file: str, data: object) -> None:
+    """Save JSON as UTF-8, whole or not at all."""
+    import json
+
+    from hornbook._files import write_atomically
+
+    text = json.dumps(data, ensure_ascii=False, indent=2) + "\n"
+    write_atomically(file, text.encode("utf-8", "backslashreplace"))
 
 
 def read_teaching(file: str | None) -> dict[str, Any] | None:

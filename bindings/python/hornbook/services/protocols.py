@@ -97,6 +97,8 @@ class Services(TypedDict, total=False):
     """A service left out is Hornbook's own. `None` turns one off."""
 
     chat: ChatService | None
+    judge: ChatService | None
+    """The judge of agent tests. It is never `chat` unless you pass the same for both."""
     search_knowledge: KnowledgeService | None
     memory: MemoryService | None
     fetch: FetchService | None

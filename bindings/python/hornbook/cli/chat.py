@@ -1,0 +1,97 @@
+"""`hornbook chat`: a conversation with an agent in the terminal."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+import hornbook
+from hornbook.cli import options, results
+from hornbook.cli.printing import complain, say
+from hornbook.cli.turns import TurnOptions, with_turn_options
+
+if TYPE_CHECKING:
+    from hornbook import AgentStream, RunResult, RunWarning
+
+
+@with_turn_options
+def chat(
+    turn: TurnOptions,
+    context: options.ContextFile = None,
+    kept: Annotated[
+        str | None,
+        typer.Option(
+            "--conversation", metavar="FILE", help="Go on from this file, and save each turn in it."
+        ),
+    ] = None,
+) -> None:
+    """Talk with an agent, a line for each message, until /quit or the end of input.
+
+    History, saved state and an Ask step's question carry from turn to turn. A turn that
+    fails is reported and forgotten, and makes the exit status 1.
+    """
+    from hornbook._documents import load
+
+    # A file that cannot be read is reported before anyone types.
+    load(turn.file)
+    keywords = turn.keywords(context=options.read_object(context))
+    if kept and Path(kept).exists():
+        keywords["conversation"] = options.read_object(kept)
+    failed = False
+    warned: list[RunWarning] = []
+    for message in _messages():
+        try:
+            with hornbook.stream_agent(turn.file, message, **keywords) as stream:
+                result = _show_reply(stream)
+        except hornbook.RunError as error:
+            if not error.steps:
+                raise
+            complain(str(error))
+            failed = True
+            continue
+        results.report_warnings(warning for warning in result.warnings if warning not in warned)
+        warned += result.warnings
+        keywords["conversation"] = result.conversation
+        if kept:
+            options.write_json(kept, result.conversation)
+    if failed:
+        raise typer.Exit(1)
+
+
+def _messages() -> Iterator[str]:
+    at_terminal = sys.stdin.isatty()
+    if at_terminal:
+        with suppress(ImportError):
+            import readline  # noqa: F401  (importing it gives `input` line editing)
+        say("Type a message, or /quit to leave.\n")
+    with suppress(EOFError):
+        while (line := input("> " if at_terminal else "").strip()) != "/quit":
+            if line:
+                yield line
+
+
+def _show_reply(stream: "AgentStream") -> "RunResult":
+    shown = ""
+    for event in stream:
+        if isinstance(event, hornbook.ReplyPiece):
+            say(event.text, end="")
+            shown += event.text
+        elif isinstance(event, hornbook.ReplyWithdrawn):
+            say("\n(That was the model thinking. Its reply follows.)")
+            shown = ""
+    result = stream.result
+    # The Reply step may have dropped white space that was streamed before a list of sources.
+    if not shown.startswith(result.text):
+        say(
+            result.text[len(shown) :] if result.text.startswith(shown) else f"\n{result.text}",
+            end="",
+        )
+    say(
+        "\n".join(["", *results.enclosure_lines(result), f"({results.REVIEWS[result.review]})", ""])
+    )
+    for step in result.steps:
+        results.report_round_errors(results.rounds_of(step))
+    return result

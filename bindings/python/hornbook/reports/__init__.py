@@ -1,0 +1,1 @@
+"""Results as files for people and for other tools. What learners and models wrote stays text."""
