@@ -23,6 +23,8 @@ class EvidenceFile:
     kind: Kind
     data: Map
     """A record has already passed `read_record`."""
+    listed: bool = False
+    """Whether the file holds a list, of which this is one."""
 
 
 def evidence_files(
@@ -106,9 +108,9 @@ def _records(file: Path, content: Value, warn: Warn) -> Iterator[EvidenceFile]:
             raise in_file(file, error) from None
         if times := list(unreadable_times(learner)):
             first = f"{place}.{times[0]}".removeprefix(".")
-            others = f" So it is with {len(times) - 1:,} more." if len(times) > 1 else ""
+            others = f" The same goes for {len(times) - 1:,} more." if len(times) > 1 else ""
             warn(
                 f"{file}: `{first}` is not a time like 2027-03-04T09:15:00Z, "
                 f"and counts as no time.{others}"
             )
-        yield EvidenceFile(file, "record", as_map(record))
+        yield EvidenceFile(file, "record", as_map(record), is_list)

@@ -3,7 +3,7 @@
 Inside an event or a turn, a field of the wrong kind counts as absent (MEAS-2).
 """
 
-import sys
+import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Final, cast
@@ -11,7 +11,7 @@ from typing import Final, cast
 from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.values import Map, Value, kind_of, parse_time
 
-_LARGEST: Final = sys.float_info.max
+_LARGEST: Final = math.nextafter(math.inf, 0)
 
 
 @dataclass(frozen=True, slots=True)

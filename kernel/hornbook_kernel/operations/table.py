@@ -22,6 +22,7 @@ SUITES: Final = (
     "chat",
     "knowledge",
     "run",
+    "measures",
     "agent_tests",
     "judge",
     "calibration",
