@@ -1,0 +1,33 @@
+"""Filling the HTML templates. Every value is escaped, and a missing one is an error.
+
+A page extends `base.html`, which inlines `page.css`. `parts.html` has the macros that pages share.
+"""
+
+import re
+from typing import Final
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+# HTML has no way to hold control characters or half a surrogate pair.
+_UNWRITABLE: Final = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff]")
+
+
+def render(template: str, **values: object) -> str:
+    """The page as text that can be saved as UTF-8 or printed, with the same result."""
+    page = _TEMPLATES.get_template(template).render(values)
+    return _UNWRITABLE.sub("\ufffd", page.replace("\r\n", "\n").replace("\r", "\n"))
+
+
+def _counted(count: int, one: str, many: str | None = None) -> str:
+    return f"{count:,} {one if count == 1 else many or one + 's'}"
+
+
+_TEMPLATES: Final = Environment(
+    loader=PackageLoader("hornbook.reports"),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    keep_trailing_newline=True,
+)
+_TEMPLATES.filters["counted"] = _counted
