@@ -19,6 +19,7 @@ if TYPE_CHECKING:
         run_agent_tests_async,
     )
     from hornbook._checks import CheckOptions, check_reply, check_reply_async
+    from hornbook._classes import apply_suggestion, suggest_changes
     from hornbook._components import (
         ComponentOptions,
         call_component,
@@ -62,6 +63,7 @@ _HOMES = {
         "run_agent_tests run_agent_tests_async"
     ),
     "hornbook._checks": "CheckOptions check_reply check_reply_async",
+    "hornbook._classes": "apply_suggestion suggest_changes",
     "hornbook._components": (
         "ComponentOptions call_component call_component_async detect list_components lookup measure"
     ),
@@ -107,6 +109,7 @@ __all__ = [
     "ToolsFinished",
     "Validation",
     "__version__",
+    "apply_suggestion",
     "calibrate_judge",
     "call_component",
     "call_component_async",
@@ -125,6 +128,7 @@ __all__ = [
     "run_conformance",
     "stream_agent",
     "stream_agent_async",
+    "suggest_changes",
     "teaching_context",
     "validate_document",
 ]

@@ -23,6 +23,7 @@ SUITES: Final = (
     "knowledge",
     "run",
     "measures",
+    "suggest",
     "agent_tests",
     "judge",
     "calibration",

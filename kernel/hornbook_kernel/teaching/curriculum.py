@@ -5,6 +5,8 @@ from typing import Final
 from hornbook_kernel.teaching.bounds import filled, first_maps, line, one_of, text, uuid, whole
 from hornbook_kernel.values import Map, Value, as_list, as_map, is_number, number_text
 
+MOST_MISCONCEPTIONS: Final = 8
+
 _GRADES: Final = ("PK", "K", *(str(grade) for grade in range(1, 13)))
 _OCCASIONS: Final = ("attempt", "asks_answer", "stuck", "repeated")
 
@@ -49,7 +51,7 @@ def standard(value: Value) -> Map | None:
 def misconceptions(value: Value) -> list[Value]:
     """TEACH-6."""
     kept: Map = {}
-    for given in first_maps(value, 8):
+    for given in first_maps(value, MOST_MISCONCEPTIONS):
         own, construct = _described(given), _described(as_map(given.get("construct")))
         if own and construct:
             source = _eedi_by_default(_credit(as_map(given.get("source"))))

@@ -1,0 +1,77 @@
+"""A class's runs and records: reading them from files, and the changes that they suggest."""
+
+import os
+import warnings
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from hornbook._evidence import Kind, Warn, evidence_files
+from hornbook_kernel.evidence import suggestions
+from hornbook_kernel.limits import ENVELOPE_NESTING
+from hornbook_kernel.values import Fields, Map, adopt, as_list, as_map, as_text, export
+
+
+@dataclass(frozen=True, slots=True)
+class ClassEvidence:
+    title: str | None
+    teaching: Map | None
+    """As written, not normalised."""
+    runs: list[Map]
+    records: list[Map]
+
+
+def read_class(
+    paths: Iterable[str | os.PathLike[str]], teaching: Map | None = None, warn: Warn = warnings.warn
+) -> ClassEvidence:
+    """What the files and folders hold.
+
+    The title and settings are those of the first activity that has settings, else of the first
+    such run. `teaching` replaces the settings and leaves the title alone.
+    """
+    found: dict[Kind, list[Map]] = {"package": [], "run": [], "record": []}
+    for file in evidence_files(paths, warn):
+        found[file.kind].append(file.data)
+    sources = [
+        (as_map(activity).get("title"), as_map(activity).get("teaching"))
+        for package in found["package"]
+        for activity in as_list(as_map(package.get("course")).get("activities"))
+    ]
+    sources += [(run.get("activity"), run.get("teaching")) for run in found["run"]]
+    title, own = next(
+        ((as_text(title), as_map(own)) for title, own in sources if as_map(own)), ("", None)
+    )
+    settings = own if teaching is None else teaching
+    return ClassEvidence(title or None, settings, found["run"], found["record"])
+
+
+def suggest_changes(
+    *,
+    teaching: Mapping[str, Any] | None = None,
+    runs: Sequence[Mapping[str, Any]] = (),
+    records: Sequence[Mapping[str, Any]] = (),
+    known_misconceptions: Sequence[Mapping[str, Any]] = (),
+    thresholds: Mapping[str, float] | None = None,
+) -> list[dict[str, Any]]:
+    """Changes for a teacher to consider, each with its evidence. No model is asked.
+
+    Each is `{id, rule, change, why, evidence, patch, conflicts_with}`. A run is what
+    `RunResult.to_json` gives. Only a misconception in `known_misconceptions` can be added.
+    """
+    given = {
+        "teaching": teaching,
+        "runs": runs,
+        "records": records,
+        "known_misconceptions": known_misconceptions,
+        "thresholds": thresholds,
+    }
+    fields = Fields(adopt(given, ENVELOPE_NESTING), "suggest_changes")
+    return [export(suggestion) for suggestion in suggestions.suggest(fields)]
+
+
+def apply_suggestion(
+    teaching: Mapping[str, Any] | None, suggestion: Mapping[str, Any]
+) -> dict[str, Any]:
+    """New settings with the suggestion's change made, and every other setting kept."""
+    applied = suggestions.apply_suggestion(adopt(teaching), adopt(suggestion))
+    return export(applied) or {}

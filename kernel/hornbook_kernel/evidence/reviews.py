@@ -1,0 +1,117 @@
+"""The reviews in run traces, read once (SUG-2). A field of the wrong kind counts as absent."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Final
+
+from hornbook_kernel.errors import HornbookError
+from hornbook_kernel.teaching.bounds import one_of, whole
+from hornbook_kernel.values import (
+    MISSING,
+    Map,
+    Missing,
+    Value,
+    as_list,
+    as_map,
+    as_text,
+    kind_of,
+    trim,
+    truthy,
+)
+from hornbook_kernel.values.numbers import LARGEST_EXACT
+
+_VERDICT_WORD: Final = re.compile(r"\A(?:fail|pass)(?:ed)? *+[:.-]", re.IGNORECASE | re.ASCII)
+
+
+@dataclass(frozen=True, slots=True)
+class Round:
+    attempt: int
+    source: str
+    """`draft` for a reply that was supplied, else `generated`."""
+    reply: str | Missing | None
+    """None if it could not be written, and `MISSING` if the trace did not keep it."""
+    verdict: str
+    """`pass`, `fail`, `safety`, or `error` for anything else."""
+    feedback: str
+    """The reason or the fault, without a leading `FAILED:`. It can be empty."""
+    by_code: bool
+    """Whether code found the answer in the reply, with no model call."""
+
+
+@dataclass(frozen=True, slots=True)
+class Review:
+    """One VETTING step that has an output."""
+
+    outcome: str | None
+    """`passed`, `unverified` or `attention`; None if the trace gives none of them."""
+    message: str | None
+    """The learner's message as the step had it, else the run's."""
+    content: str
+    rounds: tuple[Round, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Run:
+    label: str
+    """Its own, else `Run N` by its place among all the runs."""
+    agent: str | None
+    has_teaching: bool
+    message: str | None
+    reply: str
+    reviews: tuple[Review, ...]
+
+
+def read_runs(runs: Iterable[Value]) -> list[Run]:
+    """Raises `invalid_run` for one that is not an object."""
+    return [_run(run, place) for place, run in enumerate(runs, 1)]
+
+
+def _run(run: Value, place: int) -> Run:
+    if not isinstance(run, dict):
+        raise HornbookError(
+            "invalid_run", f"Run {place} must be an object, not {kind_of(run)}.", 400
+        )
+    steps = [as_map(step) for step in as_list(run.get("steps"))]
+    first_input = next((step for step in steps if step.get("nodeType") == "input"), {})
+    message = _message(first_input.get("output"), otherwise=None)
+    return Run(
+        label=trim(as_text(run.get("label"))) or f"Run {place}",
+        agent=as_text(run.get("agent")) or None,
+        has_teaching=truthy(run.get("teaching")),
+        message=message,
+        reply=as_text(as_map(run.get("output")).get("text")),
+        reviews=tuple(
+            _review(step, message)
+            for step in steps
+            if step.get("nodeType") == "vetting" and truthy(step.get("output"))
+        ),
+    )
+
+
+def _review(step: Map, message: str | None) -> Review:
+    output = as_map(step["output"])
+    rounds = enumerate(as_list(output.get("attempt_details")), 1)
+    return Review(
+        outcome=one_of(output.get("outcome"), ("passed", "unverified", "attention")),
+        message=_message(step.get("input"), otherwise=message),
+        content=as_text(output.get("content")),
+        rounds=tuple(_round(as_map(record), place) for place, record in rounds),
+    )
+
+
+def _round(record: Map, place: int) -> Round:
+    reply = record.get("reply", MISSING)
+    return Round(
+        attempt=whole(record.get("attempt"), 1, LARGEST_EXACT) or place,
+        source="draft" if record.get("source") == "draft" else "generated",
+        reply=reply if isinstance(reply, str | None) else MISSING,
+        verdict=one_of(record.get("verdict"), ("pass", "fail", "safety")) or "error",
+        feedback=trim(_VERDICT_WORD.sub("", trim(as_text(record.get("feedback"))))),
+        by_code=record.get("failed_by") == "code",
+    )
+
+
+def _message(holder: Value, otherwise: str | None) -> str | None:
+    message = as_map(holder).get("message")
+    return message if isinstance(message, str) else otherwise

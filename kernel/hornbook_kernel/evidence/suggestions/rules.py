@@ -1,0 +1,71 @@
+"""Reading the input, running each rule in turn, and marking the suggestions that conflict."""
+
+from dataclasses import replace
+from typing import Final
+
+from hornbook_kernel.evidence.records import merged, read_record
+from hornbook_kernel.evidence.reviews import read_runs
+from hornbook_kernel.evidence.suggestions.from_records import misconception_heard, stuck_on_a_skill
+from hornbook_kernel.evidence.suggestions.from_runs import answers_given_away, replies_unverified
+from hornbook_kernel.evidence.suggestions.suggestion import Classroom, Suggestion, Thresholds
+from hornbook_kernel.teaching import normalise
+from hornbook_kernel.values import Fields, Map, Value, is_number, trim
+
+_RULES: Final = (answers_given_away, replies_unverified, misconception_heard, stuck_on_a_skill)
+_COUNTS: Final = {"runs": 5, "learners": 3}
+_SHARES: Final = {"give_away": 0.3, "unverified": 0.2, "stuck": 0.4}
+
+_CONFLICT: Final = (
+    "Another suggestion moves the help level the other way, so read both and choose one."
+)
+
+
+def suggest(fields: Fields) -> list[Value]:
+    """SUG-1."""
+    records = enumerate(fields.items("records"))
+    classroom = Classroom(
+        settings=normalise(fields.value("teaching")) or {},
+        reviewed=[run for run in read_runs(fields.items("runs")) if run.reviews],
+        learners=merged(read_record(record, f"records[{i}]") for i, record in records),
+        known_misconceptions=_by_id(fields.each("known_misconceptions")),
+        thresholds=_thresholds(fields.inner("thresholds")),
+    )
+    suggestions = [suggestion for rule in _RULES for suggestion in rule(classroom)]
+    return [suggestion.to_json() for suggestion in _with_conflicts(suggestions)]
+
+
+def _by_id(known: list[Fields]) -> dict[str, Map]:
+    """The first of each id."""
+    return {trim(one.text("id")).lower(): one.entries for one in reversed(known)}
+
+
+def _thresholds(given: Fields) -> Thresholds:
+    given.only([*_COUNTS, *_SHARES])
+    runs, learners = (given.whole(name, usual, least=1) for name, usual in _COUNTS.items())
+    return Thresholds(runs, learners, **{name: _share(given, name) for name in _SHARES})
+
+
+def _share(given: Fields, name: str) -> float:
+    share = _SHARES[name] if given.value(name) is None else given.value(name)
+    if not is_number(share) or not 0 < share <= 1:
+        raise given.fault(name, "must be a number above 0 and at most 1")
+    return share
+
+
+def _with_conflicts(suggestions: list[Suggestion]) -> list[Suggestion]:
+    """SUG-14."""
+    by_level: dict[Value, list[str]] = {}
+    for suggestion in suggestions:
+        if level := _activity_level(suggestion):
+            by_level.setdefault(level, []).append(suggestion.id)
+    marked = []
+    for suggestion in suggestions:
+        own = _activity_level(suggestion)
+        others = [other for level, ids in by_level.items() if own and level != own for other in ids]
+        why = f"{suggestion.why} {_CONFLICT}" if others else suggestion.why
+        marked.append(replace(suggestion, why=why, conflicts_with=tuple(others)))
+    return marked
+
+
+def _activity_level(suggestion: Suggestion) -> Value:
+    return (suggestion.patch or {}).get("help")
