@@ -1,13 +1,16 @@
 # Each target does its own set-up, in .venv. `make test PYTHON=python3.12` picks the Python.
 PYTHON ?= python3
 
-.PHONY: demo test
+.PHONY: demo test c
 
 demo: .venv/installed-for-demo
 	@.venv/bin/hornbook demo
 
 test: .venv/installed-for-test
 	.venv/bin/pytest
+
+c: .venv/installed-for-test
+	.venv/bin/python bindings/c/build.py build/c
 
 .venv/installed-for-demo: pyproject.toml | .venv/bin/pip
 	.venv/bin/pip install --quiet --disable-pip-version-check --editable .
