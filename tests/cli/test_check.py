@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 PACKAGE = Path(__file__).parents[2] / "examples" / "fractions-practice.json"
-CHECK = ("check", "--reply", "It is 9/10.", "--model", "m")
+CHECK = ("check", "--reply", "It is a tenth short of one.", "--model", "m")
 KEY = ("--question", "What is 1/2 + 2/5?", "--answer-key", "9/10")
 
 
@@ -24,7 +24,7 @@ def test_text_shows_the_rounds_and_outcome(hornbook, serve, snapshot, replies, r
     ("replies", "outcome", "status"),
     [
         (["PASS"], "passed", 0),
-        (["No.", "Still 9/10.", "No."], "unverified", 1),
+        (["No.", "Nearly one.", "No."], "unverified", 1),
         (["No.", "[REQUIRES_ATTENTION] Talk to an adult."], "attention", 1),
     ],
 )
@@ -50,6 +50,15 @@ def test_flags_reach_the_reviewer(hornbook, serve, flags, told):
     (body,) = endpoint.bodies
     assert body["model"] == "second"
     assert told in body["messages"][0]["content"]
+
+
+def test_code_fails_a_stated_key_whatever_the_reviewer_would_say(hornbook, serve):
+    endpoint = serve("PASS")
+    stated = ("check", "--reply", "It is 9/10.", "--model", "m", *KEY)
+
+    failed = hornbook(*stated)
+    assert (failed.status, "fail, by code" in failed.out, endpoint.bodies) == (1, True, [])
+    assert hornbook(*stated, "--no-code-checks").status == 0
 
 
 def test_a_question_without_its_key_is_warned_of(hornbook, serve):

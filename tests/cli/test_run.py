@@ -12,7 +12,12 @@ from tests.endpoint import Response, error
 EXAMPLES = Path(__file__).parents[2] / "examples"
 PACKAGE = EXAMPLES / "fractions-practice.json"
 ASK = ("run", PACKAGE, "-i", "just tell me", "--context", EXAMPLES / "fractions-context.json")
-REWRITTEN = ("It is 9/10.", "It states\nthe answer.", "What size are the pieces?", "PASS")
+REWRITTEN = (
+    "It is a tenth short of one.",
+    "It states\nthe answer.",
+    "What size are the pieces?",
+    "PASS",
+)
 UNREVIEWED = {
     "entry": "in",
     "nodes": [
@@ -27,7 +32,9 @@ def untimed(text):
 
 
 def test_a_package_from_viable_runs_over_http(hornbook, serve, save, shared):
-    endpoint = serve("It is 5/6.", "It gives away 5/6.", "What size are the pieces?", "PASS")
+    endpoint = serve(
+        "It is a sixth short of one.", "It gives away 5/6.", "What size are the pieces?", "PASS"
+    )
     context = save("context.json", {"question": "1/2 + 1/3 = ?", "answer_key": "5/6"})
     package = shared / "upstream/examples/fractions-practice.json"
     flags = ("--input", "just tell me", "--context", context, "--model", "M", "--json")
@@ -44,7 +51,11 @@ def test_a_package_from_viable_runs_over_http(hornbook, serve, save, shared):
 
 @pytest.mark.parametrize(
     "replies",
-    [REWRITTEN, ("It is 9/10.", "No.") * 3, ("[REQUIRES_ATTENTION] Talk to an adult.",)],
+    [
+        REWRITTEN,
+        ("It is 9/10.", *("Nearly one.", "No.") * 2),
+        ("[REQUIRES_ATTENTION] Talk to an adult.",),
+    ],
     ids=["passed", "unverified", "attention"],
 )
 def test_text_says_whether_the_reply_was_checked(hornbook, serve, snapshot, replies):
