@@ -52,6 +52,13 @@ def test_a_journal_holds_no_credentials(record):
     assert "key-of-the-host" not in journal
 
 
+def test_headers_that_are_only_data_replay_as_they_were(hornbook, record):
+    table = step("table", "transform", "reply", output={"headers": {"Tokens": "How many each"}})
+    ran = record("--json", document=graph(table, step("reply", "output", text="{{table}}")))
+
+    assert hornbook("replay", "journal.json", "--json") == ran
+
+
 def changed(**config):
     document = copy.deepcopy(CHECKED_TUTOR)
     document["nodes"][0]["config"] |= config

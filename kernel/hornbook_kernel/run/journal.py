@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import Final
 
 from hornbook_kernel.errors import HornbookError
-from hornbook_kernel.requests import Request
+from hornbook_kernel.requests import AgentRequest, Request
 from hornbook_kernel.run.scheduler import Exchange
 from hornbook_kernel.step_protocol.trace_form import REDACTED, names_a_secret
 from hornbook_kernel.values import Fields, Map, Value, as_map, export
@@ -41,7 +41,7 @@ class Entry:
 
     def changes(self, request: Request) -> list[str]:
         """The request's fields that are not as recorded, such as reworded messages."""
-        asked, recorded = as_map(_without_credentials(request.to_json())), export(self.request)
+        asked, recorded = _request_json(request), export(self.request)
         return [key for key in asked if key in recorded and asked[key] != recorded[key]]
 
 
@@ -67,13 +67,7 @@ def journal_json(start: Map, now: int, exchanges: list[Exchange]) -> Map:
         "version": _VERSION,
         "start": _without_credentials(start),
         "now": now,
-        "exchanges": [
-            {
-                "request": _without_credentials(each.request.to_json()),
-                **said_json(each.answer, each.at),
-            }
-            for each in exchanges
-        ],
+        "exchanges": [_exchange_json(exchange) for exchange in exchanges],
     }
 
 
@@ -109,15 +103,29 @@ def described(request: Map) -> str:
     return f'`{request.get("kind")}`{model} from step "{request.get("step")}"'
 
 
-def _without_credentials(value: Value, in_headers: bool = False) -> Value:
-    """No result shows a header, so a replay is the same without them."""
+def _exchange_json(exchange: Exchange) -> Map:
+    said = said_json(exchange.answer, exchange.at)
+    if isinstance(exchange.request, AgentRequest):
+        said = as_map(_without_credentials(said))
+    return {"request": _request_json(exchange.request), **said}
+
+
+def _request_json(request: Request) -> Map:
+    return _with_safe_headers(request.to_json())
+
+
+def _without_credentials(value: Value) -> Value:
+    """Only a Fetch URL step's headers change. No result shows them, so a replay is the same."""
     if isinstance(value, list):
         return [_without_credentials(item) for item in value]
     if not isinstance(value, dict):
         return value
-    return {
-        key: REDACTED
-        if in_headers and (names_a_secret(key) or key.lower() == "cookie")
-        else _without_credentials(item, key == "headers")
-        for key, item in value.items()
-    }
+    if value.get("type") == "http" and isinstance(config := value.get("config"), dict):
+        return value | {"config": _with_safe_headers(config)}
+    return {key: _without_credentials(item) for key, item in value.items()}
+
+
+def _with_safe_headers(holder: Map) -> Map:
+    headers = as_map(holder.get("headers"))
+    secrets = [name for name in headers if names_a_secret(name) or name.lower() == "cookie"]
+    return holder | {"headers": headers | dict.fromkeys(secrets, REDACTED)} if secrets else holder
