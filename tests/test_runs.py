@@ -3,6 +3,7 @@
 import asyncio
 import copy
 import json
+import threading
 from pathlib import Path
 
 import pytest
@@ -53,7 +54,9 @@ def test_a_history_of_photos_is_no_computed_value():
     history = [{"role": "user", "content": [photo]}] * 4
     tutor = graph(step("start", "input", "tutor"), *TUTOR["nodes"])
 
-    assert hornbook.run_agent(tutor, history=history, services={"chat": lambda _: "Hi"}).text == "Hi"
+    assert (
+        hornbook.run_agent(tutor, history=history, services={"chat": lambda _: "Hi"}).text == "Hi"
+    )
 
 
 def test_models_are_replaced_by_role():
@@ -199,3 +202,30 @@ def test_validate_document_reports_rather_than_raises():
     validation = hornbook.validate_document({"help": "everything"})
 
     assert (validation.valid, [error.path for error in validation.errors]) == (False, ["$.help"])
+
+
+def test_a_journal_holds_no_credentials_of_an_agent_that_the_host_found():
+    page = step("page", "http", "reply", url="https://example.org", headers={"Cookie": "crumbs"})
+    reply = step("reply", "output", text="Done.")
+    services = {"resolve_agent": lambda _: graph(page, reply), "fetch": lambda _: {"status": 200}}
+    caller = graph(step("call", "subagent", "reply", slug="reader"), reply)
+
+    result = hornbook.run_agent(caller, services=services, record=True)
+
+    assert "crumbs" not in json.dumps(result.journal)
+    assert hornbook.replay(result.journal).warnings == result.warnings
+
+
+def test_the_async_form_reads_its_file_off_the_event_loop(tmp_path):
+    (tmp_path / "tutor.json").write_text(json.dumps(TUTOR))
+    readers = set()
+
+    class Watched:
+        def __fspath__(self):
+            readers.add(threading.current_thread())
+            return str(tmp_path / "tutor.json")
+
+    asyncio.run(hornbook.run_agent_async(Watched(), services={"chat": lambda _: "Hello."}))
+
+    assert readers
+    assert threading.current_thread() not in readers

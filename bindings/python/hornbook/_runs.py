@@ -1,5 +1,6 @@
 """Running an agent for one turn."""
 
+import asyncio
 from collections.abc import Mapping, Sequence
 from typing import Any, TypeAlias, Unpack
 
@@ -42,7 +43,8 @@ async def run_agent_async(
     document: Document, input: Message = "", **options: Unpack[RunOptions]
 ) -> RunResult:
     """`run_agent`, to await. Sync services are called on threads of their own."""
-    return run_result(await finish_async(_turn(document, input, options)))
+    job = await asyncio.to_thread(_turn, document, input, options)
+    return run_result(await finish_async(job))
 
 
 def stream_agent(
