@@ -237,4 +237,10 @@ def may_start_late(config: Map) -> bool:
     return config.get("on_error") == "continue" or config.get("items") is not None
 
 
-STEP: Final = StepType(MANIFEST, check=check, run=run, may_start_late=may_start_late)
+def shorten(output: Map, preview: Map) -> Map:
+    return preview | {"urls": output["urls"]}
+
+
+STEP: Final = StepType(
+    MANIFEST, check=check, run=run, may_start_late=may_start_late, shorten=shorten
+)

@@ -11,7 +11,7 @@ from hornbook_kernel.step_protocol.manifest import Manifest, Output, Setting, Wh
 from hornbook_kernel.step_protocol.scope import Scope
 from hornbook_kernel.step_protocol.step import Outcome, Step, StepType
 from hornbook_kernel.tasks import Task
-from hornbook_kernel.values import Map, as_list, as_text, cut, to_number
+from hornbook_kernel.values import Map, Value, as_list, as_map, as_text, cut, to_number
 
 _MOST_PASSAGES: Final = 20
 _USUAL_PASSAGES: Final = 5
@@ -60,4 +60,12 @@ def run(step: Step, scope: Scope) -> Task[Outcome]:
     return Outcome(output, step.next)
 
 
-STEP: Final = StepType(MANIFEST, check=check, run=run)
+def shorten(output: Map, preview: Map) -> Map:
+    results: list[Value] = [
+        passage | {"text": cut(as_text(passage["text"]), 300)}
+        for passage in map(as_map, as_list(output["results"]))
+    ]
+    return preview | {"query": output["query"], "count": output["count"], "results": results}
+
+
+STEP: Final = StepType(MANIFEST, check=check, run=run, shorten=shorten)
