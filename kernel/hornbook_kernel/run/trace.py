@@ -19,7 +19,7 @@ class Trace:
         self.records: list[Value] = []
 
     def add(self, step: Step, scope: Scope, began: int, output: Value, error: str | None) -> None:
-        shown = trace_form(output)
+        shown = traced(step, output)
         fields = as_map(shown)
         tokens, cost = as_map(fields.get("usage")).get("total"), fields.get("cost")
         record: Map = {
@@ -42,6 +42,14 @@ class Trace:
         }
         self.records.append(record)
         scope.emit(StepFinished(record))
+
+
+def traced(step: Step, output: Value) -> Value:
+    """A step's output as the trace has it, before any shortening."""
+    untraced = STEP_TYPES[step.type].untraced
+    if isinstance(output, dict):
+        output = {key: value for key, value in output.items() if key not in untraced}
+    return trace_form(output)
 
 
 def _shortened(step: Step, output: Value) -> Value:

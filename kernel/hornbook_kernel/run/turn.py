@@ -12,6 +12,7 @@ from hornbook_kernel.graph import graph_warnings
 from hornbook_kernel.run.agents import Agents
 from hornbook_kernel.run.endings import ended
 from hornbook_kernel.run.loading import load_graph
+from hornbook_kernel.run.trace import traced
 from hornbook_kernel.run.walk import Walker
 from hornbook_kernel.step_protocol.budget import Budget
 from hornbook_kernel.step_protocol.conversation import Conversation, read_history
@@ -182,7 +183,7 @@ def _gathered(walker: Walker, reply: str, attachments: list[Value]) -> Map:
         **summary,
         "transcript": state.transcript,
         "outputs": outputs,
-        "traceOutputs": {step: trace_form(output) for step, output in outputs.items()},
+        "traceOutputs": {key: traced(walker.graph.steps[key], outputs[key]) for key in outputs},
         "variables": state.variables,
         "state": None if after.state is before.state else after.state,
         "pictures": None if after.pictures is before.pictures else conversation["pictures"],

@@ -79,3 +79,5 @@ class StepType:
     """Whether the step still starts after the deadline, so that a learner gets an answer."""
     shorten: Callable[[Map, Map], Map] | None = None
     """Given a long output and its preview, what the record keeps."""
+    untraced: tuple[str, ...] = ()
+    """Fields of the output that templates can read, and that the trace leaves out."""

@@ -39,4 +39,4 @@ def run(step: Step, scope: Scope) -> Outcome:
     return Outcome(asking, reply=Reply(scope.review_of(template)))
 
 
-STEP: Final = StepType(MANIFEST, run=run)
+STEP: Final = StepType(MANIFEST, run=run, untraced=("answer_content",))
