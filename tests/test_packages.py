@@ -35,6 +35,7 @@ def refusal(function, *arguments):
         [MANIFEST, ("files/e\u0301.md", "notes")],
         [(NAME, MANIFEST[1].encode("utf-16")), ("files/é.md", "notes")],
         [(f"./{NAME}", MANIFEST[1]), ("./files/é.md", "notes")],
+        [(f"old/{NAME}", "{}"), MANIFEST, ("files/é.md", "notes")],
         [
             ("unit/", ""),
             (f"unit/{NAME}", MANIFEST[1]),
@@ -44,7 +45,7 @@ def refusal(function, *arguments):
             (f"__MACOSX/{NAME}", ""),
         ],
     ],
-    ids=["plain", "backslashes", "decomposed", "utf-16", "dot", "macos"],
+    ids=["plain", "backslashes", "decomposed", "utf-16", "dot", "backup", "macos"],
 )
 def test_a_zip_made_by_hand_reads_like_a_clean_one(file, entries):
     package = open_package(write_zip(file, entries))
@@ -66,7 +67,7 @@ def test_a_name_is_read_though_the_zip_does_not_say_its_encoding(file, stored):
     [
         ([("a.md", "")], "zip_unreadable", f"no {NAME}"),
         ([(f"a/b/{NAME}", "{}")], "zip_unreadable", f"no {NAME}"),
-        ([MANIFEST, (f"b/{NAME}", "{}")], "zip_unreadable", "more than one"),
+        ([(f"a/{NAME}", "{}"), (f"b/{NAME}", "{}")], "zip_unreadable", "more than one"),
         ([MANIFEST, MANIFEST], "zip_unreadable", "Two entries"),
         ([MANIFEST, ("a/b", ""), ("a\\b", "")], "zip_unreadable", "Two entries"),
         ([MANIFEST, ("a\\..\\..\\b", "")], "zip_unreadable", "leads out"),

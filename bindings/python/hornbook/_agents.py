@@ -5,7 +5,8 @@ from typing import Any, Literal
 
 from hornbook._jobs import HostOptions
 from hornbook._packages import Document, open_package
-from hornbook.services import Knowledge, Services
+from hornbook.services import Services
+from hornbook.services.knowledge.search import PackageKnowledge
 from hornbook_kernel.formats.kinds import PACKAGE_FORMAT
 
 
@@ -43,6 +44,6 @@ def agent_start(
         content = turn["document"] = package.document
         # A course package brings its own knowledge.
         if isinstance(content, Mapping) and content.get("format") == PACKAGE_FORMAT:
-            services["search_knowledge"] = Knowledge(package)
+            services["search_knowledge"] = PackageKnowledge(package, {})
     host = {key: options.get(key) for key in HostOptions.__annotations__ if key != "services"}
     return turn, host, services | (options.get("services") or {})

@@ -49,10 +49,8 @@ class Package:
     """The bytes at one of the document's paths. Any thread may call it."""
 
 
-def open_package(document: Document | Package) -> Package:
+def open_package(document: Document) -> Package:
     """A zip is known by its first bytes. Every error names the file."""
-    if isinstance(document, Package):
-        return document
     if not isinstance(document, str | os.PathLike):
         return Package(document, _read_nowhere)
     content = read_bytes(document)
@@ -147,6 +145,8 @@ class _Archive:
 
     def _find_root(self) -> str:
         """A package zipped by hand is often inside one folder."""
+        if _MANIFEST in self._entries:
+            return ""
         found = [name for name in self._entries if name.split("/", 1)[-1] == _MANIFEST]
         if not found:
             raise _bad_zip(f"The zip has no {_MANIFEST}, at its top or one folder down.")

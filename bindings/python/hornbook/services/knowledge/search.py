@@ -33,21 +33,12 @@ class _Contents:
     passages: list[Passage]
 
 
-class Knowledge:
-    """Searches a course package's knowledge bases, and folders that stand in for any of them.
+class PackageKnowledge:
+    """The service for a package that is already open."""
 
-    The document is opened and the folders are listed at once. Files are read by the first
-    search that needs them. Keep one for many turns: it is safe from any thread or event loop.
-    """
-
-    def __init__(
-        self,
-        document: Document | Package | None = None,
-        *,
-        folders: Mapping[str, str | os.PathLike[str]] | None = None,
-    ) -> None:
-        self._package = open_package({} if document is None else document)
-        self._folders = {base: Path(folder).absolute() for base, folder in (folders or {}).items()}
+    def __init__(self, package: Package, folders: Mapping[str, str | os.PathLike[str]]) -> None:
+        self._package = package
+        self._folders = {base: Path(folder).absolute() for base, folder in folders.items()}
         self._listed = {base: folder_files(base, folder) for base, folder in self._folders.items()}
         self._contents: dict[BaseFile, _Contents] = {}
         self._indexes: dict[tuple[str, ...], Index] = {}
@@ -108,6 +99,22 @@ class Knowledge:
         with self._indexing:
             if bases not in self._indexes:
                 self._indexes[bases] = Index((f.source, self._contents[f].passages) for f in files)
+
+
+class Knowledge(PackageKnowledge):
+    """Searches a course package's knowledge bases, and folders that stand in for any of them.
+
+    The document is opened and the folders are listed at once. Files are read by the first
+    search that needs them. Keep one for many turns: it is safe from any thread or event loop.
+    """
+
+    def __init__(
+        self,
+        document: Document | None = None,
+        *,
+        folders: Mapping[str, str | os.PathLike[str]] | None = None,
+    ) -> None:
+        super().__init__(open_package({} if document is None else document), folders or {})
 
 
 async def _off_loop(function: Callable[[*_Arguments], _T], *arguments: *_Arguments) -> _T:
