@@ -64,3 +64,32 @@ def test_an_agent_that_cannot_start_ends_the_chat(chat):
     ran = chat(TUTOR | {"entry": "nowhere"}, "one\ntwo\n")
 
     assert (ran.status, ran.err.count("nowhere")) == (1, 1)
+
+
+def test_an_unknown_section_is_warned_of_once(chat):
+    assert chat(QUIZ, "hi\nfour\n", "--section", "tpyo").err.count("`tpyo`") == 1
+
+
+def test_a_packages_files_are_read_once_for_all_turns(hornbook, save, monkeypatch, tmp_path):
+    finder = graph(
+        step("find", "knowledge", "reply", knowledge_base_refs=["sea"]),
+        step("reply", "output", text="{{find.count}} found"),
+    )
+    package = {
+        "format": "viable.course-package",
+        "agents": [{"ref": "finder", "graph": finder}],
+        "knowledge_bases": [{"ref": "sea", "file_refs": ["tides"]}],
+        "files": [{"ref": "tides", "name": "tides.md", "path": "tides.md"}],
+    }
+    notes = tmp_path / "tides.md"
+    notes.write_text("Tides rise and fall twice a day, pulled by the Moon.")
+
+    def typing():
+        yield "tides"
+        notes.unlink()
+        yield from ("moon", "/quit")
+
+    lines = typing()
+    monkeypatch.setattr("builtins.input", lambda _: next(lines))
+
+    assert replies(hornbook("chat", save("sea.json", package))) == ["1 found", "1 found"]

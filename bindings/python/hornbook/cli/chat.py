@@ -33,14 +33,14 @@ def chat(
     History, saved state and an Ask step's question carry from turn to turn. A turn that
     fails is reported and forgotten, and makes the exit status 1.
     """
-    from hornbook._documents import load
+    from hornbook._agents import agent_start
 
-    # A file that cannot be read is reported before anyone types.
-    load(turn.file)
     keywords = turn.keywords(context=options.read_object(context))
+    # A bad file is reported before anyone types, and a package's knowledge serves every turn.
+    _, _, keywords["services"] = agent_start(turn.file, {"services": keywords["services"]})
     if kept and Path(kept).exists():
         keywords["conversation"] = options.read_object(kept)
-    failed = False
+    failed = answered = False
     warned: list[RunWarning] = []
     for message in _messages():
         try:
@@ -54,6 +54,9 @@ def chat(
             continue
         results.report_warnings(warning for warning in result.warnings if warning not in warned)
         warned += result.warnings
+        if not answered:
+            results.report_unknown_section(result.to_json()["teaching"], turn.section)
+        answered = True
         keywords["conversation"] = result.conversation
         if kept:
             options.write_json(kept, result.conversation)
