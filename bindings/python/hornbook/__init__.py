@@ -14,6 +14,7 @@ if TYPE_CHECKING:
         AgentTestOptions,
         AgentTestReport,
         calibrate_judge,
+        cases_from_records,
         draft_tests,
         run_agent_tests,
         run_agent_tests_async,
@@ -30,6 +31,7 @@ if TYPE_CHECKING:
         measure,
     )
     from hornbook._documents import teaching_context, validate_document
+    from hornbook._measures import measure_learner
     from hornbook._replays import replay
     from hornbook._results import CheckResult, RunError, RunResult, RunWarning
     from hornbook._runs import (
@@ -41,6 +43,7 @@ if TYPE_CHECKING:
     )
     from hornbook._streams import AgentStream, AsyncAgentStream
     from hornbook.conformance import ConformanceReport, run_conformance
+    from hornbook.reports.teacher import teacher_view
     from hornbook_kernel.errors import HornbookError
     from hornbook_kernel.events import (
         DraftWritten,
@@ -59,7 +62,7 @@ if TYPE_CHECKING:
 
 _HOMES = {
     "hornbook._agent_tests": (
-        "AgentTestOptions AgentTestReport calibrate_judge draft_tests "
+        "AgentTestOptions AgentTestReport calibrate_judge cases_from_records draft_tests "
         "run_agent_tests run_agent_tests_async"
     ),
     "hornbook._checks": "CheckOptions check_reply check_reply_async",
@@ -68,11 +71,13 @@ _HOMES = {
         "ComponentOptions call_component call_component_async detect list_components lookup measure"
     ),
     "hornbook._documents": "teaching_context validate_document",
+    "hornbook._measures": "measure_learner",
     "hornbook._replays": "replay",
     "hornbook._results": "CheckResult RunError RunResult RunWarning",
     "hornbook._runs": "RunOptions run_agent run_agent_async stream_agent stream_agent_async",
     "hornbook._streams": "AgentStream AsyncAgentStream",
     "hornbook.conformance": "ConformanceReport run_conformance",
+    "hornbook.reports.teacher": "teacher_view",
     "hornbook_kernel.errors": "HornbookError",
     "hornbook_kernel.events": (
         "DraftWritten Event ReplyPiece ReplyReady ReplyWithdrawn "
@@ -113,6 +118,7 @@ __all__ = [
     "calibrate_judge",
     "call_component",
     "call_component_async",
+    "cases_from_records",
     "check_reply",
     "check_reply_async",
     "detect",
@@ -120,6 +126,7 @@ __all__ = [
     "list_components",
     "lookup",
     "measure",
+    "measure_learner",
     "replay",
     "run_agent",
     "run_agent_async",
@@ -129,6 +136,7 @@ __all__ = [
     "stream_agent",
     "stream_agent_async",
     "suggest_changes",
+    "teacher_view",
     "teaching_context",
     "validate_document",
 ]

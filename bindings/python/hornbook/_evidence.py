@@ -4,17 +4,23 @@ import os
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal, TypeAlias
+from typing import Final, Literal, TypeAlias
 
 from hornbook._files import in_file, unreadable
 from hornbook._packages import open_package
 from hornbook_kernel.errors import HornbookError, bad_request
-from hornbook_kernel.evidence.records import read_record, unreadable_times
+from hornbook_kernel.evidence.ignored import quoted_values, unreadable_times
+from hornbook_kernel.evidence.records import read_record
 from hornbook_kernel.formats.kinds import PACKAGE_FORMAT
 from hornbook_kernel.values import Map, Value, as_map
 
 Kind: TypeAlias = Literal["package", "run", "record"]
 Warn: TypeAlias = Callable[[str], None]
+
+_IGNORED: Final = (
+    (unreadable_times, "is not a time like 2027-03-04T09:15:00Z, and counts as no time"),
+    (quoted_values, "is text, and is not counted. Write it without quotation marks"),
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -106,11 +112,9 @@ def _records(file: Path, content: Value, warn: Warn) -> Iterator[EvidenceFile]:
             learner = read_record(record, place)
         except HornbookError as error:
             raise in_file(file, error) from None
-        if times := list(unreadable_times(learner)):
-            first = f"{place}.{times[0]}".removeprefix(".")
-            others = f" The same goes for {len(times) - 1:,} more." if len(times) > 1 else ""
-            warn(
-                f"{file}: `{first}` is not a time like 2027-03-04T09:15:00Z, "
-                f"and counts as no time.{others}"
-            )
+        for find, complaint in _IGNORED:
+            if found := list(find(learner)):
+                first = f"{place}.{found[0]}".removeprefix(".")
+                others = f" The same goes for {len(found) - 1:,} more." if len(found) > 1 else ""
+                warn(f"{file}: `{first}` {complaint}.{others}")
         yield EvidenceFile(file, "record", as_map(record), is_list)

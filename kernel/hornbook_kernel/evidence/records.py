@@ -4,12 +4,12 @@ Inside an event or a turn, a field of the wrong kind counts as absent (MEAS-2).
 """
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Final, cast
 
 from hornbook_kernel.errors import HornbookError
-from hornbook_kernel.values import Map, Value, kind_of, parse_time
+from hornbook_kernel.values import Map, Value, kind_of
 
 _LARGEST: Final = math.nextafter(math.inf, 0)
 
@@ -49,17 +49,6 @@ def merged(learners: Iterable[Learner]) -> list[Learner]:
         )
         for own in records.values()
     ]
-
-
-def unreadable_times(learner: Learner) -> Iterator[str]:
-    """The path of each time that is given but cannot be read, and so counts as absent."""
-    for name, entries, key in (
-        ("events", learner.events, "at"),
-        ("turns", learner.turns, "started_at"),
-    ):
-        for index, entry in enumerate(entries):
-            if entry.get(key) is not None and parse_time(entry[key]) is None:
-                yield f"{name}[{index}].{key}"
 
 
 def number(value: Value) -> float | None:

@@ -19,10 +19,14 @@ from hornbook.cli import (
     demo,
     draft_tests,
     kernel,
+    measure,
     replay,
     run,
+    suggest,
     test,
+    tests_from_records,
     validate,
+    view,
 )
 from hornbook.cli.printing import complain, say, use_utf8
 from hornbook_kernel import __version__
@@ -37,7 +41,11 @@ COMMANDS: Final[dict[str, Callable[..., None]]] = {
     "validate": validate.validate,
     "test": test.run_tests,
     "draft-tests": draft_tests.draft_tests,
+    "tests-from-records": tests_from_records.tests_from_records,
     "calibrate": calibrate.calibrate,
+    "measure": measure.measure,
+    "suggest": suggest.suggest,
+    "view": view.view,
     "components": components.components,
     "component": components.component,
     "conformance": conformance.conformance,
