@@ -15,10 +15,12 @@ from hornbook._jobs import HostOptions, check_options, start_job
 from hornbook._packages import Document
 from hornbook._results import RunWarning, completed, warnings_of
 from hornbook.services import ComponentRequest, Components, Services
+from hornbook_kernel.agent_tests import from_records
 from hornbook_kernel.agent_tests.calibration import calibrate
 from hornbook_kernel.agent_tests.cases import read_cases
 from hornbook_kernel.events import CaseJudged, Event
-from hornbook_kernel.values import Value, adopt, export
+from hornbook_kernel.values import Fields, Value, adopt, export
+from hornbook_kernel.wording import Wording
 
 Listed: TypeAlias = Document | Sequence[Mapping[str, Any]]
 """JSON data that may be a bare list, or the path of its file."""
@@ -99,6 +101,15 @@ def draft_tests(
     start.pop("services", None)
     job = finish(start_job(start | {"section": section}, options.get("services")), overlap=False)
     return completed(job.machine, job)
+
+
+def cases_from_records(
+    records: Listed, *, teaching: Mapping[str, Any] | None = None, count: int = 10
+) -> dict[str, Any]:
+    """`cases` made from a list of learners' records, with no model. They hold learners' words."""
+    given = {"records": _data(records), "teaching": adopt(teaching), "count": adopt(count)}
+    made: dict[str, Any] = export(from_records.cases_from_records(Fields(given), Wording()))
+    return made
 
 
 def calibrate_judge(results: Listed, labels: Document) -> dict[str, Any]:

@@ -41,7 +41,7 @@ COMMANDS: Final[dict[str, Callable[..., None]]] = {
     "validate": validate.validate,
     "test": test.run_tests,
     "draft-tests": draft_tests.draft_tests,
-    "tests-from-records": tests_from_records.tests_from_records,
+    "tests-from-records": tests_from_records.make_tests,
     "calibrate": calibrate.calibrate,
     "measure": measure.measure,
     "suggest": suggest.suggest,

@@ -29,7 +29,7 @@ def apply_suggestion(teaching: Value, suggestion: Value) -> Map | None:
         own = as_map(sections.get(subject)) | {"help": proposed.get("help")}
         changes["sections"] = sections = sections | {subject: own}
         _require_room(len(sections), MOST_SECTIONS, "sections")
-    return normalise(settings | changes)
+    return normalise(as_map(teaching) | changes)
 
 
 def _with_id(misconceptions: Value, identifier: str) -> list[Value]:

@@ -90,10 +90,11 @@ def _more_help(skill: str, stuck: list[Learner], tried: int, settings: Map) -> S
         rule="stuck_on_a_skill",
         about=(skill, section) if section else (skill,),
         change=change,
-        why=f"Learners keep trying “{name}” without a run of right answers. {advice}",
+        why=f"Learners keep trying “{name}” without a streak of right answers. {advice}",
         evidence=[
             f"{share(len(stuck), tried, 'learner')} who tried “{name}” made "
-            f"{WHEEL_SPINNING_ATTEMPTS} or more attempts, never with {MASTERY_STREAK} right in a row.",
+            f"{WHEEL_SPINNING_ATTEMPTS} or more attempts, "
+            f"never with {MASTERY_STREAK} right in a row.",
             *([f"All of them are in section {section}."] if section else []),
         ],
         patch=patch,

@@ -59,7 +59,7 @@ def replies_unverified(classroom: Classroom) -> Iterator[Suggestion]:
         rule="replies_unverified",
         change="Read the replies that never passed their review.",
         why="Either every rewrite was sent back, or the review could not be made. The cause may "
-        "be the instructions, the reviewer's rules or the model service, so no setting is proposed.",
+        "be the instructions, the reviewer's rules or the model service, so nothing is proposed.",
         evidence=[
             f"In {count}, the reply ended unverified.",
             *(
