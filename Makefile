@@ -1,7 +1,7 @@
 # Each target does its own set-up, in .venv. `make test PYTHON=python3.12` picks the Python.
 PYTHON ?= python3
 
-.PHONY: demo test c
+.PHONY: demo test c wasm
 
 demo: .venv/installed-for-demo
 	@.venv/bin/hornbook demo
@@ -11,6 +11,14 @@ test: .venv/installed-for-test
 
 c: .venv/installed-for-test
 	.venv/bin/python bindings/c/build.py build/c
+
+# PYODIDE_PYTHON names a Python of Pyodide's version that has pyodide-build, to precompile with.
+wasm: .venv/installed-for-demo bindings/wasm/node_modules
+	.venv/bin/python bindings/wasm/bundle.py build/wasm $(PYODIDE_PYTHON)
+
+bindings/wasm/node_modules: bindings/wasm/package.json
+	npm install --prefix bindings/wasm --no-package-lock --no-audit --no-fund
+	@touch $@
 
 .venv/installed-for-demo: pyproject.toml | .venv/bin/pip
 	.venv/bin/pip install --quiet --disable-pip-version-check --editable .

@@ -6,9 +6,11 @@ This table is the door's only state. A refused call changes nothing in it.
 from typing import Final
 
 from hornbook_kernel.errors import HornbookError
+from hornbook_kernel.requests import Request
 from hornbook_kernel.run.journal import Journal, read_answer_or_error
 from hornbook_kernel.run.machine import Machine
-from hornbook_kernel.values import Fields, Map
+from hornbook_kernel.services import SERVICES
+from hornbook_kernel.values import Fields, Map, Value
 
 _MOST_RUNS: Final = 256
 _OWN_FIELDS: Final = ("now", "journal", "record")
@@ -44,7 +46,7 @@ class LiveRuns:
             fields.only(("handle", "request", "delta", "now"))
             machine.delta(request, fields.text("delta"))
         else:
-            machine.answer(request, read_answer_or_error(fields), fields.time("now"))
+            machine.answer(request, _said(fields, machine.request(request)), fields.time("now"))
         return self._progress(handle)
 
     def cancel(self, fields: Fields) -> Map:
@@ -71,3 +73,12 @@ class LiveRuns:
             del self._machines[handle]
             self._recording.discard(handle)
         return progress
+
+
+def _said(fields: Fields, request: Request) -> Value | HornbookError:
+    """A host that only says that a service failed or was late need not know its codes."""
+    if fields.flag("timed_out"):
+        return SERVICES[request.kind].timed_out(request.timeout_ms)
+    if "failed" in fields:
+        return SERVICES[request.kind].failed(fields.text("failed"))
+    return read_answer_or_error(fields)

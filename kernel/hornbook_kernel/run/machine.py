@@ -73,6 +73,10 @@ class Machine:
         events, self._host.events = self._host.events, []
         return events
 
+    def request(self, request_id: int) -> Request:
+        """A request that is waiting for its answer."""
+        return self._unanswered(request_id).request
+
     def answer(self, request_id: int, answer: Value | HornbookError, at: int) -> None:
         waiting = self._unanswered(request_id)
         if not isinstance(answer, HornbookError):

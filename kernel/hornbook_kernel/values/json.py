@@ -2,9 +2,11 @@
 
 import json
 import math
+import re
 from collections.abc import Mapping
+from itertools import accumulate
 from json.encoder import encode_basestring
-from typing import Any, NoReturn
+from typing import Any, Final, NoReturn
 
 from hornbook_kernel.errors import HornbookError, bad_request, limit_exceeded
 from hornbook_kernel.limits import DOCUMENT_BYTES, MIB, NESTING
@@ -12,6 +14,9 @@ from hornbook_kernel.values.kinds import MISSING, Value, in_key_order
 from hornbook_kernel.values.numbers import LARGEST_EXACT, nearest_double, number_text
 from hornbook_kernel.values.size import too_deep
 from hornbook_kernel.values.text import utf8_length
+
+_ALL_BUT_BRACKETS: Final = re.compile(r'(?:[^][{}"]++|"(?:[^"\\]++|\\.)*+"?)++', re.S)
+_DEPTH_STEP: Final = {"[": 1, "{": 1, "]": -1, "}": -1}
 
 
 def parse_json(text: str | bytes, nesting: int = NESTING) -> Value:
@@ -22,9 +27,10 @@ def parse_json(text: str | bytes, nesting: int = NESTING) -> Value:
     if (utf8_length(text) if isinstance(text, str) else len(text)) > DOCUMENT_BYTES:
         raise limit_exceeded(f"The JSON is larger than the limit of {DOCUMENT_BYTES // MIB} MiB.")
     try:
+        if isinstance(text, bytes):
+            text = text.decode(json.detect_encoding(text), "surrogatepass")
+        _check_nesting(text, nesting)
         parsed = json.loads(text, parse_int=_whole_number, parse_constant=_refuse_constant)
-    except RecursionError:
-        raise too_deep(nesting) from None
     except ValueError as error:
         raise HornbookError("invalid_json", f"This is not JSON: {error}.", 400) from None
     return adopt(parsed, nesting)
@@ -102,6 +108,14 @@ def _key(key: object) -> str:
     if not isinstance(key, str):
         raise bad_request(f"The keys of a JSON object are text, and {key!r} is not.")
     return key
+
+
+def _check_nesting(text: str, nesting: int) -> None:
+    """Done before parsing, since in WebAssembly a parser that runs out of stack cannot recover."""
+    if text.count("[") + text.count("{") > nesting:
+        steps = map(_DEPTH_STEP.__getitem__, _ALL_BUT_BRACKETS.sub("", text))
+        if max(accumulate(steps), default=0) > nesting:
+            raise too_deep(nesting)
 
 
 def _whole_number(digits: str) -> float:

@@ -1,0 +1,121 @@
+// Hornbook for browsers and node. spec/protocol.md and spec/runs.md give every field.
+
+export type Json = null | boolean | number | string | Json[] | JsonObject;
+export interface JsonObject {
+  [key: string]: Json | undefined;
+}
+
+export type Review = "passed" | "unverified" | "attention" | "not_checked";
+
+export interface Request {
+  kind: string;
+  id: number;
+  step: string;
+  timeout_ms: number;
+  [field: string]: unknown;
+}
+
+export interface ChatRequest extends Request {
+  model: string;
+  messages: JsonObject[];
+  /** The other fields of an OpenAI chat request. */
+  params: JsonObject;
+  purpose: "reply" | "write" | "review" | "data";
+  stream: boolean;
+}
+
+/** `signal` aborts when the request's time is up or the run ends. */
+export type Service<Asked = Request, Answer = Json> = (
+  request: Asked,
+  options: { signal: AbortSignal },
+) => Answer | Promise<Answer>;
+
+export interface Services {
+  /** Gives text, an OpenAI chat completion, or the pieces of the text as they come. */
+  chat?: Service<ChatRequest, string | JsonObject | AsyncIterable<string>> | null;
+  search_knowledge?: Service | null;
+  memory?: Service | null;
+  fetch?: Service | null;
+  speech?: Service | null;
+  image?: Service | null;
+  transcribe?: Service | null;
+  component?: Service | null;
+  resolve_agent?: Service | null;
+}
+
+/** Show a learner only events whose `for_learner` is true. */
+export type RunEvent = { for_learner: boolean } & (
+  | { kind: "step_started"; step: string; type: string }
+  | { kind: "step_finished"; record: JsonObject }
+  | { kind: "tool_started"; step: string; tool: string }
+  | { kind: "tools_finished"; step: string }
+  | { kind: "draft_written"; step: string; attempt: number; source: string; reply: string }
+  | { kind: "round_ended"; step: string; round: JsonObject }
+  | { kind: "reply_piece"; text: string }
+  | { kind: "reply_withdrawn" }
+  | { kind: "reply_ready"; text: string; review: Review; attachments: Json[]; citations: Json[] }
+);
+
+export interface RunOptions {
+  input?: string | JsonObject[];
+  services?: Services;
+  onEvent?: (event: RunEvent) => void;
+  /** Cancels the run and every open request. The promise then rejects with its reason. */
+  signal?: AbortSignal;
+  agent?: string;
+  context?: Json;
+  conversation?: JsonObject;
+  history?: JsonObject[];
+  variables?: JsonObject;
+  teaching?: JsonObject | false;
+  section?: string;
+  models?: JsonObject;
+  learner?: string;
+  silent?: boolean;
+  /** Whether to give `reply_piece` events. */
+  stream?: boolean;
+  /** Whether the result has a `journal`. */
+  record?: boolean;
+  code_checks?: boolean;
+  timeout_seconds?: number;
+  context_window?: number;
+  wording?: Record<string, string>;
+}
+
+export interface RunResult {
+  review: Review;
+  output: { text: string; attachments: Json[]; citations?: JsonObject[]; data?: Json };
+  /** Store this, and pass it to the next turn. */
+  conversation: JsonObject;
+  steps: JsonObject[];
+  warnings: { code: string; step: string | null; message: string }[];
+  journal?: JsonObject;
+  [field: string]: unknown;
+}
+
+/** A refusal by the kernel, or a failed run. A service throws one to fail with its own code. */
+export class HornbookError extends Error {
+  constructor(error: { code: string; message: string; status?: number });
+  code: string;
+  status?: number;
+  /** A failed run's result, with its `steps` so far. */
+  result?: JsonObject;
+}
+
+export interface Hornbook {
+  call: typeof call;
+  runAgent: typeof runAgent;
+  /** One request of the protocol, as JSON text or its bytes, and its answer as text. */
+  callText(request: string | Uint8Array): Promise<string>;
+}
+
+/** Starts the kernel, once. The other functions start it when it has not been. */
+export function loadHornbook(options?: {
+  onProgress?: (bytes: { loaded: number; total: number }) => void;
+}): Promise<Hornbook>;
+
+/** Performs one operation, and gives its result. */
+export function call<Result = JsonObject>(op: string, input?: object): Promise<Result>;
+
+/** Runs one turn of an agent file, a course package or a bare graph. */
+export function runAgent(document: object, options?: RunOptions): Promise<RunResult>;
