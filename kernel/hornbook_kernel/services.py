@@ -39,7 +39,9 @@ class Service:
         code, status = self.when_late
         if not timeout_ms:
             return HornbookError(code, f"No time is left to ask the {self.name} service.", status)
-        message = f"The {self.name} service did not finish within {timeout_ms / 1000:.3g} seconds."
+        message = (
+            f"The {self.name} service did not finish within {round(timeout_ms / 1000, 1):g} s."
+        )
         return HornbookError(code, message, status)
 
 

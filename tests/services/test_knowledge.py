@@ -166,10 +166,11 @@ def test_a_file_saved_on_windows_reads_like_a_clean_one(tmp_path, encoding):
     assert (passage["heading"], passage["text"]) == ("Tides", TIDES.strip())
 
 
-def test_another_encoding_is_named_as_the_cause(tmp_path):
+def test_a_file_in_another_encoding_is_still_searched(tmp_path):
     (tmp_path / "a.md").write_bytes(TIDES.encode("cp1252"))
 
-    assert "save it as UTF-8" in failure(Knowledge(folders={"sea": tmp_path})).message
+    (passage,) = search(Knowledge(folders={"sea": tmp_path}))
+    assert passage["text"] == TIDES.strip().encode("cp1252").decode("utf-8", "replace")
 
 
 def test_a_folder_replaces_a_base_with_its_visible_text_files(tmp_path):

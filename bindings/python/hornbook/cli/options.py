@@ -75,11 +75,15 @@ def write_json(file: str, data: object) -> None:
 
 def read_teaching(file: str | None) -> dict[str, Any] | None:
     """The settings in a file. A course package gives those of its first activity that has any."""
+    from hornbook._documents import load
     from hornbook_kernel.formats.kinds import recognise
-    from hornbook_kernel.values import as_list, as_map
+    from hornbook_kernel.values import as_list, as_map, kind_of
 
-    content = read_object(file)
-    if content is None or (kind := recognise(content)) == "teaching":
+    if file is None:
+        return None
+    if not isinstance(content := load(file), dict):
+        raise bad_request(f"{file}: Must hold a JSON object, not {kind_of(content)}.")
+    if (kind := recognise(content)) == "teaching":
         return content
     for activity in as_list(as_map(content.get("course")).get("activities")):
         if settings := as_map(as_map(activity).get("teaching")):

@@ -34,7 +34,4 @@ def _check(file: BaseFile, content: bytes) -> None:
 
 def _decode(content: bytes) -> str:
     is_utf16 = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    try:
-        return content.decode("utf-16" if is_utf16 else "utf-8-sig")
-    except UnicodeDecodeError:
-        raise unreadable_file("Not UTF-8 text; save it as UTF-8.") from None
+    return content.decode("utf-16" if is_utf16 else "utf-8-sig", "replace")
