@@ -1,6 +1,7 @@
 """`hornbook test`: cases through an agent, and each reply past a judge."""
 
 import os
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Annotated, Any
@@ -9,7 +10,7 @@ import typer
 
 import hornbook
 from hornbook.cli import options, results
-from hornbook.cli.printing import say, say_json
+from hornbook.cli.printing import complain, say, say_json
 from hornbook.cli.turns import TurnOptions, with_turn_options
 from hornbook_kernel.errors import bad_request
 
@@ -53,6 +54,14 @@ def run_tests(
     junit: Annotated[
         str | None, typer.Option(metavar="FILE", help="Also save the results as JUnit XML.")
     ] = None,
+    html: Annotated[
+        bool, typer.Option("--html", help="Also save the results as a page, and open it.")
+    ] = False,
+    out: Annotated[
+        str | None,
+        typer.Option(metavar="FILE", help="Where to save the page. By default a temporary file."),
+    ] = None,
+    no_open: Annotated[bool, typer.Option("--no-open", help="Do not open the page.")] = False,
     as_json: options.AsJson = False,
 ) -> None:
     """Put test cases to an agent, and have a judge rate each reply.
@@ -66,6 +75,8 @@ def run_tests(
         )
     if cases is not None and system is not None:
         raise bad_request("--system is for a bare model. An agent has its own instructions.")
+    if (out is not None or no_open) and not html:
+        raise bad_request("--out and --no-open are about the page, so add --html.")
     keywords = turn.keywords(
         judge_model=judge_model,
         judge_component=judge_component,
@@ -87,6 +98,8 @@ def run_tests(
         say(f"\n{_totals(report)}")
     if junit:
         _save_junit(junit, report)
+    if html:
+        _save_page(out, report, may_open=not no_open)
     if report.failed or report.errors:
         raise typer.Exit(1)
 
@@ -132,3 +145,27 @@ def _save_junit(file: str, report: "AgentTestReport") -> None:
         for r in report.results
     )
     write_atomically(file, junit_xml(cases))
+
+
+def _save_page(file: str | None, report: "AgentTestReport", may_open: bool) -> None:
+    import tempfile
+    import webbrowser
+    from pathlib import Path
+
+    from hornbook._files import write_atomically
+    from hornbook.reports.pages import render
+
+    page = render(
+        "agent_tests.html",
+        title="Agent tests",
+        report=report.to_json(),
+        cases=report.cases,
+        results={result["name"]: result for result in report.results},
+    )
+    # Only its owner can read a new temporary folder, and cases may hold learners' words.
+    path = Path(tempfile.mkdtemp(prefix="hornbook-"), "tests.html") if file is None else Path(file)
+    write_atomically(path, page.encode())
+    # Standard output may be holding JSON.
+    complain(f"Saved the page as {path}.")
+    if may_open and sys.stdout.isatty():
+        webbrowser.open(path.resolve().as_uri())

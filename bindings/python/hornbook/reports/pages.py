@@ -3,10 +3,14 @@
 A page extends `base.html`, which inlines `page.css`. `parts.html` has the macros that pages share.
 """
 
+import json
 import re
+from functools import partial
 from typing import Final
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from hornbook_kernel.evidence.suggestions.levels import LEVEL_NAMES
 
 # HTML has no way to hold control characters or half a surrogate pair.
 _UNWRITABLE: Final = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff]")
@@ -31,3 +35,5 @@ _TEMPLATES: Final = Environment(
     keep_trailing_newline=True,
 )
 _TEMPLATES.filters["counted"] = _counted
+_TEMPLATES.filters["json"] = partial(json.dumps, ensure_ascii=False, indent=2)
+_TEMPLATES.globals["LEVEL_NAMES"] = LEVEL_NAMES

@@ -1,0 +1,46 @@
+"""`hornbook view`: a class's records and runs as a page for its teacher."""
+
+from typing import Annotated
+
+import typer
+
+import hornbook
+from hornbook.cli import options
+from hornbook.cli.printing import complain, say
+
+
+def view(
+    paths: Annotated[
+        list[str],
+        typer.Argument(
+            metavar="FILE|FOLDER...", help="Learners' records, runs and a course package."
+        ),
+    ],
+    teaching: options.TeachingFile = None,
+    out: Annotated[
+        str | None, typer.Option(metavar="FILE", help="Save the page here, and do not print it.")
+    ] = None,
+) -> None:
+    """Make the teacher's page: what happened in a class, as one HTML file.
+
+    It shows the replies that were sent back, each learner's measures, the misconceptions
+    heard and suggested changes. No model is asked.
+    """
+    from hornbook._classes import read_class
+    from hornbook._files import write_atomically
+
+    found = read_class(paths, options.read_teaching(teaching), complain)
+    page = hornbook.teacher_view(
+        teaching=found.teaching,
+        records=found.records,
+        runs=found.runs,
+        title=found.title,
+        suggestions=hornbook.suggest_changes(
+            teaching=found.teaching, runs=found.runs, records=found.records
+        ),
+    )
+    if out is None:
+        say(page, end="")
+    else:
+        write_atomically(out, page.encode())
+        say(f"Saved the page as {out}.")
