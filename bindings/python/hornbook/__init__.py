@@ -42,6 +42,7 @@ if TYPE_CHECKING:
         stream_agent_async,
     )
     from hornbook._streams import AgentStream, AsyncAgentStream
+    from hornbook._xapi import to_statements
     from hornbook.conformance import ConformanceReport, run_conformance
     from hornbook.reports.teacher import teacher_view
     from hornbook_kernel.errors import HornbookError
@@ -76,6 +77,7 @@ _HOMES = {
     "hornbook._results": "CheckResult RunError RunResult RunWarning",
     "hornbook._runs": "RunOptions run_agent run_agent_async stream_agent stream_agent_async",
     "hornbook._streams": "AgentStream AsyncAgentStream",
+    "hornbook._xapi": "to_statements",
     "hornbook.conformance": "ConformanceReport run_conformance",
     "hornbook.reports.teacher": "teacher_view",
     "hornbook_kernel.errors": "HornbookError",
@@ -138,6 +140,7 @@ __all__ = [
     "suggest_changes",
     "teacher_view",
     "teaching_context",
+    "to_statements",
     "validate_document",
 ]
 

@@ -23,6 +23,7 @@ SUITES: Final = (
     "knowledge",
     "run",
     "measures",
+    "xapi",
     "suggest",
     "agent_tests",
     "judge",

@@ -27,6 +27,7 @@ from hornbook.cli import (
     tests_from_records,
     validate,
     view,
+    xapi,
 )
 from hornbook.cli.printing import complain, say, use_utf8
 from hornbook_kernel import __version__
@@ -44,6 +45,7 @@ COMMANDS: Final[dict[str, Callable[..., None]]] = {
     "tests-from-records": tests_from_records.make_tests,
     "calibrate": calibrate.calibrate,
     "measure": measure.measure,
+    "xapi": xapi.xapi,
     "suggest": suggest.suggest,
     "view": view.view,
     "components": components.components,

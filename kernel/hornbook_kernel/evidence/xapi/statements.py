@@ -1,0 +1,165 @@
+"""One record's statements: whose they are, their order, and the outline that they share."""
+
+import re
+from collections.abc import Iterator
+from typing import Final, NamedTuple
+
+from hornbook_kernel.errors import HornbookError, limit_exceeded
+from hornbook_kernel.evidence.records import Learner, read_record
+from hornbook_kernel.evidence.xapi.events import EVENTS, event_object, event_verb
+from hornbook_kernel.evidence.xapi.ids import StatementIds
+from hornbook_kernel.evidence.xapi.iris import extension, part, well_formed
+from hornbook_kernel.evidence.xapi.options import Options
+from hornbook_kernel.evidence.xapi.results import event_result, scalar, turn_result
+from hornbook_kernel.evidence.xapi.vocabulary import (
+    ADL_TYPE,
+    ADL_VERB,
+    ADL_VERBS,
+    OWN_TYPE,
+    OWN_VERB,
+)
+from hornbook_kernel.values import (
+    WHITESPACE,
+    Map,
+    Value,
+    as_map,
+    as_text,
+    iso_time,
+    length,
+    parse_time,
+    to_list,
+    to_string,
+    trim,
+)
+
+# Both bound what is repeated in statement after statement (XAPI-5).
+_LONGEST_NAME: Final = 1000
+_MOST_ASSESSMENTS: Final = 100
+
+_CONTEXT_KEYS: Final = (
+    *("agent_version", "activity_version", "vetting", "vetting_attempts"),
+    *("conversation_id", "turn_index", "seq"),
+)
+
+_EMAIL: Final = re.compile(f"[^@{WHITESPACE}]@[^@{WHITESPACE}]+\\.[^@{WHITESPACE}]")
+
+
+class _Deed(NamedTuple):
+    """What sets one statement apart from the others of its record."""
+
+    source: Map
+    """What its id is made from."""
+    entry: Map
+    at: Value
+    verb: str
+    path: str
+    type: str
+    result: Map
+
+
+def statements(record: Value, options: Options) -> list[Map]:
+    """Raises `invalid_record` or `limit_exceeded`. The statements share no list or map."""
+    learner, fields = read_record(record), as_map(record)
+    user = _pseudonym(learner, fields)
+    _check_limits(learner, fields)
+    activity, session = fields.get("activity"), fields.get("session")
+    ids = StatementIds([options.home_page, user, activity, session])
+    root = options.root if activity in (None, "") else f"{options.root}/{part(activity)}"
+    name, session = well_formed(user), scalar(session)
+
+    by_id: dict[str, Map] = {}
+    for deed in _deeds(learner, options.include_text):
+        statement_id = ids.of(deed.source)
+        statement: Map = {
+            "id": statement_id,
+            "actor": {
+                "objectType": "Agent",
+                "account": {"homePage": options.home_page, "name": name},
+            },
+            "verb": _verb(deed.verb),
+            "object": _activity(root + deed.path, deed.type),
+        }
+        if deed.result:
+            statement["result"] = deed.result
+        statement["context"] = _context(root, deed.entry, session)
+        if (time := parse_time(deed.at)) is not None:
+            statement["timestamp"] = iso_time(time)
+        by_id.setdefault(statement_id, statement)
+    return list(by_id.values())
+
+
+def _pseudonym(learner: Learner, fields: Map) -> str:
+    user = trim(learner.user or "")
+    if fields.get("events") is None:
+        fault = "`events` is required, and must be a list"
+    elif not user:
+        fault = "`user` is required: a pseudonym for the learner"
+    elif _EMAIL.search(user):
+        fault = "`user` holds an email address. Give the learner a pseudonym"
+    else:
+        return user
+    raise HornbookError("invalid_record", f"In a learner's record, {fault}.", 400)
+
+
+def _check_limits(learner: Learner, fields: Map) -> None:
+    for key in ("user", "activity", "session"):
+        if length(to_string(fields.get(key))) > _LONGEST_NAME:
+            raise limit_exceeded(
+                f"In a learner's record, `{key}` is longer than the limit of {_LONGEST_NAME:,}."
+            )
+    for index, turn in enumerate(learner.turns):
+        if len(to_list(turn.get("assessment"))) > _MOST_ASSESSMENTS:
+            raise limit_exceeded(
+                f"In a learner's record, `turns[{index}].assessment` has more entries "
+                f"than the limit of {_MOST_ASSESSMENTS}."
+            )
+
+
+def _deeds(learner: Learner, include_text: bool) -> Iterator[_Deed]:
+    for event in learner.events:
+        if (kind := as_text(event.get("type"))) in EVENTS:
+            data = as_map(event.get("data"))
+            verb, target = event_verb(kind, data), event_object(kind, event, data)
+            result = event_result(kind, data, include_text)
+            yield _Deed({"event": event}, event, event.get("at"), verb, *target, result)
+    for turn in learner.turns:
+        at, result = turn.get("started_at"), turn_result(turn, include_text)
+        yield _Deed({"turn": turn}, turn, at, "asked", "/ai", f"{OWN_TYPE}ai", result)
+        yield from _graded_answers(turn)
+
+
+def _graded_answers(turn: Map) -> Iterator[_Deed]:
+    for index, mark in enumerate(map(as_map, to_list(turn.get("assessment")))):
+        skill, correct, item = as_text(mark.get("skill")), mark.get("correct"), mark.get("item")
+        if not skill or not isinstance(correct, bool):
+            continue
+        if item in (None, ""):
+            target = f"/skills/{part(skill)}", f"{ADL_TYPE}objective"
+        else:
+            target = f"/items/{part(item)}", f"{ADL_TYPE}question"
+        source: Map = {"assessment": index, "turn": turn}
+        result: Map = {"success": correct, "extensions": {extension("skill"): well_formed(skill)}}
+        yield _Deed(source, turn, turn.get("started_at"), "answered", *target, result)
+
+
+def _verb(word: str) -> Map:
+    iri = ADL_VERB + word if word in ADL_VERBS else OWN_VERB + part(word)
+    return {"id": iri, "display": {"en-US": well_formed(word)}}
+
+
+def _activity(iri: str, activity_type: str) -> Map:
+    return {"objectType": "Activity", "id": iri, "definition": {"type": activity_type}}
+
+
+def _context(root: str, entry: Map, session: Value) -> Map:
+    context: Map = {"contextActivities": {"parent": [_activity(root, f"{OWN_TYPE}activity")]}}
+    extensions: Map = {
+        extension(key): value
+        for key in _CONTEXT_KEYS
+        if key in entry and (value := scalar(entry[key])) is not None
+    }
+    if session is not None:
+        extensions[extension("session")] = session
+    if extensions:
+        context["extensions"] = extensions
+    return context
