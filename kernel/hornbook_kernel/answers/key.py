@@ -9,7 +9,7 @@ from typing import Final, TypeAlias
 from hornbook_kernel.answers.quantities import PERCENT, Quantity, Unit
 from hornbook_kernel.answers.question import Question, read_question
 from hornbook_kernel.answers.terms import Term, is_significant, read_terms
-from hornbook_kernel.answers.vocabulary import PLACE_KINDS, Role
+from hornbook_kernel.answers.vocabulary import OPPOSITES, PLACE_KINDS, Role
 
 Phrase: TypeAlias = tuple[str, ...]
 
@@ -28,6 +28,7 @@ _HEADING: Final = re.compile(
 _ALTERNATIVE: Final = re.compile(r"[|;]|,? \(?or ", re.IGNORECASE)
 _REMARK: Final = re.compile(r"(?<=[^-+*/×÷=,]) \([^()]*\)\.?$")
 _LETTER: Final = re.compile(r"(?:option |choice )?\(?([a-z])(?:[).:]?|[).:] (.+))", re.IGNORECASE)
+_FACTORS: Final = re.compile(r"(\([^()]+\)) ?(\([^()]+\))")
 _SUMMAND: Final = re.compile(r"[-+]?[^-+]+")
 
 
@@ -38,7 +39,8 @@ class Key:
     phrases: list[Phrase]
     letters: dict[str, bool]
     """Whether each letter that may name a choice names the right one."""
-    wrong_choices: list[Phrase]
+    rivals: list[Phrase]
+    """The wrong choices, and the opposites of a key such as "yes"."""
     checkable: bool
     needs_its_figures: bool
     """Whether the question is about how the amount is written, so that an equal one will not do."""
@@ -46,7 +48,7 @@ class Key:
     def knows(self, unit: Unit) -> bool:
         """Whether the key or the question measures anything of this kind."""
         measures = [quantity.unit.measure for quantity in self.quantities if quantity.unit]
-        return unit.measure in (*measures, *(measure for measure, _ in self.question.units))
+        return unit.measure in measures or bool(self.question.sizes(unit.measure))
 
 
 def read_key(answer: str, question_text: str) -> Key:
@@ -64,12 +66,16 @@ def read_key(answer: str, question_text: str) -> Key:
     if not quantities:
         phrases += filter(None, map(_choice_phrase, chosen))
     others = (text for letter, text in question.choices.items() if not letters[letter])
+    rivals = [] if quantities else list(filter(None, map(_choice_phrase, others)))
+    for group in OPPOSITES:
+        if any((word,) in phrases for word in group):
+            rivals += ((word,) for word in group)
     return Key(
         question=question,
         quantities=quantities,
         phrases=phrases,
         letters=letters,
-        wrong_choices=[] if quantities else list(filter(None, map(_choice_phrase, others))),
+        rivals=rivals,
         checkable=bool(forms or chosen) and not several,
         needs_its_figures=question.asks_for_form
         or any(
@@ -94,9 +100,15 @@ def _answers(answer: str) -> tuple[list[str], bool]:
         elif kind == "whole":
             texts.append(text)
         elif kind != "note":
-            texts += _ALTERNATIVE.split(text) if len(text) <= _LONGEST_ANSWER else [text]
+            texts += _alternatives(text)
     texts = [text.strip() for text in texts if text.strip()]
     return texts[:_MOST_ANSWERS], several or len(texts) > _MOST_ANSWERS
+
+
+def _alternatives(text: str) -> list[str]:
+    parts = _ALTERNATIVE.split(text)
+    is_prose = len(text) > _LONGEST_ANSWER or any(len(p.split()) > _MOST_WORDS for p in parts)
+    return [text] if is_prose else parts
 
 
 def _letters(texts: Sequence[str], question: Question) -> dict[str, bool]:
@@ -162,10 +174,11 @@ def _amount(terms: Sequence[Term], known: frozenset[str]) -> Quantity | None:
 
 
 def _rearranged(text: str) -> Iterator[str]:
-    """An expression as it stands, a ratio with "to", and a short sum in any order."""
+    """An expression as it stands, a ratio with "to", and factors or a short sum reordered."""
     yield text
     if ":" in text:
         yield text.replace(":", " to ")
+    yield _FACTORS.sub(r"\2\1", text)
     summands = _SUMMAND.findall(text.replace("−", "-").strip())
     if len(summands) <= _MOST_SUMMANDS and not re.search(r"[(=<>≤≥:]|[*/^×÷] *-", text):
         signed = [s.strip() if s[0] in "-+" else f"+{s.strip()}" for s in summands]

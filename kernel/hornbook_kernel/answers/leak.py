@@ -1,16 +1,19 @@
 """Whether a tutor's reply gives the answer away (ANS-32 to ANS-34)."""
 
 from collections.abc import Sequence
+from itertools import chain
 from typing import Final
 
+from hornbook_kernel.answers.guesses import with_guesses
 from hornbook_kernel.answers.key import read_key
 from hornbook_kernel.answers.mentions import Kind, Match
 from hornbook_kernel.answers.reached import key_reached
 from hornbook_kernel.answers.stances import Reading, Remark, Stance
-from hornbook_kernel.answers.terms import Term
-from hornbook_kernel.answers.vocabulary import Role
+from hornbook_kernel.answers.vocabulary import OPPOSITES, Role
 
-_EVERYDAY_NUMBERS: Final = frozenset(map(str, range(11))) | {"1/2"}
+_REACH: Final = 8
+_EVERYDAY: Final = frozenset(chain(map(str, range(11)), ["1/2"], *OPPOSITES))
+"""Keys that a tutor also says without meaning the answer."""
 
 
 def states_answer(answer: str, question: str, said: Sequence[str], reply: str) -> bool:
@@ -18,29 +21,56 @@ def states_answer(answer: str, question: str, said: Sequence[str], reply: str) -
     key = read_key(answer, question)
     if not key.checkable or key_reached(key, said).reached:
         return False
-    written = any(_of_key(Reading(turn, key)) for turn in said)
+    written = {
+        _calculation(turn, remark)
+        for turn in (Reading(text, key) for text in said)
+        for remark in turn.remarks
+        if remark.mention.match is Match.KEY
+    }
     reading = Reading(reply, key)
     return any(
-        _gives_away(remark, reading.terms[remark.mention.first], written)
-        for remark in _of_key(reading)
+        _gives_away(reading, remark, is_listed, written)
+        for remark, is_listed in with_guesses(reading)
+        if remark.mention.match is Match.KEY
     )
 
 
-def _of_key(reading: Reading) -> list[Remark]:
-    return [remark for remark in reading.remarks if remark.mention.match is Match.KEY]
+def _calculation(reading: Reading, remark: Remark) -> frozenset[str]:
+    """The numbers that a result was worked out from; none for any other remark."""
+    if remark.stance is not Stance.RESULT:
+        return frozenset()
+    leading = reading.terms[max(0, remark.mention.first - _REACH) : remark.mention.first]
+    return frozenset([term.text for term in leading if term.quantity][-2:])
 
 
-def _gives_away(remark: Remark, term: Term, written: bool) -> bool:
-    """`written` is whether the learner has written the key, without settling on it."""
-    stance, mention = remark.stance, remark.mention
-    if stance in (Stance.ASIDE, Stance.DENIED):
+def _gives_away(
+    reading: Reading, remark: Remark, is_listed: bool, written: set[frozenset[str]]
+) -> bool:
+    """`written` has an entry for each way in which the learner wrote the key in passing."""
+    stance, mention, key = remark.stance, remark.mention, reading.key
+    if stance in (Stance.ASIDE, Stance.DENIED) or (written and Role.CREDIT in remark.clause.roles):
         return False
-    if written and Role.CREDIT in remark.clause.roles:
-        return False
-    if stance in (Stance.DECLARED, Stance.RESULT):
+    if stance is Stance.RESULT:
+        operands = _calculation(reading, remark)
+        return not operands or operands not in written
+    is_stated = not is_listed and _is_stated(reading, remark)
+    if written or mention.given or key.question.choices or mention.kind is Kind.LETTER:
+        return is_stated
+    if reading.terms[mention.first].text not in _EVERYDAY or mention.end > mention.first + 1:
         return True
-    if written or mention.given:
-        return stance is Stance.OFFERED and remark.cued
-    if term.text in _EVERYDAY_NUMBERS or mention.kind is Kind.LETTER:
-        return stance is Stance.OFFERED
-    return True
+    following = reading.terms[mention.end : mention.end + 1]
+    if following and following[0].role is Role.CONTENT and stance is Stance.OFFERED:
+        return following[0].text in key.question.words  # "4 spoons", but not "two steps"
+    return is_stated
+
+
+def _is_stated(reading: Reading, remark: Remark) -> bool:
+    if remark.stance is not Stance.OFFERED:
+        return remark.stance is Stance.DECLARED
+    if remark.cued:
+        return True
+    if remark.mention.kind is Kind.QUANTITY:
+        return remark.clause.is_bare
+    if reading.terms[remark.mention.first].text in ("yes", "no"):  # "Yes! Good plan."
+        return not reading.has_new_words
+    return not remark.clause.new_words

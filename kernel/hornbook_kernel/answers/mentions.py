@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from enum import Enum, auto
+from enum import Enum, IntEnum, auto
 from fractions import Fraction
-from os.path import commonprefix
+from itertools import takewhile
+from operator import eq
 from typing import Final
 
 from hornbook_kernel.answers.key import Key, Phrase
@@ -13,9 +14,13 @@ from hornbook_kernel.answers.terms import Term, is_significant
 from hornbook_kernel.answers.vocabulary import CLAUSE_BREAKS, Phrases, Role
 
 _SHORTEST_MISSPELT: Final = 6
+_AFTER_LETTER: Final = CLAUSE_BREAKS | {Role.OR, Role.AND}
+_NEVER_AFTER_ARTICLE: Final = ("i", "is", "was", "as")
 
 
-class Match(Enum):
+class Match(IntEnum):
+    """The closest first."""
+
     KEY = auto()
     NEAR = auto()
     """A teacher might accept it or not: a rounded value, a misspelling, a division left undone."""
@@ -46,6 +51,7 @@ def find_mentions(terms: Sequence[Term], key: Key) -> list[Mention]:
     given = {phrase for _, _, phrase in _phrases_in(key.question.stem, key)}
     phrases = {first: (end, phrase) for first, end, phrase in _phrases_in(terms, key)}
     key_words = {word for phrase in key.phrases for word in phrase if word.isalpha()}
+    has_numbers = key.quantities or any(w[-1].isdigit() for p in key.phrases for w in p)
     mentions: list[Mention] = []
     at = 0
     while at < len(terms):
@@ -54,7 +60,7 @@ def find_mentions(terms: Sequence[Term], key: Key) -> list[Mention]:
             end, phrase = phrases[at]
             match = Match.KEY if phrase in key.phrases else Match.RIVAL
             mentions.append(Mention(at, end, Kind.PHRASE, match, phrase in given))
-        elif term.quantity:
+        elif term.quantity and has_numbers:
             match = _match(term.quantity, key)
             is_given = (term.quantity.value, term.quantity.written) in key.question.figures
             mentions.append(Mention(at, end, Kind.QUANTITY, match, is_given))
@@ -76,7 +82,7 @@ def find_mentions(terms: Sequence[Term], key: Key) -> list[Mention]:
 
 
 def _phrases_in(terms: Sequence[Term], key: Key) -> Iterator[tuple[int, int, Phrase]]:
-    phrases = Phrases({phrase: phrase for phrase in key.phrases + key.wrong_choices})
+    phrases = Phrases({phrase: phrase for phrase in key.phrases + key.rivals})
     places = [at for at, term in enumerate(terms) if is_significant(term)]
     words = [terms[at].text for at in places]
     for index, at in enumerate(places):
@@ -90,35 +96,39 @@ def _is_letter(terms: Sequence[Term], at: int) -> bool:
         return True
     following = terms[at + 1]
     if terms[at].text == "a":
-        return following.role in (*CLAUSE_BREAKS, Role.OR, Role.AND, Role.CUE) or (
-            following.text == "i"
-        )
+        return following.role in _AFTER_LETTER or following.text in _NEVER_AFTER_ARTICLE
     return terms[at].text != "i" or not following.text.isalnum()
 
 
 def _match(quantity: Quantity, key: Key) -> Match:
-    matches = {_match_one(quantity, wanted, key) for wanted in key.quantities}
-    return next((match for match in Match if match in matches), Match.RIVAL)
+    matches = [_match_one(quantity, wanted, key) for wanted in key.quantities]
+    return min(matches, default=Match.RIVAL)
 
 
 def _match_one(quantity: Quantity, wanted: Quantity, key: Key) -> Match:
     if wanted.unit == PERCENT and quantity.unit is None and quantity.value == wanted.value:
         return Match.KEY
     if not quantity.same_amount(wanted):
-        return Match.NEAR if _is_rounded(quantity, wanted) else Match.RIVAL
+        is_near = _is_rounded(quantity, wanted) or _may_be_in_asked_unit(quantity, wanted, key)
+        return Match.NEAR if is_near else Match.RIVAL
     if key.needs_its_figures and not quantity.same_figures(wanted):
         return Match.RIVAL
+    are_given = all((number, ()) in key.question.figures for number in quantity.written)
     is_division = len(quantity.written) == 2 and not wanted.written
-    if is_division and (
-        wanted.value.denominator == 1
-        or all((number, ()) in key.question.figures for number in quantity.written)
-    ):
+    if is_division and (wanted.value.denominator == 1 or are_given):
         return Match.NEAR
-    if wanted.unit is None and (unit := quantity.unit):
-        sizes = [size for measure, size in key.question.units if measure == unit.measure]
-        if sizes and unit.size not in sizes:
-            return Match.NEAR
+    if wanted.unit is None and quantity.unit:
+        sizes = key.question.sizes(quantity.unit.measure)
+        return Match.NEAR if sizes and quantity.unit.size not in sizes else Match.KEY
     return Match.KEY
+
+
+def _may_be_in_asked_unit(quantity: Quantity, wanted: Quantity, key: Key) -> bool:
+    """Whether a bare key could count a unit of the question, as 25 could mean $0.25 in cents."""
+    if wanted.unit or not quantity.unit:
+        return False
+    amount = quantity.value * quantity.unit.size
+    return any(amount == wanted.value * size for size in key.question.sizes(quantity.unit.measure))
 
 
 def _is_rounded(quantity: Quantity, wanted: Quantity) -> bool:
@@ -135,5 +145,8 @@ def _is_misspelt(word: str, wanted: str) -> bool:
     longest = max(len(word), len(wanted))
     if word == wanted or len(wanted) < _SHORTEST_MISSPELT or longest > len(wanted) + 2:
         return False
-    shared = len(commonprefix([word, wanted])) + len(commonprefix([word[::-1], wanted[::-1]]))
-    return shared >= longest - 2
+    return _shared_start(word, wanted) + _shared_start(word[::-1], wanted[::-1]) >= longest - 2
+
+
+def _shared_start(one: str, other: str) -> int:
+    return sum(takewhile(bool, map(eq, one, other)))

@@ -27,13 +27,16 @@ class Question:
     """The value of each quantity, and how it is written."""
     units: frozenset[tuple[str, Fraction]]
     """The measure and size of each unit that the stem names."""
-    offers_alternatives: bool
     asks_for_form: bool
     asks_for_percent: bool
     asked_kinds: frozenset[str]
     """The "triangle" of "Which triangle?" and of "What kind of triangle?"."""
     counted_part: int | None
     """The 8 of "How many eighths?"."""
+
+    def sizes(self, measure: str) -> set[Fraction]:
+        """The sizes of the units of this measure that the stem names."""
+        return {size for named, size in self.units if named == measure}
 
 
 def read_question(text: str) -> Question:
@@ -52,7 +55,6 @@ def read_question(text: str) -> Question:
         quantities=quantities,
         figures=frozenset((quantity.value, quantity.written) for quantity in quantities),
         units=frozenset((unit.measure, unit.size) for unit in units),
-        offers_alternatives=not words.isdisjoint(("or", "which")),
         asks_for_form=any(f" {request} " in spaced for request in FORM_REQUESTS),
         asks_for_percent=not words.isdisjoint(("%", "percentage")),
         asked_kinds=frozenset(

@@ -1,20 +1,19 @@
-"""Whether a learner has reached the answer (ANS-28 to ANS-31)."""
+"""Whether a learner has reached the answer (ANS-29 to ANS-31)."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Final
 
-from hornbook_kernel.answers.key import Key, read_key
+from hornbook_kernel.answers.guesses import with_guesses
+from hornbook_kernel.answers.key import Key, Phrase, read_key
 from hornbook_kernel.answers.mentions import Kind, Match
-from hornbook_kernel.answers.stances import Reading, Remark, Stance
-from hornbook_kernel.answers.vocabulary import Role
+from hornbook_kernel.answers.stances import CLAIMS, Reading, Remark, Stance
+from hornbook_kernel.answers.terms import Term
+from hornbook_kernel.answers.vocabulary import ROLES, Role
 
 _TURNS: Final = 6
 _WORDS_OF_A_STATEMENT: Final = 4
-_CLAIMS: Final = (Stance.DECLARED, Stance.RESULT, Stance.OFFERED)
-_SEPARATORS: Final = frozenset({Role.STOP, Role.PAUSE, Role.FILLER, Role.OPTION, Role.AND})
-_BETWEEN_GUESSES: Final = _SEPARATORS | {Role.OR, Role.CUE, Role.PROPOSAL}
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,24 +49,24 @@ def key_reached(key: Key, said: Sequence[str]) -> Reached:
 
 
 def _verdict(reading: Reading, key: Key) -> _Verdict:
-    """Follow a turn from claim to claim, to the one that it settles on."""
+    """Follow a turn from claim to claim, to the one that it settles on (ANS-29)."""
     held: Remark | None = None
     holds_key = doubt = used_key = False
     since: set[Role] = set()  # the roles that have gone by since the held claim
     place = 0
-    for remark, is_guess in _with_guesses(reading):
+    for remark, is_guess in with_guesses(reading):
         mention, stance = remark.mention, remark.stance
-        since.update(term.role for term in reading.terms[place : mention.first])
+        _note_roles(since, reading.terms[place : mention.first])
         place = mention.end
         is_key = mention.match is Match.KEY
         if stance is Stance.DENIED and is_key:
             held, holds_key, doubt = (None if holds_key else held), False, False
         elif stance is Stance.WORKING:
             used_key |= is_key and not mention.given
-        elif not is_guess and not _is_claim(remark, since):
-            doubt |= mention.match is not Match.RIVAL and stance in (*_CLAIMS, Stance.PASSING)
-        elif held and not is_guess and _stands(held, reading, remark, since):
-            doubt |= is_key
+        elif not is_guess and not _is_claim(remark, since, holds_key):
+            doubt |= mention.match is not Match.RIVAL and stance in (*CLAIMS, Stance.PASSING)
+        elif held and _stands(held, held is reading.remarks[0], remark, since):
+            doubt |= is_key and not is_guess
         else:
             is_final = is_guess or stance is Stance.DECLARED or Role.CORRECTION in since
             doubt = (doubt or holds_key) and not is_final
@@ -79,66 +78,34 @@ def _verdict(reading: Reading, key: Key) -> _Verdict:
     return _Verdict.NO
 
 
-def _is_claim(remark: Remark, since: set[Role]) -> bool:
-    mention = remark.mention
-    if remark.stance not in _CLAIMS or mention.match is Match.NEAR:
+def _note_roles(since: set[Role], terms: Sequence[Term]) -> None:
+    for term in terms:
+        since.add(term.role)
+        if term.role is Role.STOP:  # A reason ends with its sentence.
+            since.discard(Role.REASON)
+
+
+def _is_claim(remark: Remark, since: set[Role], holds_key: bool) -> bool:
+    mention, stance = remark.mention, remark.stance
+    if stance not in CLAIMS or mention.match is Match.NEAR:
         return False
-    if mention.match is Match.KEY or remark.stance is Stance.DECLARED:
+    if mention.match is Match.KEY or stance is Stance.DECLARED or Role.CORRECTION in since:
         return True
-    return Role.CORRECTION in since or not (mention.given or mention.kind is Kind.OTHER_WORDS)
+    if mention.kind is Kind.OTHER_WORDS:
+        return False
+    return not mention.given or (holds_key and stance is Stance.RESULT)
 
 
-def _stands(held: Remark, reading: Reading, later: Remark, since: set[Role]) -> bool:
+def _stands(held: Remark, opens_turn: bool, later: Remark, since: set[Role]) -> bool:
     """Whether a later claim is only said in support of the held one."""
-    if later.stance is Stance.DECLARED or Role.CORRECTION in since:
+    if later.stance is Stance.DECLARED or not since.isdisjoint((Role.CORRECTION, Role.OR)):
         return False
     if held.stance is Stance.DECLARED:
         return True
     if held.mention.match is not Match.KEY or Role.CONCLUSION in since:
         return False
-    opens_turn = held is reading.remarks[0] and held.stance is Stance.OFFERED
-    is_bare = not held.clause.new_words and not held.clause.on_topic
-    return (
-        Role.REASON in since
-        or (opens_turn and is_bare and later.stance is Stance.RESULT)
-        or (held.mention.kind is not Kind.QUANTITY and later.mention.kind is Kind.QUANTITY)
-    )
-
-
-def _with_guesses(reading: Reading) -> Iterator[tuple[Remark, bool]]:
-    """Each remark, and whether it is one of a list of guesses."""
-    for run, has_or in _runs(reading):
-        differ = any(remark.mention.match is Match.RIVAL for remark in run)
-        known = sum(remark.mention.kind is not Kind.OTHER_WORDS for remark in run)
-        is_list = differ and len(run) > 1 and (has_or or known > 1 or len(run) > 2)
-        yield from ((remark, is_list and known > 0) for remark in run)
-
-
-def _runs(reading: Reading) -> Iterator[tuple[list[Remark], bool]]:
-    """Remarks that follow one another as in a list, and whether "or" joins any of them."""
-    run: list[Remark] = []
-    has_or = False
-    for remark in reading.remarks:
-        gap = reading.terms[run[-1].mention.end : remark.mention.first] if run else []
-        roles = {term.role for term in gap}
-        offers_another = Role.OR in roles or any(term.text == "?" for term in gap)
-        if run and not _are_listed(run[-1], remark, roles, offers_another):
-            yield run, has_or
-            run, has_or = [], False
-        has_or |= bool(run) and offers_another
-        run.append(remark)
-    yield run, has_or
-
-
-def _are_listed(one: Remark, other: Remark, gap: set[Role], offers_another: bool) -> bool:
-    if any(remark.stance not in (*_CLAIMS, Stance.PASSING) for remark in (one, other)):
-        return False
-    if offers_another:
-        return gap <= _BETWEEN_GUESSES
-    kinds = {one.mention.kind, other.mention.kind}
-    if Kind.OTHER_WORDS in kinds and (Kind.QUANTITY in kinds or not gap - {Role.FILLER}):
-        return False
-    return gap <= _SEPARATORS and one.stance is not Stance.RESULT
+    is_headline = opens_turn and held.stance is Stance.OFFERED and held.clause.is_bare
+    return Role.REASON in since or (is_headline and later.stance is Stance.RESULT)
 
 
 def _may_be_reworded(reading: Reading, key: Key) -> bool:
@@ -148,7 +115,13 @@ def _may_be_reworded(reading: Reading, key: Key) -> bool:
     words = {term.text for term in reading.terms}
     has_content = any(term.role is Role.CONTENT for term in reading.terms)
     return any(
-        (has_content and len(phrase) >= _WORDS_OF_A_STATEMENT) or words.issuperset(phrase)
+        (has_content and _is_statement(phrase)) or words.issuperset(phrase)
         for phrase in key.phrases
         if all(word.isalpha() and len(word) > 1 for word in phrase)
     )
+
+
+def _is_statement(phrase: Phrase) -> bool:
+    """Whether a key is more than a name, as "she was ill" and "in the forest" are."""
+    has_grammar = any(ROLES.get(word) in (Role.SMALL, Role.CUE) for word in phrase)
+    return len(phrase) >= _WORDS_OF_A_STATEMENT or (len(phrase) > 1 and has_grammar)

@@ -5,9 +5,9 @@ from typing import Final
 
 from hornbook_kernel.answers.key import Key, read_key
 from hornbook_kernel.answers.mentions import Match
+from hornbook_kernel.answers.quantities import Quantity
 from hornbook_kernel.answers.stances import Reading, Stance
 from hornbook_kernel.answers.tokens import Token, read_tokens
-from hornbook_kernel.answers.vocabulary import CLAUSE_BREAKS, Role
 
 _GAP: Final = "[withheld]"
 _WORDS_OF_A_QUOTATION: Final = 4
@@ -32,25 +32,21 @@ def _spellings(text: str, key: Key) -> Iterator[tuple[int, int]]:
     reading = Reading(text, key)
     for remark in reading.remarks:
         mention = remark.mention
-        first, last = reading.terms[mention.first], reading.terms[mention.end - 1]
+        terms = reading.terms[mention.first : mention.end]
         # A wrong sign, unit or notation tells the writer as much as the right one.
-        is_key = mention.match is not Match.RIVAL or any(
-            abs(found.value) == abs(wanted.value) or found.same_amount(wanted)
-            for found in filter(None, [first.quantity])
-            for wanted in key.quantities
-            if not mention.given
+        tells = mention.match is not Match.RIVAL or (
+            not mention.given and _has_keys_value(terms[0].quantity, key)
         )
-        # A gap in words that the writer knows, or can guess, would show what was taken out.
-        is_restated = mention.given and remark.stance is Stance.WORKING
-        following = reading.terms[mention.end : mention.end + 1]
-        is_grammar = (
-            first is last
-            and first.role in (Role.SMALL, *CLAUSE_BREAKS)
-            and any(term.role is Role.CONTENT for term in following)
-            and not remark.cued
-        )
-        if is_key and not is_restated and not is_grammar:
-            yield first.start, last.end
+        # A gap in the question's own sum would show what was taken out.
+        if tells and not (mention.given and remark.stance is Stance.WORKING):
+            yield terms[0].start, terms[-1].end
+
+
+def _has_keys_value(found: Quantity | None, key: Key) -> bool:
+    return found is not None and any(
+        abs(found.value) == abs(wanted.value) or found.same_amount(wanted)
+        for wanted in key.quantities
+    )
 
 
 def _quotations(

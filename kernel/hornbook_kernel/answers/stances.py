@@ -3,7 +3,7 @@
 Only the few terms on each side of a mention are looked at, and a summary of its clause.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import Final
@@ -16,6 +16,7 @@ from hornbook_kernel.answers.vocabulary import CLAUSE_BREAKS, Role
 _REACH: Final = 8
 _CUES: Final = frozenset({Role.CUE, Role.EQUALS, Role.ANSWER})
 _LOOKED_PAST: Final = _CUES | {Role.FILLER, Role.OPTION}
+_COMPARISONS: Final = {">": "larger", "<": "smaller"}
 _ARITHMETIC: Final = frozenset({Role.QUANTITY, Role.VARIABLE, Role.OPERATOR})
 
 
@@ -26,7 +27,7 @@ class Stance(Enum):
     """Not about the answer: "page 4"."""
     DENIED = auto()
     ASKED_ABOUT = auto()
-    """ "What is a whale?" """
+    """The whale of "What is a whale?"."""
     DECLARED = auto()
     """Called the answer."""
     RESULT = auto()
@@ -34,6 +35,9 @@ class Stance(Enum):
     OFFERED = auto()
     PASSING = auto()
     """Code cannot tell whether it is offered."""
+
+
+CLAIMS: Final = (Stance.DECLARED, Stance.RESULT, Stance.OFFERED)
 
 
 @dataclass(slots=True)
@@ -44,14 +48,27 @@ class Clause:
     new_words: int = 0
     """How many of its other content words are no part of the key or of a choice."""
 
+    @property
+    def is_bare(self) -> bool:
+        return not self.on_topic and not self.new_words
+
 
 @dataclass(frozen=True, slots=True)
 class Side:
-    """One side of a mention: the roles looked past, then the role and place reached."""
+    """One side of a mention: the roles looked past, then the term reached."""
 
-    past: frozenset[Role]
+    past: set[Role]
     role: Role
     at: int
+    text: str
+
+    @property
+    def is_break(self) -> bool:
+        return self.role in CLAUSE_BREAKS
+
+    @property
+    def is_cue(self) -> bool:
+        return self.role is Role.PROPOSAL or not self.past.isdisjoint(_CUES)
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,30 +87,33 @@ class Reading:
 
     def __init__(self, text: str, key: Key) -> None:
         self.terms = read_terms(text)
-        self._key = key
+        self.key = key
         mentions = find_mentions(self.terms, key)
         self._clauses = _clauses(self.terms, mentions, key)
-        self.remarks = [self._remark(mention) for mention in mentions]
+        self.has_new_words = any(clause.new_words for clause in self._clauses)
+        self.remarks: list[Remark] = []
+        for mention in mentions:
+            self.remarks.append(self._remark(mention))
 
     def _remark(self, mention: Mention) -> Remark:
-        before = self._side(range(mention.first - 1, -1, -1)[:_REACH])
-        after = self._side(range(mention.end, len(self.terms))[:_REACH])
+        before = self._side(range(mention.first - 1, -1, -1))
+        after = self._side(range(mention.end, len(self.terms)))
+        clause = self._clauses[mention.first]
         stance = self._set_aside(mention, before, after) or self._put_forward(
-            mention, before, after
+            mention, clause, before, after
         )
-        cued = bool(before.past & _CUES) or before.role is Role.PROPOSAL
-        return Remark(mention, stance, self._clauses[mention.first], cued)
+        return Remark(mention, stance, clause, before.is_cue)
 
     def _role(self, at: int) -> Role:
         return self.terms[at].role if 0 <= at < len(self.terms) else Role.STOP
 
-    def _side(self, places: Iterable[int]) -> Side:
+    def _side(self, places: range) -> Side:
         past: set[Role] = set()
-        for at in places:
+        for at in places[:_REACH]:
             if (role := self.terms[at].role) not in _LOOKED_PAST:
-                return Side(frozenset(past), role, at)
+                return Side(past, role, at, self.terms[at].text)
             past.add(role)
-        return Side(frozenset(past), Role.STOP, len(self.terms))
+        return Side(past, Role.STOP, places.stop, "")
 
     def _set_aside(self, mention: Mention, before: Side, after: Side) -> Stance | None:
         if self._is_working(mention):
@@ -103,11 +123,9 @@ class Reading:
             mention.kind is Kind.QUANTITY and self._role(mention.end) is Role.OWN
         ):
             return Stance.ASIDE
-        if before.role is Role.DENIAL or self._is_called_wrong(mention, after):
+        if self._is_denied(before) or self._is_called_wrong(mention, after):
             return Stance.DENIED
-        if before.role is Role.ASKING and before.past and Role.ANSWER not in before.past:
-            return Stance.ASKED_ABOUT
-        if before.role is Role.ASKING and self.terms[before.at].text != "what":
+        if before.role is Role.ASKING and Role.ANSWER not in before.past:
             return Stance.ASKED_ABOUT
         return None
 
@@ -116,7 +134,8 @@ class Reading:
         left = first - 1 - (first > 0 and terms[first - 1].text == "(")
         if self._role(left) is Role.OPERATOR:
             return True
-        if self._role(end) is Role.OPERATOR and not terms[end].text.isalpha():
+        mark = terms[end].text if self._role(end) is Role.OPERATOR else ""
+        if mark and not mark.isalpha() and mark not in _COMPARISONS:
             return True
         if self._are_multiplied(first) or self._are_multiplied(end):
             return True
@@ -138,79 +157,80 @@ class Reading:
             and self.terms[at - 1].end == self.terms[at].start
         )
 
+    def _is_denied(self, before: Side) -> bool:
+        if before.role is Role.OR and self.remarks:  # "not 54 or 56"
+            last = self.remarks[-1]
+            return last.stance is Stance.DENIED and last.mention.end == before.at
+        return before.role is Role.DENIAL
+
     def _is_called_wrong(self, mention: Mention, after: Side) -> bool:
         if self.terms[mention.first].text in ("no", "false"):  # "No it isn't" agrees with itself.
             return False
         if after.role is not Role.DENIAL:
             return after.role is Role.WRONG
-        denied = self._side(range(after.at + 1, len(self.terms))[:_REACH])
-        return denied.role is Role.RIGHT or denied.role in CLAUSE_BREAKS
+        denied = self._side(range(after.at + 1, len(self.terms)))
+        return denied.role is Role.RIGHT or denied.is_break
 
-    def _put_forward(self, mention: Mention, before: Side, after: Side) -> Stance:
+    def _put_forward(self, mention: Mention, clause: Clause, before: Side, after: Side) -> Stance:
         if before.role is Role.WONDERING:
             return Stance.PASSING
-        if Role.ANSWER in before.past or (
-            Role.CUE in after.past
-            and (after.role is Role.RIGHT or (Role.ANSWER in after.past and _ends(after)))
-        ):
+        is_called_right = after.role is Role.RIGHT or (Role.ANSWER in after.past and after.is_break)
+        if Role.ANSWER in before.past or (Role.CUE in after.past and is_called_right):
             return Stance.DECLARED
         follows_number = before.role in (Role.QUANTITY, Role.VARIABLE)
         if Role.EQUALS in before.past or (follows_number and Role.CUE in before.past):
             return Stance.RESULT
-        clause = self._clauses[mention.first]
         if mention.given:
             return Stance.OFFERED if self._is_picked(clause, before, after) else Stance.PASSING
         if mention.kind is Kind.QUANTITY:
-            return self._of_quantity(mention, clause, before)
+            return self._of_quantity(mention, clause, before, after)
         return self._of_words(mention, clause, before)
 
     def _is_picked(self, clause: Clause, before: Side, after: Side) -> bool:
         """Whether something that the question holds is chosen, and not merely repeated."""
-        if before.role not in CLAUSE_BREAKS and before.role is not Role.OR:
-            return self._key.question.offers_alternatives and _is_plain(clause, before)
-        if _ends(after) or after.role in (Role.RIGHT, Role.DENIAL, Role.OR):
-            return after.role is not Role.DENIAL or not after.past
-        return self._key.question.offers_alternatives and _is_plain(clause, after)
+        words = self.key.question.words
+        opens = before.is_break or before.role is Role.OR
+        if opens and (after.is_break or after.role in (Role.RIGHT, Role.OR)):
+            return True
+        if opens and after.role is Role.DENIAL:  # "whale not shark", but not "a whale is not…"
+            return not after.past
+        if opens and after.text in _COMPARISONS:
+            return _COMPARISONS[after.text] in words
+        return (
+            not words.isdisjoint(("or", "which"))
+            and Role.CUE in (after if opens else before).past
+            and not clause.new_words
+            and Role.DENIAL not in clause.roles
+        )
 
-    def _of_quantity(self, mention: Mention, clause: Clause, before: Side) -> Stance:
+    def _of_quantity(self, mention: Mention, clause: Clause, before: Side, after: Side) -> Stance:
         term = self.terms[mention.first]
-        opens = before.role in CLAUSE_BREAKS
-        cued = bool(before.past & _CUES)
         unit = term.quantity and term.quantity.unit
-        if unit and not self._key.knows(unit) and not clause.on_topic:
-            alone = (opens or cued) and _ends(
-                self._side(range(mention.end, len(self.terms))[:_REACH])
-            )
-            return Stance.OFFERED if alone else Stance.ASIDE
-        if cued or clause.on_topic or (opens and clause.new_words <= 1):
+        if unit and not self.key.knows(unit) and not clause.on_topic:
+            is_alone = (before.is_break or before.is_cue) and after.is_break
+            return Stance.OFFERED if is_alone else Stance.ASIDE
+        if before.is_cue or clause.on_topic or (before.is_break and clause.new_words <= 1):
             return Stance.OFFERED
-        is_pronoun = term.text == "1" and term.end - term.start == len("one")
-        closed = self._role(mention.end) is not Role.CONTENT
-        return Stance.OFFERED if closed and not is_pronoun else Stance.PASSING
+        may_be_pronoun = term.text == "1"  # "a hard one"
+        counts_something = self._role(mention.end) is Role.CONTENT
+        return Stance.PASSING if counts_something or may_be_pronoun else Stance.OFFERED
 
     def _of_words(self, mention: Mention, clause: Clause, before: Side) -> Stance:
         term = self.terms[mention.first]
-        if mention.end - mention.first == 1 and (
-            term.role is not Role.CONTENT or len(term.text) < 3
-        ):
-            if Role.OPTION in before.past:
-                return Stance.OFFERED
-            if Role.REQUEST in clause.roles or self._role(mention.end + 1) is Role.REQUEST:
-                return Stance.ASIDE
-            is_led = before.role in CLAUSE_BREAKS or before.past & _CUES
-            stands_out = not clause.new_words or self._role(mention.end) in CLAUSE_BREAKS
-            return Stance.OFFERED if is_led and stands_out else Stance.PASSING
-        beside = (self._role(mention.first - 1), self._role(mention.end))
-        return Stance.OFFERED if clause.on_topic or Role.CONTENT not in beside else Stance.PASSING
-
-
-def _ends(after: Side) -> bool:
-    return after.role in CLAUSE_BREAKS
-
-
-def _is_plain(clause: Clause, side: Side) -> bool:
-    """Whether a clause says "X is …" or "… is X" in the question's own words."""
-    return Role.CUE in side.past and not clause.new_words and Role.DENIAL not in clause.roles
+        is_word = term.role is Role.CONTENT
+        if mention.end - mention.first > 1 or (is_word and len(term.text) > 2):
+            beside = (self._role(mention.first - 1), self._role(mention.end))
+            is_buried = is_word and Role.CONTENT in beside and not clause.on_topic
+            return Stance.PASSING if is_buried else Stance.OFFERED
+        # A letter, a symbol, or a word such as "yes".
+        if Role.OPTION in before.past:
+            return Stance.OFFERED
+        asks = Role.REQUEST in clause.roles or self._role(mention.end + 1) is Role.REQUEST
+        if asks and mention.kind is Kind.PHRASE:
+            return Stance.ASIDE
+        stands_out = not clause.new_words or self._role(mention.end) in CLAUSE_BREAKS
+        is_led = before.is_break or before.is_cue or before.role is Role.OR
+        return Stance.OFFERED if is_led and stands_out else Stance.PASSING
 
 
 def _clauses(terms: Sequence[Term], mentions: Sequence[Mention], key: Key) -> list[Clause]:

@@ -1,4 +1,4 @@
-"""Text as terms: quantities with their signs, and words and marks with their roles (ANS-9 to 11)."""
+"""Text as terms: signed quantities, and words and marks with their roles (ANS-9 to ANS-11)."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -12,6 +12,7 @@ from hornbook_kernel.answers.vocabulary import ARTICLES, ROLES, Phrases, Role
 _ROLES: Final = Phrases({words_of(phrase): role for phrase, role in ROLES.items()})
 _LIST_NUMBER: Final = re.compile(r"^[ \t]*([0-9]{1,2})[.)] ", re.MULTILINE)
 _ORDINAL_ENDINGS: Final = ("st", "nd", "rd", "th")
+_SIGNS: Final = ("-", "minus", "negative")
 _OPERANDS: Final = (Role.QUANTITY, Role.VARIABLE)
 _OPERATORS_BETWEEN_OPERANDS: Final = {
     "-": "-",
@@ -87,9 +88,12 @@ def _quantity_term(quantity: Quantity, start: int, end: int) -> Term:
 def _with_signs(terms: Sequence[Term]) -> list[Term]:
     signed: list[Term] = []
     for term in terms:
-        if term.quantity and signed and _is_sign(signed[-2:], term):
+        mark = signed[-1].text if signed and term.quantity else ""
+        if term.quantity and mark in _SIGNS and _is_sign(signed[-2:], term):
             negative = replace(term.quantity, value=-term.quantity.value)
             signed[-1] = _quantity_term(negative, signed[-1].start, term.end)
+        elif mark == "+" and (len(signed) == 1 or signed[-2].role is Role.EQUALS):
+            signed[-1] = term
         else:
             signed.append(term)
     return signed
@@ -97,8 +101,8 @@ def _with_signs(terms: Sequence[Term]) -> list[Term]:
 
 def _is_sign(leading: Sequence[Term], number: Term) -> bool:
     *earlier, mark = leading
-    if mark.text not in ("-", "minus") or not earlier:
-        return mark.text in ("-", "minus", "negative")
+    if mark.text == "negative" or not earlier:
+        return True
     before = earlier[0]
     if before.role in _OPERANDS or before.text == ")":
         return False

@@ -77,6 +77,7 @@ UNITS: Final[dict[str, tuple[str, str]]] = {
 ROLES: Final[dict[str, Role]] = {
     phrase: Role(role) for role, phrases in _DATA["roles"].items() for phrase in phrases
 }
+OPPOSITES: Final[list[list[str]]] = _DATA["opposites"]
 ARTICLES: Final[list[str]] = _DATA["articles"]
 PLACE_KINDS: Final[list[str]] = _DATA["place_kinds"]
 FORM_REQUESTS: Final[list[str]] = _DATA["form_requests"]

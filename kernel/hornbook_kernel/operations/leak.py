@@ -1,4 +1,4 @@
-"""The `leak` operation: whether a reply states the key, or a reason without it (spec/answers.md)."""
+"""The `leak` operation: the key in a reply, or in a reviewer's reason (spec/answers.md)."""
 
 from hornbook_kernel.answers import states_answer, without_key
 from hornbook_kernel.values import Fields, Map, to_text
