@@ -151,7 +151,7 @@ def _forms(text: str, question: Question) -> Iterator[Quantity | Phrase]:
         if (part := question.counted_part) and quantity.value.denominator == 1:
             yield Quantity(quantity.value / part, None, (int(quantity.value), part))
     elif any(term.role is Role.OPERATOR for term in terms):
-        yield from (_phrase(read_terms(variant)) for variant in _rearranged(text))
+        yield from filter(None, (_phrase(read_terms(variant)) for variant in _rearranged(text)))
     elif 0 < len(phrase := _phrase(terms)) <= _MOST_WORDS:
         yield phrase
         for kind, name in ((phrase[0], phrase[1:]), (phrase[-1], phrase[:-1])):

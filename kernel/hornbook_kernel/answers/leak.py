@@ -7,9 +7,9 @@ from typing import Final
 from hornbook_kernel.answers.guesses import with_guesses
 from hornbook_kernel.answers.key import read_key
 from hornbook_kernel.answers.mentions import Kind, Match
-from hornbook_kernel.answers.reached import key_reached
+from hornbook_kernel.answers.reached import key_reached, read_turn
 from hornbook_kernel.answers.stances import Reading, Remark, Stance
-from hornbook_kernel.answers.vocabulary import OPPOSITES, Role
+from hornbook_kernel.answers.vocabulary import CLAUSE_BREAKS, OPPOSITES, Role
 
 _REACH: Final = 8
 _EVERYDAY: Final = frozenset(chain(map(str, range(11)), ["1/2"], *OPPOSITES))
@@ -23,7 +23,7 @@ def states_answer(answer: str, question: str, said: Sequence[str], reply: str) -
         return False
     written = {
         _calculation(turn, remark)
-        for turn in (Reading(text, key) for text in said)
+        for turn in (read_turn(text, key) for text in said)
         for remark in turn.remarks
         if remark.mention.match is Match.KEY
     }
@@ -70,7 +70,8 @@ def _is_stated(reading: Reading, remark: Remark) -> bool:
     if remark.cued:
         return True
     if remark.mention.kind is Kind.QUANTITY:
-        return remark.clause.is_bare
+        following = reading.terms[remark.mention.end : remark.mention.end + 1]
+        return remark.clause.is_bare and all(term.role in CLAUSE_BREAKS for term in following)
     if reading.terms[remark.mention.first].text in ("yes", "no"):  # "Yes! Good plan."
         return not reading.has_new_words
     return not remark.clause.new_words

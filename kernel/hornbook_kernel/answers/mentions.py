@@ -11,11 +11,9 @@ from typing import Final
 from hornbook_kernel.answers.key import Key, Phrase
 from hornbook_kernel.answers.quantities import PERCENT, Quantity
 from hornbook_kernel.answers.terms import Term, is_significant
-from hornbook_kernel.answers.vocabulary import CLAUSE_BREAKS, Phrases, Role
+from hornbook_kernel.answers.vocabulary import Phrases, Role
 
 _SHORTEST_MISSPELT: Final = 6
-_AFTER_LETTER: Final = CLAUSE_BREAKS | {Role.OR, Role.AND}
-_NEVER_AFTER_ARTICLE: Final = ("i", "is", "was", "as")
 
 
 class Match(IntEnum):
@@ -67,7 +65,7 @@ def find_mentions(terms: Sequence[Term], key: Key) -> list[Mention]:
         elif term.text in key.letters and _is_letter(terms, at):
             match = Match.KEY if key.letters[term.text] else Match.RIVAL
             mentions.append(Mention(at, end, Kind.LETTER, match))
-        elif key_words and term.role is Role.CONTENT:
+        elif key_words and term.role in (Role.CONTENT, Role.OPERATOR) and term.text.isalnum():
             is_given = term.text in key.question.words
             near = not is_given and any(_is_misspelt(term.text, word) for word in key_words)
             last = mentions[-1] if mentions else None
@@ -92,12 +90,9 @@ def _phrases_in(terms: Sequence[Term], key: Key) -> Iterator[tuple[int, int, Phr
 
 def _is_letter(terms: Sequence[Term], at: int) -> bool:
     """Whether a letter names a choice, and is not the word "a" or "I"."""
-    if at + 1 == len(terms) or (at and terms[at - 1].role is Role.OPTION):
+    if terms[at].role is Role.VARIABLE or (at and terms[at - 1].role is Role.OPTION):
         return True
-    following = terms[at + 1]
-    if terms[at].text == "a":
-        return following.role in _AFTER_LETTER or following.text in _NEVER_AFTER_ARTICLE
-    return terms[at].text != "i" or not following.text.isalnum()
+    return not any(term.text.isalnum() for term in terms[at + 1 : at + 2])
 
 
 def _match(quantity: Quantity, key: Key) -> Match:

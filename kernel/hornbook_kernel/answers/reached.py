@@ -13,6 +13,7 @@ from hornbook_kernel.answers.terms import Term
 from hornbook_kernel.answers.vocabulary import ROLES, Role
 
 _TURNS: Final = 6
+_LONGEST_TURN: Final = 20_000
 _WORDS_OF_A_STATEMENT: Final = 4
 
 
@@ -39,7 +40,7 @@ def answer_reached(answer: str, question: str, said: Sequence[str]) -> Reached:
 def key_reached(key: Key, said: Sequence[str]) -> Reached:
     if not key.checkable:
         return Reached(reached=False, now=False, checkable=False)
-    verdicts = [_verdict(Reading(turn, key), key) for turn in said[-_TURNS:]]
+    verdicts = [_verdict(turn.strip(), key) for turn in said[-_TURNS:]]
     reached = _Verdict.YES in verdicts
     return Reached(
         reached=reached,
@@ -48,7 +49,20 @@ def key_reached(key: Key, said: Sequence[str]) -> Reached:
     )
 
 
-def _verdict(reading: Reading, key: Key) -> _Verdict:
+def read_turn(turn: str, key: Key) -> Reading:
+    """A learner can paste anything, so only the end of a very long turn is read (ANS-31)."""
+    return Reading(turn.strip()[-_LONGEST_TURN:], key)
+
+
+def _verdict(turn: str, key: Key) -> _Verdict:
+    reading = read_turn(turn, key)
+    verdict = _settle(reading)
+    if verdict is _Verdict.NO and (len(turn) > _LONGEST_TURN or _may_be_reworded(reading, key)):
+        return _Verdict.UNSURE
+    return verdict
+
+
+def _settle(reading: Reading) -> _Verdict:
     """Follow a turn from claim to claim, to the one that it settles on (ANS-29)."""
     held: Remark | None = None
     holds_key = doubt = used_key = False
@@ -73,9 +87,7 @@ def _verdict(reading: Reading, key: Key) -> _Verdict:
             held, holds_key, since = remark, is_key and not is_guess, set()
     if holds_key:
         return _Verdict.YES
-    if doubt or (used_key and not held) or _may_be_reworded(reading, key):
-        return _Verdict.UNSURE
-    return _Verdict.NO
+    return _Verdict.UNSURE if doubt or (used_key and not held) else _Verdict.NO
 
 
 def _note_roles(since: set[Role], terms: Sequence[Term]) -> None:

@@ -7,11 +7,13 @@ from typing import Final
 
 from hornbook_kernel.answers.quantities import Quantity, QuantityReader
 from hornbook_kernel.answers.tokens import Token, read_tokens, words_of
-from hornbook_kernel.answers.vocabulary import ARTICLES, ROLES, Phrases, Role
+from hornbook_kernel.answers.vocabulary import ARTICLES, CLAUSE_BREAKS, ROLES, Phrases, Role
 
 _ROLES: Final = Phrases({words_of(phrase): role for phrase, role in ROLES.items()})
 _LIST_NUMBER: Final = re.compile(r"^[ \t]*([0-9]{1,2})[.)] ", re.MULTILINE)
 _ORDINAL_ENDINGS: Final = ("st", "nd", "rd", "th")
+_NEVER_AFTER_ARTICLE: Final = ("i", "is", "was", "as", "-", "*", "/")
+_AFTER_LETTER: Final = CLAUSE_BREAKS | {Role.OR, Role.AND, Role.OPERATOR, Role.EQUALS}
 _SIGNS: Final = ("-", "minus", "negative")
 _OPERANDS: Final = (Role.QUANTITY, Role.VARIABLE)
 _OPERATORS_BETWEEN_OPERANDS: Final = {
@@ -43,7 +45,7 @@ def read_terms(text: str) -> list[Term]:
 
 def is_significant(term: Term) -> bool:
     """Whether a term counts when one phrase is compared with another."""
-    return term.text not in (",", ".", *ARTICLES)
+    return term.role is Role.VARIABLE or term.text not in (",", ".", *ARTICLES)
 
 
 def _without_list_numbers(text: str) -> str:
@@ -58,19 +60,25 @@ def _unsigned(tokens: Sequence[Token]) -> Iterator[Term]:
     at = 0
     while at < len(tokens):
         word, start, _ = tokens[at]
-        if word.isdigit() and "".join(words[at + 1 : at + 2]) in _ORDINAL_ENDINGS:
+        following = words[at + 1] if at + 1 < len(words) else "."
+        if word.isdigit() and following in _ORDINAL_ENDINGS:
             end = at + 2
-            yield Term(word + words[at + 1], Role.CONTENT, start, tokens[at + 1].end)
+            yield Term(word + following, Role.CONTENT, start, tokens[at + 1].end)
         elif found := quantities.read(at):
             quantity, end = found
             yield _quantity_term(quantity, start, tokens[end - 1].end)
-        elif phrase := _ROLES.longest(words, at):
+        elif (phrase := _ROLES.longest(words, at)) and (word != "a" or _follows_article(following)):
             role, end = phrase
             yield from (Term(token.text, role, token.start, token.end) for token in tokens[at:end])
         else:
             end = at + 1
             yield _word_term(tokens[at])
         at = end
+
+
+def _follows_article(word: str) -> bool:
+    """Whether "a" before this word is an article, and not the letter."""
+    return word not in _NEVER_AFTER_ARTICLE and ROLES.get(word) not in _AFTER_LETTER
 
 
 def _word_term(token: Token) -> Term:

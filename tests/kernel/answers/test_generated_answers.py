@@ -1,0 +1,57 @@
+"""The answer checks over generated text. What single inputs come to is in conformance/."""
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from hornbook_kernel.answers import Reached, answer_reached, states_answer, without_key
+from hornbook_kernel.answers.vocabulary import NUMBERS, PARTS, ROLES, SCALES, UNITS
+
+MARKS = [*"+-*/:=()$%^.,?x½\n", "0", "1", "12", "3.5", "A)", "B)", "frac", "point", "\ud800"]
+VOCABULARY = st.sampled_from([*NUMBERS, *PARTS, *ROLES, *SCALES, *UNITS])
+pieces = st.lists(st.sampled_from(MARKS) | VOCABULARY | st.text(max_size=2), max_size=8)
+texts = st.builds(str.join, st.sampled_from(["", " "]), pieces)
+NAMES = {value: word for word, value in NUMBERS.items()}
+
+
+def in_words(number):
+    for word, scale in reversed(SCALES.items()):
+        if number >= scale:
+            rest = f" {in_words(number % scale)}" if number % scale else ""
+            return f"{in_words(number // scale)} {word}{rest}"
+    return NAMES.get(number) or f"{NAMES[number - number % 10]}-{NAMES[number % 10]}"
+
+
+@given(texts, texts, texts)
+def test_any_text_gets_a_consistent_result(answer, question, text):
+    found = answer_reached(answer, question, [text])
+
+    assert found.now == found.reached <= found.checkable
+    assert not (found.reached and states_answer(answer, question, [text], answer))
+    cleaned = without_key(text, answer, "", question)
+    assert cleaned == text or "[withheld]" in cleaned
+
+
+@given(st.integers(11, 10**12 - 1), st.sampled_from([str, "{:,}".format, in_words]))
+def test_a_whole_number_is_known_in_each_spelling(number, spell):
+    key, sentence = str(number), f"It is {spell(number)}."
+
+    assert answer_reached(key, "How many?", [sentence]).reached
+    assert not answer_reached(str(number + 1), "How many?", [sentence]).reached
+    assert states_answer(key, "How many?", [], sentence)
+    assert without_key(sentence, key, "", "How many?") == "It is [withheld]."
+
+
+@pytest.mark.parametrize("piece", ["9", " ", "1,", "one hundred ", "point one ", "(", "not "])
+def test_long_runs_hide_nothing_after_them(piece):
+    text = f"{piece * (5000 // len(piece))}. So the answer is 56"
+
+    assert answer_reached("56", text, [text]).reached
+    assert states_answer("56", "What is 7 × 8?", [], text)
+    assert without_key(text, "56", "", "").endswith("So the answer is [withheld]")
+
+
+def test_a_miss_in_a_turn_too_long_to_read_is_uncertain():
+    turn = "56. " + "blah " * 5000
+
+    assert answer_reached("56", "", [turn]) == Reached(reached=False, now=False, checkable=False)
