@@ -10,7 +10,7 @@ from hornbook_kernel.answers.key import Key, Phrase, read_key
 from hornbook_kernel.answers.mentions import Kind, Match
 from hornbook_kernel.answers.stances import CLAIMS, Reading, Remark, Stance
 from hornbook_kernel.answers.terms import Term
-from hornbook_kernel.answers.vocabulary import ROLES, Role
+from hornbook_kernel.answers.vocabulary import PLACE_KINDS, ROLES, Role
 
 _TURNS: Final = 6
 _LONGEST_TURN: Final = 20_000
@@ -121,13 +121,14 @@ def _stands(held: Remark, opens_turn: bool, later: Remark, since: set[Role]) -> 
 
 
 def _may_be_reworded(reading: Reading, key: Key) -> bool:
-    """Whether the turn may give the key in other words, or in another order."""
+    """Whether the turn may give the key in other words, in another order, or by surname."""
     if key.question.choices or any(r.mention.match is Match.KEY for r in reading.remarks):
         return False
     words = {term.text for term in reading.terms}
-    has_content = any(term.role is Role.CONTENT for term in reading.terms)
+    content = {term.text for term in reading.terms if term.role is Role.CONTENT}
+    new = content.difference(key.question.words, PLACE_KINDS)
     return any(
-        (has_content and _is_statement(phrase)) or words.issuperset(phrase)
+        words.issuperset(phrase) or new == {phrase[-1]} or (content and _is_statement(phrase))
         for phrase in key.phrases
         if all(word.isalpha() and len(word) > 1 for word in phrase)
     )

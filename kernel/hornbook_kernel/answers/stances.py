@@ -205,6 +205,9 @@ class Reading:
 
     def _of_quantity(self, mention: Mention, clause: Clause, before: Side, after: Side) -> Stance:
         term = self.terms[mention.first]
+        leading = self.terms[max(0, mention.first - 2) : mention.first]
+        if [earlier.text for earlier in leading] == ["no", "."]:  # a correction, or "number"
+            return Stance.PASSING
         unit = term.quantity and term.quantity.unit
         if unit and not self.key.knows(unit) and not clause.on_topic:
             is_alone = (before.is_break or before.is_cue) and after.is_break
