@@ -1,84 +1,171 @@
 """`hornbook conformance`: run the suites and say where the answers differ."""
 
-from typing import TYPE_CHECKING, Annotated, Final
+import signal
+import sys
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from hornbook.cli.printing import complain, say, say_json
+from hornbook.cli.progress import progress_bar
 
 if TYPE_CHECKING:
-    from hornbook.conformance import CaseResult, ConformanceReport, Outcome
+    from hornbook.conformance.runner import Implementation
+    from hornbook.conformance.selection import Selection
+    from hornbook.conformance.writing import Reports
 
-_COUNTED_AS: Final["dict[Outcome, str]"] = {
-    "passed": "passed",
-    "failed": "failed",
-    "known_failure": "failed as known",
-    "unexpected_pass": "passed unexpectedly",
-    "unsupported": "unsupported",
-}
+Several = list[str] | None
+
+
+def _option(flag: str, metavar: str, meaning: str) -> Any:
+    return typer.Option(flag, metavar=metavar, help=meaning)
 
 
 def conformance(
     suite: Annotated[str | None, typer.Argument(help="One suite to run. By default, all.")] = None,
+    commands: Annotated[
+        Several,
+        _option("--impl", "COMMAND", "A program to test in place of Hornbook. May be repeated."),
+    ] = None,
+    timeout: Annotated[
+        float,
+        typer.Option(
+            metavar="SECONDS", min=0.01, max=86_400, help="A program's time for each case."
+        ),
+    ] = 10,
     folder: Annotated[
         str | None,
-        typer.Option(
+        _option(
             "--dir",
-            metavar="FOLDER",
-            help="Run this folder's suite files, not its subfolders', in place of Hornbook's.",
+            "FOLDER",
+            "Run this folder's suite files, not its subfolders', in place of Hornbook's.",
         ),
+    ] = None,
+    only: Annotated[
+        Several, _option("--only", "GLOB", "Choose cases by `suite/id` or suite.")
+    ] = None,
+    tags: Annotated[Several, _option("--tag", "TAG", "Choose cases by tag.")] = None,
+    rules: Annotated[Several, _option("--rule", "GLOB", "Choose cases by a rule's id.")] = None,
+    levels: Annotated[
+        Several, _option("--level", "LEVEL", "Choose the cases that a level requires.")
+    ] = None,
+    skip: Annotated[
+        Several, _option("--skip", "GLOB", "Skip cases by `suite/id` or suite.")
+    ] = None,
+    skip_tags: Annotated[Several, _option("--skip-tag", "TAG", "Skip cases by tag.")] = None,
+    required: Annotated[
+        Several,
+        _option("--require", "LEVEL", "Fail a case of this level that is unsupported or skipped."),
     ] = None,
     known_failures: Annotated[
         str | None,
-        typer.Option(
-            metavar="FILE", help="Cases that are expected to fail, one `suite/id` on each line."
+        _option(
+            "--known-failures",
+            "FILE",
+            "Cases that are expected to fail, one `suite/id` on each line.",
         ),
     ] = None,
     as_json: Annotated[
         bool, typer.Option("--json", help="Print every case's outcome as JSON.")
     ] = False,
+    junit: Annotated[str | None, _option("--junit", "FILE", "Save JUnit XML.")] = None,
+    html: Annotated[
+        str | None, _option("--html", "FILE", "Save a page with a column for each program.")
+    ] = None,
+    export: Annotated[
+        str | None,
+        _option("--export", "FOLDER", "Write out the suites, schemas and spec, and run nothing."),
+    ] = None,
 ) -> None:
-    """Run the conformance suites.
+    """Run the conformance suites, against Hornbook or against a port.
 
     Exits with 1 if a case fails, if a known failure passes, or if no case ran.
     """
-    from hornbook.conformance import run_conformance
     from hornbook.conformance.cases import read_case_names
+    from hornbook.conformance.export import export_suites
+    from hornbook.conformance.levels import level_named
+    from hornbook.conformance.selection import Selection
 
-    known = [] if known_failures is None else read_case_names(known_failures)
-    report = run_conformance(suite, folder=folder, known_failures=known)
-    if as_json:
-        say_json(report.to_json())
-    else:
-        _show(report)
-    if not report.ran:
-        cause = "every suite is unsupported" if report.cases else "none was found"
-        complain(f"No case ran: {cause}.")
-    if not report.passed:
+    if export is not None:
+        if suite or commands or folder:
+            raise typer.BadParameter("It takes no suite, --impl or --dir.", param_hint="--export")
+        say(export_suites(export))
+        return
+    selection = Selection(
+        suite=suite,
+        only=only or (),
+        tags=tags or (),
+        rules=rules or (),
+        levels=[level_named(name) for name in levels or ()],
+        skip=skip or (),
+        skip_tags=skip_tags or (),
+        required=[level_named(name) for name in required or ()],
+        known_failures=() if known_failures is None else set(read_case_names(known_failures)),
+    )
+    reports = _run(folder, selection, commands, timeout)
+    _deliver(reports, as_json, junit, html)
+    if not all(report.passed for report in reports.values()):
         raise typer.Exit(1)
 
 
-def _show(report: "ConformanceReport") -> None:
-    for case in report.cases:
-        _show_case(case)
-    for suite, part in report.by_suite().items():
-        say(f"{suite}: {_tally(part)}")
-    if report.cases:
-        say(f"\n{len(report.cases)} in all: {_tally(report)}")
+@contextmanager
+def _implementations(commands: Several, timeout: float) -> Iterator["dict[str, Implementation]"]:
+    """By name. All start at once, so that a mistyped command is told before any case runs."""
+    from hornbook.conformance.program import Program
+    from hornbook_kernel import __version__, call
+
+    if not commands:
+        yield {f"hornbook {__version__}": call}
+        return
+    with ExitStack() as running:
+        # A program has a session of its own, so a signal that ends this one must unwind to end it.
+        for stop in {signal.SIGTERM, getattr(signal, "SIGHUP", signal.SIGTERM)}:
+            before = signal.signal(stop, lambda number, _: sys.exit(128 + number))
+            running.callback(signal.signal, stop, before)
+        yield {
+            command: running.enter_context(Program(command, timeout))
+            for command in dict.fromkeys(commands)
+        }
 
 
-def _show_case(case: "CaseResult") -> None:
-    name = f"{case.suite}/{case.id}"
-    if case.outcome == "failed":
-        rules = f" ({', '.join(case.rules)})" if case.rules else ""
-        lines = [f"FAIL {name}{rules}", case.description, *case.problems]
-        say("\n  ".join(filter(None, lines)))
-    elif case.outcome == "known_failure":
-        say(f"KNOWN FAILURE {name}")
-    elif case.outcome == "unexpected_pass":
-        say(f"UNEXPECTED PASS {name}\n  Take it off the list of known failures.")
+def _run(
+    folder: str | None, selection: "Selection", commands: Several, timeout: float
+) -> "Reports":
+    from hornbook.conformance.cases import read_folder
+    from hornbook.conformance.runner import case_results, report_on
+
+    cases, edition = read_folder(folder)
+    selection.check(cases)
+    reports = {}
+    with _implementations(commands, timeout) as implementations, progress_bar("Cases") as advance:
+        total = len(implementations) * sum(map(selection.chooses, cases))
+        for name, implementation in implementations.items():
+            results = []
+            for result in case_results(cases, implementation, selection):
+                results.append(result)
+                advance(total)
+            reports[name] = report_on(results, cases, edition)
+    return reports
 
 
-def _tally(report: "ConformanceReport") -> str:
-    counts = {words: report.count(outcome) for outcome, words in _COUNTED_AS.items()}
-    return ", ".join(f"{count} {words}" for words, count in counts.items() if count)
+def _deliver(reports: "Reports", as_json: bool, junit: str | None, html: str | None) -> None:
+    from hornbook._files import write_atomically
+    from hornbook.conformance import writing
+
+    if as_json:
+        say_json(writing.as_json(reports))
+    else:
+        for passage in writing.as_text(reports):
+            say(passage)
+    for name, report in reports.items():
+        if not report.ran:
+            whose = f" on `{name}`" if len(reports) > 1 else ""
+            complain(f"No case ran{whose}: {writing.why_none_ran(report)}.")
+    if junit is not None:
+        write_atomically(junit, writing.as_junit(reports))
+    if html is not None:
+        from hornbook.conformance.comparison import as_html
+
+        write_atomically(html, as_html(reports))

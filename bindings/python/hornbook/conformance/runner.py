@@ -3,22 +3,34 @@
 import json
 import os
 import re
-from collections.abc import Callable, Collection, Iterable
-from importlib.resources import as_file, files
-from pathlib import Path, PureWindowsPath
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from dataclasses import replace
+from pathlib import PureWindowsPath
 from typing import Final, TypeAlias
 
 import hornbook_kernel
 from hornbook._files import read_json, unreadable
-from hornbook.conformance.cases import Case, read_cases
+from hornbook.conformance.cases import Case, Edition, read_folder
+from hornbook.conformance.levels import all_levels
 from hornbook.conformance.matching import differences, shown
-from hornbook.conformance.report import CaseResult, ConformanceReport, Outcome
-from hornbook_kernel.errors import HornbookError, bad_request
+from hornbook.conformance.report import CaseResult, ConformanceReport, LevelResult, Outcome
+from hornbook.conformance.selection import Selection
+from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.limits import ENVELOPE_NESTING
 from hornbook_kernel.values import Fields, Map, parse_json
 
 Implementation: TypeAlias = Callable[[str], str]
 """Answers one protocol line with another. A `HornbookError` fails that case alone."""
+
+GIVEN_UP: Final = "given_up"
+"""The code of the error with which an implementation's driver declines to send a request."""
+
+_NO_EXCUSE: Final[dict[Outcome, str]] = {
+    "unsupported": "is unsupported",
+    "skipped": "was skipped",
+    "known_failure": "is a known failure",
+}
+"""Outcomes that a run tolerates, unless it requires a level that holds the case."""
 
 _NO_OUTCOME: Final = ("bad_request", "internal_error")
 """Errors that say the operation was not carried out, which no case can expect."""
@@ -37,45 +49,68 @@ def run_conformance(
     `known_failures` names the cases that are expected to fail, each as `suite/id`.
     Raises `HornbookError` if a file cannot be read or no file holds the suite.
     """
-    with as_file(files("hornbook") / "suites") as bundled:
-        cases = read_cases(bundled if folder is None else Path(os.path.realpath(folder)))
-        return run_cases(_chosen(cases, suite), hornbook_kernel.call, known_failures)
+    cases, edition = read_folder(folder)
+    selection = Selection(suite=suite, known_failures=frozenset(known_failures))
+    selection.check(cases)
+    return report_on(case_results(cases, hornbook_kernel.call, selection), cases, edition)
 
 
 def run_cases(
     cases: Iterable[Case], implementation: Implementation, known_failures: Collection[str] = ()
 ) -> ConformanceReport:
-    known = frozenset(known_failures)
-    return ConformanceReport(
-        tuple(_run_case(case, implementation, case.name in known) for case in cases)
-    )
+    selection = Selection(known_failures=known_failures)
+    return ConformanceReport(tuple(case_results(cases, implementation, selection)))
 
 
-def _chosen(cases: list[Case], suite: str | None) -> list[Case]:
-    if suite is None:
-        return cases
-    suites = sorted({case.suite for case in cases})
-    if suite not in suites:
-        raise bad_request(f"There is no suite `{suite}`. Found: {', '.join(suites) or 'none'}.")
-    return [case for case in cases if case.suite == suite]
+def case_results(
+    cases: Iterable[Case], implementation: Implementation, selection: Selection
+) -> Iterator[CaseResult]:
+    """A result for each case that is chosen or required, as it comes."""
+    for case in cases:
+        level = selection.level_requiring(case)
+        if selection.chooses(case) and not selection.skips(case):
+            result = _run_case(case, implementation, case.name in selection.known_failures)
+        elif selection.chooses(case) or level:
+            result = _result(case, "skipped")
+        else:
+            continue
+        if level and (excuse := _NO_EXCUSE.get(result.outcome)):
+            problem = f"The level `{level.name}` requires this case, and it {excuse}."
+            result = replace(result, outcome="failed", problems=(*result.problems, problem))
+        yield result
+
+
+def report_on(
+    results: Iterable[CaseResult], cases: Sequence[Case], edition: Edition
+) -> ConformanceReport:
+    """`cases` is the whole edition, since a level is not reached by running a part of it."""
+    results = tuple(results)
+    passed = {result.name for result in results if result.outcome in ("passed", "unexpected_pass")}
+    levels = []
+    for level in all_levels().values():
+        if required := {case.name for case in cases if level.requires(case)}:
+            levels.append(LevelResult(level.name, len(required & passed), len(required)))
+    return ConformanceReport(results, edition, tuple(levels))
 
 
 def _run_case(case: Case, implementation: Implementation, known_to_fail: bool) -> CaseResult:
-    def ended(outcome: Outcome, problems: Iterable[str] = ()) -> CaseResult:
-        return CaseResult(
-            case.suite, case.id, case.description, case.rules, outcome, tuple(problems)
-        )
-
+    failure: Outcome = "known_failure" if known_to_fail else "failed"
     try:
         answer = Fields(parse_json(implementation(_request(case)), ENVELOPE_NESTING), "answer")
         if answer.inner("error").value("code") == "unknown_operation":
-            return ended("unsupported")
+            return _result(case, "unsupported")
         problems = _problems(case, answer)
     except HornbookError as error:
+        if error.code == GIVEN_UP:
+            return _result(case, failure, [error.message])
         problems = [error.message]
     if problems:
-        return ended("known_failure" if known_to_fail else "failed", problems)
-    return ended("unexpected_pass" if known_to_fail else "passed")
+        return replace(_result(case, failure, problems), input=case.input)
+    return _result(case, "unexpected_pass" if known_to_fail else "passed")
+
+
+def _result(case: Case, outcome: Outcome, problems: Iterable[str] = ()) -> CaseResult:
+    return CaseResult(case.suite, case.id, case.description, case.rules, outcome, tuple(problems))
 
 
 def _request(case: Case) -> str:
@@ -101,6 +136,8 @@ def _input(case: Case) -> Map:
 def _problems(case: Case, answer: Fields) -> list[str]:
     if answer.value("error") is None:
         return list(differences(case, answer.map("result")))
+    if answer.value("result") is not None:
+        return ["The answer has both a `result` and an `error`."]
     error = answer.inner("error")
     code, message = error.text("code"), error.text("message", "")
     if code in _NO_OUTCOME or case.expect.get("error") is not True:

@@ -1,7 +1,7 @@
 """Results as JUnit XML, which CI systems read."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Final, Literal
 from xml.etree import ElementTree
@@ -20,7 +20,7 @@ class JUnitCase:
     details: str = ""
 
 
-def junit_xml(cases: Iterable[JUnitCase]) -> bytes:
+def junit_xml(cases: Iterable[JUnitCase], properties: Mapping[str, str] | None = None) -> bytes:
     suites: dict[str, list[JUnitCase]] = {}
     for case in cases:
         suites.setdefault(case.suite, []).append(case)
@@ -31,6 +31,10 @@ def junit_xml(cases: Iterable[JUnitCase]) -> bytes:
         suite = ElementTree.SubElement(
             root, "testsuite", counts, name=name, tests=str(len(members))
         )
+        if properties:
+            holder = ElementTree.SubElement(suite, "properties")
+            for key, value in properties.items():
+                ElementTree.SubElement(holder, "property", name=key, value=value)
         for case in members:
             element = ElementTree.SubElement(suite, "testcase", classname=name, name=case.name)
             if case.problem:

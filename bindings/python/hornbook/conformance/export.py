@@ -1,0 +1,60 @@
+"""Writing out everything that a port's own tests need, so that they need no Python."""
+
+import shutil
+from importlib.resources import files
+from pathlib import Path
+from typing import Final
+
+from hornbook.conformance.cases import BUNDLED_SUITES, read_folder
+from hornbook.conformance.rules import BUNDLED_SPEC
+from hornbook_kernel.errors import HornbookError
+
+_FOLDERS: Final = {
+    "conformance": BUNDLED_SUITES,
+    "schemas": Path(str(files("hornbook_kernel") / "schemas")),
+    "spec": BUNDLED_SPEC,
+}
+
+_README: Final = """\
+# Hornbook's conformance suites
+
+Version {edition.version}, `{edition.hash}`: {count:,} cases. MIT licence.
+
+| Path | Holds |
+| --- | --- |
+| `conformance/` | The cases, as JSON |
+| [`spec/suites.md`](spec/suites.md) | The file format, and the rules for matching a result |
+| [`spec/levels.md`](spec/levels.md) | What a port can claim; as data, `spec/levels.json` |
+| [`spec/README.md`](spec/README.md) | The specification, whose rules the cases name |
+| `schemas/` | JSON Schemas for the documents, the suite files and the protocol |
+
+To test a port in its own language:
+
+1. Read each `conformance/*.json` whose `suite` is an operation that the port has.
+2. Give each case's `input` to that operation.
+3. Match the result against the case's `expect`, as `spec/suites.md` says.
+
+Cases tagged `wording` or `lone-surrogate` are optional. Quote the version and the hash with any
+claim. `hornbook conformance --export FOLDER` wrote these files.
+"""
+
+
+def export_suites(folder: str) -> str:
+    """Gives a line that says what was written. Raises `file_unwritable`."""
+    cases, edition = read_folder(None)
+    target = Path(folder)
+    try:
+        # Files left from another edition would be read as part of this one.
+        if target.exists() and any(target.iterdir()):
+            raise _unwritable(folder, "The folder must be new or empty")
+        for name, source in _FOLDERS.items():
+            shutil.copytree(source, target / name, copy_function=shutil.copyfile)
+        readme = _README.format(edition=edition, count=len(cases))
+        (target / "README.md").write_text(readme, encoding="utf-8")
+    except OSError as error:
+        raise _unwritable(folder, error.strerror or "Some files could not be copied") from None
+    return f"Wrote suites {edition}, {len(cases)} cases, to {folder}."
+
+
+def _unwritable(folder: str, cause: str) -> HornbookError:
+    return HornbookError("file_unwritable", f"{folder}: {cause}.", 400)
