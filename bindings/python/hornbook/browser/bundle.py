@@ -38,13 +38,21 @@ its licence. The other files are Pyodide (Mozilla Public License 2.0; source at
 https://github.com/pyodide/pyodide) and Python's standard library (PSF licence), less unused parts.
 """
 
-_Entry = tuple[str, bytes]
+Entry = tuple[str, bytes]
+"""A file's path and content."""
 
 
-def write_bundle(folder: Path, pyodide: Path, python: str | None = None) -> str:
+def write_bundle(
+    folder: Path,
+    pyodide: Path,
+    python: str | None = None,
+    door: str = "hornbook_kernel",
+    more: Iterable[Entry] = (),
+) -> str:
     """Write the bundle, and say in a sentence whether it is precompiled.
 
     `pyodide` is npm's package. `python` is one of Pyodide's version that has pyodide-build.
+    `door` is the module whose `call` answers requests, and `more` is packed beside the kernel.
     """
     for name in (*_PYODIDE, _STDLIB):
         if not (pyodide / name).is_file():
@@ -55,12 +63,12 @@ def write_bundle(folder: Path, pyodide: Path, python: str | None = None) -> str:
     compiler = python or shutil.which(f"python{version}")
     precompiled = compiler is not None and _can_compile(compiler, version)
     content = {name: (pyodide / name).read_bytes() for name in _PYODIDE}
-    for name, entries in ((_STDLIB, _stdlib(pyodide / _STDLIB)), (_KERNEL, _kernel())):
+    for name, entries in ((_STDLIB, _stdlib(pyodide / _STDLIB)), (_KERNEL, [*_kernel(), *more])):
         content[name] = _archive(entries, compiler if precompiled else None)
     sizes = {name: len(data) for name, data in content.items()}
-    about = {"version": __version__, "python": version, "precompiled": precompiled, "files": sizes}
+    about = {"version": __version__, "python": version, "precompiled": precompiled}
     content |= dict(tree(files(__package__) / "module", ""))
-    content["bundle.json"] = json.dumps(about, indent=2).encode()
+    content["bundle.json"] = json.dumps(about | {"door": door, "files": sizes}, indent=2).encode()
     content["NOTICE.txt"] = _NOTICE.format(libraries=", ".join(_LIBRARIES)).encode()
     for name, data in content.items():
         write_atomically(folder / name, data)
@@ -69,7 +77,7 @@ def write_bundle(folder: Path, pyodide: Path, python: str | None = None) -> str:
     return f"It holds sources, and starts slowly: no Python {version} with pyodide-build was found."
 
 
-def tree(folder: Traversable, prefix: str) -> Iterator[_Entry]:
+def tree(folder: Traversable, prefix: str) -> Iterator[Entry]:
     """Each file beneath a packaged folder, with its path."""
     for member in sorted(folder.iterdir(), key=lambda member: member.name):
         if member.is_file():
@@ -78,7 +86,7 @@ def tree(folder: Traversable, prefix: str) -> Iterator[_Entry]:
             yield from tree(member, f"{prefix}{member.name}/")
 
 
-def _kernel() -> Iterator[_Entry]:
+def _kernel() -> Iterator[Entry]:
     yield from tree(files("hornbook_kernel"), "hornbook_kernel/")
     yield "rpds.py", (files(__package__) / "rpds_stand_in.py").read_bytes()
     for library in _LIBRARIES:
@@ -87,14 +95,14 @@ def _kernel() -> Iterator[_Entry]:
                 yield path.as_posix(), path.read_binary()
 
 
-def _stdlib(path: Path) -> Iterator[_Entry]:
+def _stdlib(path: Path) -> Iterator[Entry]:
     with zipfile.ZipFile(path) as archive:
         for name in archive.namelist():
             if not name.startswith(_UNUSED_STDLIB):
                 yield name, archive.read(name)
 
 
-def _archive(entries: Iterable[_Entry], compiler: str | None) -> bytes:
+def _archive(entries: Iterable[Entry], compiler: str | None) -> bytes:
     with tempfile.TemporaryDirectory() as scratch:
         path = Path(scratch, "archive.zip")
         with zipfile.ZipFile(path, "w") as archive:

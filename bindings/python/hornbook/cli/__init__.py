@@ -25,6 +25,7 @@ from hornbook.cli import (
     suggest,
     test,
     tests_from_records,
+    try_out,
     validate,
     view,
     xapi,
@@ -35,6 +36,7 @@ from hornbook_kernel.errors import HornbookError
 
 COMMANDS: Final[dict[str, Callable[..., None]]] = {
     "demo": demo.demo,
+    "try": try_out.try_out,
     "run": run.run,
     "chat": chat.chat,
     "replay": replay.replay,

@@ -1,0 +1,35 @@
+"""The scripted model, given lines for the lessons that its own rules know nothing about.
+
+A line (scenes.json) is for some `steps`, when its `cue` is found in the learner's message. It
+`says` a text, in which `\\1` stands for a group of the cue, and may have a `rewrite`.
+Reviews, arithmetic and the reply to a learner in distress stay with the scripted model.
+"""
+
+import re
+
+from hornbook.services.scripted import answer_with, scripted_chat
+from hornbook_kernel.chat.answer import written_text
+from hornbook_kernel.requests import ChatRequest
+from hornbook_kernel.values import Fields, Map, adopt, as_map, json_text
+from hornbook_kernel.vetting.verdicts import SAFETY_PREFIX
+from hornbook_kernel.wording import default_parts
+
+
+def answer(asked: Fields, message: str, lines: list[Fields]) -> Map:
+    """A chat completion for a request that the kernel made in a turn about this message."""
+    request = ChatRequest(**{key: value for key, value in asked.entries.items() if key != "kind"})  # type: ignore[arg-type]
+    usual = as_map(adopt(scripted_chat(request)))
+    if request.purpose == "review" or SAFETY_PREFIX in json_text(usual):
+        return usual
+    for line in lines:
+        cued = re.search(line.text("cue", ""), message, re.IGNORECASE)
+        if cued and request.step in line.texts("steps"):
+            says = line.text("says")
+            text = line.text("rewrite", says) if _is_sent_back(request) else says
+            return as_map(adopt(answer_with(cued.expand(text), request)))
+    return usual
+
+
+def _is_sent_back(request: ChatRequest) -> bool:
+    opening = default_parts()["vetting.feedback"].partition("{")[0]
+    return written_text(request.messages[-1].get("content")).startswith(opening)
