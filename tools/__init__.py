@@ -1,0 +1,1 @@
+"""Tools for working on Hornbook. They are not installed with it."""
