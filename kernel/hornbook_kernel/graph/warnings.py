@@ -37,11 +37,11 @@ def graph_warnings(graph: Value) -> list[GraphWarning]:
         found = {
             "broken_expression": _broken_expression(sources),
             "no_text_output": _no_text_output(sources, written),
-            "reason_reaches_model": _reason_reaches_model(node, sources, written),
             "empty_target": _empty_target(node, nodes),
             "dead_end": _dead_end(node) if node.id in outermost else (),
             "reply_on_path": _reply_on_path(node, paths),
             "unchecked_reply": _unchecked_reply(node, replies),
+            "reason_reaches_model": _reason_reaches_model(node, sources, written),
         }
         for code, messages in found.items():
             if message := next(iter(messages), None):
