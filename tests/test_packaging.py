@@ -25,6 +25,7 @@ def wheel(tmp_path_factory):
         ("schemas", "hornbook_kernel/schemas"),
         ("conformance", "hornbook/suites"),
         ("examples", "hornbook/examples"),
+        ("spec", "hornbook/spec"),
         ("kernel/hornbook_kernel/wording", "hornbook_kernel/wording"),
     ],
 )

@@ -1,20 +1,16 @@
 """Check that the spec and the cases cover each other: `python tools/check_rules.py`."""
 
-import re
 import sys
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Final
 
 from hornbook.conformance.cases import read_cases
-
-_RULE: Final = re.compile(r"^\*\*([A-Z]+-[0-9]+)\*\*", re.MULTILINE)
+from hornbook.conformance.rules import read_rules
 
 
 def rule_faults(project: Path) -> Iterator[str]:
-    chapters = sorted((project / "spec").glob("*.md"))
-    rules = Counter(rule for path in chapters for rule in _RULE.findall(path.read_text("utf-8")))
+    rules = Counter(rule for rule, _ in read_rules(project / "spec"))
     cases = read_cases(project / "conformance")
     names = Counter(case.name for case in cases)
     shown = {rule for case in cases for rule in case.rules}

@@ -1,6 +1,15 @@
 import json
+import re
+import shlex
+import sys
+from xml.etree import ElementTree
 
 import pytest
+from bs4 import BeautifulSoup
+
+from hornbook.conformance.cases import read_folder
+from hornbook.conformance.levels import all_levels
+from tests.ports import unruly, wrong
 
 
 def case(name, value):
@@ -68,6 +77,13 @@ def test_a_run_of_no_case_says_why_it_fails(hornbook, suite):
         (["--dir", "gone"], "gone: No such file or directory."),
         (["--dir", "graph.json"], "graph.json: Not a directory."),
         (["--known-failures", "gone.txt"], "gone.txt: No such file or directory."),
+        (["--impl", "./gone"], "Cannot start `./gone`: No such file or directory."),
+        (["--impl", "port 'a"], "Cannot read the command `port 'a`: No closing quotation."),
+        (["--impl", " "], "The command to test is empty."),
+        (["--require", "most"], f"The levels: {', '.join(all_levels())}."),
+        (["--dir", ".", "--require", "verdicts"], "No case here belongs to the level `verdicts`."),
+        (["--export", "."], ".: The folder must be new or empty."),
+        (["--export", "graph.json"], "graph.json: Not a directory."),
     ],
 )
 def test_a_wrong_name_is_one_message(hornbook, suite, arguments, message):
@@ -76,3 +92,125 @@ def test_a_wrong_name_is_one_message(hornbook, suite, arguments, message):
     assert (ended.status, ended.out) == (1, "")
     (line,) = ended.err.splitlines()
     assert line.endswith(message)
+
+
+def outcomes(ended):
+    return {f"{c['suite']}/{c['id']}": c["outcome"] for c in json.loads(ended.out)["cases"]}
+
+
+@pytest.fixture
+def mixed(suite):
+    """Two cases that the level `expressions` requires, and two that it does not."""
+    tagged = case("worded", 3) | {"tags": ["wording"], "rules": ["TPL-1"]}
+    suite("expressions", case("add-one", 3), case("add-two", 3), tagged)
+    suite("astrology", case("stars", 3))
+
+
+@pytest.mark.parametrize(
+    ("flags", "status", "expected"),
+    [
+        ("--only */add-*", 0, "passed passed - -"),
+        ("--only astrology --only */worded", 0, "- - passed unsupported"),
+        ("--only expressions --skip *-two", 0, "passed skipped passed -"),
+        ("--tag wording", 0, "- - passed -"),
+        ("--rule TPL-*", 0, "- - passed -"),
+        ("--level expressions", 0, "passed passed - -"),
+        ("--only nothing", 1, "- - - -"),
+        ("--skip *", 1, "skipped skipped skipped skipped"),
+        ("--require expressions --skip-tag wording", 0, "passed passed skipped unsupported"),
+        ("--require expressions --skip *-two", 1, "passed failed passed unsupported"),
+        ("--require expressions --only *-two", 1, "failed passed - -"),
+    ],
+)
+def test_cases_are_chosen_skipped_and_required(hornbook, mixed, flags, status, expected):
+    ended = hornbook("conformance", "--dir", ".", "--json", *flags.split())
+    names = ["expressions/add-one", "expressions/add-two", "expressions/worded", "astrology/stars"]
+    assert (ended.status, " ".join(outcomes(ended).get(n, "-") for n in names)) == (
+        status,
+        expected,
+    )
+
+
+def test_a_level_is_reached_only_by_running_all_of_it(hornbook, mixed):
+    def level(*flags):
+        return json.loads(hornbook("conformance", "--dir", ".", "--json", *flags).out)["levels"][0]
+
+    assert level() == {"name": "expressions", "passed": 2, "required": 2, "reached": True}
+    assert level("--only", "*-two") == level() | {"passed": 1, "reached": False}
+
+
+def test_a_required_case_may_be_neither_unsupported_nor_a_known_failure(hornbook, suite, tmp_path):
+    suite("expressions", case("known", 4))
+    (tmp_path / "known.txt").write_text("expressions/known")
+    script = """for _ in open(0): print('{"error": {"code": "unknown_operation"}}', flush=True)"""
+    for flags, reason in [
+        (["--impl", shlex.join([sys.executable, "-c", script])], "is unsupported"),
+        (["--known-failures", "known.txt"], "is a known failure"),
+    ]:
+        ended = hornbook("conformance", "--dir", ".", "--require", "engine", *flags)
+        assert ended.status == 1
+        assert f"The level `engine` requires this case, and it {reason}." in ended.out
+
+
+def test_every_case_passes_through_the_kernel_command(hornbook, program):
+    command = shlex.join([*program, "kernel"])
+    ended = hornbook("conformance", "--impl", command, "--require", "full", "--timeout", 120)
+    assert ended.status == 0, ended.out
+    assert f"Levels reached: {', '.join(all_levels())}\n" in ended.out
+
+
+def test_every_report_sets_two_ports_side_by_side(hornbook, program, tmp_path):
+    right, mistaken = shlex.join([*program, "kernel"]), wrong.command("searches-for-pass")
+    flags = ["--level", "verdicts", "--json", "--junit", "out.xml", "--html", "out.html"]
+    ended = hornbook("conformance", "--impl", right, "--impl", mistaken, *flags)
+    reports = json.loads(ended.out)["reports"]
+    assert ended.status == 1
+    assert [(r["implementation"], r["passed"]) for r in reports] == [
+        (right, True),
+        (mistaken, False),
+    ]
+    failed = [case for case in reports[1]["cases"] if case["outcome"] == "failed"]
+    assert all("reviewer" in case["input"] for case in failed)
+    rule, edition = reports[1]["rules"]["VET-16"], read_folder(None)[1]
+    assert reports[1]["suites"] == {"version": edition.version, "hash": edition.hash}
+
+    junit = ElementTree.parse(tmp_path / "out.xml")
+    assert [part.get("failures") for part in junit.iter("testsuite")] == ["0", str(len(failed))]
+    assert junit.find(".//property").get("value") == str(edition)
+    assert rule.splitlines()[0] in junit.find(".//failure").text
+
+    page = BeautifulSoup((tmp_path / "out.html").read_bytes(), "lxml")
+    assert [head.text for head in page.select("#cases thead th")] == ["Case", right, mistaken]
+    assert len(page.select("#cases tbody")) == len(failed)
+    assert page.select_one("#VET-16 pre").text == rule
+    assert edition.hash in page.text
+
+
+def test_a_ports_words_stay_text_on_the_page(hornbook, suite, tmp_path):
+    suite("expressions", case("<script>", "<script>\ud800"))
+    assert hornbook("conformance", "--dir", ".", "--html", "out.html").status == 1
+    page = BeautifulSoup((tmp_path / "out.html").read_bytes(), "lxml")
+    assert (page.find("script"), page.text.count("<script>")) == (None, 2)
+
+
+def test_the_run_goes_on_after_a_port_exits(hornbook, suite):
+    suite("run", case("first", 3) | {"input": {"do": "exit"}}, case("second", 3))
+    ended = hornbook("conformance", "--dir", ".", "--impl", unruly.command(), "--json")
+    assert outcomes(ended) == {"run/first": "failed", "run/second": "passed"}
+
+
+def test_cases_that_were_never_asked_are_told_as_one(hornbook, suite):
+    suite("run", *(case(f"c{number}", 3) for number in range(9)))
+    ended = hornbook("conformance", "--dir", ".", "--impl", "false")
+    assert ended.out.count("The program exited with status 1.") == 5
+    assert "FAIL run/c5 and 3 more\n  Not asked" in ended.out
+
+
+def test_an_export_is_the_same_edition_with_its_spec_and_schemas(hornbook, tmp_path):
+    assert hornbook("conformance", "--export", "kit").status == 0
+    edition = read_folder(tmp_path / "kit/conformance")[1]
+    readme = (tmp_path / "kit/README.md").read_text()
+    assert edition == read_folder(None)[1]
+    assert edition.hash in readme
+    for name in [*re.findall(r"\]\((.+?)\)", readme), "schemas/suite.schema.json"]:
+        assert (tmp_path / "kit" / name).is_file()

@@ -79,7 +79,7 @@ def conformance(
         _option("--export", "FOLDER", "Write out the suites, schemas and spec, and run nothing."),
     ] = None,
 ) -> None:
-    """Run the conformance suites, against Hornbook or against a port.
+    """Run the conformance suites on Hornbook or a port.
 
     Exits with 1 if a case fails, if a known failure passes, or if no case ran.
     """

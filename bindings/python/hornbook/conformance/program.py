@@ -9,29 +9,21 @@ The next call then starts the program again, until it has had its chances at tha
 
 import asyncio
 import json
-import os
 import shlex
-import signal
-import sys
-from asyncio.subprocess import PIPE
 from collections import Counter
-from contextlib import suppress
 from typing import Final, Self
 
+from hornbook.conformance.child import FAILED, BreakdownError, Child
 from hornbook.conformance.matching import shown
 from hornbook.conformance.runner import GIVEN_UP
 from hornbook_kernel.errors import HornbookError, bad_request
-from hornbook_kernel.limits import DOCUMENT_BYTES, ENVELOPE_NESTING, MIB
+from hornbook_kernel.limits import ENVELOPE_NESTING
 from hornbook_kernel.values import as_map, parse_json
-
-FAILED: Final = "program_failed"
 
 _MOST_HANGS: Final = 10
 _MOST_BREAKDOWNS: Final = 100
 _MOST_BEFORE_ANY_ANSWER: Final = 5
 _MOST_STRAY_LINES: Final = 1000
-_STDERR_KEPT: Final = 300
-_SECONDS_TO_END: Final = 1
 
 
 class Program:
@@ -41,7 +33,7 @@ class Program:
         self._arguments = _split(command)
         self._timeout = timeout
         self._loop = asyncio.Runner()
-        self._child: _Child | None = None
+        self._child: Child | None = None
         self._last_id = 0
         self._has_answered = False
         self._breakdowns: Counter[str] = Counter()
@@ -50,7 +42,7 @@ class Program:
     def __enter__(self) -> Self:
         """Raises `HornbookError` if there is no such program."""
         try:
-            self._child = self._loop.run(_Child.start(self._arguments))
+            self._child = self._loop.run(Child.start(self._arguments))
         except HornbookError:
             self._loop.close()
             raise
@@ -58,6 +50,9 @@ class Program:
 
     def __exit__(self, *_: object) -> None:
         with self._loop:
+            # A signal can leave a request half asked.
+            for task in asyncio.all_tasks(self._loop.get_loop()):
+                task.cancel()
             if self._child:
                 self._loop.run(self._child.finish())
 
@@ -77,7 +72,7 @@ class Program:
         )
 
     async def _ask(self, request: str, operation: str) -> str:
-        child = self._child = self._child or await _Child.start(self._arguments)
+        child = self._child = self._child or await Child.start(self._arguments)
         self._last_id += 1
         stray: list[str] = []
         try:
@@ -87,7 +82,7 @@ class Program:
         except TimeoutError:
             self._hangs[operation] += 1
             cause = f"gave no answer within {self._timeout:g} s"
-        except _BreakdownError as breakdown:
+        except BreakdownError as breakdown:
             cause = str(breakdown)
         else:
             self._has_answered = True
@@ -100,93 +95,14 @@ class Program:
         deeds = ", and then ".join((*stray[:1], cause))
         raise HornbookError(FAILED, f"The program {deeds}.{child.last_words()}")
 
-    async def _answer(self, child: "_Child", stray: list[str]) -> str:
+    async def _answer(self, child: Child, stray: list[str]) -> str:
         """Reading past stray lines keeps the later answers in step with their requests."""
         while len(stray) < _MOST_STRAY_LINES:
             line = await child.read_line()
             if (fault := _fault(line, self._last_id)) is None:
                 return line
             stray.append(f"printed {fault}: {shown(line)}")
-        raise _BreakdownError("flooded its standard output")
-
-
-class _BreakdownError(Exception):
-    """What a program did that leaves it unfit to be asked again."""
-
-
-class _Child:
-    """One life of a program, with every process that it starts."""
-
-    def __init__(self, process: asyncio.subprocess.Process) -> None:
-        assert process.stdin and process.stdout and process.stderr  # noqa: PT018
-        self._process, self._stdin, self._stdout = process, process.stdin, process.stdout
-        self._stderr_end = b""
-        self._listening = asyncio.create_task(self._listen(process.stderr))
-
-    @classmethod
-    async def start(cls, arguments: list[str]) -> Self:
-        try:
-            process = await asyncio.create_subprocess_exec(
-                *arguments,
-                stdin=PIPE,
-                stdout=PIPE,
-                stderr=PIPE,
-                limit=DOCUMENT_BYTES,
-                start_new_session=True,
-            )
-        except OSError as error:
-            message = f"Cannot start `{arguments[0]}`: {error.strerror}."
-            raise HornbookError(FAILED, message) from None
-        return cls(process)
-
-    def send(self, line: str) -> None:
-        self._stdin.write(f"{line}\n".encode())
-
-    async def read_line(self) -> str:
-        try:
-            return (await self._stdout.readuntil()).decode().rstrip("\r\n")
-        except asyncio.IncompleteReadError:
-            cause = await self._ending()
-        except asyncio.LimitOverrunError:
-            cause = f"flooded its standard output with a line of over {DOCUMENT_BYTES // MIB} MiB"
-        except UnicodeDecodeError:
-            cause = "printed bytes that are not UTF-8"
-        raise _BreakdownError(cause)
-
-    def last_words(self) -> str:
-        words = self._stderr_end.decode(errors="replace").strip()
-        return f" Its standard error ended: {shown(words)}" if words else ""
-
-    async def finish(self) -> None:
-        """The end of input lets a program stop by itself, and save its coverage or profile."""
-        self._stdin.close()
-        try:
-            await self._ending()
-        finally:
-            await self.kill()
-
-    async def kill(self) -> None:
-        with suppress(ProcessLookupError, PermissionError):
-            if sys.platform == "win32":
-                self._process.kill()
-            else:
-                os.killpg(self._process.pid, signal.SIGKILL)
-        # A pipe is closed only once it has been read to its end.
-        with suppress(TimeoutError):
-            async with asyncio.timeout(_SECONDS_TO_END):
-                await asyncio.gather(self._stdout.read(), self._listening, self._process.wait())
-        self._stdin.close()
-
-    async def _ending(self) -> str:
-        try:
-            status = await asyncio.wait_for(self._process.wait(), _SECONDS_TO_END)
-        except TimeoutError:
-            return "closed its standard output"
-        return f"was ended by signal {-status}" if status < 0 else f"exited with status {status}"
-
-    async def _listen(self, stderr: asyncio.StreamReader) -> None:
-        while chunk := await stderr.read(MIB):
-            self._stderr_end = (self._stderr_end + chunk)[-_STDERR_KEPT:]
+        raise BreakdownError("flooded its standard output")
 
 
 def _fault(line: str, request_id: int) -> str | None:
