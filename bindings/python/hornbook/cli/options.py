@@ -1,5 +1,6 @@
 """The options that several commands take, and the reading of the files that they name."""
 
+import os
 from typing import Annotated, Any
 
 import typer
@@ -47,7 +48,33 @@ NoCodeChecks = Annotated[
         "--no-code-checks", help="Leave it to the reviewer to see that a draft states the key."
     ),
 ]
+DataDir = Annotated[
+    str | None, typer.Option("--data-dir", metavar="FOLDER", help="The folder of the SQLite store.")
+]
+DatabaseUrl = Annotated[
+    str | None,
+    typer.Option(
+        "--database-url",
+        metavar="URL",
+        help="PostgreSQL in its place. Put the password in PGPASSWORD, where `ps` cannot see it.",
+    ),
+]
+KeepDays = Annotated[
+    int | None,
+    typer.Option(
+        "--keep-days", metavar="N", min=1, help="Remove what is older. By default, nothing."
+    ),
+]
 AsJson = Annotated[bool, typer.Option("--json", help="Print the whole result as JSON.")]
+
+
+def token_from(variable: str | None) -> str | None:
+    """The secret in the environment variable that an option names, if it names one."""
+    if variable is None:
+        return None
+    if not (token := os.environ.get(variable, "").strip()):
+        raise bad_request(f"The variable {variable} is named for a secret, and is not set.")
+    return token
 
 
 def read_object(file: str | None) -> dict[str, Any] | None:

@@ -1,6 +1,5 @@
 """`hornbook test`: cases through an agent, and each reply past a judge."""
 
-import os
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -87,7 +86,8 @@ def run_tests(
     if endpoint is not None:
         from hornbook.services import OpenAIChat
 
-        chat = OpenAIChat(endpoint, _key(endpoint_key_env))
+        # Never OPENAI_API_KEY by default: that is the judge's.
+        chat = OpenAIChat(endpoint, options.token_from(endpoint_key_env) or "")
         keywords["services"]["chat"] = chat
     with _progress(quiet=as_json) as keywords["on_result"]:
         report = hornbook.run_agent_tests(cases and turn.file, cases or turn.file, **keywords)
@@ -102,13 +102,6 @@ def run_tests(
         _save_page(out, report, may_open=not no_open)
     if report.failed or report.errors:
         raise typer.Exit(1)
-
-
-def _key(variable: str | None) -> str:
-    """Never OPENAI_API_KEY by default: that is the judge's."""
-    if variable is not None and not os.environ.get(variable):
-        raise bad_request(f"--endpoint-key-env names {variable}, which is not set.")
-    return os.environ[variable] if variable else ""
 
 
 @contextmanager

@@ -5,17 +5,16 @@ import hashlib
 import json
 import os
 import re
-import time
-import uuid
 from pathlib import Path
 from typing import Any, Final
 
 from hornbook._files import read_json, write_atomically
+from hornbook.services.facts import answer_from
 from hornbook_kernel import memory
 from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.requests import MemoryRequest
 from hornbook_kernel.services import SERVICES
-from hornbook_kernel.values import Fields, Map, export, iso_time
+from hornbook_kernel.values import Fields, Map, export
 
 _FORMAT: Final = "hornbook.memory"
 _VERSION: Final = 1
@@ -41,31 +40,30 @@ class MemoryFiles:
         try:
             if request.action in ("list", "recall"):
                 # A file is only ever replaced whole, so reading needs no lock.
-                return _found(self._read(self._file_of(request.learner)), request)
+                return self._answer(request)
             self._folder.mkdir(parents=True, exist_ok=True)
             with FileLock(self._folder / ".lock").acquire(timeout_ms / 1000, poll_interval=0.01):
-                return self._change(request)
+                return self._answer(request)
         except Timeout:
             raise SERVICES["memory"].timed_out(timeout_ms) from None
         except OSError as error:
             raise SERVICES["memory"].failed(f"{self._folder}: {error.strerror}.") from None
 
-    def _change(self, request: MemoryRequest) -> list[Map]:
+    def forget(self, learner: str) -> bool:
+        """Delete all that is kept about a learner. Gives whether there was anything."""
+        memory.check_learner(learner)
+        path = self._file_of(learner)
+        found = path.exists()
+        path.unlink(missing_ok=True)
+        return found
+
+    def _answer(self, request: MemoryRequest) -> list[Map]:
         path = self._file_of(request.learner)
         stored = self._read(path)
-        if request.action == "remove":
-            kept = [fact for fact in stored if fact.get("id") not in request.ids]
-            if len(kept) < len(stored):
-                self._write(path, kept)
-            return []
-        now = iso_time(time.time_ns() // 1_000_000)
-        added: list[Map] = [
-            {"id": f"mem_{uuid.uuid4()}", "content": text, "created_at": now}
-            for text in memory.new_texts(stored, request.facts)
-        ]
-        if added:
-            self._write(path, memory.with_added(stored, added))
-        return added
+        answer, kept = answer_from(stored, request)
+        if kept != stored:
+            self._write(path, kept)
+        return answer
 
     def _file_of(self, learner: str) -> Path:
         """Named for the id, unless that name cannot be used or opens another learner's file.
@@ -115,9 +113,3 @@ class MemoryFiles:
         """A model may be told why its tool failed, and the file's name is the learner's id."""
         cause = error.message.removeprefix(f"{path}: ")
         return f"This learner's memory file in {self._folder} cannot be used. {cause}"
-
-
-def _found(stored: list[Map], request: MemoryRequest) -> list[Map]:
-    if request.action == "list":
-        return memory.newest_first(stored, request.limit or memory.MOST_FACTS)
-    return memory.recalled(stored, request.query, request.limit or memory.DEFAULT_RECALL)

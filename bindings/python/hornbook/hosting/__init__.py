@@ -1,0 +1,1 @@
+"""What the agent server and the gateway share as HTTP hosts: bounds, access and the log."""

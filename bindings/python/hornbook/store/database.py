@@ -1,0 +1,154 @@
+"""Opening the database, bringing it up to date, and running transactions off the event loop."""
+
+import asyncio
+import os
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import Any, Concatenate, Final, ParamSpec, TypeVar
+
+from alembic import command
+from alembic.config import Config
+from alembic.util import CommandError
+from sqlalchemy import URL, Connection, Engine, StaticPool, create_engine, event, make_url, text
+from sqlalchemy.exc import ArgumentError, SQLAlchemyError
+
+from hornbook_kernel.errors import HornbookError, bad_request
+
+_P = ParamSpec("_P")
+_T = TypeVar("_T")
+
+_FILE_NAME: Final = "hornbook.sqlite3"
+_POSTGRES_CONNECTIONS: Final = 8
+_MIGRATION_LOCK: Final = 0x686F726E
+
+
+class Store:
+    def __init__(self, engine: Engine, description: str) -> None:
+        self._engine = engine
+        self.description = description
+        """Where the data is, with no password."""
+        # SQLite has one writer at a time, and taking turns here is quicker than its own waiting.
+        workers = 1 if engine.name == "sqlite" else _POSTGRES_CONNECTIONS
+        self._threads = ThreadPoolExecutor(workers, "hornbook-store")
+        try:
+            self.run_now(_migrate)
+        except HornbookError:
+            self.close()
+            raise
+
+    @classmethod
+    def open(
+        cls,
+        data_dir: str | os.PathLike[str] | None = None,
+        database_url: str | None = None,
+        create: bool = True,
+    ) -> "Store":
+        """PostgreSQL at the URL, else SQLite in the folder, else SQLite in memory."""
+        if database_url:
+            return cls(*_postgres(database_url))
+        if data_dir is None:
+            return cls(_sqlite(None), "memory")
+        path = Path(data_dir, _FILE_NAME)
+        if not create and not cls.holds(data_dir):
+            raise _unavailable(str(data_dir), f"it holds no {_FILE_NAME}")
+        try:
+            path.parent.mkdir(0o700, parents=True, exist_ok=True)
+            path.touch(0o600)
+        except OSError as error:
+            raise _unavailable(str(data_dir), error.strerror) from None
+        return cls(_sqlite(path), str(path))
+
+    @staticmethod
+    def holds(folder: str | os.PathLike[str]) -> bool:
+        return Path(folder, _FILE_NAME).is_file()
+
+    async def run(
+        self,
+        function: Callable[Concatenate[Connection, _P], _T],
+        *args: _P.args,
+        **kwargs: _P.kwargs,
+    ) -> _T:
+        """Call the function in one transaction. A database's failure is `store_unavailable`."""
+        done = self._threads.submit(self._transact, lambda db: function(db, *args, **kwargs))
+        # What was asked for is carried out, even if the asker is cancelled while it waits.
+        return await asyncio.shield(asyncio.wrap_future(done))
+
+    def run_now(
+        self,
+        function: Callable[Concatenate[Connection, _P], _T],
+        *args: _P.args,
+        **kwargs: _P.kwargs,
+    ) -> _T:
+        """`run`, for a caller that waits."""
+        return self._threads.submit(
+            self._transact, lambda db: function(db, *args, **kwargs)
+        ).result()
+
+    def erase_deleted(self) -> None:
+        """Leave no old copy of a deleted row in SQLite's log, or in PostgreSQL's tables."""
+        statement = "PRAGMA wal_checkpoint(TRUNCATE)" if self._engine.name == "sqlite" else "VACUUM"
+        with self._engine.connect().execution_options(isolation_level="AUTOCOMMIT") as connection:
+            connection.exec_driver_sql(statement)
+
+    def close(self) -> None:
+        self._threads.shutdown()
+        self._engine.dispose()
+
+    def _transact(self, work: Callable[[Connection], _T]) -> _T:
+        try:
+            with self._engine.begin() as connection:
+                if self._engine.name == "sqlite":
+                    # Take the write lock first: a reader that turns writer fails without waiting.
+                    connection.exec_driver_sql("BEGIN IMMEDIATE")
+                return work(connection)
+        except CommandError:
+            raise _unavailable(self.description, "a newer Hornbook has written to it") from None
+        except SQLAlchemyError as error:
+            # Past its first line, a driver's message may quote a row.
+            cause = str(getattr(error, "orig", None) or type(error).__name__).partition("\n")[0]
+            raise _unavailable(self.description, cause) from None
+
+
+def _sqlite(path: Path | None) -> Engine:
+    engine = create_engine(
+        URL.create("sqlite", database=path and str(path)),
+        poolclass=StaticPool,
+        connect_args={"check_same_thread": False, "timeout": 30, "isolation_level": None},
+    )
+
+    @event.listens_for(engine, "connect")
+    def configure(connection: Any, _: object) -> None:
+        for setting in ("journal_mode = WAL", "synchronous = FULL", "secure_delete = ON"):
+            connection.execute(f"PRAGMA {setting}")
+
+    return engine
+
+
+def _postgres(database_url: str) -> tuple[Engine, str]:
+    try:
+        url = make_url(database_url)
+    except (ArgumentError, ValueError):
+        url = None
+    if url is None or url.get_backend_name() not in ("postgres", "postgresql"):
+        raise bad_request("The database URL must look like postgresql://user:password@host/name.")
+    engine = create_engine(
+        url.set(drivername="postgresql+psycopg"),
+        pool_size=_POSTGRES_CONNECTIONS,
+        pool_pre_ping=True,
+        connect_args={"connect_timeout": 10},
+    )
+    return engine, url.set(query={}).render_as_string(hide_password=True)
+
+
+def _migrate(connection: Connection) -> None:
+    if connection.dialect.name == "postgresql":
+        # Replicas that start together take turns.
+        connection.execute(text("SELECT pg_advisory_xact_lock(:key)"), {"key": _MIGRATION_LOCK})
+    config = Config(attributes={"connection": connection})
+    config.set_main_option("script_location", "hornbook.store:migrations")
+    command.upgrade(config, "head")
+
+
+def _unavailable(where: str, cause: str | None) -> HornbookError:
+    return HornbookError("store_unavailable", f"The store at {where} cannot be used: {cause}.", 503)

@@ -1,0 +1,1 @@
+"""Alembic's revisions. The newest one's id is the version of the stored format."""

@@ -1,0 +1,70 @@
+"""Removing things: all that is old, or all that is about one learner."""
+
+import asyncio
+import shutil
+import sys
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
+from typing import Final
+
+from sqlalchemy import ColumnElement, Connection, Table, select
+
+from hornbook.store.database import Store
+from hornbook.store.tables import METADATA, conversations, now, runs, tickets
+from hornbook_kernel.errors import HornbookError
+
+_DAY_MS: Final = 24 * 60 * 60 * 1000
+_SWEEP_SECONDS: Final = 6 * 60 * 60
+
+
+def kept_since(keep_days: int | None) -> int:
+    """The time before which nothing is kept."""
+    return max(0, now() - keep_days * _DAY_MS) if keep_days else 0
+
+
+def sweep(db: Connection, keep_days: int) -> None:
+    _remove(db, lambda table: table.c.at < kept_since(keep_days))
+    db.execute(tickets.delete().where(tickets.c.expires < now()))
+
+
+def forget(db: Connection, learner: str) -> dict[str, int]:
+    """The number of rows removed from each table.
+
+    A turn that named no learner, in a conversation that later did, is theirs too.
+    """
+    theirs = list(db.scalars(select(conversations.c.id).filter_by(learner=learner)))
+
+    def about_them(table: Table) -> ColumnElement[bool]:
+        named = table.c.learner == learner
+        return named | table.c.conversation.in_(theirs) if "conversation" in table.c else named
+
+    return _remove(db, about_them)
+
+
+@asynccontextmanager
+async def sweeping(store: Store, keep_days: int | None) -> AsyncIterator[None]:
+    """Sweep now, and every six hours until the block ends."""
+
+    async def again_and_again(days: int) -> None:
+        while True:
+            try:
+                await store.run(sweep, days)
+            except HornbookError as error:
+                print(f"Old records were not removed. {error}", file=sys.stderr)
+            await asyncio.sleep(_SWEEP_SECONDS)
+
+    task = asyncio.create_task(again_and_again(keep_days)) if keep_days else None
+    try:
+        yield
+    finally:
+        if task:
+            task.cancel()
+
+
+def _remove(db: Connection, chosen: Callable[[Table], ColumnElement[bool]]) -> dict[str, int]:
+    for folder in filter(None, db.scalars(select(runs.c.media_folder).where(chosen(runs)))):
+        shutil.rmtree(folder, ignore_errors=True)
+    tables = [table for table in METADATA.sorted_tables if "learner" in table.c]
+    return {
+        table.name: db.execute(table.delete().where(chosen(table))).rowcount for table in tables
+    }

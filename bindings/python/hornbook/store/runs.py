@@ -1,0 +1,27 @@
+"""Runs, to be read back by their ids."""
+
+from typing import Any
+
+from sqlalchemy import Connection, select
+
+from hornbook.store.tables import now, runs
+
+
+def add(db: Connection, run: dict[str, Any], learner: str | None, media_folder: str | None) -> None:
+    about = {"id": run["id"], "agent": run["agent"], "conversation": run["conversation_id"]}
+    db.execute(
+        runs.insert(),
+        about | {"learner": learner, "media_folder": media_folder, "content": run, "at": now()},
+    )
+
+
+def read(db: Connection, id: str, agent: str, since: int) -> dict[str, Any] | None:
+    run: dict[str, Any] | None = db.scalar(
+        select(runs.c.content).filter_by(id=id, agent=agent).where(runs.c.at >= since)
+    )
+    return run
+
+
+def keep_newest(db: Connection, count: int) -> None:
+    newest = select(runs.c.id).order_by(runs.c.at.desc()).limit(count)
+    db.execute(runs.delete().where(runs.c.id.not_in(newest)))
