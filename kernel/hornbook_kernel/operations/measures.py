@@ -2,8 +2,16 @@
 
 from hornbook_kernel.evidence.measures import keyed, measure
 from hornbook_kernel.evidence.records import read_record
-from hornbook_kernel.values import Fields, Map
+from hornbook_kernel.values import Fields, Map, Value, as_map
 
 
 def perform(fields: Fields) -> Map:
-    return keyed(measure(read_record(fields.entries)))
+    record: Map = {key: _as_objects(fields.value(key)) for key in ("events", "turns")}
+    return keyed(measure(read_record(record)))
+
+
+def _as_objects(entries: Value) -> Value:
+    """An entry that is neither an object nor null has no fields (MEAS-1)."""
+    if not isinstance(entries, list):
+        return entries
+    return [None if entry is None else as_map(entry) for entry in entries]
