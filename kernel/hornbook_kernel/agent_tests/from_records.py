@@ -9,7 +9,7 @@ from typing import Final
 from hornbook_kernel.agent_tests.cases import LONGEST, MOST_MESSAGES, invalid_test, read_case
 from hornbook_kernel.agent_tests.drafting import read_count
 from hornbook_kernel.evidence.attempts import attempts
-from hornbook_kernel.evidence.records import Learner, number, read_record
+from hornbook_kernel.evidence.records import Learner, holds_email_address, number, read_record
 from hornbook_kernel.teaching import normalise
 from hornbook_kernel.values import Fields, Map, Value, as_text, cut, kind_of, parse_time, trim
 from hornbook_kernel.wording import Wording
@@ -34,7 +34,7 @@ def cases_from_records(fields: Fields, wording: Wording) -> Map:
     found: dict[str, dict[str, list[_Moment]]] = {kind: {} for kind in _KINDS}
     for index, record in enumerate(records):
         learner = read_record(record, f"records[{index}]")
-        if _has_email_address(learner.user or ""):
+        if holds_email_address(learner.user or ""):
             raise invalid_test(
                 f"The `user` of record {index + 1} looks like an email address. "
                 "Replace it with a pseudonym, since the cases say whose turn each was."
@@ -48,10 +48,6 @@ def cases_from_records(fields: Fields, wording: Wording) -> Map:
         "cases": [_case(place, moment, settings, wording) for place, moment in chosen],
         "eligible": {kind: sum(map(len, found[kind].values())) for kind in _KINDS},
     }
-
-
-def _has_email_address(user: str) -> bool:
-    return any("." in word[1:].partition("@")[2][1:-1] for word in user.split())
 
 
 def _moments(learner: Learner, name: str) -> Iterator[_Moment]:

@@ -4,14 +4,16 @@ Inside an event or a turn, a field of the wrong kind counts as absent (MEAS-2).
 """
 
 import math
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Final, cast
 
 from hornbook_kernel.errors import HornbookError
-from hornbook_kernel.values import Map, Value, kind_of
+from hornbook_kernel.values import WHITESPACE, Map, Value, kind_of
 
 _LARGEST: Final = math.nextafter(math.inf, 0)
+_EMAIL: Final = re.compile(f"[^@{WHITESPACE}]@[^@{WHITESPACE}]+\\.[^@{WHITESPACE}]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,6 +51,11 @@ def merged(learners: Iterable[Learner]) -> list[Learner]:
         )
         for own in records.values()
     ]
+
+
+def holds_email_address(user: str) -> bool:
+    """Whether a name that should be a pseudonym has an address anywhere in it (XAPI-3)."""
+    return bool(_EMAIL.search(user))
 
 
 def number(value: Value) -> float | None:

@@ -1,11 +1,10 @@
 """One record's statements: whose they are, their order, and the outline that they share."""
 
-import re
 from collections.abc import Iterator
 from typing import Final, NamedTuple
 
 from hornbook_kernel.errors import HornbookError, limit_exceeded
-from hornbook_kernel.evidence.records import Learner, read_record
+from hornbook_kernel.evidence.records import Learner, holds_email_address, read_record
 from hornbook_kernel.evidence.xapi.events import EVENTS, event_object, event_verb
 from hornbook_kernel.evidence.xapi.ids import StatementIds
 from hornbook_kernel.evidence.xapi.iris import extension, part, well_formed
@@ -19,7 +18,6 @@ from hornbook_kernel.evidence.xapi.vocabulary import (
     OWN_VERB,
 )
 from hornbook_kernel.values import (
-    WHITESPACE,
     Map,
     Value,
     as_map,
@@ -40,8 +38,6 @@ _CONTEXT_KEYS: Final = (
     *("agent_version", "activity_version", "vetting", "vetting_attempts"),
     *("conversation_id", "turn_index", "seq"),
 )
-
-_EMAIL: Final = re.compile(f"[^@{WHITESPACE}]@[^@{WHITESPACE}]+\\.[^@{WHITESPACE}]")
 
 
 class _Deed(NamedTuple):
@@ -94,7 +90,7 @@ def _pseudonym(learner: Learner, fields: Map) -> str:
         fault = "`events` is required, and must be a list"
     elif not user:
         fault = "`user` is required: a pseudonym for the learner"
-    elif _EMAIL.search(user):
+    elif holds_email_address(user):
         fault = "`user` holds an email address. Give the learner a pseudonym"
     else:
         return user
