@@ -19,6 +19,18 @@ def test_a_link_is_written_through_and_permissions_are_kept(tmp_path):
     assert (file.read_bytes(), file.stat().st_mode & 0o777) == (b"new", 0o600)
 
 
+def test_pieces_that_fail_midway_leave_the_old_file_and_no_other(tmp_path):
+    def pieces():
+        yield b"new"
+        raise HornbookError("invalid_record", "Malformed.", 400)
+
+    file = tmp_path / "file"
+    write_atomically(file, iter([b"o", b"ld"]))
+    with pytest.raises(HornbookError, match="Malformed"):
+        write_atomically(file, pieces())
+    assert [path.read_bytes() for path in tmp_path.iterdir()] == [b"old"]
+
+
 def test_a_full_disk_leaves_the_old_file_and_no_other(tmp_path, monkeypatch):
     def full(descriptor):
         raise OSError(errno.ENOSPC, "No space left")

@@ -65,6 +65,17 @@ def evidence_files(
             yield EvidenceFile(file, kind, as_map(content))
 
 
+def only_records(files: Iterable[EvidenceFile], paths: Iterable[str]) -> Iterator[EvidenceFile]:
+    """At least one. Runs and packages often share a folder with records, and are passed over."""
+    is_empty = True
+    for file in files:
+        if file.kind == "record":
+            is_empty = False
+            yield file
+    if is_empty:
+        raise bad_request(f"There is no learner's record in {', '.join(paths)}.")
+
+
 def _files_under(folder: Path, warn: Warn) -> list[Path]:
     def skip(error: OSError) -> None:
         warn(f"Skipped {unreadable(error.filename, error.strerror)}")

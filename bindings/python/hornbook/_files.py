@@ -3,6 +3,7 @@
 import os
 import secrets
 import shutil
+from collections.abc import Iterable
 from pathlib import Path
 
 from hornbook_kernel.errors import HornbookError, limit_exceeded
@@ -27,17 +28,20 @@ def read_text(path: str | os.PathLike[str]) -> str:
         raise unreadable(path, "Not UTF-8 text; save it as UTF-8") from None
 
 
-def write_atomically(path: str | os.PathLike[str], content: bytes) -> None:
+def write_atomically(path: str | os.PathLike[str], content: bytes | Iterable[bytes]) -> None:
     """A reader sees the old file or the whole new one. Raises `file_unwritable`.
 
     Missing folders are made. A link is written through, and a file keeps its permissions.
+    Content that is too large to hold may come in pieces.
     """
+    pieces = [content] if isinstance(content, bytes) else content
     try:
         if Path(path).exists() and not Path(path).is_file():
             # A pipe or a device, such as /dev/stdout, must not be replaced.
-            Path(path).write_bytes(content)
+            with Path(path).open("wb") as device:
+                device.writelines(pieces)
         else:
-            _replace(Path(os.path.realpath(path)), content)
+            _replace(Path(os.path.realpath(path)), pieces)
     except OSError as error:
         cause = error.strerror
     except ValueError:
@@ -71,7 +75,7 @@ def read_bytes(path: str | os.PathLike[str], most: int = DOCUMENT_BYTES) -> byte
     raise limit_exceeded(f"{path}: Larger than the limit of {most // MIB} MiB.")
 
 
-def _replace(target: Path, content: bytes) -> None:
+def _replace(target: Path, pieces: Iterable[bytes]) -> None:
     if not target.parent.exists():
         target.parent.mkdir(parents=True, exist_ok=True)
     draft = target.with_name(f".{secrets.token_hex(8)}.tmp")
@@ -80,7 +84,7 @@ def _replace(target: Path, content: bytes) -> None:
         with file:
             if target.exists():
                 shutil.copymode(target, draft)
-            file.write(content)
+            file.writelines(pieces)
             file.flush()
             os.fsync(file.fileno())
         draft.replace(target)

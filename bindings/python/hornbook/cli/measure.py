@@ -11,7 +11,7 @@ import typer
 
 import hornbook
 from hornbook.cli.printing import complain, say, say_json
-from hornbook.cli.progress import progress_bar
+from hornbook.cli.progress import with_progress
 from hornbook_kernel.errors import bad_request
 
 if TYPE_CHECKING:
@@ -109,23 +109,6 @@ def _inert(text: str) -> str:
 
 
 def _records(paths: list[str]) -> Iterator["EvidenceFile"]:
-    """At least one. Runs and packages often share a folder with records, and are passed over."""
-    from hornbook._evidence import evidence_files
+    from hornbook._evidence import evidence_files, only_records
 
-    is_empty = True
-    for file in evidence_files(paths, complain, _with_progress):
-        if file.kind == "record":
-            is_empty = False
-            yield file
-    if is_empty:
-        raise bad_request(f"There is no learner's record in {', '.join(paths)}.")
-
-
-def _with_progress(files: list[Path]) -> Iterator[Path]:
-    if len(files) < 2:
-        yield from files
-        return
-    with progress_bar("Reading") as advance:
-        for file in files:
-            yield file
-            advance(len(files))
+    return only_records(evidence_files(paths, complain, with_progress), paths)

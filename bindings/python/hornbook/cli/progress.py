@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
 
 @contextmanager
@@ -22,3 +23,14 @@ def progress_bar(label: str) -> Iterator[Callable[[int | None], None]]:
     with shown:
         task = shown.add_task(label, total=None)
         yield lambda total: shown.update(task, total=total, advance=1)
+
+
+def with_progress(files: list[Path]) -> Iterator[Path]:
+    """Each file in turn, under a bar if there are several."""
+    if len(files) < 2:
+        yield from files
+        return
+    with progress_bar("Reading") as advance:
+        for file in files:
+            yield file
+            advance(len(files))
