@@ -10,7 +10,7 @@ PURE = {
     *("enum", "fractions", "functools", "hashlib", "heapq", "importlib", "ipaddress", "itertools"),
     *("json", "math", "operator", "re", "string", "types", "typing", "unicodedata"),
     *("array", "urllib.parse", "hornbook_kernel"),
-    *("jsonschema", "jsonschema_rs", "referencing", "rfc3339_validator"),
+    *("jsonschema", "jsonschema_rs", "referencing"),
 }
 IMPURE_CALLS = {"open", "print", "input", "now", "utcnow", "today"}
 
