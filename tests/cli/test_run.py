@@ -196,3 +196,18 @@ def test_bad_input_is_named_before_any_model_is_called(hornbook, serve, save, ar
     assert (ran.status, ran.out, endpoint.requests) == (1, "", [])
     assert cause in ran.err
     assert len(ran.err.splitlines()) <= 2
+
+
+def test_a_label_names_the_run_on_the_teachers_page(hornbook, serve, save):
+    serve(*REWRITTEN)
+
+    ran = hornbook(*ASK, "--model", "M", "--json", "--label", "Seat <12>")
+
+    assert "Seat &lt;12&gt;" in hornbook("view", save("run.json", json.loads(ran.out))).out
+
+
+def test_a_label_is_not_dropped_for_want_of_json(hornbook):
+    ran = hornbook(*ASK, "--label", "Seat 12")
+
+    assert (ran.status, ran.out) == (1, "")
+    assert "--json" in ran.err

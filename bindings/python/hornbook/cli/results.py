@@ -20,12 +20,12 @@ _REASON_LENGTH: Final = 200
 Record = Mapping[str, Any]
 
 
-def show_run(result: "RunResult", as_json: bool) -> None:
+def show_run(result: "RunResult", as_json: bool, label: str | None = None) -> None:
     report_warnings(result.warnings)
     for step in result.steps:
         report_round_errors(rounds_of(step))
     if as_json:
-        say_json(result.to_json())
+        say_json(({"label": label} if label else {}) | result.to_json())
     else:
         say("\n".join(_lines(result)))
 

@@ -7,6 +7,7 @@ import typer
 import hornbook
 from hornbook.cli import options, results
 from hornbook.cli.turns import TurnOptions, with_turn_options
+from hornbook_kernel.errors import bad_request
 
 
 @with_turn_options
@@ -22,6 +23,10 @@ def run(
             metavar="FILE", help="Save a journal to replay. It holds the message and any key."
         ),
     ] = None,
+    label: Annotated[
+        str | None,
+        typer.Option(metavar="TEXT", help="With --json, what the teacher's page calls this run."),
+    ] = None,
     as_json: options.AsJson = False,
 ) -> None:
     """Run one turn of an agent.
@@ -29,6 +34,8 @@ def run(
     Models are called at OPENAI_BASE_URL with OPENAI_API_KEY. Exits with 0 if the run
     completes, whether or not its reply passed a review.
     """
+    if label is not None and not as_json:
+        raise bad_request("--label goes into the run's JSON, so it needs --json.")
     keywords = turn.keywords(context=options.read_object(context), record=bool(record))
     try:
         result = hornbook.run_agent(turn.file, message, **keywords)
@@ -37,7 +44,7 @@ def run(
         _save(record, error.journal)
         raise typer.Exit(1) from None
     results.report_unknown_section(result.to_json()["teaching"], turn.section)
-    results.show_run(result, as_json)
+    results.show_run(result, as_json, label)
     _save(record, result.journal)
 
 
