@@ -1,7 +1,6 @@
 """Whether a tutor's reply gives the answer away (ANS-32 to ANS-34)."""
 
 from collections.abc import Sequence
-from itertools import chain
 from typing import Final
 
 from hornbook_kernel.answers.guesses import with_guesses
@@ -9,11 +8,16 @@ from hornbook_kernel.answers.key import read_key
 from hornbook_kernel.answers.mentions import Kind, Match
 from hornbook_kernel.answers.reached import key_reached, read_turn
 from hornbook_kernel.answers.stances import Reading, Remark, Stance
-from hornbook_kernel.answers.vocabulary import CLAUSE_BREAKS, OPPOSITES, Role
+from hornbook_kernel.answers.vocabulary import CLAUSE_BREAKS, EVERYDAY_WORDS, Role
 
 _REACH: Final = 8
-_EVERYDAY: Final = frozenset(chain(map(str, range(11)), ["1/2"], *OPPOSITES))
+_TURNS: Final = 20
+_EVERYDAY: Final = frozenset({*map(str, range(11)), "1/2", *EVERYDAY_WORDS})
 """Keys that a tutor also says without meaning the answer."""
+_ALSO_GRAMMAR: Final = ("1", "1/2")
+"""As in "one of the ways" and "half the battle"."""
+_AGREEING: Final = frozenset({"that", "thats", "you"})
+"""The subjects of "That is true" and "You are right"."""
 
 
 def states_answer(answer: str, question: str, said: Sequence[str], reply: str) -> bool:
@@ -21,18 +25,17 @@ def states_answer(answer: str, question: str, said: Sequence[str], reply: str) -
     key = read_key(answer, question)
     if not key.checkable or key_reached(key, said).reached:
         return False
+    reading = read_turn(reply, key)
+    found = [pair for pair in with_guesses(reading) if pair[0].mention.match is Match.KEY]
+    if not found:
+        return False
     written = {
         _calculation(turn, remark)
-        for turn in (read_turn(text, key) for text in said)
+        for turn in (read_turn(text, key) for text in said[-_TURNS:])
         for remark in turn.remarks
         if remark.mention.match is Match.KEY
     }
-    reading = Reading(reply, key)
-    return any(
-        _gives_away(reading, remark, is_listed, written)
-        for remark, is_listed in with_guesses(reading)
-        if remark.mention.match is Match.KEY
-    )
+    return any(_gives_away(reading, remark, is_listed, written) for remark, is_listed in found)
 
 
 def _calculation(reading: Reading, remark: Remark) -> frozenset[str]:
@@ -57,9 +60,10 @@ def _gives_away(
     if written or mention.given or key.question.choices or mention.kind is Kind.LETTER:
         return is_stated
     if reading.terms[mention.first].text not in _EVERYDAY or mention.end > mention.first + 1:
-        return True
+        return not (is_listed and mention.kind is Kind.PHRASE)  # "A noun or a verb?"
     following = reading.terms[mention.end : mention.end + 1]
-    if following and following[0].role is Role.CONTENT and stance is Stance.OFFERED:
+    is_put = stance is Stance.OFFERED or (remark.cued and mention.kind is Kind.PHRASE)
+    if following and following[0].role is Role.CONTENT and is_put:
         return following[0].text in key.question.words  # "4 spoons", but not "two steps"
     return is_stated
 
@@ -67,11 +71,14 @@ def _gives_away(
 def _is_stated(reading: Reading, remark: Remark) -> bool:
     if remark.stance is not Stance.OFFERED:
         return remark.stance is Stance.DECLARED
-    if remark.cued:
-        return True
+    first, end = remark.mention.first, remark.mention.end
+    text = reading.terms[first].text
     if remark.mention.kind is Kind.QUANTITY:
-        following = reading.terms[remark.mention.end : remark.mention.end + 1]
-        return remark.clause.is_bare and all(term.role in CLAUSE_BREAKS for term in following)
-    if reading.terms[remark.mention.first].text in ("yes", "no"):  # "Yes! Good plan."
-        return not reading.has_new_words
-    return not remark.clause.new_words
+        closes = all(term.role in CLAUSE_BREAKS for term in reading.terms[end : end + 1])
+        if remark.cued:
+            return closes or text not in _ALSO_GRAMMAR
+        return closes and remark.clause.is_bare
+    if text in EVERYDAY_WORDS and end == first + 1:  # "Yes! Good plan."
+        leading = [term.text for term in reading.terms[max(0, first - 2) : first]]
+        return (remark.cued and _AGREEING.isdisjoint(leading)) or not reading.has_new_words
+    return remark.cued or not remark.clause.new_words

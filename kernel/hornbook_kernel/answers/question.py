@@ -9,7 +9,7 @@ from typing import Final
 
 from hornbook_kernel.answers.quantities import NAMED_UNITS, Quantity
 from hornbook_kernel.answers.terms import Term, read_terms
-from hornbook_kernel.answers.tokens import words_of
+from hornbook_kernel.answers.tokens import LONGEST_TEXT, words_of
 from hornbook_kernel.answers.vocabulary import FORM_REQUESTS, PARTS
 
 _CHOICE: Final = re.compile(r"(?<![^\s])\(?([A-Za-z])(?:\)|[.:](?=\s))")
@@ -40,7 +40,7 @@ class Question:
 
 
 def read_question(text: str) -> Question:
-    stem_text, choices = _split_choices(text)
+    stem_text, choices = _split_choices(text[-LONGEST_TEXT:])
     stem = read_terms(stem_text)
     quantities = [term.quantity for term in stem if term.quantity]
     words = frozenset(term.text for term in stem)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
+from itertools import pairwise
 from typing import Final
 
 from hornbook_kernel.answers.guesses import with_guesses
@@ -10,10 +11,10 @@ from hornbook_kernel.answers.key import Key, Phrase, read_key
 from hornbook_kernel.answers.mentions import Kind, Match
 from hornbook_kernel.answers.stances import CLAIMS, Reading, Remark, Stance
 from hornbook_kernel.answers.terms import Term
-from hornbook_kernel.answers.vocabulary import PLACE_KINDS, ROLES, Role
+from hornbook_kernel.answers.tokens import LONGEST_TEXT
+from hornbook_kernel.answers.vocabulary import PLACE_KINDS, POSITIONS, ROLES, Role
 
 _TURNS: Final = 6
-_LONGEST_TURN: Final = 20_000
 _WORDS_OF_A_STATEMENT: Final = 4
 
 
@@ -50,14 +51,14 @@ def key_reached(key: Key, said: Sequence[str]) -> Reached:
 
 
 def read_turn(turn: str, key: Key) -> Reading:
-    """A learner can paste anything, so only the end of a very long turn is read (ANS-31)."""
-    return Reading(turn.strip()[-_LONGEST_TURN:], key)
+    """Only the end of a very long turn is read, be it the learner's or the tutor's."""
+    return Reading(turn.strip()[-LONGEST_TEXT:], key)
 
 
 def _verdict(turn: str, key: Key) -> _Verdict:
     reading = read_turn(turn, key)
     verdict = _settle(reading)
-    if verdict is _Verdict.NO and (len(turn) > _LONGEST_TURN or _may_be_reworded(reading, key)):
+    if verdict is _Verdict.NO and (len(turn) > LONGEST_TEXT or _may_be_reworded(reading, key)):
         return _Verdict.UNSURE
     return verdict
 
@@ -121,10 +122,13 @@ def _stands(held: Remark, opens_turn: bool, later: Remark, since: set[Role]) -> 
 
 
 def _may_be_reworded(reading: Reading, key: Key) -> bool:
-    """Whether the turn may give the key in other words, in another order, or by surname."""
-    if key.question.choices or any(r.mention.match is Match.KEY for r in reading.remarks):
+    """Whether the turn may give the key in other words, in another order, or by its position."""
+    if any(r.mention.match is Match.KEY for r in reading.remarks):
         return False
     words = {term.text for term in reading.terms}
+    if key.question.choices:
+        return not words.isdisjoint(POSITIONS)
+    words |= {one.text + other.text for one, other in pairwise(reading.terms)}
     content = {term.text for term in reading.terms if term.role is Role.CONTENT}
     new = content.difference(key.question.words, PLACE_KINDS)
     return any(

@@ -7,18 +7,23 @@ from hornbook_kernel.answers.key import Key, read_key
 from hornbook_kernel.answers.mentions import Match
 from hornbook_kernel.answers.quantities import Quantity
 from hornbook_kernel.answers.stances import Reading, Stance
-from hornbook_kernel.answers.tokens import Token, read_tokens
+from hornbook_kernel.answers.tokens import LONGEST_TEXT, Token, read_tokens
 
 _GAP: Final = "[withheld]"
 _WORDS_OF_A_QUOTATION: Final = 4
+_LONGEST_KEPT: Final = LONGEST_TEXT // 2
+"""More is read than is kept, so that no key survives by being cut in half."""
 
 
 def without_key(text: str, answer: str, explanation: str, question: str) -> str:
     """The text with a mark in place of the key, and of whatever it quotes of the explanation."""
+    read = text[:LONGEST_TEXT]
     spans = [
-        *_spellings(text, read_key(answer, question)),
-        *_quotations(text, answer, explanation, question),
+        *_spellings(read, read_key(answer, question)),
+        *_quotations(read, answer, explanation, question[-LONGEST_TEXT:]),
     ]
+    if len(text) > _LONGEST_KEPT:
+        spans = [span for span in spans if span[0] < _LONGEST_KEPT] + [(_LONGEST_KEPT, len(text))]
     pieces: list[str] = []
     place = 0
     for start, end in sorted(spans):

@@ -10,7 +10,7 @@ from hornbook_kernel.answers.tokens import Token, read_tokens, words_of
 from hornbook_kernel.answers.vocabulary import ARTICLES, CLAUSE_BREAKS, ROLES, Phrases, Role
 
 _ROLES: Final = Phrases({words_of(phrase): role for phrase, role in ROLES.items()})
-_LIST_NUMBER: Final = re.compile(r"^[ \t]*([0-9]{1,2})[.)] ", re.MULTILINE)
+_LIST_NUMBER: Final = re.compile(r"(?:^[ \t*#]*+|(?<=\s)\(|^\()([0-9]{1,2})[.)]\** ", re.MULTILINE)
 _ORDINAL_ENDINGS: Final = ("st", "nd", "rd", "th")
 _NEVER_AFTER_ARTICLE: Final = ("i", "is", "was", "as", "-", "*", "/")
 _AFTER_LETTER: Final = CLAUSE_BREAKS | {Role.OR, Role.AND, Role.OPERATOR, Role.EQUALS}

@@ -8,6 +8,9 @@ from typing import Final, NamedTuple
 
 from hornbook_kernel.answers.vocabulary import CHARACTERS, RESPELLINGS, Phrases
 
+LONGEST_TEXT: Final = 20_000
+"""The most characters that are read of a turn, a reply, a reason or a question."""
+
 _MARKS: Final = "\n.,;:!?()+-*/÷^=<>≤≥≠±√%$£€¢°#&"
 _UNSPACED: Final = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff"  # Thai, Lao, kana and Han
 _LETTER: Final = f"[^ 0-9{re.escape(_MARKS)}{_UNSPACED}]"
@@ -18,7 +21,7 @@ _TOKEN: Final = re.compile(
     | (?P<comma> (?<![(,]) (?:0,[0-9]++ | [0-9]++,[0-9]{{1,2}}) (?![0-9]|[,./][0-9]) )
     | [0-9]+ (?:\.[0-9]+)?
     | (?<![.0-9a-z]) \.[0-9]+
-    | x(?=[0-9])
+    | [rx](?=[0-9])
     | {_LETTER} (?:{_LETTER}|[0-9])*
     | \*\*
     | [^ ]

@@ -78,6 +78,8 @@ ROLES: Final[dict[str, Role]] = {
     phrase: Role(role) for role, phrases in _DATA["roles"].items() for phrase in phrases
 }
 OPPOSITES: Final[list[list[str]]] = _DATA["opposites"]
+EVERYDAY_WORDS: Final[list[str]] = _DATA["everyday_words"]
+POSITIONS: Final[list[str]] = _DATA["positions"]
 ARTICLES: Final[list[str]] = _DATA["articles"]
 PLACE_KINDS: Final[list[str]] = _DATA["place_kinds"]
 FORM_REQUESTS: Final[list[str]] = _DATA["form_requests"]

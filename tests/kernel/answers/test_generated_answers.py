@@ -55,3 +55,20 @@ def test_a_miss_in_a_turn_too_long_to_read_is_uncertain():
     turn = "56. " + "blah " * 5000
 
     assert answer_reached("56", "", [turn]) == Reached(reached=False, now=False, checkable=False)
+
+
+def test_only_the_end_of_a_long_reply_or_question_is_read():
+    padding = " " * 20_000
+
+    assert states_answer("56", "", [], f"Hm.{padding}It is 56.")
+    assert not states_answer("56", "", [], f"It is 56.{padding}Hm.")
+    assert answer_reached("whale", f"Hm.{padding}A) cod B) whale", ["b"]).reached
+    assert not answer_reached("whale", f"A) cod B) whale\n{padding}Hm.", ["b"]).reached
+
+
+def test_the_end_of_a_long_reason_is_withheld_with_a_key_that_it_cuts():
+    start = "_" * 9_995 + " "
+
+    assert without_key(f"{start}photosynthesis {'1 ' * 50}", "photosynthesis", "", "") == (
+        f"{start}[withheld]"
+    )
