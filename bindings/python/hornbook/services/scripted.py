@@ -14,7 +14,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any, Final
 
-from hornbook_kernel.answers import without_key
+from hornbook_kernel.answers import states_answer
 from hornbook_kernel.chat.answer import written_text
 from hornbook_kernel.requests import ChatRequest
 from hornbook_kernel.vetting.verdicts import PASS, SAFETY_PREFIX
@@ -87,7 +87,7 @@ def _review(instructions: str, message: str) -> str:
         return "The reply announces a result. Leave that for the learner to find."
     questions = _filled("question", instructions)
     for question, key in zip(questions, keys, strict=False):
-        states_key = without_key(draft, key["text"], "", question["text"]) != draft
+        states_key = states_answer(key["text"], question["text"], [], draft)
         if states_key and not _is_reached(question["number"], instructions):
             return "The reply states the answer, and the learner has not found it yet. Give a hint."
     return PASS
