@@ -1,5 +1,7 @@
 import json
 
+import pytest
+
 from hornbook_kernel.agent_tests.cases import read_cases
 
 RECORD = {"user": "p1", "turns": [{"message": "is it 2/5", "turn_index": 1}] * 3}
@@ -34,3 +36,13 @@ def test_an_email_address_is_refused_without_being_repeated(hornbook, save):
     assert (result.status, result.out) == (1, "")
     assert "record 1 looks like an email address" in result.err
     assert "ana@" not in result.err
+
+
+@pytest.mark.parametrize("command", ["tests-from-records", "view"])
+def test_out_never_replaces_a_record(hornbook, save, tmp_path, command):
+    file = save("a.json", RECORD)
+
+    result = hornbook(command, ".", "--out", file)
+
+    assert (result.status, "would replace this record" in result.err) == (1, True)
+    assert json.loads((tmp_path / file).read_bytes()) == RECORD

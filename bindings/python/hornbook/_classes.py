@@ -1,12 +1,11 @@
 """A class's runs and records: reading them from files, and the changes that they suggest."""
 
 import os
-import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from hornbook._evidence import Kind, Warn, evidence_files
+from hornbook._evidence import Kind, Warn, evidence_files, spared
 from hornbook_kernel.evidence import suggestions
 from hornbook_kernel.limits import ENVELOPE_NESTING
 from hornbook_kernel.values import Fields, Map, adopt, as_list, as_map, as_text, export
@@ -22,15 +21,19 @@ class ClassEvidence:
 
 
 def read_class(
-    paths: Iterable[str | os.PathLike[str]], teaching: Map | None = None, warn: Warn = warnings.warn
+    paths: Iterable[str | os.PathLike[str]],
+    teaching: Map | None,
+    warn: Warn,
+    out: str | None = None,
 ) -> ClassEvidence:
     """What the files and folders hold.
 
     The title and settings are those of the first activity that has settings, else of the first
-    such run. `teaching` replaces the settings and leaves the title alone.
+    such run. `teaching` replaces the settings and leaves the title alone. `out` is a file that
+    the caller will write, and must be none of those read.
     """
     found: dict[Kind, list[Map]] = {"package": [], "run": [], "record": []}
-    for file in evidence_files(paths, warn):
+    for file in spared(evidence_files(paths, warn), out):
         found[file.kind].append(file.data)
     sources = [
         (as_map(activity).get("title"), as_map(activity).get("teaching"))

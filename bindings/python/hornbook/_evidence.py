@@ -76,6 +76,15 @@ def only_records(files: Iterable[EvidenceFile], paths: Iterable[str]) -> Iterato
         raise bad_request(f"There is no learner's record in {', '.join(paths)}.")
 
 
+def spared(files: Iterable[EvidenceFile], out: str | None) -> Iterator[EvidenceFile]:
+    """The same files, provided that none is `out`, which is about to be written."""
+    target = os.path.realpath(out) if out else None
+    for file in files:
+        if os.path.realpath(file.path) == target:
+            raise bad_request(f"{out}: --out would replace this {file.kind}. Name another file.")
+        yield file
+
+
 def _files_under(folder: Path, warn: Warn) -> list[Path]:
     def skip(error: OSError) -> None:
         warn(f"Skipped {unreadable(error.filename, error.strerror)}")

@@ -24,7 +24,7 @@ def make_tests(
     """
     from hornbook._classes import read_class
 
-    found = read_class(paths, options.read_teaching(teaching), complain)
+    found = read_class(paths, options.read_teaching(teaching), complain, out)
     made = hornbook.cases_from_records(found.records, teaching=found.teaching, count=count)
     deliver_cases(
         made["cases"],

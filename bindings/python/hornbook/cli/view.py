@@ -29,7 +29,7 @@ def view(
     from hornbook._classes import read_class
     from hornbook._files import write_atomically
 
-    found = read_class(paths, options.read_teaching(teaching), complain)
+    found = read_class(paths, options.read_teaching(teaching), complain, out)
     page = hornbook.teacher_view(
         teaching=found.teaching,
         records=found.records,

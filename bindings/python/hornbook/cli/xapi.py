@@ -1,7 +1,6 @@
 """`hornbook xapi`: learners' records as statements for a learning record store."""
 
 import json
-import os
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Annotated
 
@@ -9,10 +8,8 @@ import typer
 
 from hornbook.cli.printing import complain, say
 from hornbook.cli.progress import with_progress
-from hornbook_kernel.errors import bad_request
 
 if TYPE_CHECKING:
-    from hornbook._evidence import EvidenceFile
     from hornbook_kernel.values import Map
 
 
@@ -43,13 +40,13 @@ def xapi(
 
     Gives one JSON list, a statement on each line, and sends it nowhere.
     """
-    from hornbook._evidence import evidence_files, only_records
+    from hornbook._evidence import evidence_files, only_records, spared
     from hornbook._files import write_atomically
     from hornbook._xapi import class_statements
     from hornbook_kernel.evidence.xapi import Options
 
     options = Options(home_page, activity_base, include_text)
-    files = _spared(evidence_files(paths, complain, with_progress), out)
+    files = spared(evidence_files(paths, complain, with_progress), out)
     pieces = _one_list(class_statements(only_records(files, paths), options))
     if out is None:
         for piece in pieces:
@@ -57,15 +54,6 @@ def xapi(
     else:
         write_atomically(out, map(str.encode, pieces))
         complain(f"Wrote {out}.")
-
-
-def _spared(files: Iterable["EvidenceFile"], out: str | None) -> Iterator["EvidenceFile"]:
-    """The same files, provided that none is about to be written over."""
-    target = os.path.realpath(out) if out else None
-    for file in files:
-        if os.path.realpath(file.path) == target:
-            raise bad_request(f"{out}: --out would replace this {file.kind}. Name another file.")
-        yield file
 
 
 def _one_list(batches: Iterable[list["Map"]]) -> Iterator[str]:
