@@ -11,6 +11,7 @@ from hornbook_kernel.answers.stances import Reading, Remark, Stance
 from hornbook_kernel.answers.vocabulary import CLAUSE_BREAKS, EVERYDAY_WORDS, Role
 
 _REACH: Final = 8
+_SENTENCE: Final = 20
 _TURNS: Final = 20
 _EVERYDAY: Final = frozenset({*map(str, range(11)), "1/2", *EVERYDAY_WORDS})
 """Keys that a tutor also says without meaning the answer."""
@@ -60,12 +61,18 @@ def _gives_away(
     if written or mention.given or key.question.choices or mention.kind is Kind.LETTER:
         return is_stated
     if reading.terms[mention.first].text not in _EVERYDAY or mention.end > mention.first + 1:
-        return not (is_listed and mention.kind is Kind.PHRASE)  # "A noun or a verb?"
+        return not (is_listed and mention.kind is Kind.PHRASE and _is_asked(reading, remark))
     following = reading.terms[mention.end : mention.end + 1]
     is_put = stance is Stance.OFFERED or (remark.cued and mention.kind is Kind.PHRASE)
     if following and following[0].role is Role.CONTENT and is_put:
         return following[0].text in key.question.words  # "4 spoons", but not "two steps"
     return is_stated
+
+
+def _is_asked(reading: Reading, remark: Remark) -> bool:
+    """As in "A noun or a verb?", and not "A noun, or naming word."."""
+    rest = reading.terms[remark.mention.end : remark.mention.end + _SENTENCE]
+    return next((term.text for term in rest if term.role is Role.STOP), "") == "?"
 
 
 def _is_stated(reading: Reading, remark: Remark) -> bool:
