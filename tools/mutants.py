@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from random import Random
 from types import CodeType
-from typing import Final
+from typing import Final, TypeGuard
 
 _OPERATORS: Final[Mapping[type, tuple[type, ...]]] = {
     ast.Lt: (ast.LtE, ast.GtE),
@@ -37,10 +37,13 @@ _DECLARATIONS: Final = ("dataclass", "TypeVar", "TypeAlias", "Literal", "__all__
 _DESCRIPTIVE: Final[Mapping[str, tuple[int | str, ...]]] = {
     "Manifest": (0, "setup", "option", "recovery", "advanced"),
     "Measure": (0, 3),
+    "_summed": (0,),
     **dict.fromkeys(("Choice", "Number", "Whole"), (3, 4)),
     **dict.fromkeys(("Setting", "Templated", "Switch", "history_switch", "message_setting"), ()),
 }
 """Records for editors and manuals, each with those of its arguments that an operation may read."""
+
+_EDITORS_CONDITIONS: Final = ("is", "has", "not", "all", "any", "present", "absent")
 
 
 @dataclass(frozen=True)
@@ -84,7 +87,7 @@ def mutants_of(path: str, source: str) -> list[Mutant]:
 
 
 def _walk(node: ast.AST, in_function: bool) -> Iterator[tuple[ast.AST, bool]]:
-    if _is_wording(node) or _name(node) in _DECLARATIONS:
+    if _is_descriptive(node) or _name(node) in _DECLARATIONS:
         return
     yield node, in_function
     left_alone = list(_left_alone(node))
@@ -96,13 +99,22 @@ def _walk(node: ast.AST, in_function: bool) -> Iterator[tuple[ast.AST, bool]]:
             yield from _walk(child, in_function or is_body)
 
 
-def _is_wording(node: ast.AST) -> bool:
+def _is_descriptive(node: ast.AST) -> bool:
+    """A docstring, a message, a glossary, or the condition on which an editor shows a setting."""
     match node:
         case ast.Expr(ast.Constant()):
             return True
         case ast.JoinedStr(parts):
-            return any(" " in str(part.value) for part in parts if isinstance(part, ast.Constant))
+            return any(map(_is_sentence, parts))
+        case ast.Dict([ast.Constant(key)]) if key in _EDITORS_CONDITIONS:
+            return True
+        case ast.AnnAssign(value=ast.Dict(_, [_, *_] as meanings)):
+            return all(_is_sentence(each) and str(each.value).endswith(".") for each in meanings)
     return False
+
+
+def _is_sentence(node: ast.AST) -> TypeGuard[ast.Constant]:
+    return isinstance(node, ast.Constant) and " " in str(node.value)
 
 
 def _name(node: ast.AST) -> str:
