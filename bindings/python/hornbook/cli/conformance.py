@@ -2,12 +2,14 @@
 
 import signal
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
+from functools import partial
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from hornbook.cli.fuzz import fuzz
 from hornbook.cli.printing import complain, say, say_json
 from hornbook.cli.progress import progress_bar
 
@@ -74,6 +76,16 @@ def conformance(
     html: Annotated[
         str | None, _option("--html", "FILE", "Save a page with a column for each program.")
     ] = None,
+    inputs: Annotated[
+        int | None,
+        typer.Option(
+            "--fuzz",
+            metavar="N",
+            min=1,
+            help="Compare the program with Hornbook on N made-up inputs.",
+        ),
+    ] = None,
+    seed: Annotated[int, _option("--seed", "S", "The same seed makes the same inputs.")] = 0,
     export: Annotated[
         str | None,
         _option("--export", "FOLDER", "Write out the suites, schemas and spec, and run nothing."),
@@ -104,6 +116,19 @@ def conformance(
         required=[level_named(name) for name in required or ()],
         known_failures=() if known_failures is None else set(read_case_names(known_failures)),
     )
+    if inputs is not None:
+        if len(commands or ()) != 1 or junit or html:
+            raise typer.BadParameter(
+                "It takes one --impl, and no --junit or --html.", param_hint="--fuzz"
+            )
+        _fuzz(
+            folder,
+            selection,
+            commands,
+            timeout,
+            partial(fuzz, count=inputs, seed=seed, as_json=as_json),
+        )
+        return
     reports = _run(folder, selection, commands, timeout)
     _deliver(reports, as_json, junit, html)
     if not all(report.passed for report in reports.values()):
@@ -148,6 +173,23 @@ def _run(
                 advance(total)
             reports[name] = report_on(results, cases, edition)
     return reports
+
+
+def _fuzz(
+    folder: str | None,
+    selection: "Selection",
+    commands: Several,
+    timeout: float,
+    hunt: Callable[..., bool],
+) -> None:
+    from hornbook.conformance.cases import read_folder
+
+    cases, _ = read_folder(folder)
+    selection.check(cases)
+    chosen = [case for case in cases if selection.chooses(case) and not selection.skips(case)]
+    with _implementations(commands, timeout) as implementations:
+        if not hunt(chosen, *implementations.values()):
+            raise typer.Exit(1)
 
 
 def _deliver(reports: "Reports", as_json: bool, junit: str | None, html: str | None) -> None:

@@ -1,0 +1,1 @@
+"""Finding what the cases miss: generated inputs, put to a port and to the kernel alike."""
