@@ -6,7 +6,7 @@ import pytest
 
 
 @pytest.mark.parametrize(
-    "name", ["hornbook", "hornbook.services", "hornbook.testing", "hornbook_kernel"]
+    "name", ["hornbook", "hornbook.services", "hornbook.testing", "hornbook.server", "hornbook_kernel"]
 )
 def test_the_public_names_are_these_and_each_exists(name, snapshot):
     module = importlib.import_module(name)

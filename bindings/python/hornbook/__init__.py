@@ -1,6 +1,6 @@
 """Run AI tutors whose replies are checked before a learner sees them (docs/python.md).
 
-Public: the names in `__all__` here, in `hornbook.services` and in `hornbook.testing`.
+Public: the names in `__all__` here and in `services`, `testing` and `server`.
 Each is loaded on first use, so that a command pays only for what it needs.
 """
 

@@ -21,6 +21,8 @@ class AgentOptions(HostOptions, total=False):
     """A pseudonymous id, never a name, that the `memory` service files facts under."""
     silent: bool | None
     """Let Speech steps pass on without reading aloud."""
+    stop_when_silent: bool | None
+    """Fail with `nothing_heard` when the message is only a recording with no words in it."""
     model: str | None
     """One chat model in place of all that the agent names."""
     reviewer_model: str | None
@@ -33,7 +35,15 @@ def agent_start(
     document: Document | None, options: AgentOptions
 ) -> tuple[dict[str, object], dict[str, object], Services]:
     """The fields of a turn's start, those of its host, and its services."""
-    as_given = ("agent", "variables", "teaching", "section", "learner", "silent")
+    as_given = (
+        "agent",
+        "variables",
+        "teaching",
+        "section",
+        "learner",
+        "silent",
+        "stop_when_silent",
+    )
     turn = {key: options.get(key) for key in as_given}
     roles = {"reply": options.get("model"), "reviewer": options.get("reviewer_model")}
     named = {role: model for role, model in roles.items() if model is not None}

@@ -132,9 +132,5 @@ class Walker:
                 f'Step "{step.id}" would end the run from inside {scope.place.label}. '
                 "Move it to after the Parallel or For each step.",
             )
-        run = STEP_TYPES[step.type].run
-        if run is None:
-            message = f'Step "{step.id}" is of type `{step.type}`, which Hornbook cannot run.'
-            raise HornbookError("step_unsupported", message, 501)
         scope.emit(StepStarted(step.id, step.type))
-        return run(step, scope)
+        return STEP_TYPES[step.type].run(step, scope)

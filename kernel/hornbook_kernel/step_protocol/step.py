@@ -71,10 +71,10 @@ def always(config: Map) -> bool:
 @dataclass(frozen=True)
 class StepType:
     manifest: Manifest
+    run: "Callable[[Step, Scope], Outcome | Task[Outcome]]"
+    """A plain function when the step never waits, else a task."""
     check: Callable[[Map], Iterable[str]] = lambda config: ()
     """Every fault in a step's settings, each naming its key."""
-    run: "Callable[[Step, Scope], Outcome | Task[Outcome]] | None" = None
-    """A plain function when the step never waits, else a task."""
     may_start_late: Callable[[Map], bool] = lambda config: False
     """Whether the step still starts after the deadline, so that a learner gets an answer."""
     shorten: Callable[[Map, Map], Map] | None = None

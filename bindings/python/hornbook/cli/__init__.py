@@ -17,16 +17,24 @@ from hornbook.cli import (
     components,
     conformance,
     demo,
+    deploy,
     draft_tests,
+    gateway,
     kernel,
+    knowledge,
+    mcp,
     measure,
+    records,
     replay,
     run,
+    serve,
+    skills,
     suggest,
     test,
     tests_from_records,
     try_out,
     validate,
+    verify,
     view,
     xapi,
 )
@@ -50,10 +58,26 @@ COMMANDS: Final[dict[str, Callable[..., None]]] = {
     "xapi": xapi.xapi,
     "suggest": suggest.suggest,
     "view": view.view,
+    "gateway": gateway.gateway,
     "components": components.components,
     "component": components.component,
+    "mcp": mcp.mcp,
+    "skills": skills.skills,
+    "serve": serve.serve,
+    "records export": records.export,
+    "forget": records.forget,
+    "inspect": deploy.inspect,
+    "deploy": deploy.deploy,
+    "verify": verify.verify,
+    "knowledge refresh": knowledge.refresh,
     "conformance": conformance.conformance,
     "kernel": kernel.kernel,
+}
+
+# A command of two words is in the group that its first names.
+_GROUPS: Final = {
+    "records": "Take records out of a store.",
+    "knowledge": "Keep a package's knowledge up to date.",
 }
 
 
@@ -88,8 +112,13 @@ def _application() -> typer.Typer:
         rich_markup_mode=None,
     )
     application.callback(invoke_without_command=True)(_hornbook)
-    for name, command in COMMANDS.items():
-        application.command(name)(command)
+    groups = {"": application}
+    for words, command in COMMANDS.items():
+        group, _, name = words.rpartition(" ")
+        if group not in groups:
+            groups[group] = typer.Typer(help=_GROUPS[group], rich_markup_mode=None)
+            application.add_typer(groups[group], name=group)
+        groups[group].command(name)(command)
     return application
 
 

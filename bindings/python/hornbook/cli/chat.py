@@ -11,13 +11,13 @@ import typer
 import hornbook
 from hornbook.cli import options, results
 from hornbook.cli.printing import complain, say
-from hornbook.cli.turns import TurnOptions, with_turn_options
+from hornbook.cli.turns import TurnOptions, with_options
 
 if TYPE_CHECKING:
     from hornbook import AgentStream, RunResult, RunWarning
 
 
-@with_turn_options
+@with_options(TurnOptions)
 def chat(
     turn: TurnOptions,
     context: options.ContextFile = None,

@@ -6,11 +6,11 @@ import typer
 
 import hornbook
 from hornbook.cli import options, results
-from hornbook.cli.turns import TurnOptions, with_turn_options
+from hornbook.cli.turns import TurnOptions, with_options
 from hornbook_kernel.errors import bad_request
 
 
-@with_turn_options
+@with_options(TurnOptions)
 def run(
     turn: TurnOptions,
     message: Annotated[

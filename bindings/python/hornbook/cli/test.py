@@ -10,14 +10,14 @@ import typer
 import hornbook
 from hornbook.cli import options, results
 from hornbook.cli.printing import complain, say, say_json
-from hornbook.cli.turns import TurnOptions, with_turn_options
+from hornbook.cli.turns import TurnOptions, with_options
 from hornbook_kernel.errors import bad_request
 
 if TYPE_CHECKING:
     from hornbook import AgentTestReport
 
 
-@with_turn_options
+@with_options(TurnOptions)
 def run_tests(
     turn: TurnOptions,
     cases: Annotated[

@@ -19,19 +19,10 @@ def _name(explanation: str) -> Any:
     return typer.Option(metavar="NAME", help=explanation)
 
 
-@dataclass(frozen=True)
-class TurnOptions:
-    file: Annotated[
-        str, typer.Argument(help="A course package or its .viable.zip, an agent file or a graph.")
-    ]
-    teaching: options.TeachingFile = None
-    no_teaching: Annotated[
-        bool, typer.Option("--no-teaching", help="Run with no teaching settings at all.")
-    ] = False
-    section: options.Section = None
-    agent: Annotated[
-        str | None, typer.Option(metavar="REF", help="A package's agent. By default its first.")
-    ] = None
+@dataclass(frozen=True, kw_only=True)
+class ServiceOptions:
+    """The models and services that agents run with, for one turn or on a server."""
+
     model: Annotated[str | None, _name("Use this chat model in every step.")] = None
     reviewer_model: Annotated[str | None, _name("Use this model for VETTING's reviews.")] = None
     speech_model: Annotated[str | None, _name("Use this model in every Speech step.")] = None
@@ -52,9 +43,6 @@ class TurnOptions:
     ] = None
     memory_dir: Annotated[
         str | None, typer.Option(metavar="FOLDER", help="Keep the learner's memory here.")
-    ] = None
-    learner: Annotated[
-        str | None, typer.Option(metavar="ID", help="A pseudonymous id for memory, never a name.")
     ] = None
     media_dir: Annotated[
         str | None,
@@ -78,23 +66,7 @@ class TurnOptions:
     timeout: options.Timeout = None
     context_window: options.ContextWindow = None
 
-    def keywords(self, **more: object) -> dict[str, Any]:
-        """For `run_agent` or `run_agent_tests`. Every file that an option names is read now."""
-        return {
-            "agent": self.agent,
-            "teaching": False if self.no_teaching else options.read_teaching(self.teaching),
-            "section": self.section,
-            "models": self._model_plan(),
-            "learner": self.learner,
-            "silent": self.no_speech,
-            "services": self._services(),
-            "timeout_seconds": self.timeout,
-            "context_window": self.context_window,
-            "code_checks": not self.no_code_checks,
-            **more,
-        }
-
-    def _model_plan(self) -> dict[str, Any]:
+    def model_plan(self) -> dict[str, Any]:
         plan = options.read_object(self.models) or {}
         roles = {
             "reply": self.model,
@@ -108,21 +80,61 @@ class TurnOptions:
             plan["map"] = names | _pairs("--map", "OLD=NEW", self.renames)
         return plan
 
+    def knowledge_folders(self) -> dict[str, str]:
+        return _pairs("--knowledge", "ID=FOLDER", self.knowledge)
+
+    def allowed_components(self) -> list[str]:
+        listed = os.environ.get("VIABLE_ENGINE_ALLOW_COMPONENTS", "").replace(",", " ").split()
+        return [*listed, *(self.allow_component or [])]
+
+
+@dataclass(frozen=True, kw_only=True)
+class TurnOptions(ServiceOptions):
+    file: Annotated[
+        str, typer.Argument(help="A course package or its .viable.zip, an agent file or a graph.")
+    ]
+    teaching: options.TeachingFile = None
+    no_teaching: Annotated[
+        bool, typer.Option("--no-teaching", help="Run with no teaching settings at all.")
+    ] = False
+    section: options.Section = None
+    agent: Annotated[
+        str | None, typer.Option(metavar="REF", help="A package's agent. By default its first.")
+    ] = None
+    learner: Annotated[
+        str | None, typer.Option(metavar="ID", help="A pseudonymous id for memory, never a name.")
+    ] = None
+
+    def keywords(self, **more: object) -> dict[str, Any]:
+        """For `run_agent` or `run_agent_tests`. Every file that an option names is read now."""
+        return {
+            "agent": self.agent,
+            "teaching": False if self.no_teaching else options.read_teaching(self.teaching),
+            "section": self.section,
+            "models": self.model_plan(),
+            "learner": self.learner,
+            "silent": self.no_speech,
+            "services": self._services(),
+            "timeout_seconds": self.timeout,
+            "context_window": self.context_window,
+            "code_checks": not self.no_code_checks,
+            **more,
+        }
+
     def _services(self) -> "Services":
         from pathlib import Path
 
         from hornbook import services
         from hornbook_kernel.memory import check_learner
 
-        allowed = os.environ.get("VIABLE_ENGINE_ALLOW_COMPONENTS", "").replace(",", " ").split()
         chosen: services.Services = {
             "speech": services.OpenAISpeech(media_dir=self.media_dir),
             "image": services.OpenAIImages(media_dir=self.media_dir),
             "component": services.Components(
-                allow=[*allowed, *(self.allow_component or [])], folder=Path(self.file).parent
+                allow=self.allowed_components(), folder=Path(self.file).parent
             ),
         }
-        if folders := _pairs("--knowledge", "ID=FOLDER", self.knowledge):
+        if folders := self.knowledge_folders():
             chosen["search_knowledge"] = services.Knowledge(self.file, folders=folders)
         if self.memory_dir is not None:
             check_learner(self.learner)
@@ -130,21 +142,24 @@ class TurnOptions:
         return chosen
 
 
-def with_turn_options(command: Callable[..., None]) -> Callable[..., None]:
-    """Give a command every field of `TurnOptions` as an option, gathered in its first argument."""
-    shared = inspect.signature(TurnOptions).parameters
-    file, *rest = shared.values()
-    _, *own = inspect.signature(command).parameters.values()
+def with_options(group: type) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    """Give a command every field of a dataclass as an option, gathered in its first argument."""
+    shared = inspect.signature(group).parameters
 
-    def gathering(**given: Any) -> None:
-        command(TurnOptions(**{name: given.pop(name) for name in shared}), **given)
+    def decorate(command: Callable[..., None]) -> Callable[..., None]:
+        def gathering(**given: Any) -> None:
+            command(group(**{name: given.pop(name) for name in shared}), **given)
 
-    # Typer reads a command's options from its signature, and its help from its docstring.
-    parameters = [each.replace(kind=each.KEYWORD_ONLY) for each in (file, *own, *rest)]
-    vars(gathering)["__signature__"] = inspect.Signature(parameters)
-    gathering.__annotations__ = {each.name: each.annotation for each in parameters}
-    gathering.__doc__ = command.__doc__
-    return gathering
+        _, *own = inspect.signature(command).parameters.values()
+        listed = sorted((*own, *shared.values()), key=lambda each: each.name != "file")
+        parameters = [each.replace(kind=each.KEYWORD_ONLY) for each in listed]
+        # Typer reads a command's options from its signature, and its help from its docstring.
+        vars(gathering)["__signature__"] = inspect.Signature(parameters)
+        gathering.__annotations__ = {each.name: each.annotation for each in parameters}
+        gathering.__doc__ = command.__doc__
+        return gathering
+
+    return decorate
 
 
 def _pairs(flag: str, shape: str, given: list[str] | None) -> dict[str, str]:

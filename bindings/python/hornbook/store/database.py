@@ -112,7 +112,7 @@ class Store:
 
 def _sqlite(path: Path | None) -> Engine:
     engine = create_engine(
-        URL.create("sqlite", database=path and str(path)),
+        URL.create("sqlite", database=str(path) if path else None),
         poolclass=StaticPool,
         connect_args={"check_same_thread": False, "timeout": 30, "isolation_level": None},
     )

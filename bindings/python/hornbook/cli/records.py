@@ -1,0 +1,83 @@
+"""`hornbook records export` and `hornbook forget`: taking things out of a store."""
+
+from contextlib import closing
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from hornbook.cli import options
+from hornbook.cli.extras import require_extra
+from hornbook.cli.printing import complain, say, say_json
+from hornbook.cli.results import counted
+from hornbook_kernel.errors import bad_request
+
+if TYPE_CHECKING:
+    from hornbook.store import Store
+
+
+def export(
+    out: Annotated[str, typer.Option(metavar="FOLDER", help="Where to write. It must be empty.")],
+    data_dir: options.DataDir = None,
+    database_url: options.DatabaseUrl = None,
+    activity: Annotated[
+        str | None,
+        typer.Option("--activity", "--course", metavar="ID", help="Only this agent or activity."),
+    ] = None,
+) -> None:
+    """Write what a server or gateway kept as files for view, suggest, measure and xapi."""
+    with closing(_open(data_dir, database_url)) as store:
+        from hornbook.store.exporting import export_evidence
+
+        written = store.run_now(export_evidence, out, activity)
+    for folder, (records, runs) in written.items():
+        say(f"{folder}: {counted(records, 'record')}, {counted(runs, 'run')}")
+    if not written:
+        complain("The store holds no records or runs.")
+
+
+def forget(
+    learner: Annotated[str, typer.Argument(help="The learner's id, as apps send it.")],
+    data_dir: options.DataDir = None,
+    database_url: options.DatabaseUrl = None,
+    memory_dir: Annotated[
+        str | None, typer.Option(metavar="FOLDER", help="Remove their memory file here too.")
+    ] = None,
+    as_json: options.AsJson = False,
+) -> None:
+    """Remove everything that is kept about one learner. Exits with 1 if there was nothing."""
+    from hornbook.services import MemoryFiles
+    from hornbook_kernel.memory import check_learner
+
+    check_learner(learner)
+    rows: dict[str, int] = {}
+    if memory_dir is None or data_dir or database_url:
+        with closing(_open(data_dir, database_url)) as store:
+            from hornbook.store import retention
+
+            rows = store.run_now(retention.forget, learner)
+            store.erase_deleted()
+    had_file = memory_dir is not None and MemoryFiles(memory_dir).forget(learner)
+    removed = {
+        "conversations": rows.get("conversations", 0),
+        "runs": rows.get("runs", 0),
+        "records": rows.get("evidence", 0),
+        "memory": rows.get("memories", 0) + had_file,
+    }
+    found = any(removed.values()) or any(rows.values())
+    if as_json:
+        counts = {"courses": [], **removed, "gateway": 0}
+        say_json({"object": "learner.forgotten", "learner": learner, "removed": counts})
+    elif found:
+        say("Removed: " + ", ".join(f"{kind} {count}" for kind, count in removed.items()))
+    if not found:
+        complain("Nothing is kept about that learner.")
+        raise typer.Exit(1)
+
+
+def _open(data_dir: str | None, database_url: str | None) -> "Store":
+    if not (data_dir or database_url):
+        raise bad_request("Name the store, with --data-dir or --database-url.")
+    require_extra("postgres" if database_url else "serve")
+    from hornbook.store import Store
+
+    return Store.open(data_dir, database_url, create=False)

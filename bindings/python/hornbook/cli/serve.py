@@ -1,0 +1,130 @@
+"""`hornbook serve`: answer apps over HTTP."""
+
+import os
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Annotated, Any, Final
+
+import typer
+
+from hornbook.cli import options
+from hornbook.cli.extras import require_extra
+from hornbook.cli.printing import complain
+from hornbook.cli.turns import ServiceOptions, with_options
+from hornbook_kernel.errors import bad_request
+
+if TYPE_CHECKING:
+    from hornbook.server.app import Server
+
+_SHORTEST_GOOD_TOKEN: Final = 16
+_SECONDS_TO_SAVE: Final = 5
+
+
+def _count(metavar: str, meaning: str, least: int = 1, most: int | None = None) -> Any:
+    return typer.Option(metavar=metavar, min=least, max=most, help=meaning)
+
+
+@with_options(ServiceOptions)
+def serve(
+    shared: ServiceOptions,
+    paths: Annotated[
+        list[str] | None, typer.Argument(help="Packages, agent files, or folders of them.")
+    ] = None,
+    port: Annotated[int, _count("N", "0 picks a free one.", 0, 65_535)] = 8080,
+    host: Annotated[
+        str, typer.Option(metavar="ADDRESS", help="Any but this machine's own needs a token.")
+    ] = "127.0.0.1",
+    token_env: Annotated[
+        str | None, typer.Option(metavar="NAME", help="The variable that holds the bearer token.")
+    ] = None,
+    cors: Annotated[
+        str | None, typer.Option(metavar="ORIGIN", help="One site whose pages may call.")
+    ] = None,
+    trust_proxy: Annotated[
+        bool, typer.Option("--trust-proxy", help="Take callers' addresses from X-Forwarded-For.")
+    ] = False,
+    max_body: Annotated[int, _count("BYTES", "The largest request.")] = 1024 * 1024,
+    max_runs: Annotated[int | None, _count("N", "Runs at once. By default 30.")] = None,
+    data_dir: options.DataDir = None,
+    database_url: options.DatabaseUrl = None,
+    keep_days: options.KeepDays = None,
+    deployed: Annotated[
+        bool, typer.Option("--deployed", help="Take settings from VIABLE_ENGINE_* variables too.")
+    ] = False,
+) -> None:
+    """Serve agents over HTTP, with VIABLE's agent API.
+
+    Models are called at OPENAI_BASE_URL with OPENAI_API_KEY. Conversations are kept only with
+    --data-dir or --database-url. Standard output has a JSON line for each run.
+    """
+    given: dict[str, Any] = {
+        "token": options.token_from(token_env),
+        "cors": cors,
+        "trust_proxy": trust_proxy or None,
+        "timeout": shared.timeout,
+        "max_runs": max_runs,
+        "database_url": database_url,
+        "keep_days": keep_days,
+    }
+    chosen = (_from_environment() if deployed else {}) | {k: v for k, v in given.items() if v}
+    require_extra("postgres" if chosen.get("database_url") else "serve")
+    from hornbook.hosting.listening import base_url, bind, serve_until_stopped
+    from hornbook.server.app import Server
+    from hornbook.server.settings import Settings
+
+    if deployed and not (data_dir or chosen.get("database_url")):
+        chosen.pop("keep_days", None)
+    settings = Settings(
+        **chosen,
+        max_body=max_body,
+        data_dir=data_dir,
+        memory_dir=shared.memory_dir,
+        media_dir=shared.media_dir,
+        silent=shared.no_speech,
+        code_checks=not shared.no_code_checks,
+        context_window=shared.context_window,
+        knowledge=shared.knowledge_folders(),
+        models=shared.model_plan(),
+        allow_components=shared.allowed_components(),
+    )
+    with bind(host, port, has_token=settings.token is not None) as listener:
+        server = Server(paths or [], settings, lambda warning: complain(f"warning: {warning}"))
+        _announce(server, base_url(listener), settings.token, settings.keeps_conversations)
+        serve_until_stopped(server.app, listener, settings.timeout + _SECONDS_TO_SAVE)
+
+
+def _announce(server: "Server", url: str, token: str | None, keeps: bool) -> None:
+    complain(f"Serving at {url}")
+    for slug in server.agents:
+        complain(f"  POST {url}/v1/agents/{slug}/runs")
+    if not (os.environ.get("OPENAI_BASE_URL") or os.environ.get("OPENAI_API_KEY")):
+        complain("warning: No model can be called: set OPENAI_BASE_URL or OPENAI_API_KEY.")
+    if token is not None and len(token) < _SHORTEST_GOOD_TOKEN:
+        complain(f"warning: The token should have at least {_SHORTEST_GOOD_TOKEN} characters.")
+    complain("Only this machine is answered." if token is None else "Callers need the token.")
+    kept = f"Conversations, runs and memory are kept in {server.store.description}."
+    complain(kept if keeps else "No conversation is kept, and runs only until this stops.")
+
+
+def _positive(text: str) -> int:
+    if (number := int(text)) < 1:
+        raise ValueError
+    return number
+
+
+def _from_environment() -> dict[str, Any]:
+    readers: dict[str, Callable[[str], object]] = {
+        **dict.fromkeys(("token", "cors", "database_url"), str),
+        **dict.fromkeys(("max_runs", "timeout", "keep_days"), _positive),
+        "trust_proxy": lambda text: text == "1",
+    }
+    settings: dict[str, Any] = {"token": "", "max_runs": 50}
+    for name, read in readers.items():
+        variable = f"VIABLE_ENGINE_{name.upper()}"
+        if text := os.environ.get(variable, "").strip():
+            try:
+                settings[name] = read(text)
+            except ValueError:
+                raise bad_request(
+                    f"{variable} must be a whole number from 1, not `{text}`."
+                ) from None
+    return settings

@@ -1,0 +1,21 @@
+"""The agent server: VIABLE's agent API as an ASGI app (docs/serving.md).
+
+It is a thin host over the one driver. `create_app` is public; the rest is not.
+"""
+
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from hornbook.server.app import create_app
+
+__all__ = ["create_app"]
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        """The app needs the `serve` extra, and `agents` and `features` do not."""
+        if name != "create_app":
+            raise AttributeError(f"module 'hornbook.server' has no attribute {name!r}")
+        from hornbook.server.app import create_app
+
+        return create_app

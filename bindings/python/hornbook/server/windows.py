@@ -1,0 +1,37 @@
+"""How much of a long conversation a run reads, and how much is kept."""
+
+from dataclasses import replace
+from typing import Any, Final
+
+from hornbook_kernel.step_protocol.conversation import Conversation, Summary
+from hornbook_kernel.values import Fields, Value, as_list, as_map, export, json_text, utf8_length
+
+_READ: Final = 100
+_KEPT: Final = 400
+_KEPT_BYTES: Final = 900 * 1024
+
+
+def to_read(kept: dict[str, Any], graph: Value) -> Any:
+    """An agent that summarises its history is given all that is kept."""
+    nodes = map(as_map, as_list(as_map(graph).get("nodes")))
+    inputs = (as_map(node.get("config")) for node in nodes if node.get("type") == "input")
+    summarises = any(config.get("history") == "summarize" for config in inputs)
+    return kept if summarises else _without_oldest(kept, len(kept["history"]) - _READ)
+
+
+def to_keep(kept: dict[str, Any], after: dict[str, Any]) -> Any:
+    """The conversation as a run gave it back, on the whole history, within the bounds."""
+    history = [*kept["history"], *after["history"][-2:]]
+    sizes = [utf8_length(json_text(message)) for message in history]
+    dropped = max(0, len(history) - _KEPT)
+    while sum(sizes[dropped:]) > _KEPT_BYTES and len(history) - dropped > 2:
+        dropped += 2
+    return _without_oldest(after | {"history": history}, dropped)
+
+
+def _without_oldest(stored: dict[str, Any], count: int) -> Any:
+    if count <= 0:
+        return stored
+    whole = Conversation.from_json(Fields(stored))
+    summary = whole.summary and Summary(whole.summary.text, max(0, whole.summary.through - count))
+    return export(replace(whole, history=whole.history[count:], summary=summary).to_json())

@@ -1,0 +1,225 @@
+"""What a server keeps, on SQLite and on PostgreSQL."""
+
+import json
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+
+import pytest
+from alembic.autogenerate import compare_metadata
+from alembic.migration import MigrationContext
+from sqlalchemy import select, text
+
+import hornbook
+from hornbook.cli import main
+from hornbook.server import windows
+from hornbook.store import Store, retention, tables
+from tests.graphs import CONTEXT, TUTOR, blurts_then_hints
+
+
+def flags(store):
+    return [
+        word for key, value in store.items() for word in (f"--{key.replace('_', '-')}", str(value))
+    ]
+
+
+def within(store, function, *args):
+    with closing(Store.open(**store)) as opened:
+        return opened.run_now(function, *args)
+
+
+def everything(db):
+    return repr([db.execute(select(table)).all() for table in tables.METADATA.sorted_tables])
+
+
+def test_the_migrations_make_the_tables_that_the_code_uses(store):
+    assert (
+        within(store, lambda db: compare_metadata(MigrationContext.configure(db), tables.METADATA))
+        == []
+    )
+
+
+def test_a_store_from_a_later_release_is_refused(store):
+    within(store, lambda db: db.execute(text("UPDATE alembic_version SET version_num = '99'")))
+
+    with pytest.raises(hornbook.HornbookError, match="newer Hornbook"):
+        Store.open(**store)
+
+
+def test_history_state_and_ask_carry_over_a_restart(serve, store):
+    first = serve(**store).run("quiz", input="hi\x00").json()
+    client, said = serve(**store), {"conversation_id": first["conversation_id"]}
+
+    replies = [
+        client.run("quiz", input=text, **said).json()["output"]["text"] for text in ("4", "more")
+    ]
+
+    assert (first["output"]["awaiting_input"], first["kept"]) == (True, True)
+    assert replies == ["4, after 2 messages.", "Question 2?"]
+
+
+def test_a_conversation_is_one_agents_and_one_users(serve, store):
+    client = serve(**store)
+    said = {
+        "input": "a",
+        "conversation_id": client.run("echo", input="a", user="ada").json()["conversation_id"],
+    }
+
+    others = [
+        client.run("quiz", **said),
+        client.run("echo", user="bo", **said),
+        client.run("echo", input="a", conversation_id=5),
+    ]
+
+    assert {other.json()["error"]["code"] for other in others} == {"agent_conversation_not_found"}
+    assert client.run("echo", **said).status_code == 200
+    assert client.run("echo", input="a", user="Ada L").json()["error"]["code"] == "invalid_learner"
+
+
+def test_turns_on_two_replicas_run_one_after_another_and_a_fifth_is_refused(serve, store):
+    release = threading.Event()
+
+    def chat(request):
+        if len(request.messages) > 1:
+            release.wait(20)
+        return str(len(request.messages))
+
+    replicas = [serve(chat=chat, **store) for _ in range(2)]
+    said = {
+        "input": "a",
+        "conversation_id": replicas[0].run("tutor", input="a").json()["conversation_id"],
+    }
+    with ThreadPoolExecutor(5) as threads:
+        turns = [threads.submit(replicas[n % 2].run, "tutor", **said) for n in range(5)]
+        while not any(turn.done() for turn in turns):
+            time.sleep(0.01)
+        release.set()
+
+    answers = [turn.result().json() for turn in turns]
+    assert sorted(a["output"]["text"] for a in answers if "output" in a) == ["3", "5", "7", "9"]
+    assert [a["error"]["code"] for a in answers if "error" in a] == ["conversation_busy"]
+
+
+def test_a_full_server_and_a_key_in_use_are_refused_at_once(serve, store):
+    asked, release, key = threading.Event(), threading.Event(), {"Idempotency-Key": "k"}
+
+    def chat(request):
+        asked.set()
+        return str(release.wait(20))
+
+    full, other = serve(chat=chat, max_runs=1, **store), serve(**store)
+    with ThreadPoolExecutor(1) as threads:
+        threads.submit(full.run, "tutor", key, input="a")
+        asked.wait(20)
+        refused = [full.run("tutor", input="a", stream=True), other.run("tutor", key, input="a")]
+        release.set()
+
+    assert [(r.status_code, r.headers["retry-after"]) for r in refused] == [(429, "1"), (409, "2")]
+
+
+def test_a_repeated_key_gets_the_first_result_and_a_failure_frees_it(serve, store):
+    replies = iter([None, "one", "two"])
+    client, key = serve(chat=lambda _: next(replies), **store), {"Idempotency-Key": "k"}
+
+    failed, first, again = (client.run("tutor", key, input="a") for _ in range(3))
+
+    assert (failed.status_code, first.json()["output"]["text"]) == (502, "one")
+    assert again.json() == first.json() | {"replayed": True}
+    assert client.run("tutor", key, input="b").json()["error"]["code"] == "idempotency_key_reused"
+
+
+def test_a_turn_that_cannot_be_stored_says_so(serve, store):
+    client = serve(**store)
+    within(store, lambda db: tables.runs.drop(db))
+
+    answer = client.run("tutor", input="a").json()
+
+    assert (answer["output"]["text"], answer["kept"], answer["conversation_id"]) == (
+        "Hi.",
+        False,
+        None,
+    )
+    assert within(store, lambda db: db.execute(select(tables.conversations)).all()) == []
+
+
+def test_memory_is_each_learners_own(serve, store):
+    client = serve(**store)
+    said = [("ada", "likes owls"), ("ada", "is ten"), ("bo", "likes cats")]
+
+    counts = [
+        client.run("diary", input=fact, user=user).json()["output"]["text"] for user, fact in said
+    ]
+
+    assert counts == ["1", "2", "1"]
+
+
+def test_forget_leaves_nothing_of_a_learner_and_all_of_another(serve, store, capsys):
+    client = serve(**store)
+    unnamed = client.run("echo", {"Idempotency-Key": "k"}, input="zebra one").json()
+    client.run(
+        "echo", input="zebra two", user="zebra-7", conversation_id=unnamed["conversation_id"]
+    )
+    client.run("diary", input="likes zebras", user="zebra-7")
+    client.run("checked", input="fails, with no key", user="zebra-7")
+    client.run("diary", input="likes owls", user="bo")
+
+    assert [main(["forget", "zebra-7", *flags(store)]) for _ in range(2)] == [0, 1]
+
+    left = within(store, everything)
+    assert ("zebra" in left, "owls" in left) == (False, True)
+    files = store["data_dir"].iterdir() if "data_dir" in store else []
+    assert [file.name for file in files if b"zebra" in file.read_bytes()] == []
+
+
+def test_forget_removes_a_memory_file(serve, tmp_path):
+    serve(memory_dir=tmp_path / "memory").run("diary", input="likes owls", user="ada")
+
+    assert [
+        main(["forget", "ada", "--memory-dir", str(tmp_path / "memory")]) for _ in range(2)
+    ] == [0, 1]
+
+
+def test_what_is_past_keep_days_is_absent_at_once_and_then_swept(serve, store, monkeypatch):
+    client = serve(keep_days=1, **store)
+    ran = client.run("diary", input="likes owls", user="ada").json()
+    monkeypatch.setattr(retention, "now", lambda: tables.now() + 25 * 60 * 60 * 1000)
+
+    assert client.get(f"/v1/agents/diary/runs/{ran['run_id']}").status_code == 404
+    assert client.run("diary", input="a", conversation_id=ran["conversation_id"]).status_code == 404
+    assert "owls" in within(store, everything)
+    within(store, retention.sweep, 1)
+    assert "ada" not in within(store, everything)
+
+
+def test_an_export_is_what_view_and_validate_read(serve, store, tmp_path):
+    client, out = serve(chat=blurts_then_hints, **store), tmp_path / "out"
+    for user in ("ada", "ada", None):
+        client.run("checked", input="tell me", user=user, context=CONTEXT)
+
+    assert [main(["records", "export", "--out", str(out), *flags(store)]) for _ in range(2)] == [
+        0,
+        1,
+    ]
+
+    record = json.loads((out / "checked/record-1.json").read_bytes())
+    assert (len(record["turns"]), hornbook.validate_document(record).errors) == (2, ())
+    assert main(["view", str(out), "--out", str(tmp_path / "page.html")]) == 0
+    assert (tmp_path / "page.html").read_text("utf-8").count("Too direct.") == 3
+
+
+def conversation(count, size=1, **more):
+    history = [{"role": "user", "content": f"{n:0{size}}"} for n in range(count)]
+    return {"format": "hornbook.conversation", "version": 1, "history": history, **more}
+
+
+def test_a_run_reads_the_latest_hundred_and_four_hundred_are_kept():
+    kept = conversation(400)
+    after = conversation(102, summary={"text": "s", "through": 10})
+
+    stored = windows.to_keep(kept, after)
+
+    assert windows.to_read(kept, TUTOR)["history"] == kept["history"][300:]
+    assert stored["history"] == kept["history"][2:] + after["history"][-2:]
+    assert stored["summary"]["through"] == 8
+    assert len(windows.to_keep(conversation(4, 400_000), conversation(2))["history"]) == 4
