@@ -37,6 +37,8 @@ class Round:
     """The reason or the fault, without a leading `FAILED:`. It can be empty."""
     by_code: bool
     """Whether code found the answer in the reply, with no model call."""
+    gave_away: bool
+    """Whether its reason said that it gave the answer away, in a trace that kept no reasons."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -91,13 +93,16 @@ def _run(run: Value, place: int) -> Run:
 
 def _review(step: Map, message: str | None) -> Review:
     output = as_map(step["output"])
-    rounds = enumerate(as_list(output.get("attempt_details")), 1)
     return Review(
         outcome=one_of(output.get("outcome"), ("passed", "unverified", "attention")),
         message=_message(step.get("input"), otherwise=message),
         content=as_text(output.get("content")),
-        rounds=tuple(_round(as_map(record), place) for place, record in rounds),
+        rounds=read_rounds(as_list(output.get("attempt_details"))),
     )
+
+
+def read_rounds(records: Iterable[Value]) -> tuple[Round, ...]:
+    return tuple(_round(as_map(record), place) for place, record in enumerate(records, 1))
 
 
 def _round(record: Map, place: int) -> Round:
@@ -109,6 +114,7 @@ def _round(record: Map, place: int) -> Round:
         verdict=one_of(record.get("verdict"), ("pass", "fail", "safety")) or "error",
         feedback=trim(_VERDICT_WORD.sub("", trim(as_text(record.get("feedback"))))),
         by_code=record.get("failed_by") == "code",
+        gave_away=record.get("gave_away") is True,
     )
 
 

@@ -28,6 +28,7 @@ SUITES: Final = (
     "agent_tests",
     "judge",
     "calibration",
+    "gateway",
 )
 
 

@@ -1,0 +1,69 @@
+"""An activity: the teacher's settings, and what its replies are checked against (GATE-1)."""
+
+import re
+from dataclasses import dataclass, field
+from typing import Final, TypeGuard
+
+from hornbook_kernel.errors import HornbookError
+from hornbook_kernel.formats.kinds import PACKAGE_FORMAT
+from hornbook_kernel.teaching import normalise
+from hornbook_kernel.values import Fields, Map, Value, as_list, as_map, as_text, to_text, trim
+
+CHECK_FIELDS: Final = (
+    *("guideline", "reference"),
+    *("question", "answer_key", "key_concepts", "explanation"),
+)
+PSEUDONYM_RULE: Final = "1 to 128 of A-Z a-z 0-9 . _ : -, starting with a letter or a digit"
+
+_PSEUDONYM: Final = re.compile("[A-Za-z0-9][A-Za-z0-9._:-]{0,127}")
+
+
+@dataclass(frozen=True, slots=True)
+class Activity:
+    title: str = ""
+    teaching: Map | None = None
+    fallback: str = ""
+    """What a learner is given in place of a reply that did not pass."""
+    check: Map = field(default_factory=dict)
+    """Those of `CHECK_FIELDS` that it sets."""
+
+
+def is_pseudonym(value: Value) -> TypeGuard[str]:
+    return isinstance(value, str) and bool(_PSEUDONYM.fullmatch(value))
+
+
+def read_activities(document: Value) -> list[Activity]:
+    """A package's activities that have settings, or the one that any other file holds."""
+    content = as_map(document)
+    if content.get("format") == PACKAGE_FORMAT:
+        listed = map(as_map, as_list(as_map(content.get("course")).get("activities")))
+        found = [Activity(trim(as_text(each.get("title"))), _settings(each)) for each in listed]
+    elif content.keys() & {"teaching", *CHECK_FIELDS}:
+        found = [_wrapped(Fields(content, "activity"))]
+    else:
+        found = [Activity(teaching=_settings({"teaching": content}))]
+    if usable := [a for a in found if a.teaching or a.check.keys() & {"guideline", "answer_key"}]:
+        return usable
+    raise _invalid("It holds no teaching settings, `guideline` or `answer_key`.")
+
+
+def _wrapped(fields: Fields) -> Activity:
+    for name in ("guideline", "reference", "question", "explanation"):
+        fields.text(name, "")
+    given = {name: fields.value(name) for name in CHECK_FIELDS}
+    check = {name: value for name, value in given.items() if trim(to_text(value))}
+    if isinstance(check.get("answer_key"), list | dict | bool):
+        raise _invalid("`answer_key` must be text or a number.")
+    if "answer_key" in check and "question" not in check:
+        raise _invalid("An `answer_key` needs its `question`.")
+    title, fallback = (trim(fields.text(name, "")) for name in ("title", "fallback"))
+    return Activity(title, _settings(fields.entries), fallback, check)
+
+
+def _settings(holder: Map) -> Map | None:
+    settings = as_map(holder.get("teaching"))
+    return settings if normalise(settings) else None
+
+
+def _invalid(message: str) -> HornbookError:
+    return HornbookError("invalid_activity", message, 400)

@@ -1,0 +1,166 @@
+"""A caller's chat request: whether its reply is held, and what goes upstream (GATE-2 to GATE-7)."""
+
+from dataclasses import dataclass
+from typing import Final
+
+from hornbook_kernel.chat.parts import typed_text
+from hornbook_kernel.errors import HornbookError
+from hornbook_kernel.gateway.activities import Activity
+from hornbook_kernel.gateway.policy import Policy
+from hornbook_kernel.teaching import resolve, teaching_note
+from hornbook_kernel.values import Map, Value, as_list, as_map, as_text, strictly_equal, trim
+from hornbook_kernel.wording import Wording
+
+_IDENTITY: Final = ("user", "safety_identifier", "prompt_cache_key")
+_SYSTEM_ROLES: Final = ("system", "developer")
+_TOOL_KINDS: Final = {
+    "web": ("fetch_url",),
+    "knowledge": ("search_knowledge", "browse_knowledge", "read_document"),
+    "memory": ("recall_memory", "save_memory"),
+    "agents": ("call_agent",),
+}
+# Each list of tools, the field that chooses among them, and the others that need the list.
+_TOOL_FIELDS: Final = (
+    ("tools", "tool_choice", ("parallel_tool_calls",)),
+    ("functions", "function_call", ()),
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Call:
+    activity: Activity
+    section: str | None
+    policy: Policy
+    upstream: Map
+    """The body to send."""
+    why_relayed: str | None
+    """Why the reply goes to the caller unreviewed. None if it is held."""
+    taught: bool
+    wants_json: bool
+    wants_stream: bool
+    wants_usage: bool
+    instructions: str
+    """The app's own, without the teacher's."""
+    turns: tuple[tuple[str, str], ...]
+    """The role and text of each turn, as far as the learner's last."""
+
+    @property
+    def model(self) -> str:
+        return as_text(self.upstream.get("model"))
+
+    @property
+    def said(self) -> list[str]:
+        return [text for role, text in self.turns if role == "user"]
+
+    @property
+    def message(self) -> str:
+        return self.turns[-1][1] if self.turns else ""
+
+
+def read_call(body: Map, activity: Activity, section: str | None, policy: Policy) -> Call:
+    messages = as_list(body.get("messages"))
+    if not messages or not all(isinstance(message, dict) for message in messages):
+        raise HornbookError("invalid_messages", "`messages` must list one or more objects.", 400)
+    wording = Wording()
+    teaching = resolve(activity.teaching, section, wording)
+    note = teaching_note(teaching.text, wording) if teaching else ""
+    tools_off = as_list(teaching.context.get("tools_off")) if teaching else []
+    upstream = _without_tools(anonymous(body), tools_off) | {"messages": _taught(messages, note)}
+
+    wants_json = as_map(body.get("response_format")).get("type") in ("json_object", "json_schema")
+    why_relayed = _why_relayed(policy, wants_json)
+    if why_relayed is None:
+        _refuse_unreviewable(upstream, policy, wants_json)
+        upstream = _without(upstream, "stream_options") | {"stream": False}
+
+    turns = _texts(messages, ("user", "assistant"))
+    while turns and turns[-1][0] != "user":
+        turns.pop()
+    return Call(
+        activity=activity,
+        section=section,
+        policy=policy,
+        upstream=upstream,
+        why_relayed=why_relayed,
+        taught=bool(note),
+        wants_json=wants_json,
+        wants_stream=body.get("stream") is True,
+        wants_usage=as_map(body.get("stream_options")).get("include_usage") is True,
+        instructions="\n\n".join(text for _, text in _texts(messages, _SYSTEM_ROLES)),
+        turns=tuple(turns),
+    )
+
+
+def anonymous(body: Map) -> Map:
+    return _without(body, *_IDENTITY)
+
+
+def _why_relayed(policy: Policy, wants_json: bool) -> str | None:
+    if policy.reviewer is None:
+        return "checks_off"
+    return "structured_output" if wants_json and policy.json_replies == "relay" else None
+
+
+def _refuse_unreviewable(body: Map, policy: Policy, wants_json: bool) -> None:
+    """GATE-6."""
+    n, offers_tools = body.get("n"), bool(body.get("tools") or body.get("functions"))
+    refusals = (
+        ("n", n is not None and not strictly_equal(n, 1), "more than one reply (`n`)"),
+        ("modalities", "audio" in as_list(body.get("modalities")), "a spoken reply"),
+        ("response_format", wants_json and policy.json_replies == "refuse", "a reply in JSON"),
+        ("tools", offers_tools and policy.tool_calls == "refuse", "tool calls"),
+    )
+    for name, applies, what in refusals:
+        if applies:
+            message = f"This gateway checks each reply, and refuses a request for {what}."
+            raise HornbookError(f"unsupported_{name}", message, 400)
+
+
+def _taught(messages: list[Value], note: str) -> list[Value]:
+    """GATE-3."""
+    if not note:
+        return messages
+    places = [i for i, each in enumerate(messages) if as_map(each).get("role") in _SYSTEM_ROLES]
+    if not places:
+        return [{"role": "system", "content": note}, *messages]
+    last = as_map(messages[places[-1]])
+    content = last.get("content")
+    if isinstance(content, list):
+        content = [*content, {"type": "text", "text": note}]
+    else:
+        content = "\n\n".join(filter(None, (as_text(content), note)))
+    return [*messages[: places[-1]], last | {"content": content}, *messages[places[-1] + 1 :]]
+
+
+def _without_tools(body: Map, tools_off: list[Value]) -> Map:
+    """GATE-4."""
+    off = {name for each in map(as_text, tools_off) for name in (each, *_TOOL_KINDS.get(each, ()))}
+    for listing, choice, dependents in _TOOL_FIELDS:
+        offered = as_list(body.get(listing))
+        kept = [tool for tool in offered if _tool_name(tool) not in off]
+        if offered and not kept:
+            body = _without(body, listing, choice, *dependents)
+        elif len(kept) < len(offered):
+            body = body | {listing: kept}
+            if _tool_name(body.get(choice)) in off:
+                body = _without(body, choice)
+    return body
+
+
+def _tool_name(tool: Value) -> str:
+    """The name in a tool or in a choice of one. A built-in tool has only a type."""
+    fields = as_map(tool)
+    named = as_map(fields.get("function") or fields.get("custom")) or fields
+    return as_text(named.get("name")) or as_text(fields.get("type"))
+
+
+def _texts(messages: list[Value], roles: tuple[str, ...]) -> list[tuple[str, str]]:
+    pairs = (
+        (as_text(message.get("role")), typed_text(message.get("content"), "\n\n"))
+        for message in map(as_map, messages)
+    )
+    return [(role, text) for role, text in pairs if role in roles and trim(text)]
+
+
+def _without(body: Map, *names: str) -> Map:
+    return {name: value for name, value in body.items() if name not in names}

@@ -1,0 +1,75 @@
+"""The `gateway` operation: one call, as far as the input takes it (spec/gateway.md)."""
+
+from typing import Any, get_args
+
+from hornbook_kernel.gateway.activities import Activity, read_activities
+from hornbook_kernel.gateway.calls import Call, read_call
+from hornbook_kernel.gateway.checks import asked_check
+from hornbook_kernel.gateway.delivery import FAILED_CHECK, completion, decide, report, unchecked
+from hornbook_kernel.gateway.drafts import check_for, read_draft, read_relayed, without_drafts
+from hornbook_kernel.gateway.policy import Handling, OnUnverified, Policy
+from hornbook_kernel.gateway.records import Answered, record_of, run_of
+from hornbook_kernel.gateway.streams import chunks
+from hornbook_kernel.values import Fields, Map, as_map
+
+
+def perform(fields: Fields) -> Map:
+    if "refusal" in fields:
+        return {"response": without_drafts(fields.value("refusal"))}
+    document = fields.value("activity")
+    activity = Activity() if document is None else read_activities(document)[0]
+    policy = _policy(fields.inner("policy"))
+    section = fields.text("section", None)
+    if "asked" in fields:
+        return {"check": asked_check(fields.map("asked"), activity, section, policy)}
+    call = read_call(fields.map("request"), activity, section, policy)
+    result: Map = {"upstream": call.upstream, "held": call.why_relayed is None}
+    return result | _answered(call, fields) if "answer" in fields else result
+
+
+def _answered(call: Call, fields: Fields) -> Map:
+    answer, now = fields.value("answer"), fields.time("now", 0)
+    if call.why_relayed:
+        read = read_relayed(answer)
+        asked, delivery, response = None, unchecked(call.why_relayed, read.content), answer
+    else:
+        draft = read_draft(call, answer)
+        read, asked = draft.completion, check_for(call, draft)
+        delivery = decide(call, draft, None if asked is None else fields.map("check", FAILED_CHECK))
+        response = completion(draft, delivery)
+    told = report(call, delivery, fields.text("run", ""), fields.text("activity_id", None), 0)
+    answered = Answered(
+        call=call,
+        delivery=delivery,
+        report=told,
+        usage=read.usage,
+        at=now,
+        upstream_ms=0,
+        first_output_ms=0,
+    )
+    learner = fields.text("learner", None)
+    result: Map = {"check": asked, "response": response, "report": told}
+    if call.wants_stream and not call.why_relayed:
+        result["chunks"] = chunks(call, as_map(response), told, now)
+    conversation, secret = fields.text("conversation", None), fields.text("secret", "")
+    return result | {
+        "run": run_of(answered, learner),
+        "record": record_of(answered, learner, conversation, secret) if learner else None,
+    }
+
+
+def _policy(fields: Fields) -> Policy:
+    def choice(name: str, kind: object) -> Any:
+        allowed = get_args(kind)
+        if (chosen := fields.text(name, allowed[0])) not in allowed:
+            raise fields.fault(name, f"must be one of {', '.join(allowed)}")
+        return chosen
+
+    return Policy(
+        reviewer=fields.text("reviewer", None),
+        rewrites=fields.whole("rewrites", 2, most=9),
+        on_unverified=choice("on_unverified", OnUnverified),
+        json_replies=choice("json_replies", Handling),
+        tool_calls=choice("tool_calls", Handling),
+        keep_text=fields.flag("keep_text"),
+    )
