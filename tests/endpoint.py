@@ -114,7 +114,7 @@ class Endpoint:
 
 class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
-        content = self.rfile.read(int(self.headers["Content-Length"]))
+        content = self.rfile.read(int(self.headers.get("Content-Length", 0)))
         response = self.server.endpoint.respond(Request(self.path, self.headers, content))
         try:
             self._pause(response.delay)
@@ -129,6 +129,8 @@ class _Handler(BaseHTTPRequestHandler):
                     self._pause(part)
         except ConnectionError:
             self.server.endpoint.hung_up.set()
+
+    do_GET = do_POST  # noqa: N815
 
     def _pause(self, seconds):
         # The request has been read, so a readable socket is one that the client has closed.

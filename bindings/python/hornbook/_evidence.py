@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Final, Literal, TypeAlias
@@ -17,6 +18,8 @@ from hornbook_kernel.values import Map, Value, as_map
 Kind: TypeAlias = Literal["package", "run", "record"]
 Warn: TypeAlias = Callable[[str], None]
 
+# `Store.holds` knows this name too, but importing it takes longer than reading most folders.
+_STORE_FILE: Final = "hornbook.sqlite3"
 _IGNORED: Final = (
     (unreadable_times, "is not a time like 2027-03-04T09:15:00Z, and counts as no time"),
     (quoted_values, "is text, and is not counted. Write it without quotation marks"),
@@ -40,7 +43,7 @@ def evidence_files(
 ) -> Iterator[EvidenceFile]:
     """Each document, read one file at a time. A file that lists records gives each of them.
 
-    A folder stands for every `.json` under it, sorted, and a file reached twice is read once.
+    A folder stands for every `.json` and store under it, sorted. One reached twice is read once.
     A stray or unreadable file is an error if it was named, and otherwise a warning.
     A malformed record is always an error. `track` may show progress through the files.
     """
@@ -51,6 +54,9 @@ def evidence_files(
         for file in _files_under(path, warn) if os.path.isdir(path) else [path]:  # noqa: PTH112
             files.setdefault(os.path.realpath(file), file)
     for file in track(list(files.values())):
+        if file.name == _STORE_FILE:
+            yield from _stored(file, warn)
+            continue
         is_named = os.path.realpath(file) in named
         try:
             kind, content = _read(file, is_named)
@@ -93,9 +99,22 @@ def _files_under(folder: Path, warn: Warn) -> list[Path]:
         Path(parent, name)
         for parent, _, names in os.walk(folder, onerror=skip)
         for name in names
-        if name.lower().endswith(".json")
+        if name.lower().endswith(".json") or name == _STORE_FILE
     ]
     return sorted(found, key=Path.as_posix)
+
+
+def _stored(file: Path, warn: Warn) -> list[EvidenceFile]:
+    """What a server or a gateway has kept."""
+    try:
+        from hornbook.store import Store, evidence
+    except ImportError:
+        raise unreadable(file, "Reading a store needs Hornbook's `serve` extra") from None
+    with closing(Store.open(file.parent, create=False)) as store:
+        kept = store.run_now(lambda db: list(evidence.read(db)))
+    if len(activities := {each.activity for each in kept}) > 1:
+        warn(f"{file}: It holds {len(activities)} activities, which are read as one class.")
+    return [EvidenceFile(file, each.kind, each.document, listed=True) for each in kept]
 
 
 def _read(file: Path, is_named: bool) -> tuple[Kind, Value]:

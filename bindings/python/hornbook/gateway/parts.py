@@ -1,0 +1,39 @@
+"""What lasts from call to call: the connections, and the writing of records."""
+
+from collections.abc import AsyncIterator
+from contextlib import AbstractAsyncContextManager, AsyncExitStack, aclosing, asynccontextmanager
+
+from hornbook.gateway.checking import Checker
+from hornbook.gateway.keeping import Keeper
+from hornbook.gateway.settings import Settings
+from hornbook.gateway.upstream import Answer, Upstream
+from hornbook.gateway.visits import Visit
+from hornbook.store.retention import sweeping
+from hornbook_kernel.values import Map
+
+
+class Parts:
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+        self.upstream = Upstream(settings.upstream)
+        self.keeper = Keeper(settings.store) if settings.store else None
+        self._reviewer = Upstream(settings.reviewer) if settings.reviewer else None
+        self._checker = Checker(self.upstream, self._reviewer)
+
+    def ask(self, path: str, body: Map | None, visit: Visit) -> AbstractAsyncContextManager[Answer]:
+        return self.upstream.open(path, body, visit.upstream_headers, visit.deadline)
+
+    async def check(self, asked: Map, visit: Visit) -> Map:
+        return await self._checker.check(asked, visit.upstream_headers, visit.deadline)
+
+    @asynccontextmanager
+    async def running(self, _: object) -> AsyncIterator[None]:
+        async with AsyncExitStack() as stack:
+            for upstream in filter(None, (self.upstream, self._reviewer)):
+                await stack.enter_async_context(aclosing(upstream))
+            if self.keeper:
+                stack.push_async_callback(self.keeper.finish)
+                await stack.enter_async_context(
+                    sweeping(self.keeper.store, self.settings.keep_days)
+                )
+            yield

@@ -1,0 +1,78 @@
+"""The routes beside chat completions. None of them keeps a record."""
+
+from dataclasses import asdict
+from typing import Final
+from urllib.parse import quote
+
+from starlette.responses import Response
+
+from hornbook.gateway.parts import Parts
+from hornbook.gateway.visits import Visit
+from hornbook.hosting.responses import json_response
+from hornbook_kernel.errors import HornbookError
+from hornbook_kernel.formats.validation import validate
+from hornbook_kernel.gateway.calls import anonymous
+from hornbook_kernel.gateway.checks import asked_check
+from hornbook_kernel.teaching import normalise, resolve
+from hornbook_kernel.values import Map, as_map, as_text, export
+from hornbook_kernel.wording import Wording
+
+_CHECK_RESULT: Final = (
+    *("outcome", "passed", "reply", "revised", "stop_reason"),
+    *("rounds", "reviewer", "usage", "model_calls"),
+)
+
+
+async def health(parts: Parts, visit: Visit) -> None:
+    checks, records = parts.settings.policy.reviewer is not None, parts.keeper is not None
+    await visit.answer(json_response({"status": "ok", "checks": checks, "records": records}))
+
+
+async def models(parts: Parts, visit: Visit) -> None:
+    path = visit.request.scope["path"].removeprefix("/v1").rstrip("/")
+    await _relay(parts, visit, quote(path, safe="/:"), None)
+
+
+async def embeddings(parts: Parts, visit: Visit) -> None:
+    await _relay(parts, visit, "/embeddings", anonymous(visit.body))
+
+
+async def check(parts: Parts, visit: Visit) -> None:
+    activity = visit.activity(required=False)
+    asked = asked_check(visit.body, activity, visit.section, parts.settings.policy)
+    try:
+        result = await parts.check(asked, visit)
+    except HornbookError as error:
+        if error.status < 500:
+            raise HornbookError("invalid_check", error.message, 400) from None
+        raise
+    await visit.answer(json_response({name: result[name] for name in _CHECK_RESULT}))
+
+
+async def instructions(parts: Parts, visit: Visit) -> None:
+    own, given = visit.activity(required=False).teaching, visit.body.get("teaching")
+    settings = own if given is None else given
+    if not isinstance(settings, dict):
+        message = "Send `teaching` as an object, or name an activity that has settings."
+        raise HornbookError("invalid_teaching", message, 400)
+    teaching = resolve(settings, as_text(visit.body.get("section")) or visit.section, Wording())
+    answer = {
+        "instructions": (teaching.text or None) if teaching else None,
+        "settings": export(teaching.context) if teaching else None,
+        "watch_for": export(as_map(normalise(settings)).get("watch_for")),
+        "errors": [asdict(fault) for fault in validate(settings, "teaching").errors],
+    }
+    await visit.answer(json_response(answer))
+
+
+async def responses(parts: Parts, visit: Visit) -> None:
+    message = "Replies from /v1/responses would go unchecked. Use /v1/chat/completions."
+    raise HornbookError("unsupported_endpoint", message, 404)
+
+
+async def _relay(parts: Parts, visit: Visit, path: str, body: Map | None) -> None:
+    async with parts.ask(path, body, visit) as answer:
+        content = await answer.read()
+    if not answer.is_success:
+        content = parts.upstream.masked(content)
+    await visit.answer(Response(content, answer.status, answer.headers))

@@ -1,0 +1,66 @@
+"""What a gateway keeps, and who reads it."""
+
+import json
+
+from hornbook.cli import main
+from hornbook.store import evidence
+from hornbook_kernel.errors import HornbookError
+from hornbook_kernel.gateway.policy import Policy
+
+TEACHER = ("anyone", "password")
+
+
+def kept(store):
+    return store.run_now(lambda db: list(evidence.read(db)))
+
+
+def test_records_without_text_still_show_that_answers_are_given_away(
+    gateway, store, tmp_path, capsys
+):
+    turn = ["Double 28, to get it.", "It reveals the answer.", "What is 7 x 4?", "PASS"]
+    served = gateway(*turn * 5, store=store, made_password="password")
+    for number in range(5):
+        served.ask("my secret", user=f"learner-{number}")
+    assert [each.kind for each in kept(store)] == ["run", "record"] * 5
+    assert not any(word in str(kept(store)) for word in ("secret", "Double", "reveals", "7 x 4"))
+
+    capsys.readouterr()
+    assert main(["suggest", str(tmp_path / "data"), "--json"]) == 0
+    (suggestion,) = json.loads(capsys.readouterr().out)
+    assert suggestion["rule"] == "answers_given_away"
+    assert main(["view", str(tmp_path / "data")]) == 0
+    for page in (capsys.readouterr().out, served.http.get("/teacher", auth=TEACHER).text):
+        assert "learner-4" in page
+        assert "gave too much away" in page
+
+
+def test_a_relayed_stream_is_kept_with_its_text(gateway, store):
+    served = gateway("One two three.", store=store, policy=Policy(keep_text=True))
+    body = {"messages": [{"role": "user", "content": "What is 7 x 8?"}], "stream": True}
+    served.http.post("/v1/chat/completions", json=body, headers={"X-Viable-Learner": "ada"})
+    run, record = kept(store)
+    assert (run.learner, run.document["output"]) == ("ada", {"text": "One two three."})
+    assert run.document["steps"][0]["tokens"]["total"] == 15
+    assert record.document["turns"][0]["message"] == "What is 7 x 8?"
+
+
+def test_the_teachers_page_needs_its_password_and_offers_a_choice(gateway, store):
+    served = gateway(otherwise="Hi", store=store, policy=Policy(), made_password="password")
+    served.ask(user="ada.l", extra_headers={"X-Viable-Activity": "sevens"})
+    served.ask(user="bob.m")
+    refused = served.http.get("/teacher", auth=("anyone", "wrong"))
+    assert refused.headers["www-authenticate"] == 'Basic realm="viable-harness"'
+    assert 'href="?activity=sevens"' in served.http.get("/teacher", auth=TEACHER).text
+    unnamed = served.http.get("/teacher?activity=_", auth=TEACHER).text
+    assert "bob.m" in unnamed
+    assert "ada.l" not in unnamed
+    assert served.http.get("/teacher?activity=eights", auth=TEACHER).status_code == 404
+
+
+def test_a_failed_write_does_not_cost_the_reply(gateway, store, monkeypatch, capsys):
+    def fail(*_):
+        raise HornbookError("store_unavailable", "The disk is full.", 503)
+
+    monkeypatch.setattr(evidence, "add", fail)
+    assert gateway("Hi", "PASS", store=store).ask().choices[0].message.content == "Hi"
+    assert "record_failed" in capsys.readouterr().out

@@ -1,0 +1,131 @@
+"""The time that `hornbook gateway` adds to a call, beyond its model calls (docs/gateway.md).
+
+Each call through a gateway is paired with the same number of calls straight to the stub model,
+made just before it, so that whatever else the machine is doing weighs on both.
+"""
+
+import argparse
+import json
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from http.client import HTTPConnection
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+from statistics import median, quantiles
+from urllib.parse import urlsplit
+
+MODEL_SECONDS = 0.2
+TARGET_MS = 10
+WARM_UP = 3
+ACTIVITY = {
+    "teaching": {"goal": "Use doubling to multiply by 8.", "help": "hint"},
+    "question": "What is 7 x 8?",
+    "answer_key": "56",
+}
+REQUEST = {
+    "model": "tutor",
+    "user": "learner-1",
+    "messages": [
+        {"role": "system", "content": "You are a patient tutor."},
+        {"role": "user", "content": "I am stuck on 7 x 8. Can you help?"},
+    ],
+}
+CHECKED = ["--reviewer-model", "reviewer"]
+# A name, the flags, the model calls in one call, and the outcome that each call must report.
+SETUPS = (
+    ("Instructions only", [], 1, "not_checked"),
+    ("Checked", CHECKED, 2, "passed"),
+    ("Checked, with records", [*CHECKED, "--data-dir", "data"], 2, "passed"),
+)
+
+
+class Model(BaseHTTPRequestHandler):
+    protocol_version = "HTTP/1.1"
+    disable_nagle_algorithm = True
+
+    def do_POST(self) -> None:
+        asked = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        text = "PASS" if asked["model"] == "reviewer" else "What is 7 x 4? Could you double that?"
+        choice = {"message": {"role": "assistant", "content": text}, "finish_reason": "stop"}
+        body = json.dumps({"choices": [choice]}).encode()
+        time.sleep(MODEL_SECONDS)
+        self.send_response(200)
+        self.send_header("Content-Type", "application/json")
+        self.send_header("Content-Length", str(len(body)))
+        self.end_headers()
+        self.wfile.write(body)
+
+    def log_message(self, *_: object) -> None:
+        pass
+
+
+@contextmanager
+def gateway(model_port: int, flags: list[str]) -> Iterator[HTTPConnection]:
+    command = [sys.executable, "-c", "from hornbook.cli import main; main()", "gateway"]
+    command += ["--upstream", f"http://127.0.0.1:{model_port}/v1", "--port", "0"]
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "activity.json").write_text(json.dumps(ACTIVITY), encoding="utf-8")
+        with subprocess.Popen(
+            [*command, "--teaching", "activity.json", *flags],
+            cwd=folder,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.PIPE,
+            text=True,
+        ) as process:
+            try:
+                url = next(line for line in process.stderr or () if "Base URL" in line).split()[-1]
+                with closing(HTTPConnection(urlsplit(url).netloc)) as connection:
+                    yield connection
+            finally:
+                process.terminate()
+
+
+def timed_call(connection: HTTPConnection, outcome: str | None = None) -> float:
+    """In milliseconds."""
+    body, began = json.dumps(REQUEST).encode(), time.perf_counter()
+    connection.request("POST", "/v1/chat/completions", body, {"Content-Type": "application/json"})
+    response = connection.getresponse()
+    answer = response.read()
+    took = time.perf_counter() - began
+    if response.status != 200 or response.getheader("X-Viable-Outcome") != outcome:
+        raise SystemExit(f"A call went wrong: {answer!r}")
+    return 1000 * took
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--calls", type=int, default=40, help="for each setup")
+    calls = parser.parse_args().calls
+    model = ThreadingHTTPServer(("127.0.0.1", 0), Model)
+    threading.Thread(target=model.serve_forever, daemon=True).start()
+    straight = HTTPConnection("127.0.0.1", model.server_port)
+    print("| Setup | Model calls | Direct, ms | Through, ms | Added, median | Added, 90th |")
+    print("| --- | --- | --- | --- | --- | --- |")
+    medians = []
+    for name, flags, model_calls, outcome in SETUPS:
+        with gateway(model.server_port, flags) as through:
+            pairs = [
+                (
+                    sum(timed_call(straight) for _ in range(model_calls)),
+                    timed_call(through, outcome),
+                )
+                for _ in range(WARM_UP + calls)
+            ][WARM_UP:]
+        added = [ours - direct for direct, ours in pairs]
+        medians.append(median(added))
+        figures = (
+            *map(median, zip(*pairs, strict=True)),
+            median(added),
+            quantiles(added, n=10)[-1],
+        )
+        print(f"| {name} | {model_calls} | {' | '.join(f'{ms:.1f}' for ms in figures)} |")
+    return 0 if max(medians) < TARGET_MS else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
