@@ -22,7 +22,7 @@ def render(template: str, **values: object) -> str:
     return _UNWRITABLE.sub("\ufffd", page.replace("\r\n", "\n").replace("\r", "\n"))
 
 
-def _counted(count: int, one: str, many: str | None = None) -> str:
+def counted(count: int, one: str, many: str | None = None) -> str:
     return f"{count:,} {one if count == 1 else many or one + 's'}"
 
 
@@ -34,6 +34,6 @@ _TEMPLATES: Final = Environment(
     lstrip_blocks=True,
     keep_trailing_newline=True,
 )
-_TEMPLATES.filters["counted"] = _counted
+_TEMPLATES.filters["counted"] = counted
 _TEMPLATES.filters["json"] = partial(json.dumps, ensure_ascii=False, indent=2)
 _TEMPLATES.globals["LEVEL_NAMES"] = LEVEL_NAMES

@@ -20,6 +20,7 @@ class HelpChange:
 
 @dataclass(frozen=True, slots=True)
 class SuggestionCard:
+    id: str
     anchor: str
     change: str
     why: str
@@ -40,6 +41,7 @@ def suggestion_cards(suggestions: Iterable[Map], teaching: Map) -> list[Suggesti
             anchor += f"-{place}"
         patch = as_map(suggestion.get("patch"))
         cards[anchor] = SuggestionCard(
+            as_text(suggestion.get("id")),
             anchor,
             as_text(suggestion.get("change")),
             as_text(suggestion.get("why")),

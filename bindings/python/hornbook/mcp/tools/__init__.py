@@ -1,0 +1,21 @@
+"""The tools, by name. Adding one is adding it to a module here, and to this table."""
+
+from typing import Final
+
+from hornbook.mcp.tools import agent_tests, documents, evidence, replies
+
+TOOLS: Final = {
+    tool.name: tool
+    for tool in (
+        replies.CHECK_REPLY,
+        documents.TEACHING_INSTRUCTIONS,
+        evidence.COMPUTE_MEASURES,
+        documents.VALIDATE_DOCUMENT,
+        replies.RUN_AGENT,
+        agent_tests.DRAFT_TESTS,
+        agent_tests.RUN_AGENT_TESTS,
+        agent_tests.CALIBRATE_JUDGE,
+        evidence.SUGGEST_CHANGES,
+        documents.LIST_COMPONENTS,
+    )
+}
