@@ -1,0 +1,145 @@
+"""`hornbook inspect` and `hornbook deploy`: what a package needs, and a folder that serves it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Any, Final, Literal
+
+import typer
+
+from hornbook.cli import options
+from hornbook.cli.printing import complain, say, say_json
+from hornbook.cli.turns import ServiceOptions, with_options
+
+_PACKAGE: Final = "A course package, its .viable.zip or unpacked folder, an agent file or a graph."
+
+
+def _option(flag: str, metavar: str, meaning: str) -> Any:
+    return typer.Option(flag, metavar=metavar, help=meaning)
+
+
+@dataclass(frozen=True, kw_only=True)
+class ModelOptions:
+    """Those of `ServiceOptions` that a folder can carry."""
+
+    model: Annotated[str | None, _option("--model", "NAME", "The chat model for every step.")] = (
+        None
+    )
+    reviewer_model: Annotated[
+        str | None, _option("--reviewer-model", "NAME", "The model for VETTING's reviews.")
+    ] = None
+    speech_model: Annotated[
+        str | None, _option("--speech-model", "NAME", "The model for Speech steps.")
+    ] = None
+    image_model: Annotated[
+        str | None, _option("--image-model", "NAME", "The model for Image steps.")
+    ] = None
+    models: Annotated[
+        str | None, _option("--models", "FILE", "JSON that names a model for each role.")
+    ] = None
+    renames: Annotated[
+        list[str] | None, _option("--map", "OLD=NEW", "Replace one model by another. Repeatable.")
+    ] = None
+    knowledge: Annotated[
+        list[str] | None, _option("--knowledge", "ID=FOLDER", "A knowledge base. Repeatable.")
+    ] = None
+
+    def read(self) -> tuple[dict[str, Any], dict[str, str]]:
+        """The plan of models, and the folder of each knowledge base."""
+        given = ServiceOptions(**vars(self))
+        return given.model_plan(), given.knowledge_folders()
+
+
+@with_options(ModelOptions)
+def inspect(
+    shared: ModelOptions,
+    package: Annotated[str, typer.Argument(help=_PACKAGE)],
+    target: Annotated[
+        str | None, _option("--target", "NAME", "Show the limits of this target alone.")
+    ] = None,
+    as_json: options.AsJson = False,
+) -> None:
+    """Say what a package holds, needs and calls, with no network or model."""
+    from hornbook.deployment import inspection
+
+    models, folders = shared.read()
+    found = inspection.inspect(package, models, target, folders)
+    if as_json:
+        say_json(found)
+        return
+    say(f"{found['title'] or package} ({found['format']})")
+    for heading, lines in _sections(found):
+        if lines:
+            say("\n  ".join([f"\n{heading}", *(" ".join(line.split()) for line in lines)]))
+
+
+@with_options(ModelOptions)
+def deploy(
+    shared: ModelOptions,
+    *,
+    target: Annotated[str, typer.Argument(help="`python` or `docker`.")],
+    package: Annotated[str | None, typer.Argument(help=_PACKAGE)] = None,
+    out: Annotated[str, _option("--out", "FOLDER", "Where to write.")],
+    name: Annotated[
+        str | None, _option("--name", "NAME", "The service's. By default the first agent's slug.")
+    ] = None,
+    endpoint: Annotated[
+        str | None, _option("--endpoint", "URL", "Where the server's model calls are to go.")
+    ] = None,
+    store: Annotated[
+        Literal["files", "none"], typer.Option(help="Whether conversations are kept.")
+    ] = "files",
+    force: Annotated[
+        bool, typer.Option("--force", help="Write into a folder that is not empty.")
+    ] = False,
+    as_json: options.AsJson = False,
+) -> None:
+    """Write a folder that serves a package. Nothing is started or uploaded."""
+    from hornbook.deployment.scaffold import Order, write_scaffold
+    from hornbook.deployment.targets import find_target
+
+    models, folders = shared.read()
+    order = Order(
+        target=find_target(target),
+        package=package,
+        out=Path(out),
+        name=name,
+        endpoint=endpoint,
+        has_store=store != "none",
+        knowledge=folders,
+        models=models,
+        force=force,
+    )
+    written = write_scaffold(order)
+    if as_json:
+        say_json(written)
+        return
+    for warning in (*written["warnings"], *written["limits"]):
+        complain(f"warning: {warning}")
+    say(f"Wrote {out}. {written['store']['says']}\n{written['tested']}")
+    say(f"The commands to start it are in {written['readme']}.")
+
+
+def _sections(found: dict[str, Any]) -> Iterator[tuple[str, list[str]]]:
+    yield "Agents", [f"{agent['name']}: POST {agent['address']}" for agent in found["agents"]]
+    yield "Models", [_model(row) for row in found["models"]]
+    yield "Knowledge bases", [_knowledge_base(base) for base in found["knowledge_bases"]]
+    yield "Activities", [f"{each['title']} ({each['role']})" for each in found["activities"]]
+    yield "Steps", [", ".join(f"{row['count']} {row['type']}" for row in found["steps"])]
+    limits = [limit for row in found["steps"] for limit in row["limits"].items()]
+    yield "Limits", [f"{target}: {sentence}" for target, sentence in limits]
+    yield "Settings", [f"{each['name']}: {each['why']}" for each in found["settings"]]
+    yield "Warnings", found["warnings"]
+    yield "Notes", found["notes"]
+    yield "Next", [found["next"]["command"]]
+
+
+def _model(row: dict[str, Any]) -> str:
+    replaced = f", replaced by {row['replaced_by']}" if row["replaced_by"] else ""
+    return f"{row['role']}: {row['model']}{replaced} ({', '.join(row['steps'])})"
+
+
+def _knowledge_base(base: dict[str, Any]) -> str:
+    pages = sum(site["snapshot_pages"] for site in base["websites"])
+    held = "not in the file" if base.get("absent") else f"files: {base['files']}, pages: {pages}"
+    return f"{base['name']} ({held})"

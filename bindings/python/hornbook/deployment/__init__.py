@@ -1,0 +1,1 @@
+"""An operator's work around a server: inspecting, refreshing, deploying and verifying."""
