@@ -37,7 +37,7 @@ REQUEST = {
 }
 CHECKED = ["--reviewer-model", "reviewer"]
 # A name, the flags, the model calls in one call, and the outcome that each call must report.
-SETUPS = (
+SETUPS: tuple[tuple[str, list[str], int, str], ...] = (
     ("Instructions only", [], 1, "not_checked"),
     ("Checked", CHECKED, 2, "passed"),
     ("Checked, with records", [*CHECKED, "--data-dir", "data"], 2, "passed"),

@@ -43,6 +43,7 @@ def gateway(running):
             "upstream": Provider(endpoint.url, key),
             "policy": Policy("reviewer"),
             "activity": SEVENS,
+            "made_password": "password",
         }
         listener = running.enter_context(bind("127.0.0.1", 0, has_token=False))
         origin = base_url(listener)

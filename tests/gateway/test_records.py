@@ -10,7 +10,9 @@ from hornbook_kernel.gateway.policy import Policy
 TEACHER = ("anyone", "password")
 
 
-def kept(store):
+def kept(served, store):
+    # The page waits for the writes that are under way.
+    assert served.http.get("/teacher", auth=TEACHER).status_code == 200
     return store.run_now(lambda db: list(evidence.read(db)))
 
 
@@ -18,11 +20,13 @@ def test_records_without_text_still_show_that_answers_are_given_away(
     gateway, store, tmp_path, capsys
 ):
     turn = ["Double 28, to get it.", "It reveals the answer.", "What is 7 x 4?", "PASS"]
-    served = gateway(*turn * 5, store=store, made_password="password")
+    served = gateway(*turn * 5, store=store)
     for number in range(5):
         served.ask("my secret", user=f"learner-{number}")
-    assert [each.kind for each in kept(store)] == ["run", "record"] * 5
-    assert not any(word in str(kept(store)) for word in ("secret", "Double", "reveals", "7 x 4"))
+    assert [each.kind for each in kept(served, store)] == ["run", "record"] * 5
+    assert not any(
+        word in str(kept(served, store)) for word in ("secret", "Double", "reveals", "7 x 4")
+    )
 
     capsys.readouterr()
     assert main(["suggest", str(tmp_path / "data"), "--json"]) == 0
@@ -38,14 +42,14 @@ def test_a_relayed_stream_is_kept_with_its_text(gateway, store):
     served = gateway("One two three.", store=store, policy=Policy(keep_text=True))
     body = {"messages": [{"role": "user", "content": "What is 7 x 8?"}], "stream": True}
     served.http.post("/v1/chat/completions", json=body, headers={"X-Viable-Learner": "ada"})
-    run, record = kept(store)
+    run, record = kept(served, store)
     assert (run.learner, run.document["output"]) == ("ada", {"text": "One two three."})
     assert run.document["steps"][0]["tokens"]["total"] == 15
     assert record.document["turns"][0]["message"] == "What is 7 x 8?"
 
 
 def test_the_teachers_page_needs_its_password_and_offers_a_choice(gateway, store):
-    served = gateway(otherwise="Hi", store=store, policy=Policy(), made_password="password")
+    served = gateway(otherwise="Hi", store=store, policy=Policy())
     served.ask(user="ada.l", extra_headers={"X-Viable-Activity": "sevens"})
     served.ask(user="bob.m")
     refused = served.http.get("/teacher", auth=("anyone", "wrong"))
@@ -62,5 +66,7 @@ def test_a_failed_write_does_not_cost_the_reply(gateway, store, monkeypatch, cap
         raise HornbookError("store_unavailable", "The disk is full.", 503)
 
     monkeypatch.setattr(evidence, "add", fail)
-    assert gateway("Hi", "PASS", store=store).ask().choices[0].message.content == "Hi"
+    served = gateway("Hi", "PASS", store=store)
+    assert served.ask().choices[0].message.content == "Hi"
+    assert kept(served, store) == []
     assert "record_failed" in capsys.readouterr().out

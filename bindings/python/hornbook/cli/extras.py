@@ -6,7 +6,7 @@ from typing import Final
 from hornbook_kernel.errors import HornbookError
 
 _MODULES: Final = {
-    "serve": ("starlette", "uvicorn", "sqlalchemy", "alembic"),
+    "serve": ("starlette", "uvicorn", "sqlalchemy", "alembic", "aiohttp"),
     "postgres": ("psycopg",),
     "mcp": ("mcp",),
 }

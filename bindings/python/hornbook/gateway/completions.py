@@ -65,9 +65,7 @@ class _Completing:
         if not answer.is_success:
             return await self._refused(answer, content)
         read = drafts.read_relayed(said := json_in(content))
-        report = await self._close(
-            decision.unchecked(self.call.why_relayed, read.content), read.usage
-        )
+        report = self._close(decision.unchecked(self.call.why_relayed, read.content), read.usage)
         return await self._send(as_map(said), report, answer)
 
     async def hold(self) -> None:
@@ -92,7 +90,7 @@ class _Completing:
                 answer, content if shown == said else json_text(shown).encode()
             )
         draft, delivery = decided
-        report = await self._close(delivery, draft.completion.usage)
+        report = self._close(delivery, draft.completion.usage)
         completion = decision.completion(draft, delivery)
         if not self.call.wants_stream:
             return await self._send(completion, report, answer)
@@ -139,7 +137,7 @@ class _Completing:
         finally:
             self._upstream_ms = self._visit.elapsed_ms
             read = events.seen_in(bytes(seen))
-            await self._close(decision.unchecked(why, read.content), read.usage)
+            self._close(decision.unchecked(why, read.content), read.usage)
         await self._visit.write(b"", last=True)
 
     async def _refused(self, answer: Answer, content: bytes) -> None:
@@ -157,7 +155,7 @@ class _Completing:
             json_response(export(completion | {"viable": report}), 200, headers)
         )
 
-    async def _close(self, delivery: Delivery, usage: Usage) -> Map:
+    def _close(self, delivery: Delivery, usage: Usage) -> Map:
         """Log the call and keep its records. Gives its report."""
         report = self._report(delivery)
         self._log(200, report, usage)
@@ -173,7 +171,7 @@ class _Completing:
                 upstream_ms=self._upstream_ms,
                 first_output_ms=self._first_output_ms or self._visit.elapsed_ms,
             )
-            await self._parts.keeper.keep(self._evidence(answered))
+            self._parts.keeper.keep(self._evidence(answered))
         return report
 
     def _evidence(self, answered: Answered) -> list[Evidence]:

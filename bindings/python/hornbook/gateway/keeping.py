@@ -1,4 +1,4 @@
-"""Writing records, which never costs a learner a reply."""
+"""Writing records, which neither costs nor delays a learner's reply."""
 
 import asyncio
 from typing import Final
@@ -7,7 +7,7 @@ from hornbook.hosting.log import log_line
 from hornbook.store import Store, evidence
 from hornbook_kernel.errors import HornbookError
 
-_PATIENCE_SECONDS: Final = 1
+_MOST_WAITING: Final = 1000
 
 
 class Keeper:
@@ -15,15 +15,19 @@ class Keeper:
         self.store = store
         self._writing: set[asyncio.Task[None]] = set()
 
-    async def keep(self, items: list[evidence.Evidence]) -> None:
-        """Waits for the write, unless the store is slow. The write goes on in any case."""
+    def keep(self, items: list[evidence.Evidence]) -> None:
+        """Start the write, which goes on whatever becomes of the call."""
+        if len(self._writing) >= _MOST_WAITING:
+            log_line(code="record_failed", reason="store_too_slow")
+            return
         task = asyncio.create_task(self._write(items))
         self._writing.add(task)
         task.add_done_callback(self._writing.discard)
-        await asyncio.wait([task], timeout=_PATIENCE_SECONDS)
 
     async def finish(self) -> None:
-        await asyncio.gather(*self._writing)
+        """Wait for the writes that have been started."""
+        if self._writing:
+            await asyncio.wait(self._writing)
 
     async def _write(self, items: list[evidence.Evidence]) -> None:
         try:

@@ -25,6 +25,7 @@ _HEADERS: Final = {
 async def teacher(parts: Parts, visit: Visit) -> None:
     if parts.keeper is None:
         raise HornbookError("no_records", "This gateway keeps no records: see --data-dir.", 404)
+    await parts.keeper.finish()
     store, settings = parts.keeper.store, parts.settings
     names = [name or _UNNAMED for name in await store.run(evidence.activities)]
     chosen = visit.request.query_params.get("activity")

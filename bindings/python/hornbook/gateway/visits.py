@@ -10,6 +10,7 @@ from starlette.responses import Response
 from starlette.types import Send
 
 from hornbook.gateway.settings import Settings
+from hornbook.gateway.upstream import is_plain
 from hornbook.hosting.access import bearer, is_token
 from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.gateway.activities import PSEUDONYM_RULE, Activity, is_pseudonym
@@ -46,7 +47,7 @@ class Visit:
         key = bearer(self.request)
         if key and not is_token(key, self._settings.token or ""):
             headers["Authorization"] = f"Bearer {key}"
-        return headers
+        return {name: value for name, value in headers.items() if is_plain(value)}
 
     def pseudonym(self, what: str) -> str | None:
         """The header `X-Viable-<what>`."""
