@@ -1,60 +1,40 @@
-"""The step types, a file for each: its manifest, its check and its run, side by side."""
+"""The step types, a file for each: its manifest, its check and its run, side by side.
 
-from collections.abc import Mapping
+A type's name is that of its module here. A module is loaded when its type is first used,
+since loading them all is slow in a browser.
+"""
+
+from collections.abc import Iterator, Mapping
+from functools import cache
+from importlib import import_module
 from typing import Final
 
 from hornbook_kernel.step_protocol.step import StepType
-from hornbook_kernel.steps import (
-    agent,
-    ask,
-    component,
-    condition,
-    each,
-    guardrail,
-    http,
-    image,
-    input,
-    knowledge,
-    llm,
-    loop,
-    memory,
-    note,
-    output,
-    parallel,
-    router,
-    speech,
-    state,
-    subagent,
-    transcribe,
-    transform,
-    vetting,
+
+_NAMES: Final = (
+    *("input", "output", "ask", "llm", "agent", "router", "image", "speech", "transcribe"),
+    *("knowledge", "memory", "state", "condition", "loop", "each", "parallel", "http"),
+    *("component", "transform", "vetting", "guardrail", "subagent", "note"),
 )
 
-STEP_TYPES: Final[Mapping[str, StepType]] = {
-    step.manifest.type: step
-    for step in (
-        input.STEP,
-        output.STEP,
-        ask.STEP,
-        llm.STEP,
-        agent.STEP,
-        router.STEP,
-        image.STEP,
-        speech.STEP,
-        transcribe.STEP,
-        knowledge.STEP,
-        memory.STEP,
-        state.STEP,
-        condition.STEP,
-        loop.STEP,
-        each.STEP,
-        parallel.STEP,
-        http.STEP,
-        component.STEP,
-        transform.STEP,
-        vetting.STEP,
-        guardrail.STEP,
-        subagent.STEP,
-        note.STEP,
-    )
-}
+
+@cache
+def _load(name: str) -> StepType:
+    if name not in _NAMES:
+        raise KeyError(name)
+    step: StepType = import_module(f"{__name__}.{name}").STEP
+    return step
+
+
+class _StepTypes(Mapping[str, StepType]):
+    def __getitem__(self, name: str) -> StepType:
+        return _load(name)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(_NAMES)
+
+    def __len__(self) -> int:
+        return len(_NAMES)
+
+
+STEP_TYPES: Final[Mapping[str, StepType]] = _StepTypes()
