@@ -15,7 +15,7 @@ c: .venv/installed-for-test
 # PYODIDE_PYTHON names a Python of Pyodide's version that has pyodide-build, to precompile with.
 wasm: .venv/installed-for-demo bindings/wasm/node_modules
 	.venv/bin/python bindings/wasm/bundle.py build/wasm $(PYODIDE_PYTHON)
-	.venv/bin/hornbook try --export build/demo --pyodide bindings/wasm/node_modules/pyodide
+	.venv/bin/hornbook try --export build/demo
 
 bindings/wasm/node_modules: bindings/wasm/package.json
 	npm install --prefix bindings/wasm --no-package-lock --no-audit --no-fund

@@ -6,7 +6,10 @@ import { call } from "./hornbook/hornbook.mjs";
 const SCOPE = `{
   "input": "Is it 9/10?",
   "vars": {"tries": 3, "scores": [2, 4, 5]},
-  "context": {"question": "What is 1/2 + 2/5?", "answer_key": "9/10"}
+  "context": {
+    "question": "What is 1/2 + 2/5?",
+    "answer_key": "9/10"
+  }
 }`;
 const EXAMPLES = {
   Arithmetic: "round(sum(vars.scores) / vars.tries, 2)",

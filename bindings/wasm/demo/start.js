@@ -5,12 +5,9 @@ const engine = document.getElementById("engine");
 const [bar, words] = engine.children;
 
 function showProgress({ loaded, total }) {
-  if (loaded < total) {
-    bar.value = loaded / total;
-  } else {
-    bar.removeAttribute("value");
-    words.textContent = "Starting the engine…";
-  }
+  // The last fifth stands for starting, which reports nothing.
+  bar.value = (0.8 * loaded) / total;
+  if (loaded === total) words.textContent = "Starting the engine…";
 }
 
 function showTrouble(error) {

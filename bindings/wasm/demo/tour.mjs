@@ -17,7 +17,8 @@ export async function playTour(send, chatEnded) {
   const hurry = AbortSignal.any([skipped.signal, chatEnded]);
   chatEnded.addEventListener("abort", () => (tour.hidden = true));
   skip.onclick = () => skipped.abort();
-  tour.hidden = skip.hidden = false;
+  skip.textContent = "Skip";
+  tour.hidden = false;
   caption.textContent = "A learner writes to the tutor.";
 
   let drafts = 0;
@@ -25,13 +26,21 @@ export async function playTour(send, chatEnded) {
     if (purpose === "write") drafts += 1;
     if (purpose !== "write" && purpose !== "review") return;
     caption.textContent = captionFor(purpose, drafts);
+    // On a phone, the drafts are below the chat.
+    if (purpose === "review" || drafts > 1) bringIntoView("#turn .drafts");
     await pause(hurry);
   });
   if (chatEnded.aborted) return;
   caption.textContent = ENDINGS[review] ?? ENDINGS.other;
-  if (document.activeElement === skip) find("#message").focus();
-  skip.hidden = true;
+  bringIntoView("#messages li:last-child");
+  skip.textContent = "Close";
+  skip.onclick = () => {
+    tour.hidden = true;
+    find("#starters button, #message").focus();
+  };
 }
+
+const bringIntoView = (selector) => find(selector).scrollIntoView({ block: "nearest" });
 
 function captionFor(purpose, drafts) {
   if (purpose === "review") {

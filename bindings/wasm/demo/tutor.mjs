@@ -52,7 +52,7 @@ function show(turn) {
 /** A message sent before the last has its reply, or before the engine is up, waits its turn. */
 function send(message, beforeCall) {
   add(el("li.learner", el("p.label", "Learner"), said(message)));
-  const waiting = add(fromTutor(el("p.aside.waiting", "Writing and checking…")));
+  const waiting = add(fromTutor(el("p.aside", "Writing and checking…")));
   const own = chat;
   own.queue = own.queue.then(() => answer(own, message, waiting, beforeCall));
   return own.queue;

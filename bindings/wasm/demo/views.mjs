@@ -14,8 +14,10 @@ export async function showView() {
     find(`${link.hash}-view`).hidden = link !== current;
   }
   document.title = `${current.textContent} · Hornbook`;
+  const view = await import(`./${current.hash.slice(1)}.mjs`);
+  // Until now its controls would have done nothing.
+  find(`${current.hash}-view`).inert = false;
   if (shownBefore) find(`${current.hash}-view h1`)?.focus();
   shownBefore = true;
-  const view = await import(`./${current.hash.slice(1)}.mjs`);
   await view.show?.(...rest);
 }

@@ -26,8 +26,13 @@ def try_out(
         typer.Option(metavar="/PATH", help="Where the folder will be served. By default anywhere."),
     ] = None,
     pyodide: Annotated[
-        str, typer.Option(metavar="FOLDER", help="npm's pyodide package, to copy in.")
-    ] = "node_modules/pyodide",
+        str | None,
+        typer.Option(
+            metavar="FOLDER",
+            help="npm's pyodide package, to copy in. By default the one in ./node_modules, "
+            "or the one that `make wasm` installed.",
+        ),
+    ] = None,
     publish_answers: Annotated[
         bool,
         typer.Option(
@@ -47,11 +52,12 @@ def try_out(
             "and serve that folder with any web server."
         )
     from hornbook.demo.lessons import read_lessons
-    from hornbook.demo.site import write_site
+    from hornbook.demo.site import find_pyodide, write_site
 
     lessons = read_lessons(packages or [], publish_answers=publish_answers)
     python = os.environ.get("PYODIDE_PYTHON")
-    note = write_site(Path(export), lessons, base, Path(pyodide), python)
+    runtime = Path(pyodide) if pyodide else find_pyodide()
+    note = write_site(Path(export), lessons, base, runtime, python)
     say(f"Wrote the demo in {export}. {note}")
     if base is None:
         say(f"To see it: python3 -m http.server --bind 127.0.0.1 --directory {shlex.quote(export)}")

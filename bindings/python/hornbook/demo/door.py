@@ -7,8 +7,9 @@ import base64
 from collections.abc import Iterator
 from contextlib import chdir, contextmanager
 from pathlib import Path
-from typing import Final
+from typing import Final, cast
 
+import hornbook_kernel
 from hornbook.demo.outline import outline
 from hornbook.demo.script import answer
 from hornbook_kernel.formats.agents import pick_agent
@@ -16,6 +17,7 @@ from hornbook_kernel.knowledge import Index, Passage, Source
 from hornbook_kernel.limits import ENVELOPE_NESTING
 from hornbook_kernel.operations.door import Door
 from hornbook_kernel.operations.table import Operation
+from hornbook_kernel.requests import ChatRequest, Purpose
 from hornbook_kernel.run.journal import Journal
 from hornbook_kernel.run.replay import play_whole
 from hornbook_kernel.values import Fields, Map
@@ -24,7 +26,13 @@ from hornbook_kernel.values import Fields, Map
 
 
 def _chat(fields: Fields) -> Map:
-    request = fields.inner("request")
+    asked = fields.inner("request")
+    request = ChatRequest(
+        step=asked.text("step"),
+        model=asked.text("model"),
+        messages=asked.items("messages"),
+        purpose=cast("Purpose", asked.text("purpose")),
+    )
     return answer(request, fields.text("message"), fields.each("lines"))
 
 
@@ -67,10 +75,12 @@ def _replay(fields: Fields) -> Map:
 
 
 def _conformance(fields: Fields) -> Map:
-    from hornbook.conformance import run_conformance
+    from hornbook.conformance.cases import read_cases
+    from hornbook.conformance.runner import run_cases
 
     with _saved(fields) as file:
-        return run_conformance(folder=file.parent).to_json()
+        report = run_cases(read_cases(file.parent), hornbook_kernel.call)
+    return {"cases": [case.to_json() for case in report.cases], "passed": report.count("passed")}
 
 
 @contextmanager

@@ -15,9 +15,8 @@ from hornbook_kernel.vetting.verdicts import SAFETY_PREFIX
 from hornbook_kernel.wording import default_parts
 
 
-def answer(asked: Fields, message: str, lines: list[Fields]) -> Map:
+def answer(request: ChatRequest, message: str, lines: list[Fields]) -> Map:
     """A chat completion for a request that the kernel made in a turn about this message."""
-    request = ChatRequest(**{key: value for key, value in asked.entries.items() if key != "kind"})  # type: ignore[arg-type]
     usual = as_map(adopt(scripted_chat(request)))
     if request.purpose == "review" or SAFETY_PREFIX in json_text(usual):
         return usual

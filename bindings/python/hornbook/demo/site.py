@@ -14,7 +14,7 @@ from hornbook._files import write_atomically
 from hornbook.browser.bundle import Entry, tree, write_bundle
 from hornbook.conformance.cases import read_cases
 from hornbook_kernel import __version__
-from hornbook_kernel.errors import bad_request
+from hornbook_kernel.errors import HornbookError, bad_request
 from hornbook_kernel.evidence.suggestions.levels import LEVEL_NAMES
 from hornbook_kernel.values import Map, export
 from hornbook_kernel.wording import default_parts
@@ -41,6 +41,15 @@ def write_site(
     for name, data in content.items():
         write_atomically(folder / name, data)
     return note
+
+
+def find_pyodide() -> Path:
+    """npm's package: under the current folder, or beside the page's sources in a checkout."""
+    for home in (Path(), Path(__file__).with_name("page").resolve().parent):
+        if (folder := home / "node_modules/pyodide").is_dir():
+            return folder
+    message = "The demo needs Pyodide. Run `npm install pyodide@314`, or name it with --pyodide."
+    raise HornbookError("pyodide_missing", message, 400)
 
 
 def _carried() -> Iterator[Entry]:

@@ -3,7 +3,7 @@
 import { counted, el, find, problem, status } from "./elements.mjs";
 import { callOnFile, fetched, fetchedJson } from "./files.mjs";
 
-const view = find("#conformance-view");
+const view = find("#suites-view");
 const [tally, failures] = [find("#tally"), view.querySelector(".outcome")];
 const { suites: index } = await fetchedJson("suites.json");
 
@@ -43,18 +43,18 @@ async function runSuite({ name, files, total, result }) {
   let passed = 0;
   for (const file of files) {
     const content = await (await fetched(`suites/${file}`)).blob();
-    const { cases, counts } = await callOnFile("demo.conformance", new File([content], file));
-    failures.append(...cases.filter(({ outcome }) => outcome !== "passed").map(showFailure));
-    passed += counts.passed;
-    bar.value += cases.length;
+    const report = await callOnFile("demo.conformance", new File([content], file));
+    failures.append(...report.cases.filter(({ outcome }) => outcome !== "passed").map(showFailure));
+    passed += report.passed;
+    bar.value += report.cases.length;
   }
   result.replaceChildren(score(passed, total));
   return passed;
 }
 
 function score(passed, total) {
-  if (passed === total) return status("pass", `${counted(total, "case")} passed`);
-  return status("fail", `${total - passed} of ${counted(total, "case")} did not pass`);
+  if (passed === total) return status("pass", `${total.toLocaleString("en")} passed`);
+  return status("fail", `${counted(total - passed, "case")} did not pass`);
 }
 
 function showFailure({ suite, id, description, outcome, problems }) {
@@ -66,7 +66,7 @@ view.querySelector("tbody").append(
   ...suites.map((suite) =>
     el(
       "tr",
-      el("th", { scope: "row" }, el("code", suite.name)),
+      el("th", { scope: "row" }, suite.name),
       el("td", suite.total.toLocaleString("en")),
       suite.result,
       el("td", el("button.quiet", { onclick: () => run([suite]), ariaLabel: `Run ${suite.name}` }, "Run")),
