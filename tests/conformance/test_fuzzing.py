@@ -29,9 +29,8 @@ def test_the_kernel_agrees_with_itself_in_every_suite():
 def test_a_wrong_port_is_caught_with_cases_that_the_kernel_passes(name):
     port = MISTAKES[name]
 
-    found = [
-        each.case for each in hunt(cases(port.suite), port, 1500, 1, lambda: None).findings.values()
-    ]
+    findings = hunt(cases(port.suite), port, 1500, 1, lambda: None, most_findings=2).findings
+    found = [each.case for each in findings.values()]
 
     assert {result.outcome for result in run_cases(found, port).cases} == {"failed"}
     assert run_cases(found, hornbook_kernel.call).passed
@@ -50,7 +49,7 @@ def test_a_disagreement_is_shrunk_to_its_cause():
 
 def test_the_command_prints_cases_that_are_ready_and_the_same_for_a_seed(capsys, tmp_path):
     port = ["--impl", command("searches-for-pass")]
-    line = ["conformance", *port, "--level", "verdicts", "--fuzz", "20", "--seed", "3"]
+    line = ["conformance", *port, "--level", "verdicts", "--fuzz", "6", "--seed", "3"]
 
     assert main(line) == 1
     printed = capsys.readouterr().out

@@ -37,11 +37,26 @@ _OPERATORS: Final = [*BINARY, "&&", "||"]
 
 
 def expression_input(rng: Random) -> Map:
-    source = _expression(rng, rng.randint(1, 4))
+    source = _sweep(rng) if rng.random() < 0.4 else _expression(rng, rng.randint(1, 4))
     written: Map = (
         {"expression": source} if rng.random() < 0.7 else {"template": f"<{{{{ {source} }}}}>"}
     )
     return written | {"scope": _SCOPE}
+
+
+def _sweep(rng: Random) -> str:
+    """One function or operator on many values, since a fault often shows on just one."""
+    other = rng.choice(_ATOMS)
+    name, operator = rng.choice(_FUNCTIONS), rng.choice(_OPERATORS)
+    before, after = rng.choice(
+        [
+            (f"{name}(", ")"),
+            (f"{name}(", ")"),
+            (f"{name}(", f", {other})"),
+            ("", f" {operator} {other}"),
+        ]
+    )
+    return f"[{', '.join(before + atom + after for atom in rng.sample(_ATOMS, 20))}]"
 
 
 def _expression(rng: Random, depth: int) -> str:

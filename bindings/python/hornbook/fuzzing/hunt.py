@@ -15,10 +15,9 @@ from hornbook.conformance.runner import Implementation, run_cases
 from hornbook.fuzzing.edits import mutated, shrunk
 from hornbook.fuzzing.expressions import expression_input
 from hornbook.fuzzing.meaning import MEANING
-from hornbook_kernel.errors import bad_request
-from hornbook_kernel.values import Map, Value, as_map, export, json_text
+from hornbook_kernel.errors import HornbookError, bad_request
+from hornbook_kernel.values import Map, Value, as_map, json_text, parse_json
 
-_MOST_FINDINGS: Final = 10
 _TRIES_TO_SHRINK: Final = 1500
 _TRIES_IF_IT_BROKE: Final = 5
 _LONGEST_SEED: Final = 4000
@@ -45,7 +44,12 @@ class Hunt:
 
 
 def hunt(
-    cases: Sequence[Case], port: Implementation, count: int, seed: int, on_input: Callable[[], None]
+    cases: Sequence[Case],
+    port: Implementation,
+    count: int,
+    seed: int,
+    on_input: Callable[[], None],
+    most_findings: int = 10,
 ) -> Hunt:
     """Put `count` inputs to the port, the suites in turn. The cases are what inputs grow from."""
     seeds: dict[str, list[Case]] = {}
@@ -54,7 +58,7 @@ def hunt(
     if not seeds:
         raise bad_request(f"No chosen case can be fuzzed. These suites can: {', '.join(MEANING)}.")
     rng, found = Random(seed), Hunt()
-    while seeds and found.compared.total() < count and len(found.findings) < _MOST_FINDINGS:
+    while seeds and found.compared.total() < count and len(found.findings) < most_findings:
         suite = min(seeds, key=found.compared.__getitem__)
         parent, case = _generated(seeds[suite], rng)
         result = _put(case, port)
@@ -95,15 +99,19 @@ def _generated(seeds: Sequence[Case], rng: Random) -> tuple[Case, Case]:
 
 
 def _expecting(like: Case, given: Value) -> Case | None:
-    answer = json.loads(
-        hornbook_kernel.call(json.dumps({"op": like.suite, "input": export(given)}))
-    )
+    written = json_text(given)
+    try:
+        # As a suite file would hold it: written JSON has no negative zero or infinity.
+        given = parse_json(written)
+    except HornbookError:
+        return None
+    answer = json.loads(hornbook_kernel.call(f'{{"op": "{like.suite}", "input": {written}}}'))
     if (code := answer.get("error", {}).get("code")) in _NOT_AN_OUTCOME:
         return None
     expect: Map = {"error": True, "code": code} if code else MEANING[like.suite](answer["result"])
     if not expect:
         return None
-    digest = hashlib.sha256(json_text(given).encode()).hexdigest()[:10]
+    digest = hashlib.sha256(written.encode()).hexdigest()[:10]
     return replace(
         like,
         id=f"fuzz-{digest}",
