@@ -1,7 +1,6 @@
 """`hornbook inspect` and `hornbook deploy`: what a package needs, and a folder that serves it."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any, Final, Literal
 
@@ -9,45 +8,13 @@ import typer
 
 from hornbook.cli import options
 from hornbook.cli.printing import complain, say, say_json
-from hornbook.cli.turns import ServiceOptions, with_options
+from hornbook.cli.turns import ModelOptions, with_options
 
 _PACKAGE: Final = "A course package, its .viable.zip or unpacked folder, an agent file or a graph."
 
 
 def _option(flag: str, metavar: str, meaning: str) -> Any:
     return typer.Option(flag, metavar=metavar, help=meaning)
-
-
-@dataclass(frozen=True, kw_only=True)
-class ModelOptions:
-    """Those of `ServiceOptions` that a folder can carry."""
-
-    model: Annotated[str | None, _option("--model", "NAME", "The chat model for every step.")] = (
-        None
-    )
-    reviewer_model: Annotated[
-        str | None, _option("--reviewer-model", "NAME", "The model for VETTING's reviews.")
-    ] = None
-    speech_model: Annotated[
-        str | None, _option("--speech-model", "NAME", "The model for Speech steps.")
-    ] = None
-    image_model: Annotated[
-        str | None, _option("--image-model", "NAME", "The model for Image steps.")
-    ] = None
-    models: Annotated[
-        str | None, _option("--models", "FILE", "JSON that names a model for each role.")
-    ] = None
-    renames: Annotated[
-        list[str] | None, _option("--map", "OLD=NEW", "Replace one model by another. Repeatable.")
-    ] = None
-    knowledge: Annotated[
-        list[str] | None, _option("--knowledge", "ID=FOLDER", "A knowledge base. Repeatable.")
-    ] = None
-
-    def read(self) -> tuple[dict[str, Any], dict[str, str]]:
-        """The plan of models, and the folder of each knowledge base."""
-        given = ServiceOptions(**vars(self))
-        return given.model_plan(), given.knowledge_folders()
 
 
 @with_options(ModelOptions)
@@ -62,7 +29,7 @@ def inspect(
     """Say what a package holds, needs and calls, with no network or model."""
     from hornbook.deployment import inspection
 
-    models, folders = shared.read()
+    models, folders = shared.model_plan(), shared.knowledge_folders()
     found = inspection.inspect(package, models, target, folders)
     if as_json:
         say_json(found)
@@ -98,7 +65,7 @@ def deploy(
     from hornbook.deployment.scaffold import Order, write_scaffold
     from hornbook.deployment.targets import find_target
 
-    models, folders = shared.read()
+    models, folders = shared.model_plan(), shared.knowledge_folders()
     order = Order(
         target=find_target(target),
         package=package,

@@ -20,8 +20,8 @@ def _name(explanation: str) -> Any:
 
 
 @dataclass(frozen=True, kw_only=True)
-class ServiceOptions:
-    """The models and services that agents run with, for one turn or on a server."""
+class ModelOptions:
+    """The models and knowledge that agents run with. A deployed folder can carry these."""
 
     model: Annotated[str | None, _name("Use this chat model in every step.")] = None
     reviewer_model: Annotated[str | None, _name("Use this model for VETTING's reviews.")] = None
@@ -41,6 +41,29 @@ class ServiceOptions:
             metavar="ID=FOLDER", help="Search a folder as that knowledge base. Repeatable."
         ),
     ] = None
+
+    def model_plan(self) -> dict[str, Any]:
+        plan = options.read_object(self.models) or {}
+        roles = {
+            "reply": self.model,
+            "reviewer": self.reviewer_model,
+            "speech": self.speech_model,
+            "image": self.image_model,
+        }
+        plan |= {role: model for role, model in roles.items() if model is not None}
+        # A `map` of another kind is left as it is, for the run to refuse.
+        if isinstance(names := plan.get("map") or {}, dict):
+            plan["map"] = names | _pairs("--map", "OLD=NEW", self.renames)
+        return plan
+
+    def knowledge_folders(self) -> dict[str, str]:
+        return _pairs("--knowledge", "ID=FOLDER", self.knowledge)
+
+
+@dataclass(frozen=True, kw_only=True)
+class ServiceOptions(ModelOptions):
+    """All the services that agents run with, for one turn or on a server."""
+
     memory_dir: Annotated[
         str | None, typer.Option(metavar="FOLDER", help="Keep the learner's memory here.")
     ] = None
@@ -65,23 +88,6 @@ class ServiceOptions:
     no_code_checks: options.NoCodeChecks = False
     timeout: options.Timeout = None
     context_window: options.ContextWindow = None
-
-    def model_plan(self) -> dict[str, Any]:
-        plan = options.read_object(self.models) or {}
-        roles = {
-            "reply": self.model,
-            "reviewer": self.reviewer_model,
-            "speech": self.speech_model,
-            "image": self.image_model,
-        }
-        plan |= {role: model for role, model in roles.items() if model is not None}
-        # A `map` of another kind is left as it is, for the run to refuse.
-        if isinstance(names := plan.get("map") or {}, dict):
-            plan["map"] = names | _pairs("--map", "OLD=NEW", self.renames)
-        return plan
-
-    def knowledge_folders(self) -> dict[str, str]:
-        return _pairs("--knowledge", "ID=FOLDER", self.knowledge)
 
     def allowed_components(self) -> list[str]:
         listed = os.environ.get("VIABLE_ENGINE_ALLOW_COMPONENTS", "").replace(",", " ").split()
