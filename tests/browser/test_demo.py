@@ -339,7 +339,8 @@ def test_the_whole_conformance_suite_passes_in_the_page(page, folder):
     view.get_by_role("button", name="Run every suite").click()
 
     expect(view.locator("#tally .status, #tally .attention")).to_be_visible()
-    assert f"{len(read_cases(folder / 'suites')):,} passed" in view.inner_text()
+    assert view.locator(".outcome").inner_text() == ""
+    assert f"{len(read_cases(folder / 'suites')):,} passed" in view.locator("#tally").inner_text()
 
 
 def test_a_case_that_fails_is_shown_with_its_difference(page):

@@ -1,6 +1,7 @@
 """Serving an app on a socket, so that no caller can hold a connection or a stop for ever."""
 
 import asyncio
+import gc
 import signal
 import socket
 from typing import Final
@@ -55,6 +56,8 @@ def serve_until_stopped(app: ASGIApp, listener: socket.socket, grace_seconds: in
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, lambda *_: setattr(server, "should_exit", True))
     server = uvicorn.Server(config)
+    # What is loaded by now lives as long as the process, so the collector need not visit it.
+    gc.freeze()
     server.run([listener])
 
 
