@@ -9,17 +9,16 @@ import json
 import subprocess
 import sys
 import tempfile
-import threading
 import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from http.client import HTTPConnection
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from statistics import median, quantiles
 from urllib.parse import urlsplit
 
-MODEL_SECONDS = 0.2
+from tools.stub_model import start_model
+
 TARGET_MS = 10
 WARM_UP = 3
 ACTIVITY = {
@@ -42,26 +41,6 @@ SETUPS: tuple[tuple[str, list[str], int, str], ...] = (
     ("Checked", CHECKED, 2, "passed"),
     ("Checked, with records", [*CHECKED, "--data-dir", "data"], 2, "passed"),
 )
-
-
-class Model(BaseHTTPRequestHandler):
-    protocol_version = "HTTP/1.1"
-    disable_nagle_algorithm = True
-
-    def do_POST(self) -> None:
-        asked = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        text = "PASS" if asked["model"] == "reviewer" else "What is 7 x 4? Could you double that?"
-        choice = {"message": {"role": "assistant", "content": text}, "finish_reason": "stop"}
-        body = json.dumps({"choices": [choice]}).encode()
-        time.sleep(MODEL_SECONDS)
-        self.send_response(200)
-        self.send_header("Content-Type", "application/json")
-        self.send_header("Content-Length", str(len(body)))
-        self.end_headers()
-        self.wfile.write(body)
-
-    def log_message(self, *_: object) -> None:
-        pass
 
 
 @contextmanager
@@ -101,14 +80,13 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--calls", type=int, default=40, help="for each setup")
     calls = parser.parse_args().calls
-    model = ThreadingHTTPServer(("127.0.0.1", 0), Model)
-    threading.Thread(target=model.serve_forever, daemon=True).start()
-    straight = HTTPConnection("127.0.0.1", model.server_port)
+    model_port = start_model()
+    straight = HTTPConnection("127.0.0.1", model_port)
     print("| Setup | Model calls | Direct, ms | Through, ms | Added, median | Added, 90th |")
     print("| --- | --- | --- | --- | --- | --- |")
     medians = []
     for name, flags, model_calls, outcome in SETUPS:
-        with gateway(model.server_port, flags) as through:
+        with gateway(model_port, flags) as through:
             pairs = [
                 (
                     sum(timed_call(straight) for _ in range(model_calls)),
