@@ -10,6 +10,7 @@ from hornbook_kernel.answers.quantities import PERCENT, Quantity, Unit
 from hornbook_kernel.answers.question import Question, read_question
 from hornbook_kernel.answers.terms import Term, is_significant, read_terms
 from hornbook_kernel.answers.vocabulary import OPPOSITES, PLACE_KINDS, Role
+from hornbook_kernel.values import trim
 
 Phrase: TypeAlias = tuple[str, ...]
 
@@ -60,7 +61,7 @@ def read_key(answer: str, question_text: str) -> Key:
             named[2] for text in texts if (named := _LETTER.fullmatch(text)) and named[2]
         ]
     chosen = [question.choices.get(letter, "") for letter, right in letters.items() if right]
-    forms = [form for text in texts + chosen for form in _forms(text.strip(), question)]
+    forms = [form for text in texts + chosen for form in _forms(trim(text), question)]
     quantities = [form for form in forms if isinstance(form, Quantity)]
     phrases = [form for form in forms if isinstance(form, tuple)]
     if not quantities:
@@ -93,7 +94,7 @@ def _answers(answer: str) -> tuple[list[str], bool]:
     for line in map(str.strip, answer.split("\n")):
         heading = _HEADING.match(line)
         kind = heading and heading.lastgroup
-        text = line[heading.end() :].strip() if heading else line
+        text = trim(line[heading.end() :]) if heading else line
         if kind == "several":
             several = True
             texts += re.split("[|;,]", text)
@@ -101,7 +102,7 @@ def _answers(answer: str) -> tuple[list[str], bool]:
             texts.append(text)
         elif kind != "note":
             texts += _alternatives(text)
-    texts = [text.strip() for text in texts if text.strip()]
+    texts = [trim(text) for text in texts if trim(text)]
     return texts[:_MOST_ANSWERS], several or len(texts) > _MOST_ANSWERS
 
 
@@ -141,7 +142,7 @@ def _forms(text: str, question: Question) -> Iterator[Quantity | Phrase]:
     text = _REMARK.sub("", text)
     left, _, right = text.rpartition("=")
     sides = [term.role for term in read_terms(left)]
-    if right.strip() and (sides == [Role.VARIABLE] or Role.VARIABLE not in sides):
+    if trim(right) and (sides == [Role.VARIABLE] or Role.VARIABLE not in sides):
         text = right
     terms = read_terms(text)
     if quantity := _amount(terms, question.words):
@@ -179,9 +180,9 @@ def _rearranged(text: str) -> Iterator[str]:
     if ":" in text:
         yield text.replace(":", " to ")
     yield _FACTORS.sub(r"\2\1", text)
-    summands = _SUMMAND.findall(text.replace("−", "-").strip())
+    summands = _SUMMAND.findall(trim(text.replace("−", "-")))
     if len(summands) <= _MOST_SUMMANDS and not re.search(r"[(=<>≤≥:]|[*/^×÷] *-", text):
-        signed = [s.strip() if s[0] in "-+" else f"+{s.strip()}" for s in summands]
+        signed = [trim(s) if s[0] in "-+" else f"+{trim(s)}" for s in summands]
         yield from (" ".join(order).removeprefix("+") for order in permutations(signed))
 
 

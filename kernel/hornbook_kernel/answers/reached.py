@@ -13,6 +13,7 @@ from hornbook_kernel.answers.stances import CLAIMS, Reading, Remark, Stance
 from hornbook_kernel.answers.terms import Term
 from hornbook_kernel.answers.tokens import LONGEST_TEXT
 from hornbook_kernel.answers.vocabulary import PLACE_KINDS, POSITIONS, ROLES, Role
+from hornbook_kernel.values import trim
 
 _TURNS: Final = 6
 _WORDS_OF_A_STATEMENT: Final = 4
@@ -41,7 +42,7 @@ def answer_reached(answer: str, question: str, said: Sequence[str]) -> Reached:
 def key_reached(key: Key, said: Sequence[str]) -> Reached:
     if not key.checkable:
         return Reached(reached=False, now=False, checkable=False)
-    verdicts = [_verdict(turn.strip(), key) for turn in said[-_TURNS:]]
+    verdicts = [_verdict(trim(turn), key) for turn in said[-_TURNS:]]
     reached = _Verdict.YES in verdicts
     return Reached(
         reached=reached,
@@ -52,7 +53,7 @@ def key_reached(key: Key, said: Sequence[str]) -> Reached:
 
 def read_turn(turn: str, key: Key) -> Reading:
     """Only the end of a very long turn is read, be it the learner's or the tutor's."""
-    return Reading(turn.strip()[-LONGEST_TEXT:], key)
+    return Reading(trim(turn)[-LONGEST_TEXT:], key)
 
 
 def _verdict(turn: str, key: Key) -> _Verdict:

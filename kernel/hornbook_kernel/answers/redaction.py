@@ -8,6 +8,7 @@ from hornbook_kernel.answers.mentions import Match
 from hornbook_kernel.answers.quantities import Quantity
 from hornbook_kernel.answers.stances import Reading, Stance
 from hornbook_kernel.answers.tokens import LONGEST_TEXT, Token, read_tokens
+from hornbook_kernel.values import trim
 
 _GAP: Final = "[withheld]"
 _WORDS_OF_A_QUOTATION: Final = 4
@@ -27,7 +28,7 @@ def without_key(text: str, answer: str, explanation: str, question: str) -> str:
     pieces: list[str] = []
     place = 0
     for start, end in sorted(spans):
-        if not pieces or text[place:start].strip():
+        if not pieces or trim(text[place:start]):
             pieces += (text[place:start], _GAP)
         place = max(place, end)
     return "".join(pieces) + text[place:]
