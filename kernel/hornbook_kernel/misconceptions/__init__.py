@@ -1,0 +1,1 @@
+"""Finding misconceptions and durable skills in data that is handed in (spec/misconceptions.md)."""
