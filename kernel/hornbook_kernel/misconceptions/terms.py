@@ -6,6 +6,11 @@ Knowledge bases have rules of their own, in `knowledge/terms.py`.
 import re
 from typing import Final
 
+NO_TERMS: Final = (
+    "There is no word to search for. Give an English word of three letters or more, "
+    "such as “fractions”. Very common words do not count."
+)
+
 _SHORTEST: Final = 3
 _WORD: Final = re.compile("[a-z0-9]{3,}")
 _ENDINGS: Final = ("ing", "ed", "es", "s", "e")

@@ -5,7 +5,7 @@ from typing import Any, Final
 
 from hornbook.catalog.listing import KINDS, SLOTS, Entry, entries
 from hornbook_kernel.errors import bad_request
-from hornbook_kernel.misconceptions.terms import search_terms
+from hornbook_kernel.misconceptions.terms import NO_TERMS, search_terms
 
 _CONNECTED: Final = 2
 _OPEN_LICENSES: Final = {
@@ -57,10 +57,7 @@ def _require_known(name: str, given: str | None, known: Sequence[str]) -> None:
 
 def _ranked(kept: list[Entry], query: str) -> dict[str, Any]:
     if not (wanted := set(search_terms(query))):
-        raise bad_request(
-            "There is no word to search for. Give an English word of three letters or more, "
-            "such as `essays`. Very common words do not count."
-        )
+        raise bad_request(NO_TERMS)
     scored = [(len(wanted.intersection(_terms(entry))), entry) for entry in kept]
     is_whole = any(score == len(wanted) for score, _ in scored)
     least = len(wanted) if is_whole else 1

@@ -1,0 +1,34 @@
+"""Whose data it is. The credit travels with everything that is taken from the data."""
+
+from dataclasses import dataclass
+
+from hornbook_kernel.values import Fields, Map, trim
+
+
+@dataclass(frozen=True, slots=True)
+class Credit:
+    name: str
+    author: str
+    license: str
+    attribution: str
+    modified: str | None
+
+    @classmethod
+    def read(cls, fields: Fields) -> "Credit":
+        """MISC-4. Teaching settings would credit a blank part to someone else (TEACH-6)."""
+        texts = {key: fields.text(key) for key in ("name", "author", "license", "attribution")}
+        for key, text in texts.items():
+            if not trim(text):
+                raise fields.fault(key, "must not be blank")
+        return cls(**texts, modified=fields.text("modified", None))
+
+    def for_a_search(self) -> Map:
+        return self.for_settings() | {"author": self.author, "attribution": self.attribution}
+
+    def for_settings(self) -> Map:
+        return {
+            "name": self.name,
+            "license": self.license,
+            "attribution": [self.attribution],
+            "modified": self.modified,
+        }
