@@ -1,0 +1,17 @@
+"""`questions`: one item as a learner and a reviewer get it, and the marks of some responses."""
+
+from hornbook_kernel.questions import key_text, learner_view, mark, question_text, read_item
+from hornbook_kernel.values import Fields, Map
+
+
+def perform(fields: Fields) -> Map:
+    item = read_item(fields.map("item"))
+    marks = [mark(item, response) for response in fields.items("responses")]
+    return {
+        "view": learner_view(item),
+        "question": question_text(item),
+        "answer_key": key_text(item),
+        "read": [each.response for each in marks],
+        "correct": [each.correct for each in marks],
+        "scores": [each.score for each in marks],
+    }
