@@ -58,9 +58,10 @@ def read_panel(fields: Map, position: int, package: Map, wording: Wording) -> Pa
         settings |= {"feedback": quiz.feedback, "tries": quiz.tries, "hints": quiz.hints}
     if kind == "reading":
         file = _part(package, "files", settings["file_ref"])
-        if not file.get("path"):
+        if not (file.get("path") or file.get("url")):
             return None
         settings["document"] = line(file.get("title") or file.get("name"), 200)
+        settings["attribution"] = line(file.get("attribution"), 1000)
     starters = filter(None, (line(each, 160) for each in as_list(fields.get("starters"))))
     title = line(fields.get("title"), 60) or wording(f"workspace.title_{kind}")
     return Panel(name, kind, title, tuple(starters)[:4], settings, read_sight(kind, fields), quiz)
