@@ -17,8 +17,8 @@ wasm: .venv/installed-for-demo bindings/wasm/node_modules
 	.venv/bin/python bindings/wasm/bundle.py build/wasm $(PYODIDE_PYTHON)
 	.venv/bin/hornbook try --export build/demo
 
-bindings/wasm/node_modules: bindings/wasm/package.json
-	npm install --prefix bindings/wasm --no-package-lock --no-audit --no-fund
+%/node_modules: %/package.json
+	npm install --prefix $* --no-package-lock --no-audit --no-fund
 	@touch $@
 
 .venv/installed-for-demo: pyproject.toml | .venv/bin/pip

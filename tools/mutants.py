@@ -136,6 +136,8 @@ def _left_alone(node: ast.AST) -> Iterator[ast.AST | None]:
             yield node.annotation
         case ast.FunctionDef():
             yield node.returns
+        case ast.Call(ast.Attribute(attr="spend"), prices):
+            yield from prices  # VAL-20: the exact count of work is not part of the contract.
         case ast.Call(ast.Name(name), arguments, keywords) if name in _DESCRIPTIVE:
             yield from (each for at, each in enumerate(arguments) if at not in _DESCRIPTIVE[name])
             yield from (each for each in keywords if each.arg not in _DESCRIPTIVE[name])

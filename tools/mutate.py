@@ -34,6 +34,9 @@ AREAS: Final = {
     "evidence": ("evidence",),
 }
 
+_OUT_OF_REACH: Final = ("expressions/cache.py", "evidence/ignored.py")
+"""No operation's answer depends on these: one saves time, and one serves a command's warnings."""
+
 _CPU_SECONDS: Final = 30
 _MEMORY_BYTES: Final = 2 * 1024**3
 
@@ -137,7 +140,7 @@ def mutants_in(kernel: Kernel, area: str) -> list[Mutant]:
     return [
         mutant
         for path, source in kernel.sources.items()
-        if path.partition("/")[0] in AREAS[area]
+        if path.partition("/")[0] in AREAS[area] and path not in _OUT_OF_REACH
         for mutant in mutants_of(path, source)
     ]
 
