@@ -1,110 +1,109 @@
 """The `hornbook` command. Adding a command is adding a module and a row to `COMMANDS`.
 
-A command's module imports its heavy parts inside the function, so that `--help` is quick.
-A command fails by raising `HornbookError`, or `typer.Exit(1)` once it has said why.
+Only the command that runs is loaded. `--help` loads them all, so a command's module imports its
+heavy parts inside the function. A command fails by raising `HornbookError`, or `typer.Exit(1)`
+once it has said why.
 """
 
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from importlib import import_module
 from typing import Annotated, Final
 
 import typer
 
-from hornbook.cli import (
-    calibrate,
-    chat,
-    check,
-    components,
-    conformance,
-    demo,
-    deploy,
-    draft_tests,
-    gateway,
-    kernel,
-    knowledge,
-    mcp,
-    measure,
-    records,
-    replay,
-    run,
-    serve,
-    skills,
-    suggest,
-    test,
-    tests_from_records,
-    try_out,
-    validate,
-    verify,
-    view,
-    xapi,
-)
 from hornbook.cli.printing import complain, say, use_utf8
 from hornbook_kernel import __version__
 from hornbook_kernel.errors import HornbookError
 
-COMMANDS: Final[dict[str, Callable[..., None]]] = {
-    "demo": demo.demo,
-    "try": try_out.try_out,
-    "run": run.run,
-    "chat": chat.chat,
-    "replay": replay.replay,
-    "check": check.check,
-    "validate": validate.validate,
-    "test": test.run_tests,
-    "draft-tests": draft_tests.draft_tests,
-    "tests-from-records": tests_from_records.make_tests,
-    "calibrate": calibrate.calibrate,
-    "measure": measure.measure,
-    "xapi": xapi.xapi,
-    "suggest": suggest.suggest,
-    "view": view.view,
-    "gateway": gateway.gateway,
-    "components": components.components,
-    "component": components.component,
-    "mcp": mcp.mcp,
-    "skills": skills.skills,
-    "serve": serve.serve,
-    "records export": records.export,
-    "forget": records.forget,
-    "inspect": deploy.inspect,
-    "deploy": deploy.deploy,
-    "verify": verify.verify,
-    "knowledge refresh": knowledge.refresh,
-    "conformance": conformance.conformance,
-    "kernel": kernel.kernel,
+# Each command's module in this package, and its function there.
+COMMANDS: Final = {
+    "demo": "demo:demo",
+    "try": "try_out:try_out",
+    "run": "run:run",
+    "chat": "chat:chat",
+    "replay": "replay:replay",
+    "check": "check:check",
+    "validate": "validate:validate",
+    "test": "test:run_tests",
+    "draft-tests": "draft_tests:draft_tests",
+    "tests-from-records": "tests_from_records:make_tests",
+    "calibrate": "calibrate:calibrate",
+    "measure": "measure:measure",
+    "xapi": "xapi:xapi",
+    "suggest": "suggest:suggest",
+    "view": "view:view",
+    "catalog": "catalog:catalog",
+    "resources list": "resources:list_resources",
+    "resources get": "resources:get",
+    "resources use": "resources:use",
+    "misconceptions": "misconceptions:misconceptions",
+    "gateway": "gateway:gateway",
+    "components": "components:components",
+    "component": "components:component",
+    "mcp": "mcp:mcp",
+    "skills": "skills:skills",
+    "serve": "serve:serve",
+    "records export": "records:export",
+    "forget": "records:forget",
+    "inspect": "deploy:inspect",
+    "deploy": "deploy:deploy",
+    "verify": "verify:verify",
+    "knowledge refresh": "knowledge:refresh",
+    "loop log-artifact": "loop.records:log_artifact",
+    "loop promote-memory": "loop.records:promote_memory",
+    "loop query-history": "loop.queries:query_history",
+    "loop inspect-retrieval": "loop.queries:inspect_retrieval",
+    "loop prepare-session": "loop.tasks:prepare_session",
+    "loop task-start": "loop.tasks:task_start",
+    "loop task-end": "loop.tasks:task_end",
+    "loop compact-session": "loop.tasks:compact_session",
+    "loop evaluate-packet": "loop.fixtures:evaluate_packet",
+    "loop run-candidate-search": "loop.fixtures:run_candidate_search",
+    "loop build-fixture-artifacts": "loop.fixtures:build_fixture_artifacts",
+    "conformance": "conformance:conformance",
+    "kernel": "kernel:kernel",
 }
 
 # A command of two words is in the group that its first names.
 _GROUPS: Final = {
     "records": "Take records out of a store.",
+    "resources": "Fetch public data sets and tools from their makers.",
     "knowledge": "Keep a package's knowledge up to date.",
+    "loop": "Record what tasks did, and hand it to the next.",
 }
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run a command line and give its exit status. Any failure is one message and status 1."""
     use_utf8()
+    words = list(sys.argv[1:] if arguments is None else arguments)
+    named = next((name for name in COMMANDS if name.split() == words[: name.count(" ") + 1]), None)
     try:
         # Typer itself ends quietly on Ctrl-C and on a closed pipe.
-        status: int | None = _application()(arguments, prog_name="hornbook", standalone_mode=False)
+        application = _application([named] if named else list(COMMANDS))
+        status: int | None = application(arguments, prog_name="hornbook", standalone_mode=False)
         return status or 0
     except typer.TyperException as mistake:
         context = getattr(mistake, "ctx", None)
         command = context.command_path if context else "hornbook"
-        complain(f"{mistake.format_message()}\nSee `{command} --help`.")
+        why = f"{mistake.format_message()}\nSee `{command} --help`."
     except HornbookError as error:
-        complain(str(error))
+        why = str(error)
     except Exception as error:
         if sys.flags.dev_mode:
             raise
-        complain(
+        why = (
             f"A fault in Hornbook itself: {type(error).__name__}. "
             "Set PYTHONDEVMODE=1 to see where, and please report it."
         )
+    # Scripts look for this opening in the loop's failures.
+    opening = f"error: {words[1] if named else 'cli'} failed: " if words[:1] == ["loop"] else ""
+    complain(opening + why)
     return 1
 
 
-def _application() -> typer.Typer:
+def _application(commands: list[str]) -> typer.Typer:
     application = typer.Typer(
         add_completion=False,
         context_settings={"help_option_names": ["-h", "--help"]},
@@ -113,13 +112,25 @@ def _application() -> typer.Typer:
     )
     application.callback(invoke_without_command=True)(_hornbook)
     groups = {"": application}
-    for words, command in COMMANDS.items():
+    for words in commands:
         group, _, name = words.rpartition(" ")
         if group not in groups:
             groups[group] = typer.Typer(help=_GROUPS[group], rich_markup_mode=None)
+            groups[group].callback(invoke_without_command=True)(_group)
+            groups[group].command("help", hidden=True)(_help)
             application.add_typer(groups[group], name=group)
-        groups[group].command(name)(command)
+        module, function = COMMANDS[words].split(":")
+        groups[group].command(name)(getattr(import_module(f"{__name__}.{module}"), function))
     return application
+
+
+def _group(context: typer.Context) -> None:
+    if context.invoked_subcommand is None:
+        say(context.get_help())
+
+
+def _help(context: typer.Context) -> None:
+    say((context.parent or context).get_help())
 
 
 def _hornbook(
