@@ -76,7 +76,10 @@ def _has_numeral(text: str) -> bool:
 
 
 def _only_repeats(response: str, given: Quantity, key: Quantity, question: Question) -> bool:
-    """Whether the prompt's one amount was to be written another way, and was not (QUES-16)."""
+    """Whether the response hands back what was to be worked out or rewritten (QUES-16)."""
+    is_division = len(given.written) == 2 and not key.written and key.value.denominator == 1
+    if is_division and given.written == tuple(each.value for each in question.quantities):
+        return True
     if len(question.quantities) != 1 or not (shown := question.quantities[0]).same_amount(key):
         return False
     return not _has_numeral(response) or (given.same_figures(shown) and not key.same_figures(shown))

@@ -3,7 +3,7 @@
 import json
 from fractions import Fraction
 
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from hornbook_kernel.answers import answer_reached
@@ -87,6 +87,7 @@ def test_the_authors_order_is_marked_right_under_the_letters_shown(written):
     st.sampled_from(["{top}/{bottom}", "{top} / {bottom}", "{decimal}", "{percent}%"]),
 )
 def test_a_box_and_a_chat_agree_on_a_number(top, bottom, error, form):
+    assume(top % bottom)  # A chat takes 6/2 for working, not for 3.
     accept = [str(Fraction(top, bottom))]
     item = read_item({"type": "fill", "prompt": "How much?", "answer": {"accept": accept}})
     top += error
