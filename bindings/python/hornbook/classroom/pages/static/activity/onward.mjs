@@ -1,0 +1,92 @@
+// Getting through an activity: the list of its steps, the way to the next one, and being done.
+
+import { el, find, status } from "../elements.mjs";
+import { linked, post, serverNow, settings } from "../server.mjs";
+import { announce, attempt, button, confirmed, fill } from "../widgets.mjs";
+
+const RETRY_MS = 5000;
+
+const clock = (ms) => {
+  const seconds = Math.ceil(ms / 1000);
+  return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
+};
+
+export class Onward {
+  #step = null;
+  #byButton = false;
+  #isDone = false;
+  #ticking;
+  #page;
+  #trouble = el("div");
+
+  /** The page can `settle()` unsaved work, and `load()` the panels again. */
+  constructor(page) {
+    this.#page = page;
+  }
+
+  show({ step, progress, done_by_button }) {
+    [this.#step, this.#byButton, this.#isDone] = [step, done_by_button, progress === "done"];
+    const item = ({ title }, index) => {
+      const isPast = index < step.index;
+      const number = el("span.mark", { ariaHidden: "true" }, isPast ? "✓" : String(index + 1));
+      return el("li", { ariaCurrent: index === step.index ? "step" : null }, number, el("bdi", title), isPast && el("span.unseen", ", done"));
+    };
+    fill(find("#steps"), step?.steps.map(item) ?? []);
+    find("#steps").hidden = !step;
+    this.#draw();
+  }
+
+  /** Takes any answer of the server's, which may say that the activity is now done. */
+  heard(answer) {
+    if (answer.progress === "done" && !this.#isDone) {
+      this.#isDone = true;
+      this.#draw();
+      announce("You have finished this activity.");
+    }
+    return answer;
+  }
+
+  #draw() {
+    clearInterval(this.#ticking);
+    const finish = async () => {
+      await this.#page.settle();
+      this.heard(await post("done"));
+      find("#progress a")?.focus();
+    };
+    const done = [status("pass", "Done"), el("a", { href: linked(settings.home) }, "Back to the course")];
+    const ending = this.#isDone ? done : this.#byButton && !this.#step?.next && button("", "I’m done", attempt(this.#trouble, finish));
+    fill(find("#progress"), this.#step?.next && this.#toNextStep(), ending, this.#trouble);
+  }
+
+  #toNextStep() {
+    const { index, steps, next } = this.#step;
+    const following = steps[index + 1];
+    const move = async () => {
+      await this.#page.settle();
+      await post("step", { action: "next", to: index + 1 });
+      history.replaceState(null, "", location.pathname + location.search);
+      await this.#page.load();
+      announce(`Step ${index + 2} of ${steps.length}: ${following.title}`);
+      find("#panels > :not([hidden])")?.focus();
+    };
+    const losses = [
+      !following.back && "You cannot come back to this step.",
+      settings.chat && following.ai === "off" && steps[index].ai !== "off" && "The next step is done without the AI.",
+    ].filter(Boolean);
+    const ask = async () => (!losses.length || (await confirmed("Ready to move on?", losses.join(" "), "Move on"))) && move();
+    const onward = button("", ["Next: ", el("bdi", following.title)], attempt(this.#trouble, ask));
+    const [timer, moveNow] = [el("span.aside", { role: "timer" }), attempt(this.#trouble, move)];
+    let triedAt = 0;
+    const tick = () => {
+      const left = next.opens_at ? Date.parse(next.opens_at) - serverNow() : 0;
+      onward.disabled = left > 0;
+      timer.textContent = left > 0 ? `${next.move === "auto" ? "Starts" : "Opens"} in ${clock(left)}` : "";
+      if (left > 0 || next.move !== "auto" || Date.now() - triedAt < RETRY_MS) return;
+      triedAt = Date.now();
+      moveNow();
+    };
+    this.#ticking = setInterval(tick, 500);
+    tick();
+    return [onward, timer];
+  }
+}

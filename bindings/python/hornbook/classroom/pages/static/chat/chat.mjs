@@ -1,0 +1,167 @@
+// A conversation with the agent: sending, following the reply as it comes, stopping and trying again.
+
+import { onParting, stopwatch } from "../attention.mjs";
+import { el, find } from "../elements.mjs";
+import { post, Refusal, settings, stream } from "../server.mjs";
+import { shelf } from "../storage.mjs";
+import { button, fill } from "../widgets.mjs";
+import { Composer } from "./composer.mjs";
+import { Turn } from "./turn.mjs";
+
+const NEAR_THE_END = 80;
+const spaced = (text) => text.replace(/\s+/g, " ").trim();
+
+export class Chat {
+  conversation = null;
+  asked = 0;
+  #turns = [];
+  #scroll = find("#scroll");
+  #underWay = null;
+  #reading = null;
+  #replies = [];
+  #wasStopped = false;
+  #page;
+
+  /** The page may give `fields()` to go with a message, and hears of `replied(message)` and `refused(error)`. */
+  constructor(page) {
+    this.#page = page;
+    const send = (message, source) => this.send(message, source);
+    this.composer = new Composer(shelf(settings.address), send, () => this.#underWay?.abort());
+    this.suggest([]);
+    onParting(() => {
+      const after = this.#after();
+      if (after) post("after", { run_id: after.run_id, after }).catch(() => {});
+    });
+  }
+
+  /** Shows a kept conversation: the one named, or else the learner's latest. */
+  async open(conversation_id) {
+    const history = await post("history", { conversation_id });
+    this.clear();
+    this.conversation = history.conversation_id;
+    for (const kept of history.turns) this.#show(this.#add(kept.message), kept, false);
+    this.#scroll.scrollTop = this.#scroll.scrollHeight;
+  }
+
+  /** For a chat that has just come into view. */
+  reveal() {
+    this.#scroll.scrollTop = this.#scroll.scrollHeight;
+    this.composer.put(this.composer.text);
+    this.composer.focus();
+  }
+
+  clear() {
+    this.#underWay?.abort();
+    [this.conversation, this.#turns, this.#reading] = [null, [], null];
+    find("#turns").replaceChildren();
+    this.composer.enable();
+  }
+
+  suggest(starters) {
+    const ask = (words) => () => this.send(words, "starter") && this.#scroll.focus();
+    const offered = starters.length ? starters : settings.chat.starters;
+    fill(find("#starters"), offered.map((words) => button(".chip", el("bdi", words), ask(words))));
+  }
+
+  /** Whether pasted text came from a reply on this page. */
+  hasSaid(text) {
+    return text.length >= 20 && this.#replies.some((reply) => reply.includes(spaced(text).slice(0, 200)));
+  }
+
+  /** Says whether the message was taken, which it is not while a reply is awaited. */
+  send(message, source) {
+    if (this.#underWay) return false;
+    this.asked += 1;
+    this.#play(message, source);
+    return true;
+  }
+
+  async #play(message, source) {
+    const signals = this.composer.signals(source);
+    if (this.#wasStopped && settings.chat.sendsSignals) signals.interrupted = true;
+    const fields = { message, conversation_id: this.conversation, signals, after: this.#after(), ...this.#page.fields() };
+    const [turn, { signal }] = [this.#add(message), (this.#underWay = new AbortController())];
+    this.#reading = null;
+    this.composer.showWaiting(true);
+    turn.wait();
+    this.#scroll.scrollTop = this.#scroll.scrollHeight;
+    try {
+      this.#deliver(turn, await this.#follow(turn, fields, signal));
+    } catch (error) {
+      this.#following(turn, () => turn.end(signal.aborted ? null : error));
+      turn.wasLost = !signal.aborted && error.status === 0;
+      if (signal.aborted || error.mayPass) return;
+      if (!this.composer.text) this.composer.put(message);
+      this.#page.refused?.(error);
+    } finally {
+      [this.#underWay, this.#wasStopped] = [null, signal.aborted];
+      this.composer.showWaiting(false);
+      this.composer.restartClocks();
+    }
+  }
+
+  async #follow(turn, fields, signal) {
+    for await (const [event, data] of stream("messages", fields, signal)) {
+      if (event === "run.completed") return data;
+      if (event === "run.failed") throw new Refusal(data.error, data.status);
+      if (event === "run.started") this.conversation = data.conversation_id ?? this.conversation;
+      if (event === "run.progress") turn.progress(data.stage);
+      if (event === "run.delta") this.#following(turn, () => turn.grow(data));
+      if (event === "run.reset") turn.grow({ html: "" });
+      if (event === "run.trace") dispatchEvent(new CustomEvent("hornbook:trace", { detail: data }));
+    }
+    throw new Refusal();
+  }
+
+  #deliver(turn, answer) {
+    this.conversation = answer.conversation_id;
+    this.#following(turn, () => this.#show(turn, answer, true));
+    this.#reading = { turn, clocks: stopwatch() };
+    this.#page.replied(this.#turns[0].message);
+  }
+
+  #show(turn, answer, isNew) {
+    turn.show(answer, isNew);
+    // The copy button gives the text as written, and a selection gives it as shown.
+    this.#replies.push(spaced(answer.reply.text), spaced(turn.element.querySelector(".rich").textContent));
+  }
+
+  #add(message) {
+    const turn = new Turn(message, (failed) => this.#retry(failed));
+    this.#turns.push(turn);
+    find("#turns").append(turn.element);
+    return turn;
+  }
+
+  async #retry(turn) {
+    this.#scroll.focus();
+    const kept = turn.wasLost && (await this.#keptReply(turn));
+    if (this.#underWay || turn !== this.#turns.at(-1)) return;
+    if (kept) return this.#deliver(turn, kept);
+    if (!turn.runId) this.#turns.pop().element.remove();
+    this.send(turn.message, "retry");
+  }
+
+  /** The server finishes a turn whose connection dropped, so the reply may be there already. */
+  async #keptReply(turn) {
+    turn.wasLost = false;
+    const history = await post("history", { conversation_id: this.conversation }).catch(() => null);
+    const last = history?.turns.at(-1);
+    const isIts = last?.message === turn.message && !this.#turns.some(({ runId }) => runId === last.run_id);
+    return isIts && { ...last, conversation_id: history.conversation_id };
+  }
+
+  #after() {
+    if (!this.#reading || !settings.chat.sendsSignals) return undefined;
+    const { turn, clocks } = this.#reading;
+    return { run_id: turn.runId, read_ms: clocks().visible_ms, ...turn.after };
+  }
+
+  /** Keeps a growing turn in view, but never pushes its start out, nor moves a reader who has scrolled away. */
+  #following(turn, change) {
+    const scroll = this.#scroll;
+    const wasAtTheEnd = scroll.scrollHeight - scroll.scrollTop - scroll.clientHeight < NEAR_THE_END;
+    change();
+    if (wasAtTheEnd) scroll.scrollTop = Math.max(scroll.scrollTop, turn.element.lastChild.offsetTop - NEAR_THE_END);
+  }
+}

@@ -1,0 +1,48 @@
+// The chat page, alone or in the frame that embed.js makes on another site.
+
+import { find } from "../elements.mjs";
+import { settings } from "../server.mjs";
+import { fill, iconButton } from "../widgets.mjs";
+import { Chat } from "./chat.mjs";
+import { current, remember, resume, setCurrent, showPast } from "./past.mjs";
+
+const host = settings.mode && parent !== window ? settings.host : null;
+const tell = (type, fields) => parent.postMessage({ type: `viable-chat:${type}`, ...fields }, host);
+
+const chat = new Chat({
+  fields: () => (host ? { site: host } : {}),
+  replied: (firstMessage) => chat.conversation && remember(chat.conversation, firstMessage),
+});
+
+function startAfresh() {
+  setCurrent(null);
+  chat.clear();
+  chat.composer.focus();
+}
+
+function answerHost() {
+  addEventListener("message", ({ source, origin, data }) => {
+    if (source !== parent || origin !== host || data?.type !== "viable-chat:ask") return;
+    const text = typeof data.text === "string" ? data.text.trim() : "";
+    if (text && (text.length > settings.chat.longest || !chat.send(text, "starter"))) chat.composer.put(text);
+  });
+  addEventListener("click", (event) => {
+    const link = event.target.closest("a[href]");
+    if (!settings.linksInPlace || link?.origin !== host || event.ctrlKey || event.metaKey || event.shiftKey) return;
+    event.preventDefault();
+    tell("navigate", { url: link.href });
+  });
+  if (settings.mode === "widget") {
+    find("#chat-tools").append(iconButton("close", "Close the chat", () => tell("close")));
+    addEventListener("keydown", ({ key }) => key === "Escape" && !find("dialog") && tell("close"));
+    addEventListener("focus", () => document.activeElement === document.body && chat.composer.focus());
+    if (document.hasFocus()) chat.composer.focus();
+  }
+  tell("ready");
+}
+
+fill(find("#chat-tools"), iconButton("past", "Past chats", () => showPast(chat)), iconButton("add", "New chat", startAfresh));
+// A chat that cannot be fetched now stays in the list, and the visitor can begin another.
+if (current()) await resume(chat, current()).catch(() => chat.clear());
+else chat.clear();
+if (host) answerHost();

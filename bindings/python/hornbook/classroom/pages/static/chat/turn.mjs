@@ -1,0 +1,124 @@
+// One turn on the page: the learner's message, the wait, and the reply with what can be done to it.
+
+import { el, said, status } from "../elements.mjs";
+import { post, settings } from "../server.mjs";
+import { alarm, announce, attempt, button, fill, iconButton, outward, rich } from "../widgets.mjs";
+
+const STAGES = {
+  thinking: "Thinking",
+  searching: "Looking it up",
+  reading: "Reading a page",
+  checking: "Checking the reply before you see it",
+  creating: "Drawing a picture",
+  speaking: "Making the sound",
+  listening: "Listening",
+  writing: "Writing",
+};
+const LONG_WAIT_MS = 15_000;
+
+const speaker = (name) => el("span.unseen", `${name}: `);
+const isWebAddress = (url) => /^(https?:\/\/|\/)/i.test(url ?? "");
+
+export class Turn {
+  /** What the learner did with the reply. */
+  after = { played: 0, copied: 0, links_opened: 0 };
+  runId = null;
+  #body = el("div.reply");
+  #words = rich("");
+  #stage = el("span", "Waiting for a reply");
+  #patience;
+  #retry;
+
+  constructor(message, retry) {
+    this.message = message;
+    this.#retry = () => retry(this);
+    this.element = el("div.turn", el("div.message", speaker("You"), said(message)), this.#body);
+    this.#body.addEventListener("copy", () => (this.after.copied += 1));
+    this.#body.addEventListener("click", ({ target }) => target.closest("a") && (this.after.links_opened += 1));
+  }
+
+  wait() {
+    const note = el("span.aside");
+    const dots = el("span.dots", { ariaHidden: "true" }, el("i"), el("i"), el("i"));
+    fill(this.#body, this.#words, el("p.waiting", dots, this.#stage, note));
+    announce(this.#stage.textContent);
+    this.#patience = setTimeout(() => (note.textContent = "This one is taking a while."), LONG_WAIT_MS);
+  }
+
+  progress(stage) {
+    if (!settings.chat.showsProgress || !Object.hasOwn(STAGES, stage)) return;
+    announce((this.#stage.textContent = STAGES[stage]));
+  }
+
+  grow({ text, html }) {
+    if (html === undefined) (this.#words.lastElementChild ?? this.#words).append(text);
+    else this.#words.innerHTML = html;
+  }
+
+  /** Words that were streamed may not have been the reply, so a turn that ends early keeps none. */
+  end(error) {
+    clearTimeout(this.#patience);
+    const again = button(".retry", "Try again", this.#retry);
+    if (!error) announce("Stopped.");
+    fill(this.#body, error ? alarm(error, error.mayPass && again) : el("p.tools.aside", "Stopped.", again));
+  }
+
+  show({ run_id, reply, rating = null }, isNew) {
+    clearTimeout(this.#patience);
+    this.runId = run_id;
+    this.#words.innerHTML = reply.html;
+    const pictures = (reply.images ?? []).filter(({ url }) => isWebAddress(url)).map(({ url }) => picture(url));
+    const sounds = (reply.audio ?? []).filter(({ url }) => isWebAddress(url)).map(({ url }) => this.#sound(url));
+    const actions = this.#actions(reply, rating);
+    fill(this.#body, speaker(settings.chat.title), this.#words, pictures, sounds, sources(reply.citations), actions);
+    if (!isNew) return;
+    announce(`${settings.chat.title}: ${this.#words.textContent}`);
+    // A browser may refuse to play by itself, and then the control is still there.
+    if (settings.chat.autoplays) sounds[0]?.play().catch(() => {});
+  }
+
+  #sound(src) {
+    const onplay = () => (this.after.played += 1);
+    return el("audio", { src, controls: true, preload: "metadata", ariaLabel: "The reply, spoken", onplay });
+  }
+
+  #actions({ text, check }, rating) {
+    const [trouble, note] = [el("div"), el("span.aside", { role: "status" })];
+    const copy = async () => {
+      // The clipboard is out of reach on a page that is not served securely.
+      const isCopied = await navigator.clipboard?.writeText(text).then(() => true, () => false);
+      if (isCopied) this.after.copied += 1;
+      else getSelection().selectAllChildren(this.#words);
+      note.textContent = isCopied ? "Copied" : "Selected for you to copy";
+      setTimeout(() => note.replaceChildren(), 3000);
+    };
+    const mark = () => thumbs.forEach((thumb, down) => (thumb.ariaPressed = String(rating === (down ? -1 : 1))));
+    const rate = (value) =>
+      attempt(trouble, async () => {
+        ({ rating } = await post("rate", { run_id: this.runId, rating: rating === value ? 0 : value }));
+        mark();
+      });
+    const thumbs = [iconButton("thumb", "This helped", rate(1)), iconButton("thumb", "This did not help", rate(-1))];
+    const again = iconButton("retry", "Ask again", this.#retry);
+    thumbs[1].classList.add("upturned");
+    again.classList.add("retry");
+    mark();
+    const checked = check === "passed" && status("pass", "Checked");
+    if (checked) checked.title = "A second AI read this reply before you saw it. It can still be wrong.";
+    return el("div", el("div.actions", iconButton("copy", "Copy", copy), thumbs, again, note, checked), trouble);
+  }
+}
+
+function picture(src) {
+  const image = el("img", { src, alt: "A picture that came with this reply", referrerPolicy: "no-referrer" });
+  image.onerror = () => image.parentNode.replaceWith(el("p.aside", "This picture is no longer here."));
+  return outward(src, image);
+}
+
+function sources(citations) {
+  const source = ({ index, title, url, page }) => {
+    const name = el("bdi", title || "Untitled");
+    return el("li", { value: index }, isWebAddress(url) ? outward(url, name) : name, page && `, page ${page}`);
+  };
+  return citations?.length && el("div.sources", el("p.label", "Sources"), el("ol", citations.map(source)));
+}

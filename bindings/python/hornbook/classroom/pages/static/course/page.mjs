@@ -1,0 +1,66 @@
+// The course's home: joining if need be, then the learner's activities.
+
+import { el, find } from "../elements.mjs";
+import { Presence } from "../learner.mjs";
+import { linked, post, settings } from "../server.mjs";
+import { alarm, attempt, button, fill } from "../widgets.mjs";
+import { about } from "./about.mjs";
+import { joinForm, learnerCard, newCode, sectionForm } from "./joining.mjs";
+import { outline } from "./outline.mjs";
+
+const presence = new Presence(settings.address);
+// An activity sends a learner here to join, and is opened again once they have.
+let wanted = new URLSearchParams(location.search).get("open");
+let isAsking = false;
+
+function show(...parts) {
+  const view = find("#view");
+  const isFirst = view.ariaBusy === "true";
+  fill(view, ...parts);
+  view.ariaBusy = null;
+  const start = view.querySelector("form:not(details *) input") ?? (isFirst ? null : view.querySelector("h2"));
+  if (start?.matches("h2")) start.tabIndex = -1;
+  start?.focus();
+}
+
+async function openActivity({ key, kind }) {
+  const at = `${settings.address}/${key}`;
+  location.assign(kind === "survey" ? (await post("open", {}, { at })).redirect : linked(at));
+}
+
+async function joined(learner, isNew) {
+  presence.isHere();
+  if (isNew && learner.code) show(newCode(learner, load));
+  else await load();
+}
+
+async function draw({ course, learner, needs, sections, units = [] }) {
+  presence.belongsTo(learner);
+  if (needs === "join") return show(joinForm(course, joined), about(course.info));
+  if (course.shared_devices && course.identify !== "proxy" && !isAsking) {
+    isAsking = true;
+    await presence.keepAsking(learner);
+  }
+  const cards = units.flatMap((unit) => unit.activities);
+  const card = learnerCard(course, learner, { joined, leave: () => presence.leave(), isNew: cards.every(isUntouched) });
+  if (needs === "section") return show(sectionForm(sections, load), card);
+  const trouble = el("div");
+  const preview = course.preview && el("p.well.unverified", "You are trying this course as its teacher. Nothing you do here is counted.");
+  show(preview, trouble, outline(units, (activity) => attempt(trouble, () => openActivity(activity))), card, about(course.info));
+  const next = cards.find(({ key, state }) => key === wanted && state === "open");
+  wanted = null;
+  history.replaceState(null, "", linked(settings.address));
+  if (next) await attempt(trouble, () => openActivity(next))();
+}
+
+const isUntouched = ({ progress }) => progress === "new";
+
+async function load() {
+  try {
+    await draw(await post("home"));
+  } catch (error) {
+    show(alarm(error, button("", "Try again", load)));
+  }
+}
+
+await load();

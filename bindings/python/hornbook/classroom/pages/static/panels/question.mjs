@@ -1,0 +1,79 @@
+// One question: answering it, its hints, and what the learner is told of their answer.
+
+import { counted, el, status } from "../elements.mjs";
+import { announce, attempt, button, fill, rich } from "../widgets.mjs";
+import { RESPONSES } from "./responses.mjs";
+
+export const isClosed = (known) => known.tries_left === 0;
+
+/** A tone and words for a question, from what the server has said of it. */
+export function verdict({ tries, correct, score }) {
+  if (!tries) return null;
+  if (correct === true) return ["pass", "Right"];
+  if (correct === false) return score > 0 ? ["unverified", "Partly right"] : ["fail", "Not right"];
+  return ["plain", "Answer saved"];
+}
+
+function feedback(known) {
+  if (!known.tries) return null;
+  const [tone, words] = verdict(known);
+  const mayTryAgain = known.correct === false && !isClosed(known);
+  const left = mayTryAgain && (known.tries_left ? `${counted(known.tries_left, "try").replace("trys", "tries")} left` : "Try again");
+  return el(
+    `div.well.stack.feedback.${tone}`,
+    el("p.tools", status(tone, mayTryAgain && tone === "fail" ? "Not yet" : words), left && el("span", left)),
+    known.explanation && rich(known.explanation_html),
+    known.model_answer && el("div", el("p.label", "One good answer"), rich(known.model_answer_html)),
+  );
+}
+
+/** `known` is the server's word on the item, and this keeps it up to date. `quiz` is the panel's side. */
+export function question(item, known, quiz) {
+  const prompt = rich(item.prompt_html);
+  const response = RESPONSES[item.type](item, (!isClosed(known) && quiz.unsent()) || known.response, prompt);
+  const fields = el("fieldset.stack", el("div.prompt", prompt), response.element);
+  const [hints, told, trouble] = [el("ol.hints"), el("div", { tabIndex: -1 }), el("div")];
+  const check = el("button.primary", quiz.marksEach && item.gradable ? "Check" : "Save answer");
+  const hint = button("", "", attempt(trouble, askForHint));
+  const next = quiz.next && button("", quiz.next.words, quiz.next.go);
+
+  async function askForHint() {
+    const index = known.hints_html.length;
+    const answer = await quiz.post({ action: "hint", index });
+    known.hints_html[answer.index] = answer.hint_html;
+    draw();
+    announce(hints.lastChild.textContent);
+    if (hint.hidden) (fields.elements[0] ?? told).focus();
+  }
+
+  async function answer() {
+    const value = response.value();
+    if (![value ?? ""].flat().some((part) => part.trim())) throw new Error("Give an answer first.");
+    if (known.tries && JSON.stringify(value) === JSON.stringify(known.response)) {
+      throw new Error("That is the answer you gave last time. Change it to try again.");
+    }
+    const { attempt: tries, ...marks } = await quiz.answer(value);
+    Object.assign(known, marks, { tries, response: value });
+    draw();
+    told.focus();
+    quiz.changed();
+  }
+
+  function draw() {
+    const shown = known.hints_html.length;
+    fill(hints, known.hints_html.map((html, index) => el("li.well", el("p.label", `Hint ${index + 1}`), rich(html))));
+    fill(told, feedback(known));
+    fields.disabled = check.hidden = isClosed(known);
+    hint.hidden = isClosed(known) || shown >= item.hints;
+    hint.textContent = shown ? "Another hint" : "Show a hint";
+    next?.classList.toggle("primary", isClosed(known));
+  }
+
+  draw();
+  const oninput = () => {
+    trouble.replaceChildren();
+    quiz.edited(response.value());
+  };
+  const form = el("form.stack", { onsubmit: attempt(trouble, answer), oninput }, fields, hints, told, trouble, el("div.tools.answering", check, hint, next));
+  return { element: form, value: response.value };
+}
