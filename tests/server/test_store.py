@@ -13,7 +13,7 @@ from sqlalchemy import select, text
 
 import hornbook
 from hornbook.cli import main
-from hornbook.server import windows
+from hornbook.turns import windows
 from hornbook.store import Store, retention, tables
 from tests.graphs import CONTEXT, TUTOR, blurts_then_hints
 

@@ -1,5 +1,6 @@
 """`hornbook records export` and `hornbook forget`: taking things out of a store."""
 
+from collections import Counter
 from contextlib import closing
 from typing import TYPE_CHECKING, Annotated
 
@@ -21,14 +22,19 @@ def export(
     database_url: options.DatabaseUrl = None,
     activity: Annotated[
         str | None,
-        typer.Option("--activity", "--course", metavar="ID", help="Only this agent or activity."),
+        typer.Option(
+            "--activity",
+            "--course",
+            metavar="ID",
+            help="Only this course, COURSE/KEY, agent or activity.",
+        ),
     ] = None,
 ) -> None:
     """Write what a server or gateway kept as files for view, suggest, measure and xapi."""
     with closing(_open(data_dir, database_url)) as store:
         from hornbook.store.exporting import export_evidence
 
-        written = store.run_now(export_evidence, out, activity)
+        written = store.read_now(export_evidence, out, activity)
     for folder, (records, runs) in written.items():
         say(f"{folder}: {counted(records, 'record')}, {counted(runs, 'run')}")
     if not written:
@@ -36,7 +42,9 @@ def export(
 
 
 def forget(
-    learner: Annotated[str, typer.Argument(help="The learner's id, as apps send it.")],
+    learner: Annotated[
+        str, typer.Argument(help="The learner's code, or their id in records or as apps send it.")
+    ],
     data_dir: options.DataDir = None,
     database_url: options.DatabaseUrl = None,
     memory_dir: Annotated[
@@ -49,26 +57,33 @@ def forget(
     from hornbook_kernel.memory import check_learner
 
     check_learner(learner)
-    rows: dict[str, int] = {}
+    rows = Counter[str]()
+    ids, courses = {learner}, list[str]()
     if memory_dir is None or data_dir or database_url:
         with closing(_open(data_dir, database_url)) as store:
-            from hornbook.store import retention
+            from hornbook.store import learners, retention
 
-            rows = store.run_now(retention.forget, learner)
+            for known in store.run_now(learners.known_as, learner):
+                ids.add(known.id)
+                courses.append(known.course)
+            for id in ids:
+                rows.update(store.run_now(retention.forget, id))
             store.erase_deleted()
-    had_file = memory_dir is not None and MemoryFiles(memory_dir).forget(learner)
+    files = 0 if memory_dir is None else sum(map(MemoryFiles(memory_dir).forget, ids))
     removed = {
-        "conversations": rows.get("conversations", 0),
-        "runs": rows.get("runs", 0),
-        "records": rows.get("evidence", 0),
-        "memory": rows.get("memories", 0) + had_file,
+        "conversations": rows["conversations"],
+        "runs": rows["runs"],
+        "records": rows["records"],
+        "memory": rows["memories"] + files,
+        "gateway": rows["gateway"],
     }
-    found = any(removed.values()) or any(rows.values())
+    found = files or rows.total()
     if as_json:
-        counts = {"courses": [], **removed, "gateway": 0}
+        counts = {"courses": courses, **removed}
         say_json({"object": "learner.forgotten", "learner": learner, "removed": counts})
     elif found:
-        say("Removed: " + ", ".join(f"{kind} {count}" for kind, count in removed.items()))
+        kinds = [*(f"course {code}" for code in courses), *(f"{k} {n}" for k, n in removed.items())]
+        say("Removed: " + ", ".join(kinds))
     if not found:
         complain("Nothing is kept about that learner.")
         raise typer.Exit(1)

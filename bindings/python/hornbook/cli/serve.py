@@ -1,4 +1,4 @@
-"""`hornbook serve`: answer apps over HTTP."""
+"""`hornbook serve`: answer learners, teachers and apps over HTTP."""
 
 import os
 from collections.abc import Callable
@@ -10,13 +10,13 @@ from hornbook.cli import options
 from hornbook.cli.extras import require_extra
 from hornbook.cli.printing import complain
 from hornbook.cli.turns import ServiceOptions, with_options
+from hornbook_kernel.addresses import UrlError, read_url
 from hornbook_kernel.errors import bad_request
 
 if TYPE_CHECKING:
     from hornbook.server.app import Server
 
 _SHORTEST_GOOD_TOKEN: Final = 16
-_SECONDS_TO_SAVE: Final = 5
 
 
 def _count(metavar: str, meaning: str, least: int = 1, most: int | None = None) -> Any:
@@ -47,11 +47,22 @@ def serve(
     data_dir: options.DataDir = None,
     database_url: options.DatabaseUrl = None,
     keep_days: options.KeepDays = None,
+    learner_header: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="The header in which a proxy names the learner."),
+    ] = None,
+    class_code_env: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="The variable that holds a code for joining courses."),
+    ] = None,
+    panel: Annotated[
+        bool, typer.Option("--panel", help="Let the teacher watch what the AI does in a turn.")
+    ] = False,
     deployed: Annotated[
         bool, typer.Option("--deployed", help="Take settings from VIABLE_ENGINE_* variables too.")
     ] = False,
 ) -> None:
-    """Serve agents over HTTP, with VIABLE's agent API.
+    """Serve courses and chat pages to learners, and agents to apps with VIABLE's agent API.
 
     Models are called at OPENAI_BASE_URL with OPENAI_API_KEY. Conversations are kept only with
     --data-dir or --database-url. Standard output has a JSON line for each run.
@@ -64,18 +75,21 @@ def serve(
         "max_runs": max_runs,
         "database_url": database_url,
         "keep_days": keep_days,
+        "learner_header": learner_header,
+        "class_code": options.token_from(class_code_env),
     }
     chosen = (_from_environment() if deployed else {}) | {k: v for k, v in given.items() if v}
     require_extra("postgres" if chosen.get("database_url") else "serve")
     from hornbook.hosting.listening import base_url, bind, serve_until_stopped
+    from hornbook.hosting.settings import Settings
     from hornbook.server.app import Server
-    from hornbook.server.settings import Settings
 
     if deployed and not (data_dir or chosen.get("database_url")):
         chosen.pop("keep_days", None)
     settings = Settings(
         **chosen,
         max_body=max_body,
+        panel=panel,
         data_dir=data_dir,
         memory_dir=shared.memory_dir,
         media_dir=shared.media_dir,
@@ -89,20 +103,41 @@ def serve(
     with bind(host, port, has_token=settings.token is not None) as listener:
         server = Server(paths or [], settings, lambda warning: complain(f"warning: {warning}"))
         _announce(server, base_url(listener), settings.token, settings.keeps_conversations)
-        serve_until_stopped(server.app, listener, settings.timeout + _SECONDS_TO_SAVE)
+        serve_until_stopped(server.app, listener, settings.grace_seconds)
 
 
 def _announce(server: "Server", url: str, token: str | None, keeps: bool) -> None:
+    from hornbook.classroom.site import site_of
+
+    shelf = server.library.shelf
     complain(f"Serving at {url}")
-    for slug in server.agents:
+    for slug in shelf.agents:
         complain(f"  POST {url}/v1/agents/{slug}/runs")
-    if not (os.environ.get("OPENAI_BASE_URL") or os.environ.get("OPENAI_API_KEY")):
-        complain("warning: No model can be called: set OPENAI_BASE_URL or OPENAI_API_KEY.")
+    for address in site_of(shelf).addresses():
+        complain(f"  Learners: {url}{address}")
+    secret = f" (sign in with {server.sign_in.secret})" if token is None else ""
+    complain(f"  Teachers: {url}/console{secret}")
+    if not shelf.has_model:
+        where = "set OPENAI_BASE_URL or OPENAI_API_KEY, or an endpoint in the console"
+        complain(f"warning: No model can be called: {where}.")
+    else:
+        address = shelf.endpoint.base_url or os.environ.get("OPENAI_BASE_URL") or ""
+        complain(f"Model calls go to {_host(address)}.")
     if token is not None and len(token) < _SHORTEST_GOOD_TOKEN:
         complain(f"warning: The token should have at least {_SHORTEST_GOOD_TOKEN} characters.")
-    complain("Only this machine is answered." if token is None else "Callers need the token.")
+    complain(
+        "Only this machine is answered." if token is None else "Apps and teachers need the token."
+    )
     kept = f"Conversations, runs and memory are kept in {server.store.description}."
     complain(kept if keeps else "No conversation is kept, and runs only until this stops.")
+
+
+def _host(address: str) -> str:
+    """With no path or password, which may be secret."""
+    try:
+        return read_url(address).origin if address else "OpenAI"
+    except UrlError:
+        return "an address that cannot be read"
 
 
 def _positive(text: str) -> int:
@@ -113,7 +148,7 @@ def _positive(text: str) -> int:
 
 def _from_environment() -> dict[str, Any]:
     readers: dict[str, Callable[[str], object]] = {
-        **dict.fromkeys(("token", "cors", "database_url"), str),
+        **dict.fromkeys(("token", "cors", "database_url", "learner_header", "class_code"), str),
         **dict.fromkeys(("max_runs", "timeout", "keep_days"), _positive),
         "trust_proxy": lambda text: text == "1",
     }

@@ -2,16 +2,17 @@
 
 import shlex
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from typing import Any, Final
 
 from hornbook._packages import Package
-from hornbook.deployment import contents, needs
-from hornbook.deployment.contents import objects
+from hornbook.deployment import needs
 from hornbook.deployment.needs import AgentStep
 from hornbook.deployment.targets import SETTINGS, TARGETS, find_target
 from hornbook.deployment.warnings import warnings
-from hornbook.server.agents import ServedAgent, load_agents, warnings_at_start
+from hornbook.library import contents
+from hornbook.library.agents import ServedAgent, load_agents, warnings_at_start
+from hornbook.library.contents import objects
 from hornbook.server.features import features
 from hornbook_kernel.formats.kinds import recognise
 from hornbook_kernel.knowledge.bases import is_readable
@@ -22,9 +23,16 @@ _DAILY_LIMIT: Final = 300
 
 
 def inspect(
-    path: str, models: dict[str, Any], target: str | None = None, folders: Collection[str] = ()
+    path: str,
+    models: dict[str, Any],
+    target: str | None = None,
+    folders: Collection[str] = (),
+    flags: Iterable[str] = (),
 ) -> dict[str, Any]:
-    """`folders` names the knowledge bases for which the operator has a folder."""
+    """`folders` names the knowledge bases for which the operator has a folder.
+
+    `flags` are those that gave the models and folders, which the next command needs too.
+    """
     targets = [find_target(target)] if target is not None else list(TARGETS.values())
     file = contents.document_file(path)
     plan = ModelPlan.from_json(Fields(adopt(models), "models"))
@@ -59,7 +67,7 @@ def inspect(
         "settings": [{"name": name, "secret": hide, "why": why} for name, hide, why in SETTINGS],
     }
     unreplaced = [as_text(row["model"]) for row in used if row["replaced_by"] is None]
-    command = ["hornbook", "deploy", targets[0].name, path, "--out", "deployment"]
+    command = ["hornbook", "deploy", targets[0].name, path, "--out", "deployment", *flags]
     found["warnings"] = [*skipped, *at_start, *warnings(found, document, agents, steps)]
     found["notes"] = as_list(document.get("notes"))
     found["next"] = {

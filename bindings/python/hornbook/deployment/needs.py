@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Final
 
-from hornbook.deployment.contents import objects
-from hornbook.server.agents import ServedAgent
+from hornbook.library.agents import ServedAgent
+from hornbook.library.contents import objects
 from hornbook_kernel.formats.places import places
 from hornbook_kernel.step_protocol.models import ModelPlan
 from hornbook_kernel.values import Map, as_list, as_map, as_text, to_text, truthy

@@ -3,9 +3,9 @@
 import shlex
 from collections.abc import Iterator
 
-from hornbook.deployment.contents import objects
 from hornbook.deployment.needs import AgentStep
-from hornbook.server.agents import ServedAgent
+from hornbook.library.agents import ServedAgent
+from hornbook.library.contents import objects
 from hornbook_kernel.formats.agents import find_agent
 from hornbook_kernel.values import Map, Value, as_list, as_text, to_text
 
@@ -66,7 +66,6 @@ def _agents(document: Value, agents: list[ServedAgent], steps: list[AgentStep]) 
 
 
 def _chat_page(page: Map) -> Iterator[str]:
-    yield "is not served: Hornbook's server has the API alone."
     if not page["sites"]:
         yield "lists no allowed sites, so any site could embed it."
     if "daily_cost" in page:

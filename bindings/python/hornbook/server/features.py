@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from typing import Any, Final, NamedTuple
 
-from hornbook.server.agents import ServedAgent
+from hornbook.library.agents import ServedAgent
 from hornbook_kernel.values import as_list, as_map, as_text
 
 

@@ -1,22 +1,26 @@
 """What every request passes before it reaches a route."""
 
-import time
 import uuid
-from typing import Final
+from collections.abc import Sequence
+from typing import Final, Literal
 
 from starlette.datastructures import MutableHeaders
 from starlette.requests import Request
 from starlette.responses import Response
+from starlette.routing import BaseRoute, Match
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from hornbook.hosting.access import bearer, is_local, is_token
+from hornbook.hosting.access import bearer, is_local
+from hornbook.hosting.addresses import caller_address
+from hornbook.hosting.rates import PerMinute
+from hornbook.hosting.settings import Settings
+from hornbook.hosting.sign_in import SignIn
 from hornbook.server.errors import error_response
-from hornbook.server.settings import Settings
 from hornbook_kernel.errors import HornbookError
 
+_Caller = Literal["learner", "teacher", "app"]
+
 _MOST_WRONG_TOKENS: Final = 30
-_WINDOW_SECONDS: Final = 60
-_MOST_ADDRESSES: Final = 10_000
 _PREFLIGHT: Final = {
     "Access-Control-Allow-Methods": "GET, POST",
     "Access-Control-Allow-Headers": (
@@ -27,41 +31,64 @@ _PREFLIGHT: Final = {
 
 
 class Gate:
-    """Gives each request an id, and answers those that may go no further."""
+    """Gives each request an id, and answers those that may go no further.
 
-    def __init__(self, app: ASGIApp, settings: Settings) -> None:
+    Learners' routes need no token, and teachers' have their own sign-in. Both come before the
+    API's in the router, so a request that one of them matches cannot reach the API.
+    """
+
+    def __init__(
+        self,
+        app: ASGIApp,
+        settings: Settings,
+        sign_in: SignIn,
+        learners: Sequence[BaseRoute],
+        teachers: Sequence[BaseRoute],
+    ) -> None:
         self._app = app
         self._settings = settings
-        self._wrong_tokens: dict[str, tuple[float, int]] = {}
-        """For each address, when its window began and how many it has sent since."""
+        self._sign_in = sign_in
+        self._routes: dict[_Caller, Sequence[BaseRoute]] = {
+            "learner": learners,
+            "teacher": teachers,
+        }
+        self._wrong_tokens = PerMinute(_MOST_WRONG_TOKENS)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
             await self._app(scope, receive, send)
             return
-        request = Request(scope)
+        request, caller = Request(scope), self._caller(scope)
         request_id = request.state.request_id = str(uuid.uuid4())
+        request.state.address = caller_address(request, self._settings.trust_proxy)
+        cors = self._settings.cors if caller == "app" else None
 
         async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
                 headers = MutableHeaders(scope=message)
                 headers["X-Request-Id"] = request_id
-                if self._settings.cors:
-                    headers["Access-Control-Allow-Origin"] = self._settings.cors
+                if cors:
+                    headers["Access-Control-Allow-Origin"] = cors
+                    headers["Access-Control-Expose-Headers"] = "Retry-After, X-Request-Id"
                     headers.add_vary_header("Origin")
             await send(message)
 
         try:
-            app = self._admit(request)
+            app = self._admit(request, caller, cors)
         except HornbookError as error:
             app = error_response(error, request_id)
         await app(scope, receive, send_with_headers)
 
-    def _admit(self, request: Request) -> ASGIApp:
-        token, cors, given = self._settings.token, self._settings.cors, bearer(request)
-        address = self._address(request)
-        since, wrong = self._wrong_so_far(address)
-        if given and wrong >= _MOST_WRONG_TOKENS:
+    def _caller(self, scope: Scope) -> _Caller:
+        for caller, routes in self._routes.items():
+            if any(route.matches(scope)[0] is Match.FULL for route in routes):
+                return caller
+        return "app"
+
+    def _admit(self, request: Request, caller: _Caller, cors: str | None) -> ASGIApp:
+        token, address = self._settings.token, request.state.address
+        is_offered = bearer(request) is not None and self._reads_token(request, caller)
+        if is_offered and self._wrong_tokens.is_spent(address):
             raise HornbookError(
                 "too_many_wrong_tokens", "Too many wrong tokens. Wait a minute.", 429
             )
@@ -71,26 +98,20 @@ class Gate:
         if request.method == "OPTIONS" and cors:
             return Response(status_code=204, headers=_PREFLIGHT)
         path = request.scope["path"].removeprefix(request.scope.get("root_path", ""))
-        if token is None or (path == "/health" and request.method in ("GET", "HEAD")):
+        is_health = path == "/health" and request.method in ("GET", "HEAD")
+        if is_health or (token is None and caller == "app"):
             return self._app
-        if not token:
+        if token == "":
             raise HornbookError("token_not_set", "Set VIABLE_ENGINE_TOKEN, and restart.", 503)
-        if is_token(given, token):
+        if self._sign_in.has_bearer(request):
             return self._app
-        if given:
-            self._wrong_tokens[address] = (since, wrong + 1)
-            if len(self._wrong_tokens) > _MOST_ADDRESSES:
-                del self._wrong_tokens[next(iter(self._wrong_tokens))]
-        raise HornbookError("invalid_api_key", "Send the server's token as a bearer token.", 401)
+        if is_offered:
+            self._wrong_tokens.take(address)
+        if caller == "app":
+            message = "Send the server's token as a bearer token."
+            raise HornbookError("invalid_api_key", message, 401)
+        return self._app
 
-    def _address(self, request: Request) -> str:
-        """Behind a proxy, only the last address is the proxy's word and not the caller's."""
-        forwarded = ",".join(request.headers.getlist("x-forwarded-for"))
-        if self._settings.trust_proxy and forwarded:
-            return forwarded.rpartition(",")[2].strip()[:64]
-        return request.client.host if request.client else ""
-
-    def _wrong_so_far(self, address: str) -> tuple[float, int]:
-        now = time.monotonic()
-        since, wrong = self._wrong_tokens.get(address, (now, 0))
-        return (since, wrong) if now - since < _WINDOW_SECONDS else (now, 0)
+    def _reads_token(self, request: Request, caller: _Caller) -> bool:
+        """A proxy that signs learners in may add its own bearer token, which is then no guess."""
+        return caller != "learner" or self._settings.panel or "try" in request.query_params

@@ -4,8 +4,9 @@ import re
 from dataclasses import dataclass
 from typing import Final
 
-from hornbook.server.settings import Settings
-from hornbook.store.conversations import not_found
+from hornbook.hosting.settings import Settings
+from hornbook.store import conversations
+from hornbook.turns.asked import Asked
 from hornbook_kernel.chat.parts import TEXT_PARTS
 from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.memory import check_learner
@@ -20,22 +21,13 @@ _FORBIDDEN_KEYS: Final = {"__proto__", "prototype", "constructor"}
 # With these, a caller could speak as the teacher.
 _HOSTS_KEYS: Final = ("teaching_view", "workspace_view", "workspace_place", "workspace_reach")
 _CONTROL: Final = re.compile(r"[\x00-\x1f\x7f]")
-_CONVERSATION_ID: Final = re.compile(r"agtc_[0-9a-f]{32}")
 
 
-@dataclass(frozen=True)
-class RunRequest:
-    message: str
-    history: list[Value]
-    keeps_conversation: bool
-    conversation_id: str | None
-    context: Map | None
-    user: str | None
+@dataclass(frozen=True, kw_only=True)
+class RunRequest(Asked):
     learner_group: str | None
-    section: str | None
     sources: str
     with_trace: bool
-    stream: bool
 
 
 def read_run_request(body: Map, settings: Settings) -> RunRequest:
@@ -120,8 +112,8 @@ def _conversation_id(body: Map, settings: Settings, may_continue: bool) -> str |
         raise _invalid(message, "unsupported_agent_parameter")
     if not may_continue:
         raise _invalid("`conversation_id` goes with `history_mode` server, and one message.")
-    if not _CONVERSATION_ID.fullmatch(as_text(given)):
-        raise not_found()
+    if not conversations.ID.fullmatch(as_text(given)):
+        raise conversations.not_found()
     return as_text(given)
 
 

@@ -5,6 +5,7 @@ its holder renews it, so a replica that dies locks nothing for long. Saving chec
 turns as well, so one that only stalled cannot write over the turn that overtook it.
 """
 
+import re
 from dataclasses import dataclass
 from typing import Any, Final
 
@@ -13,6 +14,7 @@ from sqlalchemy import Connection, and_, func, or_, select
 from hornbook.store.tables import conversations, now, tickets
 from hornbook_kernel.errors import HornbookError
 
+ID: Final = re.compile(r"agtc_[0-9a-f]{32}")
 LEASE_MS: Final = 10_000
 
 _MOST_IN_LINE: Final = 4
@@ -54,6 +56,13 @@ def take_ticket(db: Connection, id: str, agent: str, learner: str | None, since:
         tickets.insert(), {"conversation": id, "number": number, "expires": now() + LEASE_MS}
     )
     return Ticket(id, number)
+
+
+def latest(db: Connection, agent: str, learner: str, since: int, id: str | None) -> str | None:
+    """The id of this learner's own conversation that has this id, or else of their newest."""
+    c = conversations.c
+    own = select(c.id).where(c.agent == agent, c.learner == learner, c.at >= since)
+    return db.scalar((own if id is None else own.where(c.id == id)).order_by(c.at.desc()).limit(1))
 
 
 def read_if_first(db: Connection, ticket: Ticket) -> Kept | None:

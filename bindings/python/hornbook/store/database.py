@@ -2,17 +2,29 @@
 
 import asyncio
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Concatenate, Final, ParamSpec, TypeVar
 
 from alembic import command
 from alembic.config import Config
 from alembic.util import CommandError
-from sqlalchemy import URL, Connection, Engine, StaticPool, create_engine, event, make_url, text
+from sqlalchemy import (
+    URL,
+    Connection,
+    Engine,
+    NullPool,
+    StaticPool,
+    create_engine,
+    event,
+    make_url,
+    text,
+)
 from sqlalchemy.exc import ArgumentError, SQLAlchemyError
 
+from hornbook.store.tables import METADATA
 from hornbook_kernel.errors import HornbookError, bad_request
 
 _P = ParamSpec("_P")
@@ -20,6 +32,8 @@ _T = TypeVar("_T")
 
 _FILE_NAME: Final = "hornbook.sqlite3"
 _POSTGRES_CONNECTIONS: Final = 8
+_READERS: Final = 2
+_LOCK_WAIT_SECONDS: Final = 5
 _MIGRATION_LOCK: Final = 0x686F726E
 
 
@@ -31,6 +45,10 @@ class Store:
         # SQLite has one writer at a time, and taking turns here is quicker than its own waiting.
         workers = 1 if engine.name == "sqlite" else _POSTGRES_CONNECTIONS
         self._threads = ThreadPoolExecutor(workers, "hornbook-store")
+        self._reading_engine, self._reading_threads = engine, self._threads
+        if engine.name != "sqlite" or engine.url.database:
+            self._reading_engine = _for_reading(engine)
+            self._reading_threads = ThreadPoolExecutor(_READERS, "hornbook-store-reader")
         try:
             self.run_now(_migrate)
         except HornbookError:
@@ -85,29 +103,87 @@ class Store:
             self._transact, lambda db: function(db, *args, **kwargs)
         ).result()
 
-    def erase_deleted(self) -> None:
-        """Leave no old copy of a deleted row in SQLite's log, or in PostgreSQL's tables."""
-        statement = "PRAGMA wal_checkpoint(TRUNCATE)" if self._engine.name == "sqlite" else "VACUUM"
-        with self._engine.connect().execution_options(isolation_level="AUTOCOMMIT") as connection:
-            connection.exec_driver_sql(statement)
+    async def read(
+        self,
+        function: Callable[Concatenate[Connection, _P], _T],
+        *args: _P.args,
+        **kwargs: _P.kwargs,
+    ) -> _T:
+        """`run` for a function that only reads. However long it takes, no writer waits for it."""
+        done = self._reading_threads.submit(self._look, lambda db: function(db, *args, **kwargs))
+        return await asyncio.wrap_future(done)
+
+    def read_now(
+        self,
+        function: Callable[Concatenate[Connection, _P], _T],
+        *args: _P.args,
+        **kwargs: _P.kwargs,
+    ) -> _T:
+        """`read`, for a caller that waits."""
+        return self._reading_threads.submit(
+            self._look, lambda db: function(db, *args, **kwargs)
+        ).result()
+
+    def erase_deleted(self, may_lock: bool = True) -> None:
+        """Leave no old copy of a deleted row in SQLite's log, or in PostgreSQL's tables.
+
+        PostgreSQL has to write each table anew, and nothing can use one meanwhile.
+        """
+        if may_lock or self._engine.name == "sqlite":
+            self._threads.submit(self._erase).result()
 
     def close(self) -> None:
-        self._threads.shutdown()
-        self._engine.dispose()
+        for threads in (self._reading_threads, self._threads):
+            threads.shutdown()
+        for engine in (self._reading_engine, self._engine):
+            engine.dispose()
 
     def _transact(self, work: Callable[[Connection], _T]) -> _T:
+        with self._failures(), self._engine.begin() as connection:
+            if self._engine.name == "sqlite":
+                # Take the write lock first: a reader that turns writer fails without waiting.
+                connection.exec_driver_sql("BEGIN IMMEDIATE")
+            return work(connection)
+
+    def _look(self, work: Callable[[Connection], _T]) -> _T:
+        with self._failures(), self._reading_engine.connect() as connection:
+            if self._engine.name == "sqlite":
+                connection.exec_driver_sql("BEGIN")
+            return work(connection)
+
+    def _erase(self) -> None:
+        engine = self._engine.execution_options(isolation_level="AUTOCOMMIT")
+        with self._failures(), engine.connect() as connection:
+            send = connection.exec_driver_sql
+            if engine.name == "sqlite":
+                if send("PRAGMA wal_checkpoint(TRUNCATE)").one()[0]:
+                    raise _unavailable(self.description, "a reader keeps old copies. Try again")
+                return
+            tables = [table.name for table in METADATA.sorted_tables if "learner" in table.c]
+            # Everything else would queue behind a wait for a long reader.
+            send(f"SET lock_timeout = '{_LOCK_WAIT_SECONDS}s'")
+            try:
+                send(f"VACUUM FULL {', '.join(tables)}")
+            finally:
+                send("RESET lock_timeout")
+
+    @contextmanager
+    def _failures(self) -> Iterator[None]:
         try:
-            with self._engine.begin() as connection:
-                if self._engine.name == "sqlite":
-                    # Take the write lock first: a reader that turns writer fails without waiting.
-                    connection.exec_driver_sql("BEGIN IMMEDIATE")
-                return work(connection)
+            yield
         except CommandError:
             raise _unavailable(self.description, "a newer Hornbook has written to it") from None
         except SQLAlchemyError as error:
             # Past its first line, a driver's message may quote a row.
             cause = str(getattr(error, "orig", None) or type(error).__name__).partition("\n")[0]
             raise _unavailable(self.description, cause) from None
+
+
+def _for_reading(engine: Engine) -> Engine:
+    if engine.name == "sqlite":
+        options = {"timeout": 30, "isolation_level": None}
+        return create_engine(engine.url, poolclass=NullPool, connect_args=options)
+    return engine.execution_options(isolation_level="REPEATABLE READ", postgresql_readonly=True)
 
 
 def _sqlite(path: Path | None) -> Engine:

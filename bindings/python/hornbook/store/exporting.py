@@ -1,9 +1,10 @@
-"""The store's evidence as files: a folder for each activity."""
+"""The store's evidence as files: a folder for each activity, inside one for its course."""
 
 import json
 import os
+import tempfile
+from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
 from urllib.parse import quote
 
 from sqlalchemy import Connection
@@ -21,13 +22,32 @@ def export_evidence(
     if Path(out).is_file() or any(Path(out).glob("*")):
         raise bad_request(f"{out} is not an empty folder. Empty it, or name a new one.")
     activities = evidence.activities(db)
-    if only is not None and only not in activities:
+    named = [name for name in activities if name and only in (name, name.partition("/")[0])]
+    if only is not None and not named:
         known = ", ".join(filter(None, activities)) or "none"
         raise bad_request(f"Nothing is kept for `{only}`. There is something for: {known}.")
+    items = (
+        item for name in ([None] if only is None else named) for item in evidence.read(db, name)
+    )
+    try:
+        Path(out).mkdir(0o700, parents=True, exist_ok=True)
+        # Inside `out`, which may be a volume of its own. A failure leaves it empty.
+        with tempfile.TemporaryDirectory(prefix=".partial-", dir=out) as partial:
+            written = _write_all(items, Path(partial))
+            for folder in Path(partial).iterdir():
+                folder.chmod(0o700)
+                folder.rename(Path(out, folder.name))
+    except OSError as error:
+        raise bad_request(f"{out} cannot be written: {error.strerror}.") from None
+    return {Path(out, path.relative_to(partial)): counts for path, counts in written.items()}
+
+
+def _write_all(items: Iterable[evidence.Evidence], out: Path) -> dict[Path, tuple[int, int]]:
     folders: dict[str | None, _Folder] = {}
-    for item in evidence.read(db, only):
-        name = quote(item.activity or "_", safe="").replace(".", "%2E")
-        folders.setdefault(item.activity, _Folder(Path(out, name))).add(item)
+    for item in items:
+        parts = (item.activity or "").split("/", 1)
+        names = (quote(part or "_", safe="").replace(".", "%2E") for part in parts)
+        folders.setdefault(item.activity, _Folder(Path(out, *names))).add(item)
     return {folder.path: folder.finish() for folder in folders.values()}
 
 
@@ -35,20 +55,20 @@ class _Folder:
     def __init__(self, path: Path) -> None:
         self.path = path
         self._runs = 0
-        self._records: dict[str | None, dict[str, Any]] = {}
+        self._records = evidence.Records()
 
     def add(self, item: evidence.Evidence) -> None:
         if item.kind == "run":
             self._runs += 1
             self._write(f"run-{self._runs}", item.document)
-        elif (record := self._records.setdefault(item.learner, item.document)) is not item.document:
-            for key in ("events", "turns"):
-                record[key] += item.document[key]
+        else:
+            self._records.add(item)
 
     def finish(self) -> tuple[int, int]:
-        for number, record in enumerate(self._records.values(), 1):
+        records = self._records.all()
+        for number, record in enumerate(records, 1):
             self._write(f"record-{number}", record)
-        return len(self._records), self._runs
+        return len(records), self._runs
 
     def _write(self, name: str, document: object) -> None:
         text = json.dumps(document, ensure_ascii=False, indent=2) + "\n"

@@ -1,10 +1,13 @@
 """Runs, to be read back by their ids."""
 
-from typing import Any
+import re
+from typing import Any, Final
 
 from sqlalchemy import Connection, select
 
 from hornbook.store.tables import now, runs
+
+ID: Final = re.compile(r"agtr_[0-9a-f]{32}")
 
 
 def add(db: Connection, run: dict[str, Any], learner: str | None, media_folder: str | None) -> None:
@@ -20,6 +23,11 @@ def read(db: Connection, id: str, agent: str, since: int) -> dict[str, Any] | No
         select(runs.c.content).filter_by(id=id, agent=agent).where(runs.c.at >= since)
     )
     return run
+
+
+def of_conversation(db: Connection, conversation: str) -> dict[str, dict[str, Any]]:
+    rows = db.execute(select(runs.c.id, runs.c.content).filter_by(conversation=conversation))
+    return {row.id: row.content for row in rows}
 
 
 def keep_newest(db: Connection, count: int) -> None:

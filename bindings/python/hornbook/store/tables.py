@@ -10,14 +10,19 @@ from typing import Any
 
 from sqlalchemy import (
     BigInteger,
+    Boolean,
     Column,
     Connection,
     Dialect,
     Integer,
+    LargeBinary,
     MetaData,
     Table,
     Text,
     TypeDecorator,
+    UniqueConstraint,
+    func,
+    select,
 )
 from sqlalchemy.dialects import postgresql, sqlite
 
@@ -46,6 +51,7 @@ def _about_a_learner() -> list[Column[Any]]:
     ]
 
 
+DAY_MS = 24 * 60 * 60 * 1000
 METADATA = MetaData()
 
 conversations = Table(
@@ -97,6 +103,8 @@ evidence = Table(
     Column("kind", Text, nullable=False),
     Column("activity", Text, index=True),
     Column("conversation", Text, index=True),
+    Column("origin", Text, nullable=False, server_default="gateway"),
+    Column("run", Text, index=True),
     Column("content", Json, nullable=False),
     *_about_a_learner(),
 )
@@ -109,7 +117,81 @@ memories = Table(
     Column("content", Json, nullable=False),
 )
 
+learners = Table(
+    "learners",
+    METADATA,
+    Column("learner", Text, primary_key=True),
+    Column("course", Text, nullable=False),
+    Column("code", Text, nullable=False),
+    Column("name", Text),
+    Column("name_key", Text),
+    Column("section", Text),
+    Column("listed", Boolean, nullable=False),
+    Column("trying", Boolean, nullable=False),
+    Column("created_at", BigInteger, nullable=False),
+    Column("last_seen_at", BigInteger),
+    Column("at", BigInteger, nullable=False, index=True),
+    UniqueConstraint("course", "code", name="uq_learners_code"),
+)
+
+visitors = Table("visitors", METADATA, Column("id", Text, primary_key=True), *_about_a_learner())
+
+sections = Table(
+    "sections",
+    METADATA,
+    Column("course", Text, primary_key=True),
+    Column("id", Text, primary_key=True),
+    Column("key", Text, nullable=False),
+    Column("name", Text, nullable=False),
+    Column("position", Integer, nullable=False),
+    Column("openings", Json, nullable=False),
+)
+
+work = Table(
+    "work",
+    METADATA,
+    Column("learner", Text, primary_key=True),
+    Column("place", Text, primary_key=True),
+    Column("part", Text, primary_key=True),
+    Column("content", Json, nullable=False),
+    Column("at", BigInteger, nullable=False, index=True),
+)
+
+allowances = Table(
+    "allowances",
+    METADATA,
+    Column("id", Text, primary_key=True),
+    Column("used", Integer, nullable=False),
+    *_about_a_learner(),
+)
+
+media = Table(
+    "media",
+    METADATA,
+    Column("id", Text, primary_key=True),
+    Column("content", LargeBinary, nullable=False),
+    *_about_a_learner(),
+)
+
+salts = Table(
+    "salts", METADATA, Column("id", Text, primary_key=True), Column("salt", Text, nullable=False)
+)
+
 
 def insert_unless_present(db: Connection, table: Table, row: dict[str, Any]) -> None:
-    dialect = sqlite if db.dialect.name == "sqlite" else postgresql
-    db.execute(dialect.insert(table).on_conflict_do_nothing(), row)
+    db.execute(_insert(db, table).on_conflict_do_nothing(), row)
+
+
+def insert_or_replace(db: Connection, table: Table, row: dict[str, Any]) -> None:
+    keys = list(table.primary_key)
+    db.execute(_insert(db, table).values(row).on_conflict_do_update(index_elements=keys, set_=row))
+
+
+def take_turns(db: Connection, name: str) -> None:
+    """Wait for other transactions that gave this name. In SQLite all of them take turns."""
+    if db.dialect.name == "postgresql":
+        db.execute(select(func.pg_advisory_xact_lock(func.hashtext(name))))
+
+
+def _insert(db: Connection, table: Table) -> sqlite.Insert | postgresql.Insert:
+    return sqlite.insert(table) if db.dialect.name == "sqlite" else postgresql.insert(table)

@@ -1,14 +1,13 @@
-"""A run as the API shows it, and as it is kept."""
+"""A run that has ended, as it is kept: to be read back, and as evidence."""
 
 from dataclasses import dataclass
 from typing import Any, Final
 
 from hornbook._results import RunError, RunResult
-from hornbook.server.run_request import RunRequest
 from hornbook.store.evidence import Evidence
-from hornbook_kernel.step_protocol.source_list import with_source_list
-from hornbook_kernel.values import iso_time
-from hornbook_kernel.wording import Wording
+from hornbook.turns.asked import Asked
+from hornbook_kernel.course.findings import findings
+from hornbook_kernel.values import export, iso_time
 
 Json = dict[str, Any]
 
@@ -26,30 +25,13 @@ _ROUND_KEYS: Final = ("attempt", "source", "verdict", "feedback", "reply")
 @dataclass(frozen=True)
 class EndedRun:
     id: str
-    agent: str
+    place: str
     conversation_id: str | None
-    asked: RunRequest
+    asked: Asked
+    learner: str | None
     started: int
-    ended: int
-
-    def answer(self, result: RunResult) -> Json:
-        output = dict(result.to_json()["output"])
-        if result.citations and self.asked.sources != "none":
-            cited: list[Any] = result.citations
-            output["text"] = with_source_list(result.text, cited, self.asked.sources, Wording())
-            output["sources_in_text"] = True
-        answer: Json = {
-            "object": "agent.run.result",
-            "agent": self.agent,
-            "conversation_id": self.conversation_id,
-            "run_id": self.id,
-            "output": output,
-            "review": result.review,
-            "usage": result.usage,
-            "cost": 0,
-            "input_assets": [],
-        }
-        return answer | {"trace": self._trace(result.steps)} if self.asked.with_trace else answer
+    ended: int = 0
+    turn_index: int = 0
 
     def completed(self, result: RunResult) -> Json:
         attachments = [_kept_attachment(attachment) for attachment in result.attachments]
@@ -63,52 +45,57 @@ class EndedRun:
     def failed(self, error: RunError) -> Json:
         return self._kept("failed", error.steps) | {"error": {"code": error.code}}
 
-    def evidence(self, result: RunResult, learner: str | None) -> list[Evidence]:
-        """The turn as `view` and `suggest` read it. A record needs a learner."""
-        whole, asked = result.to_json(), self.asked
-        run = {
+    def as_run(self, result: RunResult) -> Json:
+        """The run as `view` and `suggest` read it."""
+        whole = result.to_json()
+        return {
             "run_id": self.id,
-            "label": " ".join(filter(None, (learner, iso_time(self.started)))),
+            "label": " ".join(filter(None, (self.learner, iso_time(self.started)))),
             **{key: whole[key] for key in ("agent", "activity", "teaching")},
+            "started_at": iso_time(self.started),
             "output": {"text": result.text},
             "steps": _reviews(result.steps),
         }
-        turn = {
+
+    def as_turn(self, result: RunResult, first_output_ms: int) -> Json:
+        """The turn as a learner's record holds it."""
+        return {
+            "run_id": self.id,
             "started_at": iso_time(self.started),
             "conversation_id": self.conversation_id,
-            "turn_index": sum(said["role"] == "user" for said in result.conversation["history"]),
-            "message": asked.message,
+            "turn_index": self.turn_index,
+            "message": self.asked.message,
             "reply": result.text,
+            "first_output_ms": first_output_ms,
             **({} if result.review == "not_checked" else {"vetting": result.review}),
+            **export(findings(result.data)),
         }
-        group = asked.section or asked.learner_group
-        record: Json = {"user": learner, **({"learner_group": group} if group else {})}
-        record |= {"activity": self.agent, "events": [], "turns": [turn]}
-        kept = [Evidence("run", self.agent, learner, self.ended, run)]
-        return (
-            [*kept, Evidence("record", self.agent, learner, self.ended, record)]
-            if learner
-            else kept
-        )
+
+    def evidence(self, place: str, run: Json, turn: Json, group: str | None) -> list[Evidence]:
+        """A record needs a learner."""
+        kept = [Evidence("run", place, self.learner, self.ended, run)]
+        if self.learner:
+            kept.append(Evidence.record(place, self.learner, group, turns=[turn]))
+        return kept
 
     def _kept(self, status: str, steps: list[Json]) -> Json:
         return {
             "object": "agent.run",
             "id": self.id,
-            "agent": self.agent,
+            "agent": self.place,
             "conversation_id": self.conversation_id,
             **({"user": self.asked.user} if self.asked.user else {}),
             "status": status,
             **self._times(),
             "cost": 0,
-            "trace": self._trace(steps),
+            "trace": self.trace(steps),
         }
 
     def _times(self) -> Json:
         times = {"started_at": iso_time(self.started), "completed_at": iso_time(self.ended)}
         return times | {"duration_ms": self.ended - self.started}
 
-    def _trace(self, steps: list[Json]) -> Json:
+    def trace(self, steps: list[Json]) -> Json:
         return self._times() | {
             "steps": [{ours: step[key] for ours, key in _STEP_KEYS.items()} for step in steps],
             "vetting": [_review(step) for step in _reviews(steps)],

@@ -1,0 +1,18 @@
+"""The audio and pictures that pages show. They are rows, so every replica can serve them."""
+
+from sqlalchemy import Connection, select
+
+from hornbook.store.tables import media, now
+
+
+def add(db: Connection, name: str, content: bytes, learner: str | None) -> None:
+    db.execute(media.insert(), {"id": name, "content": content, "learner": learner, "at": now()})
+
+
+def read(db: Connection, name: str, since: int) -> bytes | None:
+    return db.scalar(select(media.c.content).where(media.c.id == name, media.c.at >= since))
+
+
+def keep_newest(db: Connection, count: int) -> None:
+    newest = select(media.c.id).order_by(media.c.at.desc()).limit(count)
+    db.execute(media.delete().where(media.c.id.not_in(newest)))

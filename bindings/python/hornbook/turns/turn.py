@@ -1,0 +1,81 @@
+"""A turn, and the parts of playing one that depend on who asked for it."""
+
+import time
+import uuid
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+
+from sqlalchemy import Connection
+
+from hornbook._results import RunResult
+from hornbook.hosting.settings import Folder
+from hornbook.library.agents import ServedAgent
+from hornbook.library.shelf import Shelf
+from hornbook.store.idempotency import Claim
+from hornbook.turns.asked import Asked
+from hornbook.turns.kept import EndedRun, Json
+from hornbook.turns.media import RunMedia
+from hornbook_kernel.events import Event
+
+Send = Callable[[str, Json], None]
+"""Puts an event, with its data, on the caller's stream."""
+
+
+class Turn(ABC):
+    claim: Claim | None = None
+    leaves_evidence = True
+    sees_drafts = False
+    """Whether `see` is also given the events that are not safe for a learner."""
+    is_kept = False
+    """Whether the run can be read back, completed or failed."""
+    result: RunResult | None = None
+
+    def __init__(
+        self, shelf: Shelf, agent: ServedAgent, place: str, asked: Asked, media_dir: Folder | None
+    ) -> None:
+        self.shelf = shelf
+        self.agent = agent
+        self.place = place
+        """What its conversation, run and evidence are filed under."""
+        self.asked = asked
+        self.run_id = f"agtr_{uuid.uuid4().hex}"
+        self.conversation_id = asked.conversation_id or f"agtc_{uuid.uuid4().hex}"
+        self.media = RunMedia(media_dir, self.run_id, shelf)
+        self._began = time.monotonic()
+        self._first_output_ms: int | None = None
+
+    @property
+    def elapsed_ms(self) -> int:
+        return round(1000 * (time.monotonic() - self._began))
+
+    def show_output(self) -> int:
+        """Note that the caller now sees some of the reply. Gives how long the first of it took."""
+        if self._first_output_ms is None:
+            self._first_output_ms = self.elapsed_ms
+        return self._first_output_ms
+
+    @property
+    @abstractmethod
+    def outlasts_caller(self) -> bool:
+        """Whether it goes on when the caller hangs up."""
+
+    async def admit(self) -> None:  # noqa: B027
+        """The last chance to refuse it, once the server has room for it."""
+
+    @abstractmethod
+    def started(self) -> Json:
+        """The data of a stream's first event."""
+
+    @abstractmethod
+    def see(self, event: Event) -> None: ...
+
+    @abstractmethod
+    async def with_media(self, result: RunResult) -> RunResult:
+        """The result, with addresses that the caller can use. Temporary files go after this."""
+
+    @abstractmethod
+    def answer(self, run: EndedRun, result: RunResult) -> Json: ...
+
+    @abstractmethod
+    def keep(self, db: Connection, run: EndedRun, result: RunResult) -> None:
+        """Store what it leaves besides its conversation and run, in their transaction."""
