@@ -6,6 +6,7 @@ of the whole output, and `vet.*` for an output of which any field may hold the v
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Final
 
 from hornbook_kernel.graph.exits import exits, inside, onward
@@ -31,12 +32,19 @@ class FailedReplies:
 
     def __init__(self, nodes: Nodes) -> None:
         self._nodes = nodes
-        self._insides = {node.id: inside(node, nodes) for node in nodes.values()}
-        self._readers: dict[str, list[_Flow]] = {}
-        for node in nodes.values():
+
+    @cached_property
+    def _insides(self) -> dict[str, Nodes]:
+        return {node.id: inside(node, self._nodes) for node in self._nodes.values()}
+
+    @cached_property
+    def _readers(self) -> dict[str, list[_Flow]]:
+        readers: dict[str, list[_Flow]] = {}
+        for node in self._nodes.values():
             for flow in _flows(node):
                 for name in flow.reads:
-                    self._readers.setdefault(name, []).append(flow)
+                    readers.setdefault(name, []).append(flow)
+        return readers
 
     def delivered_by(self, vetting: Node) -> Node | None:
         """The nearest step that can give the learner this step's failed reply."""

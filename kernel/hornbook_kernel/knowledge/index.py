@@ -71,8 +71,8 @@ class Index:
         if length(phrase) >= _SHORTEST_PHRASE:
             titles, texts = self._collection.titles, self._collection.texts
             for field, bonus in ((titles, _PHRASE_IN_TITLE), (texts, _PHRASE_IN_TEXT)):
-                for position, text in enumerate(field.folded):
-                    if scores[position] and phrase in text:
+                for position in field.holding(phrase):
+                    if scores[position]:
                         scores[position] += bonus
         return scores
 

@@ -47,7 +47,7 @@ class Trace:
 def traced(step: Step, output: Value) -> Value:
     """A step's output as the trace has it, before any shortening."""
     untraced = STEP_TYPES[step.type].untraced
-    if isinstance(output, dict):
+    if untraced and isinstance(output, dict):
         output = {key: value for key, value in output.items() if key not in untraced}
     return trace_form(output)
 

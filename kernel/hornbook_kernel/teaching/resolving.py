@@ -29,7 +29,8 @@ class Teaching:
 
 def resolve(settings: Value, section: str | None, wording: Wording) -> Teaching | None:
     """None when the settings ask nothing of this section's runs (TEACH-11 to TEACH-13)."""
-    normal = normalise(settings) or {}
+    if not (normal := normalise(settings)):
+        return None
     own = as_map(as_map(normal.get("sections")).get(section or ""))
     context = {key: value for key, value in normal.items() if key not in _KEPT_FROM_RUNS}
     context |= filled({"help": own.get("help"), "note": own.get("note")})

@@ -16,6 +16,7 @@ from hornbook_kernel.values.size import too_deep
 from hornbook_kernel.values.text import utf8_length
 
 _ALL_BUT_BRACKETS: Final = re.compile(r'(?:[^][{}"]++|"(?:[^"\\]++|\\.)*+"?)++', re.S)
+_AS_THEY_ARE: Final = frozenset({str, float, bool, type(None)})
 _DEPTH_STEP: Final = {"[": 1, "{": 1, "]": -1, "}": -1}
 
 
@@ -40,23 +41,37 @@ def adopt(data: object, nesting: int = NESTING) -> Value:
     """A copy of a host's JSON-like data as a value. Raises `bad_request` or `limit_exceeded`."""
 
     def copy(item: object, depth: int) -> Value:
-        if item is None or type(item) is str or type(item) is float or type(item) is bool:
-            return item
-        if isinstance(item, int):
-            return int(item) if abs(item) <= LARGEST_EXACT else nearest_double(item)
-        if isinstance(item, (dict, list, tuple, Mapping)):
-            if depth > nesting:
-                raise too_deep(nesting)
-            if isinstance(item, (list, tuple)):
-                return [copy(member, depth + 1) for member in item]
-            return in_key_order({_key(key): copy(item[key], depth + 1) for key in item})
-        if isinstance(item, str):
-            return str.__str__(item)
-        if isinstance(item, float):
-            return float(item)
-        raise bad_request(f"A Python {type(item).__name__} is not JSON data. Convert it first.")
+        if isinstance(item, (str, int, float)) or not isinstance(
+            item, (dict, list, tuple, Mapping)
+        ):
+            return _scalar(item)
+        if depth > nesting:
+            raise too_deep(nesting)
+        if isinstance(item, (list, tuple)):
+            return [copy(member, depth + 1) for member in item]
+        entries = dict(item)
+        for key, member in entries.items():
+            if type(key) is not str:
+                _check_key(key)
+            # Most members stand as they are, and a call for each would be most of the work.
+            kind = type(member)
+            if not (kind in _AS_THEY_ARE or (kind is int and abs(member) <= LARGEST_EXACT)):
+                entries[key] = copy(member, depth + 1)
+        return in_key_order(entries)
 
     return copy(data, 1)
+
+
+def _scalar(item: object) -> Value:
+    if item is None or type(item) is bool:
+        return item
+    if isinstance(item, str):
+        return str.__str__(item)
+    if isinstance(item, int):
+        return int(item) if abs(item) <= LARGEST_EXACT else nearest_double(item)
+    if isinstance(item, float):
+        return float(item)
+    raise bad_request(f"A Python {type(item).__name__} is not JSON data. Convert it first.")
 
 
 def export(value: Value) -> Any:
@@ -86,6 +101,8 @@ def _written(value: Value) -> str:
     # Loops, since a comprehension would double the stack that each level of nesting takes.
     if isinstance(value, str):
         return encode_basestring(value)
+    if type(value) is int:
+        return str(value)
     if isinstance(value, dict):
         entries = []
         for key, item in value.items():
@@ -104,10 +121,9 @@ def _written(value: Value) -> str:
     return number_text(value)
 
 
-def _key(key: object) -> str:
+def _check_key(key: object) -> None:
     if not isinstance(key, str):
         raise bad_request(f"The keys of a JSON object are text, and {key!r} is not.")
-    return key
 
 
 def _check_nesting(text: str, nesting: int) -> None:

@@ -24,6 +24,7 @@ Map: TypeAlias = dict[str, Value]
 
 _SEALED_KEYS: Final = ("answer_key", "answer_accepts")
 _LARGEST_INDEX: Final = 2**32 - 2
+_AFTER_THE_DIGITS: Final = ":"
 
 
 class Sealed(dict[str, Value]):
@@ -100,6 +101,8 @@ def kind_of(value: Value) -> str:
 
 def in_key_order(entries: Map) -> Map:
     """The map with whole-number keys first, ascending, and the rest as they came."""
+    if min(entries, default="") >= _AFTER_THE_DIGITS:
+        return entries
     indexes = [key for key in entries if len(key) <= 10 and key.isdigit() and _is_index(key)]
     if not indexes:
         return entries

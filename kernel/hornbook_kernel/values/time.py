@@ -11,6 +11,7 @@ LATEST_TIME: Final = 253_402_300_799_999
 
 _EARLIEST_TIME: Final = -62_135_596_800_000
 _EPOCH: Final = datetime(1970, 1, 1, tzinfo=UTC)
+_ZONELESS_EPOCH: Final = _EPOCH.replace(tzinfo=None)
 _MILLISECOND: Final = timedelta(milliseconds=1)
 
 # `fromisoformat` takes more than RFC 3339 does, and more with each version of Python.
@@ -21,8 +22,7 @@ _RFC_3339: Final = re.compile(
 
 def iso_time(milliseconds: int) -> str:
     """`YYYY-MM-DDTHH:MM:SS.mmmZ`."""
-    moment = _EPOCH + timedelta(milliseconds=milliseconds)
-    return moment.isoformat(timespec="milliseconds").removesuffix("+00:00") + "Z"
+    return (_ZONELESS_EPOCH + milliseconds * _MILLISECOND).isoformat("T", "milliseconds") + "Z"
 
 
 def parse_time(value: Value) -> int | None:
