@@ -17,7 +17,7 @@ from hornbook._results import RunWarning, completed, warnings_of
 from hornbook.services import ComponentRequest, Components, Services
 from hornbook_kernel.agent_tests import from_records
 from hornbook_kernel.agent_tests.calibration import calibrate
-from hornbook_kernel.agent_tests.cases import read_cases
+from hornbook_kernel.agent_tests.cases import Case, read_cases, read_replies
 from hornbook_kernel.events import CaseJudged, Event
 from hornbook_kernel.values import Fields, Value, adopt, export
 from hornbook_kernel.wording import Wording
@@ -26,19 +26,26 @@ Listed: TypeAlias = Document | Sequence[Mapping[str, Any]]
 """JSON data that may be a bare list, or the path of its file."""
 
 
-class AgentTestOptions(AgentOptions, total=False):
-    """The keywords of `run_agent_tests`. Name one judge: a model or a component."""
+class JudgeOptions(HostOptions, total=False):
+    """The keywords of `judge_replies`. Name one judge: a model or a component."""
 
     judge_model: str | None
     """Called through the `judge` service, which is apart from the agent's `chat`."""
+    judge_prompt: Mapping[str, Any] | None
+    """That model's prompt in place of the standard one: `{id, system, user, form}`."""
     judge_component: Document | None
     """A manifest of the slot `judge`. You chose it, so it is trusted."""
-    system: str | None
-    """With no document, the instructions of the bare `model` that is tested."""
     concurrency: int | None
     """How many cases run at once. By default 4."""
     on_result: Callable[[dict[str, Any], int], None] | None
     """Given each result as it comes, and the number of cases."""
+
+
+class AgentTestOptions(AgentOptions, JudgeOptions, total=False):
+    """The keywords of `run_agent_tests`. Name one judge: a model or a component."""
+
+    system: str | None
+    """With no document, the instructions of the bare `model` that is tested."""
 
 
 @dataclass(frozen=True)
@@ -72,7 +79,7 @@ def run_agent_tests(
     job = _test_job(document, written, options)
     for event in drive(job, overlap):
         _notify(event, options)
-    return _report(job, written)
+    return _report(job, read_cases, written)
 
 
 async def run_agent_tests_async(
@@ -84,7 +91,19 @@ async def run_agent_tests_async(
     async with aclosing(drive_async(job)) as events:
         async for event in events:
             _notify(event, options)
-    return _report(job, written)
+    return _report(job, read_cases, written)
+
+
+def judge_replies(cases: Listed, **options: Unpack[JudgeOptions]) -> AgentTestReport:
+    """Have the `reply` that each case comes with judged. No agent runs."""
+    check_options(options, JudgeOptions)
+    written = _data(cases)
+    host = {key: options.get(key) for key in HostOptions.__annotations__ if key != "services"}
+    start = host | {"cases": written, "stored": True}
+    job = _judged_job(start, options.get("services") or {}, options)
+    for event in drive(job, overlap=False):
+        _notify(event, options)
+    return _report(job, read_replies, written)
 
 
 def draft_tests(
@@ -125,10 +144,15 @@ def _data(given: Listed) -> Value:
 def _test_job(document: Document | None, cases: Value, options: AgentTestOptions) -> Job:
     check_options(options, AgentTestOptions)
     turn, host, services = agent_start(document, options)
-    start = host | {"job": "test", "cases": cases, "turn": turn}
-    start |= {"judge_model": options.get("judge_model"), "concurrency": options.get("concurrency")}
+    start = host | {"cases": cases, "turn": turn}
     if document is None:
         start["endpoint"] = {"model": options.get("model"), "system": options.get("system")}
+    return _judged_job(start, services, options)
+
+
+def _judged_job(start: dict[str, object], services: Services, options: JudgeOptions) -> Job:
+    start = start | {key: options.get(key) for key in ("judge_model", "judge_prompt")}
+    start |= {"job": "test", "concurrency": options.get("concurrency")}
     if (manifest := options.get("judge_component")) is not None:
         start["judge_component"] = load(manifest)
         services = services | {"component": _trusting_the_judge(manifest, services)}
@@ -149,16 +173,16 @@ def _trusting_the_judge(
     return component
 
 
-def _notify(event: Event, options: AgentTestOptions) -> None:
+def _notify(event: Event, options: JudgeOptions) -> None:
     if isinstance(event, CaseJudged) and (on_result := options.get("on_result")):
         on_result(export(event.result), event.total)
 
 
-def _report(job: Job, cases: Value) -> AgentTestReport:
+def _report(job: Job, read: Callable[[Value], list[Case]], cases: Value) -> AgentTestReport:
     result = completed(job.machine, job)
     return AgentTestReport(
         **{key: result[key] for key in ("passed", "failed", "errors", "results")},
         warnings=warnings_of(result),
-        cases=[export(case.to_json()) for case in read_cases(cases)],
+        cases=[export(case.to_json()) for case in read(cases)],
         _json=result,
     )

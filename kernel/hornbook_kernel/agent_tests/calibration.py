@@ -49,7 +49,7 @@ def _figures(counts: dict[tuple[str, str], int], pairs: int) -> Map:
         kappa, note = None, "Kappa is undefined, as both gave every case one and the same verdict."
     else:
         kappa = _rounded((agreement - chance) / (1 - chance))
-        note = "These figures describe one person's labels on these cases, and nothing wider."
+        note = "These figures describe these labels on these cases, and nothing wider."
     return {
         "agreement": _rounded(agreement),
         "kappa": kappa,

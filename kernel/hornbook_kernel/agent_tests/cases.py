@@ -1,6 +1,7 @@
 """A file of test cases, checked and put in one form."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Final
 
@@ -20,6 +21,7 @@ from hornbook_kernel.values import (
 
 FORMAT: Final = "viable.agent-tests"
 MOST_CASES: Final = 25
+MOST_REPLIES: Final = 200
 MOST_MESSAGES: Final = 12
 LONGEST: Final = {
     "name": 120,
@@ -49,6 +51,8 @@ class Case:
     must_not: str | None
     pictures: list[Map]
     source: Map | None
+    reply: str | None = None
+    """A reply that is already written, so that no agent runs."""
 
     def to_json(self) -> Map:
         return {
@@ -64,13 +68,22 @@ class Case:
 
 def read_cases(document: Value) -> list[Case]:
     """Every case of a file. The first bad one refuses the file, by its place in it."""
+    return _read_all(document, MOST_CASES, read_case)
+
+
+def read_replies(document: Value) -> list[Case]:
+    """Every case of a file whose cases each come with their reply (TEST-29)."""
+    return _read_all(document, MOST_REPLIES, _read_with_reply)
+
+
+def _read_all(document: Value, most: int, read: Callable[[Value], Case]) -> list[Case]:
     listed = document.get("cases") if isinstance(document, dict) else document
-    if not isinstance(listed, list) or not 1 <= len(listed) <= MOST_CASES:
-        raise invalid_test(f"A file of agent tests holds a list of 1 to {MOST_CASES} `cases`.")
+    if not isinstance(listed, list) or not 1 <= len(listed) <= most:
+        raise invalid_test(f"A file of agent tests holds a list of 1 to {most} `cases`.")
     cases: dict[str, Case] = {}
     for number, written in enumerate(listed, 1):
         try:
-            case = read_case(written)
+            case = read(written)
         except HornbookError as error:
             raise invalid_test(f"Case {number}: {error.message}") from None
         # A person's labels find a result by its name, so no two may share one.
@@ -92,6 +105,13 @@ def read_case(written: Value) -> Case:
     return Case(
         name, messages, context, rubric, must_not, _pictures(written.get("pictures")), source
     )
+
+
+def _read_with_reply(written: Value) -> Case:
+    case, reply = read_case(written), as_map(written).get("reply")
+    if not isinstance(reply, str):
+        raise invalid_test("`reply` must be text.")
+    return replace(case, reply=reply)
 
 
 def _text(holder: Map, key: str, required: bool = True) -> str:

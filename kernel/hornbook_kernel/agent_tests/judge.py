@@ -8,6 +8,8 @@ from hornbook_kernel.requests import JudgeRequest
 from hornbook_kernel.values import Map, Value, as_list, as_map, as_text, cut, json_text, to_text
 from hornbook_kernel.wording import Wording
 
+LONGEST_REPLY: Final = 12_000
+
 _PARAMS: Final[Map] = {
     "temperature": 0,
     "max_tokens": 2000,
@@ -29,16 +31,17 @@ def judge_request(model: str, case: Case, output: Map, wording: Wording) -> Judg
         part("context", _start(case.context, 6000)),
         part("pictures", "\n".join(_picture(picture, wording) for picture in case.pictures)),
         part("conversation", quote("conversation", conversation)),
-        part("reply", quote("response", cut(as_text(output["text"]), 12_000))),
+        part("reply", quote("response", cut(as_text(output["text"]), LONGEST_REPLY))),
         _attachments(as_list(output.get("attachments")), wording),
         part("data", _start(output.get("data"), 2000)),
         part("rubric", case.rubric),
         part("must_not", case.must_not or ""),
     ]
-    messages = [
-        {"role": "system", "content": wording("tests.judge")},
-        {"role": "user", "content": "\n\n".join(filter(None, parts))},
-    ]
+    return asking(model, wording("tests.judge"), "\n\n".join(filter(None, parts)))
+
+
+def asking(model: str, system: str, user: str) -> JudgeRequest:
+    messages = [{"role": "system", "content": system}, {"role": "user", "content": user}]
     return JudgeRequest(model=model, messages=messages, params=_PARAMS, purpose="data")
 
 

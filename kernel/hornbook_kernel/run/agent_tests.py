@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Final
 
-from hornbook_kernel.agent_tests.cases import Case, invalid_test, read_cases
+from hornbook_kernel.agent_tests.cases import Case, invalid_test, read_cases, read_replies
 from hornbook_kernel.agent_tests.drafting import draft
 from hornbook_kernel.agent_tests.judge import judge_request
+from hornbook_kernel.agent_tests.judge_prompt import JudgePrompt
 from hornbook_kernel.components.call import call, checked_request
 from hornbook_kernel.components.manifest import versioned_id
 from hornbook_kernel.components.verdict import read_verdict
@@ -21,7 +22,14 @@ from hornbook_kernel.step_protocol.pictures import Pictures
 from hornbook_kernel.tasks import Task, together
 from hornbook_kernel.values import Fields, Map, Value, as_map, as_text, cut, to_number, trim
 
-_FIELDS: Final = ("cases", "turn", "endpoint", "judge_model", "judge_component", "concurrency")
+_FIELDS: Final = (
+    "cases",
+    "stored",
+    "judge_model",
+    "judge_prompt",
+    "judge_component",
+    "concurrency",
+)
 _MOST_AT_ONCE: Final = 25
 
 
@@ -30,7 +38,7 @@ def start_draft(start: Fields, host: Host) -> Task[Map]:
 
 
 def start_test(start: Fields, host: Host) -> Task[Map]:
-    start.only(_FIELDS)
+    start.only(_FIELDS if start.flag("stored") else (*_FIELDS, "turn", "endpoint"))
     return ended(_test(start, host), host)
 
 
@@ -39,6 +47,7 @@ class _Judge:
     host: Host
     model: str
     component: Value
+    prompt: JudgePrompt | None
 
     @classmethod
     def read(cls, start: Fields, host: Host) -> "_Judge":
@@ -47,9 +56,13 @@ class _Judge:
             raise invalid_test("Name a judge: either a model or a component.")
         if component is not None:
             checked_request(component, {}, "judge")
-        return cls(host, model, component)
+        if (prompt := start.value("judge_prompt")) is not None and not model:
+            raise invalid_test("A judge's prompt needs a judge model to be put to.")
+        return cls(host, model, component, None if prompt is None else JudgePrompt.read(prompt))
 
     def named(self) -> Map:
+        if self.prompt:
+            return {"judge_model": self.model, "judge_prompt": self.prompt.id}
         if self.model:
             return {"judge_model": self.model}
         return {"judge_model": None, "judge_component": versioned_id(as_map(self.component))}
@@ -60,7 +73,10 @@ class _Judge:
         if not trim(as_text(output["text"])):
             return {"verdict": "fail", "reason": "The agent gave no reply."}, 0
         try:
-            if self.model:
+            if self.prompt:
+                asked = self.prompt.request(self.model, case, as_text(output["text"]))
+                verdict = self.prompt.read_answer((yield from line.chat(asked)).content)
+            elif self.model:
                 completion = yield from line.chat(
                     judge_request(self.model, case, output, line.wording)
                 )
@@ -74,12 +90,16 @@ class _Judge:
 
 
 def _test(start: Fields, host: Host) -> Task[Map]:
-    judge, cases = _Judge.read(start, host), read_cases(start.value("cases"))
+    read = read_replies if start.flag("stored") else read_cases
+    judge, cases = _Judge.read(start, host), read(start.value("cases"))
     results: dict[str, Map] = {case.name: {} for case in cases}
 
     def worker(waiting: Iterator[Case]) -> Task[None]:
         for case in waiting:
-            results[case.name] = yield from _result(case, _turn(start, case), judge)
+            if case.reply is None:
+                results[case.name] = yield from _result(case, _turn(start, case), judge)
+            else:
+                results[case.name] = yield from _stored_result(case, judge)
             host.events.append(CaseJudged(results[case.name], len(cases)))
 
     shared = iter(cases)
@@ -115,6 +135,11 @@ def _result(case: Case, turn: Fields, judge: _Judge) -> Task[Map]:
         "tokens": tokens,
         "review": run.get("review"),
     }
+
+
+def _stored_result(case: Case, judge: _Judge) -> Task[Map]:
+    verdict, tokens = yield from judge.rate(case, {"text": case.reply})
+    return {"name": case.name, "reply": case.reply, **verdict, "tokens": tokens, "review": None}
 
 
 def _turn(start: Fields, case: Case) -> Fields:
