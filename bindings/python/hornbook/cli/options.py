@@ -65,6 +65,30 @@ KeepDays = Annotated[
         "--keep-days", metavar="N", min=1, help="Remove what is older. By default, nothing."
     ),
 ]
+ResourcesDir = Annotated[
+    str | None,
+    typer.Option(
+        "--dir",
+        metavar="FOLDER",
+        help="Where resources are kept. By default HORNBOOK_RESOURCES, or ~/.hornbook/resources.",
+    ),
+]
+AcceptLicense = Annotated[
+    bool,
+    typer.Option("--accept-license", help="Fetch a resource whose licence limits its use."),
+]
+JudgeModel = Annotated[
+    str | None,
+    typer.Option("--judge-model", metavar="NAME", help="The model that rates each reply."),
+]
+JudgeComponent = Annotated[
+    str | None,
+    typer.Option("--judge-component", metavar="MANIFEST", help="A component to rate them instead."),
+]
+Concurrency = Annotated[
+    int,
+    typer.Option("--concurrency", metavar="N", min=1, max=25, help="How many cases run at once."),
+]
 AsJson = Annotated[bool, typer.Option("--json", help="Print the whole result as JSON.")]
 
 

@@ -4,15 +4,18 @@ import inspect
 import os
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, Final
 
 import typer
 
 from hornbook.cli import options
+from hornbook.cli.fetching import Fetcher
 from hornbook_kernel.errors import bad_request
 
 if TYPE_CHECKING:
     from hornbook.services import Services
+
+_RESOURCE: Final = "resource:"
 
 
 def _name(explanation: str) -> Any:
@@ -38,9 +41,12 @@ class ModelOptions:
     knowledge: Annotated[
         list[str] | None,
         typer.Option(
-            metavar="ID=FOLDER", help="Search a folder as that knowledge base. Repeatable."
+            metavar="ID=FOLDER",
+            help="Search a folder, or resource:NAME, as that knowledge base. Repeatable.",
         ),
     ] = None
+    resources_dir: options.ResourcesDir = None
+    accept_license: options.AcceptLicense = False
 
     def model_plan(self) -> dict[str, Any]:
         plan = options.read_object(self.models) or {}
@@ -56,8 +62,17 @@ class ModelOptions:
             plan["map"] = names | _pairs("--map", "OLD=NEW", self.renames)
         return plan
 
-    def knowledge_folders(self) -> dict[str, str]:
-        return _pairs("--knowledge", "ID=FOLDER", self.knowledge)
+    def knowledge_folders(self, may_fetch: bool = True) -> dict[str, str]:
+        """A resource that is not here is fetched, or else refused."""
+        folders = _pairs("--knowledge", "ID=FOLDER", self.knowledge)
+        for base, folder in folders.items():
+            if folder.startswith(_RESOURCE):
+                resource = folder.removeprefix(_RESOURCE)
+                folders[base] = self.fetcher().knowledge_folder(resource, may_fetch)
+        return folders
+
+    def fetcher(self) -> Fetcher:
+        return Fetcher(self.resources_dir, self.accept_license)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -141,7 +156,7 @@ class TurnOptions(ServiceOptions):
             ),
         }
         if folders := self.knowledge_folders():
-            chosen["search_knowledge"] = services.Knowledge(self.file, folders=folders)
+            chosen["search_knowledge"] = services.Knowledge(self.file or None, folders=folders)
         if self.memory_dir is not None:
             check_learner(self.learner)
             chosen["memory"] = services.MemoryFiles(self.memory_dir)

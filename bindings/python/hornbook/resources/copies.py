@@ -1,0 +1,144 @@
+"""A fetched copy in the user's folder, and its record, `fetched.json`."""
+
+import hashlib
+import json
+import os
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Final, TypeAlias, TypedDict
+
+from hornbook._files import read_bytes, write_atomically
+from hornbook.resources.licences import AcceptedLicence
+from hornbook_kernel.errors import HornbookError
+from hornbook_kernel.limits import MIB
+from hornbook_kernel.values import Fields, parse_json
+
+RECORD: Final = "fetched.json"
+FILE_BYTES: Final = 256 * MIB
+"""A file that is read whole."""
+
+_FORMAT: Final = {"format": "hornbook.fetched", "format_version": 1}
+
+Folder: TypeAlias = str | os.PathLike[str]
+
+
+class FetchedFile(TypedDict):
+    url: str
+    bytes: int
+    sha256: str
+    as_pinned: bool | None
+    """Whether that is the hash which the connector expects; None if it expects none."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Copy:
+    """All but `folder` and `reused` are the record."""
+
+    folder: Path
+    reused: bool
+    """Whether it was here already."""
+    id: str
+    name: str
+    version: int
+    """The connector's."""
+    options: dict[str, str]
+    fetched_at: str
+    taken_from: str | None
+    """The path that the user's own download was taken from."""
+    files: list[FetchedFile]
+    """The makers' files, as they came."""
+    missing: list[str]
+    """The addresses of the files that the user's own download lacked."""
+    saved: dict[str, str]
+    """The SHA-256 of each file that the connector saved in the folder, by name."""
+    license: AcceptedLicence
+    cite: str
+
+    def read(self, name: str) -> bytes:
+        """A file that the connector saved, provided that it has not changed since."""
+        path, expected = self.folder / name, self.saved[name]
+        content = read_bytes(path, FILE_BYTES) if path.exists() else None
+        if content is None or hashlib.sha256(content).hexdigest() != expected:
+            message = (
+                f"{path} was changed or removed after it was fetched. "
+                f"Get it again with `hornbook resources get {self.id} --refresh`."
+            )
+            raise HornbookError("resource_unreadable", message)
+        return content
+
+    @property
+    def differing(self) -> list[str]:
+        """The addresses whose files are not the pinned ones."""
+        return [file["url"] for file in self.files if file["as_pinned"] is False]
+
+    @property
+    def caveat(self) -> str | None:
+        """Why results from this copy may not be those of the makers' data."""
+        if self.missing:
+            count = f"{len(self.missing)} of {len(self.missing) + len(self.files)}"
+            fault = f"lacks {count} files"
+        elif self.differing:
+            fault = f"does not have the hash of {self.differing[0]}"
+        else:
+            return None
+        return f"This copy, from {self.taken_from}, {fault}, so other people's results may differ."
+
+    def to_json(self) -> dict[str, Any]:
+        return {**_FORMAT, **vars(self), "folder": str(self.folder)}
+
+    def write_record(self) -> None:
+        record = {k: v for k, v in self.to_json().items() if k not in ("folder", "reused")}
+        write_atomically(self.folder / RECORD, json.dumps(record, indent=2).encode() + b"\n")
+
+
+def resources_folder(folder: Folder | None = None) -> Path:
+    chosen = folder or os.environ.get("HORNBOOK_RESOURCES") or "~/.hornbook/resources"
+    return Path(chosen).expanduser().absolute()
+
+
+def find_copy(resource: str, folder: Folder | None = None) -> Copy | None:
+    """The copy that is here, with no fetching. One whose record cannot be read counts as none."""
+    home = resources_folder(folder) / resource
+    try:
+        record = Fields(parse_json(read_bytes(home / RECORD)))
+        if any(record.value(key) != value for key, value in _FORMAT.items()):
+            return None
+        return _copy(home, record)
+    except HornbookError:
+        return None
+
+
+def _copy(home: Path, record: Fields) -> Copy:
+    def texts_by_name(key: str) -> dict[str, str]:
+        return {name: record.inner(key).text(name) for name in record.map(key)}
+
+    licence = record.inner("license")
+    return Copy(
+        folder=home,
+        reused=True,
+        id=record.text("id"),
+        name=record.text("name"),
+        version=record.whole("version"),
+        options=texts_by_name("options"),
+        fetched_at=record.text("fetched_at"),
+        taken_from=record.text("taken_from", None),
+        files=[
+            {
+                "url": file.text("url"),
+                "bytes": file.whole("bytes"),
+                "sha256": file.text("sha256"),
+                "as_pinned": None if file.value("as_pinned") is None else file.flag("as_pinned"),
+            }
+            for file in record.each("files")
+        ],
+        missing=record.texts("missing"),
+        saved=texts_by_name("saved"),
+        license={
+            "spdx": licence.texts("spdx"),
+            "note": licence.text("note", None),
+            "source": licence.text("source"),
+            "limits": licence.texts("limits"),
+            "accepted": licence.flag("accepted"),
+        },
+        cite=record.text("cite"),
+    )

@@ -1,0 +1,156 @@
+"""Getting a copy: the gate, then the copy that is here, or else a new one."""
+
+import time
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, TypedDict, Unpack
+
+from hornbook.resources.connector import Choices, Connector, invalid_option
+from hornbook.resources.copies import Copy, Folder, find_copy, resources_folder
+from hornbook.resources.licences import AcceptedLicence, pass_gate
+from hornbook.resources.making import explained, make
+from hornbook.resources.registry import Resource, find_resource
+from hornbook.resources.source import OnProgress, Origin, Source
+from hornbook_kernel.errors import HornbookError
+from hornbook_kernel.values import iso_time
+
+if TYPE_CHECKING:
+    import httpx
+
+
+class FetchOptions(TypedDict, total=False):
+    """The keywords of `get_resource` and `use_resource`."""
+
+    folder: Folder | None
+    """Where copies are kept. By default `$HORNBOOK_RESOURCES`, or `~/.hornbook/resources`."""
+    accept_license: bool
+    refresh: bool
+    """Fetch it again, even if it is here."""
+    from_path: Folder | None
+    """The user's own download, in place of the web: a file, a folder or a zip."""
+    on_progress: OnProgress | None
+    transport: "httpx.BaseTransport | None"
+
+
+def get_resource(
+    resource: str, choices: Choices | None = None, **options: Unpack[FetchOptions]
+) -> Copy:
+    """The copy that is here, or a new one. If fetching fails, an earlier copy stays as it was."""
+    found, choices = find_resource(resource), choices or Choices()
+    refuse_others(resource, choices, [*found.connector.fetch_options])
+    return copy_of(found, choices, options)
+
+
+def refuse_others(resource: str, choices: Choices, taken: list[str]) -> None:
+    def flag(name: str) -> str:
+        return "search words" if name == "words" else f"--{name}"
+
+    for name in choices.given():
+        if name not in taken:
+            instead = f" It takes {', '.join(map(flag, taken))}." if taken else ""
+            raise invalid_option(f"`{resource}` takes no {flag(name)} here.{instead}")
+
+
+def copy_of(resource: Resource, choices: Choices, options: FetchOptions) -> Copy:
+    for name in options.keys() - FetchOptions.__annotations__.keys():
+        raise TypeError(f"unexpected keyword argument {name!r}")
+    connector, about = resource.connector, resource.about
+    copy = find_copy(connector.id, options.get("folder"))
+    accept = options.get("accept_license", False)
+    licence = pass_gate(about.name, about.license, accept, copy.license if copy else None)
+    remembered = {**connector.fetch_options, **(copy.options if copy else {})}
+    settled = {name: getattr(choices, name) or remembered[name] for name in connector.fetch_options}
+    if copy is None or not _serves(copy, connector, settled, options):
+        copy = _replace(resource, licence, settled, options)
+    if (copy.options, copy.license["limits"]) != (settled, licence["limits"]):
+        # A value that the connector refuses must not be remembered.
+        copy = replace(copy, options=settled, license=licence)
+        make(resource, copy, Choices())
+        copy.write_record()
+    return copy
+
+
+def _serves(
+    copy: Copy, connector: Connector, settled: dict[str, str], options: FetchOptions
+) -> bool:
+    return (
+        not (options.get("refresh") or options.get("from_path"))
+        and copy.version == connector.version
+        and (connector.fetches_all or copy.options == settled)
+    )
+
+
+def _replace(
+    resource: Resource, licence: AcceptedLicence, settled: dict[str, str], options: FetchOptions
+) -> Copy:
+    from hornbook.resources.staging import held, put_in_place
+
+    connector = resource.connector
+    home = resources_folder(options.get("folder")) / connector.id
+    with held(home) as part:
+        # Another process may have fetched it while this one waited.
+        earlier = find_copy(connector.id, home.parent)
+        if earlier and _serves(earlier, connector, settled, options):
+            return earlier
+        if connector.fetches_all:
+            settled = dict(connector.fetch_options)
+        try:
+            copy = _fetch(resource, part, licence, settled, earlier, options)
+        except HornbookError as error:
+            kept = [f"The copy of {earlier.fetched_at[:10]} is kept."] if earlier else []
+            details = [*error.details, *kept]
+            raise HornbookError(error.code, error.message, error.status, details) from None
+        put_in_place(part, home, earlier)
+    return replace(copy, folder=home)
+
+
+def _fetch(
+    resource: Resource,
+    part: Path,
+    licence: AcceptedLicence,
+    settled: dict[str, str],
+    earlier: Copy | None,
+    options: FetchOptions,
+) -> Copy:
+    connector, path = resource.connector, options.get("from_path")
+    taken_from = str(Path(path).expanduser().absolute()) if path else None
+    origin = _origin(connector.id, taken_from, earlier, options)
+    source = Source(origin, part, settled, options.get("on_progress") or (lambda *_: None))
+    with explained(connector.id, taken_from, lambda: source.files[-1:]):
+        connector.fetch(source)
+    if source.missing and not source.saved:
+        message = f"{taken_from} holds none of the files of `{connector.id}`."
+        raise HornbookError("resource_file_missing", message, 400, [f"One is {source.missing[0]}"])
+    copy = Copy(
+        folder=part,
+        reused=False,
+        id=connector.id,
+        name=resource.about.name,
+        version=connector.version,
+        options=settled,
+        fetched_at=iso_time(time.time_ns() // 1_000_000),
+        taken_from=taken_from,
+        files=source.files,
+        missing=source.missing,
+        saved=source.saved,
+        license=licence,
+        cite=resource.about.cite,
+    )
+    make(resource, copy, Choices())
+    copy.write_record()
+    return copy
+
+
+def _origin(
+    resource: str, taken_from: str | None, earlier: Copy | None, options: FetchOptions
+) -> Origin:
+    if taken_from is None:
+        from hornbook.resources.downloads import Downloads
+
+        return Downloads(resource, options.get("transport"))
+    from hornbook.resources.own_download import OwnDownload
+
+    # A file saved again has another hash and the same data, so it is taken, with a caveat.
+    # It takes the place of the very file that was pinned only when the user insists.
+    is_good = earlier is not None and not earlier.differing
+    return OwnDownload(Path(taken_from), may_differ=options.get("refresh", False) or not is_good)

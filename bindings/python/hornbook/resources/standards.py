@@ -1,0 +1,91 @@
+"""The Knowledge Graph's academic standards, each with its parts and what it builds on."""
+
+import json
+import sys
+from contextlib import suppress
+from typing import Any, Final
+
+from hornbook.resources.connector import Source
+from hornbook.resources.knowledge_graph import edges, nodes
+
+# What teaching settings keep (TEACH-5).
+_MOST_COMPONENTS: Final = 40
+_MOST_PRIOR: Final = 12
+_GRADES: Final = ("PK", "K", *map(str, range(1, 13)))
+
+
+def read_standards(source: Source) -> list[dict[str, Any]]:
+    """In the file's order."""
+    standards: list[dict[str, Any]] = []
+    # An edge may name a standard by its node's identifier, or by its UUID.
+    named: dict[str, dict[str, Any]] = {}
+    components: dict[str, dict[str, str]] = {}
+    for node in nodes(source):
+        facts = node["properties"]
+        if "LearningComponent" in node["labels"]:
+            components[node["identifier"].lower()] = {"identifier": node["identifier"], **facts}
+        elif "StandardsFrameworkItem" in node["labels"] and _is_standard(facts):
+            standards.append(standard := _standard(facts))
+            named[node["identifier"].lower()] = named[standard["uuid"]] = standard
+    if not standards:
+        raise ValueError("it holds no standard")
+    for edge in edges(source):
+        if edge["label"] in ("supports", "buildsTowards"):
+            start, end = edge["source_identifier"].lower(), edge["target_identifier"].lower()
+            if end in named and edge["label"] == "supports" and start in components:
+                _add_component(named[end], components[start])
+            elif end in named and edge["label"] == "buildsTowards" and start in named:
+                _add_prior(named[end], named[start], edge.get("properties") or {})
+    return standards
+
+
+def _is_standard(facts: dict[str, str]) -> bool:
+    needed = ("caseIdentifierUUID", "description", "jurisdiction")
+    return facts.get("normalizedStatementType") == "Standard" and all(map(facts.get, needed))
+
+
+def _standard(facts: dict[str, str]) -> dict[str, Any]:
+    standard = {
+        "uuid": facts["caseIdentifierUUID"].lower(),
+        "code": facts.get("statementCode") or "",
+        "description": facts["description"],
+        "jurisdiction": sys.intern(facts["jurisdiction"]),
+        "subject": sys.intern(facts.get("academicSubject") or ""),
+        "grades": _grades(facts.get("gradeLevel") or ""),
+        "modified": facts.get("dateModified"),
+        "learning_components": [],
+        "prior": [],
+        "attribution": [],
+    }
+    _credit(standard, facts)
+    return standard
+
+
+def _grades(written: str) -> list[str]:
+    """A JSON list inside text. Words such as `middle_school` stand beside the grades."""
+    with suppress(ValueError, TypeError):
+        return [grade for grade in map(str, json.loads(written)) if grade in _GRADES]
+    return []
+
+
+def _add_component(standard: dict[str, Any], facts: dict[str, str]) -> None:
+    part = {"id": facts["identifier"], "description": facts.get("description")}
+    listed = standard["learning_components"]
+    if part["description"] and part not in listed and len(listed) < _MOST_COMPONENTS:
+        listed.append(part)
+        _credit(standard, facts)
+
+
+def _add_prior(standard: dict[str, Any], earlier: dict[str, Any], facts: dict[str, str]) -> None:
+    prior = {key: earlier[key] for key in ("uuid", "code", "description")}
+    listed = standard["prior"]
+    is_kin = earlier is not standard and earlier["jurisdiction"] == standard["jurisdiction"]
+    if is_kin and prior not in listed and len(listed) < _MOST_PRIOR:
+        listed.append(prior)
+        _credit(standard, facts)
+
+
+def _credit(standard: dict[str, Any], facts: dict[str, str]) -> None:
+    statement = facts.get("attributionStatement")
+    if statement and statement not in standard["attribution"]:
+        standard["attribution"].append(sys.intern(statement))
