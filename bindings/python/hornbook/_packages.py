@@ -55,13 +55,17 @@ def open_package(document: Document) -> Package:
         return Package(document, _read_nowhere)
     content = read_bytes(document)
     try:
-        if not content.startswith(_ZIP_SIGNATURE):
-            folder = Path(document).absolute().parent
-            return Package(parse_json(content), partial(read_inside, folder))
-        archive = _Archive(content)
-        return Package(archive.manifest(), archive.read)
+        return package_of(content, partial(read_inside, Path(document).absolute().parent))
     except HornbookError as error:
         raise in_file(document, error) from None
+
+
+def package_of(content: bytes, read_beside: Callable[[str], bytes]) -> Package:
+    """From a file's bytes. `read_beside` finds the files of a document that is not in a zip."""
+    if not content.startswith(_ZIP_SIGNATURE):
+        return Package(parse_json(content), read_beside)
+    archive = _Archive(content)
+    return Package(archive.manifest(), archive.read)
 
 
 def read_inside(folder: Path, path: str) -> bytes:

@@ -28,7 +28,7 @@ def refresh(
     import asyncio
 
     from hornbook.deployment import refresh as websites
-    from hornbook.deployment.contents import MANIFEST
+    from hornbook.library.contents import MANIFEST
 
     if math.isnan(delay):
         raise bad_request("--delay takes a number of seconds.")

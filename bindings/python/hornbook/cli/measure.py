@@ -1,11 +1,10 @@
 """`hornbook measure`: learners' measures, as JSON or for a spreadsheet."""
 
 import json
-import re
 from collections.abc import Iterable, Iterator
 from itertools import chain
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Final
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -16,9 +15,6 @@ from hornbook_kernel.errors import bad_request
 
 if TYPE_CHECKING:
     from hornbook._evidence import EvidenceFile
-
-# In many countries a spreadsheet also starts a cell after a semicolon or a tab.
-_FORMULA_START: Final = re.compile(r"(?:\A|[;\t\r\n])(?=[^\S\t\r\n]*+[\"=+\-@＝＋－＠])")
 
 
 def measure(
@@ -92,6 +88,7 @@ def _table(rows: Iterable[dict[str, Any]]) -> str:
     import csv
     import io
 
+    from hornbook.reports.cells import inert
     from hornbook_kernel.evidence.measures import METRICS
 
     about = ("user", "learner_group", "file")
@@ -99,13 +96,8 @@ def _table(rows: Iterable[dict[str, Any]]) -> str:
     writer = csv.writer(table)
     writer.writerow([*about, *(metric.key for metric in METRICS)])
     for row in rows:
-        writer.writerow([*(_inert(row[key] or "") for key in about), *row["metrics"].values()])
+        writer.writerow([*(inert(row[key] or "") for key in about), *row["metrics"].values()])
     return table.getvalue()
-
-
-def _inert(text: str) -> str:
-    """An apostrophe goes wherever a spreadsheet could take a formula to begin."""
-    return _FORMULA_START.sub(r"\g<0>'", text)
 
 
 def _records(paths: list[str]) -> Iterator["EvidenceFile"]:

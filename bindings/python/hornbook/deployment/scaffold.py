@@ -7,6 +7,7 @@ README alone, escaped.
 import re
 import shlex
 import tempfile
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -16,11 +17,11 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from hornbook._files import write_atomically
 from hornbook._packages import open_package, read_inside
-from hornbook.deployment import contents
 from hornbook.deployment.inspection import inspect
 from hornbook.deployment.repacking import repacked
 from hornbook.deployment.targets import SETTINGS, Target
 from hornbook.deployment.wheel import own_wheel
+from hornbook.library import contents
 from hornbook.services.knowledge.folders import folder_files
 from hornbook_kernel.addresses import UrlError, read_url
 from hornbook_kernel.errors import HornbookError, bad_request
@@ -87,7 +88,7 @@ def write_scaffold(order: Order) -> dict[str, Any]:
         "limits": [
             text for row in (found or {}).get("steps", []) for text in row["limits"].values()
         ],
-        "warnings": found["warnings"] if found else [],
+        "warnings": [*(found["warnings"] if found else []), *_left_from_before(order, files)],
         "tested": target.tested,
         "readme": str(order.out / "README.md"),
     }
@@ -143,6 +144,16 @@ def _knowledge_files(folders: dict[str, str]) -> dict[str, bytes]:
         for path in filter(None, (file.path for file in folder_files(base, Path(folder)))):
             files[f"knowledge/{base}/{path}"] = read_inside(Path(folder), path)
     return files
+
+
+def _left_from_before(order: Order, files: dict[str, bytes]) -> Iterator[str]:
+    """A file that a teacher has taken out of a knowledge folder would go on being searched."""
+    for base in order.knowledge:
+        # A folder that is missing or empty has none.
+        with suppress(HornbookError):
+            for file in folder_files(base, order.out / "knowledge" / base):
+                if (path := f"knowledge/{base}/{file.path}") not in files:
+                    yield f"{path} is left from before, and will be searched unless you remove it."
 
 
 def _check_opens(archive: bytes) -> None:

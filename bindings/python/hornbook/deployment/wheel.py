@@ -4,13 +4,13 @@ import base64
 import csv
 import hashlib
 import io
-import zipfile
 from collections.abc import Mapping
 from importlib import metadata
 from importlib.resources import files
 from typing import Final
 
 from hornbook.browser.bundle import tree
+from hornbook.library.contents import zipped
 from hornbook_kernel.errors import HornbookError
 
 _PACKAGES: Final = ("hornbook", "hornbook_kernel")
@@ -19,7 +19,6 @@ _WHEEL: Final = (
 )
 # The rest of the installed metadata is about this one installation.
 _PORTABLE: Final = ("METADATA", "entry_points.txt", "licenses")
-_READABLE_FILE: Final = 0o100644
 
 
 def own_wheel(extra: str) -> tuple[str, bytes]:
@@ -39,17 +38,6 @@ def own_wheel(extra: str) -> tuple[str, bytes]:
     entries[f"{info}/WHEEL"] = _WHEEL
     entries[f"{info}/RECORD"] = _record(entries, f"{info}/RECORD")
     return f"{stem}-py3-none-any.whl", zipped(entries)
-
-
-def zipped(entries: Mapping[str, bytes]) -> bytes:
-    """The same entries always give the same bytes."""
-    content = io.BytesIO()
-    with zipfile.ZipFile(content, "w") as archive:
-        for name, data in entries.items():
-            entry = zipfile.ZipInfo(name)
-            entry.external_attr = _READABLE_FILE << 16
-            archive.writestr(entry, data, zipfile.ZIP_DEFLATED)
-    return content.getvalue()
 
 
 def _record(entries: Mapping[str, bytes], own_name: str) -> bytes:

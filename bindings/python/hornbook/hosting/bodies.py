@@ -16,7 +16,7 @@ RECEIVE_SECONDS: Final = 30
 async def read_object(request: Request, most_bytes: int, too_large_code: str) -> Map:
     if not request.headers.get("content-type", "").lower().startswith("application/json"):
         raise HornbookError("unsupported_media_type", "Send the body as application/json.", 415)
-    content = await _read(request, most_bytes, too_large_code)
+    content = await read_body(request, most_bytes, too_large_code)
     try:
         body = parse_json(content)
     except HornbookError as error:
@@ -26,7 +26,7 @@ async def read_object(request: Request, most_bytes: int, too_large_code: str) ->
     return body
 
 
-async def _read(request: Request, most_bytes: int, too_large_code: str) -> bytes:
+async def read_body(request: Request, most_bytes: int, too_large_code: str) -> bytes:
     too_large = HornbookError(too_large_code, f"The body is over {most_bytes:,} bytes.", 413)
     declared = request.headers.get("content-length", "")
     if declared.isdecimal() and float(declared) > most_bytes:

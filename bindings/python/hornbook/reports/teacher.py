@@ -14,7 +14,7 @@ from hornbook_kernel.evidence.records import Learner, merged, read_record
 from hornbook_kernel.evidence.reviews import read_runs
 from hornbook_kernel.limits import ENVELOPE_NESTING
 from hornbook_kernel.teaching import normalise
-from hornbook_kernel.values import Fields, Map, adopt, as_list, as_map, as_text
+from hornbook_kernel.values import Fields, Map, Value, adopt, as_list, as_map, as_text, trim
 from hornbook_kernel.wording import Wording
 
 
@@ -34,6 +34,7 @@ def teacher_view(
     runs: Sequence[Mapping[str, Any]] = (),
     title: str | None = None,
     suggestions: Sequence[Mapping[str, Any]] = (),
+    known_misconceptions: Sequence[Mapping[str, Any]] = (),
 ) -> str:
     """What happened in a class, as one HTML page that runs nothing and loads nothing.
 
@@ -46,18 +47,24 @@ def teacher_view(
         "runs": runs,
         "title": title,
         "suggestions": suggestions,
+        "known_misconceptions": known_misconceptions,
     }
+    return render("teacher/page.html", **page_values(arguments))
+
+
+def page_values(arguments: Mapping[str, object]) -> dict[str, Any]:
+    """What `teacher/page.html` is filled with, from the arguments of `teacher_view`."""
     given = Fields(adopt(arguments, ENVELOPE_NESTING), "teacher_view")
     settings = normalise(given.map("teaching", {})) or {}
     read = [read_record(each, f"records[{i}]") for i, each in enumerate(given.items("records"))]
     learners, traces = _with_every_group(read), read_runs(given.items("runs"))
     cards = learner_cards(learners)
     proposed = (each.entries for each in given.each("suggestions"))
-    return render(
-        "teacher/page.html",
+    known = [each.entries for each in given.each("known_misconceptions")]
+    return dict(  # noqa: C408
         title=given.text("title", "").strip() or "Your class",
         teaching=settings,
-        credits=_credits(settings),
+        credits=_credits([settings.get("standard"), *as_list(settings.get("misconceptions"))]),
         wording=Wording(),
         record_count=len(read),
         runs=traces,
@@ -66,7 +73,8 @@ def teacher_view(
         skills=skill_rows(cards),
         metrics=METRICS,
         metrics_version=VERSION,
-        misconceptions=_misconceptions(misconceptions_heard(learners), settings, cards),
+        misconceptions=_misconceptions(misconceptions_heard(learners), settings, known, cards),
+        heard_credits=_credits(known),
         suggestions=suggestion_cards(proposed, settings),
     )
 
@@ -85,8 +93,7 @@ def _with_every_group(records: Sequence[Learner]) -> list[Learner]:
     ]
 
 
-def _credits(settings: Map) -> list[str]:
-    credited = [settings.get("standard"), *as_list(settings.get("misconceptions"))]
+def _credits(credited: Iterable[Value]) -> list[str]:
     sources = [as_map(as_map(each).get("source")) for each in credited]
     lines = (
         line for each in sources for line in (each.get("name"), *as_list(each.get("attribution")))
@@ -95,8 +102,11 @@ def _credits(settings: Map) -> list[str]:
 
 
 def _misconceptions(
-    heard: Iterable[Heard], settings: Map, cards: Sequence[LearnerCard]
+    heard: Iterable[Heard], settings: Map, known: Iterable[Map], cards: Sequence[LearnerCard]
 ) -> list[_Misconception]:
+    described = {
+        trim(as_text(each.get("id"))).lower(): as_text(each.get("description")) for each in known
+    }
     listed = {
         each["id"]: as_text(each["description"])
         for each in map(as_map, as_list(settings.get("misconceptions")))
@@ -104,7 +114,7 @@ def _misconceptions(
     return [
         _Misconception(
             each.id,
-            listed.get(each.id) or each.description,
+            listed.get(each.id) or each.description or described.get(each.id, ""),
             each.id in listed,
             [cards[place] for place in each.learners],
             each.mentions,

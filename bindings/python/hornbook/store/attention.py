@@ -13,6 +13,10 @@ _CONCERN: Final = '"outcome":"attention"'
 def concerns(db: Connection) -> dict[str, int]:
     """The number of such runs, by the place that they were filed under."""
     c = evidence.c
-    flagged = (c.kind == "run", type_coerce(c.content, Text).contains(_CONCERN))
+    flagged = (
+        c.kind == "run",
+        c.origin != "try_out",
+        type_coerce(c.content, Text).contains(_CONCERN),
+    )
     rows = db.execute(select(c.activity, func.count()).where(*flagged).group_by(c.activity))
     return {place: count for place, count in rows if place}

@@ -8,9 +8,9 @@ from typing import Final
 
 from hornbook._files import write_atomically
 from hornbook._packages import Package, open_package
-from hornbook.deployment import contents
 from hornbook.deployment.refresh.site import SavedPage, SiteRefresh, SiteReport
 from hornbook.deployment.refresh.visitor import Visitor
+from hornbook.library import contents
 from hornbook_kernel.errors import bad_request
 from hornbook_kernel.formats.kinds import recognise
 from hornbook_kernel.limits import MIB

@@ -1,7 +1,9 @@
 """The files that a course package carries, gathered so that it can be written again."""
 
+import io
 import json
-from collections.abc import Iterable
+import zipfile
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path, PurePosixPath
 from typing import Final
@@ -9,6 +11,8 @@ from typing import Final
 from hornbook._files import in_file
 from hornbook._packages import Package
 from hornbook_kernel.errors import HornbookError, limit_exceeded
+from hornbook_kernel.formats.agents import pick_agent
+from hornbook_kernel.formats.kinds import AGENT_FORMAT, PACKAGE_FORMAT
 from hornbook_kernel.formats.places import places
 from hornbook_kernel.formats.validation import validate
 from hornbook_kernel.limits import MIB
@@ -19,6 +23,9 @@ FILES: Final = ("files[].path", "files[].text_path")
 PAGES: Final = ("knowledge_bases[].websites[].snapshot[].path",)
 
 _MOST_BYTES: Final = 256 * MIB
+_READABLE_FILE: Final = 0o100644
+_OF_THE_FILE: Final = ("format", "format_version", "exported_at")
+_LONGEST_REF: Final = 64
 
 
 def document_file(path: str) -> str:
@@ -66,3 +73,24 @@ def carried(package: Package, routes: Iterable[str]) -> dict[str, bytes]:
 def json_bytes(document: Value) -> bytes:
     text = json.dumps(export(document), ensure_ascii=False, indent=2) + "\n"
     return text.encode("utf-8", "backslashreplace")
+
+
+def zipped(entries: Mapping[str, bytes]) -> bytes:
+    """The same entries always give the same bytes."""
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w") as archive:
+        for name, data in entries.items():
+            entry = zipfile.ZipInfo(name)
+            entry.external_attr = _READABLE_FILE << 16
+            archive.writestr(entry, data, zipfile.ZIP_DEFLATED)
+    return content.getvalue()
+
+
+def wrapped(document: Map, slug: str) -> Map:
+    """A package of one agent, which keeps every field that the agent had."""
+    name = pick_agent(document, None).name
+    fields: Map = document if document.get("format") == AGENT_FORMAT else {"graph": document}
+    agent = {key: value for key, value in fields.items() if key not in _OF_THE_FILE}
+    agent |= {"ref": slug[:_LONGEST_REF], "slug": slug, "name": name}
+    dated = {key: fields[key] for key in ("exported_at",) if key in fields}
+    return {"format": PACKAGE_FORMAT, "version": 1, "title": name, **dated, "agents": [agent]}

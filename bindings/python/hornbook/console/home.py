@@ -1,0 +1,85 @@
+"""`/console`: the packages that are served, and adding one."""
+
+import asyncio
+from functools import cache
+from importlib.resources import as_file, files
+from typing import Final
+
+from starlette.responses import Response
+
+from hornbook._files import in_file, unreadable
+from hornbook._packages import Package, open_package, package_of
+from hornbook.console.forms import Upload
+from hornbook.console.screens import Done, Screen, see_other
+from hornbook.console.visits import Visit
+from hornbook.library.contents import FILES, carried
+from hornbook.store import attention
+from hornbook_kernel.errors import HornbookError, bad_request
+from hornbook_kernel.formats.kinds import PACKAGE_FORMAT
+from hornbook_kernel.limits import MIB
+
+MOST_UPLOAD_BYTES: Final = 51 * MIB
+
+
+async def _show(visit: Visit) -> Response:
+    concerns = await visit.desk.store.read(attention.concerns)
+    return visit.page("home", examples=await asyncio.to_thread(_examples), concerns=concerns)
+
+
+async def _add_example(visit: Visit) -> Done:
+    examples = await asyncio.to_thread(_examples)
+    name = visit.form.choice("example", "The example", examples)
+    return await _add(visit, examples[name], name)
+
+
+async def _add_upload(visit: Visit) -> Done:
+    upload = visit.form.upload()
+    return await _add(visit, await asyncio.to_thread(uploaded_package, upload), upload.name)
+
+
+async def _add(visit: Visit, package: Package, name: str) -> Done:
+    added = await visit.desk.library.add(package, name)
+    return Done(f"Added “{added.title}”.", visit.address_of(added))
+
+
+async def _remove_set_aside(visit: Visit) -> Done:
+    ids = [served.id for served, _ in visit.shelf.set_aside]
+    await visit.desk.library.remove(visit.form.choice("package", "The package", ids))
+    return Done("The package is removed.")
+
+
+def uploaded_package(upload: Upload) -> Package:
+    """It can name no file on the server."""
+
+    def not_sent(path: str) -> bytes:
+        cause = "The package needs this file. Upload a .viable.zip that holds both"
+        raise unreadable(path, cause)
+
+    if not upload.content:
+        raise bad_request(f"{upload.name} is empty.")
+    try:
+        return package_of(upload.content, not_sent)
+    except HornbookError as error:
+        raise in_file(upload.name, error) from None
+
+
+@cache
+def _examples() -> dict[str, Package]:
+    with as_file(files("hornbook") / "examples") as folder:
+        opened = {file.name: open_package(file) for file in sorted(folder.glob("*.json"))}
+        return {
+            name: Package(package.document, carried(package, FILES).__getitem__)
+            for name, package in opened.items()
+            if package.document.get("format") == PACKAGE_FORMAT
+        }
+
+
+async def _without_slash(visit: Visit) -> Response:
+    return see_other(f"{visit.root}/console")
+
+
+_ACTIONS: Final = {"example": _add_example, "upload": _add_upload, "remove": _remove_set_aside}
+SCREENS: Final = (
+    Screen("/console", _show, _ACTIONS, MOST_UPLOAD_BYTES),
+    Screen("/console/", _without_slash),
+)

@@ -1,0 +1,42 @@
+"""The teacher's pages and the console's, as routes."""
+
+from starlette.routing import BaseRoute
+
+from hornbook.console import (
+    activities,
+    chat_pages,
+    courses,
+    home,
+    knowledge,
+    learner_work,
+    model,
+    people,
+    teacher,
+    versions,
+)
+from hornbook.console.desk import Desk
+from hornbook.console.screens import Screen
+from hornbook.console.signing_in import Door, sign_out, to_teacher
+
+
+def teacher_routes(desk: Desk) -> list[BaseRoute]:
+    return [
+        teacher.PAGE.route(desk, unsigned=Door().sign_in),
+        Screen("/teacher/signout", to_teacher).route(desk, unsigned=sign_out),
+        teacher.RECORDS.route(desk),
+    ]
+
+
+def console_routes(desk: Desk) -> list[BaseRoute]:
+    parts = (
+        home,
+        model,
+        courses,
+        activities,
+        people,
+        learner_work,
+        chat_pages,
+        knowledge,
+        versions,
+    )
+    return [screen.route(desk) for part in parts for screen in part.SCREENS]

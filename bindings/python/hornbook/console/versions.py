@@ -1,0 +1,96 @@
+"""A package's versions: downloading, restoring, replacing and removing."""
+
+import asyncio
+from typing import Final
+
+from starlette.responses import Response
+
+from hornbook.console.courses import PACKAGE
+from hornbook.console.home import MOST_UPLOAD_BYTES, uploaded_package
+from hornbook.console.learner_work import forget
+from hornbook.console.screens import Done, Screen
+from hornbook.console.visits import Visit, download
+from hornbook.library import contents
+from hornbook.library.admission import with_admission_of
+from hornbook.library.drafts import Draft, draft_of, imported
+from hornbook.library.shelf import ServedPackage
+from hornbook.store import library, sections
+from hornbook_kernel.errors import HornbookError, bad_request
+from hornbook_kernel.formats.kinds import PACKAGE_FORMAT
+
+_ALL_FILES: Final = (*contents.FILES, *contents.PAGES)
+
+
+async def _show(visit: Visit) -> Response:
+    history = await visit.desk.store.run(library.history, visit.package.id)
+    return visit.page("versions", history=history, kept=library.VERSIONS_KEPT)
+
+
+async def _download(visit: Visit) -> Response:
+    served = await _version(visit, visit.request.path_params["number"])
+    course = visit.course_of(visit.package)
+    stem = f"{course.course.code if course else served.agents[0].slug}-v{served.version}"
+    if served.document.get("format") != PACKAGE_FORMAT:
+        return download(f"{stem}.json", contents.json_bytes(served.document), "application/json")
+    return download(f"{stem}.viable.zip", await asyncio.to_thread(_zip, served), "application/zip")
+
+
+def _zip(served: ServedPackage) -> bytes:
+    files = contents.carried(served.package, _ALL_FILES)
+    return contents.zipped({contents.MANIFEST: contents.json_bytes(served.document), **files})
+
+
+async def _restore(visit: Visit) -> Done:
+    earlier = await _version(visit, visit.form.raw("number"))
+    # A file that lay beside the package may have gone since.
+    await asyncio.to_thread(contents.carried, earlier.package, _ALL_FILES)
+    return await _put_in_place(
+        visit, draft_of(earlier.content), f"Restored version {earlier.version}."
+    )
+
+
+async def _replace(visit: Visit) -> Done:
+    """A file may use the components that the operator allowed it, and an upload must not."""
+    if visit.package.is_from_file:
+        raise bad_request("This package is a file on the server. Replace that, and restart.")
+    upload = visit.form.upload()
+    draft = await asyncio.to_thread(lambda: imported(uploaded_package(upload), upload.name))
+    if visit.package.document.get("course") and not draft.document.get("course"):
+        raise bad_request(f"{upload.name} has no course. Add it as a package of its own.")
+    return await _put_in_place(visit, draft, f"Replaced with {upload.name}.")
+
+
+async def _put_in_place(visit: Visit, other: Draft, note: str) -> Done:
+    def edit(draft: Draft) -> None:
+        draft.document = with_admission_of(draft.document, other.document)
+        draft.files, draft.stored = other.files, other.stored
+
+    return Done(await visit.change(edit, note))
+
+
+async def _remove(visit: Visit) -> Done:
+    """Its learners go with it, so that no later course finds them under the same code."""
+    if visit.package.is_from_file:
+        raise bad_request("This package is a file on the server. Start the server without it.")
+    if not visit.form.is_on("sure"):
+        raise bad_request("Tick the box to show that you mean to erase it all.")
+    if course := visit.course_of(visit.package):
+        roll = await visit.roll()
+        await forget(visit, roll.learners)
+        for section in roll.sections:
+            await visit.desk.store.run(sections.remove, course.course.code, section.id)
+    await visit.desk.library.remove(visit.package.id)
+    return Done("The package is removed.", f"{visit.root}/console")
+
+
+async def _version(visit: Visit, number: str) -> ServedPackage:
+    if not (number.isascii() and number.isdecimal() and len(number) < 10):
+        raise HornbookError("version_not_found", "There is no such version.", 404)
+    return await visit.desk.library.earlier(visit.package, int(number))
+
+
+_ACTIONS: Final = {"restore": _restore, "replace": _replace, "remove": _remove}
+SCREENS: Final = (
+    Screen(f"{PACKAGE}/versions", _show, _ACTIONS, MOST_UPLOAD_BYTES),
+    Screen(f"{PACKAGE}/versions/{{number}}", _download),
+)

@@ -1,0 +1,87 @@
+"""What is served at one moment. A change to the library makes a new shelf."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from hornbook._packages import Package
+from hornbook.library.agents import NamedFile, ServedAgent, by_slug
+from hornbook.library.endpoints import Endpoint
+from hornbook.services import Services
+from hornbook.store.library import Version
+from hornbook_kernel.errors import HornbookError
+from hornbook_kernel.values import Map, as_map, as_text
+
+
+@dataclass(frozen=True, eq=False)
+class ServedPackage:
+    id: str
+    content: Version
+    file: Path
+    """Where it was read from or, for one that was added, a name for it."""
+    package: Package
+    agents: tuple[ServedAgent, ...]
+    services: Services
+    """Its own, so that its knowledge is indexed once."""
+    named: NamedFile | None
+    """The file as the server was given it, whatever has been changed since."""
+    is_saved: bool
+    """A file's own version reaches the store only when the next one does."""
+
+    @property
+    def version(self) -> int:
+        return self.content.number
+
+    @property
+    def name(self) -> str:
+        return self.file.name
+
+    @property
+    def document(self) -> Map:
+        return self.content.document
+
+    @property
+    def is_from_file(self) -> bool:
+        return self.named is not None
+
+    @property
+    def title(self) -> str:
+        document = self.document
+        titles = (as_map(document.get("course")).get("title"), *map(document.get, _TITLES))
+        return next(filter(None, map(as_text, titles)), self.name)
+
+
+_TITLES = ("title", "name")
+
+
+@dataclass(frozen=True, eq=False)
+class Shelf:
+    packages: tuple[ServedPackage, ...]
+    endpoint: Endpoint
+    models: Mapping[str, Any]
+    shared: Services
+    """What every package is served with, over its own services."""
+    set_aside: tuple[tuple[ServedPackage, str], ...] = ()
+    """Added packages that cannot be served, each with the reason."""
+
+    @cached_property
+    def agents(self) -> dict[str, ServedAgent]:
+        return by_slug(agent for served in self.packages for agent in served.agents)
+
+    @property
+    def has_model(self) -> bool:
+        return self.endpoint.source != "none"
+
+    def services(self, agent: ServedAgent) -> Services:
+        return self.holding(agent).services | self.shared
+
+    def holding(self, agent: ServedAgent) -> ServedPackage:
+        return next(served for served in self.packages if served.package is agent.package)
+
+    def package(self, id: str) -> ServedPackage:
+        for served in self.packages:
+            if served.id == id:
+                return served
+        raise HornbookError("package_not_found", "There is no such package.", 404)
