@@ -132,7 +132,7 @@ def gateway(
         )
         app = create_app(settings)
         complain("\n".join(_summary(settings, base_url(listener))))
-        serve_until_stopped(app, listener, _GRACE_SECONDS)
+        serve_until_stopped(app, listener, _GRACE_SECONDS, "upstream_error")
 
 
 def _provider(flag: str, url: str, key: str | None) -> "Provider":

@@ -7,10 +7,11 @@ import socket
 from typing import Final
 
 import uvicorn
-from starlette.types import ASGIApp
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from uvicorn.protocols.http.h11_impl import H11Protocol
 
 from hornbook.hosting.bodies import RECEIVE_SECONDS
+from hornbook.hosting.responses import json_response
 from hornbook_kernel.errors import HornbookError, bad_request
 
 MOST_CONNECTIONS: Final = 1000
@@ -40,10 +41,15 @@ def base_url(listener: socket.socket) -> str:
     return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
 
 
-def serve_until_stopped(app: ASGIApp, listener: socket.socket, grace_seconds: int) -> None:
-    """On SIGINT or SIGTERM, requests under way get so long to finish, and then this returns."""
+def serve_until_stopped(
+    app: ASGIApp, listener: socket.socket, grace_seconds: int, error_type: str = "provider_error"
+) -> None:
+    """On SIGINT or SIGTERM, requests under way get so long to finish, and then this returns.
+
+    One that is still unanswered gets a 503, whose `type` is the one that the app gives its 5xx.
+    """
     config = uvicorn.Config(
-        app,
+        _answering_at_a_stop(app, error_type),
         http=_BoundedConnection,
         ws="none",
         log_level="warning",
@@ -59,6 +65,28 @@ def serve_until_stopped(app: ASGIApp, listener: socket.socket, grace_seconds: in
     # What is loaded by now lives as long as the process, so the collector need not visit it.
     gc.freeze()
     server.run([listener])
+
+
+def _answering_at_a_stop(app: ASGIApp, error_type: str) -> ASGIApp:
+    """uvicorn cancels what outlasts the grace, and would answer it with a 500 and a traceback."""
+    message = "The server stopped before it could answer. Try again."
+    body = {"error": {"message": message, "type": error_type, "code": "server_stopping"}}
+
+    async def answering(scope: Scope, receive: Receive, send: Send) -> None:
+        has_begun = scope["type"] != "http"
+
+        async def sending(part: Message) -> None:
+            nonlocal has_begun
+            has_begun = True
+            await send(part)
+
+        try:
+            await app(scope, receive, sending)
+        except asyncio.CancelledError:
+            if not has_begun:
+                await json_response(body, 503, {"Retry-After": "1"})(scope, receive, send)
+
+    return answering
 
 
 class _BoundedConnection(H11Protocol):
