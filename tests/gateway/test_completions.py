@@ -87,6 +87,20 @@ def test_a_reviewer_that_is_down_gives_the_fallback(gateway):
     assert reply.viable["why"] == "VERIFICATION_ERROR"
 
 
+def test_the_log_says_why_a_review_failed_and_does_not_quote_it(gateway, capsys):
+    gateway(HINT, error(404, "No model can read: my secret")).ask()
+    log = capsys.readouterr().out
+    failed = json.loads(log.splitlines()[0])
+    assert (failed["code"], failed["status"], "secret" in log) == ("check_failed", 404, False)
+
+
+def test_no_model_is_told_a_learners_name(gateway):
+    served = gateway("It is 56.", HINT, "PASS")
+    messages = [{"role": "user", "name": "Ada", "content": "What is 7 x 8?"}]
+    served.client.chat.completions.create(model="tutor", messages=messages, user="Ada")
+    assert [b"Ada" in request.content for request in served.endpoint.requests] == [False] * 3
+
+
 def test_a_review_is_adapted_and_sent_again(gateway):
     busy = error(429, "Slow down", {"Retry-After": "0"})
     served = gateway(HINT, error(400, "Unsupported parameter: max_tokens"), busy, "PASS")

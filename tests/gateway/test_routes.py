@@ -6,6 +6,7 @@ import pytest
 
 from hornbook_kernel.gateway.activities import Activity
 from hornbook_kernel.gateway.policy import Policy
+from tests.endpoint import error
 
 CHAT = "/v1/chat/completions"
 BODY = {"model": "tutor", "messages": [{"role": "user", "content": "Hi"}]}
@@ -131,3 +132,9 @@ def test_instructions_keep_what_is_for_the_teacher_apart(gateway):
     misfit = ask(teaching={"goal": "Add.", "help": "lots"})
     assert (misfit["settings"]["goal"], misfit["settings"]["help"]) == ("Add.", None)
     assert len(misfit["errors"]) == 1
+
+
+def test_a_rewrite_that_upstream_refuses_is_no_fault_of_the_request(gateway):
+    served = gateway(error(404, "No such model."))
+    checked = served.http.post("/v1/check", json={"reply": "It is 56.", "rewrite": 1})
+    assert (checked.status_code, checked.json()["outcome"]) == (200, "unverified")

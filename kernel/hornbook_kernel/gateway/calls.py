@@ -65,7 +65,8 @@ def read_call(body: Map, activity: Activity, section: str | None, policy: Policy
     teaching = resolve(activity.teaching, section, wording)
     note = teaching_note(teaching.text, wording) if teaching else ""
     tools_off = as_list(teaching.context.get("tools_off")) if teaching else []
-    upstream = _without_tools(anonymous(body), tools_off) | {"messages": _taught(messages, note)}
+    sent = _taught([*map(_unnamed, messages)], note)
+    upstream = _without_tools(anonymous(body), tools_off) | {"messages": sent}
 
     wants_json = as_map(body.get("response_format")).get("type") in ("json_object", "json_schema")
     why_relayed = _why_relayed(policy, wants_json)
@@ -93,6 +94,12 @@ def read_call(body: Map, activity: Activity, section: str | None, policy: Policy
 
 def anonymous(body: Map) -> Map:
     return _without(body, *_IDENTITY)
+
+
+def _unnamed(message: Value) -> Value:
+    """A model reads a message's `name`. Only a `user`'s is a learner's (GATE-2)."""
+    fields = as_map(message)
+    return _without(fields, "name") if fields.get("role") == "user" else message
 
 
 def _why_relayed(policy: Policy, wants_json: bool) -> str | None:

@@ -34,6 +34,7 @@ _ROUTES: Final[dict[str, _Handler]] = {
     "POST /v1/embeddings": routes.embeddings,
     "POST /v1/check": routes.check,
     "POST /v1/teaching/instructions": routes.instructions,
+    "POST /v1/misconceptions": routes.misconceptions,
     "GET /teacher": teacher,
     r"\w+ /v1/responses(/.*)?": routes.responses,
 }

@@ -7,9 +7,11 @@ from typing import Any, Final
 
 from hornbook._checks import check_reply_async
 from hornbook.gateway.upstream import Upstream, json_in
+from hornbook.hosting.log import log_line
 from hornbook.services.openai.adaptation import LASTING, chat_body, next_change
 from hornbook.services.openai.retries import PASSING_STATUSES, is_out_of_credit, wait_before_retry
 from hornbook_kernel.chat.failures import error_in, is_blocked, provider_error, reason_of
+from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.requests import ChatRequest
 from hornbook_kernel.values import Map, as_map, export
 
@@ -29,9 +31,15 @@ class Checker:
 
         async def chat(request: ChatRequest) -> dict[str, Any]:
             # With no model named, the reviewer writes the rewrites too.
-            if self._reviewer and (request.purpose == "review" or not asked.get("model")):
-                return await self._chat(self._reviewer, request, {}, deadline)
-            return await self._chat(self._upstream, request, headers, deadline)
+            is_reviewers = request.purpose == "review" or not asked.get("model")
+            try:
+                if self._reviewer and is_reviewers:
+                    return await self._chat(self._reviewer, request, {}, deadline)
+                return await self._chat(self._upstream, request, headers, deadline)
+            except HornbookError as error:
+                # The caller sees only a fallback, so the operator has nothing else to go on.
+                log_line(code="check_failed", reason=error.code, status=error.status)
+                raise
 
         options = export(asked)
         options["reviewer_model"] = options.pop("reviewer")
@@ -69,4 +77,5 @@ class Checker:
                 await asyncio.sleep(wait)
             else:
                 reason = reason_of(error_in(said) or said or "no reason given")
-                raise provider_error(f"`{request.model}` answered HTTP {answer.status}: {reason}")
+                message = f"`{request.model}` answered HTTP {answer.status}: {reason}"
+                raise provider_error(message, 502 if answer.is_success else answer.status)

@@ -1,13 +1,14 @@
 """`GET /teacher`: the teacher's page for one activity, from all of its records."""
 
 import asyncio
-from typing import Final
+from typing import Any, Final
 
 from starlette.responses import HTMLResponse
 
 from hornbook._classes import suggest_changes
 from hornbook.gateway.parts import Parts
 from hornbook.gateway.visits import Visit
+from hornbook.misconceptions import known_misconceptions
 from hornbook.reports.pages import render
 from hornbook.reports.teacher import teacher_view
 from hornbook.store import evidence
@@ -27,7 +28,7 @@ async def teacher(parts: Parts, visit: Visit) -> None:
         raise HornbookError("no_records", "This gateway keeps no records: see --data-dir.", 404)
     await parts.keeper.finish()
     store, settings = parts.keeper.store, parts.settings
-    names = [name or _UNNAMED for name in await store.run(evidence.activities)]
+    names = [name or _UNNAMED for name in await store.read(evidence.activities)]
     chosen = visit.request.query_params.get("activity")
     if not chosen and len(names) > 1:
         page = render("activities.html", title="Choose an activity", names=names, unnamed=_UNNAMED)
@@ -36,7 +37,7 @@ async def teacher(parts: Parts, visit: Visit) -> None:
             raise HornbookError("no_records", "There are no records of that activity.", 404)
         chosen = chosen or next(iter(names), _UNNAMED)
         name = None if chosen == _UNNAMED else chosen
-        kept = await store.run(
+        kept = await store.read(
             lambda db: [e for e in evidence.read(db, name) if e.activity == name]
         )
         activity = settings.activities.get(chosen, settings.activity)
@@ -48,10 +49,6 @@ def _page(name: str | None, activity: Activity, kept: list[evidence.Evidence]) -
     runs = [each.document for each in kept if each.kind == "run"]
     records = [each.document for each in kept if each.kind == "record"]
     teaching = activity.teaching or (runs[-1].get("teaching") if runs else None)
-    return teacher_view(
-        teaching=teaching,
-        records=records,
-        runs=runs,
-        title=activity.title or name,
-        suggestions=suggest_changes(teaching=teaching, runs=runs, records=records),
-    )
+    found: dict[str, Any] = {"teaching": teaching, "records": records, "runs": runs}
+    found["known_misconceptions"] = known_misconceptions(records)
+    return teacher_view(**found, title=activity.title or name, suggestions=suggest_changes(**found))
