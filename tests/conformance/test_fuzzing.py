@@ -1,16 +1,21 @@
 """The fuzzer finds wrong ports, shrinks what it finds, and lets the kernel be."""
 
 import json
+import shlex
+import sys
+from dataclasses import replace
 from functools import cache
 
 import pytest
 
 import hornbook_kernel
 from hornbook.cli import main
+from hornbook.conformance import program
 from hornbook.conformance.cases import read_folder
 from hornbook.conformance.runner import run_cases
 from hornbook.fuzzing.hunt import hunt
 from hornbook.fuzzing.meaning import MEANING
+from hornbook_kernel.errors import HornbookError
 from tests.ports.wrong import MISTAKES, command
 
 
@@ -59,3 +64,39 @@ def test_the_command_prints_cases_that_are_ready_and_the_same_for_a_seed(capsys,
         json.dumps({"suite": "vetting", "version": 1, "cases": found})
     )
     assert [main(["conformance", "--dir", str(tmp_path), *who]) for who in ([], port)] == [0, 1]
+
+
+def crashing_on(word):
+    """A port that exits on any request that has the word."""
+    source = (
+        "import sys, hornbook_kernel\n"
+        f"for line in sys.stdin: print(sys.exit(3) if {word!r} in line"
+        " else hornbook_kernel.call(line), flush=True)"
+    )
+    return shlex.join([sys.executable, "-c", source])
+
+
+def test_a_port_that_is_given_up_on_is_blamed_only_for_what_it_was_asked(monkeypatch):
+    monkeypatch.setattr(program, "_MOST_BREAKDOWNS", 4)
+
+    with program.Program(crashing_on("round")) as port:
+        found = hunt(cases("expressions"), port, 1500, 1, lambda: None)
+
+    assert found.abandoned == {"expressions"}
+    assert {each.problems for each in found.findings.values()} == {
+        ("The program exited with status 3.",)
+    }
+    assert all("round" in json.dumps(each.case.input) for each in found.findings.values())
+
+
+def test_cases_from_which_nothing_grows_are_refused():
+    barren = replace(cases("graph")[0], suite="vetting", input={})
+
+    with pytest.raises(HornbookError, match="No input can be grown"):
+        hunt([barren], hornbook_kernel.call, 1, 1, lambda: None)
+
+
+@pytest.mark.parametrize("flags", ["--require verdicts", "--html page.html", "--impl another"])
+def test_a_flag_that_fuzzing_would_ignore_is_refused(capsys, flags):
+    assert main(["conformance", "--impl", "port", "--fuzz", "1", *flags.split()]) == 1
+    assert "It takes one --impl" in capsys.readouterr().err

@@ -117,9 +117,10 @@ def conformance(
         known_failures=() if known_failures is None else set(read_case_names(known_failures)),
     )
     if inputs is not None:
-        if len(commands or ()) != 1 or junit or html:
+        if len(commands or ()) != 1 or junit or html or required or known_failures:
             raise typer.BadParameter(
-                "It takes one --impl, and no --junit or --html.", param_hint="--fuzz"
+                "It takes one --impl, and no --junit, --html, --require or --known-failures.",
+                param_hint="--fuzz",
             )
         _fuzz(
             folder,

@@ -37,8 +37,14 @@ def fuzz(
         for suite, inputs in found.compared.items():
             say(f"{suite}: {counted(inputs, 'input')}")
         if found.unsupported:
-            say(f"Unsupported: {', '.join(sorted(found.unsupported))}")
+            say(f"Unsupported: {_listed(found.unsupported)}")
         say(f"\n{counted(len(findings), 'disagreement')}, with the seed {seed}.")
+    if found.abandoned:
+        complain(f"The port kept breaking down, so these ended early: {_listed(found.abandoned)}.")
     if not found.compared:
         complain("No input was compared: the port supports no suite that can be fuzzed.")
     return bool(found.compared) and not findings
+
+
+def _listed(suites: set[str]) -> str:
+    return ", ".join(sorted(suites))

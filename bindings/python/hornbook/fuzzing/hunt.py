@@ -19,7 +19,7 @@ from hornbook_kernel.errors import HornbookError, bad_request
 from hornbook_kernel.values import Map, Value, as_map, json_text, parse_json
 
 _TRIES_TO_SHRINK: Final = 1500
-_TRIES_IF_IT_BROKE: Final = 5
+_TRIES_TO_GROW: Final = 1000
 _LONGEST_SEED: Final = 4000
 _NOT_AN_OUTCOME: Final = ("bad_request", "internal_error", "limit_exceeded")
 
@@ -40,6 +40,8 @@ class Finding:
 class Hunt:
     compared: Counter[str] = field(default_factory=Counter)
     unsupported: set[str] = field(default_factory=set)
+    abandoned: set[str] = field(default_factory=set)
+    """The suites on which the port broke down so often that it is no longer asked."""
     findings: dict[str, Finding] = field(default_factory=dict)
 
 
@@ -69,6 +71,10 @@ def hunt(
                 del seeds[suite]
             found.unsupported.add(suite)
             continue
+        if not _was_asked(result):
+            del seeds[suite]
+            found.abandoned.add(suite)
+            continue
         found.compared[suite] += 1
         on_input()
         if result.outcome == "failed":
@@ -86,7 +92,7 @@ def _can_seed(case: Case) -> bool:
 
 def _generated(seeds: Sequence[Case], rng: Random) -> tuple[Case, Case]:
     """A seed, and a case grown from it that expects what the kernel does."""
-    while True:
+    for _ in range(_TRIES_TO_GROW):
         seed = rng.choice(seeds)
         given: Value = seed.input
         if seed.suite == "expressions" and rng.random() < 0.8:
@@ -96,6 +102,7 @@ def _generated(seeds: Sequence[Case], rng: Random) -> tuple[Case, Case]:
                 given = mutated(given, rng.choice(seeds).input, rng)
         if case := _expecting(seed, given):
             return seed, case
+    raise bad_request(f"No input can be grown from the chosen cases of `{seeds[0].suite}`.")
 
 
 def _expecting(like: Case, given: Value) -> Case | None:
@@ -127,6 +134,11 @@ def _put(case: Case, port: Implementation) -> CaseResult:
     return run_cases([case], port).cases[0]
 
 
+def _was_asked(result: CaseResult) -> bool:
+    """A failure has no input when the runner has given up on the port."""
+    return result.outcome != "failed" or result.input is not None
+
+
 def _smallest(case: Case, result: CaseResult, port: Implementation) -> Finding:
     smallest = Finding(case, result.problems)
 
@@ -136,11 +148,10 @@ def _smallest(case: Case, result: CaseResult, port: Implementation) -> Finding:
         # Staying with the same kind of outcome keeps a wrong value from shrinking to a typo.
         if not simpler or simpler.expect.keys() != case.expect.keys():
             return False
-        if (again := _put(simpler, port)).outcome == "failed":
+        again = _put(simpler, port)
+        if differs := again.outcome == "failed" and _was_asked(again):
             smallest = Finding(simpler, again.problems)
-        return again.outcome == "failed"
+        return differs
 
-    # Each try at a crash or a hang costs a restart, and the port has only so many.
-    broke = result.problems[0].startswith(("The program", "Not asked"))
-    shrunk(case.input, still_differs, _TRIES_IF_IT_BROKE if broke else _TRIES_TO_SHRINK)
+    shrunk(case.input, still_differs, _TRIES_TO_SHRINK)
     return smallest
