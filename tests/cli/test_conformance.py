@@ -7,6 +7,7 @@ from xml.etree import ElementTree
 import pytest
 from bs4 import BeautifulSoup
 
+from hornbook.conformance import export
 from hornbook.conformance.cases import read_folder
 from hornbook.conformance.levels import all_levels
 from tests.ports import unruly, wrong
@@ -214,3 +215,9 @@ def test_an_export_is_the_same_edition_with_its_spec_and_schemas(hornbook, tmp_p
     assert edition.hash in readme
     for name in [*re.findall(r"\]\((.+?)\)", readme), "schemas/suite.schema.json"]:
         assert (tmp_path / "kit" / name).is_file()
+
+
+def test_an_export_that_fails_leaves_nothing_in_the_way(hornbook, tmp_path, monkeypatch):
+    monkeypatch.setitem(export._FOLDERS, "spec", tmp_path / "gone")
+    assert hornbook("conformance", "--export", "kit").status == 1
+    assert list((tmp_path / "kit").iterdir()) == []

@@ -1,8 +1,10 @@
 """Writing out everything that a port's own tests need, so that they need no Python."""
 
 import shutil
+from importlib import metadata
 from importlib.resources import files
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Final
 
 from hornbook.conformance.cases import BUNDLED_SUITES, read_folder
@@ -18,7 +20,7 @@ _FOLDERS: Final = {
 _README: Final = """\
 # Hornbook's conformance suites
 
-Version {edition.version}, `{edition.hash}`: {count:,} cases. MIT licence.
+Version {edition.version}, `{edition.hash}`: {count:,} cases. [MIT licence](LICENSE).
 
 | Path | Holds |
 | --- | --- |
@@ -35,7 +37,8 @@ To test a port in its own language:
 3. Match the result against the case's `expect`, as `spec/suites.md` says.
 
 Cases tagged `wording` or `lone-surrogate` are optional. Quote the version and the hash with any
-claim. `hornbook conformance --export FOLDER` wrote these files.
+claim. `hornbook conformance --export FOLDER` wrote these files. Links to `docs/` and `kernel/` are
+to Hornbook's repository, and a port needs neither.
 """
 
 
@@ -47,13 +50,24 @@ def export_suites(folder: str) -> str:
         # Files left from another edition would be read as part of this one.
         if target.exists() and any(target.iterdir()):
             raise _unwritable(folder, "The folder must be new or empty")
-        for name, source in _FOLDERS.items():
-            shutil.copytree(source, target / name, copy_function=shutil.copyfile)
-        readme = _README.format(edition=edition, count=len(cases))
-        (target / "README.md").write_text(readme, encoding="utf-8")
+        target.mkdir(parents=True, exist_ok=True)
+        # A part of the suites would pass for all of them.
+        with TemporaryDirectory(dir=target) as staged:
+            _write(Path(staged), _README.format(edition=edition, count=len(cases)))
+            for part in list(Path(staged).iterdir()):
+                part.rename(target / part.name)
     except OSError as error:
         raise _unwritable(folder, error.strerror or "Some files could not be copied") from None
     return f"Wrote suites {edition}, {len(cases)} cases, to {folder}."
+
+
+def _write(folder: Path, readme: str) -> None:
+    for name, source in _FOLDERS.items():
+        shutil.copytree(source, folder / name, copy_function=shutil.copyfile)
+    for path in metadata.files("hornbook") or []:
+        if path.parent.name == "licenses":
+            (folder / path.name).write_bytes(path.read_binary())
+    (folder / "README.md").write_text(readme, encoding="utf-8")
 
 
 def _unwritable(folder: str, cause: str) -> HornbookError:
