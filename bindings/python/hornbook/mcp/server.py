@@ -74,10 +74,12 @@ async def _call_tool(context: Context, call: types.CallToolRequestParams) -> typ
         answer = await _answer(tool, call.arguments or {}, context)
     except HornbookError as error:
         return types.CallToolResult(content=[_text(_failure(error))], is_error=True)
-    data = _writable(json.dumps(answer.data, ensure_ascii=False, indent=2))
-    result = types.CallToolResult(content=[_text(f"{answer.summary}\n\n{data}")])
+    told = json.dumps(answer.brief or answer.data, ensure_ascii=False, indent=2)
+    result = types.CallToolResult(content=[_text(f"{answer.summary}\n\n{told}")])
     if context.protocol_version >= _FIRST_WITH_STRUCTURE:
-        result.structured_content = json.loads(data)
+        result.structured_content = json.loads(
+            _writable(json.dumps(answer.data, ensure_ascii=False))
+        )
     if tool.view and client_supports_apps(context):
         result.meta = {views.CONTENT_KEY: views.content(tool.view, answer.shown)}
     return result

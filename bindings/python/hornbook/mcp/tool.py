@@ -18,6 +18,8 @@ class Answer:
     data: Json
     shown: Mapping[str, object] = field(default_factory=dict)
     """What the tool's view is filled with."""
+    brief: Json | None = None
+    """A shorter form of large data, for the text. The structured content is still whole."""
 
 
 Call: TypeAlias = Callable[[Json, Progress], Awaitable[Answer]]
