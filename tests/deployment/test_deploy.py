@@ -142,6 +142,20 @@ def test_a_folder_in_use_needs_force_and_keeps_its_own_files(deploy):
     assert Path("out/.env").read_text() == "Mine"
 
 
+def test_a_knowledge_file_left_from_before_is_named(deploy):
+    Path("notes").mkdir()
+    for name in ("guide.md", "answers.md"):
+        Path("notes", name).write_text("Some words.")
+    flags = ("python", DESK, "--knowledge", "kb=notes", "--force")
+    assert "left from before" not in deploy(*flags).err
+
+    Path("notes/answers.md").unlink()
+
+    assert re.findall(r"(\S+) is left from before", deploy(*flags).err) == [
+        "knowledge/kb/answers.md"
+    ]
+
+
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [

@@ -123,3 +123,9 @@ def test_a_document_that_cannot_be_served_is_refused(hornbook, save, document, c
     assert (ran.status, ran.out) == (1, "")
     assert "bad.json" in ran.err
     assert cause in ran.err
+
+
+def test_the_next_command_keeps_the_models_that_were_chosen(inspect):
+    flags = ("--reviewer-model", "big one", "--map", "a=b", "--map", "c=d")
+    command = inspect(package(CHECKED), *flags)["next"]["command"]
+    assert command.endswith(" --reviewer-model 'big one' --map a=b --map c=d")

@@ -30,7 +30,7 @@ def inspect(
     from hornbook.deployment import inspection
 
     models, folders = shared.model_plan(), shared.knowledge_folders()
-    found = inspection.inspect(package, models, target, folders)
+    found = inspection.inspect(package, models, target, folders, _flags(shared))
     if as_json:
         say_json(found)
         return
@@ -85,6 +85,14 @@ def deploy(
         complain(f"warning: {warning}")
     say(f"Wrote {out}. {written['store']['says']}\n{written['tested']}")
     say(f"The commands to start it are in {written['readme']}.")
+
+
+def _flags(shared: ModelOptions) -> Iterator[str]:
+    """The options as they were typed."""
+    for name, given in vars(shared).items():
+        flag = "--map" if name == "renames" else f"--{name.replace('_', '-')}"
+        for value in [given] if isinstance(given, str) else given or ():
+            yield from (flag, value)
 
 
 def _sections(found: dict[str, Any]) -> Iterator[tuple[str, list[str]]]:
