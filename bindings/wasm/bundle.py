@@ -12,5 +12,6 @@ if __name__ == "__main__":
     if len(sys.argv) not in (2, 3):
         sys.exit(__doc__)
     folder, *python = sys.argv[1:]
-    note = write_bundle(Path(folder), Path(__file__).parent / "node_modules/pyodide", *python)
+    pyodide = Path(__file__).parent / "node_modules/pyodide"
+    note = write_bundle(Path(folder), pyodide, python[0] if python else None)
     print(f"Wrote the bundle in {folder}. {note}")

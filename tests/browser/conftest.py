@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from hornbook.browser.bundle import write_bundle
+from tests.chromium import browser  # noqa: F401
 from tests.needs import missing
 
 

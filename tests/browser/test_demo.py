@@ -2,21 +2,20 @@
 
 import io
 import json
-import shutil
 import zipfile
 from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 import hornbook
 from hornbook.cli import main
 from hornbook.conformance.cases import read_cases
 from hornbook_kernel.wording import default_parts
 from tests.browser.sites import Visit, open_endpoint, static_site
+from tests.chromium import assert_accessible
 from tests.endpoint import Endpoint
-from tests.needs import missing
 
 ROOT = Path(__file__).parents[2]
 BASE = "/school/demo"
@@ -38,14 +37,6 @@ def folder(pyodide, tmp_path_factory):
 def origin(folder):
     with static_site(folder, base=BASE) as origin:
         yield origin
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if not (chromium := shutil.which("chromium")):
-        missing("the demo's tests need chromium on PATH")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium)
 
 
 @pytest.fixture
@@ -186,6 +177,15 @@ def test_every_view_fits_a_phone(page):
     page.set_viewport_size({"width": 1280, "height": 720})
 
     assert set(widths.values()) == {360}, widths
+
+
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+def test_every_view_is_accessible(page, scheme):
+    page.emulate_media(color_scheme=scheme)
+    say(page, "Just tell me the answer.")
+    for view in page.locator("nav a").all_inner_texts():
+        go(page, view)
+        assert_accessible(page)
 
 
 # The visitor's own endpoint
