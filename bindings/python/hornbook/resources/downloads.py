@@ -23,6 +23,7 @@ _PAGE_ENDINGS: Final = ("", ".html", ".htm")
 class Downloads:
     def __init__(self, resource: str, transport: httpx.BaseTransport | None) -> None:
         self._transport = transport
+        self._client: httpx.Client | None = None
         self._way_round = (
             f"download it yourself and run `hornbook resources get {resource} --from PATH`"
         )
@@ -36,7 +37,7 @@ class Downloads:
     @contextmanager
     def open(self, url: str, name: str) -> Iterator[Body]:
         try:
-            with self._client() as client, client.stream("GET", url) as response:
+            with self._connected().stream("GET", url) as response:
                 if not response.is_success:
                     raise self._failed(url, f"it answered with status {response.status_code}")
                 is_page = response.headers.get("content-type", "").startswith("text/html")
@@ -59,11 +60,18 @@ class Downloads:
             ],
         )
 
-    def _client(self) -> httpx.Client:
-        timeout = httpx.Timeout(_SILENT_SECONDS, connect=_CONNECT_SECONDS)
-        return httpx.Client(
-            transport=self._transport, headers=_HEADERS, timeout=timeout, follow_redirects=True
+    def close(self) -> None:
+        if self._client is not None:
+            self._client.close()
+
+    def _connected(self) -> httpx.Client:
+        self._client = self._client or httpx.Client(
+            transport=self._transport,
+            headers=_HEADERS,
+            timeout=httpx.Timeout(_SILENT_SECONDS, connect=_CONNECT_SECONDS),
+            follow_redirects=True,
         )
+        return self._client
 
     def _failed(self, url: str, cause: str) -> HornbookError:
         advice = f"Check the connection and try again, or {self._way_round}."

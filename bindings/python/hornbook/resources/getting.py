@@ -1,6 +1,7 @@
 """Getting a copy: the gate, then the copy that is here, or else a new one."""
 
 import time
+from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, TypedDict, Unpack
@@ -95,7 +96,9 @@ def _replace(
         if connector.fetches_all:
             settled = dict(connector.fetch_options)
         try:
-            copy = _fetch(resource, part, licence, settled, earlier, options)
+            copy = _fetch(resource, part, licence, settled, options)
+            if not options.get("refresh"):
+                _refuse_a_worse(copy, earlier)
         except HornbookError as error:
             kept = [f"The copy of {earlier.fetched_at[:10]} is kept."] if earlier else []
             details = [*error.details, *kept]
@@ -109,14 +112,13 @@ def _fetch(
     part: Path,
     licence: AcceptedLicence,
     settled: dict[str, str],
-    earlier: Copy | None,
     options: FetchOptions,
 ) -> Copy:
     connector, path = resource.connector, options.get("from_path")
     taken_from = str(Path(path).expanduser().absolute()) if path else None
-    origin = _origin(connector.id, taken_from, earlier, options)
+    origin = _origin(connector.id, taken_from, options)
     source = Source(origin, part, settled, options.get("on_progress") or (lambda *_: None))
-    with explained(connector.id, taken_from, lambda: source.files[-1:]):
+    with closing(origin), explained(connector.id, taken_from, lambda: source.files[-1:]):
         connector.fetch(source)
     if source.missing and not source.saved:
         message = f"{taken_from} holds none of the files of `{connector.id}`."
@@ -141,16 +143,18 @@ def _fetch(
     return copy
 
 
-def _origin(
-    resource: str, taken_from: str | None, earlier: Copy | None, options: FetchOptions
-) -> Origin:
+def _refuse_a_worse(copy: Copy, earlier: Copy | None) -> None:
+    if earlier is None or earlier.caveat is not None or copy.caveat is None:
+        return
+    code = "resource_file_missing" if copy.missing else "resource_hash_mismatch"
+    raise HornbookError(code, copy.caveat, 400, ["To take it all the same, add --refresh."])
+
+
+def _origin(resource: str, taken_from: str | None, options: FetchOptions) -> Origin:
     if taken_from is None:
         from hornbook.resources.downloads import Downloads
 
         return Downloads(resource, options.get("transport"))
     from hornbook.resources.own_download import OwnDownload
 
-    # A file saved again has another hash and the same data, so it is taken, with a caveat.
-    # It takes the place of the very file that was pinned only when the user insists.
-    is_good = earlier is not None and not earlier.differing
-    return OwnDownload(Path(taken_from), may_differ=options.get("refresh", False) or not is_good)
+    return OwnDownload(Path(taken_from))

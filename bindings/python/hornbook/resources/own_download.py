@@ -27,8 +27,8 @@ _READ_FAULTS: Final = (
 class OwnDownload:
     """A file is found by its name. Of several, the one whose path ends most like its address."""
 
-    def __init__(self, path: Path, may_differ: bool) -> None:
-        self._path, self._may_differ = path, may_differ
+    def __init__(self, path: Path) -> None:
+        self._path = path
         self._is_zip = path.suffix.lower() == ".zip" and path.is_file()
         self._is_taken = False
         with self._reading(path):
@@ -58,13 +58,10 @@ class OwnDownload:
             yield self._blocks(opened.enter_context(file), path), size or None
 
     def differs(self, url: str, found: str, pinned: str) -> None:
-        if not self._may_differ:
-            message = f"The file from {self._path} is not the pinned one, {url}"
-            details = [
-                f"Its SHA-256 is {found}, not {pinned}.",
-                "To take it anyway, add --refresh.",
-            ]
-            raise HornbookError("resource_hash_mismatch", message, 400, details)
+        """A file saved again has another hash and the same data. Results carry a caveat."""
+
+    def close(self) -> None:
+        """Each file is closed as it is read."""
 
     def _listed(self) -> list[str]:
         if self._is_zip:

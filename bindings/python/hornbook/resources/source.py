@@ -33,6 +33,8 @@ class Origin(Protocol):
     def differs(self, url: str, found: str, pinned: str) -> None:
         """Told that a file's hash is not the pinned one. It may raise."""
 
+    def close(self) -> None: ...
+
 
 class Source:
     """`name` is how a file is known in a user's own download: by default, its address's end."""

@@ -33,7 +33,7 @@ def fetch(source: Source) -> None:
         if source.has(asked, told):
             sections = {row["section"]: row["text"].strip() for row in csv_rows(source.read(told))}
             questions += _questions(story, list(csv_rows(source.read(asked))), sections)
-    if questions:
+    if questions or not source.missing:
         source.save("questions.jsonl", as_json_lines(map(asdict, questions)))
 
 

@@ -1,0 +1,1 @@
+from tests.resources.makers import makers  # noqa: F401
