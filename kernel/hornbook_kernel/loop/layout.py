@@ -6,7 +6,7 @@ from typing import Final, Literal, TypeAlias
 
 from hornbook_kernel.loop.records import Artifact, Memory
 from hornbook_kernel.loop.shapes import invalid_record
-from hornbook_kernel.values import utf8_length
+from hornbook_kernel.values import WHITESPACE, utf8_length
 
 Place: TypeAlias = tuple[str, ...]
 """The names of some folders, and then of a file."""
@@ -52,9 +52,10 @@ def segment(record: Mapping[str, object], key: str) -> str:
 
 
 def as_segment(text: str) -> str:
-    """An id made from any text: the text itself, wherever `segment` takes that."""
-    name = _UNUSABLE.sub("-", text).encode()[: _MOST_BYTES - 1].decode(errors="ignore").strip(". ")
-    return f"_{name}" if not name.strip() or _WINDOWS_DEVICE.match(name) else name
+    """An id made from any text, changed only as far as `segment` needs."""
+    head = _UNUSABLE.sub("-", text).encode()[: _MOST_BYTES - 1].decode(errors="ignore")
+    name = head.strip(f".{WHITESPACE}")
+    return f"_{name}" if not name or _WINDOWS_DEVICE.match(name) else name
 
 
 def _fault(name: str) -> str | None:

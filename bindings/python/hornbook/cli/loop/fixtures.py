@@ -36,7 +36,7 @@ def evaluate_packet(
     sample_history: _SampleHistory = False,
     as_json: AsJson = False,
 ) -> None:
-    """Measure packets on fixtures, with the store and without.
+    """Measure packets with the store and without.
 
     The input is optional, and may give referenceTime, maxMemories and maxArtifacts.
     """
@@ -66,7 +66,7 @@ def run_candidate_search(
     sample_history: _SampleHistory = False,
     as_json: AsJson = False,
 ) -> None:
-    """Choose a policy on some fixtures, and try it on the rest."""
+    """Choose a policy, and try it on held-out fixtures."""
     from hornbook.loop import benchmarks, search_runs, store
     from hornbook_kernel.loop import layout, search, shapes
 
@@ -102,7 +102,7 @@ def build_fixture_artifacts(
     out: Annotated[str, typer.Option(metavar="FOLDER", help="Where to write.")] = "docs/generated",
     as_json: AsJson = False,
 ) -> None:
-    """Write the authored fixtures' schemas, JSON and pages."""
+    """Write the authored fixtures and their schemas."""
     from pathlib import Path
 
     from hornbook._files import write_atomically

@@ -26,7 +26,7 @@ def query_history(
     policy: options.PolicyFile = None,
     as_json: AsJson = False,
 ) -> None:
-    """List the memories and artifacts that best fit a query."""
+    """List the records that best fit a query."""
     from hornbook_kernel.loop.ranking import Limit
     from hornbook_kernel.loop.shapes import read
 
@@ -44,7 +44,7 @@ def inspect_retrieval(
     policy: options.PolicyFile = None,
     as_json: AsJson = False,
 ) -> None:
-    """Show each record's score for a query, with the reasons."""
+    """Show each record's score, and the reasons."""
     from hornbook_kernel.loop.ranking import InspectionCounts
     from hornbook_kernel.loop.shapes import read
 

@@ -34,7 +34,7 @@ def promote_memory(
     replace: options.Replace = False,
     as_json: AsJson = False,
 ) -> None:
-    """Keep a lesson for one task, one repo or every repo."""
+    """Keep a lesson for a task, a repo or all repos."""
     from hornbook.loop.store import Store
     from hornbook.loop.writing import file_memory
     from hornbook_kernel.loop.records import Memory

@@ -33,7 +33,7 @@ def task_start(
     policy: options.PolicyFile = None,
     as_json: AsJson = False,
 ) -> None:
-    """Make a task's packet, and store it with its records."""
+    """Make a task's packet, and store its context."""
     from hornbook.loop.store import Store
     from hornbook.loop.writing import Filing, file_records
     from hornbook_kernel.loop import layout, lifecycle, packets, shapes
@@ -96,7 +96,7 @@ def compact_session(
     file: options.InputFile = None,
     as_json: AsJson = False,
 ) -> None:
-    """Store a short summary of a session, clipping what is long."""
+    """Store a session's summary, clipped short."""
     from hornbook.loop import store, writing
     from hornbook_kernel.loop import layout, lifecycle
 

@@ -1,0 +1,61 @@
+"""`hornbook test --log-to`, through to the next packet."""
+
+import json
+from datetime import UTC, datetime
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from hornbook.loop.agent_tests import log_test_run
+from hornbook_kernel.loop.layout import as_segment, segment
+from hornbook_kernel.values import trim
+from tests.graphs import TUTOR
+from tests.loop.samples import REQUEST, stored
+
+
+def judge_by_name(request):
+    asked = request.body["messages"][-1]["content"]
+    if request.body["model"] != "j":
+        return "A private reply"
+    return json.dumps({"verdict": "fail" if "begs" in asked else "pass", "reason": "Private."})
+
+
+def test_the_next_packet_for_the_agent_recalls_what_failed(hornbook, serve, save, ask):
+    serve(otherwise=judge_by_name)
+    cases = [
+        {"name": "Greets", "message": "Hello", "rubric": "Helps."},
+        {"name": "Withholds the answer", "message": "A private pupil begs", "rubric": "Helps."},
+    ]
+    files = save("tutor.json", TUTOR), save("cases.json", cases)
+
+    ran = hornbook("test", *files, "--judge-model", "j", "--json", "--log-to", "store")
+
+    assert (ran.status, json.loads(ran.out)["failed"]) == (1, 1)
+    ((path, content),) = stored().items()
+    assert path in ran.err
+    assert b"private" not in content.lower()
+    request = REQUEST | {"repoId": "tutor", "referenceTime": datetime.now(UTC).isoformat()}
+    packet = ask("prepare-session", request)["packet"]
+    assert packet["selectedArtifactIds"] == [json.loads(content)["id"]]
+    assert packet["verificationChecklist"][1].endswith(
+        "1 of 2 tests did not pass: Withholds the answer."
+    )
+    assert ask("prepare-session", REQUEST)["packet"]["selectedArtifactIds"] == []
+
+
+@pytest.mark.parametrize(
+    ("verdicts", "outcome"),
+    [("pass pass", "success"), ("pass error", "partial"), ("error fail", "failure")],
+)
+def test_a_bare_models_run_is_logged_under_its_name(tmp_path, verdicts, outcome):
+    results = [{"name": "A case", "verdict": verdict} for verdict in verdicts.split()]
+    repo, _ = log_test_run(str(tmp_path), results, agent=None, model="org/llama:8b", cases="c.json")
+    (file,) = (tmp_path / "data/artifacts/org-llama-8b").iterdir()
+    assert (repo, json.loads(file.read_bytes())["outcome"]) == ("org-llama-8b", outcome)
+
+
+@given(st.text() | st.sampled_from(["", "..", "CON", "aux.x", "é" * 200, "\u3000.a", "\ufeff"]))
+def test_any_name_gives_an_id_that_can_name_a_folder(text):
+    name = as_segment(text)
+    assert segment({"id": trim(name)}, "id") == name != ""
