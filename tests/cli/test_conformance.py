@@ -215,6 +215,7 @@ def test_an_export_is_the_same_edition_with_its_spec_and_schemas(hornbook, tmp_p
     assert edition.hash in readme
     for name in [*re.findall(r"\]\((.+?)\)", readme), "schemas/suite.schema.json"]:
         assert (tmp_path / "kit" / name).is_file()
+    assert {path.suffix for path in (tmp_path / "kit/wording").iterdir()} == {".json"}
 
 
 def test_an_export_that_fails_leaves_nothing_in_the_way(hornbook, tmp_path, monkeypatch):

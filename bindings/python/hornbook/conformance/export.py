@@ -15,7 +15,9 @@ _FOLDERS: Final = {
     "conformance": BUNDLED_SUITES,
     "schemas": Path(str(files("hornbook_kernel") / "schemas")),
     "spec": BUNDLED_SPEC,
+    "wording": Path(str(files("hornbook_kernel") / "wording")),
 }
+_PYTHON: Final = shutil.ignore_patterns("*.py", "__pycache__")
 
 _README: Final = """\
 # Hornbook's conformance suites
@@ -29,6 +31,7 @@ Version {edition.version}, `{edition.hash}`: {count:,} cases. [MIT licence](LICE
 | [`spec/levels.md`](spec/levels.md) | What a port can claim; as data, `spec/levels.json` |
 | [`spec/README.md`](spec/README.md) | The specification, whose rules the cases name |
 | `schemas/` | JSON Schemas for the documents, the suite files and the protocol |
+| `wording/` | Hornbook's own prompts and lines for learners, as named parts that a port may load |
 
 To test a port in its own language:
 
@@ -38,7 +41,7 @@ To test a port in its own language:
 
 Cases tagged `wording` or `lone-surrogate` are optional. Quote the version and the hash with any
 claim. `hornbook conformance --export FOLDER` wrote these files. Links to `docs/` and `kernel/` are
-to Hornbook's repository, and a port needs neither.
+to Hornbook's repository.
 """
 
 
@@ -63,7 +66,7 @@ def export_suites(folder: str) -> str:
 
 def _write(folder: Path, readme: str) -> None:
     for name, source in _FOLDERS.items():
-        shutil.copytree(source, folder / name, copy_function=shutil.copyfile)
+        shutil.copytree(source, folder / name, ignore=_PYTHON, copy_function=shutil.copyfile)
     for path in metadata.files("hornbook") or []:
         if path.parent.name == "licenses":
             (folder / path.name).write_bytes(path.read_binary())
