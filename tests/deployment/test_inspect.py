@@ -3,6 +3,7 @@ import json
 import pytest
 
 from tests.deployment.documents import DESK, EXAMPLES, graph, package
+from tests.graphs import TUTOR
 
 SEARCH = ("knowledge", {"knowledge_base_refs": ["kb"]})
 CHECKED = ("vetting", {"model": "writer", "guideline": "Be kind."})
@@ -129,3 +130,9 @@ def test_the_next_command_keeps_the_models_that_were_chosen(inspect):
     flags = ("--reviewer-model", "big one", "--map", "a=b", "--map", "c=d")
     command = inspect(package(CHECKED), *flags)["next"]["command"]
     assert command.endswith(" --reviewer-model 'big one' --map a=b --map c=d")
+
+
+def test_a_page_that_needs_no_token_is_shown_to_people(hornbook, save):
+    agent = {"format": "viable.agent", "format_version": 1, "name": "Coach", "graph": TUTOR}
+    shown = hornbook("inspect", save("coach.json", agent | {"chat_page": {"settings": {}}}))
+    assert "Coach: /chat/coach (active), which needs no token" in shown.out

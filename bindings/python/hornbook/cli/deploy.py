@@ -29,7 +29,7 @@ def inspect(
     """Say what a package holds, needs and calls, with no network or model."""
     from hornbook.deployment import inspection
 
-    models, folders = shared.model_plan(), shared.knowledge_folders()
+    models, folders = shared.model_plan(), shared.knowledge_folders(may_fetch=False)
     found = inspection.inspect(package, models, target, folders, _flags(shared))
     if as_json:
         say_json(found)
@@ -99,6 +99,7 @@ def _sections(found: dict[str, Any]) -> Iterator[tuple[str, list[str]]]:
     yield "Agents", [f"{agent['name']}: POST {agent['address']}" for agent in found["agents"]]
     yield "Models", [_model(row) for row in found["models"]]
     yield "Knowledge bases", [_knowledge_base(base) for base in found["knowledge_bases"]]
+    yield "Chat pages", [_chat_page(page) for page in found["chat_pages"]]
     yield "Activities", [f"{each['title']} ({each['role']})" for each in found["activities"]]
     yield "Steps", [", ".join(f"{row['count']} {row['type']}" for row in found["steps"])]
     limits = [limit for row in found["steps"] for limit in row["limits"].items()]
@@ -112,6 +113,10 @@ def _sections(found: dict[str, Any]) -> Iterator[tuple[str, list[str]]]:
 def _model(row: dict[str, Any]) -> str:
     replaced = f", replaced by {row['replaced_by']}" if row["replaced_by"] else ""
     return f"{row['role']}: {row['model']}{replaced} ({', '.join(row['steps'])})"
+
+
+def _chat_page(page: dict[str, Any]) -> str:
+    return f"{page['title']}: {page['address']} ({page['status']}), which needs no token"
 
 
 def _knowledge_base(base: dict[str, Any]) -> str:
