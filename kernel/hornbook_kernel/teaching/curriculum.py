@@ -123,4 +123,7 @@ def _credit(source: Map) -> Map:
 
 
 def _eedi_by_default(credit: Map) -> Map:
-    return _EEDI | {"modified": None if credit["name"] else _EEDI_MODIFIED} | filled(credit)
+    usual = _EEDI | {"modified": None if credit["name"] else _EEDI_MODIFIED}
+    if credit["name"] not in ("", _EEDI["name"]):
+        usual["attribution"] = []
+    return usual | filled(credit)
