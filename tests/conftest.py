@@ -1,5 +1,6 @@
 import os
 from pathlib import Path
+from uuid import uuid4
 
 import pytest
 from hypothesis import settings
@@ -23,7 +24,9 @@ def shared():
 
 
 @pytest.fixture(autouse=True)
-def no_real_endpoint(monkeypatch):
-    """No test inherits a developer's endpoint or key."""
+def nothing_inherited(monkeypatch, tmp_path_factory):
+    """No test inherits a developer's endpoint, key or fetched resources."""
+    unmade = tmp_path_factory.getbasetemp() / f"resources-{uuid4()}"
+    monkeypatch.setenv("HORNBOOK_RESOURCES", str(unmade))
     monkeypatch.delenv("OPENAI_BASE_URL", raising=False)
     monkeypatch.delenv("OPENAI_API_KEY", raising=False)

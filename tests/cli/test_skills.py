@@ -38,7 +38,7 @@ def test_every_command_and_flag_that_a_skill_names_exists(hornbook, name):
 
 def test_every_tool_that_a_skill_names_exists():
     named = set(re.findall(r"\btool\s+`(\w+)`", "".join(SKILLS.values())))
-    assert named == TOOLS.keys() - {"list_components"}
+    assert named == TOOLS.keys() - {"list_components", "find_public_goods"}
 
 
 def test_the_skills_examples_are_valid():
@@ -54,7 +54,7 @@ def test_the_help_levels_are_those_of_the_format():
 
 
 def test_installing_twice_writes_once(hornbook):
-    assert hornbook("skills", "--out", "skills").out.count("Wrote") == 5
+    assert hornbook("skills", "--out", "skills").out.count("Wrote") == 6
     assert {path.parent.name: path.read_bytes() for path in Path().glob("*/*/*")} == bundled()
     EDITED.write_bytes(EDITED.read_bytes().replace(b"\n", b"\r\n"))
     assert hornbook("skills", "--out", "skills").out == "The skills in skills are up to date.\n"

@@ -70,7 +70,7 @@ def test_the_version_that_has_batches_gets_them():
         ('{"jsonrpc": "2.0", "id": 1, "method": "ping", "params": 3}', 1, -32602),
         (line("dance", 1), 1, -32601),
         (line("dance\ud800", 1), 1, -32601),
-        (calling(1, "find_public_goods"), 1, -32602),
+        (calling(1, "no_such_tool"), 1, -32602),
         (line("tools/call", 1, name="list_components", arguments=[]), 1, -32602),
         (line("resources/read", 1, uri="ui://viable-harness/none"), 1, -32002),
     ],
@@ -103,7 +103,7 @@ def test_half_a_surrogate_pair_comes_back_as_a_replacement():
 def test_a_probe_for_a_newer_version_does_not_stop_an_older_opening():
     answers = by_id(converse(line("server/discover", 0), *opening(), line("tools/list", 1)))
     assert "error" in answers[0]
-    assert len(answers[1]["result"]["tools"]) == 10
+    assert len(answers[1]["result"]["tools"]) == 12
 
 
 def test_a_cancelled_call_is_not_waited_for_or_answered(endpoint):

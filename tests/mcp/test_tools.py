@@ -36,8 +36,9 @@ def test_the_tools_are_listed_with_schemas_that_any_client_reads(ask):
     tools = ask(lambda client: client.list_tools()).tools
 
     assert " ".join(tool.name for tool in tools) == (
-        "check_reply teaching_instructions compute_measures validate_document run_agent "
-        "draft_tests run_agent_tests calibrate_judge suggest_changes list_components"
+        "check_reply teaching_instructions find_misconceptions compute_measures validate_document "
+        "run_agent draft_tests run_agent_tests calibrate_judge suggest_changes list_components "
+        "find_public_goods"
     )
     for tool in tools:
         Draft202012Validator.check_schema(tool.input_schema)

@@ -43,7 +43,14 @@ if TYPE_CHECKING:
     )
     from hornbook._streams import AgentStream, AsyncAgentStream
     from hornbook._xapi import to_statements
+    from hornbook.catalog import search_catalog
     from hornbook.conformance import ConformanceReport, run_conformance
+    from hornbook.misconceptions import (
+        find_misconceptions,
+        find_skills,
+        known_misconceptions,
+        skill_at_level,
+    )
     from hornbook.reports.teacher import teacher_view
     from hornbook_kernel.errors import HornbookError
     from hornbook_kernel.events import (
@@ -78,7 +85,11 @@ _HOMES = {
     "hornbook._runs": "RunOptions run_agent run_agent_async stream_agent stream_agent_async",
     "hornbook._streams": "AgentStream AsyncAgentStream",
     "hornbook._xapi": "to_statements",
+    "hornbook.catalog": "search_catalog",
     "hornbook.conformance": "ConformanceReport run_conformance",
+    "hornbook.misconceptions": (
+        "find_misconceptions find_skills known_misconceptions skill_at_level"
+    ),
     "hornbook.reports.teacher": "teacher_view",
     "hornbook_kernel.errors": "HornbookError",
     "hornbook_kernel.events": (
@@ -125,6 +136,9 @@ __all__ = [
     "check_reply_async",
     "detect",
     "draft_tests",
+    "find_misconceptions",
+    "find_skills",
+    "known_misconceptions",
     "list_components",
     "lookup",
     "measure",
@@ -135,6 +149,8 @@ __all__ = [
     "run_agent_tests",
     "run_agent_tests_async",
     "run_conformance",
+    "search_catalog",
+    "skill_at_level",
     "stream_agent",
     "stream_agent_async",
     "suggest_changes",

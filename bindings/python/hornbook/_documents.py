@@ -6,8 +6,8 @@ from typing import Any
 
 from hornbook._packages import Document, open_package
 from hornbook_kernel.formats.validation import Validation, validate
-from hornbook_kernel.teaching import Teaching, resolve
-from hornbook_kernel.values import adopt
+from hornbook_kernel.teaching import Teaching, normalise, resolve
+from hornbook_kernel.values import Map, adopt, as_map, export
 from hornbook_kernel.wording import Wording
 
 
@@ -32,3 +32,14 @@ def teaching_context(
 ) -> Teaching | None:
     """A teacher's settings as instructions for a model. `None` if they say nothing."""
     return resolve(adopt(settings), section, Wording(dict(wording or {})))
+
+
+def teaching_instructions(settings: Map, section: str | None) -> dict[str, Any]:
+    """What the gateway and the MCP server answer to an app that does its own prompting."""
+    teaching = teaching_context(settings, section)
+    return {
+        "instructions": (teaching.text or None) if teaching else None,
+        "settings": export(teaching.context) if teaching else None,
+        "watch_for": export(as_map(normalise(settings)).get("watch_for")),
+        "errors": validate(settings, "teaching").to_json()["errors"],
+    }

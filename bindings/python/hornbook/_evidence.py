@@ -111,7 +111,7 @@ def _stored(file: Path, warn: Warn) -> list[EvidenceFile]:
     except ImportError:
         raise unreadable(file, "Reading a store needs Hornbook's `serve` extra") from None
     with closing(Store.open(file.parent, create=False)) as store:
-        kept = store.run_now(lambda db: list(evidence.read(db)))
+        kept = store.read_now(lambda db: list(evidence.read(db)))
     if len(activities := {each.activity for each in kept}) > 1:
         warn(f"{file}: It holds {len(activities)} activities, which are read as one class.")
     return [EvidenceFile(file, each.kind, each.document, listed=True) for each in kept]

@@ -50,6 +50,9 @@ class Graph:
             for one in construct.misconceptions:
                 self._by_id.setdefault(_folded(one.id), (one, construct.itself))
 
+    def counts(self) -> dict[str, int]:
+        return {"misconceptions": len(self._by_id), "constructs": len(self._constructs)}
+
     def find(self, text: str) -> Map:
         """MISC-5 to MISC-8. Raises `invalid_misconception_search`."""
         if not (terms := search_terms(cut(text, LONGEST_TEXT))):

@@ -16,6 +16,7 @@ def suggest(
         typer.Argument(metavar="FILE|FOLDER...", help="Runs, learners' records, a course package."),
     ],
     teaching: options.TeachingFile = None,
+    folder: options.ResourcesDir = None,
     as_json: options.AsJson = False,
 ) -> None:
     """Suggest changes to teaching settings, each with its evidence.
@@ -26,7 +27,10 @@ def suggest(
 
     found = read_class(paths, options.read_teaching(teaching), complain)
     suggestions = hornbook.suggest_changes(
-        teaching=found.teaching, runs=found.runs, records=found.records
+        teaching=found.teaching,
+        runs=found.runs,
+        records=found.records,
+        known_misconceptions=hornbook.known_misconceptions(found.records, folder=folder),
     )
     if as_json:
         say_json(suggestions)

@@ -1,6 +1,6 @@
 """`hornbook view`: a class's records and runs as a page for its teacher."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -17,6 +17,7 @@ def view(
         ),
     ],
     teaching: options.TeachingFile = None,
+    folder: options.ResourcesDir = None,
     out: Annotated[
         str | None, typer.Option(metavar="FILE", help="Save the page here, and do not print it.")
     ] = None,
@@ -30,15 +31,14 @@ def view(
     from hornbook._files import write_atomically
 
     found = read_class(paths, options.read_teaching(teaching), complain, out)
-    page = hornbook.teacher_view(
-        teaching=found.teaching,
-        records=found.records,
-        runs=found.runs,
-        title=found.title,
-        suggestions=hornbook.suggest_changes(
-            teaching=found.teaching, runs=found.runs, records=found.records
-        ),
-    )
+    evidence: dict[str, Any] = {
+        "teaching": found.teaching,
+        "records": found.records,
+        "runs": found.runs,
+        "known_misconceptions": hornbook.known_misconceptions(found.records, folder=folder),
+    }
+    suggestions = hornbook.suggest_changes(**evidence)
+    page = hornbook.teacher_view(**evidence, title=found.title, suggestions=suggestions)
     if out is None:
         say(page, end="")
     else:

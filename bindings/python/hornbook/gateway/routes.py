@@ -1,21 +1,20 @@
 """The routes beside chat completions. None of them keeps a record."""
 
-from dataclasses import asdict
+import asyncio
 from typing import Final
 from urllib.parse import quote
 
 from starlette.responses import Response
 
+from hornbook._documents import teaching_instructions
 from hornbook.gateway.parts import Parts
 from hornbook.gateway.visits import Visit
 from hornbook.hosting.responses import json_response
+from hornbook.misconceptions import find_misconceptions
 from hornbook_kernel.errors import HornbookError
-from hornbook_kernel.formats.validation import validate
 from hornbook_kernel.gateway.calls import anonymous
 from hornbook_kernel.gateway.checks import asked_check
-from hornbook_kernel.teaching import normalise, resolve
-from hornbook_kernel.values import Map, as_map, as_text, export
-from hornbook_kernel.wording import Wording
+from hornbook_kernel.values import Map, as_text
 
 _CHECK_RESULT: Final = (
     *("outcome", "passed", "reply", "revised", "stop_reason"),
@@ -55,14 +54,13 @@ async def instructions(parts: Parts, visit: Visit) -> None:
     if not isinstance(settings, dict):
         message = "Send `teaching` as an object, or name an activity that has settings."
         raise HornbookError("invalid_teaching", message, 400)
-    teaching = resolve(settings, as_text(visit.body.get("section")) or visit.section, Wording())
-    answer = {
-        "instructions": (teaching.text or None) if teaching else None,
-        "settings": export(teaching.context) if teaching else None,
-        "watch_for": export(as_map(normalise(settings)).get("watch_for")),
-        "errors": [asdict(fault) for fault in validate(settings, "teaching").errors],
-    }
-    await visit.answer(json_response(answer))
+    section = as_text(visit.body.get("section")) or visit.section
+    await visit.answer(json_response(teaching_instructions(settings, section)))
+
+
+async def misconceptions(parts: Parts, visit: Visit) -> None:
+    found = await asyncio.to_thread(find_misconceptions, as_text(visit.body.get("text")))
+    await visit.answer(json_response(found))
 
 
 async def responses(parts: Parts, visit: Visit) -> None:

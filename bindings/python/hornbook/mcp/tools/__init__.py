@@ -2,13 +2,14 @@
 
 from typing import Final
 
-from hornbook.mcp.tools import agent_tests, documents, evidence, replies
+from hornbook.mcp.tools import agent_tests, documents, evidence, public_goods, replies
 
 TOOLS: Final = {
     tool.name: tool
     for tool in (
         replies.CHECK_REPLY,
         documents.TEACHING_INSTRUCTIONS,
+        public_goods.FIND_MISCONCEPTIONS,
         evidence.COMPUTE_MEASURES,
         documents.VALIDATE_DOCUMENT,
         replies.RUN_AGENT,
@@ -17,5 +18,6 @@ TOOLS: Final = {
         agent_tests.CALIBRATE_JUDGE,
         evidence.SUGGEST_CHANGES,
         documents.LIST_COMPONENTS,
+        public_goods.FIND_PUBLIC_GOODS,
     )
 }

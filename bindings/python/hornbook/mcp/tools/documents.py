@@ -3,30 +3,20 @@
 from typing import Final
 
 import hornbook
+from hornbook._documents import teaching_instructions
 from hornbook.mcp.arguments import SECTION, TEACHING, Json, data, fields
 from hornbook.mcp.tool import Answer, Tool, on_a_thread
 from hornbook.reports.pages import counted
 from hornbook_kernel.schema_check import KINDS
-from hornbook_kernel.teaching import normalise
-from hornbook_kernel.values import export
 
 
 def _teaching_instructions(arguments: Json) -> Answer:
-    settings = arguments["teaching"]
-    teaching = hornbook.teaching_context(settings, arguments.get("section"))
-    errors = hornbook.validate_document(settings, "teaching").to_json()["errors"]
-    summary = "Give `instructions` to the tutor." if teaching else "The settings ask for nothing."
-    if errors:
+    answer = teaching_instructions(arguments["teaching"], arguments.get("section"))
+    asks = answer["instructions"] is not None
+    summary = "Give `instructions` to the tutor." if asks else "The settings ask for nothing."
+    if errors := answer["errors"]:
         summary += f" See `errors` for {counted(len(errors), 'misfit')} with the schema."
-    return Answer(
-        summary,
-        {
-            "instructions": (teaching.text or None) if teaching else None,
-            "settings": export(teaching.context) if teaching else None,
-            "watch_for": (normalise(settings) or {}).get("watch_for"),
-            "errors": errors,
-        },
-    )
+    return Answer(summary, answer)
 
 
 TEACHING_INSTRUCTIONS: Final = Tool(

@@ -88,11 +88,12 @@ COMPUTE_MEASURES: Final = Tool(
 
 
 def _suggest_changes(arguments: Json) -> Answer:
-    teaching = arguments.get("teaching")
+    teaching, records = arguments.get("teaching"), arguments.get("records", ())
     suggestions = hornbook.suggest_changes(
         teaching=teaching,
         runs=[as_trace(run) for run in arguments.get("runs", ())],
-        records=arguments.get("records", ()),
+        records=records,
+        known_misconceptions=hornbook.known_misconceptions(records),
     )
     if "accept" in arguments:
         return _accept(arguments["accept"], suggestions, teaching)
