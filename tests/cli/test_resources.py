@@ -1,5 +1,6 @@
 """`hornbook resources`, and the commands that take a resource."""
 
+import html
 import json
 import re
 from pathlib import Path
@@ -105,6 +106,20 @@ def test_a_suite_is_fetched_when_named_and_tests_a_bare_model(hornbook, serve, s
         ("mathdial", True)
     ]
     assert Path("here/mathdial/fetched.json").exists()
+
+
+def test_the_page_of_results_says_what_they_can_show(hornbook, serve, save, tmp_path):
+    hornbook(
+        "resources", "get", "gsm8k", "--from", written(tmp_path, {"test.jsonl": word_problems(1)})
+    )
+    serve(otherwise='{"verdict": "pass"}')
+    page = ("--html", "--out", "page.html")
+
+    hornbook("test", save("tutor.json", TUTOR), "--suite", "gsm8k", "--judge-model", "j", *page)
+
+    credit = use_resource("gsm8k").credit()
+    shown = html.unescape(Path("page.html").read_text("utf-8"))
+    assert [key for key in ("shows", "caveat", "cite") if credit[key] not in shown] == []
 
 
 @pytest.fixture
@@ -227,6 +242,7 @@ def test_a_standard_joins_the_settings_in_a_file_and_no_other_file(hornbook, sav
         ("calibrate --set gsm8k --judge-model j", "not a calibration set"),
         ("calibrate --set ellipse --judge-model j --dimension tone", "takes no --dimension"),
         ("run tutor.json --input Hi --knowledge a=resource:gsm8k", "not a knowledge folder"),
+        ("inspect tutor.json --knowledge a=resource:wwc-practice-guides", "is not here"),
         ("resources get gsm8", "Did you mean gsm8k?"),
         ("resources get gsm8k --from=", "--from takes"),
         ("resources use gsm8k fractions", "takes no search words"),

@@ -155,6 +155,16 @@ def test_ellipse_leaves_out_the_score_between_and_tells_twins_apart(makers):
     assert made.judge["user"].startswith("The rubric:\nScore 5: Fluent\n\nPass")
 
 
+@pytest.mark.parametrize("score", ["inf", "NaN", "35", "3,5"])
+def test_a_score_off_the_scale_is_a_changed_format(makers, score):
+    makers.files[".csv"] = table(
+        "text_id_kaggle,full_text,prompt,Overall", ["A", "Words", "", score]
+    )
+
+    with pytest.raises(HornbookError, match=f"score of essay A is '{score}'"):
+        rated("ellipse")
+
+
 def test_the_real_ellipse_sample(makers, shared):
     folder = shared / "datasets/ellipse"
     with zipfile.ZipFile(folder / "ELLIPSE_Final_github_test.zip") as archive:

@@ -183,7 +183,7 @@ def _show(used: "Used[Made]", out: str | None) -> None:
     if isinstance(made, RatedSet) and made.evaluators:
         complain(f"Its evaluators: {', '.join(made.evaluators)}.")
     if isinstance(made, Lookup) and made.teaching is not None:
-        _deliver({**_settings_in(out), **made.teaching}, out)
+        _deliver({**settings_in(out), **made.teaching}, out)
     elif isinstance(made, Lookup) and out is None:
         say("\n".join(made.lines))
     elif isinstance(made, KnowledgeFolder) and out is None:
@@ -193,11 +193,12 @@ def _show(used: "Used[Made]", out: str | None) -> None:
         _deliver(made.to_json(), out)
 
 
-def _settings_in(file: str | None) -> dict[str, Any]:
+def settings_in(file: str | None) -> dict[str, Any]:
+    """The teaching settings that an --out already holds. Any other document is refused."""
     from hornbook_kernel.formats.kinds import recognise
 
     settings = (options.read_object(file) or {}) if file and Path(file).is_file() else {}
-    if recognise(settings) != "teaching" or settings.keys() & {"format", "nodes"}:
+    if recognise(settings) != "teaching" or settings.keys() & {"format", "nodes", "teaching"}:
         raise bad_request(f"{file}: This is not a file of teaching settings. Name another --out.")
     return settings
 

@@ -1,5 +1,6 @@
 """Scored essays as a rated set: does an essay reach 4 on its makers' rubric?"""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, Final
@@ -13,6 +14,7 @@ from hornbook_kernel.values import cut
 
 _ESSAYS: Final = "essays.jsonl"
 _RUBRIC: Final = "rubric.txt"
+_SCORE: Final = re.compile(r"[1-6](?:\.[0-9]+)?")
 _PASSING: Final = 4
 _FAILING: Final = 3
 _RATER: Final = (
@@ -26,13 +28,19 @@ _RATER: Final = (
 def save_essays(source: Source, essays: Iterable[tuple[str, str, str, str]]) -> None:
     """Each is an id, a score, an assignment and a text. Nothing about its writer is kept."""
     kept = [
-        {"id": name, "score": float(score), "assignment": assignment, "text": text}
+        {"id": name, "score": _score(name, score), "assignment": assignment, "text": text}
         for name, score, assignment, text in essays
         if score.strip() not in ("", "NA") and text.strip()
     ]
     if not kept:
         raise ValueError("it holds no scored essay")
     source.save(_ESSAYS, as_json_lines(kept))
+
+
+def _score(essay: str, written: str) -> float:
+    if not _SCORE.fullmatch(written.strip()):
+        raise ValueError(f"the score of essay {essay} is {written!r}")
+    return float(written)
 
 
 def save_rubric(source: Source, parts: list[str]) -> None:
