@@ -11,7 +11,7 @@ from hornbook.resources.made import Suite
 from hornbook.resources.picks import even_pick, suite_size
 
 _FRACTION: Final = re.compile(r"(-?[0-9]+)/([0-9]+)")
-_NUMBER: Final = re.compile(r"-?[0-9]*\.?[0-9]+")
+_NUMBER: Final = re.compile(r"-?(?:[0-9]+(?:\.[0-9]+)?|\.[0-9]+)")
 _OTHER_SIGN: Final = {"<": ">", ">": "<", "=": "<"}
 
 
