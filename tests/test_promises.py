@@ -1,9 +1,15 @@
 """The promises to a learner, as properties over generated templates and model answers."""
 
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 import hornbook
+from hornbook.services import Components, MemoryFiles
+from tests.components import manifests
 from tests.graphs import CHECKED_TUTOR, graph, step
 
 KEY = "7319"
@@ -98,3 +104,39 @@ def test_a_learner_sees_a_draft_only_if_a_review_passed_it(reviews, thinking):
     assert [draft for draft in drafts if draft in shown] == passed
     assert (stream.result.review == "passed") == bool(passed)
     assert "hidden" not in shown
+
+
+@given(expressions | st.sampled_from(["learner", "user", "context.learner", "recall", "history"]))
+def test_no_template_shows_a_model_who_the_learner_is(expression):
+    sent = []
+    tutor = graph(
+        step("recall", "memory", "tutor", mode="recall"),
+        step("tutor", "llm", "vet", model="m", system=f"{{{{ {expression} }}}}"),
+        *CHECKED_TUTOR["nodes"],
+    )
+
+    with TemporaryDirectory() as folder:
+        services = {"chat": lambda request: sent.append(request) or "PASS"}
+        services["memory"] = MemoryFiles(folder)
+        hornbook.run_agent(tutor, "Hi", context=CONTEXT, learner="zoe-4", services=services)
+
+    assert [request.purpose for request in sent][-1] == "review"
+    assert "zoe-4" not in repr(sent)
+
+
+@given(
+    st.lists(
+        st.text()
+        | st.sampled_from(["*", manifests.ID[:-1], f"{manifests.ID}@", f"{manifests.ID}@0"]),
+        max_size=3,
+    )
+)
+def test_no_program_starts_unless_the_operator_names_it(allowed):
+    with TemporaryDirectory() as folder:
+        mark = Path(folder, "started")
+        agent = manifests.agent(manifests.program("-c", f"open({str(mark)!r}, 'w')"))
+
+        with pytest.raises(hornbook.HornbookError):
+            hornbook.run_agent(agent, services={"component": Components(allow=allowed)})
+
+        assert not mark.exists()

@@ -63,8 +63,8 @@ def test_a_fault_of_our_own_shows_no_traceback_and_none_of_its_data(hornbook, mo
     def broken() -> None:
         raise KeyError("a learner's words")
 
-    monkeypatch.setitem(COMMANDS, "broken", broken)
-    failed = hornbook("broken")
+    monkeypatch.setattr("hornbook.cli.kernel.kernel", broken)
+    failed = hornbook("kernel")
     assert failed.status == 1
     assert "KeyError" in failed.err
     assert "learner" not in failed.err

@@ -1,20 +1,26 @@
 """The JSON door: any request gets one answer, and live runs are driven by handle."""
 
 import json
+from collections import defaultdict
+from pathlib import Path
+from random import Random
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 import hornbook_kernel
+from hornbook.conformance.cases import read_cases
+from hornbook.fuzzing.edits import mutated
 from hornbook_kernel.operations.door import Door
+from hornbook_kernel.operations.table import SUITES
 from tests.graphs import CHECKED_TUTOR, CONTEXT, TUTOR
 
 
 @pytest.fixture
 def call():
     door = Door()
-    return lambda op, **input: json.loads(door.call(json.dumps({"op": op, "input": input})))
+    return lambda op, /, **input: json.loads(door.call(json.dumps({"op": op, "input": input})))
 
 
 def start(call, document=TUTOR, **input):
@@ -45,6 +51,26 @@ def test_a_bad_request_is_a_coded_error(request_text, code):
 @given(st.binary() | st.text())
 def test_any_line_gets_one_answer(line):
     assert json.loads(hornbook_kernel.call(line))["error"]["code"] != "internal_error"
+
+
+@pytest.fixture(scope="module")
+def inputs():
+    by_suite = defaultdict(list)
+    for case in read_cases(Path(__file__).parents[2] / "conformance"):
+        if not any(rule.startswith("VAL-") for rule in case.rules):  # The limits' cases are slow.
+            by_suite[case.suite].append(case.input)
+    return by_suite
+
+
+@pytest.mark.parametrize("suite", SUITES)
+def test_no_change_to_a_cases_input_finds_a_fault_of_ours(call, inputs, suite):
+    random = Random(1)
+    for _ in range(150):
+        changed = random.choice(inputs[suite])
+        for _ in range(random.randint(1, 3)):
+            changed = mutated(changed, random.choice(inputs[suite]), random)
+
+        assert call(suite, **changed).get("error", {}).get("code") != "internal_error", changed
 
 
 def test_every_described_operation_exists(call):
