@@ -5,9 +5,10 @@ import importlib
 import pytest
 
 
-@pytest.mark.parametrize(
-    "name", ["hornbook", "hornbook.services", "hornbook.testing", "hornbook.server", "hornbook_kernel"]
-)
+PARTS = ["services", "testing", "server", "resources"]
+
+
+@pytest.mark.parametrize("name", ["hornbook", *(f"hornbook.{p}" for p in PARTS), "hornbook_kernel"])
 def test_the_public_names_are_these_and_each_exists(name, snapshot):
     module = importlib.import_module(name)
 

@@ -1,6 +1,6 @@
 """Run AI tutors whose replies are checked before a learner sees them (docs/python.md).
 
-Public: the names in `__all__` here and in `services`, `testing` and `server`.
+Public: the names in `__all__` here and in `services`, `testing`, `server` and `resources`.
 Each is loaded on first use, so that a command pays only for what it needs.
 """
 
@@ -13,9 +13,11 @@ if TYPE_CHECKING:
     from hornbook._agent_tests import (
         AgentTestOptions,
         AgentTestReport,
+        JudgeOptions,
         calibrate_judge,
         cases_from_records,
         draft_tests,
+        judge_replies,
         run_agent_tests,
         run_agent_tests_async,
     )
@@ -71,7 +73,7 @@ if TYPE_CHECKING:
 _HOMES = {
     "hornbook._agent_tests": (
         "AgentTestOptions AgentTestReport calibrate_judge cases_from_records draft_tests "
-        "run_agent_tests run_agent_tests_async"
+        "JudgeOptions judge_replies run_agent_tests run_agent_tests_async"
     ),
     "hornbook._checks": "CheckOptions check_reply check_reply_async",
     "hornbook._classes": "apply_suggestion suggest_changes",
@@ -112,6 +114,7 @@ __all__ = [
     "DraftWritten",
     "Event",
     "HornbookError",
+    "JudgeOptions",
     "ReplyPiece",
     "ReplyReady",
     "ReplyWithdrawn",
@@ -138,6 +141,7 @@ __all__ = [
     "draft_tests",
     "find_misconceptions",
     "find_skills",
+    "judge_replies",
     "known_misconceptions",
     "list_components",
     "lookup",
