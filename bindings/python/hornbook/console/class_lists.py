@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Final
 
 from hornbook.console.spreadsheets import Table
@@ -45,6 +45,8 @@ def guess_layout(table: Table, ask: str = "name") -> Layout:
         return Layout(place + 2, found[wanted], 0, section)
     if "given" in found:
         return Layout(place + 2, found["given"], found.get("family", found.get("name", 0)), section)
+    if found == {"name": 1} and not any(table[place][1:]) and (rest := table[place + 1 :]):
+        return replace(_without_headings(rest), first_row=place + 2)
     if name := next((found[k] for k in ("name", "family", "email", "student_id") if k in found), 0):
         return Layout(place + 2, name, 0, section)
     return _without_headings(table)

@@ -9,7 +9,7 @@ from starlette.responses import Response
 from hornbook._runs import run_agent_async
 from hornbook.console.screens import Done, Screen
 from hornbook.console.visits import Visit
-from hornbook.library.endpoints import ROLES
+from hornbook.library.endpoints import ROLES, as_fields
 from hornbook.library.shelf import Shelf
 from hornbook_kernel.errors import HornbookError, bad_request
 
@@ -23,7 +23,6 @@ _TEST: Final = {
         {"id": "reply", "type": "output", "config": {"text": "{{ask.content}}"}},
     ],
 }
-_AS_FIELDS: Final = {"OPENAI_BASE_URL": "the address", "OPENAI_API_KEY": "the key"}
 
 
 class _Trial(NamedTuple):
@@ -77,9 +76,8 @@ async def _try(shelf: Shelf, model: str) -> _Trial:
         )
         words = result.text[:_LONGEST_SHOWN]
     except HornbookError as error:
-        passed, words = False, error.message
-        for variable, field in _AS_FIELDS.items() if shelf.endpoint.source == "saved" else ():
-            words = words.replace(variable, field)
+        is_saved = shelf.endpoint.source == "saved"
+        passed, words = False, as_fields(error.message) if is_saved else error.message
     return _Trial(model, passed, words, time.monotonic() - began)
 
 

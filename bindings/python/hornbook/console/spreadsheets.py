@@ -6,6 +6,7 @@ import re
 import warnings
 import zipfile
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from itertools import islice
 from typing import Final
 
@@ -64,15 +65,14 @@ def table_of_text(text: str) -> Table:
     separators = _SEPARATORS
     if declared := _DECLARED.match(text):
         separators, text = declared[1], text[declared.end() :]
-    try:
-        tables = [
-            _bounded(
-                csv.reader(io.StringIO(text, newline=""), delimiter=each, skipinitialspace=True)
-            )
-            for each in separators
-        ]
-    except csv.Error:
-        raise bad_request("A cell is far too long. Look for a quotation mark left open.") from None
+    tables = []
+    for separator in separators:
+        lines = io.StringIO(text, newline="")
+        with suppress(csv.Error):
+            rows = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
+            tables.append(_bounded(rows))
+    if not tables:
+        raise bad_request("The list cannot be read. Look for a quotation mark that is left open.")
     split = [sum(len(row) > 1 for row in table) for table in tables]
     return _cleaned(next(t for t, n in zip(tables, split, strict=True) if 2 * n >= max(split)))
 

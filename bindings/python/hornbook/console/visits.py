@@ -111,7 +111,7 @@ class Visit:
         return f"{self.root}/console/packages/{package.id}"
 
     def page(self, template: str, **values: Any) -> Response:
-        if "package" in self.request.path_params and template != "notice":
+        if "package" in self.request.path_params and self.is_signed_in and template != "notice":
             package = self.package
             about = {"package": package, "course": self.course_of(package)}
             values = about | {"at": self.address_of(package)} | values

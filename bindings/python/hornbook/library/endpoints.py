@@ -62,13 +62,18 @@ def to_save(
     return saved | {"models": {role: models[role] for role in ROLES if models.get(role)}}
 
 
+def as_fields(message: str) -> str:
+    """A model service's message, for someone who filled in a form and set no variable."""
+    return message.replace("OPENAI_BASE_URL", "the address").replace("OPENAI_API_KEY", "the key")
+
+
 def _check_address(base_url: str, key: str) -> None:
     if not base_url:
         raise bad_request("Give the endpoint's address, such as https://api.openai.com/v1.")
     try:
         Address(base_url, key)
     except HornbookError as error:
-        raise bad_request(error.message) from None
+        raise bad_request(as_fields(error.message)) from None
     # The address is shown, and is not encrypted.
     if "@" in (parts := urlsplit(base_url)).netloc or parts.query or parts.fragment:
         raise bad_request("The address may hold no password, `?` or `#`. A key has its own field.")

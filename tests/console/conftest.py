@@ -1,0 +1,39 @@
+from contextlib import ExitStack
+
+import pytest
+from starlette.testclient import TestClient
+
+from hornbook.server import create_app
+from hornbook.testing import ScriptedModel
+from tests.console.teachers import TOKEN, Teacher
+from tests.server.conftest import postgres, store  # noqa: F401
+
+
+@pytest.fixture
+def model():
+    return ScriptedModel()
+
+
+@pytest.fixture
+def start(tmp_path, model):
+    """Start a server, on SQLite unless a store is named, and give a client."""
+    with ExitStack() as running:
+
+        def start(*paths, **settings):
+            usual = {"token": TOKEN, "data_dir": tmp_path / "data", "services": {"chat": model}}
+            app = create_app(paths, **usual | settings)
+            client = TestClient(app, "http://localhost", client=("127.0.0.1", 1))
+            return running.enter_context(client)
+
+        yield start
+
+
+@pytest.fixture
+def teacher(start):
+    return Teacher(start())
+
+
+@pytest.fixture
+def on_either(start, store):  # noqa: F811
+    """A teacher, once on each database."""
+    return Teacher(start(**store))
