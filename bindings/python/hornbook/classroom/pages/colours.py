@@ -1,5 +1,6 @@
 """An author's colour, made dark or light enough to read on the pages' backgrounds."""
 
+import colorsys
 import re
 from typing import Final
 
@@ -24,13 +25,15 @@ def accents(colour: object) -> tuple[str, str]:
     """For a light page and for a dark one. What is not six hex digits gives the default."""
     chosen = colour if isinstance(colour, str) and _HEX.fullmatch(colour) else DEFAULT
     channels = bytes.fromhex(chosen[1:])
-    return _legible(channels, _LIGHT_GROUND, 0), _legible(channels, _DARK_GROUND, 255)
+    return _legible(channels, _LIGHT_GROUND, 0), _legible(channels, _DARK_GROUND, 1)
 
 
 def _legible(colour: bytes, ground: bytes, towards: int) -> str:
+    hue, lightness, saturation = colorsys.rgb_to_hls(*(channel / 255 for channel in colour))
+    levels = (lightness + (towards - lightness) * step / _STEPS for step in range(_STEPS + 1))
     shades = (
-        bytes(round(channel + (towards - channel) * step / _STEPS) for channel in colour)
-        for step in range(_STEPS + 1)
+        bytes(round(part * 255) for part in colorsys.hls_to_rgb(hue, level, saturation))
+        for level in levels
     )
     return "#" + next(shade for shade in shades if _contrast(shade, ground) >= _CONTRAST).hex()
 

@@ -68,7 +68,7 @@
   /** The greeting, shown beside the button until it is dismissed or the chat is opened, once a tab. */
   function drawTeaser(greeting, corner) {
     const key = `viable-chat:teaser:${agent}`;
-    const letters = [...greeting];
+    const letters = [...greeting.replace(/\*\*|`/g, "")];
     const words = make("button", { dir: "auto", onclick: () => chats[agent].open() }, letters.slice(0, 160).join(""));
     const teaser = make("div", { className: "teaser" }, words, make("button", { ariaLabel: "Dismiss", onclick: dismiss }, "✕"));
     if (letters.length > 160) words.append("…");

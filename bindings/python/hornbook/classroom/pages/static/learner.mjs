@@ -2,7 +2,7 @@
 
 import { el } from "./elements.mjs";
 import { linked, post } from "./server.mjs";
-import { shelf } from "./storage.mjs";
+import { seal, shelf } from "./storage.mjs";
 import { attempt, button, showDialog } from "./widgets.mjs";
 
 const IDLE_MS = 20 * 60_000;
@@ -14,8 +14,12 @@ export class Presence {
   constructor(home) {
     [this.#home, this.#kept] = [home, shelf(home)];
     // A tab left open must not go on to save one learner's work as another's.
-    this.#kept.watch("~learner", () => location.reload());
-    addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
+    const startOver = () => {
+      seal();
+      location.reload();
+    };
+    this.#kept.watch("~learner", startOver);
+    addEventListener("pageshow", ({ persisted }) => persisted && startOver());
   }
 
   /** Says who the server takes this browser for. What was kept for anyone else is wiped. */
@@ -29,6 +33,7 @@ export class Presence {
   async leave() {
     await post("leave", {}, { at: this.#home });
     this.belongsTo(null);
+    seal();
     location.assign(linked(this.#home));
   }
 

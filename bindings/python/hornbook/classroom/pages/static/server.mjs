@@ -1,6 +1,6 @@
 // Talking to the page's own server. A failure is a Refusal, whose message is fit to show.
 
-import { visitor } from "./storage.mjs";
+import { isSealed, visitor } from "./storage.mjs";
 
 export const settings = JSON.parse(document.getElementById("settings").textContent);
 
@@ -38,10 +38,12 @@ export const serverNow = () => Date.now() + clockError;
 const lost = () => Promise.reject(new Refusal());
 
 export async function request(name, fields, { at = settings.address, signal } = {}) {
-  const body = new Blob([JSON.stringify({ visitor, ...fields })], { type: "application/json" });
-  const keepalive = !signal && body.size < LARGEST_PARTING_BYTES;
+  if (isSealed) throw new Refusal();
+  const body = JSON.stringify({ visitor, ...fields });
+  const headers = { "Content-Type": "application/json" };
+  const keepalive = !signal && new Blob([body]).size < LARGEST_PARTING_BYTES;
   signal ??= AbortSignal.timeout(PATIENCE_MS);
-  const response = await fetch(linked(`${at}/${name}`), { method: "POST", body, keepalive, signal }).catch(lost);
+  const response = await fetch(linked(`${at}/${name}`), { method: "POST", headers, body, keepalive, signal }).catch(lost);
   clockError = Date.parse(response.headers.get("Date")) - Date.now() || 0;
   if (response.ok) return response;
   const answer = await response.json().catch(() => ({}));

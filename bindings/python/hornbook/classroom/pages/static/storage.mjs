@@ -2,6 +2,15 @@
 
 const VISITOR = "viable-chat:visitor";
 const unstored = new Map();
+// A teacher's try-out is another learner, in the same browser.
+const SPACE = new URLSearchParams(location.search).get("try") === "1" ? "hornbook:1:try" : "hornbook:1:";
+
+export let isSealed = false;
+
+/** From now on this page stores and sends nothing: the browser has passed to another learner. */
+export function seal() {
+  isSealed = true;
+}
 
 function read(key) {
   if (unstored.has(key)) return unstored.get(key);
@@ -13,6 +22,7 @@ function read(key) {
 }
 
 function write(key, text) {
+  if (isSealed) return false;
   try {
     if (text === null) localStorage.removeItem(key);
     else localStorage.setItem(key, text);
@@ -44,7 +54,7 @@ export const visitor = read(VISITOR);
 
 /** Named JSON values that belong to the page at an address. `set` says whether the value will last. */
 export function shelf(address) {
-  const prefix = `hornbook:1:${address}/`;
+  const prefix = `${SPACE}${address}/`;
   return {
     get: (name) => JSON.parse(read(prefix + name)),
     set: (name, value) => write(prefix + name, value === null ? null : JSON.stringify(value)),

@@ -14,7 +14,7 @@ const clock = (ms) => {
 export class Onward {
   #step = null;
   #byButton = false;
-  #isDone = false;
+  #isDone = null;
   #ticking;
   #page;
   #trouble = el("div");
@@ -38,7 +38,7 @@ export class Onward {
 
   /** Takes any answer of the server's, which may say that the activity is now done. */
   heard(answer) {
-    if (answer.progress === "done" && !this.#isDone) {
+    if (answer.progress === "done" && this.#isDone === false) {
       this.#isDone = true;
       this.#draw();
       announce("You have finished this activity.");

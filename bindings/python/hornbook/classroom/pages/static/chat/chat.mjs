@@ -40,12 +40,12 @@ export class Chat {
     this.clear();
     this.conversation = history.conversation_id;
     for (const kept of history.turns) this.#show(this.#add(kept.message), kept, false);
-    this.#scroll.scrollTop = this.#scroll.scrollHeight;
+    if (this.#turns.length) this.#scroll.scrollTop = this.#scroll.scrollHeight;
   }
 
   /** For a chat that has just come into view. */
   reveal() {
-    this.#scroll.scrollTop = this.#scroll.scrollHeight;
+    if (this.#turns.length) this.#scroll.scrollTop = this.#scroll.scrollHeight;
     this.composer.put(this.composer.text);
     this.composer.focus();
   }

@@ -43,7 +43,7 @@ export function showPast(chat) {
       item.remove();
       close.focus();
     };
-    const day = el("span.aside", new Date(at).toLocaleDateString("en", { dateStyle: "medium" }));
+    const day = el("span.aside", new Date(at).toLocaleDateString("en-GB", { dateStyle: "medium" }));
     const item = el("li", button(".entry", [el("bdi", title), day], open), iconButton("close", `Take “${title}” off this list`, remove));
     return item;
   };

@@ -8,11 +8,11 @@ const KINDS = {
   embed: "Try it out", page: "Reading", test: "Check", survey: "Survey",
 };
 
-const moment = (time) => new Date(time).toLocaleString("en", { dateStyle: "medium", timeStyle: "short" });
+const moment = (time) => new Date(time).toLocaleString("en-GB", { dateStyle: "long", timeStyle: "short" });
 
 // A unit's dates are days, the same in every time zone.
 function days({ starts_on, ends_on }) {
-  const day = (date) => new Date(date).toLocaleDateString("en", { dateStyle: "medium", timeZone: "UTC" });
+  const day = (date) => new Date(date).toLocaleDateString("en-GB", { dateStyle: "long", timeZone: "UTC" });
   if (starts_on && ends_on) return `${day(starts_on)} to ${day(ends_on)}`;
   return (starts_on && `From ${day(starts_on)}`) || (ends_on && `Until ${day(ends_on)}`);
 }

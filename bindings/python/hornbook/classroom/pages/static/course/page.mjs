@@ -46,7 +46,7 @@ async function draw({ course, learner, needs, sections, units = [] }) {
   if (needs === "section") return show(sectionForm(sections, load), card);
   const trouble = el("div");
   const preview = course.preview && el("p.well.unverified", "You are trying this course as its teacher. Nothing you do here is counted.");
-  show(preview, trouble, outline(units, (activity) => attempt(trouble, () => openActivity(activity))), card, about(course.info));
+  show(preview, card, trouble, outline(units, (activity) => attempt(trouble, () => openActivity(activity))), about(course.info));
   const next = cards.find(({ key, state }) => key === wanted && state === "open");
   wanted = null;
   history.replaceState(null, "", linked(settings.address));

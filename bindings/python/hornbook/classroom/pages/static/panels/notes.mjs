@@ -16,7 +16,7 @@ export async function pageNotes(panel, desk, reader) {
   const words = el("textarea", { dir: "auto", rows: 2, maxLength: 2000, value: unsent.note ?? "" });
   const quote = el("input", { dir: "auto", maxLength: 2000, autocomplete: "off", value: unsent.quote ?? "" });
   const [title, list, trouble, about] = [el("summary"), el("ul.note-list"), el("div"), el("span")];
-  const quoting = el("label", "Words copied from the page", panel.notes && " (if you like)", quote);
+  const quoting = el("label", "Words copied from it", panel.notes && " (if you like)", quote);
   const cancel = button("", "Cancel", () => edit(null));
   const keepUnsent = () => kept.set(unsentName, words.value || quote.value ? { id: editing?.id, note: words.value, quote: quote.value } : null);
 

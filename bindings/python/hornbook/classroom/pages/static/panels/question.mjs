@@ -1,6 +1,6 @@
 // One question: answering it, its hints, and what the learner is told of their answer.
 
-import { counted, el, status } from "../elements.mjs";
+import { el, status } from "../elements.mjs";
 import { announce, attempt, button, fill, rich } from "../widgets.mjs";
 import { RESPONSES } from "./responses.mjs";
 
@@ -18,7 +18,7 @@ function feedback(known) {
   if (!known.tries) return null;
   const [tone, words] = verdict(known);
   const mayTryAgain = known.correct === false && !isClosed(known);
-  const left = mayTryAgain && (known.tries_left ? `${counted(known.tries_left, "try").replace("trys", "tries")} left` : "Try again");
+  const left = mayTryAgain && (known.tries_left ? `${known.tries_left} ${known.tries_left === 1 ? "try" : "tries"} left` : "Try again");
   return el(
     `div.well.stack.feedback.${tone}`,
     el("p.tools", status(tone, mayTryAgain && tone === "fail" ? "Not yet" : words), left && el("span", left)),

@@ -9,11 +9,11 @@ import { pageNotes } from "./notes.mjs";
 
 export async function readingPanel(panel, desk) {
   const kept = shelf(settings.address);
-  const last = panel.pages ?? 9999;
+  let last = Infinity;
   let [page, isInView, address] = [kept.get(`~page/${panel.id}`) ?? panel.start_page, false, null];
   const viewing = dwell((number, spent) => desk.record("page", { page: number, ...spent }));
-  const [viewer, elsewhere] = [el("div.viewer", { ariaBusy: "true" }), el("span")];
-  const number = el("input", { type: "number", min: 1, max: last, value: page, onchange: () => turnTo(number.valueAsNumber) });
+  const [viewer, elsewhere, total] = [el("div.viewer", { ariaBusy: "true" }), el("span"), el("span")];
+  const number = el("input", { type: "number", min: 1, value: page, onchange: () => turnTo(number.valueAsNumber) });
   const notes = (panel.notes || panel.highlights) && (await pageNotes(panel, desk, { page: () => page, turnTo }));
 
   function turnTo(wanted) {
@@ -33,7 +33,7 @@ export async function readingPanel(panel, desk) {
     const noViewer = el("p.empty", "This browser cannot show a PDF inside a page. ", saving, ", then come back here.");
     // A viewer reads the page from its address only as it starts, so each turn makes a new frame.
     fill(viewer, navigator.pdfViewerEnabled === false ? noViewer : el("iframe", { title: panel.document ?? panel.title, src }));
-    fill(elsewhere, navigator.pdfViewerEnabled !== false && outward(src, "Open in a new tab"));
+    fill(elsewhere, navigator.pdfViewerEnabled !== false && outward(src, "New tab"));
   }
 
   async function load() {
@@ -41,6 +41,8 @@ export async function readingPanel(panel, desk) {
       const file = await request(`reading/${panel.id}`, {}, { signal: new AbortController().signal });
       // The type is ours to say: a blob has this site's origin, so it must never be read as a page.
       address = URL.createObjectURL(new Blob([await file.blob()], { type: "application/pdf" }));
+      last = Number(file.headers.get("Page-Count")) || last;
+      if (last < Infinity) [number.max, total.textContent] = [last, `of ${last}`];
       draw();
     } catch (error) {
       fill(viewer, alarm(error, button("", "Try again", load)));
@@ -52,7 +54,7 @@ export async function readingPanel(panel, desk) {
   const turner = el(
     "div.tools.turner",
     iconButton("back", "Previous page", () => turnTo(page - 1)),
-    el("label", "I’m on page", number, panel.pages && `of ${panel.pages}`),
+    el("label", "I’m on page", number, total),
     iconButton("forward", "Next page", () => turnTo(page + 1)),
     elsewhere,
   );

@@ -11,7 +11,12 @@ const wordsOf = (choice) => Object.assign(rich(choice.text_html, "span"), { dir:
 function picking(type, legend) {
   return (item, response) => {
     const inputs = item.choices.map(({ id }) => el("input", { type, name: "choice", value: id, checked: [response].flat().includes(id) }));
-    const options = item.choices.map((choice, index) => el("label.option", inputs[index], wordsOf(choice)));
+    const options = item.choices.map((choice, index) => {
+      const words = wordsOf(choice);
+      // A formula gives a control no name, so its source does.
+      if (words.querySelector("math")) inputs[index].ariaLabel = choice.text.replaceAll("$", "");
+      return el("label.option", inputs[index], words);
+    });
     const picked = () => inputs.filter(({ checked }) => checked).map(({ value }) => value);
     const element = el("fieldset.options", el("legend.label", legend), options);
     return { element, value: () => (type === "radio" ? (picked()[0] ?? null) : picked()) };

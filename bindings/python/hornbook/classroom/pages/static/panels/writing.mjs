@@ -59,8 +59,12 @@ export async function writingPanel(panel, desk) {
   const { drafts } = await desk.post("draft", { action: "load" });
   const draft = new Draft(panel, Object.hasOwn(drafts, panel.id) ? drafts[panel.id] : null, desk.post, () => draw());
   const texts = () => ({ plan: boxes.plan.value, draft: boxes.draft.value });
+  const edited = () => {
+    trouble.replaceChildren();
+    draft.edit(texts());
+  };
   const box = (field) =>
-    el(`textarea.${field}`, { dir: "auto", maxLength: LONGEST, value: draft.texts[field], oninput: () => draft.edit(texts()), onblur: () => draft.save() });
+    el(`textarea.${field}`, { dir: "auto", maxLength: LONGEST, value: draft.texts[field], oninput: edited, onblur: () => draft.save() });
   const boxes = { plan: box("plan"), draft: box("draft") };
   const reporters = Object.entries(boxes).map(([field, each]) => watchWriting(field, each, desk));
   const [count, saving, handed, trouble, rivalry] = [el("span"), el("span.saving"), el("span"), el("div"), el("div")];
@@ -107,17 +111,15 @@ export async function writingPanel(panel, desk) {
   }
 
   const planTitle = panel.plan && el("summary", el("bdi", panel.plan.label));
-  const element = el(
+  const sheet = el(
     "div.sheet",
     el("h2", { dir: "auto" }, panel.title),
     panel.prompt && el("div.task", rich(panel.prompt_html)),
     rubric?.element,
     panel.plan && el("details.card", { open: !draft.texts.draft }, planTitle, relate(boxes.plan, "aria-labelledby", planTitle)),
     el("label", "Draft", relate(boxes.draft, "aria-describedby", count)),
-    rivalry,
-    el("div.draft-bar", el("p.aside", count, saving), handed, panel.submit && handIn),
-    trouble,
   );
+  const element = [sheet, el("div.draft-bar", rivalry, trouble, el("p.aside", count, saving), handed, panel.submit && handIn)];
   // This also sends what an earlier visit could not.
   await draft.save();
   return { element, settle, state: texts, turn: rubric?.turn };
