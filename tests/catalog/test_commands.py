@@ -32,7 +32,11 @@ ESSAYS = table(
     *([score, score, score, score, "Words.", "Argue.", "Cars", "Cars"] for score in (2, 5)),
 )
 RUBRIC = docx(["SCORE OF 4: adequate"], [["5", "Fluent"]])
-STANDARD = {"jurisdiction": "Multi-State", "normalizedStatementType": "Standard"}
+STANDARD = {
+    "jurisdiction": "Multi-State",
+    "normalizedStatementType": "Standard",
+    "statementCode": "K.1",
+}
 KNOWLEDGE_GRAPH = [
     sources.node(
         "s", "StandardsFrameworkItem", caseIdentifierUUID="s", description="Fly kites", **STANDARD
