@@ -2,6 +2,8 @@
 
 import json
 from datetime import UTC, datetime
+from itertools import count
+from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -53,6 +55,36 @@ def test_a_bare_models_run_is_logged_under_its_name(tmp_path, verdicts, outcome)
     repo, _ = log_test_run(str(tmp_path), results, agent=None, model="org/llama:8b", cases="c.json")
     (file,) = (tmp_path / "data/artifacts/org-llama-8b").iterdir()
     assert (repo, json.loads(file.read_bytes())["outcome"]) == ("org-llama-8b", outcome)
+
+
+def log(verdicts, cases="c.json"):
+    results = [{"name": f"Case {n}", "verdict": verdict} for n, verdict in enumerate(verdicts)]
+    _, path = log_test_run("store", results, agent="algebra.json", model=None, cases=cases)
+    return json.loads(Path(path).read_bytes())
+
+
+def test_a_failure_comes_first_until_the_same_cases_pass(ask, monkeypatch):
+    def first():
+        request = REQUEST | {"prompt": "Make the tests pass"}
+        return ask("prepare-session", request)["packet"]["selectedArtifactIds"][0]
+
+    monkeypatch.setattr("hornbook.loop.agent_tests.now", count().__next__)
+    passed, failed = log(["pass"]), log(["fail"])
+    log(["error"])
+    log(["pass"], "others.json")
+    assert first() == failed["id"]
+    log(["pass"], "../here/c.json")
+    assert first() == passed["id"]
+
+
+@pytest.mark.usefixtures("hornbook")
+def test_a_long_run_names_ten_cases_and_the_failed_ones_first():
+    record = log(["error"] * 900 + ["fail"])
+    unjudged = "".join(f"Case {n} (not judged); " for n in range(9))
+    reason = f"901 of 901 tests did not pass: Case 900; {unjudged}and 891 more"
+    assert record["failureReason"] == reason
+    assert record["tags"] == ["agent-tests", "case", "900"]
+    assert len(record["diagnostics"]) == 901
 
 
 @given(st.text() | st.sampled_from(["", "..", "CON", "aux.x", "é" * 200, "\u3000.a", "\ufeff"]))

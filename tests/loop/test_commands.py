@@ -103,7 +103,7 @@ def test_bad_input_names_its_field_and_writes_nothing(loop, command, given, name
     [
         ("dance", "error: cli failed: No such command"),
         ("task-end --input {}", "error: task-end failed: Missing option '--data-root'"),
-        ("task-end --data-root --json", "error: task-end failed: --data-root needs a folder"),
+        ("evaluate-packet --data-root --json", "error: evaluate-packet failed: The data root must"),
         ("task-end --data-root s", "error: task-end failed: Give one JSON object"),
         ("task-end --data-root s --input {", "error: task-end failed: This is not JSON"),
         ("task-end --data-root s --input-file no", "error: task-end failed: no: No such file"),

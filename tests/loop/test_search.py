@@ -83,7 +83,8 @@ def test_a_mistyped_policy_names_its_file_and_key(loop, save):
 
 def test_a_fixture_whose_id_cannot_name_a_file_is_refused(loop, save):
     file = save("f.json", [fixture("../../x", "train"), fixture("h", "held-out")])
-    assert "f.json: `id` names a file" in loop("run-candidate-search", RUN, "--fixtures", file).err
+    ran = loop("run-candidate-search", RUN, "--fixtures", file)
+    assert "f.json: `fixtures[0].id` names a file" in ran.err
     assert not DATA.exists()
 
 

@@ -106,6 +106,17 @@ def test_a_damaged_file_is_skipped_with_its_path_and_the_cause(ask, loop):
     assert lines == [*result["warnings"], "Top memories: none", "Top artifacts: a1"]
 
 
+@pytest.mark.parametrize("command", ["query-history", "prepare-session"])
+def test_damage_is_reported_even_when_no_record_is_asked_for(ask, command):
+    put("memory/m.json", b"")
+    (DATA / "artifacts").symlink_to("a-disk-that-is-away")
+    warnings = ask(command, QUERY | REQUEST | {"limit": 0, "maxMemories": 0})["warnings"]
+    assert [warning.split(": ")[1] for warning in warnings] == [
+        "skipped memory store/data/memory/m.json",
+        "skipped artifact store/data/artifacts",
+    ]
+
+
 def test_more_records_than_open_files_are_read(program, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     for number in range(100):
@@ -145,6 +156,25 @@ def test_two_repos_keep_their_own_memory_of_one_task_and_id(ask):
         ask("promote-memory", record, "--replace")
     assert found(ask, "memories", taskId="job") == [ours]
     assert found(ask, "memories", taskId="job", repoId="art") == [theirs | {"value": "Anew"}]
+
+
+def test_a_memory_that_lies_a_folder_down_stays_there(ask):
+    ours, theirs = (memory(scope="task-local", taskId="job", repoId=r) for r in ("algebra", "art"))
+    usual, spare = (ask("promote-memory", record)["filePath"] for record in (theirs, ours))
+    Path(usual).unlink()
+    assert ask("promote-memory", ours)["filePath"] == spare
+
+
+def test_a_tasks_memory_may_name_a_repo_that_no_folder_could(ask):
+    filed = ask("promote-memory", memory(scope="task-local", taskId="job", repoId="org/site"))
+    assert filed["filePath"] == "store/data/memory/task-local/job/m1.json"
+
+
+def test_a_tasks_memory_that_gains_a_repo_is_replaced_and_not_doubled(ask):
+    record = memory(scope="task-local", taskId="job")
+    ask("promote-memory", {key: record[key] for key in record if key != "repoId"})
+    ask("promote-memory", record, "--replace")
+    assert found(ask, "memories", taskId="job") == [record]
 
 
 @pytest.mark.parametrize("alike", [{"id": "A1"}, {"repoId": "Algebra"}])

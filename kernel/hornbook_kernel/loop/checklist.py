@@ -1,11 +1,12 @@
 """What a task should check before it is done (LOOP-24, LOOP-25)."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Final, get_args
 
 from hornbook_kernel.loop.leaves import TaskType
 from hornbook_kernel.loop.policy import Verification
+from hornbook_kernel.loop.ranking import Entry
 from hornbook_kernel.loop.records import Artifact, Memory
 from hornbook_kernel.loop.words import keywords
 from hornbook_kernel.wording import Wording
@@ -25,13 +26,16 @@ def checklist(
     memories: list[Memory],
     artifacts: list[Artifact],
     switches: Verification,
+    *,
+    stored: Sequence[Entry[Memory]],
 ) -> list[str]:
+    """`memories` and `artifacts` are those selected, and `stored` is every memory."""
     items = [_say(f"loop.check_{kind}")]
     for artifact in artifacts:
         if artifact["outcome"] != "success" and "failureReason" in artifact:
             items.append(_say("loop.earlier_failure", reason=_stopped(artifact["failureReason"])))
         if artifact["outcome"] != "failure" and switches["includeArtifactVerificationCommands"]:
-            items += _checks_of(artifact)
+            items += _checks_of(artifact, stored)
     if switches["includeMemoryCommandHints"]:
         items += [_stopped(m["value"]) for m in memories if _names_a_command(m["value"])]
     if switches["requirePromptClarificationOnUnclear"] and _is_unclear(prompt):
@@ -39,14 +43,17 @@ def checklist(
     return list(dict.fromkeys(items))
 
 
-def _checks_of(artifact: Artifact) -> Iterator[str]:
-    """`task-end` stores a whole checklist as `verification`, and that must not compound."""
-    fixed = [_say("loop.clarify"), *(_say(f"loop.check_{kind}") for kind in get_args(TaskType))]
+def _checks_of(artifact: Artifact, stored: Sequence[Entry[Memory]]) -> Iterator[str]:
+    """`task-end` stores a whole checklist as `verification`, and that must not compound.
+
+    Nor may it carry a memory past its expiry, or into another task.
+    """
+    made = {_say("loop.clarify"), *(_say(f"loop.check_{kind}") for kind in get_args(TaskType))}
+    if hints := {e for e in artifact["verification"] if e.endswith(_STOPS) and _names_a_command(e)}:
+        made |= hints.intersection(_stopped(entry.record["value"]) for entry in stored)
     for entry in artifact["verification"]:
-        if not _is_sentence(entry):
-            yield _say("loop.run_command", command=entry)
-        elif entry not in fixed and not entry.startswith(_say("loop.earlier_failure", reason="")):
-            yield entry
+        if entry not in made and not entry.startswith(_say("loop.earlier_failure", reason="")):
+            yield entry if _is_sentence(entry) else _say("loop.run_command", command=entry)
 
 
 def _is_sentence(entry: str) -> bool:

@@ -7,9 +7,10 @@ from hornbook_kernel.loop import routing
 from hornbook_kernel.loop.checklist import checklist
 from hornbook_kernel.loop.leaves import Count, Outcome, Route, TaskType, Text, Time
 from hornbook_kernel.loop.policy import Policy, laid_over
-from hornbook_kernel.loop.ranking import History, Query, Ranking
+from hornbook_kernel.loop.ranking import Entry, History, Query, Ranking
 from hornbook_kernel.loop.records import Artifact, Memory
 from hornbook_kernel.loop.shapes import Default, read
+from hornbook_kernel.loop.standing import standing_failures
 from hornbook_kernel.loop.words import words_of
 from hornbook_kernel.wording import Wording
 
@@ -60,9 +61,10 @@ def prepare(request: Request, history: History, policy: Policy) -> Prepared:
     prompt, repo = request["prompt"], request["repoId"]
     kind = routing.task_type(prompt, policy["routing"])
     ranking = Ranking(_query(request, kind), policy["retrieval"], prompt=prompt)
-    own_artifacts = (entry for entry in history.artifacts if entry.record["repoId"] == repo)
-    memories = [r["record"] for r in ranking.memories(history.memories, request["maxMemories"])]
-    artifacts = [r["record"] for r in ranking.artifacts(own_artifacts, request["maxArtifacts"])]
+    stored = list(history.memories)
+    own_artifacts = [entry for entry in history.artifacts if entry.record["repoId"] == repo]
+    memories = [r["record"] for r in ranking.memories(stored, request["maxMemories"])]
+    artifacts = _artifacts(ranking, own_artifacts, request["maxArtifacts"])
     made = {
         "id": request["packetId"],
         "taskType": kind,
@@ -70,7 +72,7 @@ def prepare(request: Request, history: History, policy: Policy) -> Prepared:
         "selectedArtifactIds": [artifact["id"] for artifact in artifacts],
         "suggestedRoute": routing.route(prompt, request["routeHints"], kind, policy["routing"]),
         "verificationChecklist": checklist(
-            prompt, kind, memories, artifacts, policy["verification"]
+            prompt, kind, memories, artifacts, policy["verification"], stored=stored
         ),
         "rationale": Wording()(
             "loop.rationale",
@@ -82,6 +84,12 @@ def prepare(request: Request, history: History, policy: Policy) -> Prepared:
         "createdAt": request["referenceTime"],
     }
     return Prepared(read(Packet, {**request, **made}), memories, artifacts)
+
+
+def _artifacts(ranking: Ranking, entries: list[Entry[Artifact]], count: int) -> list[Artifact]:
+    standing = standing_failures(entries)
+    ranked = (each["record"] for each in ranking.artifacts(entries, count))
+    return [*standing, *(record for record in ranked if record not in standing)][: int(count)]
 
 
 def _query(request: Request, kind: TaskType) -> Query:

@@ -112,8 +112,10 @@ class Ranking:
     def _best(self, scored: Iterator[Ranked[_Record]], count: int) -> list[Ranked[_Record]]:
         least = self._weights["minScore"]
         passing = (ranked for ranked in scored if ranked["score"] > least)
-        # `nlargest` keeps ties in the order in which they came.
-        return heapq.nlargest(min(count, LARGEST_EXACT), passing, key=itemgetter("score"))
+        # `nlargest` keeps ties in the order in which they came. Asked for none it would read
+        # none, and a host would miss its damaged files.
+        best = heapq.nlargest(min(count or 1, LARGEST_EXACT), passing, key=itemgetter("score"))
+        return best if count else []
 
     def _sees(self, entry: Entry[Memory]) -> bool:
         memory, repo = entry.record, self._query["repoId"]

@@ -44,7 +44,10 @@ class Result(_Part):
 
 
 class Comparison(TypedDict):
-    """The winner against the baseline: the scores' difference, and counts of fixtures."""
+    """The winner against the baseline: the scores' difference, and counts of fixtures.
+
+    The counts go by completeness. By score, a packet would be better merely for being emptier.
+    """
 
     scoreDelta: float
     better: int
@@ -161,7 +164,7 @@ def _score(metrics: Metrics) -> float:
 
 def _comparison(winner: Result, baseline: Result) -> Comparison:
     gains = [
-        _score(won["metrics"]) - _score(base["metrics"])
+        won["metrics"]["packetCompleteness"] - base["metrics"]["packetCompleteness"]
         for won, base in zip(winner["fixtures"], baseline["fixtures"], strict=True)
     ]
     return {

@@ -48,8 +48,9 @@ def _read(file: str) -> Benchmarks:
     content = read_json(file)
     try:
         benchmarks = read(Benchmarks, {"fixtures": content} if type(content) is list else content)
-        for fixture in benchmarks["fixtures"]:
-            segment(fixture, "id")
+        for index, fixture in enumerate(benchmarks["fixtures"]):
+            field = f"fixtures[{index}].id"
+            segment({field: fixture["id"]}, field)
     except HornbookError as error:
         raise in_file(file, error) from None
     return benchmarks

@@ -1,4 +1,4 @@
-"""Reading a folder of records, one file at a time and in store order (LOOP-17)."""
+"""Reading a folder of records, one file at a time and in store order (spec/loop.md)."""
 
 import json
 import os
@@ -34,10 +34,10 @@ def _json_files(folder: str, skip: Callable[[str, str], None]) -> Iterator[os.Di
     def entries(path: bytes) -> list[os.DirEntry[bytes]]:
         try:
             return sorted(os.scandir(path), key=attrgetter("name"), reverse=True)
-        except FileNotFoundError:
-            return []
         except OSError as error:
-            skip(os.fsdecode(path), _cause(error))
+            # A missing folder is empty, but a link to one, on a disk that is away, is not.
+            if os.path.lexists(path) or not isinstance(error, FileNotFoundError):
+                skip(os.fsdecode(path), _cause(error))
             return []
 
     # Names as bytes, since store order is by byte.

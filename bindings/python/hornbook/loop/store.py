@@ -25,6 +25,9 @@ class Store:
     def __init__(self, data_root: str) -> None:
         if not data_root.strip() or "\0" in data_root:
             raise bad_request("The data root must name a folder.")
+        if data_root.startswith("--"):
+            # So that `--log-to $UNSET --json` makes no folder named `--json`.
+            raise bad_request(f"The data root must name a folder, and {data_root} is a flag.")
         self._root = data_root
         self.warnings: list[str] = []
         """One for each file that `history` has skipped so far."""

@@ -38,10 +38,11 @@ def file_records(store: Store, *filings: Filing) -> list[Filed]:
 
 
 def file_memory(store: Store, memory: Memory, may_replace: bool) -> Filed:
-    usual, spare = memory_place(memory), memory_place(memory, shared_with_another_repo=True)
+    place = memory_place(memory)
     with changing(store):
-        taken = Path(store.path(spare)).exists() or _is_another_repos(store.path(usual), memory)
-        return _write_all(store, (Filing(spare if taken else usual, memory, may_replace),))[0]
+        if _is_another_repos(store.path(place), memory) or _lies_a_folder_down(store, memory):
+            place = memory_place(memory, shared_with_another_repo=True)
+        return _write_all(store, (Filing(place, memory, may_replace),))[0]
 
 
 @contextmanager
@@ -111,6 +112,15 @@ def _put_back(path: str, old: bytes | None) -> None:
 
 def _is_another_repos(path: str, memory: Memory) -> bool:
     try:
-        return as_map(read_json(path)).get("repoId") != memory.get("repoId")
+        return as_map(read_json(path)).get("repoId") not in (None, memory.get("repoId"))
     except HornbookError:
+        return False
+
+
+def _lies_a_folder_down(store: Store, memory: Memory) -> bool:
+    """It stays there, even once the other repo's memory is gone."""
+    try:
+        return Path(store.path(memory_place(memory, shared_with_another_repo=True))).exists()
+    except HornbookError:
+        # Its repo's id, such as `org/site`, cannot name a folder, and so far has not had to.
         return False

@@ -14,18 +14,8 @@ if TYPE_CHECKING:
     from hornbook_kernel.loop.policy import Policy
 
 
-def _not_a_flag(value: str) -> str:
-    """So that `--data-root $UNSET --json` makes no folder named `--json`."""
-    if value.startswith("--"):
-        raise bad_request(f"--data-root needs a folder, and {value} is a flag.")
-    return value
-
-
 DataRoot = Annotated[
-    str,
-    typer.Option(
-        "--data-root", metavar="FOLDER", callback=_not_a_flag, help="The store. Made when needed."
-    ),
+    str, typer.Option("--data-root", metavar="FOLDER", help="The store. Made when needed.")
 ]
 Input = Annotated[str | None, typer.Option("--input", metavar="JSON", help="One JSON object.")]
 InputFile = Annotated[
