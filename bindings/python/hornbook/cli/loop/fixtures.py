@@ -103,14 +103,11 @@ def build_fixture_artifacts(
     as_json: AsJson = False,
 ) -> None:
     """Write the authored fixtures and their schemas."""
-    from pathlib import Path
-
-    from hornbook._files import write_atomically
+    from hornbook._files import write_folder
     from hornbook.loop.generated import generated_files
 
     files = dict(generated_files())
-    for name, content in files.items():
-        write_atomically(Path(out, name), content)
+    write_folder(out, files)
     options.report(as_json, {"files": [*files]}, ["Wrote files:", *(f"- {name}" for name in files)])
 
 
