@@ -33,11 +33,6 @@ def own_package(tmp_path):
     return tmp_path / "own.json"
 
 
-def test_without_export_it_says_that_it_only_exports(capsys):
-    assert main(["try"]) == 1
-    assert "it only exports" in capsys.readouterr().err
-
-
 def test_a_package_of_ones_own_needs_publish_answers(export, own_package, tmp_path, capsys):
     assert export(EXAMPLES / "research-desk.json", own_package) == 1
 

@@ -1,12 +1,9 @@
 // The scene: one real turn, paused before each call to a model so that a caption can be read.
 
+import { captionFor, endingFor, OPENING } from "./captions.mjs";
 import { find } from "./elements.mjs";
 
 const PAUSE_MS = 2400;
-const ENDINGS = {
-  passed: "The reviewer approves, and only now does the learner get a reply. Your turn: say something.",
-  other: "The turn is over. Your turn: say something.",
-};
 
 const tour = find("#tour");
 const [caption, skip] = tour.children;
@@ -19,7 +16,7 @@ export async function playTour(send, chatEnded) {
   skip.onclick = () => skipped.abort();
   skip.textContent = "Skip";
   tour.hidden = false;
-  caption.textContent = "A learner writes to the tutor.";
+  caption.textContent = OPENING;
 
   let drafts = 0;
   const review = await send(async ({ purpose }) => {
@@ -31,7 +28,7 @@ export async function playTour(send, chatEnded) {
     await pause(hurry);
   });
   if (chatEnded.aborted) return;
-  caption.textContent = ENDINGS[review] ?? ENDINGS.other;
+  caption.textContent = endingFor(review);
   bringIntoView("#messages li:last-child");
   skip.textContent = "Close";
   skip.onclick = () => {
@@ -41,15 +38,6 @@ export async function playTour(send, chatEnded) {
 }
 
 const bringIntoView = (selector) => find(selector).scrollIntoView({ block: "nearest" });
-
-function captionFor(purpose, drafts) {
-  if (purpose === "review") {
-    return `A second model reviews the ${drafts > 1 ? "rewrite" : "draft"}. The learner has seen nothing yet.`;
-  }
-  return drafts > 1
-    ? "The reviewer sends the draft back with a reason, and the tutor writes again."
-    : "A learner writes to the tutor, which drafts a reply.";
-}
 
 function pause(hurry) {
   return new Promise((resolve) => {

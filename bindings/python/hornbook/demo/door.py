@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import Final, cast
 
 import hornbook_kernel
-from hornbook.demo.outline import outline
 from hornbook.demo.script import answer
+from hornbook.reports.outline import outline
 from hornbook_kernel.formats.agents import pick_agent
 from hornbook_kernel.knowledge import Index, Passage, Source
 from hornbook_kernel.limits import ENVELOPE_NESTING

@@ -10,7 +10,7 @@ from typing import Final
 
 from hornbook._files import in_file
 from hornbook._packages import Package, open_package
-from hornbook.demo.outline import outline
+from hornbook.reports.outline import outline
 from hornbook.services.knowledge.contents import passages_of
 from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.formats.agents import pick_agent
@@ -24,7 +24,7 @@ _PUBLISHED: Final[Sequence[str]] = ("format", "version", "agents", "name", "grap
 
 def read_lessons(paths: Sequence[str], *, publish_answers: bool) -> list[Map]:
     """The lessons of these packages, or of the examples if none is named."""
-    examples = _examples()
+    examples = read_examples().values()
     if not paths:
         return [lesson for example, scene in examples for lesson in _lessons(example, scene)]
     lessons: list[Map] = []
@@ -45,10 +45,11 @@ def read_lessons(paths: Sequence[str], *, publish_answers: bool) -> list[Map]:
     return lessons
 
 
-def _examples() -> list[tuple[Package, Map]]:
+def read_examples() -> dict[str, tuple[Package, Map]]:
+    """Each with its scene, by the name of its file."""
     scenes = as_map(parse_json((files(__package__) / "scenes.json").read_bytes()))
     with as_file(files("hornbook") / "examples") as folder:
-        return [(open_package(folder / name), as_map(scene)) for name, scene in scenes.items()]
+        return {name: (open_package(folder / name), as_map(each)) for name, each in scenes.items()}
 
 
 def _check(document: Value) -> None:

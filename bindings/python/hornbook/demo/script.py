@@ -24,11 +24,17 @@ def answer(request: ChatRequest, message: str, lines: list[Fields]) -> Map:
         cued = re.search(line.text("cue", ""), message, re.IGNORECASE)
         if cued and request.step in line.texts("steps"):
             says = line.text("says")
-            text = line.text("rewrite", says) if _is_sent_back(request) else says
+            text = line.text("rewrite", says) if _is_feedback(request.messages[-1]) else says
             return as_map(adopt(answer_with(cued.expand(text), request)))
     return usual
 
 
-def _is_sent_back(request: ChatRequest) -> bool:
+def said_in(request: ChatRequest) -> str:
+    """What a step gave its model as the learner's message."""
+    asked = (m for m in reversed(request.messages) if m["role"] == "user" and not _is_feedback(m))
+    return next((written_text(message.get("content")) for message in asked), "")
+
+
+def _is_feedback(message: Map) -> bool:
     opening = default_parts()["vetting.feedback"].partition("{")[0]
-    return written_text(request.messages[-1].get("content")).startswith(opening)
+    return written_text(message.get("content")).startswith(opening)

@@ -10,7 +10,7 @@ from typing import Final
 from jinja2 import Environment, StrictUndefined
 from markdown_it import MarkdownIt
 
-from hornbook._files import write_atomically
+from hornbook._files import staged_folder, write_folder
 from hornbook.browser.bundle import Entry, tree, write_bundle
 from hornbook.conformance.cases import read_cases
 from hornbook_kernel import __version__
@@ -22,7 +22,7 @@ from hornbook_kernel.wording import default_parts
 # What `door` imports of the binding. None of it needs more than the kernel does.
 _CARRIED: Final = (
     *("__init__.py", "_documents.py", "_files.py", "_packages.py", "services/scripted.py"),
-    *("demo/door.py", "demo/outline.py", "demo/script.py"),
+    *("demo/door.py", "reports/outline.py", "demo/script.py"),
 )
 _BASE: Final = re.compile(r"/|(?:/[\w~%-][\w.~%-]*+)++/?")
 
@@ -33,14 +33,13 @@ def write_site(
     """Write the demo, and say in a sentence whether its bundle is precompiled."""
     if base is not None and not _BASE.fullmatch(base):
         raise bad_request(f"--base must be a path such as /demo, not {base}.")
-    note = write_bundle(folder / "hornbook", pyodide, python, "hornbook.demo.door", _carried())
     content = dict([*tree(files(__package__) / "page", ""), *_spec(), *_suites()])
     content["page.css"] = (files("hornbook") / "reports/templates/page.css").read_bytes()
     content["lessons.json"] = _json(export(list(lessons)))
     content["index.html"] = _index(content["index.html"].decode(), base).encode()
-    for name, data in content.items():
-        write_atomically(folder / name, data)
-    return note
+    with staged_folder(folder) as draft:
+        write_folder(draft, content)
+        return write_bundle(draft / "hornbook", pyodide, python, "hornbook.demo.door", _carried())
 
 
 def find_pyodide() -> Path:

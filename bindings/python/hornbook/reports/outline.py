@@ -1,4 +1,4 @@
-"""A graph as the page draws it."""
+"""A graph as the demo and the panel draw it."""
 
 from hornbook_kernel.graph.exits import onward
 from hornbook_kernel.graph.nodes import by_id, reach, read_node

@@ -1,0 +1,54 @@
+// One turn in the panel, drawn again as each `run.trace` event comes.
+
+import { counted, el, problem, said, status } from "./elements.mjs";
+import { REVIEWS, showTurn, wordsOf } from "./turn.mjs";
+
+const AS_EVENT = {
+  step: ({ id }) => ({ kind: "step_started", step: id }),
+  draft: (draft) => ({ ...draft, kind: "draft_written" }),
+  round: (round) => ({ ...round, kind: "round_ended" }),
+};
+
+export class Turn {
+  #graph;
+  #events = [];
+  #path = el("div.stack");
+  #ending = el("div.card", { role: "status" }, status("plain", "Working…"));
+  #given;
+
+  constructor({ message, graph, shown, answer_key }) {
+    this.#graph = graph;
+    this.#given = el(
+      "div.card",
+      { hidden: !(shown || answer_key) },
+      el("h3", "What it was given"),
+      shown && folded("The learner’s page", said(shown)),
+      answer_key && folded("The answer key, for a reviewer", said(answer_key)),
+    );
+    const heading = el("summary", el("bdi", wordsOf(message)));
+    this.element = el("details.turn", { open: true }, heading, el("div.stack", this.#ending, this.#path, this.#given));
+  }
+
+  add(data) {
+    if (data.kind === "reached") this.#ending.replaceChildren(status(...REVIEWS[data.outcome]));
+    if (data.kind === "failed") this.#ending.replaceChildren(status("fail", "The turn failed"), problem(data));
+    if (data.kind === "passages") {
+      this.#given.hidden = false;
+      this.#given.append(showPassages(data));
+    }
+    if (!(data.kind in AS_EVENT)) return;
+    this.#events.push(AS_EVENT[data.kind](data));
+    const [drafts, graph] = showTurn({ graph: this.#graph, events: this.#events });
+    const wasOpen = this.#path.querySelector("details")?.open ?? false;
+    const [title, drawing] = graph.children;
+    this.#path.replaceChildren(drafts, el("details.card", { open: wasOpen }, el("summary", title.textContent), drawing));
+  }
+}
+
+const folded = (title, ...parts) => el("details", el("summary.aside", title), el("div.well.small.stack", parts));
+
+function showPassages({ query, items }) {
+  const one = ({ index, heading, title, text }) =>
+    el("div", el("p.label", `[${index}] ${heading ?? title ?? ""}`), said(String(text)));
+  return folded(`${counted(items.length, "passage")} found`, el("p.aside", `The search: ${query}`), ...items.map(one));
+}

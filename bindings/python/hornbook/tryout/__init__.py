@@ -1,0 +1,1 @@
+"""`hornbook try`: the real pages on this computer, with the panel beside them (docs/try.md)."""

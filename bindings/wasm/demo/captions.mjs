@@ -1,0 +1,18 @@
+// What the scene says at each point of its turn, in the demo and in `hornbook try --tour`.
+
+export const OPENING = "A learner writes to the tutor.";
+
+/** Before a call to a model, whose purpose is to `write` or `review` the draft of this number. */
+export function captionFor(purpose, drafts) {
+  if (purpose === "review") {
+    return `A second model reviews the ${drafts > 1 ? "rewrite" : "draft"}. The learner has seen nothing yet.`;
+  }
+  return drafts > 1
+    ? "The reviewer sends the draft back with a reason, and the tutor writes again."
+    : "A learner writes to the tutor, which drafts a reply.";
+}
+
+export function endingFor(review) {
+  const ending = review === "passed" ? "The reviewer approves, and only now does the learner get a reply." : "The turn is over.";
+  return `${ending} Your turn: say something.`;
+}
