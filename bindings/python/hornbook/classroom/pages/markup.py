@@ -17,13 +17,12 @@ from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 from hornbook_kernel.step_protocol.citations import MARKER
 
-# The converter recurses on the machine's stack, so depth is bounded by length, with no macros.
-LONGEST_FORMULA: Final = 1000
+# The converter takes about 2 KB of the machine's stack for each level, and ends the process if it
+# runs out. Only a brace or a command opens a level, so counting them bounds it, given no macros.
+MOST_OPENERS: Final = 200
 _MATHS: Final = LatexToMathML(max_expansions=0, fancy_error=False)
 
-_BRACKETED: Final = re.compile(
-    rf"\\\((.{{1,{LONGEST_FORMULA}}}?)\\\)|\\\[(.{{1,{LONGEST_FORMULA}}}?)\\\]", re.DOTALL
-)
+_BRACKETED: Final = re.compile(r"\\\((.{1,1000}?)\\\)|\\\[(.{1,1000}?)\\\]", re.DOTALL)
 # In 2*3*4 and 2**3 the stars multiply, and [[1]] is a question's blank, even before a bracket.
 _LITERAL: Final = re.compile(
     r"(?<=[0-9A-Za-z)])\*(?=[0-9A-Za-z(])|(?<=[0-9])\*\*(?=[0-9])|\[\[[0-9]+\]\]"
@@ -72,7 +71,7 @@ def writable(text: str) -> str:
 
 def _formula(latex: str, options: Mapping[str, Any]) -> str:
     """A formula that cannot be drawn is shown as it was written."""
-    if len(latex) <= LONGEST_FORMULA:
+    if latex.count("{") + latex.count("\\") <= MOST_OPENERS:
         try:
             return _MATHS.convert_with_local_state(latex, displaystyle=options["display_mode"])
         except LatexError:
@@ -112,8 +111,9 @@ def _picture_as_link(_: object, tokens: Sequence[Token], index: int, *__: object
 
 
 def _markdown() -> MarkdownIt:
+    markdown = MarkdownIt("js-default", {"breaks": True, "maxNesting": 20})
     # A line such as `[1]: a source` would vanish as a reference, and an indented one be code.
-    markdown = MarkdownIt("js-default", {"breaks": True}).disable(["reference", "code"])
+    markdown.disable(["reference", "code"])
     # With no space inside the dollars and no digit after them, $5 and $6 stay prices.
     markdown.use(
         dollarmath_plugin,
