@@ -58,7 +58,7 @@ def test_a_checked_turn_has_its_trace_and_is_read_back(serve, capsys):
     (line,) = capsys.readouterr().out.splitlines()
     assert json.loads(line).keys() == {
         *("at", "request_id", "agent", "run_id", "status", "duration_ms"),
-        *("model_calls", "tokens", "stream"),
+        *("review", "model_calls", "tokens", "stream"),
     }
 
 

@@ -1,20 +1,23 @@
 """What a server keeps, on SQLite and on PostgreSQL."""
 
+import asyncio
 import json
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from types import SimpleNamespace
 
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
-from sqlalchemy import select, text
+from sqlalchemy import func, select, text
 
 import hornbook
 from hornbook.cli import main
+from hornbook.store import Store, evidence, exporting, retention, tables
 from hornbook.turns import windows
-from hornbook.store import Store, retention, tables
+from hornbook.turns.playing import Turns
 from tests.graphs import CONTEXT, TUTOR, blurts_then_hints
 
 
@@ -31,6 +34,17 @@ def within(store, function, *args):
 
 def everything(db):
     return repr([db.execute(select(table)).all() for table in tables.METADATA.sorted_tables])
+
+
+def bytes_on_disk(store):
+    def table_files(db):
+        db.execute(text("CHECKPOINT"))
+        read = text("SELECT pg_read_binary_file(pg_relation_filepath(CAST(:name AS regclass)))")
+        return [db.scalar(read, {"name": name}) for name in tables.METADATA.tables]
+
+    if "data_dir" in store:
+        return b"".join(file.read_bytes() for file in store["data_dir"].iterdir())
+    return b"".join(within(store, table_files))
 
 
 def test_the_migrations_make_the_tables_that_the_code_uses(store):
@@ -168,8 +182,8 @@ def test_forget_leaves_nothing_of_a_learner_and_all_of_another(serve, store, cap
 
     left = within(store, everything)
     assert ("zebra" in left, "owls" in left) == (False, True)
-    files = store["data_dir"].iterdir() if "data_dir" in store else []
-    assert [file.name for file in files if b"zebra" in file.read_bytes()] == []
+    raw = bytes_on_disk(store)
+    assert (b"zebra" in raw, b"owls" in raw) == (False, True)
 
 
 def test_forget_removes_a_memory_file(serve, tmp_path):
@@ -206,6 +220,86 @@ def test_an_export_is_what_view_and_validate_read(serve, store, tmp_path):
     assert (len(record["turns"]), hornbook.validate_document(record).errors) == (2, ())
     assert main(["view", str(out), "--out", str(tmp_path / "page.html")]) == 0
     assert (tmp_path / "page.html").read_text("utf-8").count("Too direct.") == 3
+
+
+def test_an_export_is_private_keeps_sections_apart_and_leaves_nothing_if_it_fails(
+    serve, tmp_path, monkeypatch
+):
+    store, out = {"data_dir": tmp_path / "data"}, tmp_path / "out"
+    client, export = serve(**store), ["records", "export", "--out", str(out), *flags(store)]
+    for section in ("sec_a", "sec_b"):
+        client.run("echo", input="a", user="ada", section=section)
+
+    def full_disk(_):
+        raise OSError(28, "No space left on device")
+
+    with monkeypatch.context() as patched:
+        patched.setattr(exporting._Folder, "finish", full_disk)
+        assert (main(export), list(out.glob("*"))) == (1, [])
+    assert main(export) == 0
+
+    records = [json.loads(file.read_bytes()) for file in sorted(out.glob("echo/record-*"))]
+    assert [record["learner_group"] for record in records] == ["sec_a", "sec_b"]
+    assert (out / "echo").stat().st_mode & 0o077 == 0
+
+
+def test_a_long_read_holds_up_no_turn_and_sees_one_moment(serve, store):
+    client = serve(**store)
+
+    def read_around_a_turn(db):
+        before = list(evidence.read(db))
+        return before, client.run("echo", input="a").json()["kept"], list(evidence.read(db))
+
+    assert client.app.state.store.read_now(read_around_a_turn) == ([], True, [])
+
+
+def test_turns_are_numbered_past_what_a_run_reads(serve, tmp_path):
+    client = serve(data_dir=tmp_path / "data")
+    said = [{"role": role, "content": "a"} for role in ("user", "assistant") * 60][:-1]
+    first = client.run("tutor", messages=said, user="ada").json()
+
+    client.run("tutor", input="a", conversation_id=first["conversation_id"])
+
+    ((record,), _) = client.app.state.store.run_now(evidence.gathered, "tutor")
+    assert [turn["turn_index"] for turn in record["turns"]] == [60, 61]
+
+
+def test_one_conversations_line_does_not_fill_the_server(serve, tmp_path):
+    release = threading.Event()
+    client = serve(
+        chat=lambda request: str(len(request.messages) == 1 or release.wait(20)),
+        max_runs=2,
+        data_dir=tmp_path / "data",
+    )
+    said = {"conversation_id": client.run("tutor", input="a").json()["conversation_id"]}
+    in_line = select(func.count()).select_from(tables.tickets)
+
+    with ThreadPoolExecutor(2) as threads:
+        turns = [threads.submit(client.run, "tutor", input="a", **said) for _ in range(2)]
+        while client.app.state.store.run_now(lambda db: db.scalar(in_line)) < 2:
+            time.sleep(0.01)
+        is_answered = any(client.run("tutor", input="a").is_success for _ in range(200))
+        release.set()
+
+    assert (is_answered, [turn.result().status_code for turn in turns]) == (True, [200, 200])
+
+
+def test_a_turn_that_outlasts_a_stop_is_ended():
+    async def stop_with_a_turn_under_way():
+        turns = Turns(SimpleNamespace(max_runs=1, grace_seconds=0), None)
+        task = turns.begin(asyncio.sleep(60))
+        await turns.finish()
+        return task.cancelled()
+
+    assert asyncio.run(stop_with_a_turn_under_way())
+
+
+@pytest.mark.parametrize(
+    "settings", [{"keep_days": -1}, {"max_runs": 0}, {"timeout": "9"}, {"media_dir": __file__}]
+)
+def test_a_setting_that_the_command_would_refuse_is_refused(serve, tmp_path, settings):
+    with pytest.raises(hornbook.HornbookError, match=r"whole number|is a file"):
+        serve(data_dir=tmp_path / "data", **settings)
 
 
 def conversation(count, size=1, **more):

@@ -13,7 +13,10 @@ from hornbook._results import RunResult
 MEDIA_TYPES: Final = {
     **{ending: f"audio/{ending}" for ending in ("aac", "flac", "mpeg", "ogg", "wav", "webm")},
     **{ending: f"image/{ending}" for ending in ("gif", "jpeg", "png", "webp")},
-    "mp3": "audio/mpeg", "opus": "audio/ogg", "m4a": "audio/mp4", "jpg": "image/jpeg",
+    "mp3": "audio/mpeg",
+    "opus": "audio/ogg",
+    "m4a": "audio/mp4",
+    "jpg": "image/jpeg",
 }
 """By a file's ending. SVG is not among them, since it can hold a script."""
 

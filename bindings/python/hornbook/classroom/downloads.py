@@ -34,9 +34,10 @@ async def reading(visit: Visit) -> Response:
             raise _not_found()
         return as_text(open_panel(sitting.workspace, sitting.place, name).settings["file_ref"])
 
-    ref = await visit.room.store.run(file_ref)
-    content = await visit.room.files.content(visit.activity.source, ref)
-    return Response(content, 200, _INERT, "application/pdf")
+    files, file = visit.room.files, (visit.activity.source, await visit.room.store.run(file_ref))
+    content, count = await files.content(*file), (await files.pdf(*file)).page_count
+    headers = _INERT | ({"Page-Count": str(count)} if count else {})
+    return Response(content, 200, headers, "application/pdf")
 
 
 async def cited_file(visit: Visit) -> Response:

@@ -14,7 +14,6 @@ from hornbook.classroom.sittings import opening_for
 from hornbook.classroom.visits import Visit
 from hornbook.hosting.addresses import is_same_origin
 from hornbook.hosting.responses import json_response
-from hornbook.library.agents import ServedAgent
 from hornbook.store import evidence, runs, sections
 from hornbook.store.tables import now
 from hornbook.turns.kept import Json
@@ -36,7 +35,7 @@ async def front(visit: Visit) -> Response:
 
 async def chat(visit: Visit) -> Response:
     served, query = visit.chat, visit.request.query_params
-    return _panel(visit, None, served.agent) or documents.chat_page(
+    return _panel(visit, None) or documents.chat_page(
         documents.Site(visit.root),
         served.place,
         served.page.profile,
@@ -60,9 +59,7 @@ async def chat_config(visit: Visit) -> Response:
 
 async def course(visit: Visit) -> Response:
     code, fields = visit.course.course.code, _course(visit)
-    return _panel(visit, None, None) or documents.course_page(
-        documents.Site(visit.root), code, fields
-    )
+    return _panel(visit, None) or documents.course_page(documents.Site(visit.root), code, fields)
 
 
 async def activity(visit: Visit) -> Response:
@@ -84,7 +81,7 @@ async def activity(visit: Visit) -> Response:
         "settings": served.chat.page.settings if served.chat else {},
         "workspace": layout if workspace.panels or workspace.ai == "off" else None,
     }
-    return _panel(visit, served.teaching, served.agent) or documents.activity_page(
+    return _panel(visit, served.teaching) or documents.activity_page(
         documents.Site(visit.root), code, _course(visit), fields
     )
 
@@ -109,10 +106,10 @@ def _course(visit: Visit) -> Json:
     return course_fields(visit) | {"appearance": visit.course.course.appearance}
 
 
-def _panel(visit: Visit, teaching: Map | None, agent: ServedAgent | None) -> Response | None:
+def _panel(visit: Visit, teaching: Map | None) -> Response | None:
     if visit.request.query_params.get("panel") != "1" or not visit.sees_panel:
         return None
-    return panel_page(visit.request, teaching=teaching, graph=agent.graph if agent else None)
+    return panel_page(visit.request, teaching)
 
 
 def _redirect(visit: Visit, path: str, **more: str) -> Response:

@@ -1,5 +1,6 @@
 """The `messages` endpoint: from what a learner sent to a turn, and what they are told of it."""
 
+import asyncio
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
@@ -12,6 +13,7 @@ from starlette.responses import Response
 from hornbook.classroom import refusals
 from hornbook.classroom.chats import Seat, activity_seat, page_seat
 from hornbook.classroom.page_turn import PageTurn
+from hornbook.classroom.pdfs import Pdf
 from hornbook.classroom.refusals import Refusal
 from hornbook.classroom.sittings import Sitting
 from hornbook.classroom.visits import Visit
@@ -22,8 +24,8 @@ from hornbook.turns.turn import Turn
 from hornbook_kernel.course.signals import clean_signals
 from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.teaching.bounds import whole
-from hornbook_kernel.values import Map, as_map, as_text, cut, length, trim
-from hornbook_kernel.workspace import Place, opened, require_ai, shown_to_ai
+from hornbook_kernel.values import Map, Value, as_map, as_text, cut, length, trim
+from hornbook_kernel.workspace import Panel, Place, opened, require_ai, shown_to_ai
 
 _BUSY: Final = ("rate_limit_exceeded", "conversation_busy")
 
@@ -130,15 +132,19 @@ async def _workspace_sent(visit: Visit) -> Map:
     served, sent = visit.activity, as_map(visit.body.get("workspace"))
     for panel in served.workspace.panels:
         if (panel.id, panel.type) == (sent.get("panel"), "reading"):
-            pages: list[str] = []
+            sent = sent | dict.fromkeys(("pages", "page_text", "document_text"))
             if panel.sees["page"] or panel.sees["document"]:
                 with suppress(Refusal):
                     ref = as_text(panel.settings["file_ref"])
-                    pages = await visit.room.files.page_texts(served.source, ref)
-            page = whole(sent.get("page"), 1, len(pages))
-            texts: Map = {
-                "page_text": page and pages[page - 1],
-                "document_text": "\n\n".join(pages),
-            }
-            return sent | texts | {"pages": len(pages)}
+                    pdf = await visit.room.files.pdf(served.source, ref)
+                    sent |= await asyncio.to_thread(_texts, pdf, panel, sent.get("page"))
     return sent
+
+
+def _texts(pdf: Pdf, panel: Panel, open_at: Value) -> Map:
+    page = whole(open_at, 1, pdf.page_count)
+    return {
+        "pages": pdf.page_count,
+        "page_text": page and pdf.page_text(page),
+        "document_text": pdf.whole_text() if panel.sees["document"] else None,
+    }

@@ -44,7 +44,10 @@ class PageTurn(Turn):
             await self._visit.room.store.run(self._count)
         self.is_admitted = True
         if self._trace:
-            self._trace.began(self.asked.message, self.agent.graph, self.asked.teaching or None)
+            asked = self.asked
+            self._trace.began(
+                asked.message, self.agent.graph, asked.teaching or None, asked.context
+            )
 
     def started(self) -> Json:
         return {"conversation_id": self.conversation_id}
@@ -86,14 +89,14 @@ class PageTurn(Turn):
             "reply": reply | ({"awaiting_input": True} if output.get("awaiting_input") else {}),
         }
 
+    def hold_learner(self, db: Connection) -> None:
+        if self._visit.is_in_course and not learners.held(db, self._seat.learner):
+            raise HornbookError("learner_not_found", "Its learner has been forgotten.", 404)
+
     def keep(self, db: Connection, run: EndedRun, result: RunResult) -> None:
         visit, seat, settings = self._visit, self._seat, self._visit.room.settings
-        if visit.is_in_course and not learners.held(db, seat.learner):
-            raise HornbookError("learner_not_found", "Its learner has been forgotten.", 404)
-        kept = run.as_run(result)
+        kept = run.as_run(result, with_every_step=settings.panel or settings.trying)
         kept["activity"] = visit.activity.activity.title if visit.is_in_course else None
-        if settings.panel or settings.trying:
-            kept |= {"steps": result.steps, "usage": result.usage}
         turn = run.as_turn(result, self.show_output()) | self._noted
         origin = evidence.Origin(
             "try_out" if visit.is_try_out else "page", run.conversation_id, run.id

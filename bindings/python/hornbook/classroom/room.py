@@ -1,6 +1,7 @@
 """What every learner's request is served with."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from hornbook.classroom.files import PackageFiles
 from hornbook.classroom.limits import Limits
@@ -19,4 +20,8 @@ class Classroom:
     turns: Turns
     sign_in: SignIn
     limits: Limits = field(default_factory=Limits)
-    files: PackageFiles = field(default_factory=PackageFiles)
+
+    @cached_property
+    def files(self) -> PackageFiles:
+        """The demo replaces `fetch`, and promises that no request goes out."""
+        return PackageFiles(not (self.settings.trying and "fetch" in self.settings.services))

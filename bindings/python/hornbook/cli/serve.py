@@ -80,26 +80,13 @@ def serve(
     }
     chosen = (_from_environment() if deployed else {}) | {k: v for k, v in given.items() if v}
     require_extra("postgres" if chosen.get("database_url") else "serve")
+    from hornbook.cli.server_settings import settings_of
     from hornbook.hosting.listening import base_url, bind, serve_until_stopped
-    from hornbook.hosting.settings import Settings
     from hornbook.server.app import Server
 
     if deployed and not (data_dir or chosen.get("database_url")):
         chosen.pop("keep_days", None)
-    settings = Settings(
-        **chosen,
-        max_body=max_body,
-        panel=panel,
-        data_dir=data_dir,
-        memory_dir=shared.memory_dir,
-        media_dir=shared.media_dir,
-        silent=shared.no_speech,
-        code_checks=not shared.no_code_checks,
-        context_window=shared.context_window,
-        knowledge=shared.knowledge_folders(),
-        models=shared.model_plan(),
-        allow_components=shared.allowed_components(),
-    )
+    settings = settings_of(shared, **chosen, max_body=max_body, panel=panel, data_dir=data_dir)
     with bind(host, port, has_token=settings.token is not None) as listener:
         server = Server(paths or [], settings, lambda warning: complain(f"warning: {warning}"))
         _announce(server, base_url(listener), settings.token, settings.keeps_conversations)

@@ -10,6 +10,7 @@ from starlette.responses import Response
 from starlette.routing import BaseRoute, Match
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from hornbook.classroom.entrances import notice
 from hornbook.hosting.access import bearer, is_local
 from hornbook.hosting.addresses import caller_address
 from hornbook.hosting.rates import PerMinute
@@ -77,6 +78,9 @@ class Gate:
             app = self._admit(request, caller, cors)
         except HornbookError as error:
             app = error_response(error, request_id)
+            if caller != "app" and "text/html" in request.headers.get("accept", ""):
+                root = scope.get("root_path", "")
+                app = notice(root, "Not available", error.message, error.status)
         await app(scope, receive, send_with_headers)
 
     def _caller(self, scope: Scope) -> _Caller:

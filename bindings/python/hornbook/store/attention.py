@@ -1,6 +1,6 @@
 """Where a safety concern was raised, found without reading every run."""
 
-from typing import Final
+from typing import Final, NamedTuple
 
 from sqlalchemy import Connection, Text, func, select, type_coerce
 
@@ -10,13 +10,20 @@ from hornbook.store.tables import evidence
 _CONCERN: Final = '"outcome":"attention"'
 
 
-def concerns(db: Connection) -> dict[str, int]:
-    """The number of such runs, by the place that they were filed under."""
+class Concerns(NamedTuple):
+    place: str | None
+    runs: int
+    latest: int
+
+
+def concerns(db: Connection) -> list[Concerns]:
     c = evidence.c
     flagged = (
         c.kind == "run",
         c.origin != "try_out",
         type_coerce(c.content, Text).contains(_CONCERN),
     )
-    rows = db.execute(select(c.activity, func.count()).where(*flagged).group_by(c.activity))
-    return {place: count for place, count in rows if place}
+    rows = db.execute(
+        select(c.activity, func.count(), func.max(c.at)).where(*flagged).group_by(c.activity)
+    )
+    return [Concerns(*row) for row in rows]

@@ -62,7 +62,9 @@ def latest(db: Connection, agent: str, learner: str, since: int, id: str | None)
     """The id of this learner's own conversation that has this id, or else of their newest."""
     c = conversations.c
     own = select(c.id).where(c.agent == agent, c.learner == learner, c.at >= since)
-    return db.scalar((own if id is None else own.where(c.id == id)).order_by(c.at.desc()).limit(1))
+    wanted = own if id is None else own.where(c.id == id)
+    found: str | None = db.scalar(wanted.order_by(c.at.desc()).limit(1))
+    return found
 
 
 def read_if_first(db: Connection, ticket: Ticket) -> Kept | None:

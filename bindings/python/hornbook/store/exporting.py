@@ -2,14 +2,13 @@
 
 import json
 import os
-import tempfile
 from collections.abc import Iterable
 from pathlib import Path
 from urllib.parse import quote
 
 from sqlalchemy import Connection
 
-from hornbook._files import write_atomically
+from hornbook._files import staged_folder, write_atomically
 from hornbook.store import evidence
 from hornbook_kernel.errors import bad_request
 
@@ -29,17 +28,11 @@ def export_evidence(
     items = (
         item for name in ([None] if only is None else named) for item in evidence.read(db, name)
     )
-    try:
-        Path(out).mkdir(0o700, parents=True, exist_ok=True)
-        # Inside `out`, which may be a volume of its own. A failure leaves it empty.
-        with tempfile.TemporaryDirectory(prefix=".partial-", dir=out) as partial:
-            written = _write_all(items, Path(partial))
-            for folder in Path(partial).iterdir():
-                folder.chmod(0o700)
-                folder.rename(Path(out, folder.name))
-    except OSError as error:
-        raise bad_request(f"{out} cannot be written: {error.strerror}.") from None
-    return {Path(out, path.relative_to(partial)): counts for path, counts in written.items()}
+    with staged_folder(out) as draft:
+        written = _write_all(items, draft)
+        for folder in (draft, *draft.iterdir()):
+            folder.chmod(0o700)
+    return {Path(out, path.relative_to(draft)): counts for path, counts in written.items()}
 
 
 def _write_all(items: Iterable[evidence.Evidence], out: Path) -> dict[Path, tuple[int, int]]:

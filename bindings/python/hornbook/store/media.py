@@ -10,7 +10,9 @@ def add(db: Connection, name: str, content: bytes, learner: str | None) -> None:
 
 
 def read(db: Connection, name: str, since: int) -> bytes | None:
-    return db.scalar(select(media.c.content).where(media.c.id == name, media.c.at >= since))
+    kept = select(media.c.content).where(media.c.id == name, media.c.at >= since)
+    content: bytes | None = db.scalar(kept)
+    return content
 
 
 def keep_newest(db: Connection, count: int) -> None:

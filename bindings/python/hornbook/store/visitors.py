@@ -28,7 +28,8 @@ def of_proxy(db: Connection, course: str, name: str) -> str:
 
 
 def learner_id(db: Connection, visitor: str) -> str | None:
-    return db.scalar(select(visitors.c.learner).filter_by(id=visitor))
+    id: str | None = db.scalar(select(visitors.c.learner).filter_by(id=visitor))
+    return id
 
 
 def learner_of(db: Connection, visitor: str) -> Learner | None:

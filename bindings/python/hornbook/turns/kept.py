@@ -45,16 +45,24 @@ class EndedRun:
     def failed(self, error: RunError) -> Json:
         return self._kept("failed", error.steps) | {"error": {"code": error.code}}
 
-    def as_run(self, result: RunResult) -> Json:
+    def as_run(self, result: RunResult, with_every_step: bool = False) -> Json:
         """The run as `view` and `suggest` read it."""
-        whole = result.to_json()
+        whole, reviews = result.to_json(), _reviews(result.steps)
+        # The Input step's own record also has the history and the context.
+        said = {"nodeType": "input", "output": {"message": self.asked.message}}
+        steps = result.steps if with_every_step else [said, *reviews]
+        outcomes = [review["output"]["outcome"] for review in reviews]
+        if result.review == "attention" and "attention" not in outcomes:
+            # An endpoint's filter raised it, and a teacher's page looks only at reviews.
+            flag = {"outcome": "attention", "content": result.text, "attempt_details": []}
+            steps = [*steps, {"nodeType": "vetting", "input": said["output"], "output": flag}]
         return {
             "run_id": self.id,
             "label": " ".join(filter(None, (self.learner, iso_time(self.started)))),
-            **{key: whole[key] for key in ("agent", "activity", "teaching")},
+            **{key: whole[key] for key in ("agent", "activity", "teaching", "usage")},
             "started_at": iso_time(self.started),
             "output": {"text": result.text},
-            "steps": _reviews(result.steps),
+            "steps": steps,
         }
 
     def as_turn(self, result: RunResult, first_output_ms: int) -> Json:

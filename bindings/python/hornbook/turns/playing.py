@@ -105,7 +105,7 @@ class Turns:
         except RunError as error:
             with suppress(HornbookError):
                 failed = replace(run, ended=now()).failed(error)
-                await self._store.run(self._add_run, failed, learner, None)
+                await self._store.run(self._add_failure, turn, failed, learner)
                 turn.is_kept = True
             raise
         finally:
@@ -120,6 +120,7 @@ class Turns:
         answer = turn.answer(run, result) | {"kept": True}
 
         def save(db: Connection) -> None:
+            turn.hold_learner(db)
             if asked.keeps_conversation:
                 content = windows.to_keep(before.content, result.conversation)
                 conversations.save_turn(db, replace(before, content=content))
@@ -165,6 +166,10 @@ class Turns:
             async for event in stream:
                 turn.see(event)
         return stream.result
+
+    def _add_failure(self, db: Connection, turn: Turn, run: Json, learner: str | None) -> None:
+        turn.hold_learner(db)
+        self._add_run(db, run, learner, None)
 
     def _add_run(self, db: Connection, run: Json, learner: str | None, media: str | None) -> None:
         runs.add(db, run, learner, media)

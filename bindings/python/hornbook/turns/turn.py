@@ -76,6 +76,9 @@ class Turn(ABC):
     @abstractmethod
     def answer(self, run: EndedRun, result: RunResult) -> Json: ...
 
+    def hold_learner(self, db: Connection) -> None:  # noqa: B027
+        """Called before anything is stored. Raises if its learner was forgotten meanwhile."""
+
     @abstractmethod
     def keep(self, db: Connection, run: EndedRun, result: RunResult) -> None:
         """Store what it leaves besides its conversation and run, in their transaction."""

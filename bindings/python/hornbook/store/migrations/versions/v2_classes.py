@@ -34,12 +34,13 @@ def upgrade() -> None:
         "work", *_keys("learner", "place", "part"), Column("content", Text, nullable=False), _time()
     )
     op.create_table("salts", *_keys("id"), Column("salt", Text, nullable=False))
-    for name, own in {
-        "visitors": (),
-        "allowances": (Column("used", Integer, nullable=False),),
-        "media": (Column("content", LargeBinary, nullable=False),),
-    }.items():
-        op.create_table(name, *_keys("id"), *own, Column("learner", Text, index=True), _time())
+    _create("visitors")
+    _create("allowances", Column("used", Integer, nullable=False))
+    _create("media", Column("content", LargeBinary, nullable=False))
+
+
+def _create(name: str, *own: Column[Any]) -> None:
+    op.create_table(name, *_keys("id"), *own, Column("learner", Text, index=True), _time())
 
 
 def _keys(*names: str) -> list[Column[Any]]:

@@ -1,0 +1,46 @@
+"""A PDF's text. The browser's viewer gives a page none, so the AI is shown this."""
+
+import io
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Final
+
+from pypdf import PdfReader
+
+_MOST_PAGES: Final = 500
+"""Of a document that is shown whole."""
+
+
+class Pdf:
+    """Each page is read when first asked for. One that is damaged has no pages, or no text."""
+
+    def __init__(self, content: bytes, name: str) -> None:
+        self._name = name
+        self._texts: dict[int, str] = {}
+        self._reading = threading.Lock()
+        self.page_count = 0
+        with self._forgiving():
+            self._pages = PdfReader(io.BytesIO(content)).pages
+            self.page_count = len(self._pages)
+
+    def page_text(self, number: int) -> str:
+        with self._reading:
+            if number not in self._texts:
+                self._texts[number] = ""
+                with self._forgiving():
+                    self._texts[number] = self._pages[number - 1].extract_text()
+            return self._texts[number]
+
+    def whole_text(self) -> str:
+        return "\n\n".join(map(self.page_text, range(1, min(self.page_count, _MOST_PAGES) + 1)))
+
+    @contextmanager
+    def _forgiving(self) -> Iterator[None]:
+        try:
+            yield
+        except Exception as error:  # A damaged PDF can raise any kind.
+            print(
+                f"Not all of `{self._name}` can be read: {type(error).__name__}.", file=sys.stderr
+            )
