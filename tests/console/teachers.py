@@ -90,7 +90,9 @@ class Teacher:
 class Learner:
     def __init__(self, client, code=None, course=FRACTIONS):
         self._client, self._visitor = client, uuid.uuid4().hex
-        self.joined = self.post(f"{course}/join", code=code) if code else self.post(f"{course}/home")
+        self.joined = (
+            self.post(f"{course}/join", code=code) if code else self.post(f"{course}/home")
+        )
 
     def post(self, path, **body):
         json = {"Accept": "application/json"}

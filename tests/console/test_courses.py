@@ -90,6 +90,35 @@ def test_how_the_ai_helps_reaches_the_model_by_section(on_either, model):
     assert teaching["sections"]["sec_support"]["help"] == "step_up"
 
 
+def test_a_misconception_that_matches_the_goal_is_added_with_its_credit(teacher, model):
+    course = teacher.add()
+    page = course.follow("How the AI helps")
+    box = next(name for name in page.fields("teaching") if name.startswith("add-"))
+    page = page.submit("teaching", {box: "on"})
+    assert box not in page.fields("teaching")
+    [added] = document_of(course)["course"]["activities"][0]["teaching"]["misconceptions"]
+    assert "model-written" in added["source"]["name"]
+    assert added["description"] in prompt_for(Learner(teacher.client), model)
+    assert page.submit("teaching", goal="分数").told.startswith("Saved")
+
+
+def test_an_assistant_is_made_from_a_form_and_its_words_stay_text(teacher, model):
+    form = teacher.at("/console").follow("Make an assistant")
+    course = form.submit("make", name="Tree helper", instructions="Teach {{1 + 1}} botany.")
+    place, learner = (
+        "/course/tree-helper/chat",
+        Learner(teacher.client, course="/course/tree-helper"),
+    )
+    assert "Teach {{1 + 1}} botany." in prompt_for(learner, model, place)
+    course.follow("Knowledge").submit("add", files=[("a.md", b"The willow tree grows near water.")])
+    course.follow("Instructions").submit("save", instructions="Teach Latin.", rules="Be brief.")
+    prompt = prompt_for(learner, model, place)
+    assert "Teach Latin." in prompt
+    assert "grows near water" in prompt
+    assert "Be brief." in model.requests[1].messages[0]["content"]
+    assert "Instructions" not in teacher.add().texts("a")
+
+
 def test_a_section_can_take_the_settings_that_the_package_has_for_one(teacher):
     course = teacher.add()
     course.follow("People").submit("add_section", new_section="Support", settings_of="sec_support")
@@ -170,6 +199,8 @@ def test_a_new_version_keeps_the_link_and_the_learners(teacher):
 def test_removing_a_package_leaves_nothing_for_the_next_course_at_its_link(on_either):
     course = on_either.add()
     Learner(on_either.client, on_either.enrol(course, "Ada King, 7A")["Ada King"]).say("Hello")
+    course.follow("Chat pages").follow("Set up a page").submit("save", is_active="on")
+    Learner(on_either.client).say("Hello", "/chat/coach")
     versions = course.follow("Versions")
     assert versions.submit("remove").status == 400
     assert versions.submit("remove", sure="on").told == "The package is removed."
@@ -177,7 +208,8 @@ def test_removing_a_package_leaves_nothing_for_the_next_course_at_its_link(on_ei
     people = on_either.add().follow("People")
     assert "0 learners" in people.text
     assert not people.texts("summary bdi")
-    assert people.follow("Activities").follow("What happened").texts("#vetting article") == []
+    for query in ("course=same-size-pieces", "chat=coach"):
+        assert on_either.client.get(f"/teacher/records.json?{query}").json()["runs"] == []
 
 
 def test_a_file_of_the_operators_cannot_be_replaced_by_an_upload(start):
@@ -227,9 +259,14 @@ def test_an_agent_that_had_no_knowledge_searches_the_first_files(on_either, mode
     assert "Start with the willow tree by the café’s door." in after
     assert all(paragraph in after for paragraph in before.split("\n\n"))
 
-    page = page.submit("add", files=[("Notizen ü.txt", "Start with the oaks that stand by the gate.".encode("utf-16"))])
+    page = page.submit(
+        "add",
+        files=[("Notizen ü.txt", "Start with the oaks that stand by the gate.".encode("utf-16"))],
+    )
     assert page.texts(".lines bdi") == ["Notizen ü.txt"]
-    assert on_either.at(f"{page.path}?search=oaks").texts("#found .said") == ["Start with the oaks that stand by the gate."]
+    assert on_either.at(f"{page.path}?search=oaks").texts("#found .said") == [
+        "Start with the oaks that stand by the gate."
+    ]
     page.submit("remove")
     assert "oaks" not in prompt_for(Learner(on_either.client), model)
     course.follow("Versions").submit("restore", number="2")
@@ -238,7 +275,9 @@ def test_an_agent_that_had_no_knowledge_searches_the_first_files(on_either, mode
 
 def test_a_pdf_is_searched_by_its_words(teacher):
     pdf = (EXAMPLES / "files/where-a-tree-comes-from.pdf").read_bytes()
-    page = teacher.add("research-desk.json").follow("Knowledge").submit("add", files=[("t.PDF", pdf)])
+    page = (
+        teacher.add("research-desk.json").follow("Knowledge").submit("add", files=[("t.PDF", pdf)])
+    )
     assert teacher.at(f"{page.path}?search=willow").texts("#found h3")[0] == "t.PDF"
 
 

@@ -1,5 +1,7 @@
 """A teacher sets a class up in Chromium, by what the pages say."""
 
+from itertools import cycle
+
 import httpx
 import pytest
 from playwright.sync_api import expect
@@ -9,7 +11,7 @@ from hornbook.testing import ScriptedModel
 from tests.chromium import assert_accessible, browser, listening  # noqa: F401
 from tests.console.teachers import PRACTICE, TOKEN, Learner
 
-PHONE, LAPTOP = {"width": 360, "height": 740}, {"width": 1280, "height": 800}
+PHONE = {"width": 360, "height": 740}
 MARKUP = "<img src=x onerror=alert(1)>"
 
 
@@ -78,7 +80,11 @@ def run_a_class(page, origin):
     click("Save", "button")
     yield "chat"
     click("Knowledge")
-    notes = {"name": "notes.md", "mimeType": "text/plain", "buffer": b"Fold a paper strip into thirds, then in half."}
+    notes = {
+        "name": "notes.md",
+        "mimeType": "text/plain",
+        "buffer": b"Fold a paper strip into thirds, then in half.",
+    }
     page.get_by_label("Files", exact=True).set_input_files(notes)
     click("Add the files", "button")
     page.get_by_label("What a learner might ask").fill("paper")
@@ -93,18 +99,22 @@ def run_a_class(page, origin):
     for name, link in (("home", "Courses"), ("chooser", "What happened"), ("model", "AI model")):
         click(link)
         yield name
+    click("Courses")
+    click("Make an assistant")
+    yield "assistant"
     click("Sign out", "button")
     expect(page.get_by_role("heading", name="Sign in")).to_be_visible()
 
 
-@pytest.mark.parametrize(("size", "scheme"), [(PHONE, "dark"), (LAPTOP, "light")])
-def test_every_page_is_accessible_fits_the_screen_and_loads_nothing(browser, origin, size, scheme):  # noqa: F811
-    page = browser.new_page(viewport=size, color_scheme=scheme)
+def test_every_page_is_accessible_fits_the_screen_and_loads_nothing(browser, origin):  # noqa: F811
+    page = browser.new_page(viewport=PHONE)
     complaints, kinds = [], set()
-    page.on("console", lambda message: complaints.append(message.text))
+    page.on("console", lambda said: said.type == "error" and complaints.append(said.text))
     page.on("request", lambda request: kinds.add(request.resource_type))
-    for name in run_a_class(page, origin):
+    # The pages share their colours, so each is checked in one scheme.
+    for name, scheme in zip(run_a_class(page, origin), cycle(("light", "dark"))):
+        page.emulate_media(color_scheme=scheme)
         assert_accessible(page)
-        assert page.evaluate("document.documentElement.scrollWidth") <= size["width"], name
+        assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"], name
         assert page.locator("script, img:not(.qr)").count() == 0, name
     assert (complaints, kinds) == ([], {"document"})

@@ -75,7 +75,9 @@ def test_no_file_of_the_store_holds_the_key_and_another_token_cannot_read_it(
     stored = b"".join(file.read_bytes() for file in (tmp_path / "data").iterdir())
     assert endpoint.url.encode() in stored
     assert KEY.encode() not in stored
-    rekeyed = Teacher(start(services={}, token="another-token-altogether"), "another-token-altogether")
+    rekeyed = Teacher(
+        start(services={}, token="another-token-altogether"), "another-token-altogether"
+    )
     assert "Enter the key again" in rekeyed.at("/console/model").text
 
 

@@ -34,6 +34,7 @@ SAVED = {
     "excel-unicode-text": CLEAN.replace(",", "\t").encode("utf-16"),
     "old-mac-line-ends": CLEAN.replace("\n", "\r").encode(),
     "declared-separator": ("sep=;\n" + CLEAN.replace(",", ";")).encode(),
+    "fenced": f"```\n{CLEAN}```".encode(),
     "no-headings": CLEAN.partition("\n")[2].encode(),
     "title-and-gaps": ("Students,\nSpring term,\n,\n" + CLEAN.replace("\n", ",,\n\n")).encode(),
     "decomposed": CLEAN.replace("ë", "e\u0308").replace("Ann Lee", " Ann\xa0Lee ").encode(),

@@ -92,7 +92,9 @@ def test_a_change_comes_from_the_servers_own_pages_or_with_the_bearer_token(teac
     client = teacher.client
     del client.headers["Origin"], client.headers["Accept"]
     for headers in ({}, {"Origin": "https://a.example"}, {"Origin": "null"}):
-        assert code_of(client.post("/console", data=ADD, headers=headers))[1] == "origin_not_allowed"
+        assert (
+            code_of(client.post("/console", data=ADD, headers=headers))[1] == "origin_not_allowed"
+        )
     assert client.get("/health").json()["agents"] == 0
     client.cookies.clear()
     assert client.post("/console", data=ADD, headers=BEARER).status_code == 200

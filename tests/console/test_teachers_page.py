@@ -61,7 +61,7 @@ def test_a_suggestion_is_accepted_in_one_step_and_applies_at_once(on_either, mod
     accepted = page.submit("accept")
     assert accepted.told == "Saved as version 2. It applies from now."
     assert accepted.texts("#teaching .scale .current") == ["Ask first (now)"]
-    assert "This group has fraction strips" in accepted.text
+    assert "Taking the smaller fraction from the larger" in accepted.text
     assert "from “Hint” to “Ask first”" in course.follow("Versions").text
     assert page.submit("accept").status == 409
 

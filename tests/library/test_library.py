@@ -103,6 +103,16 @@ def test_edits_to_a_file_last_until_the_file_itself_changes(start, tmp_path):
     assert [entry.number for entry in history] == [4, 3, 2, 1]
 
 
+def test_a_way_in_that_the_file_itself_changes_is_not_undone_by_older_edits(start, tmp_path):
+    file, document = tmp_path / "course.json", json.loads(FRACTIONS.read_bytes())
+    file.write_text(json.dumps(document))
+    change(start(file), "file-course", setting(identify="ask", shared_devices=True))
+    document["course"]["identify"] = "code"
+    file.write_text(json.dumps(document))
+    course = start(file).shelf.packages[0].document["course"]
+    assert (course["identify"], course["shared_devices"]) == ("code", True)
+
+
 def test_an_added_package_gives_way_to_a_file_with_its_address(start):
     add(start())
     library = start(FRACTIONS)
@@ -121,7 +131,9 @@ def test_old_versions_go_with_the_files_that_only_they_held(start, monkeypatch):
         draft.document["knowledge_bases"][0]["file_refs"].pop()
 
     def count():
-        return library.store.run_now(lambda db: db.scalar(select(func.count(package_files.c.sha256))))
+        return library.store.run_now(
+            lambda db: db.scalar(select(func.count(package_files.c.sha256)))
+        )
 
     change(library, id, drop_one)
     assert count() == 4

@@ -1,22 +1,25 @@
 """One activity: How the AI helps, and when it is open."""
 
+import asyncio
 from typing import Any, Final
 
 from sqlalchemy import Connection
 from starlette.responses import Response
 
-from hornbook.console.courses import PACKAGE
 from hornbook.console.forms import Form
-from hornbook.console.screens import Done, Screen
+from hornbook.console.screens import PACKAGE, Done, Screen
 from hornbook.console.times import typed_time
 from hornbook.console.visits import Visit
 from hornbook.library.admission import activities_by_key
 from hornbook.library.drafts import Draft
+from hornbook.misconceptions import find_misconceptions
+from hornbook.misconceptions.graphs import by_ids
 from hornbook.store import sections
-from hornbook_kernel.errors import bad_request
+from hornbook_kernel.errors import HornbookError, bad_request
 from hornbook_kernel.teaching import normalise
+from hornbook_kernel.teaching.curriculum import MOST_MISCONCEPTIONS
 from hornbook_kernel.teaching.settings import HELP_LEVELS
-from hornbook_kernel.values import Map, Value, as_list, as_map
+from hornbook_kernel.values import Map, Value, as_list, as_map, as_text
 from hornbook_kernel.wording import Wording
 
 _LEVELS: Final = ("", *HELP_LEVELS)
@@ -25,13 +28,24 @@ _MOST_ADVICE: Final = 20
 
 
 async def _show(visit: Visit) -> Response:
+    teaching = normalise(visit.activity.teaching) or {}
+    goal = as_text(teaching.get("goal")) or visit.activity.activity.title
     return visit.page(
         "activity",
         activity=visit.activity,
-        teaching=normalise(visit.activity.teaching) or {},
+        teaching=teaching,
+        found=await asyncio.to_thread(_near, goal),
         sections=(await visit.roll()).sections,
         wording=Wording(),
     )
+
+
+def _near(goal: str) -> dict[str, Any] | None:
+    """Misconceptions to offer. A goal in another language has no word to search for."""
+    try:
+        return find_misconceptions(goal)
+    except HornbookError:
+        return None
 
 
 async def _save_teaching(visit: Visit) -> Done:
@@ -43,7 +57,7 @@ async def _save_teaching(visit: Visit) -> Done:
         "role": form.text("role", "The AI's role", 600),
         "help": form.choice("help", "The help level", _LEVELS),
         "watch_for": form.text("watch_for", "What you watch for", 500),
-        "misconceptions": _still_wanted(form, shown, "misconceptions"),
+        "misconceptions": await _misconceptions(form, shown),
         "guidance": (advice := _still_wanted(form, shown, "guidance")),
     }
     if text := form.text("advice", "The new advice", 600):
@@ -67,6 +81,20 @@ async def _save_teaching(visit: Visit) -> Done:
             entry["teaching"] = teaching
 
     return Done(await visit.change(edit, f"{activity.title}: changed how the AI helps."))
+
+
+async def _misconceptions(form: Form, shown: Map) -> list[Value]:
+    kept = _still_wanted(form, shown, "misconceptions")
+    ticked = [
+        name.removeprefix("add-")
+        for name in form.fields
+        if name.startswith("add-") and form.is_on(name)
+    ]
+    added = await asyncio.to_thread(by_ids, ticked, None)
+    listed = {as_text(as_map(each)["id"]): each for each in (*kept, *added)}
+    if len(listed) > MOST_MISCONCEPTIONS:
+        raise bad_request(f"The AI listens for up to {MOST_MISCONCEPTIONS} misconceptions.")
+    return list(listed.values())
 
 
 def _still_wanted(form: Form, shown: Map, key: str) -> list[Value]:

@@ -5,8 +5,7 @@ from typing import Final
 
 from starlette.responses import Response
 
-from hornbook.console.courses import PACKAGE
-from hornbook.console.screens import Done, Screen
+from hornbook.console.screens import PACKAGE, Done, Screen
 from hornbook.console.visits import Visit
 from hornbook.library.agents import ServedAgent, agent_entry
 from hornbook.library.drafts import Draft

@@ -7,14 +7,13 @@ from zoneinfo import available_timezones
 from starlette.responses import Response
 
 from hornbook.classroom.site import way_of
-from hornbook.console.screens import Done, Screen, see_other
+from hornbook.console.assistants import own_assistant
+from hornbook.console.screens import PACKAGE, Done, Screen, see_other
 from hornbook.console.visits import Visit
 from hornbook.library.drafts import Draft
 from hornbook.store import attention
 from hornbook.store.tables import now
 from hornbook_kernel.errors import bad_request
-
-PACKAGE: Final = "/console/packages/{package}"
 
 _WAYS: Final[dict[str, dict[str, str]]] = {
     "browser": {"identify": "browser"},
@@ -35,6 +34,7 @@ async def _overview(visit: Visit) -> Response:
         sections=roll.sections,
         concerns=await visit.desk.store.read(attention.concerns),
         now=now(),
+        assistant=own_assistant(visit.package),
     )
 
 
@@ -58,9 +58,9 @@ async def _save(visit: Visit) -> Done:
         "sections_from": form.choice(
             "sections_from", "Sections", ("none", "roster", "choose", "link")
         ),
-        "data_level": form.choice("level", "What is kept", ("minimal", "process")),
+        "data_level": form.choice("level", "What is kept", ("minimal", "process", "detailed")),
         "time_zone": form.choice("time_zone", "The time zone", _zones(visit)),
-        "learner_daily_messages": form.number("daily", "Messages a day", 1, 1000)
+        "learner_daily_messages": form.number("daily", "Messages a day", 1, 100_000)
         if is_limited
         else None,
     }

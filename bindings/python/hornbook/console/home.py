@@ -29,15 +29,15 @@ async def _show(visit: Visit) -> Response:
 async def _add_example(visit: Visit) -> Done:
     examples = await asyncio.to_thread(_examples)
     name = visit.form.choice("example", "The example", examples)
-    return await _add(visit, examples[name], name)
+    return await add_package(visit, examples[name], name)
 
 
 async def _add_upload(visit: Visit) -> Done:
     upload = visit.form.upload()
-    return await _add(visit, await asyncio.to_thread(uploaded_package, upload), upload.name)
+    return await add_package(visit, await asyncio.to_thread(uploaded_package, upload), upload.name)
 
 
-async def _add(visit: Visit, package: Package, name: str) -> Done:
+async def add_package(visit: Visit, package: Package, name: str) -> Done:
     added = await visit.desk.library.add(package, name)
     return Done(f"Added “{added.title}”.", visit.address_of(added))
 

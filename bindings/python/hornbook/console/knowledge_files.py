@@ -52,7 +52,9 @@ def _check_size(name: str, content: bytes) -> None:
 def _words_of_pdf(upload: Upload) -> str:
     """Under the headings from which a citation takes its page (KNOW-14)."""
     try:
-        pages = [page.extract_text().strip() for page in PdfReader(io.BytesIO(upload.content)).pages]
+        pages = [
+            page.extract_text().strip() for page in PdfReader(io.BytesIO(upload.content)).pages
+        ]
     except Exception:  # A damaged PDF can fail in any of pypdf's readers.
         raise bad_request(f"{upload.name} is damaged, or needs a password.") from None
     return "\n\n".join(f"### Page {n}\n\n{words}" for n, words in enumerate(pages, 1) if words)

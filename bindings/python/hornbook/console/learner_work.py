@@ -8,8 +8,7 @@ from sqlalchemy import Connection
 from starlette.responses import Response
 
 from hornbook.classroom.site import ServedActivity, ServedCourse
-from hornbook.console.courses import PACKAGE
-from hornbook.console.screens import Done, Screen
+from hornbook.console.screens import PACKAGE, Done, Screen
 from hornbook.console.visits import Visit
 from hornbook.services import MemoryFiles
 from hornbook.store import evidence, learners, retention, work
@@ -102,17 +101,17 @@ async def _take_off_list(visit: Visit) -> Done:
 
 
 async def _forget(visit: Visit) -> Done:
-    await forget(visit, [await _learner(visit)])
+    await forget(visit, [(await _learner(visit)).id])
     people = f"{visit.address_of(visit.package)}/people"
     return Done("The learner and all their work are erased.", people)
 
 
-async def forget(visit: Visit, whom: list[Learner]) -> None:
+async def forget(visit: Visit, whom: list[str]) -> None:
     store, folder = visit.desk.store, visit.desk.settings.memory_dir
     for learner in whom:
         if folder is not None:
-            await asyncio.to_thread(MemoryFiles(folder).forget, learner.id)
-        await store.run(retention.forget, learner.id)
+            await asyncio.to_thread(MemoryFiles(folder).forget, learner)
+        await store.run(retention.forget, learner)
     await asyncio.to_thread(store.erase_deleted)
 
 

@@ -13,6 +13,7 @@ from hornbook.store.learners import Learner
 from hornbook.store.sections import Section
 
 _ID: Final = re.compile(r"(?:lrn|sec)_[A-Za-z0-9_-]+")
+_VISITOR: Final = re.compile(r"chat:([0-9a-f]{6})[0-9a-f]{26}")
 _TAG: Final = slice(len("lrn_"), len("lrn_") + 6)
 
 
@@ -25,6 +26,7 @@ class Roll:
     """By id. No two learners have the same."""
 
     def named(self, text: str) -> str:
+        text = _VISITOR.sub(r"Visitor \1", text)
         return _ID.sub(lambda found: self.names.get(found[0], found[0]), text)
 
 

@@ -10,9 +10,8 @@ from starlette.responses import Response
 
 from hornbook.classroom.site import way_of
 from hornbook.console.class_lists import Layout, check_entries, entries, guess_layout
-from hornbook.console.courses import PACKAGE
 from hornbook.console.names import Roll
-from hornbook.console.screens import Action, Done, Screen
+from hornbook.console.screens import PACKAGE, Action, Done, Screen
 from hornbook.console.spreadsheets import ENCODINGS, Table, table_of_file, table_of_text
 from hornbook.console.visits import Visit, download
 from hornbook.reports.cells import inert

@@ -4,6 +4,7 @@ from starlette.routing import BaseRoute
 
 from hornbook.console import (
     activities,
+    assistants,
     chat_pages,
     courses,
     home,
@@ -28,15 +29,6 @@ def teacher_routes(desk: Desk) -> list[BaseRoute]:
 
 
 def console_routes(desk: Desk) -> list[BaseRoute]:
-    parts = (
-        home,
-        model,
-        courses,
-        activities,
-        people,
-        learner_work,
-        chat_pages,
-        knowledge,
-        versions,
-    )
-    return [screen.route(desk) for part in parts for screen in part.SCREENS]
+    of_the_server = (home, model, assistants)
+    of_a_package = (courses, activities, people, learner_work, chat_pages, knowledge, versions)
+    return [screen.route(desk) for part in of_the_server + of_a_package for screen in part.SCREENS]

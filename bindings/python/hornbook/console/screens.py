@@ -14,8 +14,11 @@ from hornbook.console.forms import read_form
 from hornbook.console.visits import HEADERS, NEWS_COOKIE, Visit
 from hornbook.hosting.addresses import is_same_origin
 from hornbook.hosting.responses import json_response
+from hornbook.turns.failures import as_told
 from hornbook_kernel.errors import HornbookError, bad_request
 from hornbook_kernel.limits import MIB
+
+PACKAGE: Final = "/console/packages/{package}"
 
 _SECRET_PARAMETERS: Final = ("token", "access_token")
 _LONGEST_NEWS: Final = 300
@@ -49,8 +52,8 @@ class Screen:
                 if unsigned and request.method == "POST" and set(request.query_params) <= {"next"}:
                     return await unsigned(visit)
                 return await self._answer(visit)
-            except HornbookError as error:
-                return _refusal(visit, error)
+            except Exception as error:
+                return _refusal(visit, as_told(error, request.state.request_id))
 
         return Route(self.path, endpoint, methods=["GET", "POST"])
 

@@ -108,10 +108,11 @@ def _bounded(rows: Iterable[Sequence[object]]) -> list[Sequence[object]]:
 
 
 def _cleaned(rows: Iterable[Sequence[object]]) -> Table:
-    """All rows of one length, with no empty row or column."""
-    table = [[_cell(value) for value in row] for row in rows]
+    """All rows of one length, with no empty column, and no row that is only a rule or a fence."""
+    cells = ([_cell(value) for value in row] for row in rows)
+    table = [row for row in cells if any(map(str.isalnum, "".join(row)))]
     used = sorted({place for row in table for place, cell in enumerate(row) if cell})
-    return [[row[at] if at < len(row) else "" for at in used] for row in table if any(row)]
+    return [[row[at] if at < len(row) else "" for at in used] for row in table]
 
 
 def _cell(value: object) -> str:

@@ -66,7 +66,10 @@ def _page(visit: Visit, shown: dict[str, Any], roll: Roll, course: ServedCourse 
     runs = [with_names(run, "label") for run in reversed(shown["runs"])]
     values = page_values(shown | {"records": records, "runs": runs})
     if own := values["teaching"].get("sections"):
-        values["teaching"]["sections"] = {roll.named(id): entry for id, entry in own.items()}
+        values["teaching"]["sections"] = {roll.names[id]: own[id] for id in own if id in roll.names}
+        # A package's settings for a section that the course lacks apply to nobody.
+        if not values["teaching"]["sections"]:
+            del values["teaching"]["sections"]
     values["suggestions"] = [
         replace(
             card,

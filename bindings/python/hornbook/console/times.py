@@ -8,7 +8,7 @@ from zoneinfo import ZoneInfo
 from hornbook_kernel.errors import bad_request
 from hornbook_kernel.values import iso_time, parse_time
 
-_ISO_TIME: Final = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9:.]{8,12}Z")
+_ISO_TIME: Final = re.compile(r" ([0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9:.]{8,12}Z)")
 _YEARS: Final = range(2000, 2200)
 
 
@@ -19,7 +19,8 @@ def shown_time(time: int | str | None, zone: str) -> str:
 
 
 def local_times(text: str, zone: str) -> str:
-    return _ISO_TIME.sub(lambda found: shown_time(found[0], zone) or found[0], text)
+    """A run's label is a learner and a time."""
+    return _ISO_TIME.sub(lambda found: f" · {shown_time(found[1], zone) or found[1]}", text)
 
 
 def field_time(time: int | str | None, zone: str) -> str:

@@ -5,16 +5,15 @@ from typing import Final
 
 from starlette.responses import Response
 
-from hornbook.console.courses import PACKAGE
 from hornbook.console.home import MOST_UPLOAD_BYTES, uploaded_package
 from hornbook.console.learner_work import forget
-from hornbook.console.screens import Done, Screen
+from hornbook.console.screens import PACKAGE, Done, Screen
 from hornbook.console.visits import Visit, download
 from hornbook.library import contents
 from hornbook.library.admission import with_admission_of
 from hornbook.library.drafts import Draft, draft_of, imported
 from hornbook.library.shelf import ServedPackage
-from hornbook.store import library, sections
+from hornbook.store import closing, library
 from hornbook_kernel.errors import HornbookError, bad_request
 from hornbook_kernel.formats.kinds import PACKAGE_FORMAT
 
@@ -69,16 +68,14 @@ async def _put_in_place(visit: Visit, other: Draft, note: str) -> Done:
 
 
 async def _remove(visit: Visit) -> Done:
-    """Its learners go with it, so that no later course finds them under the same code."""
+    """Its learners go with it, so that no later package finds them under the same address."""
     if visit.package.is_from_file:
         raise bad_request("This package is a file on the server. Start the server without it.")
     if not visit.form.is_on("sure"):
         raise bad_request("Tick the box to show that you mean to erase it all.")
-    if course := visit.course_of(visit.package):
-        roll = await visit.roll()
-        await forget(visit, roll.learners)
-        for section in roll.sections:
-            await visit.desk.store.run(sections.remove, course.course.code, section.id)
+    course, store = visit.course_of(visit.package), visit.desk.store
+    code, slugs = course.course.code if course else "", [a.slug for a in visit.package.agents]
+    await forget(visit, await store.run(closing.close, code, slugs))
     await visit.desk.library.remove(visit.package.id)
     return Done("The package is removed.", f"{visit.root}/console")
 

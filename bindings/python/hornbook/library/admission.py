@@ -1,10 +1,10 @@
 """Who gets into a course, and when. Going back to other content must not change that."""
 
 import copy
-from typing import Any, Final
+from typing import Final
 
 from hornbook_kernel.course import read_course
-from hornbook_kernel.values import Map, as_list, as_map
+from hornbook_kernel.values import Map, as_list, as_map, as_text
 
 _OF_A_COURSE: Final = (
     *("code", "identify", "identify_ask", "identify_match", "shared_devices", "sections_from"),
@@ -13,20 +13,25 @@ _OF_A_COURSE: Final = (
 _OF_AN_ACTIVITY: Final = ("release", "opens_at", "closes_at")
 
 
-def with_admission_of(current: Map, document: Map) -> Map:
-    """A copy of the document with the current one's address, sign-in, openings and chat pages."""
+def with_admission_of(current: Map, document: Map, before: Map | None = None) -> Map:
+    """A copy of the document with the current one's address, sign-in, openings and chat pages.
+
+    `before` is an earlier text of the document. What its author has changed since then stands.
+    """
     document = copy.deepcopy(document)
-    if current.get("course") and document.get("course"):
-        _carry(as_map(current["course"]), as_map(document["course"]), _OF_A_COURSE)
-    before = activities_by_key(current)
-    for key, activity in activities_by_key(document).items():
-        if key in before:
-            _carry(before[key], activity, _OF_AN_ACTIVITY)
-    agents = _agents(current)
-    for ref, agent in _agents(document).items():
-        if page := as_map(agent.get("chat_page")):
-            was = as_map(agents.get(ref, {}).get("chat_page"))
-            page["status"] = was.get("status", "active") if was else "paused"
+    if before is None:
+        for page in _chat_pages(document).values():
+            page["status"] = "paused"
+    for parts_of, keys in _ADMISSION:
+        sources, earlier = parts_of(current), parts_of(document if before is None else before)
+        for name, part in parts_of(document).items():
+            for key in keys if name in sources and name in earlier else ():
+                if earlier[name].get(key) != part.get(key):
+                    continue
+                if key in sources[name]:
+                    part[key] = sources[name][key]
+                else:
+                    part.pop(key, None)
     return document
 
 
@@ -37,14 +42,18 @@ def activities_by_key(document: Map) -> dict[str, Map]:
     return {each.key: as_map(listed[each.index]) for each in course.activities} if course else {}
 
 
-def _agents(document: Map) -> dict[Any, Map]:
-    entries = map(as_map, as_list(document.get("agents")))
-    return {None: document} | {entry.get("ref"): entry for entry in entries}
+def _course(document: Map) -> dict[str, Map]:
+    return {"": course} if (course := as_map(document.get("course"))) else {}
 
 
-def _carry(source: Map, target: Map, keys: tuple[str, ...]) -> None:
-    for key in keys:
-        if key in source:
-            target[key] = source[key]
-        else:
-            target.pop(key, None)
+def _chat_pages(document: Map) -> dict[str, Map]:
+    agents = (document, *map(as_map, as_list(document.get("agents"))))
+    pages = {as_text(agent.get("ref")): as_map(agent.get("chat_page")) for agent in agents}
+    return {ref: page for ref, page in pages.items() if page}
+
+
+_ADMISSION: Final = (
+    (_course, _OF_A_COURSE),
+    (activities_by_key, _OF_AN_ACTIVITY),
+    (_chat_pages, ("status",)),
+)

@@ -45,15 +45,22 @@ class NamedFile(NamedTuple):
     agents: list[ServedAgent]
 
 
-def load_files(
+def read_files(
     paths: Iterable[str | os.PathLike[str]], warn: Callable[[str], None]
 ) -> list[NamedFile]:
     """A folder's stray files are skipped with a warning. One that is named must be servable."""
-    found = [
+    return [
         named
         for path in map(Path, paths)
         for named in (_in_folder(path, warn) if path.is_dir() else [_in_file(path)])
     ]
+
+
+def load_files(
+    paths: Iterable[str | os.PathLike[str]], warn: Callable[[str], None]
+) -> list[NamedFile]:
+    """Provided that no two of their agents have one slug."""
+    found = read_files(paths, warn)
     by_slug(agent for named in found for agent in named.agents)
     return found
 

@@ -16,7 +16,7 @@ from hornbook.library.agents import load_files, warnings_at_start
 from hornbook.library.drafts import Draft, draft_of, imported, next_version
 from hornbook.library.endpoints import to_save
 from hornbook.library.shelf import ServedPackage, Shelf
-from hornbook.library.shelving import Shelver, file_digest, with_package
+from hornbook.library.shelving import Shelver, with_package
 from hornbook.store import Store, library
 from hornbook.store.library import Kept, State
 from hornbook_kernel.errors import HornbookError, limit_exceeded
@@ -104,7 +104,7 @@ class Library:
 
             def write(db: Connection) -> None:
                 if served.named and not served.is_saved:
-                    own = Kept(id, served.content, file_digest(served.named))
+                    own = Kept(id, served.content, served.named.package.document)
                     library.save(db, own, f"Read from {served.name}.", {})
                 save(db)
 
@@ -139,7 +139,7 @@ class Library:
         for agent in served.agents:
             warnings_at_start(agent, shelf.models)
         self.check(with_package(shelf, served))
-        kept = Kept(id, version, file_digest(served.named) if served.named else None)
+        kept = Kept(id, version, served.named.package.document if served.named else None)
         return lambda db: library.save(db, kept, note, contents)
 
     async def _commit(self, plan: Callable[[Shelf], _Write | None]) -> Shelf:

@@ -1,7 +1,5 @@
 """Making a shelf of the files that were named and of what the store holds."""
 
-import hashlib
-import json
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import partial
@@ -50,7 +48,7 @@ class Shelver:
         kept = {each.id: each for each in state.packages}
         packages = [served(id, *_of_file(named, kept.get(id))) for id, named in self._files.items()]
         set_aside = []
-        for added in (served(k.id, k.version, True) for k in state.packages if not k.file_digest):
+        for added in (served(k.id, k.version, True) for k in state.packages if not k.file_document):
             if reason := _clash(added, packages):
                 set_aside.append((added, reason))
             else:
@@ -64,7 +62,7 @@ class Shelver:
     def served(self, id: str, version: Version, is_saved: bool = True) -> ServedPackage:
         """Only a file that the operator named may use the components that they allowed."""
         named, settings = self._files.get(id), self._settings
-        beside = named.package.read if named else _read_nothing
+        beside = named.package.read if named else read_nothing
         package = Package(version.document, partial(self._read, id, version, beside))
         file = named.file if named else Path(f"{id}.viable.zip")
         allowed = settings.allow_components if named else ()
@@ -77,8 +75,8 @@ class Shelver:
     def _read(self, id: str, version: Version, beside: Callable[[str], bytes], path: str) -> bytes:
         if (sha256 := version.files.get(path.replace("\\", "/"))) is None:
             return beside(path)
-        content = self._store.run_now(library.file, id, sha256)
-        return _read_nothing(path) if content is None else content
+        content = self._store.read_now(library.file, id, sha256)
+        return read_nothing(path) if content is None else content
 
 
 def with_package(shelf: Shelf, served: ServedPackage) -> Shelf:
@@ -99,10 +97,6 @@ def course_codes(packages: Iterable[ServedPackage]) -> dict[str, str]:
     return codes
 
 
-def file_digest(named: NamedFile) -> str:
-    return hashlib.sha256(json.dumps(named.package.document, sort_keys=True).encode()).hexdigest()
-
-
 def unused(name: str, taken: Iterable[str]) -> str:
     names = set(taken)
     numbered = (f"{name}-{number}" for number in range(2, len(names) + 2))
@@ -113,9 +107,9 @@ def _of_file(named: NamedFile, kept: Kept | None) -> tuple[Version, bool]:
     """Changes made here stand until the file itself changes. It is then the next version."""
     if kept is None:
         return Version(1, named.package.document), False
-    if kept.file_digest == file_digest(named):
+    if kept.file_document == named.package.document:
         return kept.version, True
-    document = with_admission_of(kept.version.document, named.package.document)
+    document = with_admission_of(kept.version.document, named.package.document, kept.file_document)
     return Version(kept.version.number + 1, document), False
 
 
@@ -131,5 +125,5 @@ def _clash(added: ServedPackage, others: Sequence[ServedPackage]) -> str | None:
     return None
 
 
-def _read_nothing(path: str) -> bytes:
+def read_nothing(path: str) -> bytes:
     raise unreadable(path, "The package does not hold this file")

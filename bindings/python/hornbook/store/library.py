@@ -33,8 +33,8 @@ class Version:
 class Kept:
     id: str
     version: Version
-    file_digest: str | None
-    """Of the file's document when it was last changed here. None for a package that was added."""
+    file_document: dict[str, Any] | None
+    """What the file held when it was last changed here. None for a package that was added."""
 
 
 @dataclass(frozen=True)
@@ -59,7 +59,7 @@ def state_unless(db: Connection, revision: int | None) -> State | None:
     v = package_versions.c
     current = (v.package == packages.c.id) & (v.number == packages.c.version)
     rows = db.execute(select(packages, package_versions).where(current).order_by(packages.c.place))
-    kept = [Kept(each.id, _version(each), each.file_digest) for each in rows]
+    kept = [Kept(each.id, _version(each), each.file_document) for each in rows]
     return State(row.revision, kept, row.endpoint)
 
 
@@ -71,7 +71,7 @@ def advance(db: Connection, revision: int) -> bool:
 def save(db: Connection, kept: Kept, note: str, contents: Mapping[str, bytes]) -> None:
     """Make this the package's version. `contents` has its new files, by SHA-256."""
     own, version = {"package": kept.id}, kept.version
-    head = {"version": version.number, "file_digest": kept.file_digest}
+    head = {"version": version.number, "file_document": kept.file_document}
     place = db.scalar(select(library.c.revision))
     insert_unless_present(db, packages, head | {"id": kept.id, "place": place})
     db.execute(packages.update().filter_by(id=kept.id), head)

@@ -19,7 +19,7 @@ packages = Table(
     Column("id", Text, primary_key=True),
     Column("place", BigInteger, nullable=False),
     Column("version", Integer, nullable=False),
-    Column("file_digest", Text),
+    Column("file_document", Json),
 )
 
 package_versions = Table(

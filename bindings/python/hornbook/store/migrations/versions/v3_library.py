@@ -20,7 +20,7 @@ def upgrade() -> None:
         Column("id", Text, primary_key=True),
         Column("place", BigInteger, nullable=False),
         Column("version", Integer, nullable=False),
-        Column("file_digest", Text),
+        Column("file_document", Text),
     )
     op.create_table(
         "package_versions",
