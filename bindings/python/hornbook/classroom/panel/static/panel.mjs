@@ -12,7 +12,7 @@ let shownPath = location.pathname;
 
 function onTrace({ detail }) {
   if (detail.kind === "turn") {
-    if (turn) turn.element.open = false;
+    turn?.fold();
     turn = new Turn(detail);
     noTurns.remove();
     turns.prepend(turn.element);

@@ -13,7 +13,8 @@ export class Turn {
   #graph;
   #events = [];
   #path = el("div.stack");
-  #ending = el("div.card", { role: "status" }, status("plain", "Working…"));
+  #working = status("plain", "Working…");
+  #ending = el("div.card", { role: "status" }, this.#working);
   #given;
 
   constructor({ message, graph, shown, answer_key }) {
@@ -27,6 +28,12 @@ export class Turn {
     );
     const heading = el("summary", el("bdi", wordsOf(message)));
     this.element = el("details.turn", { open: true }, heading, el("div.stack", this.#ending, this.#path, this.#given));
+  }
+
+  /** A turn that has not ended by now was stopped on the page, and will send no more. */
+  fold() {
+    this.element.open = false;
+    this.#working.replaceWith(status("unverified", "Stopped before it ended"));
   }
 
   add(data) {
