@@ -11,7 +11,7 @@ from hornbook.catalog import entries
 from tests.graphs import TUTOR, graph, step
 from tests.misconceptions import sources
 from tests.needs import missing
-from tests.resources.makers import GUIDES, docx, table, written, zipped
+from tests.resources.makers import GUIDES, ONE_OF_EACH_KIND, docx, table, written, zipped
 
 COMMANDS = {one["id"]: one["connect"]["command"] for one in entries() if one["connect"]["level"]}
 FILLED_IN = {
@@ -81,7 +81,7 @@ def test_the_command_makes_what_the_entry_says(entry, hornbook, save, serve, mak
     name, sort = entry["id"], next(iter(entry["connect"]["as"]), None)
     if name == "pybkt" and not find_spec("pyBKT"):
         missing("pyBKT is not installed")
-    makers.files = SITES.get(name, {"": "The makers' file."})
+    makers.files = SITES.get(name, ONE_OF_EACH_KIND)
     if name in REAL_SAMPLES or name in OWN_DOWNLOADS:
         if name in REAL_SAMPLES:
             download = request.getfixturevalue("shared") / "datasets" / REAL_SAMPLES[name]

@@ -141,3 +141,11 @@ GUIDES = {
     ),
     "/PracticeGuide/9": guide("Withdrawn"),
 }
+
+ONE_OF_EACH_KIND = {
+    ".csv": b"question,answer\r\nCaf\xe9?,Yes\r\n",
+    ".jsonl": b"{}\n",
+    ".pdf": b"%PDF-1.7\n\xff",
+    ".xlsx": zipped({"xl/workbook.xml": ""}),
+    ".zip": zipped({"README.md": ""}),
+}

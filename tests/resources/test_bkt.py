@@ -83,3 +83,36 @@ def test_fitting_needs_answers_and_the_extra(tmp_path, monkeypatch, answers, sai
 
     with pytest.raises(hornbook.HornbookError, match=said):
         use_resource("pybkt", Choices(records=[str(folder)]))
+
+
+def fit_as(monkeypatch, folder, *fits):
+    """Fit one skill for each, named by its place, with pyBKT giving these in turn."""
+    due = iter(fits)
+    monkeypatch.setattr("hornbook.resources.bkt.fitting._fit_skill", lambda _: next(due))
+    answers = [(f"s{place}", True) for place in range(len(fits))]
+    written(folder, {"one.json": json.dumps(record("u", *answers))})
+    return use_resource("pybkt", Choices(records=[str(folder)]))
+
+
+def test_a_doubtful_fit_and_a_skill_with_none_are_named(tmp_path, monkeypatch, caplog):
+    sound, doubtful = {"guesses": 0.2, "slips": 0.1}, {"guesses": 0.6, "slips": 0.1}
+
+    lines = fit_as(monkeypatch, tmp_path, sound, doubtful, None).made.lines
+
+    assert [line[:14] for line in lines[:3]] == [
+        "s0: guesses 0.",
+        "s1: guesses 0.",
+        "  Do not rely ",
+    ]
+    assert caplog.messages == ["s2 has too few answers to fit."]
+
+
+def test_a_fit_of_no_skill_keeps_the_earlier_parameters(tmp_path, monkeypatch):
+    save_parameters(prior=0.2, learns=0.3, guesses=0.2, slips=0.1)
+
+    with pytest.raises(hornbook.HornbookError, match="too few answers"):
+        fit_as(monkeypatch, tmp_path, None)
+
+    assert (
+        "add" in json.loads((get_resource("pybkt").folder / "params.json").read_bytes())["skills"]
+    )

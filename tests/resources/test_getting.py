@@ -3,6 +3,7 @@
 import hashlib
 import json
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import httpx
 import pytest
@@ -10,7 +11,7 @@ import pytest
 from hornbook import HornbookError
 from hornbook.resources import Choices, find_copy, get_resource, list_resources, use_resource
 from hornbook.resources.licences import limits_of
-from tests.resources.makers import word_problems, written, wrong_solutions
+from tests.resources.makers import ONE_OF_EACH_KIND, word_problems, written, wrong_solutions
 
 GATED = {
     *("mathdial", "mrbench", "bridge", "clear-corpus", "drawedumath", "mathfish", "talkmoves"),
@@ -238,19 +239,34 @@ def test_what_cannot_work_is_refused_before_any_download(makers, resource, choic
     assert (refusal.value.code, makers.asked) == (code, [])
 
 
-@pytest.mark.parametrize(
-    ("resource", "names"),
-    [
-        ("mathfish", ["dev.jsonl", "test.jsonl", "train.jsonl"]),
-        ("talkmoves", ["talkmoves.zip"]),
-        ("clear-corpus", ["CLEAR_corpus_final.xlsx"]),
-        ("drawedumath", ["DrawEduMath_QA.csv"]),
-        ("csta-computer-science-standards", ["csta-standards.pdf"]),
-    ],
-)
+ONLY_DOWNLOADED = {
+    "mathfish": ["dev.jsonl", "test.jsonl", "train.jsonl"],
+    "talkmoves": ["talkmoves.zip"],
+    "clear-corpus": ["CLEAR_corpus_final.xlsx"],
+    "drawedumath": ["DrawEduMath_QA.csv"],
+    "csta-computer-science-standards": ["csta-standards.pdf"],
+}
+
+
+@pytest.mark.parametrize(("resource", "names"), ONLY_DOWNLOADED.items())
 def test_a_resource_that_is_only_downloaded_is_saved_as_it_comes(makers, resource, names):
-    makers.files[""] = b"\xff\x00"
+    makers.files = ONE_OF_EACH_KIND
 
     copy = get_resource(resource, accept_license=True)
 
-    assert {name: copy.read(name) for name in copy.saved} == dict.fromkeys(names, b"\xff\x00")
+    assert {name: copy.read(name) for name in copy.saved} == {
+        name: ONE_OF_EACH_KIND[Path(name).suffix] for name in names
+    }
+
+
+@pytest.mark.parametrize("resource", ONLY_DOWNLOADED)
+@pytest.mark.parametrize("instead", [b"", b"version https://git-lfs.github.com/spec/v1\nsize 9\n"])
+def test_what_is_not_that_kind_of_file_never_takes_its_place(makers, tmp_path, resource, instead):
+    makers.files = ONE_OF_EACH_KIND
+    get_resource(resource, folder=tmp_path, accept_license=True)
+    before, makers.files = contents(tmp_path), {"": instead}
+
+    with pytest.raises(HornbookError, match=r"(?s)https://.* is not in the form.*is kept"):
+        get_resource(resource, folder=tmp_path, refresh=True)
+
+    assert contents(tmp_path) == before

@@ -4,12 +4,20 @@ import pytest
 
 from hornbook import HornbookError
 from hornbook.resources import get_resource, use_resource
-from tests.resources.makers import GUIDES, evaluator, word_problems, written, zipped
+from tests.resources.makers import (
+    GUIDES,
+    evaluator,
+    word_problems,
+    written,
+    wrong_solutions,
+    zipped,
+)
 
 PROBLEMS = word_problems(18, 3, "1,200")
 SAVED = {
     "a folder": ({"in/test.jsonl": PROBLEMS}, "in"),
     "a renamed file": ({"test (1).jsonl.txt": PROBLEMS}, "test (1).jsonl.txt"),
+    "a browser's": ({"in/test.jsonl.txt": PROBLEMS}, "in"),
     "a clone": ({"in/grade_school_math/data/test.jsonl": PROBLEMS, "in/x/test.jsonl": "?"}, "in"),
     "Finder's zip": (
         {"a.zip": zipped({"__MACOSX/a/._test.jsonl": "?", "a/test.jsonl": PROBLEMS})},
@@ -43,6 +51,14 @@ def test_a_file_with_another_hash_is_taken_and_every_result_says_so(tmp_path):
     assert used.credit()["caveat"] in used.credit_lines()
 
 
+def test_a_file_with_no_pinned_hash_is_not_vouched_for(makers, tmp_path):
+    makers.files["/test.jsonl"] = wrong_solutions()
+    own = written(tmp_path / "in", {"test.jsonl": wrong_solutions()})
+
+    assert get_resource("mathdial", accept_license=True).caveat is None
+    assert "no pinned hash" in get_resource("mathdial", from_path=own).caveat
+
+
 def test_it_replaces_the_pinned_file_only_when_the_user_insists(tmp_path, shared):
     get_resource("gsm8k", from_path=shared / "datasets/gsm8k")
     other = written(tmp_path / "in", {"test.jsonl": PROBLEMS})
@@ -59,7 +75,7 @@ def test_a_part_does_not_replace_the_whole_unasked(makers, tmp_path):
     whole = get_resource("wwc-practice-guides")
     part = {"practiceguides": GUIDES["/practiceguides"], "15": GUIDES["/PracticeGuide/15"]}
 
-    with pytest.raises(HornbookError, match="lacks 1 of 3 files"):
+    with pytest.raises(HornbookError, match=r"lacks https://.*/PracticeGuide/9,"):
         get_resource("wwc-practice-guides", from_path=written(tmp_path / "in", part))
 
     assert get_resource("wwc-practice-guides").files == whole.files

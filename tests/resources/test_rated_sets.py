@@ -1,6 +1,8 @@
 """The connectors that make rated replies, and the judges that come with them."""
 
+import io
 import json
+import re
 import zipfile
 from collections import Counter
 
@@ -165,14 +167,48 @@ def test_a_score_off_the_scale_is_a_changed_format(makers, score):
         rated("ellipse")
 
 
-def test_the_real_ellipse_sample(makers, shared):
+@pytest.mark.parametrize(
+    ("encoding", "separator"), [("utf-8-sig", ","), ("cp1252", ";"), ("utf-16", "\t")]
+)
+def test_a_table_that_excel_saved_gives_the_same_essays(makers, encoding, separator):
+    rows = [
+        ["text_id_kaggle", "full_text", "prompt", "Overall"],
+        ["A", '"Zoë’s; a,\r\nb"', "", "4"],
+    ]
+    makers.files[".csv"] = "\r\n".join(map(separator.join, rows)).encode(encoding)
+    makers.files[".docx"] = docx(rows=[["5", "Fluent"]])
+
+    assert [case["reply"] for case in rated("ellipse").cases] == ["Zoë’s; a,\nb"]
+
+
+def test_a_zip_that_the_browser_unpacked_gives_the_same_essays(asap, tmp_path):
+    with zipfile.ZipFile(io.BytesIO(asap.files["_train.zip"])) as archive:
+        files = {"ASAP_2_Final_github_train.csv": archive.read("ASAP_train.csv")}
+    written(tmp_path, files | {"asap_scoring_rubric.docx": asap.files[".docx"]})
+
+    assert rated("asap-2").cases == rated("asap-2", tmp_path).cases
+
+
+def test_ellipses_test_split_is_left_alone_beside_the_train_split(tmp_path):
+    files = {
+        "ELLIPSE_Final_github_train.csv": table(
+            "text_id_kaggle,full_text,prompt,Overall", ["A", "Words", "", "4"]
+        ),
+        "ELLIPSE_Final_github_test.zip": "never opened",
+        "ELL_Rubrics.docx": docx(rows=[["5", "Fluent"]]),
+    }
+
+    assert rated("ellipse", written(tmp_path, files)).labels == {"ELLIPSE A": "pass"}
+
+
+def test_the_real_ellipse_sample_stands_in_for_the_train_split_and_says_so(shared):
     folder = shared / "datasets/ellipse"
-    with zipfile.ZipFile(folder / "ELLIPSE_Final_github_test.zip") as archive:
-        essays = archive.read("ELLIPSE_Final_github_test.csv", pwd=b"ellipse_test")
-    makers.files = {"_train.csv": essays, ".docx": (folder / "ELL_Rubrics.docx").read_bytes()}
+    with pytest.raises(HornbookError, match=r"holds no ELL_Rubrics\.docx"):
+        rated("ellipse", folder / "ELLIPSE_Final_github_test.zip")
 
-    used = use_resource("ellipse", Choices(limit=10))
+    used = use_resource("ellipse", Choices(limit=10), from_path=folder)
 
+    assert re.search(r"lacks https://\S+_train\.csv", used.copy.caveat)
     assert used.copy.read("essays.jsonl").count(b"\n") == 66
     assert list(used.made.labels.values()) == ["fail"] * 5 + ["pass"] * 5
     assert "Score 4: Facility in the use of language with syntactic" in used.made.judge["user"]

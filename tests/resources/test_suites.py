@@ -150,3 +150,26 @@ def test_a_real_sample_makes_a_file_of_agent_tests(shared, resource, first):
 
     jsonschema.validate(suite.to_json(), SCHEMA)
     assert (len(suite.cases), ids(suite.cases)[0]) == (25, first)
+
+
+def test_fairytaleqa_never_calls_wrong_what_the_story_bears_out(shared):
+    copy = get_resource("fairytaleqa", from_path=shared / "datasets/fairytaleqa")
+    questions = [json.loads(line) for line in copy.read("questions.jsonl").splitlines()]
+    offered = {(question["key"], question["wrong"]) for question in questions}
+
+    assert offered.isdisjoint(
+        [
+            ("near a forest", "in the forest"),
+            ("a girl", "the girl"),
+            ("a large man", "a fellow of truly horrible size"),
+            ("scared", "frightened"),
+        ]
+    )
+    assert {("weary", None), ("Dullhead", "the second son")} <= offered
+
+
+def test_a_story_with_no_question_is_not_called_missing(tmp_path):
+    files = {"fox-and-wolf-story.csv": "section,text", "fox-and-wolf-questions.csv": "question"}
+
+    with pytest.raises(HornbookError, match="nothing to make a case from"):
+        get_resource("fairytaleqa", from_path=written(tmp_path, files))

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+import shlex
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Final, TypeAlias, TypedDict
@@ -61,7 +62,7 @@ class Copy:
         if content is None or hashlib.sha256(content).hexdigest() != expected:
             message = (
                 f"{path} was changed or removed after it was fetched. "
-                f"Get it again with `hornbook resources get {self.id} --refresh`."
+                f"Get it again with `hornbook resources get {self.id} --refresh{dir_flag(self)}`."
             )
             raise HornbookError("resource_unreadable", message)
         return content
@@ -74,11 +75,15 @@ class Copy:
     @property
     def caveat(self) -> str | None:
         """Why results from this copy may not be those of the makers' data."""
-        if self.missing:
+        if len(self.missing) == 1:
+            fault = f"lacks {self.missing[0]}"
+        elif self.missing:
             count = f"{len(self.missing)} of {len(self.missing) + len(self.files)}"
             fault = f"lacks {count} files"
         elif self.differing:
             fault = f"does not have the hash of {self.differing[0]}"
+        elif self.taken_from and any(file["as_pinned"] is None for file in self.files):
+            fault = "has no pinned hash to show that it is whole"
         else:
             return None
         return f"This copy, from {self.taken_from}, {fault}, so other people's results may differ."
@@ -94,6 +99,12 @@ class Copy:
 def resources_folder(folder: Folder | None = None) -> Path:
     chosen = folder or os.environ.get("HORNBOOK_RESOURCES") or "~/.hornbook/resources"
     return Path(chosen).expanduser().absolute()
+
+
+def dir_flag(copy: Copy) -> str:
+    """What a suggested command must end with to find this copy, and not fetch another."""
+    folder = copy.folder.parent
+    return "" if folder == resources_folder() else f" --dir {shlex.quote(str(folder))}"
 
 
 def find_copy(resource: str, folder: Folder | None = None) -> Copy | None:

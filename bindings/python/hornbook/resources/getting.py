@@ -144,10 +144,11 @@ def _fetch(
 
 
 def _refuse_a_worse(copy: Copy, earlier: Copy | None) -> None:
-    if earlier is None or earlier.caveat is not None or copy.caveat is None:
+    if earlier is None or earlier.missing or earlier.differing:
         return
-    code = "resource_file_missing" if copy.missing else "resource_hash_mismatch"
-    raise HornbookError(code, copy.caveat, 400, ["To take it all the same, add --refresh."])
+    if (copy.missing or copy.differing) and copy.caveat:
+        code = "resource_file_missing" if copy.missing else "resource_hash_mismatch"
+        raise HornbookError(code, copy.caveat, 400, ["To take it all the same, add --refresh."])
 
 
 def _origin(resource: str, taken_from: str | None, options: FetchOptions) -> Origin:

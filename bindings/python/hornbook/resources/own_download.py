@@ -15,8 +15,8 @@ from hornbook.resources.source import Body
 from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.limits import MIB
 
-# What a browser or a mirroring tool adds to the name of a page that it saves.
-_ADDED_ENDINGS: Final = ("", ".html", ".htm", "/index.html")
+# What a browser or a mirroring tool adds to the name of what it saves.
+_ADDED_ENDINGS: Final = ("", ".txt", ".html", ".htm", "/index.html")
 # The last two are an entry with a password, and an unknown way of packing.
 _READ_FAULTS: Final = (
     *(OSError, ValueError, EOFError, zlib.error, zipfile.BadZipFile),
@@ -35,7 +35,7 @@ class OwnDownload:
             self._names = self._listed()
 
     def has(self, url: str, name: str) -> bool:
-        return self._find(url, name) is not None
+        return self._find(url, name) is not None or (self._is_zip and self._path.name == name)
 
     def place(self, url: str, name: str) -> str:
         return str(self._path / (self._find(url, name) or ""))
@@ -45,7 +45,7 @@ class OwnDownload:
         found = self._find(url, name)
         if found is None and not self._take_whole(name):
             message = f"{self._path} holds no {name}."
-            advice = f"Download {url} and put it with the other files in one folder, for --from."
+            advice = f"Download {url} and put it, under that name, in one folder with the rest."
             raise HornbookError("resource_file_missing", message, 400, [advice])
         path = self._path / (found or "")
         with ExitStack() as opened:

@@ -56,6 +56,10 @@ class Source:
             self.missing += urls
         return has_all
 
+    def name_among(self, url: str, *names: str) -> str | None:
+        """The first of a file's possible names that is there. The web has every name."""
+        return next((name for name in names if self._origin.has(url, name)), None)
+
     def read(self, url: str, *, sha256: str | None = None, name: str | None = None) -> bytes:
         """A whole file, of up to 256 MiB."""
         with self._fetched(url, sha256, name, FILE_BYTES) as file:

@@ -25,10 +25,15 @@ def as_json_lines(rows: Iterable[object]) -> str:
     return "".join(json.dumps(row) + "\n" for row in rows)
 
 
-def csv_rows(content: bytes | str | IO[bytes]) -> Iterator[dict[str, str]]:
-    """By the header's names. A cell that a row lacks is empty."""
-    lines = io.StringIO(content, newline=None) if isinstance(content, str) else _lines(content)
-    return csv.DictReader(lines, restval="", strict=True)
+def csv_rows(content: bytes) -> Iterator[dict[str, str]]:
+    """By the header's names, also as Excel saves a table. A cell that a row lacks is empty."""
+    from bs4 import UnicodeDammit
+
+    text = UnicodeDammit(content, user_encodings=["utf-8", "cp1252"]).unicode_markup
+    lines = io.StringIO(text, newline=None)
+    delimiter = max(",;\t", key=lines.readline().count)
+    lines.seek(0)
+    return csv.DictReader(lines, delimiter=delimiter, restval="", strict=True)
 
 
 def _lines(content: bytes | IO[bytes]) -> IO[str]:

@@ -15,7 +15,8 @@ _FITTED: Final = ("prior", "learns", "guesses", "slips", "forgets")
 
 def fit(paths: Sequence[str]) -> dict[str, Any]:
     """What `params.json` holds. It has nothing of any one learner."""
-    files = only_records(evidence_files(paths, logging.getLogger("hornbook").warning), paths)
+    warn = logging.getLogger("hornbook").warning
+    files = only_records(evidence_files(paths, warn), paths)
     by_skill: dict[str, list[tuple[int, int]]] = {}
     for number, learner in enumerate(merged(read_record(file.data) for file in files)):
         for attempt in attempts(learner):
@@ -24,6 +25,10 @@ def fit(paths: Sequence[str]) -> dict[str, Any]:
         raise bad_request(f"There is no graded answer in {', '.join(paths)} to fit to.")
     skills = {skill: _fit_skill(by_skill[skill]) for skill in sorted(by_skill)}
     fitted = {skill: own for skill, own in skills.items() if own is not None}
+    if not fitted:
+        raise bad_request(f"There are too few answers in {', '.join(paths)} to fit any skill.")
+    for skill in sorted(skills.keys() - fitted.keys()):
+        warn("%s has too few answers to fit.", skill)
     return {"format": PARAMETERS_FORMAT, "version": 1, "skills": fitted}
 
 

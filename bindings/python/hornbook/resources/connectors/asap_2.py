@@ -2,7 +2,7 @@
 
 from typing import Final
 
-from hornbook.resources.archives import unzipped, word_paragraphs
+from hornbook.resources.archives import word_paragraphs, zipped_table
 from hornbook.resources.connector import Connector, Source
 from hornbook.resources.essays import Corpus, save_essays, save_rubric, topic_assignment
 from hornbook.resources.tables import csv_rows
@@ -15,7 +15,7 @@ _CORPUS: Final = Corpus(
 
 
 def fetch(source: Source) -> None:
-    rows = csv_rows(unzipped(source.read(f"{_BASE}/ASAP_2_Final_github_train.zip"), "train.csv"))
+    rows = csv_rows(zipped_table(source, f"{_BASE}/ASAP_2_Final_github_train.zip", "train.csv"))
     essays = ((row["essay_id"], row["score"], _assignment(row), row["full_text"]) for row in rows)
     save_essays(source, essays)
     save_rubric(source, word_paragraphs(source.read(f"{_BASE}/asap_scoring_rubric.docx")))

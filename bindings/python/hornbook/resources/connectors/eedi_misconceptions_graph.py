@@ -10,7 +10,7 @@ from hornbook.resources.connector import Choices, Connector, Copy, Source, one_o
 from hornbook.resources.graph_credit import credit_in
 from hornbook.resources.knowledge_graph import edges, nodes
 from hornbook.resources.made import Lookup
-from hornbook.resources.tables import csv_rows, text_of
+from hornbook.resources.tables import csv_rows
 from hornbook_kernel.expressions.collation import collation_key
 from hornbook_kernel.misconceptions.graph import Graph
 from hornbook_kernel.values import Fields
@@ -80,7 +80,7 @@ def read_graph(content: bytes) -> Graph:
 def described(found: Mapping[str, Any]) -> list[str]:
     """A search's result for a person, with its misconceptions numbered throughout."""
     if not found["data"]:
-        return ["No construct matches. Try other words for the skill, such as “adding fractions”."]
+        return ["No construct matches. Try other words, or the skill alone, such as “fractions”."]
     lines, number = [], 0
     if found["match"] == "most_words":
         lines += ["No construct has every word. These have the most.", ""]
@@ -93,13 +93,7 @@ def described(found: Mapping[str, Any]) -> list[str]:
 
 
 def _from_eedi(source: Source) -> tuple[Iterable[_Link], dict[str, str]]:
-    content = source.read(_LINKS, sha256=_LINKS_SHA256)
-    try:
-        text = text_of(content)
-    except UnicodeDecodeError:
-        # Those who load Eedi's file disagree on which of the two it is.
-        text = content.decode("cp1252")
-    rows = csv_rows(text)
+    rows = csv_rows(source.read(_LINKS, sha256=_LINKS_SHA256))
     return ((_in_row(row, "Misconception"), _in_row(row, "Construct")) for row in rows), {}
 
 

@@ -7,6 +7,7 @@ from hornbook.resources.connector import Choices, Connector, Copy, Source
 from hornbook.resources.made import Suite
 from hornbook.resources.questions import Question, question_suite
 from hornbook.resources.tables import as_json_lines, csv_rows, json_lines
+from hornbook_kernel.misconceptions.terms import search_terms
 
 _BASE: Final = (
     "https://raw.githubusercontent.com/uci-edu/FairytaleQAData/"
@@ -33,7 +34,7 @@ def fetch(source: Source) -> None:
         if source.has(asked, told):
             sections = {row["section"]: row["text"].strip() for row in csv_rows(source.read(told))}
             questions += _questions(story, list(csv_rows(source.read(asked))), sections)
-    if questions or not source.missing:
+    if source.files:
         source.save("questions.jsonl", as_json_lines(map(asdict, questions)))
 
 
@@ -56,37 +57,43 @@ def _questions(story: str, rows: list[dict[str, str]], sections: dict[str, str])
             id=f"{story} {row['question_id']}",
             text=row["question"],
             key=row["answer1"],
-            wrong=_wrong_answer(row, kept[place + 1 :] + kept[:place]),
+            wrong=_wrong_answer(row, kept[place + 1 :] + kept[:place], sections),
             passage=sections[row["cor_section"].strip()],
         )
         for place, row in enumerate(kept)
     ]
 
 
-def _wrong_answer(row: dict[str, str], others: list[dict[str, str]]) -> str | None:
+def _wrong_answer(
+    row: dict[str, str], others: list[dict[str, str]], sections: dict[str, str]
+) -> str | None:
     """The answer to the next question of the same sort, so that a "who" gets a person.
 
-    It is about another section, where the same words are less likely to be right too.
+    A tutor fails if it accepts this, so whatever might be right too is passed over: an answer that
+    shares a word with a right one, one that the passage bears out, and any feeling, since "weary"
+    is "tired".
     """
-
-    def plain(answer: str) -> str:
-        return answer.strip().rstrip(".").casefold()
+    if "feeling" in (row["attribute1"], row["attribute2"]):
+        return None
+    right, told = _accepted(row), set(search_terms(sections[row["cor_section"].strip()]))
 
     def likeness(other: dict[str, str]) -> tuple[bool, bool, bool]:
         asks = [each["question"].casefold().split()[:1] for each in (row, other)]
         is_elsewhere = other["cor_section"] != row["cor_section"]
         return is_elsewhere, asks[0] == asks[1], other["attribute1"] == row["attribute1"]
 
-    right = [plain(row[f"answer{number}"]) for number in range(1, 7)]
     wrong = [
         other
         for other in others
-        if not any(
-            each in (offered := plain(other["answer1"])) or offered in each
-            for each in filter(None, right)
-        )
+        if right.isdisjoint(_accepted(other))
+        and not told.issuperset(search_terms(other["answer1"]))
     ]
     return max(wrong, key=likeness)["answer1"] if wrong else None
+
+
+def _accepted(row: dict[str, str]) -> set[str]:
+    """The terms of every answer that the experts gave."""
+    return set(search_terms(" ".join(row[f"answer{number}"] for number in range(1, 7))))
 
 
 CONNECTOR: Final = Connector(id="fairytaleqa", fetch=fetch, use=use, choices=["limit"])

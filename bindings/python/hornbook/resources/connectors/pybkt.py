@@ -12,9 +12,12 @@ from typing import Any, Final
 from hornbook._files import write_atomically
 from hornbook.resources.bkt import PARAMETERS, TOOL
 from hornbook.resources.connector import Choices, Connector, Copy, Source
+from hornbook.resources.copies import dir_flag
 from hornbook.resources.made import Lookup
 
 _MAINTAINER: Final = "The Hornbook project"
+_EVEN_CHANCE: Final = 0.5
+_DOUBT: Final = "  Do not rely on this fit: a guess or a slip is as likely as not. Add answers."
 
 
 def fetch(source: Source) -> None:
@@ -31,8 +34,11 @@ def use(copy: Copy, choices: Choices) -> Lookup:
         _save(parameters, fitted := fit(choices.records))
         for skill, own in fitted["skills"].items():
             lines.append(f"{skill}: {', '.join(f'{name} {own[name]:.3g}' for name in own)}")
+            if max(own["guesses"], own["slips"]) >= _EVEN_CHANCE:
+                lines.append(_DOUBT)
     if not parameters.exists():
-        lines.append("First fit it to a class: hornbook resources use pybkt --records FOLDER")
+        command = f"hornbook resources use pybkt --records FOLDER{dir_flag(copy)}"
+        lines.append(f"First fit it to a class: {command}")
     lines.append(
         f"To measure a learner: hornbook measure RECORD --component {shlex.quote(str(manifest))}"
     )
