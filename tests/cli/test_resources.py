@@ -3,6 +3,7 @@
 import html
 import json
 import re
+import shlex
 from pathlib import Path
 
 import pytest
@@ -192,6 +193,24 @@ def test_get_says_where_the_copy_is_and_list_says_that_it_is_here(hornbook, tmp_
     assert {(row["level"] >= 2, row["fetched_at"]) for row in rows} == {(True, None)}
 
 
+def test_list_is_the_action_when_only_flags_are_given(hornbook):
+    rows = json.loads(hornbook("resources", "--connected", "--json").out)
+
+    assert {row["level"] for row in rows} == {2, 3}
+    assert "get" in hornbook("resources", "--help").out.split()
+
+
+def test_the_next_command_finds_the_copy_in_another_folder(hornbook, serve, save, site, tmp_path):
+    written(tmp_path, {"mine.jsonl": word_problems(1)})
+    serve(otherwise='{"verdict": "pass"}')
+    save("AGENT", TUTOR)
+
+    got = hornbook("resources", "get", "gsm8k", "--from", "mine.jsonl", "--dir", "my data")
+    ran = hornbook(*shlex.split(re.search("Next: hornbook (.*)", got.out)[1]))
+
+    assert (ran.status, site.asked) == (0, [])
+
+
 @pytest.mark.parametrize("flags", [(), ("--json",)])
 def test_use_saves_cases_that_test_runs(hornbook, serve, save, tmp_path, flags):
     written(tmp_path, {"mine.jsonl": word_problems(1, 2)})
@@ -218,6 +237,10 @@ def test_a_standard_joins_the_settings_in_a_file_and_no_other_file(hornbook, sav
 
     searched = hornbook(*use, "adding", "fractions")
     hornbook(*use, "--code", "5.NF.A.1", "--out", save("teaching.json", {"help": "hint"}))
+    for asked in (["fractions"], ["5.NF.A.1"], ["--code", "5.NF.A.1", "--json"]):
+        spared = hornbook(*use, *asked, "--out", "teaching.json")
+        assert (spared.status, "holds teaching settings" in spared.err) == (1, True)
+    assert [hornbook(*use, "fractions", "--out", "found.json").status for _ in "12"] == [0, 0]
     refused = hornbook(*use, "--code", "5.NF.A.1", "--out", save("tutor.json", TUTOR))
 
     settings = json.loads(Path("teaching.json").read_bytes())
@@ -235,6 +258,7 @@ def test_a_standard_joins_the_settings_in_a_file_and_no_other_file(hornbook, sav
         ("test tutor.json cases.json --limit 3", "add --suite"),
         ("test tutor.json cases.json --judge ellipse --judge-model j", "not a judge"),
         ("test tutor.json cases.json --judge learning-commons-evaluators", "add --judge-model"),
+        ("test tutor.json --suite gsm8k --judge-model j --log-to tutor.json", "Not a folder"),
         ("calibrate", "or else --set"),
         ("calibrate --set mrbench", "--judge-model"),
         ("calibrate a.json b.json --set mrbench --judge-model j", "or else --set"),

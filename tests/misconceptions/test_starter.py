@@ -19,7 +19,9 @@ def test_an_id_has_one_description_and_a_description_one_id():
 
 
 def test_each_one_is_kept_whole_by_teaching_settings_and_is_never_eedis():
-    for known in api.known_misconceptions([{"turns": [{"misconceptions": ALL}]}]):
+    listed = api.known_misconceptions([{"turns": [{"misconceptions": ALL}]}])
+    assert len(listed) == 65
+    for known in listed:
         settings = {"misconceptions": [known]}
         assert api.validate_document(settings, "teaching").errors == ()
         assert api.teaching_context(settings).context["misconceptions"] == [known]
@@ -48,6 +50,9 @@ def test_every_construct_is_found_first_by_its_own_words():
         ("Learners will compare two decimals to hundredths", "Compare and order decimals"),
         ("percent increase", "Calculate a percentage"),
         ("solving equations", "Understand the equals sign"),
+        ("solve an inequality", "Solve a linear inequality"),
+        ("integer subtraction", "Add and subtract negative numbers"),
+        ("probabilities", "Find the probability"),
         ("gradient", "Plot coordinates"),
     ],
 )
@@ -84,6 +89,11 @@ def test_picking_adds_once_and_keeps_the_rest_of_the_file(hornbook):
     listed = api.find_misconceptions("adding fractions")["data"][0]["misconceptions"]
     assert [one["id"] for one in saved.pop("misconceptions")] == [listed[1]["id"], listed[0]["id"]]
     assert saved == {"help": "hints", "mine": "é"}
+
+
+def test_picking_into_a_file_with_json_prints_json(hornbook):
+    done = hornbook("misconceptions", "decimals", "--pick", 1, "--out", "t.json", "--json")
+    assert json.loads(done.out) == json.loads(Path("t.json").read_bytes())
 
 
 def test_picking_with_no_file_prints_valid_settings(hornbook):

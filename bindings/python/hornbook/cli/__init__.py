@@ -78,9 +78,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
     """Run a command line and give its exit status. Any failure is one message and status 1."""
     use_utf8()
     words = list(sys.argv[1:] if arguments is None else arguments)
-    if " ".join([*words, "list"]) in COMMANDS:
-        # A group that can list what it has does so when it is named alone.
-        arguments = words = [*words, "list"]
+    lacks_action = all(word.startswith("--") and word != "--help" for word in words[1:2])
+    if lacks_action and " ".join([*words[:1], "list"]) in COMMANDS:
+        # A group that can list what it has does so by default.
+        arguments = words = [words[0], "list", *words[1:]]
     named = next((name for name in COMMANDS if name.split() == words[: name.count(" ") + 1]), None)
     try:
         # Typer itself ends quietly on Ctrl-C and on a closed pipe.

@@ -6,7 +6,7 @@ import typer
 
 from hornbook.cli import options
 from hornbook.cli.printing import complain, say, say_json
-from hornbook.cli.resources import settings_in
+from hornbook.cli.settings_files import settings_in
 from hornbook_kernel.errors import bad_request
 
 _ONLY_THE_STARTER_SET: Final = (
@@ -41,7 +41,7 @@ def misconceptions(
         raise bad_request("--out needs --pick, with the number of a misconception to add.")
     found = find_misconceptions(" ".join(words), folder=folder)
     if pick:
-        _add(by_ids(_picked(found, pick), folder), out)
+        _add(by_ids(_picked(found, pick), folder), out, as_json)
     elif as_json:
         say_json(found)
     else:
@@ -59,7 +59,7 @@ def _picked(found: dict[str, Any], numbers: list[int]) -> list[str]:
     return [ids[number - 1] for number in numbers]
 
 
-def _add(picked: list[dict[str, Any]], out: str | None) -> None:
+def _add(picked: list[dict[str, Any]], out: str | None, as_json: bool) -> None:
     """Whatever else the file holds is kept as it was written."""
     from hornbook_kernel.teaching.curriculum import MOST_MISCONCEPTIONS
     from hornbook_kernel.values import as_map, as_text
@@ -75,9 +75,10 @@ def _add(picked: list[dict[str, Any]], out: str | None) -> None:
             f"That would make {len(listed)} misconceptions, and settings hold "
             f"{MOST_MISCONCEPTIONS} at most. Nothing was changed."
         )
-    if out is None:
+    if out is not None:
+        options.write_json(out, settings | {"misconceptions": listed})
+    if out is None or as_json:
         say_json({"misconceptions": listed})
     else:
-        options.write_json(out, settings | {"misconceptions": listed})
         say(f"Saved {out}. Its misconceptions are now:")
         say("\n".join(f"  - {as_text(as_map(each).get('description'))}" for each in listed))

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Final
 
 import typer
@@ -11,6 +10,7 @@ import typer
 from hornbook.cli import fetching, options
 from hornbook.cli.printing import complain, say, say_json
 from hornbook.cli.results import counted
+from hornbook.cli.settings_files import settings_in, spare_settings
 from hornbook.cli.turns import with_options
 from hornbook_kernel.errors import bad_request
 
@@ -116,6 +116,7 @@ def get(getting: _Getting, resource: _Id) -> None:
 def _got(copy: "Copy", command: str | None) -> Iterator[str]:
     from rich import filesize
 
+    from hornbook.resources.copies import dir_flag
     from hornbook.resources.licences import licence_names
 
     licence = copy.license
@@ -129,7 +130,7 @@ def _got(copy: "Copy", command: str | None) -> Iterator[str]:
     if copy.caveat:
         yield copy.caveat
     if command and not command.startswith("hornbook resources get"):
-        yield f"Next: {command}"
+        yield f"Next: {command}{dir_flag(copy)}"
     yield f"Cite: {copy.cite}"
 
 
@@ -155,7 +156,7 @@ def use(
 
     It is fetched first if it is not here. Teaching settings are added to an --out that exists.
     """
-    from hornbook.resources import use_resource
+    from hornbook.resources import Lookup, use_resource
 
     choices = getting.choices(
         words=" ".join(words or ()),
@@ -169,6 +170,8 @@ def use(
     )
     with getting.keywords() as keywords:
         used = use_resource(resource, choices, **keywords)
+    if isinstance(used.made, Lookup) and (getting.as_json or used.made.teaching is None):
+        spare_settings(out)
     if getting.as_json:
         _deliver(used.to_json(), out)
     else:
@@ -178,6 +181,7 @@ def use(
 
 def _show(used: "Used[Made]", out: str | None) -> None:
     from hornbook.resources import KnowledgeFolder, Lookup, RatedSet
+    from hornbook.resources.copies import dir_flag
 
     made = used.made
     if isinstance(made, RatedSet) and made.evaluators:
@@ -187,20 +191,10 @@ def _show(used: "Used[Made]", out: str | None) -> None:
     elif isinstance(made, Lookup) and out is None:
         say("\n".join(made.lines))
     elif isinstance(made, KnowledgeFolder) and out is None:
-        flag = f"BASE=resource:{used.copy.id}"
+        flag = f"BASE=resource:{used.copy.id}{dir_flag(used.copy)}"
         say(f"{made.path}\nTo search it: hornbook run AGENT --knowledge {flag}")
     else:
         _deliver(made.to_json(), out)
-
-
-def settings_in(file: str | None) -> dict[str, Any]:
-    """The teaching settings that an --out already holds. Any other document is refused."""
-    from hornbook_kernel.formats.kinds import recognise
-
-    settings = (options.read_object(file) or {}) if file and Path(file).is_file() else {}
-    if recognise(settings) != "teaching" or settings.keys() & {"format", "nodes", "teaching"}:
-        raise bad_request(f"{file}: This is not a file of teaching settings. Name another --out.")
-    return settings
 
 
 def _deliver(document: Mapping[str, Any], out: str | None) -> None:

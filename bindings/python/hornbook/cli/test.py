@@ -133,6 +133,10 @@ def run_tests(
     agent, cases = tested.agent_and_cases()
     if (out is not None or no_open) and not html:
         raise bad_request("--out and --no-open are about the page, so add --html.")
+    if log_to is not None:
+        from hornbook.loop.store import Store
+
+        Store(log_to)  # It refuses a bad root now, before any model is paid for.
     keywords, used = tested.test_keywords(), tested.resources()
     if "judge" in used:
         keywords["judge_prompt"] = used["judge"].made.judge
