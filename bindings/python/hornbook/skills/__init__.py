@@ -4,7 +4,7 @@ import os
 from importlib.resources import files
 from pathlib import Path
 
-from hornbook._files import read_bytes, write_atomically
+from hornbook._files import read_bytes, write_folder
 from hornbook_kernel.errors import HornbookError
 
 
@@ -24,8 +24,8 @@ def install(folder: Path, *, force: bool) -> list[Path]:
             "Move them away, or pass --force to replace them."
         )
         raise HornbookError("file_exists", message, 409, differing)
-    for path, text in due.items():
-        write_atomically(path, text)
+    if due:
+        write_folder(folder, {str(path.relative_to(folder)): text for path, text in due.items()})
     return list(due)
 
 
