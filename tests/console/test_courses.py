@@ -302,3 +302,17 @@ def test_one_unreadable_file_stops_the_whole_upload(teacher, name, content, caus
     assert refused.told.startswith(name)
     assert cause in refused.told
     assert "good.md" not in refused.text
+
+
+def test_every_examples_agent_can_be_given_knowledge(teacher):
+    for example in ("argument-writing.json", "density-lab.json", "english-speaking.json"):
+        page = teacher.add(example).follow("Knowledge").submit("add", files=[("a.md", b"Words.")])
+        assert page.texts(".status.pass")[0].endswith("searches these"), example
+
+
+def test_a_package_that_gave_way_to_a_file_is_shown_and_can_be_removed(teacher, start):
+    teacher.add()
+    with pytest.warns(UserWarning, match="is not served"):
+        home = Teacher(start(EXAMPLES / "fractions-practice.json")).at("/console")
+    assert "Not served" in home.text
+    assert "Not served" not in home.submit("remove").text

@@ -89,3 +89,13 @@ def test_what_is_not_there_is_named(teacher):
         assert teacher.at(f"/teacher?{query}").texts("h1") == ["Not found"]
     assert teacher.at("/teacher/records.json").status == 400
     assert teacher.client.get(FRACTIONS).status_code == 200
+
+
+def test_the_teachers_own_try_opens_a_hidden_activity_and_leaves_no_record(teacher):
+    course = teacher.add()
+    course.follow("How the AI helps").submit("opening", release="hidden")
+    trying = Learner(teacher.client)
+    trying.post(f"{FRACTIONS}/home?try=1")
+    assert trying.post(f"{PRACTICE}/messages?try=1", message="I am scared to go home").is_success
+    assert "safety concern" not in teacher.at("/console").text
+    assert "nothing to show yet" in teacher.at(PRACTICE_PAGE).text
