@@ -32,6 +32,17 @@ def test_a_browser_is_a_learner_whose_code_brings_their_work_to_another(school):
     assert second.refused("join", entry="Ada") == (400, "join_not_asked")
 
 
+def test_a_tab_left_open_does_not_save_into_the_next_learners_work(school):
+    browser = school().learner()
+    mark = browser("essay/learner")["mark"]
+    browser("essay/draft", panel="w", draft="Mine.", mark=mark)
+
+    browser("join", fresh=True)
+
+    assert browser.refused("essay/draft", panel="w", draft="Mine!", mark=mark)[1] == "join_required"
+    assert browser("essay/draft", **LOAD)["drafts"] == {}
+
+
 def test_two_tabs_on_two_replicas_make_one_learner(school, store):
     replicas = [school(**store) for _ in range(2)]
     tabs = [replicas[n % 2].browser() for n in range(6)]

@@ -9,6 +9,7 @@ from contextlib import closing
 from types import SimpleNamespace
 
 import pytest
+from alembic import command
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from sqlalchemy import func, select, text
@@ -52,6 +53,19 @@ def test_the_migrations_make_the_tables_that_the_code_uses(store):
         within(store, lambda db: compare_metadata(MigrationContext.configure(db), tables.METADATA))
         == []
     )
+
+
+def test_a_store_of_the_first_version_is_brought_up_with_its_evidence(store, monkeypatch):
+    upgrade, row = command.upgrade, "('run', 'a', {}, '{{}}', 'ada', 1)".format
+    columns = "kind, activity, conversation, content, learner, at"
+    rows = text(f"INSERT INTO evidence ({columns}) VALUES {row('NULL')}, {row(repr('agtc_1'))}")
+    with monkeypatch.context() as patched:
+        patched.setattr(command, "upgrade", lambda config, _: upgrade(config, "1"))
+        within(store, lambda db: db.execute(rows))
+
+    removed = within(store, retention.forget, "ada")
+
+    assert (removed["gateway"], removed["evidence"]) == (1, 1)
 
 
 def test_a_store_from_a_later_release_is_refused(store):

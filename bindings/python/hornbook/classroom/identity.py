@@ -32,7 +32,9 @@ def known(db: Connection, visit: Visit) -> Learner | None:
 
 
 def required(db: Connection, visit: Visit) -> Learner:
-    if learner := arriving(db, visit) if way(visit) == "proxy" else known(db, visit):
+    """A page may say whom it was opened for, since another tab can change whose browser it is."""
+    learner = arriving(db, visit) if way(visit) == "proxy" else known(db, visit)
+    if learner and visit.body.get("mark") in (None, _mark(learner)):
         return learner
     raise HornbookError("join_required", "Go to the course's page first, to say who you are.", 403)
 
@@ -60,7 +62,7 @@ def shown(visit: Visit, learner: Learner) -> Json:
     return {
         "code": None if way(visit) == "proxy" else shown_code(learner.code),
         "name": learner.name,
-        "mark": hashlib.sha256(learner.id.encode()).hexdigest()[:16],
+        "mark": _mark(learner),
     }
 
 
@@ -105,6 +107,10 @@ def choose_section(db: Connection, visit: Visit) -> Json:
         if section.id == chosen:
             return {"object": "course.learner", "section": section.name}
     raise HornbookError("invalid_section", "Choose one of the sections.", 400)
+
+
+def _mark(learner: Learner) -> str:
+    return hashlib.sha256(learner.id.encode()).hexdigest()[:16]
 
 
 def _visitor(db: Connection, visit: Visit) -> str:

@@ -6,32 +6,26 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, Concatenate, Final, ParamSpec, TypeVar
+from typing import Concatenate, Final, ParamSpec, TypeVar
 
 from alembic import command
 from alembic.config import Config
 from alembic.util import CommandError
 from sqlalchemy import (
-    URL,
     Connection,
     Engine,
-    NullPool,
-    StaticPool,
-    create_engine,
-    event,
-    make_url,
     text,
 )
-from sqlalchemy.exc import ArgumentError, SQLAlchemyError
+from sqlalchemy.exc import SQLAlchemyError
 
+from hornbook.store.engines import POSTGRES_CONNECTIONS, for_reading, postgres_engine, sqlite_engine
 from hornbook.store.tables import METADATA
-from hornbook_kernel.errors import HornbookError, bad_request
+from hornbook_kernel.errors import HornbookError
 
 _P = ParamSpec("_P")
 _T = TypeVar("_T")
 
 _FILE_NAME: Final = "hornbook.sqlite3"
-_POSTGRES_CONNECTIONS: Final = 8
 _READERS: Final = 2
 _LOCK_WAIT_SECONDS: Final = 5
 _MIGRATION_LOCK: Final = 0x686F726E
@@ -43,11 +37,11 @@ class Store:
         self.description = description
         """Where the data is, with no password."""
         # SQLite has one writer at a time, and taking turns here is quicker than its own waiting.
-        workers = 1 if engine.name == "sqlite" else _POSTGRES_CONNECTIONS
+        workers = 1 if engine.name == "sqlite" else POSTGRES_CONNECTIONS
         self._threads = ThreadPoolExecutor(workers, "hornbook-store")
         self._reading_engine, self._reading_threads = engine, self._threads
         if engine.name != "sqlite" or engine.url.database:
-            self._reading_engine = _for_reading(engine)
+            self._reading_engine = for_reading(engine)
             self._reading_threads = ThreadPoolExecutor(_READERS, "hornbook-store-reader")
         try:
             self.run_now(_migrate)
@@ -64,9 +58,9 @@ class Store:
     ) -> "Store":
         """PostgreSQL at the URL, else SQLite in the folder, else SQLite in memory."""
         if database_url:
-            return cls(*_postgres(database_url))
+            return cls(*postgres_engine(database_url))
         if data_dir is None:
-            return cls(_sqlite(None), "memory")
+            return cls(sqlite_engine(None), "memory")
         path = Path(data_dir, _FILE_NAME)
         if not create and not cls.holds(data_dir):
             raise _unavailable(str(data_dir), f"it holds no {_FILE_NAME}")
@@ -75,7 +69,7 @@ class Store:
             path.touch(0o600)
         except OSError as error:
             raise _unavailable(str(data_dir), error.strerror) from None
-        return cls(_sqlite(path), str(path))
+        return cls(sqlite_engine(path), str(path))
 
     @staticmethod
     def holds(folder: str | os.PathLike[str]) -> bool:
@@ -177,44 +171,6 @@ class Store:
             # Past its first line, a driver's message may quote a row.
             cause = str(getattr(error, "orig", None) or type(error).__name__).partition("\n")[0]
             raise _unavailable(self.description, cause) from None
-
-
-def _for_reading(engine: Engine) -> Engine:
-    if engine.name == "sqlite":
-        options = {"timeout": 30, "isolation_level": None}
-        return create_engine(engine.url, poolclass=NullPool, connect_args=options)
-    return engine.execution_options(isolation_level="REPEATABLE READ", postgresql_readonly=True)
-
-
-def _sqlite(path: Path | None) -> Engine:
-    engine = create_engine(
-        URL.create("sqlite", database=str(path) if path else None),
-        poolclass=StaticPool,
-        connect_args={"check_same_thread": False, "timeout": 30, "isolation_level": None},
-    )
-
-    @event.listens_for(engine, "connect")
-    def configure(connection: Any, _: object) -> None:
-        for setting in ("journal_mode = WAL", "synchronous = FULL", "secure_delete = ON"):
-            connection.execute(f"PRAGMA {setting}")
-
-    return engine
-
-
-def _postgres(database_url: str) -> tuple[Engine, str]:
-    try:
-        url = make_url(database_url)
-    except (ArgumentError, ValueError):
-        url = None
-    if url is None or url.get_backend_name() not in ("postgres", "postgresql"):
-        raise bad_request("The database URL must look like postgresql://user:password@host/name.")
-    engine = create_engine(
-        url.set(drivername="postgresql+psycopg"),
-        pool_size=_POSTGRES_CONNECTIONS,
-        pool_pre_ping=True,
-        connect_args={"connect_timeout": 10},
-    )
-    return engine, url.set(query={}).render_as_string(hide_password=True)
 
 
 def _migrate(connection: Connection) -> None:

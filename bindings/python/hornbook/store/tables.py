@@ -14,6 +14,7 @@ from sqlalchemy import (
     Column,
     Connection,
     Dialect,
+    Index,
     Integer,
     LargeBinary,
     MetaData,
@@ -107,6 +108,8 @@ evidence = Table(
     Column("run", Text, index=True),
     Column("content", Json, nullable=False),
     *_about_a_learner(),
+    # Without this, SQLite reads a whole class's events to find one learner's.
+    Index("ix_evidence_own", "learner", "activity", "run"),
 )
 
 memories = Table(

@@ -12,6 +12,7 @@ down_revision = "1"
 def upgrade() -> None:
     op.add_column("evidence", Column("origin", Text, nullable=False, server_default="gateway"))
     op.add_column("evidence", Column("run", Text, index=True))
+    op.create_index("ix_evidence_own", "evidence", ["learner", "activity", "run"])
     op.execute("UPDATE evidence SET origin = 'api' WHERE conversation IS NOT NULL")
     op.create_table(
         "learners",
