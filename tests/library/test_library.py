@@ -113,6 +113,14 @@ def test_a_way_in_that_the_file_itself_changes_is_not_undone_by_older_edits(star
     assert (course["identify"], course["shared_devices"]) == ("code", True)
 
 
+def test_courses_whose_agents_share_a_ref_are_served_together(start):
+    library = start(EXAMPLES / "argument-writing.json", FRACTIONS)
+    assert library.shelf.agents["coach-2"].name == "Fractions coach"
+    assert "served as `coach-2`" in library.warnings[0]
+    served = change(library, "file-fractions-practice", setting(title="Edited"))
+    assert [agent.slug for agent in served.agents] == ["coach-2"]
+
+
 def test_an_added_package_gives_way_to_a_file_with_its_address(start):
     add(start())
     library = start(FRACTIONS)

@@ -11,10 +11,9 @@ from hornbook.console.knowledge_files import KnowledgeFile, read_knowledge_file
 from hornbook.console.screens import PACKAGE, Done, Screen
 from hornbook.console.searching import bases_searched, connect
 from hornbook.console.visits import Visit
-from hornbook.library.agents import agent_entry
+from hornbook.library.agents import agent_entry, unused
 from hornbook.library.contents import objects
 from hornbook.library.drafts import Draft
-from hornbook.library.shelving import unused
 from hornbook.reports.pages import counted
 from hornbook.services import KnowledgeRequest
 from hornbook_kernel.course.links import slug

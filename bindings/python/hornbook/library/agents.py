@@ -59,8 +59,21 @@ def read_files(
 def load_files(
     paths: Iterable[str | os.PathLike[str]], warn: Callable[[str], None]
 ) -> list[NamedFile]:
-    """Provided that no two of their agents have one slug."""
+    """Provided that no two of their agents have one slug.
+
+    Courses by different authors often share a ref such as `tutor`, which was never meant as an
+    address. Such an agent gives way.
+    """
     found = read_files(paths, warn)
+    taken: set[str] = set()
+    for named in found:
+        for place, agent in enumerate(named.agents):
+            is_free = named.package.document.get("course") and not agent.entry.get("slug")
+            if is_free and agent.slug in taken:
+                slug = unused(agent.slug, (a.slug for each in found for a in each.agents))
+                named.agents[place] = replace(agent, slug=slug)
+                warn(f"{named.file}: `{agent.slug}` is taken, so its agent is served as `{slug}`.")
+        taken.update(agent.slug for agent in named.agents)
     by_slug(agent for named in found for agent in named.agents)
     return found
 
@@ -113,6 +126,12 @@ def agent_entry(document: Map, ref: str | None) -> Map:
 
 def slug_of_file(file: Path) -> str:
     return re.sub("[^a-z0-9]+", "-", _ENDINGS.sub("", file.name, 1).lower()).strip("-")
+
+
+def unused(name: str, taken: Iterable[str]) -> str:
+    names = set(taken)
+    numbered = (f"{name}-{number}" for number in range(2, len(names) + 2))
+    return next(each for each in (name, *numbered) if each not in names)
 
 
 def warnings_at_start(agent: ServedAgent, models: Mapping[str, Any]) -> list[str]:

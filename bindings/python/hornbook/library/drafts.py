@@ -9,9 +9,9 @@ from typing import Any, Final
 from hornbook._packages import Package
 from hornbook.library import contents
 from hornbook.library.admission import activities_by_key
-from hornbook.library.agents import agents_of, slug_of_file
+from hornbook.library.agents import agents_of, slug_of_file, unused
 from hornbook.library.shelf import ServedPackage, Shelf
-from hornbook.library.shelving import course_codes, unused
+from hornbook.library.shelving import course_codes
 from hornbook.store.library import Version
 from hornbook.store.tables import now
 from hornbook_kernel.course import read_course

@@ -9,7 +9,7 @@ from hornbook._files import unreadable
 from hornbook._packages import Package
 from hornbook.hosting.settings import Settings
 from hornbook.library.admission import with_admission_of
-from hornbook.library.agents import NamedFile, agents_of, slug_of_file
+from hornbook.library.agents import NamedFile, agents_of, slug_of_file, unused
 from hornbook.library.endpoints import endpoint_in_force
 from hornbook.library.shelf import ServedPackage, Shelf
 from hornbook.services import Components, MemoryFiles, OpenAIChat, Services
@@ -69,7 +69,8 @@ class Shelver:
         services: Services = {"component": Components(allow=allowed, folder=file.parent)}
         if settings.knowledge or version.document.get("format") == PACKAGE_FORMAT:
             services["search_knowledge"] = PackageKnowledge(package, settings.knowledge)
-        agents = tuple(agents_of(package, file, version.slugs))
+        slugs = {a.ref: a.slug for a in named.agents if a.ref} if named else version.slugs
+        agents = tuple(agents_of(package, file, slugs))
         return ServedPackage(id, version, file, package, agents, services, named, is_saved)
 
     def _read(self, id: str, version: Version, beside: Callable[[str], bytes], path: str) -> bytes:
@@ -95,12 +96,6 @@ def course_codes(packages: Iterable[ServedPackage]) -> dict[str, str]:
         if course := read_course(served.document, tuple(codes.values())):
             codes[served.id] = course.code
     return codes
-
-
-def unused(name: str, taken: Iterable[str]) -> str:
-    names = set(taken)
-    numbered = (f"{name}-{number}" for number in range(2, len(names) + 2))
-    return next(each for each in (name, *numbered) if each not in names)
 
 
 def _of_file(named: NamedFile, kept: Kept | None) -> tuple[Version, bool]:
