@@ -93,16 +93,16 @@ def test_on_a_shared_device_each_learner_is_asked_for_and_leaves_nothing_behind(
     expect(page.locator(".learner h2")).to_have_text(MARKUP)
 
 
-def test_a_tab_left_open_gives_none_of_its_work_to_the_next_learner(page, story, served):
-    page.route("**/draft", lambda route: route.abort())
-    story.fill("Mine alone")
+def test_a_tab_left_open_gives_none_of_its_work_to_the_next_learner(page, served):
+    visit(page, served, "sampler/story")
     other = page.context.new_page()
     visit(other, served, "sampler")
     press(other, "Start afresh")
-    other.get_by_role("dialog").get_by_role("button", name="Start afresh").click()
-    page.unroute_all()
-    press(other, "I’ve written it down")
-    expect(story).to_have_value("")
+    page.get_by_label("Draft").fill("Mine alone")
+    with page.expect_navigation():
+        other.get_by_role("dialog").get_by_role("button", name="Start afresh").click()
+        press(other, "I’ve written it down")
+    expect(page.get_by_label("Draft")).to_have_value("")
     assert "Mine alone" not in page.evaluate("JSON.stringify(localStorage)")
 
 

@@ -51,7 +51,7 @@ def test_a_chat_from_starter_to_rating_and_back_from_the_past(device, served, mo
     kept = last_turn_kept(page, served, "plain")
     assert (kept["rating"], kept["turn_index"], kept["signals"]["keys"]) == (1, 2, len(MARKUP))
     assert last_turn_kept(page, served, "plain", before=1)["after"]["copied"] == 1
-    assert page.get_by_text("This is an AI, and it can be wrong.").is_visible()
+    assert page.get_by_text("An AI can be wrong.").is_visible()
     assert_accessible(page)
 
     page.get_by_label("Your message").fill("Not sent yet")
@@ -214,6 +214,7 @@ def test_inline_it_is_a_frame_and_on_a_phone_the_button_fills_the_screen(host):
     page.get_by_role("button", name="Ask Homework helper").click()
     widget = page.locator("[data-viable-chat] iframe")
     assert widget.bounding_box() == {"x": 0, "y": 0} | PHONE
+    expect(widget.content_frame.get_by_label("Your message")).to_be_focused()
     widget.content_frame.get_by_role("button", name="Close the chat").click()
     expect(widget).to_be_hidden()
 

@@ -12,7 +12,9 @@ const visibleNow = () => visibleBefore + (visibleSince === null ? 0 : performanc
 
 function activeNow() {
   const gap = visibleNow() - lastAction;
-  return Object.fromEntries(Object.entries(CAPS).map(([name, cap]) => [name, active[name] + Math.min(gap, cap)]));
+  return Object.fromEntries(
+    Object.entries(CAPS).map(([name, cap]) => [name, active[name] + Math.min(gap, cap)]),
+  );
 }
 
 export function acted() {
@@ -24,7 +26,8 @@ export function acted() {
 export function stopwatch() {
   const read = () => ({ visible_ms: visibleNow(), ...activeNow(), left_page: timesLeft });
   const start = read();
-  return () => Object.fromEntries(Object.entries(read()).map(([name, now]) => [name, Math.round(now - start[name])]));
+  return () =>
+    Object.fromEntries(Object.entries(read()).map(([name, now]) => [name, Math.round(now - start[name])]));
 }
 
 /** Runs when the page goes out of view, which may be the last thing it does. The newest runs first. */
@@ -35,7 +38,8 @@ export function dwell(report) {
   let [current, watch] = [null, null];
   const turnTo = (next) => {
     const spent = watch?.();
-    if (current !== null && spent.visible_ms) report(current, { visible_ms: spent.visible_ms, active_ms: spent.active_2m_ms });
+    if (current !== null && spent.visible_ms)
+      report(current, { visible_ms: spent.visible_ms, active_ms: spent.active_2m_ms });
     [current, watch] = [next, stopwatch()];
   };
   onParting(() => turnTo(current));

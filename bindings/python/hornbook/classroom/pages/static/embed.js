@@ -59,8 +59,12 @@
   function drawInline({ title }) {
     const height = Number.parseInt(tag.dataset.height, 10);
     Object.assign(makeFrame("inline", title).style, {
-      display: "block", boxSizing: "border-box", width: "100%", height: `${height > 0 ? height : 620}px`,
-      border: "1px solid #8886", borderRadius: "12px",
+      display: "block",
+      boxSizing: "border-box",
+      width: "100%",
+      height: `${height > 0 ? height : 620}px`,
+      border: "1px solid #8886",
+      borderRadius: "12px",
     });
     tag.after(frame);
   }
@@ -69,8 +73,17 @@
   function drawTeaser(greeting, corner) {
     const key = `viable-chat:teaser:${agent}`;
     const letters = [...greeting.replace(/\*\*|`/g, "")];
-    const words = make("button", { dir: "auto", onclick: () => chats[agent].open() }, letters.slice(0, 160).join(""));
-    const teaser = make("div", { className: "teaser" }, words, make("button", { ariaLabel: "Dismiss", onclick: dismiss }, "✕"));
+    const words = make(
+      "button",
+      { dir: "auto", onclick: () => chats[agent].open() },
+      letters.slice(0, 160).join(""),
+    );
+    const teaser = make(
+      "div",
+      { className: "teaser" },
+      words,
+      make("button", { ariaLabel: "Dismiss", onclick: dismiss }, "✕"),
+    );
     if (letters.length > 160) words.append("…");
     let timer;
     function dismiss() {
@@ -93,7 +106,11 @@
   function drawButton({ title, color, greeting, launcher }) {
     const label = tag.dataset.label || launcher.label || `Ask ${title}`;
     const colour = [tag.dataset.color, color].find((each) => /^#[0-9a-f]{6}$/i.test(each));
-    const button = make("button", { className: "launcher", ariaExpanded: "false", onclick: () => show(!isOpen()) }, label);
+    const button = make(
+      "button",
+      { className: "launcher", ariaExpanded: "false", onclick: () => show(!isOpen()) },
+      label,
+    );
     const side = (tag.dataset.position || launcher.position) === "left" ? "left" : "right";
     const corner = make("div", { className: `corner ${side}` }, button);
     const dismissTeaser = launcher.teaser && greeting ? drawTeaser(greeting, corner) : () => {};
@@ -120,10 +137,17 @@
     return show;
   }
 
-  const parsed = new Promise((resolve) => (document.body ? resolve() : addEventListener("DOMContentLoaded", resolve)));
-  const config = fetch(`${address}/config`, { credentials: "omit" }).then((answer) => (answer.ok ? answer.json() : null), () => null);
+  const parsed = new Promise((resolve) =>
+    document.body ? resolve() : addEventListener("DOMContentLoaded", resolve),
+  );
+  const config = fetch(`${address}/config`, { credentials: "omit" }).then(
+    (answer) => (answer.ok ? answer.json() : null),
+    () => null,
+  );
   // Calls that come before the button is drawn wait for it.
-  const drawn = Promise.all([config, parsed]).then(([found]) => found && (isInline ? drawInline : drawButton)(found));
+  const drawn = Promise.all([config, parsed]).then(
+    ([found]) => found && (isInline ? drawInline : drawButton)(found),
+  );
 
   chats[agent] = {
     open({ ask } = {}) {

@@ -26,7 +26,8 @@ export class Presence {
   belongsTo(learner) {
     const mark = learner?.mark ?? null;
     if (mark === this.#kept.get("~learner")) return;
-    for (const name of this.#kept.names()) this.#kept.set(name, null);
+    // Other tabs reload at each change of the mark, so it changes once.
+    for (const name of this.#kept.names()) if (name !== "~learner") this.#kept.set(name, null);
     this.#kept.set("~learner", mark);
   }
 
@@ -85,7 +86,11 @@ export class Presence {
     const { dialog, closed } = showDialog(
       name ? `Are you ${name}?` : "Were you the last to use this page?",
       el("p", "Other people use this device, so we check before showing anyone’s work."),
-      el("div.tools", button("", "No, I’m someone else", leave), button(".primary", "Yes, it’s me", () => dialog.close("yes"))),
+      el(
+        "div.tools",
+        button("", "No, I’m someone else", leave),
+        button(".primary", "Yes, it’s me", () => dialog.close("yes")),
+      ),
       trouble,
     );
     dialog.classList.add("screening");

@@ -43,7 +43,13 @@ export async function request(name, fields, { at = settings.address, signal } = 
   const headers = { "Content-Type": "application/json" };
   const keepalive = !signal && new Blob([body]).size < LARGEST_PARTING_BYTES;
   signal ??= AbortSignal.timeout(PATIENCE_MS);
-  const response = await fetch(linked(`${at}/${name}`), { method: "POST", headers, body, keepalive, signal }).catch(lost);
+  const response = await fetch(linked(`${at}/${name}`), {
+    method: "POST",
+    headers,
+    body,
+    keepalive,
+    signal,
+  }).catch(lost);
   clockError = Date.parse(response.headers.get("Date")) - Date.now() || 0;
   if (response.ok) return response;
   const answer = await response.json().catch(() => ({}));

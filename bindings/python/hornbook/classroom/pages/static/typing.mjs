@@ -2,8 +2,19 @@
 
 const PAUSE_MS = 2000;
 const NOTHING = {
-  keys: 0, deleted: 0, pasted: 0, pastes: 0, pasted_from_ai: 0, pauses: 0, pause_ms: 0, longest_pause_ms: 0,
-  p_bursts: 0, r_bursts: 0, burst_chars: 0, inside_edits: 0, leading_edits: 0,
+  keys: 0,
+  deleted: 0,
+  pasted: 0,
+  pastes: 0,
+  pasted_from_ai: 0,
+  pauses: 0,
+  pause_ms: 0,
+  longest_pause_ms: 0,
+  p_bursts: 0,
+  r_bursts: 0,
+  burst_chars: 0,
+  inside_edits: 0,
+  leading_edits: 0,
 };
 
 export const countWords = (text) => text.match(/[\p{L}\p{N}][\p{L}\p{N}'’-]*/gu)?.length ?? 0;
@@ -13,7 +24,11 @@ function difference(before, after) {
   let [head, tail] = [0, 0];
   while (head < shorter && before[head] === after[head]) head += 1;
   while (tail < shorter - head && before.at(-1 - tail) === after.at(-1 - tail)) tail += 1;
-  return { added: after.slice(head, after.length - tail), removed: before.length - head - tail, isLeading: !tail };
+  return {
+    added: after.slice(head, after.length - tail),
+    removed: before.length - head - tail,
+    isLeading: !tail,
+  };
 }
 
 export class Typing {

@@ -22,7 +22,9 @@ export const rich = (html, tag = "div") => el(`${tag}.rich`, { innerHTML: html }
 export const button = (look, words, onclick) => el(`button${look}`, { type: "button", onclick }, words);
 
 export function iconButton(icon, label, onclick) {
-  const [drawing, path] = ["svg", "path"].map((tag) => document.createElementNS("http://www.w3.org/2000/svg", tag));
+  const [drawing, path] = ["svg", "path"].map((tag) =>
+    document.createElementNS("http://www.w3.org/2000/svg", tag),
+  );
   path.setAttribute("d", ICONS[icon]);
   drawing.setAttribute("viewBox", "0 0 24 24");
   drawing.setAttribute("aria-hidden", "true");
@@ -30,9 +32,11 @@ export function iconButton(icon, label, onclick) {
   return el("button.icon", { type: "button", ariaLabel: label, title: label, onclick }, drawing);
 }
 
-export const outward = (href, words) => el("a", { href, target: "_blank", rel: "noopener noreferrer" }, words);
+export const outward = (href, words) =>
+  el("a", { href, target: "_blank", rel: "noopener noreferrer" }, words);
 
-export const alarm = ({ message }, ...more) => el("div.well.attention.alarm", { role: "alert" }, said(message), ...more);
+export const alarm = ({ message }, ...more) =>
+  el("div.well.attention.alarm", { role: "alert" }, said(message), ...more);
 
 export const fill = (element, ...children) => element.replaceChildren(...children.flat().filter(Boolean));
 
@@ -82,7 +86,11 @@ export function showDialog(title, ...children) {
 }
 
 export async function confirmed(title, words, yes, no = "Not yet") {
-  const answers = el("div.tools", button("", no, () => dialog.close()), button(".primary", yes, () => dialog.close("yes")));
+  const answers = el(
+    "div.tools",
+    button("", no, () => dialog.close()),
+    button(".primary", yes, () => dialog.close("yes")),
+  );
   const { dialog, closed } = showDialog(title, said(words), answers);
   return (await closed) === "yes";
 }

@@ -25,7 +25,10 @@ export class Layout {
     this.closer = iconButton("close", "Hide the chat", () => this.setOpen(false));
     find("#chat-tools").append(this.closer);
     find("#launcher").onclick = () => this.setOpen(true);
-    find("#ai").addEventListener("keydown", ({ key }) => key === "Escape" && this.#popsUp && this.setOpen(false));
+    find("#ai").addEventListener(
+      "keydown",
+      ({ key }) => key === "Escape" && this.#popsUp && this.setOpen(false),
+    );
     // The keyboard follows the order on the screen.
     if (settings.ai === "left") this.#desk.prepend(find("#ai"), find("#divider"));
     narrow.addEventListener("change", () => this.#draw());
@@ -87,7 +90,8 @@ export class Layout {
     divider.onlostpointercapture = () => this.#changed();
     divider.onpointermove = ({ pointerId, clientX }) => {
       const { left, right, width } = this.#desk.getBoundingClientRect();
-      if (divider.hasPointerCapture(pointerId)) resize((100 * (towardsWider > 0 ? clientX - left : right - clientX)) / width);
+      if (divider.hasPointerCapture(pointerId))
+        resize((100 * (towardsWider > 0 ? clientX - left : right - clientX)) / width);
     };
   }
 }

@@ -29,7 +29,13 @@ export class Onward {
     const item = ({ title }, index) => {
       const isPast = index < step.index;
       const number = el("span.mark", { ariaHidden: "true" }, isPast ? "✓" : String(index + 1));
-      return el("li", { ariaCurrent: index === step.index ? "step" : null }, number, el("bdi", title), isPast && el("span.unseen", ", done"));
+      return el(
+        "li",
+        { ariaCurrent: index === step.index ? "step" : null },
+        number,
+        el("bdi", title),
+        isPast && el("span.unseen", ", done"),
+      );
     };
     fill(find("#steps"), step?.steps.map(item) ?? []);
     find("#steps").hidden = !step;
@@ -54,7 +60,9 @@ export class Onward {
       find("#progress a")?.focus();
     };
     const done = [status("pass", "Done"), el("a", { href: linked(settings.home) }, "Back to the course")];
-    const ending = this.#isDone ? done : this.#byButton && !this.#step?.next && button("", "I’m done", attempt(this.#trouble, finish));
+    const ending = this.#isDone
+      ? done
+      : this.#byButton && !this.#step?.next && button("", "I’m done", attempt(this.#trouble, finish));
     fill(find("#progress"), this.#step?.next && this.#toNextStep(), ending, this.#trouble);
   }
 
@@ -71,9 +79,13 @@ export class Onward {
     };
     const losses = [
       !following.back && "You cannot come back to this step.",
-      settings.chat && following.ai === "off" && steps[index].ai !== "off" && "The next step is done without the AI.",
+      settings.chat &&
+        following.ai === "off" &&
+        steps[index].ai !== "off" &&
+        "The next step is done without the AI.",
     ].filter(Boolean);
-    const ask = async () => (!losses.length || (await confirmed("Ready to move on?", losses.join(" "), "Move on"))) && move();
+    const ask = async () =>
+      (!losses.length || (await confirmed("Ready to move on?", losses.join(" "), "Move on"))) && move();
     const onward = button("", ["Next: ", el("bdi", following.title)], attempt(this.#trouble, ask));
     const [timer, moveNow] = [el("span.aside", { role: "timer" }), attempt(this.#trouble, move)];
     let triedAt = 0;

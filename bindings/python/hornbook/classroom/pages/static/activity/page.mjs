@@ -22,12 +22,15 @@ function assemble() {
   };
   const onward = new Onward({ settle, load });
   const events = new Events((answer) => onward.heard(answer));
-  const chat = settings.chat && new Chat({
-    fields: () => tabs.current && { workspace: { panel: tabs.current.panel.id, ...tabs.current.state?.() } },
-    replied: () => {},
-    // Another tab may have moved on a step.
-    refused: ({ code }) => code === "step_no_ai" && load(),
-  });
+  const chat =
+    settings.chat &&
+    new Chat({
+      fields: () =>
+        tabs.current && { workspace: { panel: tabs.current.panel.id, ...tabs.current.state?.() } },
+      replied: () => {},
+      // Another tab may have moved on a step.
+      refused: ({ code }) => code === "step_no_ai" && load(),
+    });
   const layout = chat && new Layout(chat, (data) => events.record(tabs.current?.panel.id, "layout", data));
   const desk = {
     events,
@@ -36,7 +39,8 @@ function assemble() {
     offerQuestion(text) {
       if (!chat) return;
       // What the learner has begun to write is never replaced.
-      if (!chat.composer.text.includes(text)) chat.composer.put([chat.composer.text, text].filter(Boolean).join("\n"));
+      if (!chat.composer.text.includes(text))
+        chat.composer.put([chat.composer.text, text].filter(Boolean).join("\n"));
       layout.setOpen(true);
     },
   };
@@ -70,7 +74,8 @@ async function start() {
     const learner = await post("learner");
     presence.belongsTo(learner.joined ? learner : null);
     if (!learner.joined || learner.needs) return goAndJoin();
-    if (settings.isShared && learner.code && !parts) await presence.keepAsking(learner, () => parts?.settle().catch(() => {}));
+    if (settings.isShared && learner.code && !parts)
+      await presence.keepAsking(learner, () => parts?.settle().catch(() => {}));
     fill(find("#who"), learner.name && el("bdi", learner.name));
     await post("open");
     await (parts ??= assemble()).load();

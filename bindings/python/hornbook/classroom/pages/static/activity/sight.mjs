@@ -20,5 +20,7 @@ const PARTS = {
 
 export function whatTheAiSees({ ai_sees }) {
   const parts = ai_sees.map((name) => PARTS[name]).filter(Boolean);
-  return parts.length ? `The AI can see ${new Intl.ListFormat("en-GB").format(parts)}.` : "The AI cannot see your work here.";
+  return parts.length
+    ? `The AI can see ${new Intl.ListFormat("en-GB").format(parts)}.`
+    : "The AI cannot see your work here.";
 }

@@ -54,7 +54,10 @@ export class Tabs {
       holder.role = made.length > 1 ? "tabpanel" : "region";
       relate(tab, "aria-controls", holder);
     }
-    fill(find("#tabs"), made.map(({ tab }) => tab));
+    fill(
+      find("#tabs"),
+      made.map(({ tab }) => tab),
+    );
     find("#tabs").hidden = made.length < 2;
     if (made.length && !this.#followAddress()) this.#show(this.#open.has(first) ? first : panels[0].id);
   }
@@ -75,7 +78,11 @@ export class Tabs {
       this.#show(panel.id);
     });
     tab.role = "tab";
-    const holder = el(`div.panel.${panel.type}-panel`, { hidden: true, tabIndex: 0, ariaLabel: panel.title }, made.element);
+    const holder = el(
+      `div.panel.${panel.type}-panel`,
+      { hidden: true, tabIndex: 0, ariaLabel: panel.title },
+      made.element,
+    );
     return { ...made, panel, tab, holder };
   }
 
@@ -97,7 +104,11 @@ export class Tabs {
     if (next !== this.current) this.#leave();
     this.current = next;
     for (const each of this.#open.values()) {
-      [each.holder.hidden, each.tab.ariaSelected, each.tab.tabIndex] = [each !== next, String(each === next), each === next ? 0 : -1];
+      [each.holder.hidden, each.tab.ariaSelected, each.tab.tabIndex] = [
+        each !== next,
+        String(each === next),
+        each === next ? 0 : -1,
+      ];
     }
     next.turn?.(true);
     this.#viewing(id);

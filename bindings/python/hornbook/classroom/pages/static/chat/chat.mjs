@@ -60,7 +60,10 @@ export class Chat {
   suggest(starters) {
     const ask = (words) => () => this.send(words, "starter") && this.#scroll.focus();
     const offered = starters.length ? starters : settings.chat.starters;
-    fill(find("#starters"), offered.map((words) => button(".chip", el("bdi", words), ask(words))));
+    fill(
+      find("#starters"),
+      offered.map((words) => button(".chip", el("bdi", words), ask(words))),
+    );
   }
 
   /** Whether pasted text came from a reply on this page. */
@@ -79,7 +82,13 @@ export class Chat {
   async #play(message, source) {
     const signals = this.composer.signals(source);
     if (this.#wasStopped && settings.chat.sendsSignals) signals.interrupted = true;
-    const fields = { message, conversation_id: this.conversation, signals, after: this.#after(), ...this.#page.fields() };
+    const fields = {
+      message,
+      conversation_id: this.conversation,
+      signals,
+      after: this.#after(),
+      ...this.#page.fields(),
+    };
     const [turn, { signal }] = [this.#add(message), (this.#underWay = new AbortController())];
     this.#reading = null;
     this.composer.showWaiting(true);
@@ -162,6 +171,7 @@ export class Chat {
     const scroll = this.#scroll;
     const wasAtTheEnd = scroll.scrollHeight - scroll.scrollTop - scroll.clientHeight < NEAR_THE_END;
     change();
-    if (wasAtTheEnd) scroll.scrollTop = Math.max(scroll.scrollTop, turn.element.lastChild.offsetTop - NEAR_THE_END);
+    if (wasAtTheEnd)
+      scroll.scrollTop = Math.max(scroll.scrollTop, turn.element.lastChild.offsetTop - NEAR_THE_END);
   }
 }

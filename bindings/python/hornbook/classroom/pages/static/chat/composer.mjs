@@ -74,7 +74,12 @@ export class Composer {
     if (!settings.chat.sendsSignals) return { source };
     const now = performance.now();
     const begunAt = this.#begunAt ?? now;
-    const times = { think_ms: Math.max(0, begunAt - this.#readyAt), compose_ms: now - begunAt, pause_ms, longest_pause_ms };
+    const times = {
+      think_ms: Math.max(0, begunAt - this.#readyAt),
+      compose_ms: now - begunAt,
+      pause_ms,
+      longest_pause_ms,
+    };
     return { source, ...times, ...this.#clocks(), keys, deleted, pasted, pauses, restarts: this.#restarts };
   }
 

@@ -28,7 +28,8 @@ function answerHost() {
   });
   addEventListener("click", (event) => {
     const link = event.target.closest("a[href]");
-    if (!settings.linksInPlace || link?.origin !== host || event.ctrlKey || event.metaKey || event.shiftKey) return;
+    if (!settings.linksInPlace || link?.origin !== host || event.ctrlKey || event.metaKey || event.shiftKey)
+      return;
     event.preventDefault();
     tell("navigate", { url: link.href });
   });
@@ -36,12 +37,16 @@ function answerHost() {
     find("#chat-tools").append(iconButton("close", "Close the chat", () => tell("close")));
     addEventListener("keydown", ({ key }) => key === "Escape" && !find("dialog") && tell("close"));
     addEventListener("focus", () => document.activeElement === document.body && chat.composer.focus());
-    if (document.hasFocus()) chat.composer.focus();
+    chat.composer.focus();
   }
   tell("ready");
 }
 
-fill(find("#chat-tools"), iconButton("past", "Past chats", () => showPast(chat)), iconButton("add", "New chat", startAfresh));
+fill(
+  find("#chat-tools"),
+  iconButton("past", "Past chats", () => showPast(chat)),
+  iconButton("add", "New chat", startAfresh),
+);
 // A chat that cannot be fetched now stays in the list, and the visitor can begin another.
 if (current()) await resume(chat, current()).catch(() => chat.clear());
 else chat.clear();

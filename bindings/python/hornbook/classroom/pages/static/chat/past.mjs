@@ -10,7 +10,10 @@ const kept = shelf(settings.address);
 const chats = () => kept.get("chats") ?? [];
 
 function forget(id) {
-  kept.set("chats", chats().filter((chat) => chat.id !== id));
+  kept.set(
+    "chats",
+    chats().filter((chat) => chat.id !== id),
+  );
   if (kept.get("current") === id) setCurrent(null);
 }
 
@@ -20,7 +23,10 @@ export const setCurrent = (id) => kept.set("current", id);
 
 export function remember(id, firstMessage) {
   forget(id);
-  kept.set("chats", [{ id, title: [...firstMessage].slice(0, 80).join(""), at: Date.now() }, ...chats()].slice(0, MOST));
+  kept.set(
+    "chats",
+    [{ id, title: [...firstMessage].slice(0, 80).join(""), at: Date.now() }, ...chats()].slice(0, MOST),
+  );
   setCurrent(id);
 }
 
@@ -44,10 +50,16 @@ export function showPast(chat) {
       close.focus();
     };
     const day = el("span.aside", new Date(at).toLocaleDateString("en-GB", { dateStyle: "medium" }));
-    const item = el("li", button(".entry", [el("bdi", title), day], open), iconButton("close", `Take “${title}” off this list`, remove));
+    const item = el(
+      "li",
+      button(".entry", [el("bdi", title), day], open),
+      iconButton("close", `Take “${title}” off this list`, remove),
+    );
     return item;
   };
-  const list = chats().length ? el("ul.past", chats().map(row)) : el("p.empty", "Your chats will be listed here.");
+  const list = chats().length
+    ? el("ul.past", chats().map(row))
+    : el("p.empty", "Your chats will be listed here.");
   const close = button("", "Close", () => dialog.close());
   const { dialog } = showDialog("Past chats", list, trouble, el("div.tools", close));
 }

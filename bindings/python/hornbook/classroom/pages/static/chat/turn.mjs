@@ -34,7 +34,10 @@ export class Turn {
     this.#retry = () => retry(this);
     this.element = el("div.turn", el("div.message", speaker("You"), said(message)), this.#body);
     this.#body.addEventListener("copy", () => (this.after.copied += 1));
-    this.#body.addEventListener("click", ({ target }) => target.closest("a") && (this.after.links_opened += 1));
+    this.#body.addEventListener(
+      "click",
+      ({ target }) => target.closest("a") && (this.after.links_opened += 1),
+    );
   }
 
   wait() {
@@ -67,10 +70,22 @@ export class Turn {
     clearTimeout(this.#patience);
     this.runId = run_id;
     this.#words.innerHTML = reply.html;
-    const pictures = (reply.images ?? []).filter(({ url }) => isWebAddress(url)).map(({ url }) => picture(url));
-    const sounds = (reply.audio ?? []).filter(({ url }) => isWebAddress(url)).map(({ url }) => this.#sound(url));
+    const pictures = (reply.images ?? [])
+      .filter(({ url }) => isWebAddress(url))
+      .map(({ url }) => picture(url));
+    const sounds = (reply.audio ?? [])
+      .filter(({ url }) => isWebAddress(url))
+      .map(({ url }) => this.#sound(url));
     const actions = this.#actions(reply, rating);
-    fill(this.#body, speaker(settings.chat.title), this.#words, pictures, sounds, sources(reply.citations), actions);
+    fill(
+      this.#body,
+      speaker(settings.chat.title),
+      this.#words,
+      pictures,
+      sounds,
+      sources(reply.citations),
+      actions,
+    );
     if (!isNew) return;
     announce(`${settings.chat.title}: ${this.#words.textContent}`);
     // A browser may refuse to play by itself, and then the control is still there.
@@ -86,26 +101,37 @@ export class Turn {
     const [trouble, note] = [el("div"), el("span.aside", { role: "status" })];
     const copy = async () => {
       // The clipboard is out of reach on a page that is not served securely.
-      const isCopied = await navigator.clipboard?.writeText(text).then(() => true, () => false);
+      const isCopied = await navigator.clipboard?.writeText(text).then(
+        () => true,
+        () => false,
+      );
       if (isCopied) this.after.copied += 1;
       else getSelection().selectAllChildren(this.#words);
       note.textContent = isCopied ? "Copied" : "Selected for you to copy";
       setTimeout(() => note.replaceChildren(), 3000);
     };
-    const mark = () => thumbs.forEach((thumb, down) => (thumb.ariaPressed = String(rating === (down ? -1 : 1))));
+    const mark = () =>
+      thumbs.forEach((thumb, down) => (thumb.ariaPressed = String(rating === (down ? -1 : 1))));
     const rate = (value) =>
       attempt(trouble, async () => {
         ({ rating } = await post("rate", { run_id: this.runId, rating: rating === value ? 0 : value }));
         mark();
       });
-    const thumbs = [iconButton("thumb", "This helped", rate(1)), iconButton("thumb", "This did not help", rate(-1))];
+    const thumbs = [
+      iconButton("thumb", "This helped", rate(1)),
+      iconButton("thumb", "This did not help", rate(-1)),
+    ];
     const again = iconButton("retry", "Ask again", this.#retry);
     thumbs[1].classList.add("upturned");
     again.classList.add("retry");
     mark();
     const checked = check === "passed" && status("pass", "Checked");
     if (checked) checked.title = "A second AI read this reply before you saw it. It can still be wrong.";
-    return el("div", el("div.actions", iconButton("copy", "Copy", copy), thumbs, again, note, checked), trouble);
+    return el(
+      "div",
+      el("div.actions", iconButton("copy", "Copy", copy), thumbs, again, note, checked),
+      trouble,
+    );
   }
 }
 
@@ -118,7 +144,12 @@ function picture(src) {
 function sources(citations) {
   const source = ({ index, title, url, page }) => {
     const name = el("bdi", title || "Untitled");
-    return el("li", { value: index }, isWebAddress(url) ? outward(url, name) : name, page && `, page ${page}`);
+    return el(
+      "li",
+      { value: index },
+      isWebAddress(url) ? outward(url, name) : name,
+      page && `, page ${page}`,
+    );
   };
   return citations?.length && el("div.sources", el("p.label", "Sources"), el("ol", citations.map(source)));
 }

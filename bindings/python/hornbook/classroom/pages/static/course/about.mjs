@@ -7,12 +7,23 @@ const isShown = (value) => typeof value === "number" || (Boolean(value) && Objec
 const heading = (key) => key.replaceAll("_", " ").replace(/^./, (first) => first.toUpperCase());
 
 function laidOut(value) {
-  if (Array.isArray(value)) return el("ul", value.filter(isShown).map((each) => el("li", laidOut(each))));
-  if (typeof value !== "object") return /^https?:\/\/\S+$/i.test(value) ? outward(value, value) : said(String(value));
+  if (Array.isArray(value))
+    return el(
+      "ul",
+      value.filter(isShown).map((each) => el("li", laidOut(each))),
+    );
+  if (typeof value !== "object")
+    return /^https?:\/\/\S+$/i.test(value) ? outward(value, value) : said(String(value));
   const facts = Object.entries(value).filter(([, each]) => isShown(each));
-  return el("dl", facts.flatMap(([key, each]) => [el("dt.label", heading(key)), el("dd", laidOut(each))]));
+  return el(
+    "dl",
+    facts.flatMap(([key, each]) => [el("dt.label", heading(key)), el("dd", laidOut(each))]),
+  );
 }
 
 export function about(info) {
-  return Object.values(info ?? {}).some(isShown) && el("details.card.about", el("summary", "About this course"), laidOut(info));
+  return (
+    Object.values(info ?? {}).some(isShown) &&
+    el("details.card.about", el("summary", "About this course"), laidOut(info))
+  );
 }

@@ -4,15 +4,33 @@ import { el } from "../elements.mjs";
 import { post } from "../server.mjs";
 import { attempt, button, confirmed, fill, relate } from "../widgets.mjs";
 
-const ENTRIES = { name: "name", student_id: "student ID", email: "email address", participant_id: "participant ID" };
+const ENTRIES = {
+  name: "name",
+  student_id: "student ID",
+  email: "email address",
+  participant_id: "participant ID",
+};
 const CODE_FIELD = { className: "code", autocapitalize: "characters" };
 
 function oneField(label, help, properties, submit) {
   const [trouble, note] = [el("div"), el("p.aside", help)];
-  const input = el("input", { required: true, autocomplete: "off", spellcheck: false, dir: "auto", maxLength: 120, ...properties });
+  const input = el("input", {
+    required: true,
+    autocomplete: "off",
+    spellcheck: false,
+    dir: "auto",
+    maxLength: 120,
+    ...properties,
+  });
   const onsubmit = attempt(trouble, () => submit(input.value));
   const field = el("label", label, relate(input, "aria-describedby", note));
-  return el("form.stack", { onsubmit }, el("div.one-field", field, el("button.primary", "Continue")), note, trouble);
+  return el(
+    "form.stack",
+    { onsubmit },
+    el("div.one-field", field, el("button.primary", "Continue")),
+    note,
+    trouble,
+  );
 }
 
 function codeForm(label, help, joined, mayBeNew = false) {
@@ -26,18 +44,23 @@ function codeForm(label, help, joined, mayBeNew = false) {
 function entryForm(course, joined, askForCode) {
   const what = ENTRIES[course.ask] ?? ENTRIES.name;
   const help = "Your teacher sees this. The AI does not.";
-  return oneField(`Your ${what}`, help, { inputMode: course.ask === "email" ? "email" : "text" }, async (entry) => {
-    try {
-      await joined(await post("join", { entry }), true);
-    } catch (error) {
-      if (["code_required", "entry_ambiguous"].includes(error.code)) return askForCode(error.message);
-      if (error.code !== "entry_new") throw error;
-      const words = `No one has joined as “${error.details?.entry ?? entry}” yet. If you have been here before, check the spelling.`;
-      if (await confirmed("Is this your first time here?", words, "Yes, I’m new", "Go back")) {
-        await joined(await post("join", { entry, confirm_new: true }), true);
+  return oneField(
+    `Your ${what}`,
+    help,
+    { inputMode: course.ask === "email" ? "email" : "text" },
+    async (entry) => {
+      try {
+        await joined(await post("join", { entry }), true);
+      } catch (error) {
+        if (["code_required", "entry_ambiguous"].includes(error.code)) return askForCode(error.message);
+        if (error.code !== "entry_new") throw error;
+        const words = `No one has joined as “${error.details?.entry ?? entry}” yet. If you have been here before, check the spelling.`;
+        if (await confirmed("Is this your first time here?", words, "Yes, I’m new", "Go back")) {
+          await joined(await post("join", { entry, confirm_new: true }), true);
+        }
       }
-    }
-  });
+    },
+  );
 }
 
 /** `joined(learner, isNew)` is called once the server knows who this is. */
@@ -47,16 +70,34 @@ export function joinForm(course, joined) {
     fill(card, el("h2", "Join this course"), ...parts);
     card.querySelector("input").focus();
   };
-  const byEntry = () => show(entryForm(course, joined, byCode), el("p", button(".quiet", "I have a code", () => byCode())));
+  const byEntry = () =>
+    show(
+      entryForm(course, joined, byCode),
+      el(
+        "p",
+        button(".quiet", "I have a code", () => byCode()),
+      ),
+    );
   const byCode = (reason) =>
     show(
       reason && el("p.well.said", { role: "alert" }, reason),
-      codeForm("Your code", "It has eight letters and numbers. Ask your teacher if you have lost it.", joined),
+      codeForm(
+        "Your code",
+        "It has eight letters and numbers. Ask your teacher if you have lost it.",
+        joined,
+      ),
       course.identify === "ask" && el("p", button(".quiet", "I have no code", byEntry)),
     );
   if (course.identify === "ask") byEntry();
   else if (course.identify === "class_code") {
-    show(codeForm("Class code", "Your teacher has it. If you have been here before, enter your own code to get your work back.", joined, true));
+    show(
+      codeForm(
+        "Class code",
+        "Your teacher has it. If you have been here before, enter your own code to get your work back.",
+        joined,
+        true,
+      ),
+    );
   } else byCode();
   return card;
 }
@@ -65,8 +106,17 @@ const shownCode = (code) => el("p.own-code", { translate: false }, code);
 
 export function newCode({ name, code }, onward) {
   const welcome = el("h2", "Welcome", name && [", ", el("bdi", name)]);
-  const why = el("p", "This is your code. Write it down and keep it to yourself: it brings your work back on any device.");
-  return el("div.card", welcome, why, shownCode(code), el("p", button(".primary", "I’ve written it down", onward)));
+  const why = el(
+    "p",
+    "This is your code. Write it down and keep it to yourself: it brings your work back on any device.",
+  );
+  return el(
+    "div.card",
+    welcome,
+    why,
+    shownCode(code),
+    el("p", button(".primary", "I’ve written it down", onward)),
+  );
 }
 
 export function sectionForm(sections, chosen) {
@@ -76,8 +126,16 @@ export function sectionForm(sections, chosen) {
     await chosen();
   });
   const option = ({ key, name }) =>
-    el("label.option", el("input", { type: "radio", name: "section", value: key, required: true }), el("bdi", name));
-  const choices = el("fieldset.options", el("legend", el("h2", "Which class are you in?")), sections.map(option));
+    el(
+      "label.option",
+      el("input", { type: "radio", name: "section", value: key, required: true }),
+      el("bdi", name),
+    );
+  const choices = el(
+    "fieldset.options",
+    el("legend", el("h2", "Which class are you in?")),
+    sections.map(option),
+  );
   const note = el("p.aside", "After this, only your teacher can change it.");
   return el("form.card", { onsubmit }, choices, note, el("p", el("button.primary", "Continue")), trouble);
 }
@@ -88,16 +146,29 @@ export function learnerCard(course, { name, code, section }, { joined, leave, is
   const trouble = el("div");
   const byBrowser = course.identify === "browser";
   const warning = "You will need your code to get back to your work.";
-  const afresh = async () => (await confirmed("Start afresh?", warning, "Start afresh", "Stay")) && joined(await post("join", { fresh: true }), true);
+  const afresh = async () =>
+    (await confirmed("Start afresh?", warning, "Start afresh", "Stay")) &&
+    joined(await post("join", { fresh: true }), true);
   const signOut = async () => (await confirmed("Sign out?", warning, "Sign out", "Stay")) && leave();
-  const who = el("h2", name ? el("bdi", name) : "Your place in this course", section && el("span.aside", el("bdi", section)));
-  const change = byBrowser ? button(".quiet", "Start afresh", attempt(trouble, afresh)) : button(".quiet", "Not you? Sign out", attempt(trouble, signOut));
+  const who = el(
+    "h2",
+    name ? el("bdi", name) : "Your place in this course",
+    section && el("span.aside", el("bdi", section)),
+  );
+  const change = byBrowser
+    ? button(".quiet", "Start afresh", attempt(trouble, afresh))
+    : button(".quiet", "Not you? Sign out", attempt(trouble, signOut));
   const why = el("p.aside", "Write it down and keep it to yourself: it brings your work back on any device.");
   return el(
     "div.card.learner",
     el("div.heading", who, change),
     el("details", { open: byBrowser && isNew }, el("summary", "Your code"), shownCode(code), why),
-    byBrowser && el("details", el("summary", "Enter another code"), codeForm("Code", "The one you were given on another device.", joined)),
+    byBrowser &&
+      el(
+        "details",
+        el("summary", "Enter another code"),
+        codeForm("Code", "The one you were given on another device.", joined),
+      ),
     trouble,
   );
 }

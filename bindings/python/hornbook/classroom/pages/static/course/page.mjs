@@ -18,7 +18,8 @@ function show(...parts) {
   const isFirst = view.ariaBusy === "true";
   fill(view, ...parts);
   view.ariaBusy = null;
-  const start = view.querySelector("form:not(details *) input") ?? (isFirst ? null : view.querySelector("h2"));
+  const start =
+    view.querySelector("form:not(details *) input") ?? (isFirst ? null : view.querySelector("h2"));
   if (start?.matches("h2")) start.tabIndex = -1;
   start?.focus();
 }
@@ -42,11 +43,23 @@ async function draw({ course, learner, needs, sections, units = [] }) {
     await presence.keepAsking(learner);
   }
   const cards = units.flatMap((unit) => unit.activities);
-  const card = learnerCard(course, learner, { joined, leave: () => presence.leave(), isNew: cards.every(isUntouched) });
+  const card = learnerCard(course, learner, {
+    joined,
+    leave: () => presence.leave(),
+    isNew: cards.every(isUntouched),
+  });
   if (needs === "section") return show(sectionForm(sections, load), card);
   const trouble = el("div");
-  const preview = course.preview && el("p.well.unverified", "You are trying this course as its teacher. Nothing you do here is counted.");
-  show(preview, card, trouble, outline(units, (activity) => attempt(trouble, () => openActivity(activity))), about(course.info));
+  const preview =
+    course.preview &&
+    el("p.well.unverified", "You are trying this course as its teacher. Nothing you do here is counted.");
+  show(
+    preview,
+    card,
+    trouble,
+    outline(units, (activity) => attempt(trouble, () => openActivity(activity))),
+    about(course.info),
+  );
   const next = cards.find(({ key, state }) => key === wanted && state === "open");
   wanted = null;
   history.replaceState(null, "", linked(settings.address));

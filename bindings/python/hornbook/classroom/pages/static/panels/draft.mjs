@@ -26,6 +26,7 @@ export class Draft {
   #saved;
   #base;
   #sent;
+  #hasCopy;
   #saving = Promise.resolve();
   #timer;
   #unsavedSince = null;
@@ -35,6 +36,7 @@ export class Draft {
     const local = this.isLocked ? null : this.#kept.get(`~draft/${panel.id}`);
     this.#saved = textsOf(stored ?? { plan: panel.plan?.template });
     this.#base = stored?.updated_at ?? null;
+    this.#hasCopy = Boolean(local);
     this.texts = local?.texts ?? this.#saved;
     if (local && !same(local.texts, this.#saved)) [this.#base, this.#sent] = [local.base, local.sent];
     addEventListener("online", () => this.save());
@@ -69,7 +71,8 @@ export class Draft {
     clearTimeout(this.#timer);
     [this.#unsavedSince, this.refusal] = [null, this.isLocked ? this.refusal : null];
     try {
-      if (this.rival) throw new Refusal({ message: "First choose which version to keep.", code: "draft_changed" }, 409);
+      if (this.rival)
+        throw new Refusal({ message: "First choose which version to keep.", code: "draft_changed" }, 409);
       if (this.#sent) await this.#send(this.#sent, false);
       if (submit || (!this.isLocked && !same(this.texts, this.#saved))) await this.#send(this.texts, submit);
       if (!this.refusal) this.standing = same(this.texts, this.#saved) ? "saved" : "unsaved";
@@ -86,7 +89,10 @@ export class Draft {
     this.#sent = texts;
     this.#note();
     try {
-      this.#settle(texts, await this.post("draft", { panel: this.panel.id, ...texts, submit, base: this.#base }));
+      this.#settle(
+        texts,
+        await this.post("draft", { panel: this.panel.id, ...texts, submit, base: this.#base }),
+      );
     } catch (error) {
       if (!error.mayPass) this.#sent = null;
       if (error.code !== "draft_changed") throw error;
@@ -113,7 +119,9 @@ export class Draft {
   #note() {
     const isSafe = same(this.texts, this.#saved) && !this.#sent;
     const copy = isSafe ? null : { texts: this.texts, base: this.#base, sent: this.#sent };
-    this.isKeptHere = this.#kept.set(`~draft/${this.panel.id}`, copy);
+    // A tab with nothing unsaved leaves another tab's copy alone.
+    if (copy || this.#hasCopy) this.isKeptHere = this.#kept.set(`~draft/${this.panel.id}`, copy);
+    this.#hasCopy = !isSafe;
     this.changed();
   }
 }

@@ -6,7 +6,17 @@ import { el } from "../elements.mjs";
 const STATE_EVERY_MS = 5000;
 const RECENT = 20;
 const LARGEST_MESSAGE = 8000;
-const EVENT_FIELDS = ["verb", "object", "score", "max_score", "success", "completion", "response", "duration_ms", "data"];
+const EVENT_FIELDS = [
+  "verb",
+  "object",
+  "score",
+  "max_score",
+  "success",
+  "completion",
+  "response",
+  "duration_ms",
+  "data",
+];
 
 /** A message as plain JSON, or null for one that is too large or that JSON cannot hold. */
 function plain(data) {
@@ -29,7 +39,8 @@ export function embedPanel({ url, title }, desk) {
   });
   let [events, state, unrecorded, quiet] = [[], null, null, null];
 
-  const greet = () => frame.contentWindow?.postMessage({ viable: 1, type: "hello", session: desk.events.session }, origin);
+  const greet = () =>
+    frame.contentWindow?.postMessage({ viable: 1, type: "hello", session: desk.events.session }, origin);
 
   function recordState() {
     clearTimeout(quiet);
@@ -61,6 +72,9 @@ export function embedPanel({ url, title }, desk) {
     if (message?.viable === 1 && Object.hasOwn(handlers, message.type)) handlers[message.type](message);
   });
 
-  const recent = () => [...events.map((data) => ({ type: "event", data })), ...(state ? [{ type: "state", data: state }] : [])];
+  const recent = () => [
+    ...events.map((data) => ({ type: "event", data })),
+    ...(state ? [{ type: "state", data: state }] : []),
+  ];
   return { element: frame, settle: recordState, state: () => ({ recent: recent().slice(-RECENT) }) };
 }

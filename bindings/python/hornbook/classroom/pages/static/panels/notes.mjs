@@ -5,7 +5,8 @@ import { settings } from "../server.mjs";
 import { shelf } from "../storage.mjs";
 import { announce, attempt, button, confirmed, fill } from "../widgets.mjs";
 
-const quoteOf = ({ target }) => [target?.selector].flat().find((each) => each?.type === "TextQuoteSelector")?.exact ?? "";
+const quoteOf = ({ target }) =>
+  [target?.selector].flat().find((each) => each?.type === "TextQuoteSelector")?.exact ?? "";
 
 export async function pageNotes(panel, desk, reader) {
   const post = (fields) => desk.post("annotations", { panel: panel.id, ...fields });
@@ -18,7 +19,11 @@ export async function pageNotes(panel, desk, reader) {
   const [title, list, trouble, about] = [el("summary"), el("ul.note-list"), el("div"), el("span")];
   const quoting = el("label", "Words copied from it", panel.notes && " (if you like)", quote);
   const cancel = button("", "Cancel", () => edit(null));
-  const keepUnsent = () => kept.set(unsentName, words.value || quote.value ? { id: editing?.id, note: words.value, quote: quote.value } : null);
+  const keepUnsent = () =>
+    kept.set(
+      unsentName,
+      words.value || quote.value ? { id: editing?.id, note: words.value, quote: quote.value } : null,
+    );
 
   function edit(note) {
     [editing, words.value, quote.value] = [note, note?.note ?? "", ""];
@@ -32,7 +37,8 @@ export async function pageNotes(panel, desk, reader) {
     if (!note && !exact && !editing?.target) throw new Error("Write something first.");
     const target = exact ? { selector: [{ type: "TextQuoteSelector", exact }] } : undefined;
     const saved = await post(editing ? { id: editing.id, note } : { page: reader.page(), note, target });
-    if (exact) desk.record("highlight", { page: saved.page, color: saved.color, chars: exact.length }, saved.id);
+    if (exact)
+      desk.record("highlight", { page: saved.page, color: saved.color, chars: exact.length }, saved.id);
     if (note) desk.record("note", { page: saved.page, chars: note.length }, saved.id);
     notes = editing ? notes.map((each) => (each.id === saved.id ? saved : each)) : [...notes, saved];
     edit(null);
@@ -42,7 +48,12 @@ export async function pageNotes(panel, desk, reader) {
   async function remove(note) {
     if (!(await confirmed("Delete this note?", note.note || quoteOf(note), "Delete", "Keep it"))) return;
     await post({ action: "remove", id: note.id });
-    if (note.target) desk.record("highlight", { page: note.page, color: note.color, chars: quoteOf(note).length, removed: true }, note.id);
+    if (note.target)
+      desk.record(
+        "highlight",
+        { page: note.page, color: note.color, chars: quoteOf(note).length, removed: true },
+        note.id,
+      );
     notes = notes.filter((each) => each !== note);
     if (editing === note) edit(null);
     draw();
@@ -54,9 +65,18 @@ export async function pageNotes(panel, desk, reader) {
       "div.tools",
       button(".chip", `Page ${note.page}`, () => reader.turnTo(note.page)),
       panel.notes && button(".quiet", "Edit", () => edit(note)),
-      button(".quiet", "Delete", attempt(trouble, () => remove(note))),
+      button(
+        ".quiet",
+        "Delete",
+        attempt(trouble, () => remove(note)),
+      ),
     );
-    return el("li", tools, note.target && el("blockquote.reason", said(quoteOf(note))), note.note && said(note.note));
+    return el(
+      "li",
+      tools,
+      note.target && el("blockquote.reason", said(quoteOf(note))),
+      note.note && said(note.note),
+    );
   }
 
   function draw() {
@@ -67,12 +87,27 @@ export async function pageNotes(panel, desk, reader) {
   }
 
   draw();
-  const fields = [panel.notes && el("label", about, words), quoting, el("div.tools", el("button.primary", "Save note"), cancel), trouble];
+  const fields = [
+    panel.notes && el("label", about, words),
+    quoting,
+    el("div.tools", el("button.primary", "Save note"), cancel),
+    trouble,
+  ];
   const form = el("form.stack", { onsubmit: attempt(trouble, save), oninput: keepUnsent }, fields);
-  const byNearness = (one, other) => Math.abs(one.page - reader.page()) - Math.abs(other.page - reader.page());
+  const byNearness = (one, other) =>
+    Math.abs(one.page - reader.page()) - Math.abs(other.page - reader.page());
   return {
-    element: el("details.notes", { open: Boolean(words.value || quote.value) }, title, el("div.note-desk", form, list)),
+    element: el(
+      "details.notes",
+      { open: Boolean(words.value || quote.value) },
+      title,
+      el("div.note-desk", form, list),
+    ),
     turned: draw,
-    forTheAi: () => [...notes].sort(byNearness).slice(0, 12).map((note) => ({ quote: quoteOf(note), note: note.note })),
+    forTheAi: () =>
+      [...notes]
+        .sort(byNearness)
+        .slice(0, 12)
+        .map((note) => ({ quote: quoteOf(note), note: note.note })),
   };
 }

@@ -17,7 +17,14 @@ export function watchWriting(field, box, desk) {
     const [counts, { visible_ms, active_2m_ms }] = [typing.take(), clocks()];
     clocks = stopwatch();
     if (!Object.values(counts).some(Boolean)) return;
-    desk.record("progress", { field, ...counts, active_ms: active_2m_ms, visible_ms, words: countWords(box.value), chars: box.value.length });
+    desk.record("progress", {
+      field,
+      ...counts,
+      active_ms: active_2m_ms,
+      visible_ms,
+      words: countWords(box.value),
+      chars: box.value.length,
+    });
   }
 
   function snapshot() {
@@ -41,7 +48,10 @@ export function watchWriting(field, box, desk) {
     if (!hasStarted) desk.record("start", { field });
     hasStarted = true;
     clearTimeout(timer);
-    timer = setTimeout(snapshot, Math.max(SNAPSHOT_QUIET_MS, snappedAt + SNAPSHOT_EVERY_MS - performance.now()));
+    timer = setTimeout(
+      snapshot,
+      Math.max(SNAPSHOT_QUIET_MS, snappedAt + SNAPSHOT_EVERY_MS - performance.now()),
+    );
   });
   box.addEventListener("focus", () => (clocks = stopwatch()));
   box.addEventListener("blur", rest);

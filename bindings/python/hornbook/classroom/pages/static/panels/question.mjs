@@ -18,7 +18,9 @@ function feedback(known) {
   if (!known.tries) return null;
   const [tone, words] = verdict(known);
   const mayTryAgain = known.correct === false && !isClosed(known);
-  const left = mayTryAgain && (known.tries_left ? `${known.tries_left} ${known.tries_left === 1 ? "try" : "tries"} left` : "Try again");
+  const left =
+    mayTryAgain &&
+    (known.tries_left ? `${known.tries_left} ${known.tries_left === 1 ? "try" : "tries"} left` : "Try again");
   return el(
     `div.well.stack.feedback.${tone}`,
     el("p.tools", status(tone, mayTryAgain && tone === "fail" ? "Not yet" : words), left && el("span", left)),
@@ -61,7 +63,10 @@ export function question(item, known, quiz) {
 
   function draw() {
     const shown = known.hints_html.length;
-    fill(hints, known.hints_html.map((html, index) => el("li.well", el("p.label", `Hint ${index + 1}`), rich(html))));
+    fill(
+      hints,
+      known.hints_html.map((html, index) => el("li.well", el("p.label", `Hint ${index + 1}`), rich(html))),
+    );
     fill(told, feedback(known));
     fields.disabled = check.hidden = isClosed(known);
     hint.hidden = isClosed(known) || shown >= item.hints;
@@ -74,6 +79,14 @@ export function question(item, known, quiz) {
     trouble.replaceChildren();
     quiz.edited(response.value());
   };
-  const form = el("form.stack", { onsubmit: attempt(trouble, answer), oninput }, fields, hints, told, trouble, el("div.tools.answering", check, hint, next));
+  const form = el(
+    "form.stack",
+    { onsubmit: attempt(trouble, answer), oninput },
+    fields,
+    hints,
+    told,
+    trouble,
+    el("div.tools.answering", check, hint, next),
+  );
   return { element: form, value: response.value };
 }

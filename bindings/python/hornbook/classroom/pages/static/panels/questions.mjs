@@ -14,7 +14,13 @@ export async function questionsPanel(panel, desk) {
   const states = new Map();
   const known = (item) => states.get(item.id);
   const efforts = new Map(items.map(({ id }) => [id, { rt_ms: 0, changes: 0, ai_before: false }]));
-  const [numbers, heading, card, ending, trouble] = [el("ol.numbers"), el("h2", { tabIndex: -1 }), el("div"), el("div"), el("div")];
+  const [numbers, heading, card, ending, trouble] = [
+    el("ol.numbers"),
+    el("h2", { tabIndex: -1 }),
+    el("div"),
+    el("div"),
+    el("div"),
+  ];
   let [current, shown, isInView, changes, hasResults] = [null, null, false, 0, false];
   let sitting = null;
 
@@ -36,11 +42,13 @@ export async function questionsPanel(panel, desk) {
 
   async function readStates() {
     const stored = new Map(Object.entries((await post({ action: "state" })).items));
-    for (const { id } of items) states.set(id, { tries: 0, response: null, hints_html: [], ...stored.get(id) });
+    for (const { id } of items)
+      states.set(id, { tries: 0, response: null, hints_html: [], ...stored.get(id) });
   }
 
   async function readResults() {
-    for (const { item, ...marks } of (await post({ action: "results" })).items) Object.assign(states.get(item), marks);
+    for (const { item, ...marks } of (await post({ action: "results" })).items)
+      Object.assign(states.get(item), marks);
     hasResults = true;
   }
 
@@ -61,7 +69,12 @@ export async function questionsPanel(panel, desk) {
       async answer(response) {
         tally();
         try {
-          const answer = await this.post({ action: "answer", response, ...effort, hints: known(item).hints_html.length });
+          const answer = await this.post({
+            action: "answer",
+            response,
+            ...effort,
+            hints: known(item).hints_html.length,
+          });
           kept.set(name, null);
           Object.assign(effort, { rt_ms: 0, changes: 0 });
           // Results that came at the end were of the last answer, not this one.
@@ -82,7 +95,13 @@ export async function questionsPanel(panel, desk) {
       const [tone, words] = verdict(known(item)) ?? ["untried", "Not answered"];
       const mark = { pass: "✓", fail: "✕", unverified: "½", plain: "•" }[tone];
       const tab = button(`.${tone}`, [String(index + 1), mark && el("span", mark)], () => visit(item));
-      return el("li", Object.assign(tab, { ariaLabel: `Question ${index + 1}: ${words}`, ariaCurrent: item === current ? "true" : null }));
+      return el(
+        "li",
+        Object.assign(tab, {
+          ariaLabel: `Question ${index + 1}: ${words}`,
+          ariaCurrent: item === current ? "true" : null,
+        }),
+      );
     };
     fill(numbers, items.map(number));
     if (!items.every((item) => known(item).tries)) return fill(ending);
@@ -91,7 +110,15 @@ export async function questionsPanel(panel, desk) {
     const isPending = panel.feedback === "end" && !hasResults;
     const seeResults = attempt(trouble, () => readResults().then(() => visit(items[0])));
     const score = !isPending && marked.length > 0 && el("span", `${right} of ${marked.length} right.`);
-    fill(ending, el("p.card.tools", status("pass", "You have answered them all."), score, isPending && button(".primary", "See how you did", seeResults)));
+    fill(
+      ending,
+      el(
+        "p.card.tools",
+        status("pass", "You have answered them all."),
+        score,
+        isPending && button(".primary", "See how you did", seeResults),
+      ),
+    );
   }
 
   function show(item) {
@@ -113,7 +140,13 @@ export async function questionsPanel(panel, desk) {
   if (panel.feedback === "end" && items.every((item) => isClosed(known(item)))) await readResults();
   show(items.find((item) => !known(item).tries) ?? items[0]);
   return {
-    element: el("div.sheet", el("nav", { ariaLabel: `Questions in ${panel.title}` }, numbers), el("div.card.question", heading, card), ending, trouble),
+    element: el(
+      "div.sheet",
+      el("nav", { ariaLabel: `Questions in ${panel.title}` }, numbers),
+      el("div.card.question", heading, card),
+      ending,
+      trouble,
+    ),
     state: () => ({ item: current.id, response: shown.value() }),
     go: (id) => show(items.find((item) => item.id === id) ?? current),
     turn(isShown) {

@@ -13,8 +13,14 @@ export async function readingPanel(panel, desk) {
   let [page, isInView, address] = [kept.get(`~page/${panel.id}`) ?? panel.start_page, false, null];
   const viewing = dwell((number, spent) => desk.record("page", { page: number, ...spent }));
   const [viewer, elsewhere, total] = [el("div.viewer", { ariaBusy: "true" }), el("span"), el("span")];
-  const number = el("input", { type: "number", min: 1, value: page, onchange: () => turnTo(number.valueAsNumber) });
-  const notes = (panel.notes || panel.highlights) && (await pageNotes(panel, desk, { page: () => page, turnTo }));
+  const number = el("input", {
+    type: "number",
+    min: 1,
+    value: page,
+    onchange: () => turnTo(number.valueAsNumber),
+  });
+  const notes =
+    (panel.notes || panel.highlights) && (await pageNotes(panel, desk, { page: () => page, turnTo }));
 
   function turnTo(wanted) {
     const before = page;
@@ -30,9 +36,19 @@ export async function readingPanel(panel, desk) {
     const src = `${address}#page=${page}&navpanes=0&view=FitH`;
     const name = `${panel.document ?? panel.title}.pdf`;
     const saving = Object.assign(outward(address, "Open the PDF"), { download: name });
-    const noViewer = el("p.empty", "This browser cannot show a PDF inside a page. ", saving, ", then come back here.");
+    const noViewer = el(
+      "p.empty",
+      "This browser cannot show a PDF inside a page. ",
+      saving,
+      ", then come back here.",
+    );
     // A viewer reads the page from its address only as it starts, so each turn makes a new frame.
-    fill(viewer, navigator.pdfViewerEnabled === false ? noViewer : el("iframe", { title: panel.document ?? panel.title, src }));
+    fill(
+      viewer,
+      navigator.pdfViewerEnabled === false
+        ? noViewer
+        : el("iframe", { title: panel.document ?? panel.title, src }),
+    );
     fill(elsewhere, navigator.pdfViewerEnabled !== false && outward(src, "New tab"));
   }
 

@@ -10,7 +10,9 @@ const wordsOf = (choice) => Object.assign(rich(choice.text_html, "span"), { dir:
 
 function picking(type, legend) {
   return (item, response) => {
-    const inputs = item.choices.map(({ id }) => el("input", { type, name: "choice", value: id, checked: [response].flat().includes(id) }));
+    const inputs = item.choices.map(({ id }) =>
+      el("input", { type, name: "choice", value: id, checked: [response].flat().includes(id) }),
+    );
     const options = item.choices.map((choice, index) => {
       const words = wordsOf(choice);
       // A formula gives a control no name, so its source does.
@@ -25,7 +27,8 @@ function picking(type, legend) {
 
 function ordering(item, response) {
   const ids = item.choices.map(({ id }) => id);
-  const order = Array.isArray(response) && [...response].sort().join() === [...ids].sort().join() ? [...response] : ids;
+  const order =
+    Array.isArray(response) && [...response].sort().join() === [...ids].sort().join() ? [...response] : ids;
   const list = el("ol.options");
   const move = (choice, by) => () => {
     const from = order.indexOf(choice.id);
@@ -38,8 +41,16 @@ function ordering(item, response) {
   };
   const row = (id, index) => {
     const choice = item.choices.find((each) => each.id === id);
-    const buttons = [iconButton("up", `Move up: ${choice.text}`, move(choice, -1)), iconButton("down", `Move down: ${choice.text}`, move(choice, 1))];
-    return el("li.option", el("span.label", { ariaHidden: "true" }, String(index + 1)), wordsOf(choice), buttons);
+    const buttons = [
+      iconButton("up", `Move up: ${choice.text}`, move(choice, -1)),
+      iconButton("down", `Move down: ${choice.text}`, move(choice, 1)),
+    ];
+    return el(
+      "li.option",
+      el("span.label", { ariaHidden: "true" }, String(index + 1)),
+      wordsOf(choice),
+      buttons,
+    );
   };
   const draw = () => fill(list, order.map(row));
   draw();
@@ -48,7 +59,13 @@ function ordering(item, response) {
 
 /** Puts a box in the prompt for each blank. One that cannot go there, as inside a formula, goes below. */
 function blanks(item, response, prompt) {
-  const box = (_, index) => el("input.blank", { ...PLAIN, maxLength: 500, ariaLabel: `Blank ${index + 1}`, value: response?.[index] ?? "" });
+  const box = (_, index) =>
+    el("input.blank", {
+      ...PLAIN,
+      maxLength: 500,
+      ariaLabel: `Blank ${index + 1}`,
+      value: response?.[index] ?? "",
+    });
   const boxes = Array.from({ length: item.blanks }, box);
   const placed = new Set();
   const place = (piece, index) => {
@@ -59,7 +76,8 @@ function blanks(item, response, prompt) {
     return found;
   };
   const [walker, texts] = [document.createTreeWalker(prompt, NodeFilter.SHOW_TEXT), []];
-  while (walker.nextNode()) if (!walker.currentNode.parentElement.closest("math, a")) texts.push(walker.currentNode);
+  while (walker.nextNode())
+    if (!walker.currentNode.parentElement.closest("math, a")) texts.push(walker.currentNode);
   for (const text of texts) text.replaceWith(...text.data.split(BLANK).map(place));
   const rest = boxes.filter((each) => !placed.has(each)).map((each) => el("label", each.ariaLabel, each));
   return { element: el("div.tools", rest), value: () => boxes.map(({ value }) => value) };
@@ -68,7 +86,10 @@ function blanks(item, response, prompt) {
 function typed(tag, properties) {
   return (item, response) => {
     const box = el(tag, { maxLength: 8000, value: response ?? item.starter ?? "", ...properties });
-    return { element: el("label", item.language ? `Your code (${item.language})` : "Your answer", box), value: () => box.value };
+    return {
+      element: el("label", item.language ? `Your code (${item.language})` : "Your answer", box),
+      value: () => box.value,
+    };
   };
 }
 
