@@ -34,6 +34,15 @@ def test_bad_content_names_the_file(tmp_path, content, code):
     assert refusal(read_json, tmp_path / "a.json") == code
 
 
+@pytest.mark.parametrize(
+    ("content", "cause"), [(b"\r\n", "it is empty"), (b'"caf\xe9"', "byte 4. Save it as UTF-8")]
+)
+def test_what_a_failed_export_or_a_code_page_leaves_is_named(tmp_path, content, cause):
+    (tmp_path / "a.json").write_bytes(content)
+    with pytest.raises(HornbookError, match=cause):
+        read_json(tmp_path / "a.json")
+
+
 @pytest.mark.parametrize("name", ["gone.json", "", "a\0b"])
 def test_what_is_not_a_file_is_unreadable(tmp_path, name):
     assert refusal(read_json, tmp_path / name) == "file_unreadable"

@@ -221,4 +221,4 @@ def test_an_export_is_the_same_edition_with_its_spec_and_schemas(hornbook, tmp_p
 def test_an_export_that_fails_leaves_nothing_in_the_way(hornbook, tmp_path, monkeypatch):
     monkeypatch.setitem(export._FOLDERS, "spec", tmp_path / "gone")
     assert hornbook("conformance", "--export", "kit").status == 1
-    assert list((tmp_path / "kit").iterdir()) == []
+    assert list(tmp_path.glob("*kit*")) == list(tmp_path.glob(".*")) == []

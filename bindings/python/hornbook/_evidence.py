@@ -43,7 +43,8 @@ def evidence_files(
 ) -> Iterator[EvidenceFile]:
     """Each document, read one file at a time. A file that lists records gives each of them.
 
-    A folder stands for every `.json` and store under it, sorted. One reached twice is read once.
+    A folder stands for every `.json` and store under it that is not hidden, sorted. One reached
+    twice is read once.
     A stray or unreadable file is an error if it was named, and otherwise a warning.
     A malformed record is always an error. `track` may show progress through the files.
     """
@@ -95,12 +96,15 @@ def _files_under(folder: Path, warn: Warn) -> list[Path]:
     def skip(error: OSError) -> None:
         warn(f"Skipped {unreadable(error.filename, error.strerror)}")
 
-    found = [
-        Path(parent, name)
-        for parent, _, names in os.walk(folder, onerror=skip)
-        for name in names
-        if name.lower().endswith(".json") or name == _STORE_FILE
-    ]
+    found: list[Path] = []
+    # What is hidden is a companion that macOS left, or a draft of an export that was killed.
+    for parent, folders, names in os.walk(folder, onerror=skip):
+        folders[:] = [name for name in folders if not name.startswith(".")]
+        found += (
+            Path(parent, name)
+            for name in names
+            if (name.lower().endswith(".json") or name == _STORE_FILE) and not name.startswith(".")
+        )
     return sorted(found, key=Path.as_posix)
 
 

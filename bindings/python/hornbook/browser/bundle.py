@@ -120,4 +120,4 @@ def _can_compile(python: str, version: str) -> bool:
         ran = subprocess.run([python, "-c", probe], capture_output=True, text=True, check=False)
     except OSError:
         return False
-    return ran.stdout.strip() == version
+    return ran.returncode == 0 and ran.stdout.strip() == version

@@ -1,5 +1,7 @@
 """`hornbook chat`: a conversation with an agent in the terminal."""
 
+import io
+import json
 import sys
 from collections.abc import Iterator
 from contextlib import suppress
@@ -12,6 +14,7 @@ import hornbook
 from hornbook.cli import options, results
 from hornbook.cli.printing import complain, say
 from hornbook.cli.turns import TurnOptions, with_options
+from hornbook_kernel.errors import bad_request
 
 if TYPE_CHECKING:
     from hornbook import AgentStream, RunResult, RunWarning
@@ -70,10 +73,17 @@ def _messages() -> Iterator[str]:
         with suppress(ImportError):
             import readline  # noqa: F401  (importing it gives `input` line editing)
         say("Type a message, or /quit to leave.\n")
-    with suppress(EOFError):
+    elif isinstance(sys.stdin, io.TextIOWrapper) and hasattr(sys.stdin.buffer, "peek"):
+        # A file of messages is read as any other is, whatever the locale.
+        sys.stdin.reconfigure(encoding=json.detect_encoding(sys.stdin.buffer.peek(4)), newline=None)
+    try:
         while (line := input("> " if at_terminal else "").strip()) != "/quit":
             if line:
                 yield line
+    except EOFError:
+        return
+    except UnicodeDecodeError as error:
+        raise bad_request(f"The input is not {error.encoding.upper()} text.") from None
 
 
 def _show_reply(stream: "AgentStream") -> "RunResult":

@@ -4,9 +4,9 @@ import shutil
 from importlib import metadata
 from importlib.resources import files
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Final
 
+from hornbook._files import staged_folder
 from hornbook.conformance.cases import BUNDLED_SUITES, read_folder
 from hornbook.conformance.rules import BUNDLED_SPEC
 from hornbook_kernel.errors import HornbookError
@@ -48,19 +48,11 @@ to Hornbook's repository.
 def export_suites(folder: str) -> str:
     """Gives a line that says what was written. Raises `file_unwritable`."""
     cases, edition = read_folder(None)
-    target = Path(folder)
-    try:
-        # Files left from another edition would be read as part of this one.
-        if target.exists() and any(target.iterdir()):
-            raise _unwritable(folder, "The folder must be new or empty")
-        target.mkdir(parents=True, exist_ok=True)
-        # A part of the suites would pass for all of them.
-        with TemporaryDirectory(dir=target) as staged:
-            _write(Path(staged), _README.format(edition=edition, count=len(cases)))
-            for part in list(Path(staged).iterdir()):
-                part.rename(target / part.name)
-    except OSError as error:
-        raise _unwritable(folder, error.strerror or "Some files could not be copied") from None
+    # Files left from another edition would be read as part of this one.
+    if any(Path(folder).glob("*")):
+        raise HornbookError("file_unwritable", f"{folder}: The folder must be new or empty.", 400)
+    with staged_folder(folder) as draft:
+        _write(draft, _README.format(edition=edition, count=len(cases)))
     return f"Wrote suites {edition}, {len(cases)} cases, to {folder}."
 
 
@@ -71,7 +63,3 @@ def _write(folder: Path, readme: str) -> None:
         if path.parent.name == "licenses":
             (folder / path.name).write_bytes(path.read_binary())
     (folder / "README.md").write_text(readme, encoding="utf-8")
-
-
-def _unwritable(folder: str, cause: str) -> HornbookError:
-    return HornbookError("file_unwritable", f"{folder}: {cause}.", 400)

@@ -15,7 +15,7 @@ from typing import Any, Final
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from hornbook._files import write_atomically
+from hornbook._files import staged_folder, write_atomically, write_folder
 from hornbook._packages import open_package, read_inside
 from hornbook.deployment.inspection import inspect
 from hornbook.deployment.repacking import repacked
@@ -99,9 +99,9 @@ def write_scaffold(order: Order) -> dict[str, Any]:
     for path, template in templates.items():
         text = _TEMPLATES.get_template(f"{template}.jinja").render(values)
         files[path.format(name=name)] = text.encode()
-    for path, content in files.items():
-        write_atomically(order.out / path, content)
-    (order.out / _START).chmod(0o755)
+    with staged_folder(order.out) as draft:
+        write_folder(draft, files)
+        (draft / _START).chmod(0o755)
     return result
 
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path, PurePosixPath
 from typing import Final
 
-from hornbook._files import write_atomically
+from hornbook._files import write_folder
 from hornbook._packages import Package, open_package
 from hornbook.deployment.refresh.site import SavedPage, SiteRefresh, SiteReport
 from hornbook.deployment.refresh.visitor import Visitor
@@ -47,8 +47,7 @@ async def refresh(
             room = work.room
             reports.append(work.report)
     _note_what_was_left(document, reports)
-    for path, content in (files | {contents.MANIFEST: contents.json_bytes(document)}).items():
-        write_atomically(out / path, content)
+    write_folder(out, files | {contents.MANIFEST: contents.json_bytes(document)})
     return reports
 
 

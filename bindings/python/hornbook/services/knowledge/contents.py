@@ -1,9 +1,9 @@
 """From a file's bytes to its passages, once they are what the package says they are."""
 
-import codecs
 import hashlib
 import logging
 
+from hornbook._files import decoded
 from hornbook.services.web import to_markdown
 from hornbook_kernel.knowledge import MOST_PASSAGES, Passage, split_passages
 from hornbook_kernel.knowledge.bases import BaseFile, unreadable_file
@@ -11,7 +11,7 @@ from hornbook_kernel.knowledge.bases import BaseFile, unreadable_file
 
 def passages_of(file: BaseFile, content: bytes) -> list[Passage]:
     _check(file, content)
-    text = _decode(content)
+    text = _text(file, content)
     if file.is_html:
         text = to_markdown(text, file.source.url or "")
     passages = split_passages(text)
@@ -32,6 +32,11 @@ def _check(file: BaseFile, content: bytes) -> None:
     raise unreadable_file(f"{fault} It was edited, or saved with other line ends or encoding.")
 
 
-def _decode(content: bytes) -> str:
-    is_utf16 = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    return content.decode("utf-16" if is_utf16 else "utf-8-sig", "replace")
+def _text(file: BaseFile, content: bytes) -> str:
+    try:
+        return decoded(content)
+    except UnicodeDecodeError:
+        logging.getLogger("hornbook").warning(
+            "Some letters of %s cannot be read. Save it as UTF-8.", file.source.ref
+        )
+        return decoded(content, "replace")
