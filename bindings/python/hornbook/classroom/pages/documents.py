@@ -28,6 +28,7 @@ _POLICY: Final = {
     # A reply's text holds no picture. These are for an avatar and for what a step attached.
     "img-src": "'self' data: https:",
     "media-src": "'self' https:",
+    "frame-ancestors": "'self'",
     "base-uri": "'none'",
     "form-action": "'none'",
 }
@@ -76,17 +77,12 @@ def chat_page(
     return _page(site, "chat", profile["title"], look, script, policy, profile=profile)
 
 
-def course_page(
-    site: Site, code: str, course: Fields, *, framed_by: Iterable[str] = ()
-) -> Response:
+def course_page(site: Site, code: str, course: Fields) -> Response:
     script = {"address": f"{site.root}/course/{code}"}
-    policy = {"frame-ancestors": _sources("'self'", framed_by)}
-    return _page(site, "course", course["title"], _look_of(course), script, policy, course=course)
+    return _page(site, "course", course["title"], _look_of(course), script, {}, course=course)
 
 
-def activity_page(
-    site: Site, code: str, course: Fields, activity: Fields, *, framed_by: Iterable[str] = ()
-) -> Response:
+def activity_page(site: Site, code: str, course: Fields, activity: Fields) -> Response:
     home = f"{site.root}/course/{code}"
     workspace = activity.get("workspace") or {}
     profile = None if workspace.get("ai") == "off" else activity.get("profile")
@@ -103,7 +99,6 @@ def activity_page(
         "chat": profile and _chat_settings(profile, settings, keeps_signals=not is_minimal),
     }
     policy = {
-        "frame-ancestors": _sources("'self'", framed_by),
         # The browser's viewer shows a reading from a blob, as an object inside a frame.
         "frame-src": _sources("blob:", workspace.get("embed_origins", ())),
         "object-src": "blob:",
