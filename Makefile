@@ -1,13 +1,18 @@
 # Each target does its own set-up, in .venv. `make test PYTHON=python3.12` picks the Python.
 PYTHON ?= python3
 
-.PHONY: demo test c wasm
+.PHONY: demo test bench c wasm
 
 demo: .venv/installed-for-demo
 	@.venv/bin/hornbook demo
 
 test: .venv/installed-for-test
-	.venv/bin/pytest
+	.venv/bin/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
+
+# About ten minutes. See docs/speed.md.
+bench: .venv/installed-for-bench
+	for name in kernel commands misconceptions loop gateway server; do \
+	  .venv/bin/python -m tools.bench_$$name; echo; done
 
 c: .venv/installed-for-test
 	.venv/bin/python bindings/c/build.py build/c
@@ -27,6 +32,10 @@ wasm: .venv/installed-for-demo bindings/wasm/node_modules
 
 .venv/installed-for-test: pyproject.toml | .venv/bin/pip
 	.venv/bin/pip install --quiet --disable-pip-version-check --editable '.[dev]'
+	@touch $@ .venv/installed-for-demo
+
+.venv/installed-for-bench: pyproject.toml | .venv/bin/pip
+	.venv/bin/pip install --quiet --disable-pip-version-check --editable '.[bench]'
 	@touch $@ .venv/installed-for-demo
 
 .venv/bin/pip:

@@ -1,6 +1,7 @@
 """The Python in the manual runs, and its links lead somewhere."""
 
 import re
+import tomllib
 from pathlib import Path
 
 import pytest
@@ -37,3 +38,12 @@ def test_a_pages_links_lead_to_files(page):
     targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", prose)
 
     assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_the_architecture_page_has_the_layers_of_the_import_contracts():
+    contracts = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["tool"]["importlinter"]
+    layers = [row.split(" | ") for one in contracts["contracts"] for row in one.get("layers", [])]
+    page = (ROOT / "docs" / "architecture.md").read_text("utf-8")
+    rows = re.findall(r"^\| (`.*?) \|", page.partition("## Layers")[2], re.M)
+
+    assert [re.findall(r"\w+", row) for row in rows] == layers

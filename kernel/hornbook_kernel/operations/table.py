@@ -29,6 +29,11 @@ SUITES: Final = (
     "judge",
     "calibration",
     "gateway",
+    "questions",
+    "workspace",
+    "course",
+    "misconceptions",
+    "loop",
 )
 
 

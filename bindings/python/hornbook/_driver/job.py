@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable, Mapping
 from typing import Any
 
+from hornbook import _clock
 from hornbook._driver import spans
 from hornbook_kernel.events import Event
 from hornbook_kernel.run.machine import Machine
@@ -14,7 +15,7 @@ class Job:
     def __init__(
         self, start: Map, services: Mapping[str, Callable[[Any], object]], record: bool = False
     ) -> None:
-        self._began, self._began_monotonic = time.time_ns() // 1_000_000, time.monotonic()
+        self._began, self._began_monotonic = _clock.now(), time.monotonic()
         self.machine = Machine(start | {"services": list(services)}, self._began)
         self.services = services
         self.record = record

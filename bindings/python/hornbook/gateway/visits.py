@@ -1,7 +1,6 @@
 """One request to the gateway: what its headers say, and the way back to its caller."""
 
 import asyncio
-import time
 from collections.abc import Mapping
 from typing import Final
 
@@ -9,6 +8,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.types import Send
 
+from hornbook import _clock
 from hornbook.gateway.settings import Settings
 from hornbook.gateway.upstream import is_plain
 from hornbook.hosting.access import bearer, is_token
@@ -23,7 +23,7 @@ class Visit:
     def __init__(self, request: Request, send: Send, settings: Settings) -> None:
         self.request = request
         self.body: Map = {}
-        self.at = time.time_ns() // 1_000_000
+        self.at = _clock.now()
         self.is_streaming = False
         self._send = send
         self._settings = settings

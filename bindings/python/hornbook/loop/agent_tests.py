@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, Final
 
-from hornbook.loop.clock import now
+from hornbook._clock import now
 from hornbook.loop.store import Store
 from hornbook.loop.writing import Filing, file_records
 from hornbook_kernel.knowledge.terms import query_terms

@@ -1,11 +1,11 @@
 """Getting a copy: the gate, then the copy that is here, or else a new one."""
 
-import time
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, TypedDict, Unpack
 
+from hornbook import _clock
 from hornbook.resources.connector import Choices, Connector, invalid_option
 from hornbook.resources.copies import Copy, Folder, find_copy, resources_folder
 from hornbook.resources.licences import AcceptedLicence, pass_gate
@@ -130,7 +130,7 @@ def _fetch(
         name=resource.about.name,
         version=connector.version,
         options=settled,
-        fetched_at=iso_time(time.time_ns() // 1_000_000),
+        fetched_at=iso_time(_clock.now()),
         taken_from=taken_from,
         files=source.files,
         missing=source.missing,

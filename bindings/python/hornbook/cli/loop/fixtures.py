@@ -112,7 +112,7 @@ def build_fixture_artifacts(
 
 
 def _timed(given: Mapping[str, object]) -> Mapping[str, object]:
-    from hornbook.loop.clock import now
+    from hornbook._clock import now
     from hornbook_kernel.values import iso_time
 
     return {"referenceTime": iso_time(now()), **given}

@@ -66,7 +66,7 @@ def inspect_retrieval(
 def _find(
     data_root: str, given: object, policy: str | None, memories: int, artifacts: int
 ) -> _Found:
-    from hornbook.loop.clock import now
+    from hornbook._clock import now
     from hornbook.loop.store import Store
     from hornbook_kernel.loop.ranking import Query, Ranking
     from hornbook_kernel.loop.shapes import read

@@ -1,11 +1,11 @@
 """One website of a knowledge base: which pages to read, and which old copies stay."""
 
 import re
-import time
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Final
 
+from hornbook import _clock
 from hornbook.deployment.refresh.pages import page_text
 from hornbook.deployment.refresh.sitemaps import SITEMAP_BYTES, read_sitemap
 from hornbook.deployment.refresh.visitor import StatusError, Visitor
@@ -151,7 +151,7 @@ class SiteRefresh:
             raise HornbookError("empty_page", "The page has no text.")
         self._landed.add(fetched.url)
         content = f"{text.markdown}\n".encode("utf-8", "replace")
-        now = iso_time(time.time_ns() // 1_000_000)
+        now = iso_time(_clock.now())
         if self._save(SavedPage(address, text.title or None, content, now)):
             self._old.pop(address, None)
             self.report.read += 1

@@ -1,4 +1,4 @@
-"""The present time, for the commands that are not given one."""
+"""The present time, as the kernel and the stores count it."""
 
 import time
 
