@@ -34,6 +34,9 @@ _KEY_LIKE: Final = re.compile(r"[\w.$-]{1,40}")
 
 _DECLARATIONS: Final = ("dataclass", "TypeVar", "TypeAlias", "Literal", "__all__", "__slots__")
 
+_WORDERS: Final = ("_stray_complaint", "_surroundings", "_unexpected")
+"""Functions that only word a message."""
+
 _DESCRIPTIVE: Final[Mapping[str, tuple[int | str, ...]]] = {
     "Manifest": (0, "setup", "option", "recovery", "advanced"),
     "Measure": (0, 3),
@@ -104,6 +107,8 @@ def _is_descriptive(node: ast.AST) -> bool:
     match node:
         case ast.Expr(ast.Constant()):
             return True
+        case ast.FunctionDef(name):
+            return name in _WORDERS
         case ast.JoinedStr(parts):
             return any(map(_is_sentence, parts))
         case ast.Dict([ast.Constant(key)]) if key in _EDITORS_CONDITIONS:
@@ -132,12 +137,15 @@ def _name(node: ast.AST) -> str:
 
 def _left_alone(node: ast.AST) -> Iterator[ast.AST | None]:
     match node:
+        # VAL-20: the prices of work are not part of the contract.
+        case ast.Call(ast.Attribute(attr="spend"), prices):
+            yield from prices
+        case ast.AnnAssign(ast.Name(name), annotation, price) if name.endswith("_WORK"):
+            yield from (annotation, price)
         case ast.arg() | ast.AnnAssign():
             yield node.annotation
         case ast.FunctionDef():
             yield node.returns
-        case ast.Call(ast.Attribute(attr="spend"), prices):
-            yield from prices  # VAL-20: the exact count of work is not part of the contract.
         case ast.Call(ast.Name(name), arguments, keywords) if name in _DESCRIPTIVE:
             yield from (each for at, each in enumerate(arguments) if at not in _DESCRIPTIVE[name])
             yield from (each for each in keywords if each.arg not in _DESCRIPTIVE[name])

@@ -43,10 +43,13 @@ def tokens(source: str) -> Iterator[Token]:
 
 
 def expression_error(source: str, position: int, complaint: str) -> HornbookError:
-    start, end = max(position - _EXCERPT_REACH, 0), position + _EXCERPT_REACH
-    excerpt = ("…" if start else "") + source[start:end] + ("…" if end < len(source) else "")
-    message = f"{complaint}, at character {position + 1} of `{excerpt}`."
+    message = f"{complaint}, at character {position + 1} of `{_surroundings(source, position)}`."
     return HornbookError("agent_expression_error", message, 422)
+
+
+def _surroundings(source: str, position: int) -> str:
+    start, end = max(position - _EXCERPT_REACH, 0), position + _EXCERPT_REACH
+    return ("…" if start else "") + source[start:end] + ("…" if end < len(source) else "")
 
 
 def _stray_complaint(character: str) -> str:
