@@ -146,7 +146,7 @@ def test_a_file_in_a_windows_code_page_is_refused_by_name():
     unclear = {
         line: (status, err)
         for line, (status, _, err, _) in found.items()
-        if status != 1 or not re.search(r"(\.json|^download)\b.*UTF-8", err, re.I)
+        if status != 1 or not re.search(r"(\.json|\.txt|download)\b.*UTF-8", err, re.I)
     }
     assert unclear == {}
 

@@ -1,0 +1,173 @@
+"""The agent server, the gateway and the MCP server."""
+
+import asyncio
+import json
+from contextlib import asynccontextmanager
+from pathlib import Path
+from types import SimpleNamespace
+
+import httpx
+
+from hornbook import HornbookError, gateway, server
+from hornbook.hosting import rates
+from hornbook.mcp.arguments import checked
+from hornbook_kernel.limits import MIB
+from tests.endpoint import Endpoint, Response
+from tests.graphs import TUTOR
+from tests.limits.runs import streamed
+from tests.limits.trials import GIB, counted, padded, sized, tried_elsewhere
+
+RUNS = "/v1/agents/tutor/runs"
+JSON = {"Content-Type": "application/json"}
+
+
+def stop_the_clock():
+    """No minute ends, however slow the machine."""
+    rates.time = SimpleNamespace(monotonic=lambda: 0)
+
+
+@asynccontextmanager
+async def client_of(app):
+    """No socket is opened, and a body is made only as far as the app reads it."""
+    stop_the_clock()
+    asked, told = asyncio.Queue(), asyncio.Queue()
+    life = asyncio.create_task(app({"type": "lifespan", "state": {}}, asked.get, told.put))
+    await asked.put({"type": "lifespan.startup"})
+    await told.get()
+    async with httpx.AsyncClient(
+        transport=httpx.ASGITransport(app), base_url="http://localhost"
+    ) as client:
+        yield client
+    await asked.put({"type": "lifespan.shutdown"})
+    await life
+
+
+def code_in(response):
+    return None if response.is_success else response.json()["error"]["code"]
+
+
+def post(app, path, blocks):
+    async def send():
+        async with client_of(app) as client:
+            return await client.post(path, content=streamed(blocks), headers=JSON)
+
+    if code := code_in(response := asyncio.run(send())):
+        raise HornbookError(code, response.text)
+
+
+def agent_server(chat=lambda _: "Hi.", **settings):
+    Path("tutor.json").write_text(json.dumps(TUTOR))
+    return server.create_app("tutor.json", services={"chat": chat}, **settings)
+
+
+def post_run(**body):
+    post(agent_server(), RUNS, [json.dumps(body, separators=(",", ":")).encode()])
+
+
+def gateway_to(endpoint):
+    return gateway.create_app(gateway.Settings(upstream=gateway.Provider(endpoint.url, "key")))
+
+
+def all_at_once(app, count, request, held, release):
+    """Each request's refusal, when none that is let in ends until all have been let in or not."""
+
+    async def send():
+        async with client_of(app) as client:
+            sent = [asyncio.create_task(request(client)) for _ in range(count)]
+            while len(held) + sum(task.done() for task in sent) < count:
+                await asyncio.sleep(0.01)
+            release.set()
+            return await asyncio.gather(*sent)
+
+    return asyncio.run(send())
+
+
+@sized("A request to the server", far=100 * GIB)
+def server_body(size):
+    post(agent_server(), RUNS, padded(b'{"input": "Hi"}', size))
+
+
+@sized("A request's messages", far=30_000)
+def messages(count):
+    post_run(messages=[{"role": "user", "content": "a"}] * count)
+
+
+@sized("A request's context", far=1_000_000)
+def context_size(size):
+    post_run(input="Hi", context={"a": "a" * (size - len('{"a":""}'))})
+
+
+@sized("The context's nesting", far=99)
+def context_nesting(depth):
+    post_run(input="Hi", context=json.loads('{"a":' * depth + "1" + "}" * depth))
+
+
+@counted("Runs at once")
+def runs_at_once(count):
+    held, release = [], asyncio.Event()
+
+    async def chat(request):
+        held.append(request)
+        await release.wait()
+        return "Hi."
+
+    def request(client):
+        return client.post(RUNS, json={"input": "Hi"})
+
+    return map(code_in, all_at_once(agent_server(chat), count, request, held, release))
+
+
+@counted("Wrong tokens")
+def wrong_tokens(count):
+    async def guess():
+        async with client_of(agent_server(token="the-token")) as client:
+            wrong = {"Authorization": "Bearer another"}
+            return [code_in(await client.get("/v1/agents", headers=wrong)) for _ in range(count)]
+
+    return (None if code == "invalid_api_key" else code for code in asyncio.run(guess()))
+
+
+tried_elsewhere(
+    "A conversation's turns at once",
+    "hornbook.store.conversations:_MOST_IN_LINE",
+    "tests/server/test_store.py::test_turns_on_two_replicas_run_one_after_another_and_a_fifth_is_refused",
+)
+tried_elsewhere(
+    "Connections",
+    "hornbook.hosting.listening:MOST_CONNECTIONS",
+    "tests/hosting/test_listening.py::test_a_connection_past_the_limit_is_refused_until_another_ends",
+)
+
+
+@sized("A request to the gateway", far=100 * GIB)
+def gateway_body(size):
+    with Endpoint({"data": []}) as endpoint:
+        post(gateway_to(endpoint), "/v1/embeddings", padded(b'{"model": "m"}', size))
+
+
+@sized("Upstream's answer", far=100 * GIB)
+def upstream_answer(size):
+    with Endpoint(Response(padded(b'{"data": []}', size), headers=JSON)) as endpoint:
+        post(gateway_to(endpoint), "/v1/embeddings", [b'{"model": "m"}'])
+
+
+@counted("Calls at once")
+def calls_at_once(count):
+    held, release = [], asyncio.Event()
+
+    async def slow_body():
+        held.append(None)
+        await release.wait()
+        yield b"not JSON"
+
+    def request(client):
+        return client.post("/v1/embeddings", content=slow_body(), headers=JSON)
+
+    with Endpoint() as endpoint:
+        codes = map(code_in, all_at_once(gateway_to(endpoint), count, request, held, release))
+    return (None if code == "invalid_json" else code for code in codes)
+
+
+@sized("An MCP tool's arguments", far=60 * MIB)
+def tool_arguments(size):
+    checked({"a": "a" * (size - len('{"a":""}'))}, {}, None)
