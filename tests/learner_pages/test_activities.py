@@ -239,6 +239,14 @@ def test_a_draft_outlasts_a_dropped_connection_a_lost_answer_and_a_reload(page, 
     expect(story).to_have_value(latest)
 
 
+def test_a_page_that_has_not_heard_of_the_next_learner_cannot_save_as_them(page, story, served):
+    visitor = page.evaluate("localStorage['viable-chat:visitor']")
+    fresh = {"visitor": visitor, "fresh": True}
+    assert page.request.post(f"{served.origin}/course/sampler/join", data=fresh).ok
+    story.fill("Mine alone")
+    save(page, "Not saved")
+
+
 def test_two_tabs_never_write_over_each_other_unasked(page, story, served):
     other = page.context.new_page()
     visit(other, served, "sampler/story")

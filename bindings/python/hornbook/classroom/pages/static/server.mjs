@@ -13,6 +13,12 @@ const carried = new URLSearchParams(
   [...new URLSearchParams(location.search)].filter(([name]) => ["try", "panel", "section"].includes(name)),
 );
 let clockError = 0;
+let mark;
+
+/** From now on the server refuses this page if the browser has become another learner. */
+export function speakFor(learner) {
+  mark = learner.mark;
+}
 
 export class Refusal extends Error {
   constructor({ message = NO_CONNECTION, code = "no_connection", details } = {}, status = 0) {
@@ -39,7 +45,7 @@ const lost = () => Promise.reject(new Refusal());
 
 export async function request(name, fields, { at = settings.address, signal } = {}) {
   if (isSealed) throw new Refusal();
-  const body = JSON.stringify({ visitor, ...fields });
+  const body = JSON.stringify({ visitor, mark, ...fields });
   const headers = { "Content-Type": "application/json" };
   const keepalive = !signal && new Blob([body]).size < LARGEST_PARTING_BYTES;
   signal ??= AbortSignal.timeout(PATIENCE_MS);

@@ -3,7 +3,7 @@
 import { Chat } from "../chat/chat.mjs";
 import { el, find } from "../elements.mjs";
 import { Presence } from "../learner.mjs";
-import { linked, post, settings } from "../server.mjs";
+import { linked, post, settings, speakFor } from "../server.mjs";
 import { alarm, button, fill } from "../widgets.mjs";
 import { Events } from "./events.mjs";
 import { Layout } from "./layout.mjs";
@@ -74,6 +74,7 @@ async function start() {
     const learner = await post("learner");
     presence.belongsTo(learner.joined ? learner : null);
     if (!learner.joined || learner.needs) return goAndJoin();
+    speakFor(learner);
     if (settings.isShared && learner.code && !parts)
       await presence.keepAsking(learner, () => parts?.settle().catch(() => {}));
     fill(find("#who"), learner.name && el("bdi", learner.name));
