@@ -18,7 +18,8 @@ from tests.limits.trials import GIB, TRIALS, UNCODED
 
 ROOT = Path(__file__).parents[2]
 SUBJECTS = [
-    f"tests.limits.{name}" for name in ("documents", "runs", "hosts", "classes", "downloads")
+    f"tests.limits.{name}"
+    for name in ("documents", "runs", "hosts", "learner_pages", "console", "downloads")
 ]
 MEMORY = GIB
 CPU_SECONDS = 30
