@@ -59,13 +59,12 @@ class Server:
         self._settings = settings
         self.store = Store.open(settings.data_dir, settings.database_url)
         try:
-            self.library = Library(paths, settings, self.store, warn)
+            self.library = Library(paths, settings, self.store, warn, check=site_of)
             for warning in site_warnings(site_of(self.library.shelf), settings):
                 warn(warning)
         except HornbookError:
             self.store.close()
             raise
-        self.library.check = site_of
         self.sign_in = SignIn(settings.token, local_is_enough=settings.trying)
         self._turns = Turns(settings, self.store)
         classroom = Classroom(settings, self.store, self.library, self._turns, self.sign_in)
