@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hornbook.classroom.pages.markup import MOST_OPENERS, block_html, inline_html
+from hornbook.classroom.pages.markup import FLAT, MOST_OPENERS, block_html, inline_html
 from hornbook.classroom.pages.replies import Streamed, reply_html, with_html
 from tests.learner_pages.school import MARKUP
 
@@ -63,22 +63,40 @@ def test_maths_is_read_in_each_way_that_models_write_it(text, opening):
 
 @pytest.mark.parametrize(
     "latex",
-    [r"\nosuch{<b>}", r"\newcommand{\a}{x}\a", r"\sqrt{" * 5000 + "x" + "}" * 5000],
-    ids=["unknown", "macro", "deep"],
+    [
+        r"\nosuch{<b>}",
+        r"\newcommand{\a}{x}\a",
+        r"\sqrt{" * 5000 + "x" + "}" * 5000,
+        *(opener * 20_000 + "x" for opener in ("(", "[", "∑_", "∫^")),
+    ],
+    ids=["unknown", "macro", "braces", "round", "square", "sum", "integral"],
 )
 def test_a_formula_that_cannot_be_drawn_is_shown_as_written(latex):
     read = Read(block_html(f"${latex}$"))
     assert (read.tags, read.text.strip()) == (["p", "code"], latex)
 
 
-@pytest.mark.parametrize(("opening", "closing"), [("{", "}"), ("x^{", "}"), (r"\sqrt[", "]x")])
-def test_the_deepest_formula_that_is_drawn_fits_a_small_stack(opening, closing):
-    text = f"${opening * MOST_OPENERS}x{closing * MOST_OPENERS}$"
+def on_a_small_stack(text):
     usual = threading.stack_size(512 * 1024)
     with ThreadPoolExecutor(1) as pool:
         html = pool.submit(block_html, text)
         threading.stack_size(usual)
-    assert "<math>" in html.result()
+    return html.result()
+
+
+@pytest.mark.parametrize(
+    ("opening", "closing"),
+    [("{", "}"), ("x^{", "}"), (r"\sqrt[", "]x"), (r"\hat ", ""), ("(", ")"), ("[", "]")],
+)
+def test_the_deepest_formula_that_is_drawn_fits_a_small_stack(opening, closing):
+    depth = MOST_OPENERS // len([each for each in opening if each not in FLAT])
+    assert "<math>" in on_a_small_stack(f"${opening * depth}x{closing * depth}$")
+
+
+def test_a_character_that_is_not_counted_opens_no_level():
+    runs = [(character + between) * 1000 for character in sorted(FLAT) for between in ("", "x")]
+    html = on_a_small_stack("\n\n".join(f"$x{run}x$" for run in runs))
+    assert html.count("<math>") > len(runs) * 0.9
 
 
 def test_a_picture_is_a_link_so_that_a_reply_makes_the_browser_fetch_nothing():

@@ -4,6 +4,7 @@ HTML in the text stays text, and nothing here makes a browser fetch anything.
 """
 
 import re
+import string
 from collections.abc import Callable, Mapping, Sequence
 from html import escape
 from typing import Any, Final
@@ -18,8 +19,10 @@ from mdit_py_plugins.dollarmath import dollarmath_plugin
 from hornbook_kernel.step_protocol.citations import MARKER
 
 # The converter takes about 2 KB of the machine's stack for each level, and ends the process if it
-# runs out. Only a brace or a command opens a level, so counting them bounds it, given no macros.
+# runs out. With no macros, a level takes a character to open, and `(` or `∑_` will do. So every
+# character counts, except these few that open none.
 MOST_OPENERS: Final = 200
+FLAT: Final = frozenset(string.ascii_letters + string.digits + " \n})]+-=,.&")
 _MATHS: Final = LatexToMathML(max_expansions=0, fancy_error=False)
 
 _BRACKETED: Final = re.compile(r"\\\((.{1,1000}?)\\\)|\\\[(.{1,1000}?)\\\]", re.DOTALL)
@@ -71,7 +74,7 @@ def writable(text: str) -> str:
 
 def _formula(latex: str, options: Mapping[str, Any]) -> str:
     """A formula that cannot be drawn is shown as it was written."""
-    if latex.count("{") + latex.count("\\") <= MOST_OPENERS:
+    if sum(character not in FLAT for character in latex) <= MOST_OPENERS:
         try:
             return _MATHS.convert_with_local_state(latex, displaystyle=options["display_mode"])
         except LatexError:
