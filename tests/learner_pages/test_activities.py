@@ -157,6 +157,7 @@ def check(page, verdict, button="Check"):
 
 
 def test_every_type_of_question(page, served):
+    page.add_init_script("{ let next = 1; Math.random = () => (next /= 2); }")
     visit(page, served, "sampler/quiz")
     expect(page.locator(".prompt mfrac")).to_be_visible()
     press(page, "Check")
@@ -177,7 +178,9 @@ def test_every_type_of_question(page, served):
     page.get_by_label("2", exact=True).check()
     check(page, "Partly right")
     press(page, "Next question")
-    for animal in ("cat", "cat", "ant", "ant"):
+    # The server's order for this item happens to be the right one, and the page deals its own.
+    expect(page.locator("li.option .rich")).to_have_text(["whale", "cat", "ant"])
+    for animal in ("cat", "ant", "ant"):
         press(page, f"Move up: {animal}")
     check(page, "Right")
     page.evaluate("location.hash = '#quiz/fill'")

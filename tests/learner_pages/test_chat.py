@@ -19,6 +19,12 @@ DOT = (
     "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJ"
     "AAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg=="
 )
+HISTORY = """async () => {
+  await new Promise((resolve) => setTimeout(resolve, 100));
+  const body = JSON.stringify({ visitor: localStorage["viable-chat:visitor"] });
+  const headers = { "Content-Type": "application/json" };
+  return (await fetch(`${location.pathname}/history`, { method: "POST", headers, body })).text();
+}"""
 
 
 def visit(page, served, slug):
@@ -110,6 +116,26 @@ def test_trouble_is_explained_and_loses_no_message(page, served, model):
     press(page, "Try again")
     expect(page.locator(".turn .rich")).to_have_text(["What do you notice?", "Only once"])
     assert len(model.asked) == 3
+
+
+@pytest.mark.parametrize("address", ["chat/plain", "course/sampler/talk"])
+def test_a_reload_while_a_reply_is_awaited_loses_neither_message_nor_reply(
+    page, served, model, address
+):
+    page.goto(f"{served.origin}/{address}")
+    with held("Worth the wait") as reply:
+        model.replies.append(reply)
+        expect(say(page, "Slow one")).to_contain_text("Thinking")
+        page.reload()
+        expect(page.locator(".turn")).to_contain_text(["Slow one"])
+        expect(page.locator(".turn")).to_contain_text("has not come yet")
+    assert any("Worth the wait" in page.evaluate(HISTORY) for _ in range(50))
+    for _ in range(2):
+        page.reload()
+        expect(page.locator(".turn .rich")).to_have_text(["Worth the wait"])
+    ask(page, "Go on")
+    assert (page.locator(".turn").count(), len(model.asked)) == (2, 2)
+    assert "Worth the wait" in model.asked[-1]
 
 
 def test_a_citation_leads_to_its_source(page, served, model):

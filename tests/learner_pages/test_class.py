@@ -66,7 +66,6 @@ def lesson(shared, browser, tmp_path_factory):
     files = {name: shared / f"upstream/examples/{name}.json" for name in COURSES}
     packages = {name: json.loads(file.read_text("utf-8")) for name, file in files.items()}
     data_dir, faults = tmp_path_factory.mktemp("data"), []
-    # Two of the packages call their agent `coach`, and only the console renames one.
     *named, added = files.values()
     with school(named, data_dir=data_dir) as served:
         learner, teacher = (browser.new_page(viewport=LAPTOP) for _ in range(2))

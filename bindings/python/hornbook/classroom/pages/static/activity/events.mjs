@@ -8,7 +8,7 @@ const EVERY_MS = 10_000;
 const BATCH = 25;
 const MOST_IN_A_REQUEST = 100;
 const MOST_WAITING = 1000;
-// At three bytes a character, this and one more snapshot stay inside the 128 KiB that a request may be.
+// At three bytes a character, this and one more snapshot stay inside the size that a request may be.
 const BATCH_CHARS = 20_000;
 // A course that keeps the least is not even sent these.
 const OF_PROCESS = ["layout", "start", "progress", "snapshot", "rubric", "rubric_check"];

@@ -60,7 +60,7 @@ function assemble() {
     find("#no-panels").hidden = panels.length > 0;
     find("#desk").hidden = find("#onward").hidden = false;
     layout?.arrange({ isAllowed: hasAi, isAlone: !panels.length });
-    if (hasAi) await chat.open();
+    if (hasAi) await chat.open().then(() => chat.recover());
     events.flush();
   }
   return { load, settle };

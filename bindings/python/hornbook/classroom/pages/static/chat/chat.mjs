@@ -21,12 +21,14 @@ export class Chat {
   #replies = [];
   #wasStopped = false;
   #page;
+  #kept = shelf(settings.address);
+  #leftWaiting = this.#kept.get("awaited");
 
   /** The page may give `fields()` to go with a message, and hears of `replied(message)` and `refused(error)`. */
   constructor(page) {
     this.#page = page;
     const send = (message, source) => this.send(message, source);
-    this.composer = new Composer(shelf(settings.address), send, () => this.#underWay?.abort());
+    this.composer = new Composer(this.#kept, send, () => this.#underWay?.abort());
     this.suggest([]);
     onParting(() => {
       const after = this.#after();
@@ -43,6 +45,21 @@ export class Chat {
     if (this.#turns.length) this.#scroll.scrollTop = this.#scroll.scrollHeight;
   }
 
+  /** Puts back a message whose reply had not come when the page last closed. */
+  async recover() {
+    const awaited = this.#leftWaiting;
+    this.#leftWaiting = null;
+    const since = this.#turns.slice(this.#turns.findIndex(({ runId }) => runId === awaited?.after) + 1);
+    if (!awaited || since.some(({ message }) => message === awaited.message)) return;
+    this.#kept.set("awaited", awaited);
+    this.conversation ??= awaited.conversation;
+    const turn = this.#add(awaited.message);
+    const kept = await this.#keptReply(turn);
+    if (kept) return this.#deliver(turn, kept);
+    this.#following(turn, () => turn.end(new Refusal({ message: "The reply to this has not come yet." })));
+    turn.wasLost = true;
+  }
+
   /** For a chat that has just come into view. */
   reveal() {
     if (this.#turns.length) this.#scroll.scrollTop = this.#scroll.scrollHeight;
@@ -53,6 +70,7 @@ export class Chat {
   clear() {
     this.#underWay?.abort();
     [this.conversation, this.#turns, this.#reading] = [null, [], null];
+    this.#kept.set("awaited", null);
     find("#turns").replaceChildren();
     this.composer.enable();
   }
@@ -92,6 +110,7 @@ export class Chat {
     const [turn, { signal }] = [this.#add(message), (this.#underWay = new AbortController())];
     this.#reading = null;
     this.composer.showWaiting(true);
+    this.#await(message);
     turn.wait();
     this.#scroll.scrollTop = this.#scroll.scrollHeight;
     try {
@@ -100,6 +119,7 @@ export class Chat {
       this.#following(turn, () => turn.end(signal.aborted ? null : error));
       turn.wasLost = !signal.aborted && error.status === 0;
       if (signal.aborted || error.mayPass) return;
+      this.#kept.set("awaited", null);
       if (!this.composer.text) this.composer.put(message);
       this.#page.refused?.(error);
     } finally {
@@ -109,11 +129,16 @@ export class Chat {
     }
   }
 
+  #await(message, conversation = this.conversation) {
+    this.conversation = conversation;
+    this.#kept.set("awaited", { message, conversation, after: this.#turns.findLast(({ runId }) => runId)?.runId });
+  }
+
   async #follow(turn, fields, signal) {
     for await (const [event, data] of stream("messages", fields, signal)) {
       if (event === "run.completed") return data;
       if (event === "run.failed") throw new Refusal(data.error, data.status);
-      if (event === "run.started") this.conversation = data.conversation_id ?? this.conversation;
+      if (event === "run.started") this.#await(turn.message, data.conversation_id);
       if (event === "run.progress") turn.progress(data.stage);
       if (event === "run.delta") this.#following(turn, () => turn.grow(data));
       if (event === "run.reset") turn.grow({ html: "" });
@@ -124,6 +149,7 @@ export class Chat {
 
   #deliver(turn, answer) {
     this.conversation = answer.conversation_id;
+    this.#kept.set("awaited", null);
     this.#following(turn, () => this.#show(turn, answer, true));
     this.#reading = { turn, clocks: stopwatch() };
     this.#page.replied(this.#turns[0].message);

@@ -50,4 +50,5 @@ fill(
 // A chat that cannot be fetched now stays in the list, and the visitor can begin another.
 if (current()) await resume(chat, current()).catch(() => chat.clear());
 else chat.clear();
+await chat.recover();
 if (host) answerHost();

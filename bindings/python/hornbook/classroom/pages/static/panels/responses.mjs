@@ -25,8 +25,17 @@ function picking(type, legend) {
   };
 }
 
+const dealt = new WeakMap();
+
+/** The server's order is everyone's and can be the right one, which would solve it for a whole class. */
+function startingOrder(item) {
+  const ranked = item.choices.map(({ id }) => [Math.random(), id]).sort(([one], [other]) => one - other);
+  if (!dealt.has(item)) dealt.set(item, ranked);
+  return dealt.get(item).map(([, id]) => id);
+}
+
 function ordering(item, response) {
-  const ids = item.choices.map(({ id }) => id);
+  const ids = startingOrder(item);
   const order =
     Array.isArray(response) && [...response].sort().join() === [...ids].sort().join() ? [...response] : ids;
   const list = el("ol.options");
