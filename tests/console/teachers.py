@@ -1,6 +1,9 @@
 """A teacher and learners at a server. The teacher fills in the forms that the pages really hold."""
 
+import io
+import json
 import uuid
+import zipfile
 from pathlib import Path
 
 from bs4 import BeautifulSoup
@@ -95,8 +98,8 @@ class Learner:
         )
 
     def post(self, path, **body):
-        json = {"Accept": "application/json"}
-        return self._client.post(path, json={"visitor": self._visitor, **body}, headers=json)
+        accept = {"Accept": "application/json"}
+        return self._client.post(path, json={"visitor": self._visitor, **body}, headers=accept)
 
     def beg(self, times):
         """The scripted model gives in, and each first draft is sent back."""
@@ -107,3 +110,21 @@ class Learner:
         answer = self.post(f"{place}/messages", message=message, **more)
         assert answer.status_code == 200, answer.text
         return answer.json()["reply"]["text"]
+
+
+def fractions():
+    return json.loads((EXAMPLES / "fractions-practice.json").read_bytes())
+
+
+def downloaded(course):
+    return course.follow("Versions").follow("Download").response.content
+
+
+def document_of(course):
+    return json.loads(zipfile.ZipFile(io.BytesIO(downloaded(course))).read("package.viable.json"))
+
+
+def prompt_for(learner, model, place=PRACTICE):
+    model.requests.clear()
+    learner.say("Where do I start with the willow tree?", place)
+    return model.requests[0].messages[0]["content"]

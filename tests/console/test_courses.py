@@ -1,28 +1,17 @@
-import io
 import json
-import zipfile
 
 import pytest
 
-from tests.console.teachers import EXAMPLES, FRACTIONS, PRACTICE, Learner, Teacher
-
-
-def fractions():
-    return json.loads((EXAMPLES / "fractions-practice.json").read_bytes())
-
-
-def downloaded(course):
-    return course.follow("Versions").follow("Download").response.content
-
-
-def document_of(course):
-    return json.loads(zipfile.ZipFile(io.BytesIO(downloaded(course))).read("package.viable.json"))
-
-
-def prompt_for(learner, model, place=PRACTICE):
-    model.requests.clear()
-    learner.say("Where do I start with the willow tree?", place)
-    return model.requests[0].messages[0]["content"]
+from tests.console.teachers import (
+    EXAMPLES,
+    FRACTIONS,
+    Learner,
+    Teacher,
+    document_of,
+    downloaded,
+    fractions,
+    prompt_for,
+)
 
 
 def test_every_example_can_be_added_and_every_page_of_it_shown(teacher):
@@ -247,72 +236,3 @@ def test_an_agents_own_file_can_be_given_a_chat_page(start, tmp_path):
     assert teacher.client.get("/chat/solo").status_code == 200
     assert json.loads(downloaded(chats))["chat_page"]["status"] == "active"
     assert "Only a course package" in chats.follow("Knowledge").text
-
-
-def test_an_agent_that_had_no_knowledge_searches_the_first_files(on_either, model):
-    course = on_either.add()
-    before = prompt_for(Learner(on_either.client), model)
-    notes = ("Notizen ü.txt", "Start with the willow tree by the café’s door.".encode("cp1252"))
-    page = course.follow("Knowledge").submit("add", files=[notes])
-    assert "Fractions coach searches these" in page.text
-    after = prompt_for(Learner(on_either.client), model)
-    assert "Start with the willow tree by the café’s door." in after
-    assert all(paragraph in after for paragraph in before.split("\n\n"))
-
-    page = page.submit(
-        "add",
-        files=[("Notizen ü.txt", "Start with the oaks that stand by the gate.".encode("utf-16"))],
-    )
-    assert page.texts(".lines bdi") == ["Notizen ü.txt"]
-    assert on_either.at(f"{page.path}?search=oaks").texts("#found .said") == [
-        "Start with the oaks that stand by the gate."
-    ]
-    page.submit("remove")
-    assert "oaks" not in prompt_for(Learner(on_either.client), model)
-    course.follow("Versions").submit("restore", number="2")
-    assert "café’s door" in prompt_for(Learner(on_either.client), model)
-
-
-def test_a_pdf_is_searched_by_its_words(teacher):
-    pdf = (EXAMPLES / "files/where-a-tree-comes-from.pdf").read_bytes()
-    page = (
-        teacher.add("research-desk.json").follow("Knowledge").submit("add", files=[("t.PDF", pdf)])
-    )
-    assert teacher.at(f"{page.path}?search=willow").texts("#found h3")[0] == "t.PDF"
-
-
-def test_a_file_that_a_reading_shows_stays_when_it_is_no_longer_searched(teacher):
-    course = teacher.add("tree-reading.json")
-    assert "It has no files" in course.follow("Knowledge").submit("remove").text
-    assert [file["ref"] for file in document_of(course)["files"]] == ["reading"]
-
-
-@pytest.mark.parametrize(
-    ("name", "content", "cause"),
-    [
-        ("a.docx", b"PK", "not of a kind"),
-        ("a.txt", b" \n", "holds no text"),
-        ("a.txt", b"\x89PNG\0\0", "holds no text"),
-        ("a.pdf", b"%PDF-1.4", "damaged"),
-    ],
-)
-def test_one_unreadable_file_stops_the_whole_upload(teacher, name, content, cause):
-    page = teacher.add().follow("Knowledge")
-    refused = page.submit("add", files=[("good.md", b"Words."), (name, content)])
-    assert refused.told.startswith(name)
-    assert cause in refused.told
-    assert "good.md" not in refused.text
-
-
-def test_every_examples_agent_can_be_given_knowledge(teacher):
-    for example in ("argument-writing.json", "density-lab.json", "english-speaking.json"):
-        page = teacher.add(example).follow("Knowledge").submit("add", files=[("a.md", b"Words.")])
-        assert page.texts(".status.pass")[0].endswith("searches these"), example
-
-
-def test_a_package_that_gave_way_to_a_file_is_shown_and_can_be_removed(teacher, start):
-    teacher.add()
-    with pytest.warns(UserWarning, match="is not served"):
-        home = Teacher(start(EXAMPLES / "fractions-practice.json")).at("/console")
-    assert "Not served" in home.text
-    assert "Not served" not in home.submit("remove").text

@@ -21,7 +21,7 @@ def test_no_page_or_change_is_open_to_someone_who_has_not_signed_in(start):
     client = start(EXAMPLES / "fractions-practice.json")
     about = {"package": "file-fractions-practice", "activity": "exit-ticket", "agent": "coach"}
     routes = teacher_routes(None) + console_routes(None)
-    paths = [route.path.format(**about, learner="lrn_1", number=1) for route in routes]
+    paths = [route.path.format(**about, learner="lrn_1", number=1, id="a") for route in routes]
     assert len(paths) > 15
     for path in paths:
         assert code_of(client.get(path)) == (401, "sign_in_required")

@@ -129,6 +129,30 @@ def test_an_added_package_gives_way_to_a_file_with_its_address(start):
     assert len(start().shelf.packages) == 1
 
 
+def test_a_fault_in_reading_one_stored_package_spares_the_rest(start):
+    library = start()
+    broken, sound = add(library).id, add(library, EXAMPLES / "density-lab.json").id
+
+    def check(shelf):
+        if shelf.packages[0].id == broken:
+            raise KeyError("a field that a later release expects")
+
+    later = Library([], Settings(), library.store, library.warnings.append, check)
+    assert [served.id for served in later.shelf.packages] == [sound]
+    assert "cannot read it (KeyError)" in library.warnings[-1]
+    assert change(later, sound, setting(title="Edited")).version == 2
+    assert len(start().shelf.packages) == 2
+
+
+def test_a_named_files_own_fault_stops_the_start_even_if_it_has_edits(start, tmp_path):
+    file = tmp_path / "course.json"
+    shutil.copy(FRACTIONS, file)
+    change(start(file), "file-course", setting(title="Edited"))
+    file.write_text(FRACTIONS.read_text("utf-8").replace('"vetting"', '"retired"'), "utf-8")
+    with pytest.raises(HornbookError, match="retired"):
+        start(file)
+
+
 def test_old_versions_go_with_the_files_that_only_they_held(start, monkeypatch):
     monkeypatch.setattr(stored, "VERSIONS_KEPT", 2)
     library = start()

@@ -7,18 +7,13 @@ from typing import Final
 
 from starlette.responses import Response
 
-from hornbook._files import in_file, unreadable
-from hornbook._packages import Package, open_package, package_of
-from hornbook.console.forms import Upload
+from hornbook._packages import Package, open_package
+from hornbook.console.package_files import MOST_UPLOAD_BYTES, uploaded_package
 from hornbook.console.screens import Done, Screen, see_other
 from hornbook.console.visits import Visit
 from hornbook.library.contents import FILES, carried
 from hornbook.store import attention
-from hornbook_kernel.errors import HornbookError, bad_request
 from hornbook_kernel.formats.kinds import PACKAGE_FORMAT
-from hornbook_kernel.limits import MIB
-
-MOST_UPLOAD_BYTES: Final = 51 * MIB
 
 
 async def _show(visit: Visit) -> Response:
@@ -42,27 +37,6 @@ async def add_package(visit: Visit, package: Package, name: str) -> Done:
     return Done(f"Added “{added.title}”.", visit.address_of(added))
 
 
-async def _remove_set_aside(visit: Visit) -> Done:
-    ids = [served.id for served, _ in visit.shelf.set_aside]
-    await visit.desk.library.remove(visit.form.choice("package", "The package", ids))
-    return Done("The package is removed.")
-
-
-def uploaded_package(upload: Upload) -> Package:
-    """It can name no file on the server."""
-
-    def not_sent(path: str) -> bytes:
-        cause = "The package needs this file. Upload a .viable.zip that holds both"
-        raise unreadable(path, cause)
-
-    if not upload.content:
-        raise bad_request(f"{upload.name} is empty.")
-    try:
-        return package_of(upload.content, not_sent)
-    except HornbookError as error:
-        raise in_file(upload.name, error) from None
-
-
 @cache
 def _examples() -> dict[str, Package]:
     with as_file(files("hornbook") / "examples") as folder:
@@ -78,7 +52,7 @@ async def _without_slash(visit: Visit) -> Response:
     return see_other(f"{visit.root}/console")
 
 
-_ACTIONS: Final = {"example": _add_example, "upload": _add_upload, "remove": _remove_set_aside}
+_ACTIONS: Final = {"example": _add_example, "upload": _add_upload}
 SCREENS: Final = (
     Screen("/console", _show, _ACTIONS, MOST_UPLOAD_BYTES),
     Screen("/console/", _without_slash),

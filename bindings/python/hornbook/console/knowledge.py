@@ -6,8 +6,8 @@ from typing import Any, Final
 
 from starlette.responses import Response
 
-from hornbook.console.home import MOST_UPLOAD_BYTES
 from hornbook.console.knowledge_files import KnowledgeFile, read_knowledge_file
+from hornbook.console.package_files import MOST_UPLOAD_BYTES
 from hornbook.console.screens import PACKAGE, Done, Screen
 from hornbook.console.searching import bases_searched, connect
 from hornbook.console.visits import Visit

@@ -12,6 +12,7 @@ from hornbook.console import (
     learner_work,
     model,
     people,
+    set_aside,
     teacher,
     versions,
 )
@@ -29,6 +30,6 @@ def teacher_routes(desk: Desk) -> list[BaseRoute]:
 
 
 def console_routes(desk: Desk) -> list[BaseRoute]:
-    of_the_server = (home, model, assistants)
+    of_the_server = (home, model, assistants, set_aside)
     of_a_package = (courses, activities, people, learner_work, chat_pages, knowledge, versions)
     return [screen.route(desk) for part in of_the_server + of_a_package for screen in part.SCREENS]

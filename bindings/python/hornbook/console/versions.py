@@ -5,19 +5,16 @@ from typing import Final
 
 from starlette.responses import Response
 
-from hornbook.console.home import MOST_UPLOAD_BYTES, uploaded_package
 from hornbook.console.learner_work import forget
+from hornbook.console.package_files import MOST_UPLOAD_BYTES, download_version, uploaded_package
 from hornbook.console.screens import PACKAGE, Done, Screen
-from hornbook.console.visits import Visit, download
+from hornbook.console.visits import Visit
 from hornbook.library import contents
 from hornbook.library.admission import with_admission_of
 from hornbook.library.drafts import Draft, draft_of, imported
-from hornbook.library.shelf import ServedPackage
 from hornbook.store import closing, library
+from hornbook.store.library import Version
 from hornbook_kernel.errors import HornbookError, bad_request
-from hornbook_kernel.formats.kinds import PACKAGE_FORMAT
-
-_ALL_FILES: Final = (*contents.FILES, *contents.PAGES)
 
 
 async def _show(visit: Visit) -> Response:
@@ -26,26 +23,18 @@ async def _show(visit: Visit) -> Response:
 
 
 async def _download(visit: Visit) -> Response:
-    served = await _version(visit, visit.request.path_params["number"])
-    course = visit.course_of(visit.package)
-    stem = f"{course.course.code if course else served.agents[0].slug}-v{served.version}"
-    if served.document.get("format") != PACKAGE_FORMAT:
-        return download(f"{stem}.json", contents.json_bytes(served.document), "application/json")
-    return download(f"{stem}.viable.zip", await asyncio.to_thread(_zip, served), "application/zip")
-
-
-def _zip(served: ServedPackage) -> bytes:
-    files = contents.carried(served.package, _ALL_FILES)
-    return contents.zipped({contents.MANIFEST: contents.json_bytes(served.document), **files})
+    served, version = visit.package, await _version(visit, visit.request.path_params["number"])
+    course = visit.course_of(served)
+    stem = course.course.code if course else served.agents[0].slug
+    return await download_version(visit, served.id, version, stem)
 
 
 async def _restore(visit: Visit) -> Done:
     earlier = await _version(visit, visit.form.raw("number"))
     # A file that lay beside the package may have gone since.
-    await asyncio.to_thread(contents.carried, earlier.package, _ALL_FILES)
-    return await _put_in_place(
-        visit, draft_of(earlier.content), f"Restored version {earlier.version}."
-    )
+    package = visit.desk.library.opened(visit.package.id, earlier)
+    await asyncio.to_thread(contents.carried, package, contents.ALL_FILES)
+    return await _put_in_place(visit, draft_of(earlier), f"Restored version {earlier.number}.")
 
 
 async def _replace(visit: Visit) -> Done:
@@ -80,7 +69,7 @@ async def _remove(visit: Visit) -> Done:
     return Done("The package is removed.", f"{visit.root}/console")
 
 
-async def _version(visit: Visit, number: str) -> ServedPackage:
+async def _version(visit: Visit, number: str) -> Version:
     if not (number.isascii() and number.isdecimal() and len(number) < 10):
         raise HornbookError("version_not_found", "There is no such version.", 404)
     return await visit.desk.library.earlier(visit.package, int(number))

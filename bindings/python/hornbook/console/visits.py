@@ -12,6 +12,7 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, Response
 
 from hornbook.classroom.site import ServedActivity, ServedCourse, Site, site_of
+from hornbook.console.cautions import cautions
 from hornbook.console.desk import Desk
 from hornbook.console.forms import Form
 from hornbook.console.names import Roll, read_roll
@@ -94,6 +95,10 @@ class Visit:
         request = self.request
         key = request.path_params.get("activity", request.query_params.get("activity", ""))
         return self.site.activity(self.course.course.code, key)
+
+    @property
+    def cautions(self) -> list[str]:
+        return cautions(self.package, self.shelf, self.desk.settings)
 
     async def roll(self) -> Roll:
         return await self.desk.store.read(read_roll, self.course.course.code)

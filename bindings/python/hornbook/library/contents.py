@@ -21,6 +21,7 @@ from hornbook_kernel.values import Map, Value, as_map, as_text, export
 MANIFEST: Final = "package.viable.json"
 FILES: Final = ("files[].path", "files[].text_path")
 PAGES: Final = ("knowledge_bases[].websites[].snapshot[].path",)
+ALL_FILES: Final = (*FILES, *PAGES)
 
 _MOST_BYTES: Final = 256 * MIB
 _READABLE_FILE: Final = 0o100644

@@ -10,7 +10,7 @@ from hornbook._packages import Package
 from hornbook.library import contents
 from hornbook.library.admission import activities_by_key
 from hornbook.library.agents import agents_of, slug_of_file, unused
-from hornbook.library.shelf import ServedPackage, Shelf
+from hornbook.library.shelf import Shelf
 from hornbook.library.shelving import course_codes
 from hornbook.store.library import Version
 from hornbook.store.tables import now
@@ -21,7 +21,6 @@ from hornbook_kernel.formats.validation import validate
 from hornbook_kernel.teaching import normalise
 from hornbook_kernel.values import Map, Value, as_map, export
 
-_ALL_FILES: Final = (*contents.FILES, *contents.PAGES)
 _MOST_FAULTS_TOLD: Final = 10
 
 
@@ -48,7 +47,7 @@ def imported(package: Package, name: str) -> Draft:
         as_map(agent.get("profile")).pop("avatar_url", None)
         if page := as_map(agent.get("chat_page")):
             page["status"] = "paused"
-    return Draft(document, contents.carried(package, _ALL_FILES))
+    return Draft(document, contents.carried(package, contents.ALL_FILES))
 
 
 def next_version(draft: Draft, id: str, shelf: Shelf) -> tuple[Version, dict[str, bytes]]:
@@ -56,19 +55,20 @@ def next_version(draft: Draft, id: str, shelf: Shelf) -> tuple[Version, dict[str
     before = next((served for served in shelf.packages if served.id == id), None)
     document: Any = export(draft.document)
     refuse_new_faults(document, before.document if before else None)
-    held = [*shelf.packages, *(served for served, _ in shelf.set_aside)]
-    codes = course_codes(held)
+    codes = course_codes(shelf.packages) | {each.id: each.code for each in shelf.set_aside}
     own = codes.pop(id, None)
     if course := read_course(document, tuple(codes.values())):
         document["course"]["code"] = own or course.code
         for key, activity in activities_by_key(document).items():
             activity["key"] = key
     digests = {path: hashlib.sha256(data).hexdigest() for path, data in draft.files.items()}
-    named = {path.replace("\\", "/") for path in contents.paths(document, _ALL_FILES)}
+    named = {path.replace("\\", "/") for path in contents.paths(document, contents.ALL_FILES)}
     files = {path: sha for path, sha in (draft.stored | digests).items() if path in named}
-    slugs = {} if before and before.is_from_file else _slugs(document, before, held)
-    changed = _help_changed(before.content, document) if before else {}
-    version = Version(before.version + 1 if before else 1, document, files, slugs, changed)
+    held = {each.id: each.content for each in (*shelf.packages, *shelf.set_aside)}
+    last = held.get(id, Version(0, {}))
+    slugs = {} if before and before.is_from_file else _slugs(document, last, shelf)
+    changed = _help_changed(last, document) if before else last.help_changed
+    version = Version(last.number + 1, document, files, slugs, changed)
     return version, {digests[path]: draft.files[path] for path in named & digests.keys()}
 
 
@@ -98,14 +98,12 @@ def _help_levels(activity: Map) -> dict[str, Value]:
     return {whose: level for whose, own in settings.items() if (level := as_map(own).get("help"))}
 
 
-def _slugs(
-    document: Map, before: ServedPackage | None, held: list[ServedPackage]
-) -> dict[str, str]:
+def _slugs(document: Map, last: Version, shelf: Shelf) -> dict[str, str]:
     """The document keeps its own slugs, since its agents call each other by them."""
-    taken = {agent.slug for served in held for agent in served.agents}
-    had = {agent.ref: agent.slug for agent in before.agents} if before else {}
+    taken = {*shelf.agents, *(s for each in shelf.set_aside for s in each.content.slugs.values())}
     slugs: dict[str, str] = {}
     for agent in agents_of(Package(document, lambda _: b""), Path()):
-        slugs[agent.ref or ""] = slug = had.get(agent.ref) or unused(agent.slug, taken)
+        ref = agent.ref or ""
+        slugs[ref] = slug = last.slugs.get(ref) or unused(agent.slug, taken)
         taken.add(slug)
     return slugs

@@ -16,10 +16,10 @@ from hornbook.library.agents import load_files, warnings_at_start
 from hornbook.library.drafts import Draft, draft_of, imported, next_version
 from hornbook.library.endpoints import to_save
 from hornbook.library.shelf import ServedPackage, Shelf
-from hornbook.library.shelving import Shelver, with_package
+from hornbook.library.shelving import Check, Shelver, refuse_clash
 from hornbook.store import Store, library
-from hornbook.store.library import Kept, State
-from hornbook_kernel.errors import HornbookError, limit_exceeded
+from hornbook.store.library import Kept, State, Version
+from hornbook_kernel.errors import HornbookError, bad_request, limit_exceeded
 
 _FRESH_SECONDS: Final = 1
 _MOST_TRIES: Final = 5
@@ -35,13 +35,12 @@ class Library:
         settings: Settings,
         store: Store,
         warn: Callable[[str], None],
+        check: Check = lambda _: None,
     ) -> None:
         """Raises `HornbookError` if a file that is named cannot be served."""
-        self.check: Callable[[Shelf], object] = lambda _: None
-        """Raises `HornbookError` for a shelf that cannot be served, which refuses the change."""
         self._settings = settings
         self._store = store
-        self._shelver = Shelver(load_files(paths, warn), settings, store)
+        self._shelver = Shelver(load_files(paths, warn), settings, store, check)
         self._reading, self._changing = asyncio.Lock(), asyncio.Lock()
         state = store.run_now(library.state_unless, None)
         assert state is not None
@@ -53,8 +52,8 @@ class Library:
                     warn(f"{agent.slug}: {warning}")
             if not served.is_saved and served.version > 1:
                 warn(f"{served.file} has changed, and replaces what was edited in the console.")
-        for served, reason in self.shelf.set_aside:
-            warn(f"`{served.title}`, added in the console, is not served. {reason}")
+        for each in self.shelf.set_aside:
+            warn(f"`{each.title}`, as saved in the console, is not served. {each.reason}")
 
     async def now(self) -> Shelf:
         """Another replica's change shows within a second. With the store down, nothing changes."""
@@ -112,6 +111,16 @@ class Library:
 
         return (await self._commit(plan)).package(id)
 
+    async def mend(self, id: str, package: Package, name: str) -> ServedPackage:
+        """Serve this as the next version of an added package that is set aside."""
+
+        def plan(shelf: Shelf) -> _Write:
+            if shelf.aside(id).is_from_file:
+                raise bad_request("This package is a file on the server. Replace that instead.")
+            return self._saving(imported(package, name), id, f"Replaced with {name}.", shelf)
+
+        return (await self._commit(plan)).package(id)
+
     async def remove(self, id: str) -> None:
         """Its versions go too. A file that was named is then served as it is written."""
         await self._commit(lambda _: lambda db: library.remove(db, id))
@@ -126,19 +135,19 @@ class Library:
     async def clear_endpoint(self) -> None:
         await self._commit(lambda _: lambda db: library.save_endpoint(db, None))
 
-    async def earlier(self, served: ServedPackage, number: int) -> ServedPackage:
-        """The package as it was, to read."""
+    async def earlier(self, served: ServedPackage, number: int) -> Version:
         if number == served.version:
-            return served
-        version = await self._store.run(library.version, served.id, number)
-        return self._shelver.served(served.id, version)
+            return served.content
+        return await self._store.run(library.version, served.id, number)
+
+    def opened(self, id: str, version: Version) -> Package:
+        """A version's document and files, whether or not it can be served."""
+        return self._shelver.package(id, version)
 
     def _saving(self, draft: Draft, id: str, note: str, shelf: Shelf) -> _Write:
         version, contents = next_version(draft, id, shelf)
-        served = self._shelver.served(id, version)
-        for agent in served.agents:
-            warnings_at_start(agent, shelf.models)
-        self.check(with_package(shelf, served))
+        served = self._shelver.checked(id, version, shelf)
+        refuse_clash(served, shelf)
         kept = Kept(id, version, served.named.package.document if served.named else None)
         return lambda db: library.save(db, kept, note, contents)
 

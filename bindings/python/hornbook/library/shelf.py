@@ -48,12 +48,33 @@ class ServedPackage:
 
     @property
     def title(self) -> str:
-        document = self.document
-        titles = (as_map(document.get("course")).get("title"), *map(document.get, _TITLES))
-        return next(filter(None, map(as_text, titles)), self.name)
+        return _title(self.document) or self.name
 
 
-_TITLES = ("title", "name")
+@dataclass(frozen=True)
+class SetAside:
+    """A stored package that is not served. Nothing here relies on its document being valid."""
+
+    id: str
+    content: Version
+    reason: str
+    is_from_file: bool
+    is_at_fault: bool
+    """Otherwise it is sound, and another package has its address."""
+
+    @property
+    def title(self) -> str:
+        return _title(self.content.document) or self.id
+
+    @property
+    def code(self) -> str:
+        """Its course's, which every saved version has written in."""
+        return as_text(as_map(self.content.document.get("course")).get("code"))
+
+
+def _title(document: Map) -> str:
+    titles = (as_map(document.get("course")).get("title"), *map(document.get, ("title", "name")))
+    return next(filter(None, map(as_text, titles)), "")
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,8 +84,7 @@ class Shelf:
     models: Mapping[str, Any]
     shared: Services
     """What every package is served with, over its own services."""
-    set_aside: tuple[tuple[ServedPackage, str], ...] = ()
-    """Added packages that cannot be served, each with the reason."""
+    set_aside: tuple[SetAside, ...] = ()
 
     @cached_property
     def agents(self) -> dict[str, ServedAgent]:
@@ -84,4 +104,14 @@ class Shelf:
         for served in self.packages:
             if served.id == id:
                 return served
-        raise HornbookError("package_not_found", "There is no such package.", 404)
+        raise _not_found()
+
+    def aside(self, id: str) -> SetAside:
+        for each in self.set_aside:
+            if each.id == id:
+                return each
+        raise _not_found()
+
+
+def _not_found() -> HornbookError:
+    return HornbookError("package_not_found", "There is no such package.", 404)
