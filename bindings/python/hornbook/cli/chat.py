@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 import hornbook
-from hornbook.cli import options, results
+from hornbook.cli import json_files, options, results
 from hornbook.cli.printing import complain, say
 from hornbook.cli.turns import TurnOptions, with_options
 from hornbook_kernel.errors import bad_request
@@ -38,11 +38,11 @@ def chat(
     """
     from hornbook._agents import agent_start
 
-    keywords = turn.keywords(context=options.read_object(context))
+    keywords = turn.keywords(context=json_files.read_object(context))
     # A bad file is reported before anyone types, and a package's knowledge serves every turn.
     _, _, keywords["services"] = agent_start(turn.file, {"services": keywords["services"]})
     if kept and Path(kept).exists():
-        keywords["conversation"] = options.read_object(kept)
+        keywords["conversation"] = json_files.read_object(kept)
     failed = answered = False
     warned: list[RunWarning] = []
     for message in _messages():
@@ -62,7 +62,7 @@ def chat(
         answered = True
         keywords["conversation"] = result.conversation
         if kept:
-            options.write_json(kept, result.conversation)
+            json_files.write_json(kept, result.conversation)
     if failed:
         raise typer.Exit(1)
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 import hornbook
-from hornbook.cli import options, results
+from hornbook.cli import json_files, options, results
 from hornbook.cli.printing import complain, say, say_json
 
 if TYPE_CHECKING:
@@ -55,7 +55,7 @@ def check(
     Models are called at OPENAI_BASE_URL with OPENAI_API_KEY. Exits with 0 only if the reply,
     or a rewrite of it, passes.
     """
-    settings = options.read_teaching(teaching)
+    settings = json_files.read_teaching(teaching)
     result = hornbook.check_reply(
         reply,
         message=message,

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 import hornbook
-from hornbook.cli import options
+from hornbook.cli import json_files, options
 from hornbook.cli.printing import complain, say, say_json
 
 
@@ -40,7 +40,7 @@ def component(
     """
     from hornbook._components import component_result
 
-    fields = options.read_object(payload)
+    fields = json_files.read_object(payload)
     result = component_result(manifest, fields, None, {"timeout_seconds": timeout})
     if left_out := result["left_out"]:
         complain(f"Not sent, since the manifest does not receive it: {', '.join(left_out)}.")

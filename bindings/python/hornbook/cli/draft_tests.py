@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 import hornbook
-from hornbook.cli import options, results
+from hornbook.cli import json_files, options, results
 from hornbook.cli.printing import complain
 from hornbook.cli.test_cases import Count, Out, deliver_cases
 
@@ -22,7 +22,7 @@ def draft_tests(
 
     Read every draft before you run it. Exits with 1 if none is a valid case.
     """
-    teaching = options.read_teaching(file) or {}
+    teaching = json_files.read_teaching(file) or {}
     drafted = hornbook.draft_tests(
         teaching, model=model, count=count, section=section, timeout_seconds=timeout
     )

@@ -4,7 +4,7 @@ from typing import Annotated, Any, Final
 
 import typer
 
-from hornbook.cli import options
+from hornbook.cli import json_files, options
 from hornbook.cli.printing import complain, say, say_json
 from hornbook.cli.settings_files import settings_in
 from hornbook_kernel.errors import bad_request
@@ -76,7 +76,7 @@ def _add(picked: list[dict[str, Any]], out: str | None, as_json: bool) -> None:
             f"{MOST_MISCONCEPTIONS} at most. Nothing was changed."
         )
     if out is not None:
-        options.write_json(out, settings | {"misconceptions": listed})
+        json_files.write_json(out, settings | {"misconceptions": listed})
     if out is None or as_json:
         say_json({"misconceptions": listed})
     else:

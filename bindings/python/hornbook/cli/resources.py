@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Final
 
 import typer
 
-from hornbook.cli import fetching, options
+from hornbook.cli import fetching, json_files, options
 from hornbook.cli.printing import complain, say, say_json
 from hornbook.cli.results import counted
 from hornbook.cli.settings_files import settings_in, spare_settings
@@ -201,5 +201,5 @@ def _deliver(document: Mapping[str, Any], out: str | None) -> None:
     if out is None:
         say_json(document)
     else:
-        options.write_json(out, document)
+        json_files.write_json(out, document)
         complain(f"Wrote {out}.")

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 import typer
 
 import hornbook
-from hornbook.cli import options, results
+from hornbook.cli import json_files, options, results
 from hornbook.cli.turns import TurnOptions, with_options
 from hornbook_kernel.errors import bad_request
 
@@ -36,7 +36,7 @@ def run(
     """
     if label is not None and not as_json:
         raise bad_request("--label goes into the run's JSON, so it needs --json.")
-    keywords = turn.keywords(context=options.read_object(context), record=bool(record))
+    keywords = turn.keywords(context=json_files.read_object(context), record=bool(record))
     try:
         result = hornbook.run_agent(turn.file, message, **keywords)
     except hornbook.RunError as error:
@@ -50,4 +50,4 @@ def run(
 
 def _save(file: str | None, journal: dict[str, Any] | None) -> None:
     if file:
-        options.write_json(file, journal)
+        json_files.write_json(file, journal)

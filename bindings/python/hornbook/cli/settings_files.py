@@ -4,7 +4,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from hornbook.cli import options
+from hornbook.cli import json_files
 from hornbook_kernel.errors import HornbookError, bad_request
 
 
@@ -12,7 +12,7 @@ def settings_in(file: str | None) -> dict[str, Any]:
     """The teaching settings that an --out already holds. Any other document is refused."""
     from hornbook_kernel.formats.kinds import recognise
 
-    settings = (options.read_object(file) or {}) if file and Path(file).is_file() else {}
+    settings = (json_files.read_object(file) or {}) if file and Path(file).is_file() else {}
     if recognise(settings) != "teaching" or settings.keys() & {"format", "nodes", "teaching"}:
         raise bad_request(f"{file}: This is not a file of teaching settings. Name another --out.")
     return settings

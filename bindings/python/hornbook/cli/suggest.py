@@ -6,7 +6,7 @@ from typing import Annotated, Any
 import typer
 
 import hornbook
-from hornbook.cli import options, results
+from hornbook.cli import json_files, options, results
 from hornbook.cli.printing import complain, say, say_json
 
 
@@ -25,7 +25,7 @@ def suggest(
     """
     from hornbook._classes import read_class
 
-    found = read_class(paths, options.read_teaching(teaching), complain)
+    found = read_class(paths, json_files.read_teaching(teaching), complain)
     suggestions = hornbook.suggest_changes(
         teaching=found.teaching,
         runs=found.runs,

@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 import typer
 
-from hornbook.cli import options
+from hornbook.cli import json_files
 from hornbook.cli.printing import say_json
 
 Count = Annotated[int, typer.Option("--count", metavar="N", min=1, max=25, help="How many cases.")]
@@ -23,4 +23,4 @@ def deliver_cases(cases: list[Any], out: str | None, when_none: str) -> None:
     if out is None:
         say_json(file)
     else:
-        options.write_json(out, file)
+        json_files.write_json(out, file)

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 import hornbook
-from hornbook.cli import options, results
+from hornbook.cli import json_files, options, results
 from hornbook.cli.printing import complain
 from hornbook.cli.test_cases import Count, Out, deliver_cases
 
@@ -24,7 +24,7 @@ def make_tests(
     """
     from hornbook._classes import read_class
 
-    found = read_class(paths, options.read_teaching(teaching), complain, out)
+    found = read_class(paths, json_files.read_teaching(teaching), complain, out)
     made = hornbook.cases_from_records(found.records, teaching=found.teaching, count=count)
     deliver_cases(
         made["cases"],

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Final
 
 import typer
 
-from hornbook.cli import options
+from hornbook.cli import json_files, options
 from hornbook.cli.fetching import Fetcher
 from hornbook_kernel.errors import bad_request
 
@@ -49,7 +49,7 @@ class ModelOptions:
     accept_license: options.AcceptLicense = False
 
     def model_plan(self) -> dict[str, Any]:
-        plan = options.read_object(self.models) or {}
+        plan = json_files.read_object(self.models) or {}
         roles = {
             "reply": self.model,
             "reviewer": self.reviewer_model,
@@ -130,7 +130,7 @@ class TurnOptions(ServiceOptions):
         """For `run_agent` or `run_agent_tests`. Every file that an option names is read now."""
         return {
             "agent": self.agent,
-            "teaching": False if self.no_teaching else options.read_teaching(self.teaching),
+            "teaching": False if self.no_teaching else json_files.read_teaching(self.teaching),
             "section": self.section,
             "models": self.model_plan(),
             "learner": self.learner,

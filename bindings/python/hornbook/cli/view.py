@@ -5,7 +5,7 @@ from typing import Annotated, Any
 import typer
 
 import hornbook
-from hornbook.cli import options
+from hornbook.cli import json_files, options
 from hornbook.cli.printing import complain, say
 
 
@@ -30,7 +30,7 @@ def view(
     from hornbook._classes import read_class
     from hornbook._files import write_atomically
 
-    found = read_class(paths, options.read_teaching(teaching), complain, out)
+    found = read_class(paths, json_files.read_teaching(teaching), complain, out)
     evidence: dict[str, Any] = {
         "teaching": found.teaching,
         "records": found.records,

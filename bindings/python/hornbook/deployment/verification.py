@@ -1,6 +1,5 @@
 """Checking a running server from outside, as a caller would meet it."""
 
-import asyncio
 import html
 import re
 from contextlib import suppress
@@ -10,16 +9,11 @@ from urllib.parse import quote
 
 import httpx
 
-from hornbook.services.web import read_body
+from hornbook.deployment.probes import Answer, ask, shortened
 from hornbook_kernel.addresses import Url, UrlError, read_url
-from hornbook_kernel.errors import HornbookError, bad_request
-from hornbook_kernel.limits import MIB
-from hornbook_kernel.values import Map, as_list, as_map, as_text, cut, export, parse_json
+from hornbook_kernel.errors import bad_request
+from hornbook_kernel.values import Map, as_list, as_map, as_text, export
 
-_SECONDS: Final = 15
-_TURN_SECONDS: Final = 300
-_MOST_BYTES: Final = 16 * MIB
-_LONGEST_QUOTED: Final = 300
 _LOCAL_HOSTS: Final = ("localhost", "127.0.0.1", "[::1]")
 _POLICY: Final = ("script-src", "connect-src", "frame-src", "img-src")
 _SET_TOKEN: Final = "Set VIABLE_ENGINE_TOKEN on the server to a long random text, and restart it."
@@ -33,15 +27,6 @@ class _Check:
     status: Status
     detail: str
     fix: str | None = None
-
-
-@dataclass(frozen=True, slots=True)
-class _Answer:
-    status: int | None
-    """None when no whole answer came."""
-    body: Map
-    told: str
-    """What happened, as a sentence."""
 
 
 async def verify(
@@ -115,7 +100,7 @@ class _Visit:
         fix = "Check the address, and that the server has started."
         return self._add("health", "fail", f"/health did not say ok. {answer.told}", fix)
 
-    def _token(self, answer: _Answer) -> bool:
+    def _token(self, answer: Answer) -> bool:
         """Whether there is any use in going on."""
         if answer.status == 401:
             self._add("token", "pass", "The API refuses a caller with no token.")
@@ -189,7 +174,7 @@ class _Visit:
         models = [model for step in steps if (model := as_text(as_map(step).get("model")))]
         if reply and models:
             used = ", ".join(dict.fromkeys(models))
-            self._add("turn", "pass", f"{slug} replied, using {used}: {_shortened(reply)}")
+            self._add("turn", "pass", f"{slug} replied, using {used}: {shortened(reply)}")
         else:
             detail = "The turn called no model." if reply else "The reply has no text."
             self._add("turn", "warn", detail, "Try another message with --input.")
@@ -201,29 +186,9 @@ class _Visit:
 
     async def _ask(
         self, path: str, headers: dict[str, str] | None = None, posted: Map | None = None
-    ) -> _Answer:
-        method, seconds = ("GET", _SECONDS) if posted is None else ("POST", _TURN_SECONDS)
-        headers = {"Accept-Encoding": "identity", **(headers or {})}
-        try:
-            async with (
-                asyncio.timeout(seconds),
-                self._client.stream(method, self.base + path, headers=headers, json=posted) as got,
-            ):
-                content = await read_body(got, _MOST_BYTES)
-        except TimeoutError:
-            return _Answer(None, {}, f"No answer came within {seconds} seconds.")
-        except (httpx.HTTPError, httpx.InvalidURL, HornbookError) as error:
-            return _Answer(None, {}, f"No answer came: {str(error) or type(error).__name__}")
-        body: Map = {}
-        with suppress(HornbookError):
-            body = as_map(parse_json(content))
-        reason = _shortened(as_text(as_map(body.get("error")).get("message")))
-        return _Answer(got.status_code, body, f"The status was {got.status_code}. {reason}".strip())
+    ) -> Answer:
+        return await ask(self._client, self.base + path, headers, posted)
 
 
 def _segment(slug: str) -> str:
     return quote(slug, safe="", errors="replace")
-
-
-def _shortened(text: str) -> str:
-    return cut(" ".join(text.split()), _LONGEST_QUOTED)

@@ -12,9 +12,10 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from hornbook.gateway import routes
 from hornbook.gateway.access import admit
-from hornbook.gateway.completions import REPORT_HEADERS, complete
+from hornbook.gateway.backends import Backends
+from hornbook.gateway.completions import complete
 from hornbook.gateway.events import events
-from hornbook.gateway.parts import Parts
+from hornbook.gateway.headers import REPORT_HEADERS
 from hornbook.gateway.settings import Settings
 from hornbook.gateway.teacher import teacher
 from hornbook.gateway.visits import Visit
@@ -25,7 +26,7 @@ from hornbook.hosting.responses import json_response
 from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.values import Map
 
-_Handler: TypeAlias = Callable[[Parts, Visit], Coroutine[None, None, None]]
+_Handler: TypeAlias = Callable[[Backends, Visit], Coroutine[None, None, None]]
 
 _ROUTES: Final[dict[str, _Handler]] = {
     "POST /v1/chat/completions": complete,
@@ -42,8 +43,8 @@ _ROUTES: Final[dict[str, _Handler]] = {
 
 def create_app(settings: Settings) -> ASGIApp:
     """Raises `provider_error` for an address or a key that could never be used."""
-    parts = Parts(settings)
-    app = Router(default=_Gateway(parts), lifespan=parts.running)
+    backends = Backends(settings)
+    app = Router(default=_Gateway(backends), lifespan=backends.running)
     if not settings.cors:
         return app
     return CORSMiddleware(
@@ -56,9 +57,9 @@ def create_app(settings: Settings) -> ASGIApp:
 
 
 class _Gateway:
-    def __init__(self, parts: Parts) -> None:
-        self._parts = parts
-        self._settings = parts.settings
+    def __init__(self, backends: Backends) -> None:
+        self._backends = backends
+        self._settings = backends.settings
         self._calls = 0
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -78,7 +79,7 @@ class _Gateway:
 
     async def _serve(self, handler: _Handler, visit: Visit) -> None:
         if handler in (routes.health, routes.responses):
-            return await handler(self._parts, visit)
+            return await handler(self._backends, visit)
         if self._calls >= self._settings.most_calls:
             raise HornbookError("too_many_calls", "The gateway is full. Try again shortly.", 429)
         self._calls += 1
@@ -86,7 +87,7 @@ class _Gateway:
             if visit.request.method == "POST":
                 most = self._settings.most_body_bytes
                 visit.body = await read_object(visit.request, most, "request_too_large")
-            return await _unless_left(handler(self._parts, visit), visit.request)
+            return await _unless_left(handler(self._backends, visit), visit.request)
         finally:
             self._calls -= 1
 
@@ -96,7 +97,7 @@ class _Gateway:
         if error.status == 401:
             kind, scheme = "authentication_error", "Basic" if path == "/teacher" else "Bearer"
             headers["WWW-Authenticate"] = f'{scheme} realm="viable-harness"'
-        message = self._parts.upstream.address.mask(error.message)
+        message = self._backends.upstream.address.mask(error.message)
         body: Map = {"error": {"message": message, "type": kind, "param": None, "code": error.code}}
         if visit.is_streaming:
             # The blank line ends any event that upstream left unfinished.

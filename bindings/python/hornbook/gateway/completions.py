@@ -3,14 +3,13 @@
 import asyncio
 import re
 import secrets
-from collections.abc import Mapping
 from typing import Final
-from urllib.parse import quote
 
 from starlette.responses import Response
 
 from hornbook.gateway import events
-from hornbook.gateway.parts import Parts
+from hornbook.gateway.backends import Backends
+from hornbook.gateway.headers import REPORT_HEADERS, flat_report, response_headers
 from hornbook.gateway.upstream import Answer, json_in
 from hornbook.gateway.visits import Visit
 from hornbook.hosting.log import log_line
@@ -26,39 +25,34 @@ from hornbook_kernel.gateway.calls import read_call
 from hornbook_kernel.gateway.delivery import Delivery
 from hornbook_kernel.gateway.records import Answered, record_of, run_of
 from hornbook_kernel.gateway.streams import chunks
-from hornbook_kernel.values import Map, as_map, export, iso_time, json_text, to_text
+from hornbook_kernel.values import Map, as_map, export, iso_time, json_text
 
 _CALLER_LEFT: Final = 499
-REPORT_HEADERS: Final = {
-    name: f"X-Viable-{name.title().replace('_', '-')}"
-    for name in (
-        *("run", "outcome", "delivered", "why", "rounds"),
-        *("added_ms", "added_tokens", "reviewer", "activity", "warning"),
-    )
-}
 
 
-async def complete(parts: Parts, visit: Visit) -> None:
-    completing = _Completing(parts, visit)
+async def complete(backends: Backends, visit: Visit) -> None:
+    completing = _Completing(backends, visit)
     await (completing.relay() if completing.call.why_relayed else completing.hold())
 
 
 class _Completing:
-    def __init__(self, parts: Parts, visit: Visit) -> None:
-        self._parts = parts
+    def __init__(self, backends: Backends, visit: Visit) -> None:
+        self._backends = backends
         self._visit = visit
         activity, user = visit.activity(required=True), visit.body.get("user")
         self._activity_id = visit.pseudonym("activity")
         self._learner = visit.pseudonym("learner") or (user if is_pseudonym(user) else None)
         self._conversation = visit.pseudonym("conversation")
-        self.call = read_call(visit.body, activity, visit.section, parts.settings.policy)
+        self.call = read_call(visit.body, activity, visit.section, backends.settings.policy)
         self._run = f"{re.sub('[-:.]', '', iso_time(visit.at))}-{secrets.token_hex(4)}"
         self._upstream_ms = 0
         self._added_ms = 0
         self._first_output_ms: int | None = None
 
     async def relay(self) -> None:
-        async with self._parts.ask("/chat/completions", self.call.upstream, self._visit) as answer:
+        async with self._backends.ask(
+            "/chat/completions", self.call.upstream, self._visit
+        ) as answer:
             if answer.is_success and "event-stream" in answer.headers.get("content-type", ""):
                 return await self._relay_stream(answer)
             content = await self._read(answer)
@@ -71,7 +65,7 @@ class _Completing:
     async def hold(self) -> None:
         """A stream that is kept waiting begins without its report, so that no proxy drops it."""
         holding = asyncio.create_task(self._held())
-        patience = self._parts.settings.keep_alive_seconds if self.call.wants_stream else None
+        patience = self._backends.settings.keep_alive_seconds if self.call.wants_stream else None
         try:
             while not (await asyncio.wait([holding], timeout=patience))[0]:
                 if not self._visit.is_streaming:
@@ -95,12 +89,14 @@ class _Completing:
         if not self.call.wants_stream:
             return await self._send(completion, report, answer)
         if not self._visit.is_streaming:
-            await self._visit.begin_stream(_headers(answer, report, "text/event-stream"))
+            await self._visit.begin_stream(response_headers(answer, report, "text/event-stream"))
         stream = events.events(chunks(self.call, completion, report, self._visit.at))
         return await self._visit.write(stream + events.DONE, last=True)
 
     async def _held(self) -> tuple[Answer, bytes, tuple[drafts.Draft, Delivery] | None]:
-        async with self._parts.ask("/chat/completions", self.call.upstream, self._visit) as answer:
+        async with self._backends.ask(
+            "/chat/completions", self.call.upstream, self._visit
+        ) as answer:
             content = await self._read(answer)
         said = json_in(content)
         if not answer.is_success and not drafts.shows_distress(said):
@@ -112,7 +108,7 @@ class _Completing:
 
     async def _check(self, asked: Map) -> Map:
         try:
-            check = await self._parts.check(asked, self._visit)
+            check = await self._backends.check(asked, self._visit)
         except HornbookError as error:
             log_line(code="check_failed", reason=error.code)
             check = decision.FAILED_CHECK
@@ -127,7 +123,7 @@ class _Completing:
     async def _relay_stream(self, answer: Answer) -> None:
         why, seen = self.call.why_relayed, bytearray()
         report = self._report(decision.unchecked(why))
-        await self._visit.begin_stream(_headers(answer, report, "text/event-stream"))
+        await self._visit.begin_stream(response_headers(answer, report, "text/event-stream"))
         try:
             async for block in answer.blocks():
                 if not seen:
@@ -141,16 +137,16 @@ class _Completing:
         await self._visit.write(b"", last=True)
 
     async def _refused(self, answer: Answer, content: bytes) -> None:
-        content = self._parts.upstream.masked(content)
+        content = self._backends.upstream.masked(content)
         report = self._report(decision.unchecked("upstream_error"))
         self._log(answer.status, report)
         if self._visit.is_streaming:
             reason = reason_of(error_in(json_in(content)) or "no reason given")
             raise provider_error(f"Upstream answered HTTP {answer.status}: {reason}")
-        await self._visit.answer(Response(content, answer.status, _headers(answer, report)))
+        await self._visit.answer(Response(content, answer.status, response_headers(answer, report)))
 
     async def _send(self, completion: Map, report: Map, answer: Answer) -> None:
-        headers = _headers(answer, report, "application/json")
+        headers = response_headers(answer, report, "application/json")
         await self._visit.answer(
             json_response(export(completion | {"viable": report}), 200, headers)
         )
@@ -161,7 +157,7 @@ class _Completing:
         self._log(200, report, usage)
         if delivery.outcome == "attention":
             log_line(code="attention", run=self._run, activity=self._activity_id)
-        if self._parts.keeper:
+        if self._backends.keeper:
             answered = Answered(
                 call=self.call,
                 delivery=delivery,
@@ -171,14 +167,14 @@ class _Completing:
                 upstream_ms=self._upstream_ms,
                 first_output_ms=self._first_output_ms or self._visit.elapsed_ms,
             )
-            self._parts.keeper.keep(self._evidence(answered))
+            self._backends.keeper.keep(self._evidence(answered))
         return report
 
     def _evidence(self, answered: Answered) -> list[Evidence]:
         about = (self._activity_id, self._learner, answered.at)
         items = [Evidence("run", *about, export(run_of(answered, self._learner)))]
         if self._learner:
-            secret = self._parts.settings.password
+            secret = self._backends.settings.password
             record = record_of(answered, self._learner, self._conversation, secret)
             items.append(Evidence("record", *about, export(record)))
         return items
@@ -193,22 +189,8 @@ class _Completing:
         if usage and usage.total:
             line["tokens"] = usage.to_json()
         if not self.call.why_relayed:
-            flat = _flat(report)
+            flat = flat_report(report)
             line |= {
                 name: flat[name] for name in ("delivered", "rounds", "added_ms", "added_tokens")
             }
         log_line(**line)
-
-
-def _flat(report: Map) -> Map:
-    return report | {"added_tokens": as_map(report["added_tokens"]).get("total")}
-
-
-def _headers(answer: Answer, report: Map, content_type: str | None = None) -> Mapping[str, str]:
-    flat = _flat(report)
-    told = {
-        header: quote(to_text(flat[name]), safe="/:@+")
-        for name, header in REPORT_HEADERS.items()
-        if flat.get(name) is not None
-    }
-    return answer.headers | told | ({"content-type": content_type} if content_type else {})

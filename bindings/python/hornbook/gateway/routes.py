@@ -7,7 +7,7 @@ from urllib.parse import quote
 from starlette.responses import Response
 
 from hornbook._documents import teaching_instructions
-from hornbook.gateway.parts import Parts
+from hornbook.gateway.backends import Backends
 from hornbook.gateway.visits import Visit
 from hornbook.hosting.responses import json_response
 from hornbook.misconceptions import find_misconceptions
@@ -22,25 +22,25 @@ _CHECK_RESULT: Final = (
 )
 
 
-async def health(parts: Parts, visit: Visit) -> None:
-    checks, records = parts.settings.policy.reviewer is not None, parts.keeper is not None
+async def health(backends: Backends, visit: Visit) -> None:
+    checks, records = backends.settings.policy.reviewer is not None, backends.keeper is not None
     await visit.answer(json_response({"status": "ok", "checks": checks, "records": records}))
 
 
-async def models(parts: Parts, visit: Visit) -> None:
+async def models(backends: Backends, visit: Visit) -> None:
     path = visit.request.scope["path"].removeprefix("/v1").rstrip("/")
-    await _relay(parts, visit, quote(path, safe="/:"), None)
+    await _relay(backends, visit, quote(path, safe="/:"), None)
 
 
-async def embeddings(parts: Parts, visit: Visit) -> None:
-    await _relay(parts, visit, "/embeddings", anonymous(visit.body))
+async def embeddings(backends: Backends, visit: Visit) -> None:
+    await _relay(backends, visit, "/embeddings", anonymous(visit.body))
 
 
-async def check(parts: Parts, visit: Visit) -> None:
+async def check(backends: Backends, visit: Visit) -> None:
     activity = visit.activity(required=False)
-    asked = asked_check(visit.body, activity, visit.section, parts.settings.policy)
+    asked = asked_check(visit.body, activity, visit.section, backends.settings.policy)
     try:
-        result = await parts.check(asked, visit)
+        result = await backends.check(asked, visit)
     except HornbookError as error:
         if error.status < 500:
             raise HornbookError("invalid_check", error.message, 400) from None
@@ -48,7 +48,7 @@ async def check(parts: Parts, visit: Visit) -> None:
     await visit.answer(json_response({name: result[name] for name in _CHECK_RESULT}))
 
 
-async def instructions(parts: Parts, visit: Visit) -> None:
+async def instructions(backends: Backends, visit: Visit) -> None:
     own, given = visit.activity(required=False).teaching, visit.body.get("teaching")
     settings = own if given is None else given
     if not isinstance(settings, dict):
@@ -58,19 +58,19 @@ async def instructions(parts: Parts, visit: Visit) -> None:
     await visit.answer(json_response(teaching_instructions(settings, section)))
 
 
-async def misconceptions(parts: Parts, visit: Visit) -> None:
+async def misconceptions(backends: Backends, visit: Visit) -> None:
     found = await asyncio.to_thread(find_misconceptions, as_text(visit.body.get("text")))
     await visit.answer(json_response(found))
 
 
-async def responses(parts: Parts, visit: Visit) -> None:
+async def responses(backends: Backends, visit: Visit) -> None:
     message = "Replies from /v1/responses would go unchecked. Use /v1/chat/completions."
     raise HornbookError("unsupported_endpoint", message, 404)
 
 
-async def _relay(parts: Parts, visit: Visit, path: str, body: Map | None) -> None:
-    async with parts.ask(path, body, visit) as answer:
+async def _relay(backends: Backends, visit: Visit, path: str, body: Map | None) -> None:
+    async with backends.ask(path, body, visit) as answer:
         content = await answer.read()
     if not answer.is_success:
-        content = parts.upstream.masked(content)
+        content = backends.upstream.masked(content)
     await visit.answer(Response(content, answer.status, answer.headers))

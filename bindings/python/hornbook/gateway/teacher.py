@@ -6,7 +6,7 @@ from typing import Any, Final
 from starlette.responses import HTMLResponse
 
 from hornbook._classes import suggest_changes
-from hornbook.gateway.parts import Parts
+from hornbook.gateway.backends import Backends
 from hornbook.gateway.visits import Visit
 from hornbook.misconceptions import known_misconceptions
 from hornbook.reports.pages import render
@@ -23,11 +23,11 @@ _HEADERS: Final = {
 }
 
 
-async def teacher(parts: Parts, visit: Visit) -> None:
-    if parts.keeper is None:
+async def teacher(backends: Backends, visit: Visit) -> None:
+    if backends.keeper is None:
         raise HornbookError("no_records", "This gateway keeps no records: see --data-dir.", 404)
-    await parts.keeper.finish()
-    store, settings = parts.keeper.store, parts.settings
+    await backends.keeper.finish()
+    store, settings = backends.keeper.store, backends.settings
     names = [name or _UNNAMED for name in await store.read(evidence.activities)]
     chosen = visit.request.query_params.get("activity")
     if not chosen and len(names) > 1:

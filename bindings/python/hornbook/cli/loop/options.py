@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from hornbook.cli.options import read_object
+from hornbook.cli.json_files import read_object
 from hornbook.cli.printing import complain, say
 from hornbook_kernel.errors import HornbookError, bad_request
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any, Final
 
 from hornbook.resources.connector import Choices, Connector, Copy, Source, invalid_option
-from hornbook.resources.found import found_lookup
+from hornbook.resources.found_standards import found_lookup
 from hornbook.resources.graph_credit import credit_in
 from hornbook.resources.knowledge_graph import edges, nodes
 from hornbook.resources.made import Lookup

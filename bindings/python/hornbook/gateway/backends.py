@@ -1,4 +1,4 @@
-"""What lasts from call to call: the connections, and the writing of records."""
+"""What stands behind a gateway, and lasts from call to call: its endpoints and its store."""
 
 from collections.abc import AsyncIterator
 from contextlib import AbstractAsyncContextManager, AsyncExitStack, aclosing, asynccontextmanager
@@ -12,7 +12,7 @@ from hornbook.store.retention import sweeping
 from hornbook_kernel.values import Map
 
 
-class Parts:
+class Backends:
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
         self.upstream = Upstream(settings.upstream)
