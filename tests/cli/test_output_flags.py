@@ -11,12 +11,15 @@ from tests.cli.every_command import command_of, model, path_options, run, sample
 from tests.disks import fail_once, snapshot
 from tests.zips import write_zip
 
-OUTPUTS = [
+PAID_FOR = [
     "run plain.json --input hi --record out/file",
     "chat plain.json --conversation out/file < messages.txt",
     "test plain.json cases.json --judge-model judge --junit out/file",
     "test plain.json cases.json --judge-model judge --html --out out/file",
     "draft-tests teaching.json --model drafter --out out/file",
+]
+OUTPUTS = [
+    *PAID_FOR,
     "tests-from-records class --out out/file",
     "measure class --csv out/file.csv",
     "xapi class --home-page https://school.example --out out/file",
@@ -92,6 +95,20 @@ def test_a_full_disk_or_ctrl_c_leaves_nothing_half_written(line, inputs, tmp_pat
     left = snapshot(tmp_path)
     is_new = left.keys() == whole.keys() and not any(map(_is_old, left.values()))
     assert left == old or is_new
+
+
+@pytest.mark.parametrize("place", ["class", "plain.json/file"], ids=["folder", "under-a-file"])
+@pytest.mark.parametrize("line", PAID_FOR, ids=lambda line: " ".join(flag_of(line)))
+def test_a_place_that_cannot_be_written_is_refused_before_a_model_is_called(
+    line, place, inputs, monkeypatch
+):
+    folder, endpoint = inputs
+    monkeypatch.chdir(folder)
+
+    ran = run(line.replace("out/file", place), endpoint)
+
+    assert (ran.status, ran.sent) == (1, [])
+    assert ran.err.startswith(f"{place}: ")
 
 
 _OLD = b"\n \t\n"

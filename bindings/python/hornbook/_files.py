@@ -1,5 +1,6 @@
 """Reading and writing the files that a user names. Every error names the file."""
 
+import errno
 import json
 import os
 import secrets
@@ -53,6 +54,22 @@ def write_atomically(path: str | os.PathLike[str], content: bytes | Iterable[byt
                 device.writelines(pieces)
         else:
             _replace(Path(os.path.realpath(path)), pieces)
+
+
+def check_writable(*paths: str | os.PathLike[str] | None) -> None:
+    """Raise `file_unwritable` now, before work is paid for that could not be saved.
+
+    Nothing is left behind, and a None is passed over.
+    """
+    for path in filter(None, paths):
+        with _writing(path):
+            target = Path(os.path.realpath(path))
+            if target.is_dir():
+                raise OSError(errno.EISDIR, os.strerror(errno.EISDIR))
+            if Path(path).is_file() or not Path(path).exists():
+                draft = next(place for place in target.parents if place.exists()) / _draft_name()
+                draft.touch(exist_ok=False)
+                draft.unlink()
 
 
 def write_folder(folder: str | os.PathLike[str], files: Mapping[str, bytes]) -> None:

@@ -37,7 +37,9 @@ def chat(
     fails is reported and forgotten, and makes the exit status 1.
     """
     from hornbook._agents import agent_start
+    from hornbook._files import check_writable
 
+    check_writable(kept)
     keywords = turn.keywords(context=json_files.read_object(context))
     # A bad file is reported before anyone types, and a package's knowledge serves every turn.
     _, _, keywords["services"] = agent_start(turn.file, {"services": keywords["services"]})

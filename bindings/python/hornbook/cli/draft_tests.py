@@ -22,6 +22,9 @@ def draft_tests(
 
     Read every draft before you run it. Exits with 1 if none is a valid case.
     """
+    from hornbook._files import check_writable
+
+    check_writable(out)
     teaching = json_files.read_teaching(file) or {}
     drafted = hornbook.draft_tests(
         teaching, model=model, count=count, section=section, timeout_seconds=timeout

@@ -34,8 +34,11 @@ def run(
     Models are called at OPENAI_BASE_URL with OPENAI_API_KEY. Exits with 0 if the run
     completes, whether or not its reply passed a review.
     """
+    from hornbook._files import check_writable
+
     if label is not None and not as_json:
         raise bad_request("--label goes into the run's JSON, so it needs --json.")
+    check_writable(record)
     keywords = turn.keywords(context=json_files.read_object(context), record=bool(record))
     try:
         result = hornbook.run_agent(turn.file, message, **keywords)

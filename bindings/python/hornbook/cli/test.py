@@ -130,9 +130,12 @@ def run_tests(
     The judge is called at OPENAI_BASE_URL with OPENAI_API_KEY, and so is the agent unless
     --endpoint is given. Exits with 0 only if every case passes.
     """
+    from hornbook._files import check_writable
+
     agent, cases = tested.agent_and_cases()
     if (out is not None or no_open) and not html:
         raise bad_request("--out and --no-open are about the page, so add --html.")
+    check_writable(junit, out)
     if log_to is not None:
         from hornbook.loop.store import Store
 
