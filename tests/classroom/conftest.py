@@ -7,18 +7,7 @@ from starlette.testclient import TestClient
 
 from hornbook.server import create_app
 from tests.classroom.course import TOKEN, write_package
-from tests.server.conftest import postgres, store  # noqa: F401
-
-
-def refusal(response):
-    error = response.json()["error"]
-    assert error["request_id"] == response.headers["x-request-id"]
-    return response.status_code, error["code"]
-
-
-def frames(response):
-    lines = [frame.split("\n") for frame in response.text.strip().split("\n\n")]
-    return [(event[7:], json.loads(data[6:])) for event, data in lines]
+from tests.server.conftest import postgres, refusal, store  # noqa: F401
 
 
 class Browser:

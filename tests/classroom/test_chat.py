@@ -12,10 +12,11 @@ from starlette.testclient import TestClient
 from hornbook import HornbookError
 from hornbook.server import create_app
 from hornbook.store import allowances, evidence, tables
-from tests.classroom.conftest import Browser, frames, refusal
+from tests.classroom.conftest import Browser
 from tests.classroom.course import KEYED, TOKEN, write_package
 from tests.endpoint import Endpoint, Response, error
 from tests.graphs import blurts_then_hints, graph, step
+from tests.server.conftest import frames, refusal
 
 SAY = "/chat/desk/messages"
 ON_SUM = {"message": "Tell me", "workspace": {"panel": "q", "item": "sum"}}

@@ -10,8 +10,8 @@ from hornbook.classroom import routes
 from hornbook.classroom.limits import Limits
 from hornbook.server import create_app
 from hornbook.store import learners, tables
-from tests.classroom.conftest import refusal
 from tests.classroom.course import ACTIVITIES, KEYED, write_package
+from tests.server.conftest import refusal
 
 KEYS = [each["key"] for each in ACTIVITIES]
 ODD = [None, True, -1.5, 1e300, "", "\x00\ud800'" * 999, [[], None], {"a": {}}]

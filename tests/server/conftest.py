@@ -29,6 +29,17 @@ AGENTS = {
 }
 
 
+def refusal(response):
+    error = response.json()["error"]
+    assert error["request_id"] == response.headers["x-request-id"]
+    return response.status_code, error["code"]
+
+
+def frames(response):
+    lines = [frame.split("\n") for frame in response.text.strip().split("\n\n")]
+    return [(event[7:], json.loads(data[6:])) for event, data in lines]
+
+
 @pytest.fixture
 def agents(tmp_path):
     folder = tmp_path / "agents"

@@ -16,21 +16,12 @@ from hornbook.server import create_app
 from hornbook.testing import ScriptedModel
 from tests.endpoint import Endpoint, Response
 from tests.graphs import CONTEXT, TUTOR, blurts_then_hints, graph, step
+from tests.server.conftest import frames, refusal
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 TOKEN = "a-token-of-some-length"
+REQUEST = "#/components/schemas/RunRequest"
 KEYED = {"Authorization": f"bearer {TOKEN}"}
-
-
-def refusal(response):
-    error = response.json()["error"]
-    assert error["request_id"] == response.headers["x-request-id"]
-    return response.status_code, error["code"]
-
-
-def frames(response):
-    lines = [frame.split("\n") for frame in response.text.strip().split("\n\n")]
-    return [(event[7:], json.loads(data[6:])) for event, data in lines]
 
 
 def test_a_checked_turn_has_its_trace_and_is_read_back(serve, capsys):
@@ -71,12 +62,76 @@ def test_every_route_answers_as_the_openapi_document_says(serve):
     for path, methods in document["paths"].items():
         for method, operation in methods.items():
             answered = ran if method == "post" else client.get(path.format(**names))
-            for status, response in (("200", answered), ("default", client.delete(path))):
+            wrong = client.request("TRACE", path)
+            assert refusal(wrong) == (404, "not_found")
+            for status, response in (("200", answered), ("default", wrong)):
                 schema = operation["responses"][status]["content"]["application/json"]["schema"]
-                jsonschema.validate(
-                    response.json(), schema | {"components": document["components"]}
-                )
+                assert fits(document, schema, response.json())
     assert len(document["paths"]) == 6
+
+
+def fits(document, schema, value):
+    whole = schema | {"components": document["components"]}
+    return jsonschema.Draft202012Validator(whole).is_valid(value)
+
+
+def test_a_streams_events_and_an_agents_refusal_are_in_the_openapi_document(serve):
+    client = serve()
+    document = client.get("/openapi.json").json()
+    responses = document["paths"]["/v1/agents/{slug}/runs"]["post"]["responses"]
+    schema = responses["200"]["content"]["text/event-stream"]["schema"]
+    kinds = [each["properties"] for each in document["components"]["schemas"]["RunEvent"]["oneOf"]]
+    contents = {kind["event"]["const"]: kind["data"]["contentSchema"] for kind in kinds}
+
+    sent = [
+        frame
+        for slug in ("tutor", "checked")
+        for frame in frames(client.run(slug, input="hi", stream=True))
+    ]
+
+    assert {event for event, _ in sent} >= {"run.started", "run.completed", "run.failed"}
+    for event, data in sent:
+        assert fits(document, schema, {"event": event, "data": json.dumps(data)})
+        assert fits(document, contents[event], data)
+    assert str(client.run("checked", input="hi").status_code) in responses
+
+
+SAID = {"role": "user", "content": "a"}
+
+
+@pytest.mark.parametrize(
+    ("body", "is_good"),
+    [
+        ({"input": "a", "user": "u", "learner_group": "g", "conversation_id": None}, True),
+        ({"messages": [SAID, SAID], "history_mode": "client"}, True),
+        ({"message": [SAID], "history_mode": "none"}, True),
+        ({}, False),
+        ({"input": []}, False),
+        ({"input": " "}, False),
+        ({"input": [SAID | {"role": "system"}]}, False),
+        ({"input": "a", "history_mode": "client"}, False),
+        ({"messages": [SAID, SAID], "history_mode": "none"}, False),
+        ({"input": "a", "history_mode": "none", "conversation_id": "a"}, False),
+        ({"input": "a", "learner_group": "g"}, False),
+        ({"input": "a", "user": "a\n b"}, False),
+    ],
+)
+def test_the_openapi_document_and_the_server_agree_on_a_body(serve, body, is_good):
+    client = serve()
+    document, schema = client.get("/openapi.json").json(), {"$ref": REQUEST}
+
+    assert client.run("echo", **body).status_code == (200 if is_good else 400)
+    assert fits(document, schema, body) == is_good
+
+
+def test_what_the_openapi_document_says_only_in_words_holds_too(serve):
+    client = serve()
+
+    unread = client.run("echo", input="a", message=1, messages=[None] * 401, stream={})
+    blank = client.run("echo", message=[SAID | {"content": ""}])
+
+    assert unread.json()["output"]["text"] == "a|[]|"
+    assert refusal(blank) == (400, "invalid_request_structure")
 
 
 PARTS = [
