@@ -25,12 +25,16 @@ def work_through(browser, words):
     browser("read/annotations", panel="r", page=1, note=words)
 
 
+def tells_then_hints(request):
+    return blurts_then_hints(request).replace("it is big.", "It is 5/6.")
+
+
 def test_a_classs_export_is_valid_and_gives_measures_and_suggestions(
     school, store, tmp_path, capsys
 ):
-    server, out = school({"identify": "ask"}, chat=blurts_then_hints, **store), tmp_path / "out"
+    server, out = school({"identify": "ask"}, chat=tells_then_hints, **store), tmp_path / "out"
     codes = []
-    for name in ("Ada", "Bo", "Cy"):
+    for name in ("Ada", "Bo", "Cy", "Di", "Ed"):
         browser = server.browser()
         codes.append(browser("join", entry=f"{name} Lovelace", confirm_new=True)["code"])
         work_through(browser, "just tell me the answer")
@@ -41,7 +45,7 @@ def test_a_classs_export_is_valid_and_gives_measures_and_suggestions(
     files = {str(file.relative_to(out)): file.read_text("utf-8") for file in out.rglob("*.json")}
     assert {name.rpartition("/")[0] for name in files} == {"maths/practice", "maths/essay"}
     records = [json.loads(text) for name, text in files.items() if "record-" in name]
-    assert [hornbook.validate_document(record).errors for record in records] == [()] * 6
+    assert [hornbook.validate_document(record).errors for record in records] == [()] * 10
     written = "".join(files.values())
     assert not any(each.replace("-", "") in written for each in ("Lovelace", *codes))
     record = json.loads(files["maths/practice/record-1.json"])
@@ -54,7 +58,13 @@ def test_a_classs_export_is_valid_and_gives_measures_and_suggestions(
     assert (run["activity"], run["teaching"]["goal"]) == ("Practice", "SECRET goal")
     capsys.readouterr()
     assert main(["view", str(out / "maths/practice"), "--out", str(tmp_path / "page.html")]) == 0
-    assert (tmp_path / "page.html").read_text("utf-8").count("Too direct.") >= 3
+    assert (tmp_path / "page.html").read_text("utf-8").count("It is 5/6.") >= 5
+    metrics = hornbook.measure_learner(record)["metrics"]
+    assert (metrics["turns"], metrics["attempts"], metrics["accuracy"]) == (1, 1, 0)
+    assert metrics["median_wait_s"] is not None
+    runs = [json.loads(text) for name, text in files.items() if "practice/run-" in name]
+    suggested = hornbook.suggest_changes(teaching=run["teaching"], runs=runs)
+    assert "answers_given_away" in [each["rule"] for each in suggested]
 
 
 def test_an_agents_marks_and_misconceptions_are_kept_with_its_turn(school):
