@@ -13,7 +13,7 @@ from httpx_sse import connect_sse
 
 from hornbook.services import KnowledgeRequest
 from tests.endpoint import Endpoint, Response, chunk, error, stream
-from tests.test_docs import ROOT, python_of
+from tests.manual.test_pages import ROOT, python_of
 
 # Pydantic's remarks on LiteLLM's own types.
 pytestmark = pytest.mark.filterwarnings(

@@ -201,7 +201,9 @@ def test_a_full_gateway_answers_429_and_recovers(gateway):
     served.ask()
     assert [each.status_code for each in meanwhile] == [429, 200]
     assert meanwhile[0].headers["retry-after"] == "1"
-    assert served.ask().choices[0].message.content == HINT
+    # A call's place is given up just after its answer is sent.
+    again = (served.http.post(CHAT, json=BODY) for _ in range(1000))
+    assert HINT in next(answer for answer in again if answer.status_code != 429).text
 
 
 def test_the_log_has_no_words_and_no_learner(gateway, capsys):

@@ -36,6 +36,8 @@ FILLED_IN = {
     "export/SLUG": "class",
     "~/Downloads/test.jsonl": "gsm8k/test.jsonl",
     "--fixtures mine.json": "",
+    "--course CODE": "--course tutor",
+    "K7MP-2XQ9": "learner-7",
     "--fuzz 200": "--fuzz 20",
     # The samples, and the stand-ins for the makers' sites, have only these.
     "--grade 7 --unit 3": "--grade 6 --unit 1",
@@ -89,8 +91,10 @@ def desk(hornbook, save, serve, shared, monkeypatch):
         Path(package).write_bytes(zipped({"package.viable.json": example}))
     # A server is made and given a free port, and then told to stop.
     bind = listening.bind
-    monkeypatch.setattr(listening, "bind", lambda host, _, has_token: bind(host, 0, has_token))
+    monkeypatch.setattr(listening, "bind", lambda *_, has_token: bind("127.0.0.1", 0, has_token))
     monkeypatch.setattr(listening, "serve_until_stopped", lambda *_, **__: None)
+    for variable in ("TOKEN", "HORNBOOK_TOKEN"):
+        monkeypatch.setenv(variable, "a-long-secret-of-your-own")
     monkeypatch.setattr("webbrowser.open", lambda _: None)
     return serve(otherwise=model).url
 

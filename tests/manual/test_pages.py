@@ -40,6 +40,22 @@ def test_a_pages_links_lead_to_files(page):
     assert [target for target in targets if not (page.parent / target).exists()] == []
 
 
+def anchors_of(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text("utf-8"), re.M)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+@pytest.mark.parametrize("page", PAGES, ids=name)
+def test_a_pages_links_lead_to_headings(page):
+    links = re.findall(r"\]\((?!https?:)([\w./-]*)#([\w-]+)\)", page.read_text("utf-8"))
+
+    assert [
+        (file, anchor)
+        for file, anchor in links
+        if anchor not in anchors_of(page.parent / (file or page.name))
+    ] == []
+
+
 def test_the_architecture_page_has_the_layers_of_the_import_contracts():
     contracts = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["tool"]["importlinter"]
     layers = [row.split(" | ") for one in contracts["contracts"] for row in one.get("layers", [])]
