@@ -131,7 +131,8 @@ export class Chat {
 
   #await(message, conversation = this.conversation) {
     this.conversation = conversation;
-    this.#kept.set("awaited", { message, conversation, after: this.#turns.findLast(({ runId }) => runId)?.runId });
+    const after = this.#turns.findLast(({ runId }) => runId)?.runId;
+    this.#kept.set("awaited", { message, conversation, after });
   }
 
   async #follow(turn, fields, signal) {
