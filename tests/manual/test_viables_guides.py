@@ -1,6 +1,7 @@
 """Whatever VIABLE's guides name is here, or is listed in spec/differences.md."""
 
 import re
+from functools import cache
 from pathlib import Path
 
 import typer
@@ -21,6 +22,7 @@ def guides(shared, *names):
     return "\n".join((shared / "seeds" / f"{name}.txt").read_text("utf-8") for name in names)
 
 
+@cache
 def flags_of(name):
     command = typer.main.get_command(_application([name]))
     for word in name.split():

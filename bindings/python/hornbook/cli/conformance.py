@@ -5,11 +5,12 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from functools import partial
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from hornbook.cli.fuzz import fuzz
+from hornbook.cli.options import flag
 from hornbook.cli.printing import complain, say, say_json
 from hornbook.cli.progress import progress_bar
 
@@ -21,15 +22,11 @@ if TYPE_CHECKING:
 Several = list[str] | None
 
 
-def _option(flag: str, metavar: str, meaning: str) -> Any:
-    return typer.Option(flag, metavar=metavar, help=meaning)
-
-
 def conformance(
     suite: Annotated[str | None, typer.Argument(help="One suite to run. By default, all.")] = None,
     commands: Annotated[
         Several,
-        _option("--impl", "COMMAND", "A program to test in place of Hornbook. May be repeated."),
+        flag("--impl", "COMMAND", "A program to test in place of Hornbook. May be repeated."),
     ] = None,
     timeout: Annotated[
         float,
@@ -39,31 +36,27 @@ def conformance(
     ] = 10,
     folder: Annotated[
         str | None,
-        _option(
+        flag(
             "--dir",
             "FOLDER",
             "Run this folder's suite files, not its subfolders', in place of Hornbook's.",
         ),
     ] = None,
-    only: Annotated[
-        Several, _option("--only", "GLOB", "Choose cases by `suite/id` or suite.")
-    ] = None,
-    tags: Annotated[Several, _option("--tag", "TAG", "Choose cases by tag.")] = None,
-    rules: Annotated[Several, _option("--rule", "GLOB", "Choose cases by a rule's id.")] = None,
+    only: Annotated[Several, flag("--only", "GLOB", "Choose cases by `suite/id` or suite.")] = None,
+    tags: Annotated[Several, flag("--tag", "TAG", "Choose cases by tag.")] = None,
+    rules: Annotated[Several, flag("--rule", "GLOB", "Choose cases by a rule's id.")] = None,
     levels: Annotated[
-        Several, _option("--level", "LEVEL", "Choose the cases that a level requires.")
+        Several, flag("--level", "LEVEL", "Choose the cases that a level requires.")
     ] = None,
-    skip: Annotated[
-        Several, _option("--skip", "GLOB", "Skip cases by `suite/id` or suite.")
-    ] = None,
-    skip_tags: Annotated[Several, _option("--skip-tag", "TAG", "Skip cases by tag.")] = None,
+    skip: Annotated[Several, flag("--skip", "GLOB", "Skip cases by `suite/id` or suite.")] = None,
+    skip_tags: Annotated[Several, flag("--skip-tag", "TAG", "Skip cases by tag.")] = None,
     required: Annotated[
         Several,
-        _option("--require", "LEVEL", "Fail a case of this level that is unsupported or skipped."),
+        flag("--require", "LEVEL", "Fail a case of this level that is unsupported or skipped."),
     ] = None,
     known_failures: Annotated[
         str | None,
-        _option(
+        flag(
             "--known-failures",
             "FILE",
             "Cases that are expected to fail, one `suite/id` on each line.",
@@ -72,9 +65,9 @@ def conformance(
     as_json: Annotated[
         bool, typer.Option("--json", help="Print every case's outcome as JSON.")
     ] = False,
-    junit: Annotated[str | None, _option("--junit", "FILE", "Save JUnit XML.")] = None,
+    junit: Annotated[str | None, flag("--junit", "FILE", "Save JUnit XML.")] = None,
     html: Annotated[
-        str | None, _option("--html", "FILE", "Save a page with a column for each program.")
+        str | None, flag("--html", "FILE", "Save a page with a column for each program.")
     ] = None,
     inputs: Annotated[
         int | None,
@@ -85,10 +78,10 @@ def conformance(
             help="Compare the program with Hornbook on N made-up inputs.",
         ),
     ] = None,
-    seed: Annotated[int, _option("--seed", "S", "The same seed makes the same inputs.")] = 0,
+    seed: Annotated[int, flag("--seed", "S", "The same seed makes the same inputs.")] = 0,
     export: Annotated[
         str | None,
-        _option("--export", "FOLDER", "Write out the suites, schemas and spec, and run nothing."),
+        flag("--export", "FOLDER", "Write out the suites, schemas and spec, and run nothing."),
     ] = None,
 ) -> None:
     """Run the conformance suites on Hornbook or a port.

@@ -7,14 +7,11 @@ from typing import Annotated, Any, Final, Literal
 import typer
 
 from hornbook.cli import options
+from hornbook.cli.options import flag
 from hornbook.cli.printing import complain, say, say_json
 from hornbook.cli.turns import ModelOptions, with_options
 
 _PACKAGE: Final = "A course package, its .viable.zip or unpacked folder, an agent file or a graph."
-
-
-def _option(flag: str, metavar: str, meaning: str) -> Any:
-    return typer.Option(flag, metavar=metavar, help=meaning)
 
 
 @with_options(ModelOptions)
@@ -22,7 +19,7 @@ def inspect(
     shared: ModelOptions,
     package: Annotated[str, typer.Argument(help=_PACKAGE)],
     target: Annotated[
-        str | None, _option("--target", "NAME", "Show the limits of this target alone.")
+        str | None, flag("--target", "NAME", "Show the limits of this target alone.")
     ] = None,
     as_json: options.AsJson = False,
 ) -> None:
@@ -46,12 +43,12 @@ def deploy(
     *,
     target: Annotated[str, typer.Argument(help="`python` or `docker`.")],
     package: Annotated[str | None, typer.Argument(help=_PACKAGE)] = None,
-    out: Annotated[str, _option("--out", "FOLDER", "Where to write.")],
+    out: Annotated[str, flag("--out", "FOLDER", "Where to write.")],
     name: Annotated[
-        str | None, _option("--name", "NAME", "The service's. By default the first agent's slug.")
+        str | None, flag("--name", "NAME", "The service's. By default the first agent's slug.")
     ] = None,
     endpoint: Annotated[
-        str | None, _option("--endpoint", "URL", "Where the server's model calls are to go.")
+        str | None, flag("--endpoint", "URL", "Where the server's model calls are to go.")
     ] = None,
     store: Annotated[
         Literal["files", "none"], typer.Option(help="Whether conversations are kept.")

@@ -9,6 +9,7 @@ import typer
 
 from hornbook.cli import options
 from hornbook.cli.extras import require_extra
+from hornbook.cli.options import option
 from hornbook.cli.printing import complain
 from hornbook_kernel.errors import HornbookError, bad_request
 from hornbook_kernel.limits import MIB
@@ -19,24 +20,20 @@ if TYPE_CHECKING:
 _GRACE_SECONDS: Final = 10
 
 
-def _text(metavar: str, help_text: str) -> object:
-    return typer.Option(metavar=metavar, help=help_text)
-
-
 def gateway(
-    upstream: Annotated[str, _text("URL", "The model endpoint's base URL, with its /v1.")],
-    teaching: Annotated[str | None, _text("FILE", "One activity, for every call.")] = None,
+    upstream: Annotated[str, option("URL", "The model endpoint's base URL, with its /v1.")],
+    teaching: Annotated[str | None, option("FILE", "One activity, for every call.")] = None,
     activities: Annotated[
-        str | None, _text("FOLDER", "An activity in each file, chosen by X-Viable-Activity.")
+        str | None, option("FOLDER", "An activity in each file, chosen by X-Viable-Activity.")
     ] = None,
     reviewer_model: Annotated[
-        str | None, _text("ID", "Hold each reply until this model passes it.")
+        str | None, option("ID", "Hold each reply until this model passes it.")
     ] = None,
     reviewer_url: Annotated[
-        str | None, _text("URL", "The reviewer's base URL, if it is not upstream.")
+        str | None, option("URL", "The reviewer's base URL, if it is not upstream.")
     ] = None,
     reviewer_key_env: Annotated[
-        str | None, _text("NAME", "The variable that holds the reviewer's own key.")
+        str | None, option("NAME", "The variable that holds the reviewer's own key.")
     ] = None,
     rewrites: Annotated[
         int, typer.Option(metavar="N", min=0, max=9, help="Rewrites of a reply that fails.")
@@ -59,17 +56,17 @@ def gateway(
         bool, typer.Option("--keep-text", help="Keep what was written in the records.")
     ] = False,
     keep_days: options.KeepDays = None,
-    host: Annotated[str, _text("ADDRESS", "Beyond this machine, it needs a token.")] = "127.0.0.1",
+    host: Annotated[str, option("ADDRESS", "Beyond this machine, it needs a token.")] = "127.0.0.1",
     port: Annotated[
         int, typer.Option(metavar="N", min=0, max=65535, help="0 takes any free one.")
     ] = 8090,
     token_env: Annotated[
-        str | None, _text("NAME", "The variable that holds the token that callers must send.")
+        str | None, option("NAME", "The variable that holds the token that callers must send.")
     ] = None,
     api_key_env: Annotated[
-        str | None, _text("NAME", "The variable that holds upstream's key, if not OPENAI_API_KEY.")
+        str | None, option("NAME", "The variable that holds upstream's key, if not OPENAI_API_KEY.")
     ] = None,
-    cors: Annotated[str | None, _text("ORIGIN", "A web page's origin that may call.")] = None,
+    cors: Annotated[str | None, option("ORIGIN", "A web page's origin that may call.")] = None,
     max_calls: Annotated[
         int, typer.Option(metavar="N", min=1, help="Calls at once. More are answered 429.")
     ] = 200,

@@ -1,7 +1,7 @@
 """The options that several commands take."""
 
 import os
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -90,6 +90,16 @@ Concurrency = Annotated[
     typer.Option("--concurrency", metavar="N", min=1, max=25, help="How many cases run at once."),
 ]
 AsJson = Annotated[bool, typer.Option("--json", help="Print the whole result as JSON.")]
+
+
+def option(metavar: str, meaning: str) -> Any:
+    """An option that is named after its parameter."""
+    return typer.Option(metavar=metavar, help=meaning)
+
+
+def flag(name: str, metavar: str, meaning: str) -> Any:
+    """An option with a name of its own."""
+    return typer.Option(name, metavar=metavar, help=meaning)
 
 
 def token_from(variable: str | None) -> str | None:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Final
 import typer
 
 from hornbook.cli import fetching, json_files, options
+from hornbook.cli.options import option
 from hornbook.cli.printing import complain, say, say_json
 from hornbook.cli.results import counted
 from hornbook.cli.settings_files import settings_in, spare_settings
@@ -26,10 +27,6 @@ _LEVELS: Final = {
 }
 
 
-def _text(metavar: str, explanation: str) -> Any:
-    return typer.Option(metavar=metavar, help=explanation)
-
-
 @dataclass(frozen=True, kw_only=True)
 class _Getting:
     from_path: Annotated[
@@ -40,13 +37,13 @@ class _Getting:
     ] = None
     refresh: Annotated[bool, typer.Option("--refresh", help="Get it again.")] = False
     accept_license: options.AcceptLicense = False
-    jurisdiction: Annotated[str | None, _text("NAME", "Standards: a state's, in full.")] = None
-    subject: Annotated[str | None, _text("NAME", "Standards: one subject, or `all`.")] = None
-    grade: Annotated[str | None, _text("N", "Standards and Illustrative Mathematics.")] = None
-    unit: Annotated[str | None, _text("N", "Illustrative Mathematics: which unit.")] = None
+    jurisdiction: Annotated[str | None, option("NAME", "Standards: a state's, in full.")] = None
+    subject: Annotated[str | None, option("NAME", "Standards: one subject, or `all`.")] = None
+    grade: Annotated[str | None, option("N", "Standards and Illustrative Mathematics.")] = None
+    unit: Annotated[str | None, option("N", "Illustrative Mathematics: which unit.")] = None
     edition: Annotated[
         str | None,
-        _text("NAME", "Eedi's graph: `eedi`, or `learning-commons` (1 GB) for VIABLE's ids."),
+        option("NAME", "Eedi's graph: `eedi`, or `learning-commons` (1 GB) for VIABLE's ids."),
     ] = None
     resources_dir: options.ResourcesDir = None
     as_json: options.AsJson = False
@@ -144,13 +141,13 @@ def use(
     dimension: fetching.Dimension = None,
     evaluator: fetching.Evaluator = None,
     code: Annotated[
-        str | None, _text("CODE", "Give teaching settings with this standard or skill.")
+        str | None, option("CODE", "Give teaching settings with this standard or skill.")
     ] = None,
-    level: Annotated[int | None, _text("N", "Skills: the level to aim at.")] = None,
+    level: Annotated[int | None, option("N", "Skills: the level to aim at.")] = None,
     records: Annotated[
-        list[str] | None, _text("PATH", "pyBKT: fit it to these learners' records. Repeatable.")
+        list[str] | None, option("PATH", "pyBKT: fit it to these learners' records. Repeatable.")
     ] = None,
-    out: Annotated[str | None, _text("FILE", "Save the result, in place of printing it.")] = None,
+    out: Annotated[str | None, option("FILE", "Save the result, in place of printing it.")] = None,
 ) -> None:
     """Give what a resource makes: cases, rated replies, a folder, or a search's results.
 

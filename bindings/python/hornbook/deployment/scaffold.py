@@ -74,7 +74,7 @@ def write_scaffold(order: Order) -> dict[str, Any]:
     wheel, code = own_wheel(target.extra)
     files[f"vendor/{wheel}"] = code
     files["models.json"] = contents.json_bytes({k: adopt(v) for k, v in order.models.items() if v})
-    kept = f"Conversations, runs and memory are kept {target.store}."
+    kept = f"Learners, their work, conversations, runs and memory are kept {target.store}."
     result: dict[str, Any] = {
         "object": "harness.scaffold",
         "target": target.name,
