@@ -1,12 +1,21 @@
-from contextlib import ExitStack
+import shutil
+from contextlib import ExitStack, closing
 
 import pytest
 from starlette.testclient import TestClient
 
 from hornbook.server import create_app
+from hornbook.store import Store
 from hornbook.testing import ScriptedModel
+from tests.console.stores import one_postgres, store  # noqa: F401
 from tests.console.teachers import TOKEN, Teacher
-from tests.server.conftest import postgres, store  # noqa: F401
+
+
+@pytest.fixture(scope="session")
+def empty_data(tmp_path_factory):
+    """A data folder with its tables made, which is quicker to copy than to make again."""
+    with closing(Store.open(folder := tmp_path_factory.mktemp("empty"))):
+        return folder
 
 
 @pytest.fixture
@@ -15,8 +24,9 @@ def model():
 
 
 @pytest.fixture
-def start(tmp_path, model):
+def start(tmp_path, model, empty_data):
     """Start a server, on SQLite unless a store is named, and give a client."""
+    shutil.copytree(empty_data, tmp_path / "data")
     with ExitStack() as running:
 
         def start(*paths, **settings):

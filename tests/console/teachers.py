@@ -4,6 +4,7 @@ import io
 import json
 import uuid
 import zipfile
+from functools import cached_property
 from pathlib import Path
 
 from bs4 import BeautifulSoup
@@ -21,7 +22,10 @@ class Page:
         self.response = response
         self.status = response.status_code
         self.path = response.url.raw_path.decode()
-        self.html = BeautifulSoup(response.text, "lxml")
+
+    @cached_property
+    def html(self):
+        return BeautifulSoup(self.response.text, "lxml")
 
     def texts(self, selector):
         return [" ".join(found.get_text().split()) for found in self.html.select(selector)]

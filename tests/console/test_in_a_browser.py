@@ -13,6 +13,9 @@ from tests.console.teachers import PRACTICE, TOKEN, Learner
 
 PHONE = {"width": 360, "height": 740}
 MARKUP = "<img src=x onerror=alert(1)>"
+WIDTH_AND_FOREIGN = """[
+  document.documentElement.scrollWidth, document.querySelectorAll("script, img:not(.qr)").length
+]"""
 
 
 @pytest.fixture
@@ -26,7 +29,8 @@ def run_a_class(page, origin):
     """Stops at each page, with its name."""
 
     def click(name, role="link"):
-        page.get_by_role(role, name=name).first.click()
+        # Nothing on these pages moves, so there is no need to wait for it to stand still.
+        page.get_by_role(role, name=name).first.click(force=True)
         page.wait_for_load_state()
 
     page.goto(f"{origin}/")
@@ -111,10 +115,13 @@ def test_every_page_is_accessible_fits_the_screen_and_loads_nothing(browser, ori
     complaints, kinds = [], set()
     page.on("console", lambda said: said.type == "error" and complaints.append(said.text))
     page.on("request", lambda request: kinds.add(request.resource_type))
-    # The pages share their colours, so each is checked in one scheme.
-    for name, scheme in zip(run_a_class(page, origin), cycle(("light", "dark"))):
+    pages = {name: page.content() for name in run_a_class(page, origin)}
+    # They have no script, so each is written into one document, where axe-core is loaded once.
+    # They share their colours, so each is checked in one scheme.
+    for (name, html), scheme in zip(pages.items(), cycle(("light", "dark"))):
         page.emulate_media(color_scheme=scheme)
+        page.set_content(html)
         assert_accessible(page)
-        assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"], name
-        assert page.locator("script, img:not(.qr)").count() == 0, name
+        width, foreign = page.evaluate(WIDTH_AND_FOREIGN)
+        assert (width <= PHONE["width"], foreign) == (True, 0), name
     assert (complaints, kinds) == ([], {"document"})

@@ -15,8 +15,8 @@ from hornbook.store import library as stored
 from hornbook.store.library_tables import package_files
 from hornbook_kernel.errors import HornbookError
 from tests.components import manifests
+from tests.console.stores import one_postgres, store  # noqa: F401
 from tests.console.teachers import EXAMPLES
-from tests.server.conftest import postgres, store  # noqa: F401
 
 FRACTIONS = EXAMPLES / "fractions-practice.json"
 

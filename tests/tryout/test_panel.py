@@ -1,5 +1,6 @@
 """The panel in Chromium: in a try-out, and under `serve --panel`."""
 
+import httpx
 import pytest
 from playwright.sync_api import expect
 
@@ -8,7 +9,7 @@ from hornbook.services.scripted import scripted_chat
 from hornbook.tryout import app
 from tests.chromium import assert_accessible, browser, listening  # noqa: F401
 from tests.learner_pages.conftest import device, page  # noqa: F401
-from tests.tryout.trying import EXAMPLES, FRACTIONS, trying
+from tests.tryout.trying import EXAMPLES, FRACTIONS, QUESTION, trying, turn
 
 MARKUP = "<img src=x onerror=alert(1)><b>bold</b></textarea>"
 TOKEN = "a-token-of-the-panels-tests"
@@ -45,7 +46,9 @@ def test_the_tour_plays_the_scene_the_same_each_time(origin, device):
 
 
 def test_the_panel_follows_the_learner_and_its_controls_last(origin, page):
-    page.goto(f"{origin}/course/research-skills")
+    page.goto(origin)
+    assert_accessible(page)
+    page.get_by_role("link", name="Research skills").click()
     learner = page.frame_locator("#learner")
     learner.get_by_role("link", name="Ask the research desk").click()
     page.get_by_role("button", name="Can I use Wikipedia?").click()
@@ -67,36 +70,16 @@ def test_the_panel_follows_the_learner_and_its_controls_last(origin, page):
     expect(page.get_by_label("Goal")).to_have_value(MARKUP)
 
 
-def test_a_suggestion_from_the_invented_class_changes_the_help_level(origin, page):
-    page.goto(origin)
-    assert_accessible(page)
-    page.get_by_role("link", name="See an invented class").click()
-    expect(page.get_by_text("wren-01 (invented)").first).to_be_visible()
-    card = page.locator("#suggestions .card", has=page.locator(".proposed")).first
-    proposed = card.locator(".proposed").inner_text()
-    card.get_by_role("button").click()
-    expect(page.get_by_text("Saved as version")).to_be_visible()
-
-    page.goto(origin + FRACTIONS)
-    chosen = page.locator("#teaching label:has(:checked)").inner_text()
-    assert chosen != "Hint"
-    assert chosen in proposed
-
-
 def test_on_a_server_only_the_token_holder_has_the_panel(page):
     settings = {"token": TOKEN, "panel": True, "services": {"chat": scripted_chat}}
     with listening(create_app([EXAMPLES / "fractions-practice.json"], **settings)) as server:
         address = f"{server}{FRACTIONS}?panel=1&try=1#questions/halves-and-fifths"
-        page.goto(address)
-        with page.expect_response("**/messages*") as streamed:
-            say(page, "Just tell me the answer.")
-        assert "run.trace" not in streamed.value.text()
-        expect(page.locator("#panel")).to_have_count(0)
+        with httpx.Client(base_url=server, params={"panel": 1, "try": 1}, timeout=30) as learner:
+            trace, answer = turn(learner, FRACTIONS, "Just tell me.", workspace=QUESTION)
+            assert (trace, "work it out" in answer["reply"]["text"]) == ([], True)
+            assert 'id="panel"' not in learner.get(FRACTIONS).text
 
-        page.goto(f"{server}/teacher")
-        page.locator("[name=token]").fill(TOKEN)
-        with page.expect_navigation():
-            page.keyboard.press("Enter")
+        page.request.post(f"{server}/teacher", form={"token": TOKEN}, max_redirects=0)
         page.goto(address)
         say(page.frame_locator("#learner"), "Just tell me the answer.")
         expect(page.locator("#turns del")).to_contain_text("9/10")

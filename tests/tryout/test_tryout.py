@@ -9,6 +9,7 @@ import pytest
 
 from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.wording import default_parts
+from tests.console.teachers import Page, Teacher
 from tests.endpoint import Endpoint, error
 from tests.tryout.trying import AS_A_TAB, EXAMPLES, FRACTIONS, QUESTION, trying, turn
 
@@ -97,6 +98,23 @@ def test_without_the_flag_the_tours_address_does_nothing(examples):
 def test_the_catalog_lists_what_is_connected_first(examples):
     connected, listed = examples.get("/resources").text.split("Listed only")
     assert ("Eedi" in connected, "<pre" in connected, "<pre" in listed) == (True, True, False)
+
+
+def test_a_suggestion_from_the_invented_class_changes_the_help_level():
+    with trying(EXAMPLES / "fractions-practice.json") as client:
+        teacher = Teacher(client, token=None)
+        client.follow_redirects = True
+        client.headers["Origin"] = str(client.base_url).rstrip("/")
+        page = teacher.at("/").follow("See an invented class")
+        assert "wren-01 (invented)" in page.text
+        cards = page.html.select("#suggestions .card:has(form)")
+        nth = next(n for n, card in enumerate(cards) if card.select(".proposed"))
+        assert page.submit("accept", nth=nth).told.startswith("Saved as version")
+        panel = Page(client, client.get(FRACTIONS, headers=AS_A_TAB))
+
+    [chosen] = panel.texts("#teaching label:has([checked])")
+    assert chosen != "Hint"
+    assert chosen in cards[nth].select_one(".proposed").get_text()
 
 
 def test_there_is_no_console(examples):

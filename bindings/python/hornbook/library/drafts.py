@@ -64,7 +64,8 @@ def next_version(draft: Draft, id: str, shelf: Shelf) -> tuple[Version, dict[str
     digests = {path: hashlib.sha256(data).hexdigest() for path, data in draft.files.items()}
     named = {path.replace("\\", "/") for path in contents.paths(document, contents.ALL_FILES)}
     files = {path: sha for path, sha in (draft.stored | digests).items() if path in named}
-    held = {each.id: each.content for each in (*shelf.packages, *shelf.set_aside)}
+    held = {each.id: each.content for each in shelf.packages}
+    held |= {each.id: each.content for each in shelf.set_aside}
     last = held.get(id, Version(0, {}))
     slugs = {} if before and before.is_from_file else _slugs(document, last, shelf)
     changed = _help_changed(last, document) if before else last.help_changed
