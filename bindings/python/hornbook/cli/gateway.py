@@ -107,7 +107,7 @@ def gateway(
     choices = activities_in_folder(Path(activities)) if activities else {}
     token = options.token_from(token_env)
     with ExitStack() as held:
-        listener = held.enter_context(bind(host, port, token is not None))
+        listener = held.enter_context(bind(host, port, has_token=token is not None))
         store = None
         if data_dir or database_url:
             store = held.enter_context(closing(Store.open(data_dir, database_url)))
