@@ -4,7 +4,6 @@ import importlib
 
 import pytest
 
-
 PARTS = ["services", "testing", "server", "resources"]
 
 

@@ -13,6 +13,7 @@ from typing import Final
 from urllib.parse import quote, unquote
 
 from hornbook_kernel.errors import HornbookError
+from hornbook_kernel.values import well_formed
 
 _LONGEST_URL: Final = 65_536
 _LONGEST_HOST: Final = 254
@@ -29,7 +30,6 @@ _HOST_AND_PORT: Final = re.compile(
 )
 _HOST_NAME: Final = re.compile(r"[a-z0-9._-]+")
 _NUMERIC_LABEL: Final = re.compile(r"[0-9]+|0x[0-9a-f]*")
-_HALF_A_PAIR: Final = re.compile("[\ud800-\udfff]")
 
 _LOCAL_ENDINGS: Final = ("localhost", "local", "internal", "lan", "home", "test", "invalid")
 # Listed here, since `ipaddress` changes its own lists from one release of Python to the next.
@@ -77,7 +77,7 @@ def read_url(text: str) -> Url:
     """The text as the WHATWG URL Standard reads it. Raises `UrlError`."""
     if len(text) > _LONGEST_URL:
         raise UrlError(f"must be at most {_LONGEST_URL:,} characters long")
-    url = _URL.match(_HALF_A_PAIR.sub("\ufffd", re.sub(r"[\t\n\r]", "", text.strip(_PADDING))))
+    url = _URL.match(well_formed(re.sub(r"[\t\n\r]", "", text.strip(_PADDING))))
     if url is None:
         raise UrlError("must be an absolute URL")
     scheme = url["scheme"].lower()

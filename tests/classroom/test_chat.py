@@ -10,6 +10,7 @@ from starlette.routing import Mount
 from starlette.testclient import TestClient
 
 from hornbook import HornbookError
+from hornbook._clock import now
 from hornbook.server import create_app
 from hornbook.store import allowances, evidence, tables
 from tests.classroom.conftest import Browser
@@ -156,7 +157,7 @@ def test_daily_limits_are_shared_by_replicas_and_start_again_each_day(school, st
 
     assert [refusal(each)[1] for each in own if each.is_error] == ["chat_page_visitor_limit"] * 2
     assert [refusal(each)[1] for each in others if each.is_error] == ["chat_page_daily_limit"] * 2
-    monkeypatch.setattr(allowances, "now", lambda: tables.now() + tables.DAY_MS)
+    monkeypatch.setattr(allowances, "now", lambda: now() + tables.DAY_MS)
     assert ada.post(SAY, message="Hi").status_code == 200
 
 

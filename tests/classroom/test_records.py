@@ -5,6 +5,7 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import hornbook
+from hornbook._clock import now
 from hornbook.cli import main
 from hornbook.store import evidence, learners, retention, tables
 from hornbook.store.evidence import Evidence
@@ -143,7 +144,7 @@ def test_old_work_is_swept_and_the_class_list_stays(school, store, monkeypatch):
         work_through(browser, "old words")
     server.stored(retention.sweep, 1)
     assert "old words" in server.stored(everything)
-    monkeypatch.setattr(retention, "now", lambda: tables.now() + 2 * tables.DAY_MS)
+    monkeypatch.setattr(retention, "now", lambda: now() + 2 * tables.DAY_MS)
 
     server.stored(retention.sweep, 1)
 

@@ -8,8 +8,8 @@ from starlette.applications import Starlette
 from starlette.routing import Mount
 
 import hornbook
+from hornbook._clock import now
 from hornbook.classroom import working
-from hornbook.store.tables import now
 from tests.chromium import assert_accessible
 from tests.learner_pages.sampler import LAB
 from tests.learner_pages.school import (

@@ -8,7 +8,7 @@ from typing import get_args
 import pytest
 
 from hornbook.loop.benchmarks import bundled
-from hornbook_kernel.loop.leaves import Route
+from hornbook_kernel.loop.scalars import Route
 from tests.loop.samples import DATA, REQUEST, TIME, artifact, memory, stored
 
 RUN = {"runId": "r", "referenceTime": TIME}

@@ -15,6 +15,7 @@ from alembic.migration import MigrationContext
 from sqlalchemy import func, select, text
 
 import hornbook
+from hornbook._clock import now
 from hornbook.cli import main
 from hornbook.store import Store, evidence, exporting, retention, tables
 from hornbook.turns import windows
@@ -211,7 +212,7 @@ def test_forget_removes_a_memory_file(serve, tmp_path):
 def test_what_is_past_keep_days_is_absent_at_once_and_then_swept(serve, store, monkeypatch):
     client = serve(keep_days=1, **store)
     ran = client.run("diary", input="likes owls", user="ada").json()
-    monkeypatch.setattr(retention, "now", lambda: tables.now() + 25 * 60 * 60 * 1000)
+    monkeypatch.setattr(retention, "now", lambda: now() + 25 * 60 * 60 * 1000)
 
     assert client.get(f"/v1/agents/diary/runs/{ran['run_id']}").status_code == 404
     assert client.run("diary", input="a", conversation_id=ran["conversation_id"]).status_code == 404

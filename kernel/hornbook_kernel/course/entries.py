@@ -7,14 +7,13 @@ from dataclasses import dataclass
 from typing import Final
 
 from hornbook_kernel.errors import HornbookError
-from hornbook_kernel.values import WHITESPACE, Value, as_text, cut, trim
+from hornbook_kernel.values import WHITESPACE, Value, as_text, cut, spaced, trim
 
 CODE_ALPHABET: Final = "23456789ABCDEFGHJKMNPQRSTUVWXYZ"
 CODE_LENGTH: Final = 8
 
 _LONGEST_ENTRY: Final = 120
 _MOST_READ: Final = 1000
-_SPACES: Final = re.compile(f"[{WHITESPACE}]+")
 _UNSEEN: Final = ("Cf", "Cc", "Cs")
 
 
@@ -39,9 +38,9 @@ def clean_entry(typed: Value) -> str:
     seen = (
         character
         for character in _normal(typed)
-        if _SPACES.match(character) or unicodedata.category(character) not in _UNSEEN
+        if character in WHITESPACE or unicodedata.category(character) not in _UNSEEN
     )
-    words = trim(_SPACES.sub(" ", "".join(seen).replace("\ufeff", "")))
+    words = trim(spaced("".join(seen).replace("\ufeff", "")))
     return trim(cut(words, _LONGEST_ENTRY))
 
 

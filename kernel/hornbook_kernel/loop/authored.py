@@ -3,7 +3,7 @@
 import re
 from typing import Annotated, Any, Final, Literal, TypeAlias, TypedDict
 
-from hornbook_kernel.loop.leaves import Maturity, Route, String, Text
+from hornbook_kernel.loop.scalars import Maturity, Route, String, Text
 from hornbook_kernel.loop.shapes import Default, Leaf, MisfitError, read
 from hornbook_kernel.values import to_units, trim
 

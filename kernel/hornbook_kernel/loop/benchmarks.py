@@ -2,7 +2,7 @@
 
 from typing import Annotated, Final, Literal, TypedDict
 
-from hornbook_kernel.loop.leaves import Maturity, OptionalTexts, Route, Text
+from hornbook_kernel.loop.scalars import Maturity, OptionalTexts, Route, Text
 from hornbook_kernel.loop.shapes import Default, MisfitError, Rule, obeys
 
 MOST_FIXTURES: Final = 1000

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import Final, NamedTuple, NotRequired, TypedDict
 
-from hornbook_kernel.loop.leaves import Text, Time
 from hornbook_kernel.loop.policy import BASELINE, Policy, laid_over
+from hornbook_kernel.loop.scalars import Text, Time
 from hornbook_kernel.loop.shapes import read
 
 

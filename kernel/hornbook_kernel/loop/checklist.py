@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Final, get_args
 
-from hornbook_kernel.loop.leaves import TaskType
 from hornbook_kernel.loop.policy import Verification
 from hornbook_kernel.loop.ranking import Entry
 from hornbook_kernel.loop.records import Artifact, Memory
+from hornbook_kernel.loop.scalars import TaskType
 from hornbook_kernel.loop.words import keywords
 from hornbook_kernel.wording import Wording
 

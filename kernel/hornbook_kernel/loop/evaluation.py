@@ -8,10 +8,10 @@ from typing import Final, TypeAlias, TypedDict
 
 from hornbook_kernel.knowledge.terms import fold, is_paired
 from hornbook_kernel.loop.benchmarks import Benchmark
-from hornbook_kernel.loop.leaves import Time
 from hornbook_kernel.loop.packets import Counts, Packet, Prepared, Request, prepare
 from hornbook_kernel.loop.policy import Policy
 from hornbook_kernel.loop.ranking import History, kept
+from hornbook_kernel.loop.scalars import Time
 from hornbook_kernel.loop.shapes import read
 from hornbook_kernel.loop.words import words_of
 

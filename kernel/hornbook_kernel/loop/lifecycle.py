@@ -3,7 +3,9 @@
 from collections.abc import Mapping
 from typing import Annotated, Any, Final, Literal, NotRequired, TypeAlias, TypedDict
 
-from hornbook_kernel.loop.leaves import (
+from hornbook_kernel.loop.packets import Packet, Prepared, Request
+from hornbook_kernel.loop.records import FAILURE_HAS_A_REASON, Artifact, Memory
+from hornbook_kernel.loop.scalars import (
     Amount,
     Count,
     OptionalTexts,
@@ -14,8 +16,6 @@ from hornbook_kernel.loop.leaves import (
     Time,
     instant,
 )
-from hornbook_kernel.loop.packets import Packet, Prepared, Request
-from hornbook_kernel.loop.records import FAILURE_HAS_A_REASON, Artifact, Memory
 from hornbook_kernel.loop.shapes import Default, MisfitError, Rule, obeys, read
 from hornbook_kernel.values import cut, trim
 from hornbook_kernel.wording import Wording

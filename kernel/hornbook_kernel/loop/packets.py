@@ -5,10 +5,10 @@ from typing import Annotated, NamedTuple, NotRequired, TypedDict
 from hornbook_kernel.knowledge.terms import is_paired, pairs
 from hornbook_kernel.loop import routing
 from hornbook_kernel.loop.checklist import checklist
-from hornbook_kernel.loop.leaves import Count, Outcome, Route, TaskType, Text, Time
 from hornbook_kernel.loop.policy import Policy, laid_over
 from hornbook_kernel.loop.ranking import Entry, History, Query, Ranking
 from hornbook_kernel.loop.records import Artifact, Memory
+from hornbook_kernel.loop.scalars import Count, Outcome, Route, TaskType, Text, Time
 from hornbook_kernel.loop.shapes import Default, read
 from hornbook_kernel.loop.standing import standing_failures
 from hornbook_kernel.loop.words import words_of

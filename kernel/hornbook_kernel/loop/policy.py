@@ -2,7 +2,7 @@
 
 from typing import Annotated, Final, Literal, TypeAlias, TypedDict, get_args
 
-from hornbook_kernel.loop.leaves import Flag, TaskType, Text, number
+from hornbook_kernel.loop.scalars import Flag, TaskType, Text, number
 from hornbook_kernel.loop.shapes import invalid_record, read
 
 _Weight: TypeAlias = Annotated[float, number(-1_000_000, 1_000_000)]

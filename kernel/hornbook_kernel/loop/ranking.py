@@ -10,9 +10,17 @@ from operator import itemgetter
 from typing import Annotated, Final, Generic, NamedTuple, NotRequired, TypedDict, TypeVar
 
 from hornbook_kernel.knowledge.terms import fold, is_paired
-from hornbook_kernel.loop.leaves import Count, OptionalTexts, Outcome, TaskType, Text, Time, instant
 from hornbook_kernel.loop.policy import Retrieval
 from hornbook_kernel.loop.records import Artifact, Memory
+from hornbook_kernel.loop.scalars import (
+    Count,
+    OptionalTexts,
+    Outcome,
+    TaskType,
+    Text,
+    Time,
+    instant,
+)
 from hornbook_kernel.loop.shapes import Default
 from hornbook_kernel.loop.words import words_of
 from hornbook_kernel.values.numbers import LARGEST_EXACT

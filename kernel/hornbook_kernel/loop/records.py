@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Final, Literal, NotRequired, TypedDict
 
-from hornbook_kernel.loop.leaves import Amount, Count, Outcome, TaskType, Text, Time
+from hornbook_kernel.loop.scalars import Amount, Count, Outcome, TaskType, Text, Time
 from hornbook_kernel.loop.shapes import MisfitError, Rule, Schema, obeys
 
 # For each scope, the keys that it needs and those that it forbids.

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterable, Mapping
 from typing import Final, TypeAlias, TypeVar
 
-from hornbook_kernel.loop.leaves import Outcome, Route, TaskType
 from hornbook_kernel.loop.policy import Routing
+from hornbook_kernel.loop.scalars import Outcome, Route, TaskType
 from hornbook_kernel.loop.words import keywords
 
 _Name = TypeVar("_Name")

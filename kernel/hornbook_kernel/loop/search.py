@@ -9,8 +9,8 @@ from typing import Final, Literal, TypeAlias, TypedDict
 from hornbook_kernel.loop.benchmarks import Benchmark
 from hornbook_kernel.loop.candidates import MUTATIONS, Candidate, Mutation, candidate_with
 from hornbook_kernel.loop.evaluation import Conditions, Measured, Metrics, means, measure, rounded
-from hornbook_kernel.loop.leaves import Text
 from hornbook_kernel.loop.ranking import History, kept
+from hornbook_kernel.loop.scalars import Text
 from hornbook_kernel.loop.shapes import invalid_record
 
 Partition: TypeAlias = Literal["search", "held-out"]

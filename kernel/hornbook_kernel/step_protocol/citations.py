@@ -3,7 +3,7 @@
 import re
 from typing import Final
 
-from hornbook_kernel.values import WHITESPACE, Map, Value, as_text, cut, to_text, trim
+from hornbook_kernel.values import WHITESPACE, Map, Value, as_text, cut, spaced, to_text, trim
 
 MARKER: Final = re.compile(r"\[[0-9]{1,3}(?: *+[,，] *+[0-9]{1,3})*+\]")
 
@@ -16,7 +16,6 @@ _HEADING: Final = re.compile(
 )
 _LIST_MARK: Final = re.compile(r"\s*+(?:[-*•]|[0-9]++[.)]|\[[0-9]++\])\s")
 _URL: Final = re.compile(r"https?://[^\s)<>\]]+")
-_SPACES: Final = re.compile(f"[{WHITESPACE}]+")
 
 
 def with_plain_markers(text: str) -> str:
@@ -29,7 +28,7 @@ def marker_numbers(marker: re.Match[str]) -> list[int]:
 
 
 def one_line(text: str) -> str:
-    return trim(_SPACES.sub(" ", text))
+    return trim(spaced(text))
 
 
 def is_source_heading(line: str) -> bool:

@@ -5,7 +5,6 @@ from collections.abc import Collection
 from typing import Final
 
 from hornbook_kernel.values import (
-    WHITESPACE,
     Map,
     Value,
     as_list,
@@ -13,10 +12,10 @@ from hornbook_kernel.values import (
     as_text,
     cut,
     is_whole,
+    spaced,
     trim,
 )
 
-_SPACES: Final = re.compile(f"[{WHITESPACE}]+")
 _UUID: Final = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 
 
@@ -25,7 +24,7 @@ def text(value: Value, most: int) -> str:
 
 
 def line(value: Value, most: int) -> str:
-    return _SPACES.sub(" ", text(value, most))
+    return spaced(text(value, most))
 
 
 def uuid(value: Value) -> str:

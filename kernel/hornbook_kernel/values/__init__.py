@@ -41,9 +41,11 @@ from hornbook_kernel.values.text import (
     cut,
     from_units,
     length,
+    spaced,
     to_units,
     trim,
     utf8_length,
+    well_formed,
 )
 from hornbook_kernel.values.time import iso_time, parse_time
 
@@ -77,6 +79,7 @@ __all__ = [
     "round_half_up",
     "seal",
     "size_of",
+    "spaced",
     "strictly_equal",
     "to_list",
     "to_number",
@@ -86,4 +89,5 @@ __all__ = [
     "trim",
     "truthy",
     "utf8_length",
+    "well_formed",
 ]

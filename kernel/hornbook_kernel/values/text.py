@@ -12,6 +12,9 @@ WHITESPACE: Final = (
     "\u2028\u2029\u202f\u205f\u3000\ufeff"
 )
 
+_SPACES: Final = re.compile(f"[{WHITESPACE}]+")
+_HALF_A_PAIR: Final = re.compile("[\ud800-\udfff]")
+
 # Python's UTF-16 codec is not used here: it is a hundred times slower on lone surrogates.
 _BEYOND_ONE_UNIT: Final = re.compile("[\U00010000-\U0010ffff]")
 _PAIR: Final = re.compile("[\ud800-\udbff][\udc00-\udfff]")
@@ -20,6 +23,16 @@ _OTHER_THAN_FOUR_BYTE_LEADS: Final = bytes(range(0xF0))
 
 def trim(text: str) -> str:
     return text.strip(WHITESPACE)
+
+
+def spaced(text: str) -> str:
+    """With one space for each run of white space."""
+    return _SPACES.sub(" ", text)
+
+
+def well_formed(text: str) -> str:
+    """With U+FFFD for each half of a surrogate pair, which UTF-8 cannot carry."""
+    return text if text.isascii() else _HALF_A_PAIR.sub("\ufffd", text)
 
 
 def length(text: str) -> int:

@@ -3,8 +3,8 @@
 import secrets
 from typing import Final
 
+from hornbook._clock import now
 from hornbook.classroom.sittings import Sitting
-from hornbook.store.tables import now
 from hornbook.turns.kept import Json
 from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.teaching.bounds import one_of, text, whole

@@ -1,8 +1,8 @@
 """The `draft` endpoint. A save never writes over a version that its page has not seen."""
 
+from hornbook._clock import now
 from hornbook.classroom.refusals import Refusal
 from hornbook.classroom.sittings import Sitting
-from hornbook.store.tables import now
 from hornbook.turns.kept import Json
 from hornbook_kernel.values import cut, iso_time, parse_time
 from hornbook_kernel.workspace import count_words

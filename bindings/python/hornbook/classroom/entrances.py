@@ -6,6 +6,7 @@ from zoneinfo import ZoneInfo
 
 from starlette.responses import RedirectResponse, Response
 
+from hornbook._clock import now
 from hornbook.classroom.home import course_fields
 from hornbook.classroom.pages import documents
 from hornbook.classroom.panel import panel_page
@@ -15,7 +16,6 @@ from hornbook.classroom.visits import Visit
 from hornbook.hosting.addresses import is_same_origin
 from hornbook.hosting.responses import json_response
 from hornbook.store import evidence, runs, sections
-from hornbook.store.tables import now
 from hornbook.turns.kept import Json
 from hornbook_kernel.addresses import read_url
 from hornbook_kernel.course import Opening

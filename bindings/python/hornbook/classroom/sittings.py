@@ -6,13 +6,13 @@ from typing import Any, Final
 
 from sqlalchemy import Connection
 
+from hornbook._clock import now
 from hornbook.classroom import identity
 from hornbook.classroom.visits import Visit
 from hornbook.store import evidence, sections, work
 from hornbook.store.evidence import Evidence, Origin
 from hornbook.store.learners import Learner
 from hornbook.store.sections import Section
-from hornbook.store.tables import now
 from hornbook.turns.kept import Json
 from hornbook_kernel.course import Activity, Opening
 from hornbook_kernel.errors import HornbookError

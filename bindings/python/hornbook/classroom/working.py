@@ -3,9 +3,9 @@
 from typing import Final
 from urllib.parse import urlencode, urlsplit, urlunsplit
 
+from hornbook._clock import now
 from hornbook.classroom.pages.replies import with_html
 from hornbook.classroom.sittings import Sitting
-from hornbook.store.tables import now
 from hornbook.turns.kept import Json
 from hornbook_kernel.addresses import UrlError, read_url
 from hornbook_kernel.errors import HornbookError

@@ -124,7 +124,10 @@ def _application(commands: list[str]) -> typer.Typer:
             groups[group].command("help", hidden=True)(_help)
             application.add_typer(groups[group], name=group)
         module, function = COMMANDS[words].split(":")
-        groups[group].command(name)(getattr(import_module(f"{__name__}.{module}"), function))
+        command = getattr(import_module(f"{__name__}.{module}"), function)
+        # Given in so many words, a summary is wrapped and not cut.
+        summary = " ".join((command.__doc__ or "").partition("\n\n")[0].split())
+        groups[group].command(name, short_help=summary)(command)
     return application
 
 

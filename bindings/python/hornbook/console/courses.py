@@ -6,13 +6,13 @@ from zoneinfo import available_timezones
 
 from starlette.responses import Response
 
+from hornbook._clock import now
 from hornbook.classroom.site import way_of
 from hornbook.console.assistants import own_assistant
 from hornbook.console.screens import PACKAGE, Done, Screen, see_other
 from hornbook.console.visits import Visit
 from hornbook.library.drafts import Draft
 from hornbook.store import attention
-from hornbook.store.tables import now
 from hornbook_kernel.errors import bad_request
 
 _WAYS: Final[dict[str, dict[str, str]]] = {

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Final
 
+from hornbook._clock import now
 from hornbook._packages import Package
 from hornbook.library import contents
 from hornbook.library.admission import activities_by_key
@@ -13,7 +14,6 @@ from hornbook.library.agents import agents_of, slug_of_file, unused
 from hornbook.library.shelf import Shelf
 from hornbook.library.shelving import course_codes
 from hornbook.store.library import Version
-from hornbook.store.tables import now
 from hornbook_kernel.course import read_course
 from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.formats.kinds import PACKAGE_FORMAT

@@ -10,9 +10,9 @@ from hornbook.loop.store import Store
 from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.loop.benchmarks import Benchmark, Benchmarks
 from hornbook_kernel.loop.layout import segment
-from hornbook_kernel.loop.leaves import instant
 from hornbook_kernel.loop.ranking import History, history_of, kept
 from hornbook_kernel.loop.records import Artifact, Memory
+from hornbook_kernel.loop.scalars import instant
 from hornbook_kernel.loop.shapes import read
 from hornbook_kernel.values import iso_time
 

@@ -2,7 +2,6 @@
 
 import asyncio
 import json
-import re
 from typing import Any, Final, TypeAlias
 
 from mcp import MCPError, types
@@ -15,6 +14,7 @@ from hornbook.mcp.arguments import Json, checked
 from hornbook.mcp.tool import Answer, Tool
 from hornbook.mcp.tools import TOOLS
 from hornbook_kernel.schema_check import quoted
+from hornbook_kernel.values import well_formed
 
 Context: TypeAlias = ServerRequestContext[Any]
 
@@ -27,7 +27,6 @@ _FIRST_WITH_STRUCTURE: Final = "2025-06-18"
 _UNKNOWN_RESOURCE: Final = -32002
 _VIEWS: Final = {views.uri(tool.view): tool.view for tool in TOOLS.values() if tool.view}
 _VIEW_META: Final = {"ui": {"prefersBorder": True}}
-_HALF_A_PAIR: Final = re.compile("[\ud800-\udfff]")
 
 
 def create_server() -> Server[Any]:
@@ -69,7 +68,7 @@ def _listed(tool: Tool, has_views: bool) -> types.Tool:
 async def _call_tool(context: Context, call: types.CallToolRequestParams) -> types.CallToolResult:
     if (tool := TOOLS.get(call.name)) is None:
         message = f"There is no tool {quoted(call.name)}. The tools are {', '.join(TOOLS)}."
-        raise MCPError(types.INVALID_PARAMS, _writable(message))
+        raise MCPError(types.INVALID_PARAMS, well_formed(message))
     try:
         answer = await _answer(tool, call.arguments or {}, context)
     except HornbookError as error:
@@ -78,7 +77,7 @@ async def _call_tool(context: Context, call: types.CallToolRequestParams) -> typ
     result = types.CallToolResult(content=[_text(f"{answer.summary}\n\n{told}")])
     if context.protocol_version >= _FIRST_WITH_STRUCTURE:
         result.structured_content = json.loads(
-            _writable(json.dumps(answer.data, ensure_ascii=False))
+            well_formed(json.dumps(answer.data, ensure_ascii=False))
         )
     if tool.view and client_supports_apps(context):
         result.meta = {views.CONTENT_KEY: views.content(tool.view, answer.shown)}
@@ -109,12 +108,7 @@ def _failure(error: HornbookError) -> str:
 
 
 def _text(text: str) -> types.TextContent:
-    return types.TextContent(text=_writable(text))
-
-
-def _writable(text: str) -> str:
-    """A model may send half a surrogate pair, which UTF-8 cannot hold."""
-    return _HALF_A_PAIR.sub("\ufffd", text)
+    return types.TextContent(text=well_formed(text))
 
 
 async def _list_views(context: Context, _: object) -> types.ListResourcesResult:
@@ -140,7 +134,7 @@ async def _list_templates(*_: object) -> types.ListResourceTemplatesResult:
 
 async def _read_view(_: Context, read: types.ReadResourceRequestParams) -> types.ReadResourceResult:
     if (view := _VIEWS.get(read.uri)) is None:
-        raise MCPError(_UNKNOWN_RESOURCE, _writable(f"There is no resource {quoted(read.uri)}."))
+        raise MCPError(_UNKNOWN_RESOURCE, well_formed(f"There is no resource {quoted(read.uri)}."))
     page = types.TextResourceContents(
         uri=read.uri, mime_type=APP_MIME_TYPE, text=views.frame(view), _meta=_VIEW_META
     )

@@ -14,6 +14,11 @@ class ReviewCard:
     review: Review
 
     @property
+    def was_reviewed(self) -> bool:
+        """A first draft with the safety prefix goes to no reviewer."""
+        return self.review.outcome != "attention" or self.was_sent_back
+
+    @property
     def was_sent_back(self) -> bool:
         return any(each.verdict == "fail" for each in self.review.rounds)
 

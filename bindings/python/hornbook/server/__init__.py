@@ -16,6 +16,9 @@ if not TYPE_CHECKING:
         """The app needs the `serve` extra, and `agents` and `features` do not."""
         if name != "create_app":
             raise AttributeError(f"module 'hornbook.server' has no attribute {name!r}")
-        from hornbook.server.app import create_app
-
+        try:
+            from hornbook.server.app import create_app
+        except ModuleNotFoundError as error:
+            error.add_note("The server needs Hornbook's `serve` extra: pip install '.[serve]'")
+            raise
         return create_app

@@ -2,7 +2,8 @@
 
 from sqlalchemy import Connection
 
-from hornbook.store.tables import DAY_MS, allowances, insert_unless_present, now
+from hornbook._clock import now
+from hornbook.store.tables import DAY_MS, allowances, insert_unless_present
 
 
 def take(db: Connection, place: str, learner: str | None, most: int) -> bool:

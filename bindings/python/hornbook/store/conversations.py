@@ -11,7 +11,8 @@ from typing import Any, Final
 
 from sqlalchemy import Connection, and_, func, or_, select
 
-from hornbook.store.tables import conversations, now, tickets
+from hornbook._clock import now
+from hornbook.store.tables import conversations, tickets
 from hornbook_kernel.errors import HornbookError
 
 ID: Final = re.compile(r"agtc_[0-9a-f]{32}")

@@ -10,7 +10,8 @@ from typing import Any, Final, Literal, Self
 
 from sqlalchemy import Connection, select
 
-from hornbook.store.tables import evidence, now
+from hornbook._clock import now
+from hornbook.store.tables import evidence
 
 Json = dict[str, Any]
 

@@ -5,8 +5,9 @@ from typing import Any, Final
 
 from sqlalchemy import Connection, select
 
+from hornbook._clock import now
 from hornbook.store.conversations import LEASE_MS
-from hornbook.store.tables import idempotency_keys, insert_unless_present, now
+from hornbook.store.tables import idempotency_keys, insert_unless_present
 from hornbook_kernel.errors import HornbookError
 
 _KEPT_MS: Final = 24 * 60 * 60 * 1000

@@ -8,8 +8,9 @@ from typing import Any, Final
 
 from sqlalchemy import ColumnElement, Connection, func, select
 
+from hornbook._clock import now
 from hornbook.store import retention, sections
-from hornbook.store.tables import learners, now, take_turns, visitors
+from hornbook.store.tables import learners, take_turns, visitors
 from hornbook_kernel.course.entries import (
     CODE_ALPHABET,
     CODE_LENGTH,

@@ -10,8 +10,9 @@ from typing import Any, Final
 
 from sqlalchemy import Connection, select
 
+from hornbook._clock import now
 from hornbook.store.library_tables import library, package_files, package_versions, packages
-from hornbook.store.tables import insert_unless_present, now
+from hornbook.store.tables import insert_unless_present
 from hornbook_kernel.errors import HornbookError
 
 VERSIONS_KEPT: Final = 30

@@ -2,7 +2,8 @@
 
 from sqlalchemy import Connection, select
 
-from hornbook.store.tables import media, now
+from hornbook._clock import now
+from hornbook.store.tables import media
 
 
 def add(db: Connection, name: str, content: bytes, learner: str | None) -> None:

@@ -4,9 +4,10 @@ from typing import Any
 
 from sqlalchemy import Connection, select
 
+from hornbook._clock import now
 from hornbook.services.facts import answer_from
 from hornbook.store.database import Store
-from hornbook.store.tables import insert_unless_present, memories, now
+from hornbook.store.tables import insert_unless_present, memories
 from hornbook_kernel.requests import MemoryRequest
 
 

@@ -9,17 +9,9 @@ from typing import Final
 
 from sqlalchemy import ColumnElement, Connection, Table, select
 
+from hornbook._clock import now
 from hornbook.store.database import Store
-from hornbook.store.tables import (
-    DAY_MS,
-    METADATA,
-    conversations,
-    evidence,
-    learners,
-    now,
-    runs,
-    tickets,
-)
+from hornbook.store.tables import DAY_MS, METADATA, conversations, evidence, learners, runs, tickets
 from hornbook_kernel.errors import HornbookError
 
 _SWEEP_SECONDS: Final = 6 * 60 * 60

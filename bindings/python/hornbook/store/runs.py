@@ -5,7 +5,8 @@ from typing import Any, Final
 
 from sqlalchemy import Connection, select
 
-from hornbook.store.tables import now, runs
+from hornbook._clock import now
+from hornbook.store.tables import runs
 
 ID: Final = re.compile(r"agtr_[0-9a-f]{32}")
 

@@ -5,7 +5,6 @@ which is how `retention.forget` finds it.
 """
 
 import json
-import time
 from typing import Any
 
 from sqlalchemy import (
@@ -39,10 +38,6 @@ class Json(TypeDecorator[Any]):
 
     def process_result_value(self, value: str | None, dialect: Dialect) -> Any:
         return None if value is None else json.loads(value)
-
-
-def now() -> int:
-    return time.time_ns() // 1_000_000
 
 
 def _about_a_learner() -> list[Column[Any]]:

@@ -7,9 +7,10 @@ from typing import Final
 
 from sqlalchemy import Connection, select
 
+from hornbook._clock import now
 from hornbook.store import learners
 from hornbook.store.learners import Learner
-from hornbook.store.tables import insert_or_replace, insert_unless_present, now, salts, visitors
+from hornbook.store.tables import insert_or_replace, insert_unless_present, salts, visitors
 
 _SEEN_WITHIN_MS: Final = 60_000
 

@@ -7,7 +7,8 @@ from typing import Any
 
 from sqlalchemy import Connection, select
 
-from hornbook.store.tables import insert_or_replace, learners, now, work
+from hornbook._clock import now
+from hornbook.store.tables import insert_or_replace, learners, work
 
 
 def read(db: Connection, place: str, learner: str, part: str) -> Any:

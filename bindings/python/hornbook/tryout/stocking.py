@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, Final
 
 from hornbook._classes import read_class
+from hornbook._clock import now
 from hornbook._files import in_file
 from hornbook._packages import Package
 from hornbook.classroom.site import ServedActivity, site_of
@@ -17,7 +18,6 @@ from hornbook.library.live import Library
 from hornbook.library.shelf import ServedPackage
 from hornbook.store import Store, evidence
 from hornbook.store.evidence import Evidence
-from hornbook.store.tables import now
 from hornbook.tryout.scripted import drop_web_knowledge
 from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.values import Map, as_map, as_text

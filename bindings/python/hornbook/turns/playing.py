@@ -10,13 +10,13 @@ from typing import Any, Final, TypeVar
 
 from sqlalchemy import Connection
 
+from hornbook._clock import now
 from hornbook._results import RunError, RunResult
 from hornbook._runs import RunOptions, run_agent_async, stream_agent_async
 from hornbook.hosting.settings import Settings
 from hornbook.store import Store, conversations, idempotency, runs
 from hornbook.store.conversations import Kept, Ticket
 from hornbook.store.retention import kept_since
-from hornbook.store.tables import now
 from hornbook.turns import windows
 from hornbook.turns.kept import EndedRun, Json
 from hornbook.turns.leases import holding

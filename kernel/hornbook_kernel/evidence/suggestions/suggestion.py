@@ -1,14 +1,10 @@
 """What a rule is given, what it gives, and the phrases that the rules share."""
 
-import re
 from dataclasses import dataclass
-from typing import Final
 
 from hornbook_kernel.evidence.records import Learner
 from hornbook_kernel.evidence.reviews import Run
-from hornbook_kernel.values import WHITESPACE, Map, cut, length, trim
-
-_SPACES: Final = re.compile(f"[{WHITESPACE}]+")
+from hornbook_kernel.values import Map, cut, length, spaced, trim
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,5 +63,5 @@ def share(count: int, total: int, noun: str) -> str:
 
 def clipped(text: str, most: int) -> str:
     """On one line, ending in an ellipsis if it was longer than `most`."""
-    line = _SPACES.sub(" ", trim(text))
+    line = spaced(trim(text))
     return line if length(line) <= most else f"{cut(line, most - 1)}…"

@@ -10,7 +10,7 @@ from hornbook_kernel.evidence.xapi.vocabulary import (
     EXTENSION,
     RESULT_EXTENSIONS,
 )
-from hornbook_kernel.values import Value, to_string
+from hornbook_kernel.values import Value, to_string, well_formed
 
 # RFC 3987's `ucschar`, less the marks of direction that its section 4.1 forbids.
 _BEYOND_ASCII: Final = (
@@ -21,7 +21,6 @@ _IN_A_PATH: Final = f"{_IN_A_PART}$&+,;=:@/?{_BEYOND_ASCII}"
 
 _NOT_IN_A_PART: Final = re.compile(f"[^{_IN_A_PART}]+")
 _NOT_IN_A_PATH: Final = re.compile(f"[^{_IN_A_PATH}]+")
-_HALF_A_PAIR: Final = re.compile("[\ud800-\udfff]")
 
 _RUN: Final = f"(?:[{_IN_A_PATH}]|%[0-9A-Fa-f]{{2}})*+"
 _WITH_A_HOST: Final = re.compile(
@@ -39,11 +38,6 @@ def part(value: Value) -> str:
 def extension(key: str) -> str:
     """The key is changed only where an IRI could not hold it (XAPI-11)."""
     return _LISTED.get(key) or EXTENSION + _NOT_IN_A_PATH.sub(_encoded, key)
-
-
-def well_formed(text: str) -> str:
-    """With U+FFFD for each half of a surrogate pair, which UTF-8 cannot carry (XAPI-12)."""
-    return text if text.isascii() else _HALF_A_PAIR.sub("\ufffd", text)
 
 
 def has_host(text: str) -> bool:

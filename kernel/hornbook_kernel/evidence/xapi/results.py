@@ -3,8 +3,8 @@
 from typing import Final
 
 from hornbook_kernel.evidence.records import number
-from hornbook_kernel.evidence.xapi.iris import extension, well_formed
-from hornbook_kernel.values import Map, Value, number_text, round_half_up
+from hornbook_kernel.evidence.xapi.iris import extension
+from hornbook_kernel.values import Map, Value, number_text, round_half_up, well_formed
 
 _NAMING_KEYS: Final = frozenset(
     ("set", "skill", "item_type", "color", "content_type", "asset_id", "source")

@@ -7,7 +7,7 @@ from hornbook_kernel.errors import HornbookError, limit_exceeded
 from hornbook_kernel.evidence.records import Learner, holds_email_address, read_record
 from hornbook_kernel.evidence.xapi.events import EVENTS, event_object, event_verb
 from hornbook_kernel.evidence.xapi.ids import StatementIds
-from hornbook_kernel.evidence.xapi.iris import extension, part, well_formed
+from hornbook_kernel.evidence.xapi.iris import extension, part
 from hornbook_kernel.evidence.xapi.options import Options
 from hornbook_kernel.evidence.xapi.results import event_result, scalar, turn_result
 from hornbook_kernel.evidence.xapi.vocabulary import (
@@ -28,6 +28,7 @@ from hornbook_kernel.values import (
     to_list,
     to_string,
     trim,
+    well_formed,
 )
 
 # Both bound what is repeated in statement after statement (XAPI-5).
