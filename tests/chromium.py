@@ -8,12 +8,16 @@ from pathlib import Path
 
 import pytest
 import uvicorn
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
 from hornbook.hosting.listening import base_url, bind
 from tests.needs import missing
 
 AXE = Path(__file__).with_name("node_modules") / "axe-core/axe.min.js"
+PATIENCE_MS = 120_000
+
+# The setting is the whole process's, so it is made here alone.
+expect.set_options(timeout=PATIENCE_MS)
 
 
 @pytest.fixture(scope="module")

@@ -14,16 +14,13 @@ from hornbook.cli import main
 from hornbook.conformance.cases import read_cases
 from hornbook_kernel.wording import default_parts
 from tests.browser.sites import Visit, open_endpoint, static_site
-from tests.chromium import assert_accessible
+from tests.chromium import PATIENCE_MS, assert_accessible
 from tests.endpoint import Endpoint
 
 ROOT = Path(__file__).parents[2]
 BASE = "/school/demo"
-PATIENCE_MS = 120_000
 MARKUP = '<img src=x onerror="document.title=1"><b>bold</b>'
 KEY = "sk-not-a-real-key"
-
-expect.set_options(timeout=PATIENCE_MS)
 
 
 @pytest.fixture(scope="module")

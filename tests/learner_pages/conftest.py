@@ -1,13 +1,10 @@
 from contextlib import ExitStack
 
 import pytest
-from playwright.sync_api import expect
 
-from tests.chromium import browser  # noqa: F401
+from tests.chromium import PATIENCE_MS, browser  # noqa: F401
 from tests.learner_pages.sampler import write_sampler
-from tests.learner_pages.school import LAPTOP, PATIENCE_MS, school
-
-expect.set_options(timeout=PATIENCE_MS)
+from tests.learner_pages.school import LAPTOP, school
 
 
 @pytest.fixture(scope="session")

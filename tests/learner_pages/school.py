@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 from hornbook.server import create_app
 from hornbook.services import OpenAIChat
-from tests.chromium import listening
+from tests.chromium import PATIENCE_MS, listening
 from tests.endpoint import Endpoint
 
 TOKEN = "the-teachers-token"
@@ -17,7 +17,6 @@ MODEL_KEY = "sk-the-models-key"
 MARKUP = '<img src=x onerror="document.title=1"><b>bold</b></textarea><script>alert(1)</script>'
 PHONE = {"width": 375, "height": 700}
 LAPTOP = {"width": 1280, "height": 760}
-PATIENCE_MS = 20_000
 
 
 @dataclass

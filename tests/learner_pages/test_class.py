@@ -10,12 +10,11 @@ from playwright.sync_api import expect
 
 import hornbook
 from hornbook.cli import main
-from tests.chromium import assert_accessible
+from tests.chromium import PATIENCE_MS, assert_accessible
 from tests.learner_pages.school import (
     LAPTOP,
     MARKUP,
     MODEL_KEY,
-    PATIENCE_MS,
     TOKEN,
     School,
     ask,
