@@ -1,4 +1,4 @@
-"""The time that `hornbook gateway` adds to a call, beyond its model calls (docs/gateway.md).
+"""The time that `hornbook gateway` adds to a call, beyond its model calls (docs/speed.md).
 
 Each call through a gateway is paired with the same number of calls straight to the stub model,
 made just before it, so that whatever else the machine is doing weighs on both.

@@ -1,4 +1,4 @@
-"""`hornbook loop query-history` as a whole process, on stores of several sizes (docs/loop.md).
+"""`hornbook loop query-history` as a whole process, on stores of several sizes (docs/speed.md).
 
 Half the records are artifacts and half memories, all of the queried repo, so none is passed over.
 The baseline is a bare Python process that only reads and parses the same files.
