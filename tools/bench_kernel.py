@@ -5,7 +5,8 @@ import sys
 import time
 import timeit
 import tracemalloc
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import islice, pairwise
 from statistics import median
 from typing import Any, Final, NamedTuple, TypeAlias, TypedDict
@@ -132,20 +133,21 @@ def rank_bm25_search(size: int) -> Job:
     return lambda: [index.get_top_n(query.split(), texts, 5) for query in queries]
 
 
-def rows() -> list[Row]:
+def rows() -> Iterator[Row]:
+    """Each is made when its turn comes, so that the collector walks no other row's inputs."""
+
     def on(work: str, name: str, job: Callable[[Any], Job], most: float) -> Row:
         text = inputs.file_text(name)
         return Row(work, job(json.loads(text)), "`json.loads`", lambda: json.loads(text), most)
 
-    baseline_search = rank_bm25_search(_PASSAGES)
-    return [
-        on("Measures", "learner.json", measures, 1.5),
-        on("xAPI", "learner.json", xapi, 6),
-        on("Validation", "events.json", validation, 3),
-        on("Expressions", "expressions.json", expressions, 3),
-        Row("A step", graph_run(), "LangGraph", langgraph_run(), 0.1, _STEPS, graph_checks),
-        Row("A search", search(_PASSAGES), "rank-bm25", baseline_search, None, _QUERIES),
-    ]
+    yield on("Measures", "learner.json", measures, 1.5)
+    yield on("xAPI", "learner.json", xapi, 6)
+    yield on("Validation", "events.json", validation, 3)
+    yield on("Expressions", "expressions.json", expressions, 3)
+    yield Row("A step", graph_run(), "LangGraph", langgraph_run(), 0.1, _STEPS, graph_checks)
+    yield Row(
+        "A search", search(_PASSAGES), "rank-bm25", rank_bm25_search(_PASSAGES), None, _QUERIES
+    )
 
 
 def peak_bytes(job: Job) -> int:
@@ -156,18 +158,17 @@ def peak_bytes(job: Job) -> int:
     return peak
 
 
-def growth() -> dict[str, tuple[Job, Job]]:
+def growth() -> Iterator[tuple[str, Job, Job]]:
     def both(name: str, job: Callable[[Any], Job]) -> tuple[Job, Job]:
         seed = json.loads(inputs.file_text(name))
         small, large = (json.loads(json.dumps(inputs.record(n, seed))) for n in (10_000, 100_000))
         return job(small), job(large)
 
-    return {
-        "Measures": both("learner.json", measures),
-        "xAPI": both("learner.json", xapi),
-        "Validation": both("events.json", validation),
-        "A search": (search(_PASSAGES), search(10 * _PASSAGES)),
-    }
+    yield "`json.loads`", *both("learner.json", lambda of: partial(json.loads, json.dumps(of)))
+    yield "Measures", *both("learner.json", measures)
+    yield "xAPI", *both("learner.json", xapi)
+    yield "Validation", *both("events.json", validation)
+    yield "A search", search(_PASSAGES), search(10 * _PASSAGES)
 
 
 def main() -> None:
@@ -182,7 +183,7 @@ def main() -> None:
         figures = f"{ours:.3g} | {row.baseline_name} | {theirs:.3g} | {ours / theirs:.2f}"
         print(f"| {row.work} | {figures} | {target} |", flush=True)
     print("\n| At ten times the size | Time grows | Memory grows |\n| --- | ---: | ---: |")
-    for work, (small, large) in growth().items():
+    for work, small, large in growth():
         before, after = seconds(small, large)
         memory = peak_bytes(large) / peak_bytes(small)
         print(f"| {work} | {after / before:.1f} | {memory:.1f} |", flush=True)

@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from typing import Final
 
 from hornbook_kernel.answers.quantities import Quantity, QuantityReader
 from hornbook_kernel.answers.tokens import Token, read_tokens, words_of
 from hornbook_kernel.answers.vocabulary import ARTICLES, CLAUSE_BREAKS, ROLES, Phrases, Role
 
-_ROLES: Final = Phrases({words_of(phrase): role for phrase, role in ROLES.items()})
 _LIST_NUMBER: Final = re.compile(r"(?:^[ \t*#]*+|(?<=\s)\(|^\()([0-9]{1,2})[.)]\** ", re.MULTILINE)
 _ORDINAL_ENDINGS: Final = ("st", "nd", "rd", "th")
 _NEVER_AFTER_ARTICLE: Final = ("i", "is", "was", "as", "-", "*", "/")
@@ -38,6 +38,12 @@ class Term:
     quantity: Quantity | None = None
 
 
+@cache
+def _roles() -> Phrases[Role]:
+    """Read at first use, so that checking a graph does not wait for it."""
+    return Phrases({words_of(phrase): role for phrase, role in ROLES.items()})
+
+
 def read_terms(text: str) -> list[Term]:
     unsigned = list(_unsigned(read_tokens(_without_list_numbers(text))))
     return _with_operators(_with_signs(unsigned))
@@ -56,7 +62,7 @@ def _without_list_numbers(text: str) -> str:
 
 def _unsigned(tokens: Sequence[Token]) -> Iterator[Term]:
     words = [token.text for token in tokens]
-    quantities = QuantityReader(tokens)
+    quantities, roles = QuantityReader(tokens), _roles()
     at = 0
     while at < len(tokens):
         word, start, _ = tokens[at]
@@ -67,7 +73,7 @@ def _unsigned(tokens: Sequence[Token]) -> Iterator[Term]:
         elif found := quantities.read(at):
             quantity, end = found
             yield _quantity_term(quantity, start, tokens[end - 1].end)
-        elif (phrase := _ROLES.longest(words, at)) and (word != "a" or _follows_article(following)):
+        elif (phrase := roles.longest(words, at)) and (word != "a" or _follows_article(following)):
             role, end = phrase
             yield from (Term(token.text, role, token.start, token.end) for token in tokens[at:end])
         else:

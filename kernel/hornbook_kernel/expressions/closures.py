@@ -66,6 +66,9 @@ def prefixed(operators: list[Prefix], operand: Closure) -> Closure:
 def chain(operators: list[Binary], operands: list[Closure]) -> Closure:
     """Operators of one level, applied from the left."""
     first = operands[0]
+    if len(operators) == 1:
+        [only], second = operators, operands[1]
+        return lambda env: only(env, first(env), second(env))
     rest = list(zip(operators, operands[1:], strict=True))
 
     def run(env: Environment) -> Value:
@@ -112,6 +115,8 @@ def call(function: Function, arguments: list[Closure]) -> Closure:
             return lambda env: run(env, only(env))
         case [first, second]:
             return lambda env: run(env, first(env), second(env))
+        case [first, second, third]:
+            return lambda env: run(env, first(env), second(env), third(env))
     return lambda env: run(env, *[argument(env) for argument in arguments])
 
 

@@ -5,7 +5,7 @@ that it never depends on a locale or a library.
 """
 
 import unicodedata
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Final
 
 _SPACES_AND_PUNCTUATION: Final = "\t\n\v\f\r _-–—,;:!¡?¿.'\"«»()[]{}@*/\\&#%`^°+±÷×<=>|~−"
@@ -35,7 +35,15 @@ _SPELLED_OUT: Final = {
 
 def collation_key(text: str) -> tuple[str, ...]:
     """Three texts that, compared in turn by code point, give the order."""
-    return tuple(map("".join, zip(("", "", ""), *map(_weights, text), strict=True)))
+    if text.isascii():
+        return tuple(map(text.translate, _ascii_weights()))
+    return tuple(map("".join, zip(*map(_weights, text), strict=True)))
+
+
+@cache
+def _ascii_weights() -> list[tuple[str, ...]]:
+    """For each of the three texts, a table for `translate`."""
+    return list(zip(*(_weights(chr(code)) for code in range(128)), strict=True))
 
 
 @lru_cache(maxsize=4096)

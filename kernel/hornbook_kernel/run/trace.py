@@ -4,7 +4,7 @@ from typing import Final
 
 from hornbook_kernel.events import StepFinished
 from hornbook_kernel.step_protocol.scope import Scope
-from hornbook_kernel.step_protocol.step import Step
+from hornbook_kernel.step_protocol.step import Outcome, Step
 from hornbook_kernel.step_protocol.trace_form import bounded, excerpt, trace_form
 from hornbook_kernel.steps import STEP_TYPES
 from hornbook_kernel.values import Map, Value, as_map, as_text, cut, is_number
@@ -12,49 +12,59 @@ from hornbook_kernel.values import Map, Value, as_map, as_text, cut, is_number
 _INPUT_LENGTH: Final = 16_000
 _OUTPUT_LENGTH: Final = 8_000
 _ERROR_LENGTH: Final = 500
+_CHARGES: Final = frozenset(("model", "usage", "cost"))
 
 
 class Trace:
     def __init__(self) -> None:
         self.records: list[Value] = []
+        self.outputs: Map = {}
+        """Each step's latest output as the trace has it, before any shortening."""
 
-    def add(self, step: Step, scope: Scope, began: int, output: Value, error: str | None) -> None:
-        shown = traced(step, output)
-        fields = as_map(shown)
-        tokens, cost = as_map(fields.get("usage")).get("total"), fields.get("cost")
+    def finished(self, step: Step, scope: Scope, began: int, outcome: Outcome, size: int) -> None:
+        """`size` is the output's, or 0 if it has not been measured."""
+        kind, output = STEP_TYPES[step.type], outcome.output
+        if kind.untraced and isinstance(output, dict):
+            output = {key: value for key, value in output.items() if key not in kind.untraced}
+        shown = self.outputs[step.id] = trace_form(output)
+        short = bounded(shown, _OUTPUT_LENGTH, size if shown == outcome.output else 0)
+        if short is not shown and kind.shorten:
+            short = kind.shorten(as_map(shown), as_map(short))
+        record = self._add(step, scope, began, outcome.survived)
+        record["output"] = short
+        if isinstance(shown, dict) and not _CHARGES.isdisjoint(shown):
+            record |= _charges(shown)
+        scope.emit(StepFinished(record))
+
+    def failed(self, step: Step, scope: Scope, began: int, error: str) -> None:
+        scope.emit(StepFinished(self._add(step, scope, began, error)))
+
+    def _add(self, step: Step, scope: Scope, began: int, error: str | None) -> Map:
         record: Map = {
             "stepNumber": len(self.records) + 1,
             "nodeId": step.id,
             "nodeType": step.type,
-        }
-        if scope.place.label:
-            record["path"] = scope.place.label
-        record |= {
+            "path": scope.place.label,
             "status": "completed" if error is None else "failed",
             "input": None if scope.acted_on is None else excerpt(scope.acted_on, _INPUT_LENGTH),
-            "output": _shortened(step, shown),
-            "model": as_text(fields.get("model")) or None,
-            "tokens": tokens if is_number(tokens) else None,
-            "cost": cost if is_number(cost) else None,
+            "output": None,
+            "model": None,
+            "tokens": None,
+            "cost": None,
             "error": None if error is None else cut(error, _ERROR_LENGTH),
             "startedOffsetMs": began - scope.budget.started,
-            "durationMs": scope.now - began,
+            "durationMs": scope.host.now - began,
         }
+        if not scope.place.label:
+            del record["path"]
         self.records.append(record)
-        scope.emit(StepFinished(record))
+        return record
 
 
-def traced(step: Step, output: Value) -> Value:
-    """A step's output as the trace has it, before any shortening."""
-    untraced = STEP_TYPES[step.type].untraced
-    if untraced and isinstance(output, dict):
-        output = {key: value for key, value in output.items() if key not in untraced}
-    return trace_form(output)
-
-
-def _shortened(step: Step, output: Value) -> Value:
-    short = bounded(output, _OUTPUT_LENGTH)
-    shorten = STEP_TYPES[step.type].shorten
-    if short is output or shorten is None:
-        return short
-    return shorten(as_map(output), as_map(short))
+def _charges(output: Map) -> Map:
+    tokens, cost = as_map(output.get("usage")).get("total"), output.get("cost")
+    return {
+        "model": as_text(output.get("model")) or None,
+        "tokens": tokens if is_number(tokens) else None,
+        "cost": cost if is_number(cost) else None,
+    }

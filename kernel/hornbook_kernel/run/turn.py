@@ -12,7 +12,6 @@ from hornbook_kernel.graph import graph_warnings
 from hornbook_kernel.run.agents import Agents
 from hornbook_kernel.run.endings import ended
 from hornbook_kernel.run.loading import load_graph
-from hornbook_kernel.run.trace import traced
 from hornbook_kernel.run.walk import Walker
 from hornbook_kernel.step_protocol.budget import Budget
 from hornbook_kernel.step_protocol.conversation import Conversation, read_history
@@ -174,7 +173,6 @@ def _gathered(walker: Walker, reply: str, attachments: list[Value]) -> Map:
         # IMAGE-18: numbers stand for what the learner has seen.
         after = replace(after, pictures=before.pictures)
     said = [message("user", state.content), message("assistant", reply)]
-    outputs = in_key_order(state.outputs)
     conversation = replace(after, history=[*after.history, *said]).to_json()
     summary: Map = (
         {} if after.summary is before.summary else {"historySummary": conversation["summary"]}
@@ -182,8 +180,8 @@ def _gathered(walker: Walker, reply: str, attachments: list[Value]) -> Map:
     return {
         **summary,
         "transcript": state.transcript,
-        "outputs": outputs,
-        "traceOutputs": {key: traced(walker.graph.steps[key], outputs[key]) for key in outputs},
+        "outputs": in_key_order(state.outputs),
+        "traceOutputs": in_key_order(walker.trace.outputs),
         "variables": state.variables,
         "state": None if after.state is before.state else after.state,
         "pictures": None if after.pictures is before.pictures else conversation["pictures"],

@@ -110,19 +110,20 @@ class Walker:
             started = self._start(step, scope)
             outcome = started if isinstance(started, Outcome) else (yield from started)
             # Input only shows what the run was given, and a history of photos is large.
-            if step.type != "input":
-                self.host.work.spend(size_of(outcome.output))
+            size = 0 if step.type == "input" else size_of(outcome.output)
+            self.host.work.spend(size)
         except HornbookError as error:
             if place.takes_turns and step.type not in _FAIL_AT_ONCE:
                 yield NEXT_TURN
-            self.trace.add(step, scope, began, None, error.message)
+            self.trace.failed(step, scope, began, error.message)
             raise
         if place.takes_turns:
             yield NEXT_TURN
-        for outputs in (self.state.outputs, *place.collectors):
+        self.state.outputs[step.id] = outcome.output
+        for outputs in place.collectors:
             outputs[step.id] = outcome.output
         self.budget.finish_step()
-        self.trace.add(step, scope, began, outcome.output, outcome.survived)
+        self.trace.finished(step, scope, began, outcome, size)
         return outcome
 
     def _start(self, step: Step, scope: Scope) -> Outcome | Task[Outcome]:

@@ -28,8 +28,8 @@ class Budget:
     steps_started: int = 0
     calls: int = 0
     usage: Usage = field(default_factory=Usage)
-    parent: "Budget | None" = None
-    """The calling agent's, for a sub-agent."""
+    callers: "tuple[Budget, ...]" = ()
+    """For a sub-agent, the budgets of the agents above it, nearest first."""
 
     @classmethod
     def for_run(cls, host: Host, run_limits: Map) -> "Budget":
@@ -39,30 +39,30 @@ class Budget:
 
     def for_sub_agent(self) -> "Budget":
         """What is left of this budget. Whatever is spent is charged to both at once."""
-        return Budget(self.started, self.deadline, self.most_calls, parent=self)
+        return Budget(self.started, self.deadline, self.most_calls, callers=(self, *self.callers))
 
     @property
     def calls_left(self) -> int:
         """A sub-agent leaves each agent above it one call, to answer with."""
         own = self.most_calls - self.calls
-        return min([own, *(above.most_calls - above.calls - 1 for above in self._chain()[1:])])
+        return min([own, *(above.most_calls - above.calls - 1 for above in self.callers)])
 
     @property
     def tokens_left(self) -> int:
-        usage = self._chain()[-1].usage
+        usage = self._whole().usage
         return MOST_TOKENS - max(usage.total, usage.prompt + usage.completion)
 
     def check_steps(self) -> None:
-        whole = self._chain()[-1]
+        whole = self._whole()
         # A Parallel or For each step that leads into itself starts steps and finishes none.
-        if max(whole.steps, whole.steps_started - whole.steps) >= _STEPS:
+        if whole.steps >= _STEPS or whole.steps_started - whole.steps >= _STEPS:
             raise budget_exceeded(f"all {_STEPS} of its steps")
 
     def start_step(self) -> None:
-        self._chain()[-1].steps_started += 1
+        self._whole().steps_started += 1
 
     def finish_step(self) -> None:
-        for budget in self._chain():
+        for budget in (self, *self.callers):
             budget.steps += 1
 
     def check_time(self, now: int) -> None:
@@ -75,15 +75,15 @@ class Budget:
             raise budget_exceeded(f"its model calls, of which it may make {self.most_calls}")
         if self.tokens_left <= 0:
             raise budget_exceeded(f"all {MOST_TOKENS:,} of its tokens")
-        for budget in self._chain():
+        for budget in (self, *self.callers):
             budget.calls += 1
 
     def count_usage(self, usage: Usage) -> None:
-        for budget in self._chain():
+        for budget in (self, *self.callers):
             budget.usage += usage
 
-    def _chain(self) -> "list[Budget]":
-        return [self, *self.parent._chain()] if self.parent else [self]
+    def _whole(self) -> "Budget":
+        return self.callers[-1] if self.callers else self
 
 
 def _limit(value: Value, default: int) -> int:

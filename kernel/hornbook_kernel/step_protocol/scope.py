@@ -58,7 +58,7 @@ class Scope(Line):
     def emit(self, event: Event) -> None:
         """A host sees a sub-agent as one step, and nothing of its work."""
         if not self.run.prefix:
-            super().emit(event)
+            self.host.events.append(event)
 
     def chat(
         self, request: ChatRequest, listen: Callable[[], Listener] | None = None

@@ -36,19 +36,21 @@ def trace_form(value: Value) -> Value:
     """Plain JSON data in which every data URI and media part is a short reference."""
     if isinstance(value, str):
         return _without_data(value) if "data:" in value else value
+    if value is None or isinstance(value, int):
+        return value
     if isinstance(value, list):
         return [trace_form(item) for item in value]
     if isinstance(value, dict):
-        return _part_reference(value) or {
-            key: trace_form(item) for key, item in value.items() if item is not MISSING
-        }
+        if "type" in value and (part := _part_reference(value)):
+            return part
+        return {key: trace_form(item) for key, item in value.items() if item is not MISSING}
     plain: Value = export(value)
     return plain
 
 
-def bounded(value: Value, most: int) -> Value:
+def bounded(value: Value, most: int, known_size: int = 0) -> Value:
     """The value itself, or the start of its JSON when that is longer than `most`."""
-    if size_of(value) * _MOST_JSON_PER_UNIT <= most:
+    if (known_size or size_of(value)) * _MOST_JSON_PER_UNIT <= most:
         return value
     text = json_text(value)
     if length(text) <= most:
@@ -95,7 +97,7 @@ def _data_reference(data: re.Match[str]) -> Map:
 
 
 def _part_reference(part: Map) -> Map | None:
-    kind = part.get("type")
+    kind = part["type"]
     if kind not in IMAGE_PARTS + FILE_PARTS or not (address := address_of(part)):
         return None
     if kind in IMAGE_PARTS:

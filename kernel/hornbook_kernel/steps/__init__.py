@@ -27,8 +27,7 @@ def _load(name: str) -> StepType:
 
 
 class _StepTypes(Mapping[str, StepType]):
-    def __getitem__(self, name: str) -> StepType:
-        return _load(name)
+    __getitem__ = staticmethod(_load)
 
     def __iter__(self) -> Iterator[str]:
         return iter(_NAMES)

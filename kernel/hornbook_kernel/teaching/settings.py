@@ -125,7 +125,8 @@ _NOTHING_ALONE: Final = ("turn_brief", "ladder")
 
 def normalise(settings: Value) -> Map | None:
     """The settings within their bounds, or None when nothing is left of them (TEACH-3)."""
-    given = as_map(settings)
+    if not (given := as_map(settings)):
+        return None
     read = {key: reader(given.get(key)) for key, reader in FIELDS.items()}
     if all(value is None or key in _NOTHING_ALONE for key, value in read.items()):
         return None

@@ -11,6 +11,8 @@ from hornbook_kernel.values.size import size_of
 
 def truthy(value: Value) -> bool:
     """Every list and map is true, even an empty one; NaN is false."""
+    if value is True or value is False:
+        return value
     if isinstance(value, (list, dict)):
         return True
     return bool(value) and value == value

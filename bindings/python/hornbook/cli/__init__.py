@@ -85,7 +85,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     named = next((name for name in COMMANDS if name.split() == words[: name.count(" ") + 1]), None)
     try:
         # Typer itself ends quietly on Ctrl-C and on a closed pipe.
-        application = _application([named] if named else list(COMMANDS))
+        only_listed = words in ([], ["--help"], ["-h"])
+        application = _application([named] if named else list(COMMANDS), only_listed)
         status: int | None = application(arguments, prog_name="hornbook", standalone_mode=False)
         return status or 0
     except typer.TyperException as mistake:
@@ -107,7 +108,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     return 1
 
 
-def _application(commands: list[str]) -> typer.Typer:
+def _application(commands: list[str], only_listed: bool = False) -> typer.Typer:
     application = typer.Typer(
         add_completion=False,
         context_settings={"help_option_names": ["-h", "--help"]},
@@ -127,8 +128,12 @@ def _application(commands: list[str]) -> typer.Typer:
         command = getattr(import_module(f"{__name__}.{module}"), function)
         # Given in so many words, a summary is wrapped and not cut.
         summary = " ".join((command.__doc__ or "").partition("\n\n")[0].split())
-        groups[group].command(name, short_help=summary)(command)
+        groups[group].command(name, short_help=summary)(_listed if only_listed else command)
     return application
+
+
+def _listed() -> None:
+    """Stands for a command in a list, which then need not wait for Typer to read its flags."""
 
 
 def _group(context: typer.Context) -> None:

@@ -3,18 +3,21 @@
 import math
 from bisect import bisect_right
 from dataclasses import dataclass
+from itertools import compress
 
 from hornbook_kernel.expressions.collation import collation_key
 from hornbook_kernel.expressions.environment import ITEM_WORK, Environment
-from hornbook_kernel.expressions.reading import read_field
+from hornbook_kernel.expressions.reading import read_item
 from hornbook_kernel.values import MISSING, Value, is_nullish, is_number, to_list, truthy
 
 
 def pluck(env: Environment, value: Value, name: Value) -> list[Value]:
+    """Follow the path through maps and lists, but not into text."""
     items, path = to_list(value), env.text(name)
     env.work.spend((len(items) + 1) * (len(path) + ITEM_WORK * (path.count(".") + 1)))
-    keys = path.split(".")
-    return [read_field(item, keys) for item in items]
+    for key in path.split("."):
+        items = [i.get(key, MISSING) if isinstance(i, dict) else read_item(i, key) for i in items]
+    return items
 
 
 def count(env: Environment, items: Value, *test: Value) -> int:
@@ -23,7 +26,7 @@ def count(env: Environment, items: Value, *test: Value) -> int:
 
 def where(env: Environment, items: Value, *test: Value) -> list[Value]:
     matches = _matches(env, items, *test)
-    return [item for item, match in zip(to_list(items), matches, strict=True) if match]
+    return list(compress(to_list(items), matches))
 
 
 def without(env: Environment, items: Value, *test: Value) -> list[Value]:
@@ -60,10 +63,10 @@ def _matches(env: Environment, items: Value, name: Value, *wanted: Value) -> lis
     fields = pluck(env, items, name)
     if not wanted:
         return list(map(truthy, fields))
-    scalars = (str, int, float)
-    if not isinstance(wanted[0], scalars):
-        return [field is wanted[0] for field in fields]
-    text = env.text(wanted[0])
+    sought, scalars = wanted[0], (str, int, float)
+    if not isinstance(sought, scalars) or {type(sought), *map(type, fields)} == {bool}:
+        return [field is sought for field in fields]
+    text = env.text(sought)
     return [isinstance(field, scalars) and env.text(field) == text for field in fields]
 
 
