@@ -1,6 +1,9 @@
 # Each target does its own set-up, in .venv. `make test PYTHON=python3.12` picks the Python.
 PYTHON ?= python3
 
+# Tests start hundreds of Pythons, and each would compile the source again.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: demo test bench c wasm
 
 demo: .venv/installed-for-demo

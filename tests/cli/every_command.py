@@ -16,7 +16,8 @@ import pytest
 import typer
 from starlette.testclient import TestClient
 
-from hornbook.cli import COMMANDS, _application, main
+from hornbook.cli import _application, main
+from hornbook.cli.commands import COMMANDS
 from tests.endpoint import Endpoint
 from tests.graphs import graph, step
 from tests.loop import samples as loop

@@ -8,7 +8,7 @@ from subprocess import PIPE
 
 import pytest
 
-from hornbook.cli import COMMANDS
+from hornbook.cli.commands import COMMANDS
 from hornbook.cli.printing import complain, say, say_json
 from hornbook_kernel import __version__
 
@@ -21,6 +21,12 @@ def test_help(hornbook, snapshot, command):
     assert (shown.status, shown.err) == (0, "")
     assert shown.out == snapshot
     assert hornbook(*command.split(), "-h") == shown
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_a_command_is_listed_in_the_words_that_open_its_own_help(hornbook, command):
+    _, opening, *_ = hornbook(*command.split(), "--help").out.split("\n\n")
+    assert " ".join(opening.split()) == COMMANDS[command].summary
 
 
 def test_no_arguments_shows_the_help(hornbook):

@@ -10,7 +10,7 @@ import pytest
 from starlette.testclient import TestClient
 
 from hornbook import run_agent
-from hornbook.cli import COMMANDS
+from hornbook.cli.commands import COMMANDS
 from hornbook.hosting import listening
 from hornbook.server import create_app
 from tests.catalog.test_commands import OWN_DOWNLOADS, SITES

@@ -1,77 +1,20 @@
-"""The `hornbook` command. Adding a command is adding a module and a row to `COMMANDS`.
+"""The `hornbook` command: it finds what was asked for in `commands`, and loads only that.
 
-Only the command that runs is loaded. `--help` loads them all, so a command's module imports its
-heavy parts inside the function. A command fails by raising `HornbookError`, or `typer.Exit(1)`
-once it has said why.
+A command's own help loads its module, which therefore imports its heavy parts inside the function.
+A command fails by raising `HornbookError`, or `typer.Exit(1)` once it has said why.
 """
 
 import sys
 from collections.abc import Sequence
-from importlib import import_module
-from typing import Annotated, Final
+from pkgutil import resolve_name
+from typing import Annotated
 
 import typer
 
+from hornbook.cli.commands import COMMANDS, GROUPS
 from hornbook.cli.printing import complain, say, use_utf8
 from hornbook_kernel import __version__
 from hornbook_kernel.errors import HornbookError
-
-# Each command's module in this package, and its function there.
-COMMANDS: Final = {
-    "demo": "demo:demo",
-    "try": "try_out:try_out",
-    "run": "run:run",
-    "chat": "chat:chat",
-    "replay": "replay:replay",
-    "check": "check:check",
-    "validate": "validate:validate",
-    "test": "test:run_tests",
-    "draft-tests": "draft_tests:draft_tests",
-    "tests-from-records": "tests_from_records:make_tests",
-    "calibrate": "calibrate:calibrate",
-    "measure": "measure:measure",
-    "xapi": "xapi:xapi",
-    "suggest": "suggest:suggest",
-    "view": "view:view",
-    "catalog": "catalog:catalog",
-    "resources list": "resources:list_resources",
-    "resources get": "resources:get",
-    "resources use": "resources:use",
-    "misconceptions": "misconceptions:misconceptions",
-    "gateway": "gateway:gateway",
-    "components": "components:components",
-    "component": "components:component",
-    "mcp": "mcp:mcp",
-    "skills": "skills:skills",
-    "serve": "serve:serve",
-    "records export": "records:export",
-    "forget": "records:forget",
-    "inspect": "deploy:inspect",
-    "deploy": "deploy:deploy",
-    "verify": "verify:verify",
-    "knowledge refresh": "knowledge:refresh",
-    "loop log-artifact": "loop.records:log_artifact",
-    "loop promote-memory": "loop.records:promote_memory",
-    "loop query-history": "loop.queries:query_history",
-    "loop inspect-retrieval": "loop.queries:inspect_retrieval",
-    "loop prepare-session": "loop.tasks:prepare_session",
-    "loop task-start": "loop.tasks:task_start",
-    "loop task-end": "loop.tasks:task_end",
-    "loop compact-session": "loop.tasks:compact_session",
-    "loop evaluate-packet": "loop.fixtures:evaluate_packet",
-    "loop run-candidate-search": "loop.fixtures:run_candidate_search",
-    "loop build-fixture-artifacts": "loop.fixtures:build_fixture_artifacts",
-    "conformance": "conformance:conformance",
-    "kernel": "kernel:kernel",
-}
-
-# A command of two words is in the group that its first names.
-_GROUPS: Final = {
-    "records": "Take records out of a store.",
-    "resources": "Fetch public data sets and tools from their makers.",
-    "knowledge": "Keep a package's knowledge up to date.",
-    "loop": "Record what tasks did, and hand it to the next.",
-}
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -120,20 +63,18 @@ def _application(commands: list[str], only_listed: bool = False) -> typer.Typer:
     for words in commands:
         group, _, name = words.rpartition(" ")
         if group not in groups:
-            groups[group] = typer.Typer(help=_GROUPS[group], rich_markup_mode=None)
+            groups[group] = typer.Typer(help=GROUPS[group], rich_markup_mode=None)
             groups[group].callback(invoke_without_command=True)(_group)
             groups[group].command("help", hidden=True)(_help)
             application.add_typer(groups[group], name=group)
-        module, function = COMMANDS[words].split(":")
-        command = getattr(import_module(f"{__name__}.{module}"), function)
-        # Given in so many words, a summary is wrapped and not cut.
-        summary = " ".join((command.__doc__ or "").partition("\n\n")[0].split())
-        groups[group].command(name, short_help=summary)(_listed if only_listed else command)
+        home, summary = COMMANDS[words]
+        command = _listed if only_listed else resolve_name(f"{__name__}.{home}")
+        groups[group].command(name, short_help=summary)(command)
     return application
 
 
 def _listed() -> None:
-    """Stands for a command in a list, which then need not wait for Typer to read its flags."""
+    """Stands for a command in a list, so that none has to be loaded."""
 
 
 def _group(context: typer.Context) -> None:
