@@ -9,8 +9,9 @@ unexport PYTHONDONTWRITEBYTECODE
 demo: .venv/installed-for-demo
 	@.venv/bin/hornbook demo
 
+# Many tests wait on a browser or a server, so three workers fit on two cores.
 test: .venv/installed-for-test
-	.venv/bin/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
+	.venv/bin/pytest --numprocesses 3 --dist loadfile
 
 # About ten minutes. See docs/speed.md.
 bench: .venv/installed-for-bench
