@@ -31,14 +31,16 @@ def parse_json(text: str | bytes, nesting: int = NESTING) -> Value:
         if isinstance(text, bytes):
             text = text.decode(json.detect_encoding(text), "surrogatepass")
         _check_nesting(text, nesting)
-        parsed = json.loads(text, parse_int=_whole_number, parse_constant=_refuse_constant)
+        parsed: Value = json.loads(
+            text, object_hook=in_key_order, parse_int=_whole_number, parse_constant=_refuse_constant
+        )
     except UnicodeDecodeError as error:
         message = f"This is not UTF-8 text, at byte {error.start:,}. Save it as UTF-8."
         raise HornbookError("invalid_json", message, 400) from None
     except ValueError as error:
         cause = error if text.strip() else "it is empty"
         raise HornbookError("invalid_json", f"This is not JSON: {cause}.", 400) from None
-    return adopt(parsed, nesting)
+    return parsed
 
 
 def adopt(data: object, nesting: int = NESTING) -> Value:
