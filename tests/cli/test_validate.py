@@ -30,6 +30,12 @@ def test_a_warning_is_shown_and_does_not_fail(hornbook, save):
     assert ended.err.startswith("  warning: $.graph: Step `reply`")
 
 
+def test_a_file_that_fails_as_teaching_by_default_is_told_so(hornbook, save):
+    file = save("graph.json", agent({"id": "reply", "type": "output"})["graph"])
+    assert "No other kind was recognised" in hornbook("validate", file).err
+    assert "recognised" not in hornbook("validate", file, "--kind", "teaching").err
+
+
 def test_a_given_kind_wins(hornbook, save):
     ended = hornbook("validate", save("a.json", {}), "--kind", "agent")
     assert ended.status == 1

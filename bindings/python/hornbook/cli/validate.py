@@ -1,6 +1,6 @@
 """`hornbook validate`: check documents against their formats."""
 
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Final
 
 import typer
 
@@ -9,6 +9,11 @@ from hornbook_kernel.errors import HornbookError
 
 if TYPE_CHECKING:
     from hornbook_kernel.formats.validation import Validation
+
+_TAKEN_FOR_TEACHING: Final = (
+    "  No other kind was recognised, so it was read as teaching settings. If it is something else, "
+    "use --kind. To check a bare graph, make it the `graph` of an agent file."
+)
 
 
 def validate(
@@ -46,6 +51,8 @@ def validate(
         entries.append({"file": file} | validation.to_json())
         if not as_json:
             _show(file, validation)
+            if kind is None and validation.kind == "teaching" and not validation.valid:
+                complain(_TAKEN_FOR_TEACHING)
     if as_json:
         say_json(entries)
     if not all(entry["valid"] for entry in entries):
