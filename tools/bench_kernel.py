@@ -24,7 +24,8 @@ from tools import bench_inputs as inputs
 
 Job: TypeAlias = Callable[[], object]
 
-_ROUNDS: Final = 7
+_ROUNDS: Final = 21
+_LONG_ROUNDS: Final = 5
 _ROUND_SECONDS: Final = 0.1
 _HOME: Final = "https://school.example"
 _STEPS: Final = 12
@@ -46,15 +47,15 @@ class Row(NamedTuple):
     """A part of `ours` whose time is taken off."""
 
 
-def seconds(*jobs: Job) -> list[float]:
+def seconds(rounds: int, *jobs: Job) -> list[float]:
     """Each job's median processor time. They take turns, with the collector on."""
     timers = [timeit.Timer(job, "gc.enable()", time.process_time) for job in jobs]
     calls = [max(1, int(_ROUND_SECONDS / max(min(timer.repeat(2, 1)), 1e-6))) for timer in timers]
-    rounds = [
+    taken = [
         [timer.timeit(count) / count for timer, count in zip(timers, calls, strict=True)]
-        for _ in range(_ROUNDS)
+        for _ in range(rounds)
     ]
-    return [median(times) for times in zip(*rounds, strict=True)]
+    return [median(times) for times in zip(*taken, strict=True)]
 
 
 def measures(record: Any) -> Job:
@@ -176,7 +177,7 @@ def main() -> None:
     print("| Work | Hornbook, ms | Baseline | Its ms | Multiple | Target |")
     print("| --- | ---: | --- | ---: | ---: | --- |")
     for row in rows():
-        whole, excluded, baseline = seconds(row.ours, row.excluded, row.baseline)
+        whole, excluded, baseline = seconds(_ROUNDS, row.ours, row.excluded, row.baseline)
         ours, theirs = 1000 * (whole - excluded) / row.parts, 1000 * baseline / row.parts
         met = ours <= 10 if row.most is None else ours / theirs <= row.most
         target = f"{row.most or '10 ms'}, {'met' if met else '**missed**'}"
@@ -184,7 +185,7 @@ def main() -> None:
         print(f"| {row.work} | {figures} | {target} |", flush=True)
     print("\n| At ten times the size | Time grows | Memory grows |\n| --- | ---: | ---: |")
     for work, small, large in growth():
-        before, after = seconds(small, large)
+        before, after = seconds(_LONG_ROUNDS, small, large)
         memory = peak_bytes(large) / peak_bytes(small)
         print(f"| {work} | {after / before:.1f} | {memory:.1f} |", flush=True)
 
