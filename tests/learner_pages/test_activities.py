@@ -156,6 +156,18 @@ def check(page, verdict, button="Check"):
     expect(page.locator(".feedback .status")).to_contain_text(verdict)
 
 
+@pytest.mark.parametrize("was_taken", [True, False])
+def test_an_answer_sent_again_after_a_dropped_connection_costs_one_try(page, served, was_taken):
+    visit(page, served, "sampler/quiz")
+    page.get_by_label(MARKUP).check()
+    page.route("**/questions", lambda route: (was_taken and route.fetch(), route.abort()), times=1)
+    press(page, "Check")
+    expect(page.get_by_role("alert")).to_contain_text("The connection was lost")
+    check(page, "Not yet")
+    events = events_of(page, served, "quiz")
+    assert [e["data"]["attempt"] for e in events if e["type"] == "questions.answer"] == [1]
+
+
 def test_every_type_of_question(page, served):
     page.add_init_script("{ let next = 1; Math.random = () => (next /= 2); }")
     visit(page, served, "sampler/quiz")

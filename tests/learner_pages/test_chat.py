@@ -129,6 +129,10 @@ def test_a_reload_while_a_reply_is_awaited_loses_neither_message_nor_reply(
         page.reload()
         expect(page.locator(".turn")).to_contain_text(["Slow one"])
         expect(page.locator(".turn")).to_contain_text("has not come yet")
+        with page.expect_response("**/messages") as resent:
+            press(page, "Try again")
+        assert resent.value.json()["error"]["code"] == "reply_pending"
+        expect(page.locator(".turn")).to_contain_text("has not come yet")
     assert any("Worth the wait" in page.evaluate(HISTORY) for _ in range(50))
     for _ in range(2):
         page.reload()

@@ -17,6 +17,7 @@ from hornbook.classroom.pdfs import Pdf
 from hornbook.classroom.refusals import Refusal
 from hornbook.classroom.sittings import Sitting
 from hornbook.classroom.visits import Visit
+from hornbook.store.idempotency import Claim
 from hornbook.turns.asked import Asked
 from hornbook.turns.exchange import Exchange
 from hornbook.turns.kept import Json
@@ -77,7 +78,10 @@ class PageExchange(Exchange):
             noted |= {"opened": opened(*where, sent, seat.level), "teaching_section": asked.section}
         elif seat.chat.page.allows(site := as_text(body.get("site"))):
             noted["site"] = cut(site, 200)
-        return PageTurn(visit, seat, asked, {k: v for k, v in noted.items() if v}, self.send)
+        turn = PageTurn(visit, seat, asked, {k: v for k, v in noted.items() if v}, self.send)
+        if message_id := as_text(body.get("message_id")):
+            turn.claim = Claim.of([seat.scope, seat.learner, message_id], None)
+        return turn
 
     def told(self, error: Exception) -> HornbookError:
         """Why a run failed may quote its instructions or its provider, so it is withheld."""
@@ -87,6 +91,8 @@ class PageExchange(Exchange):
             self.turn.fail(error)
             print(f"Request {self.request_id} failed with {error.code}.", file=sys.stderr)
             return Refusal("chat_unavailable", "The AI could not answer. Try again shortly.", 502)
+        if error.code == "idempotency_key_in_use":
+            return Refusal("reply_pending", "The reply to this has not come yet.", 429)
         if error.code in _BUSY:
             return Refusal("chat_busy", "The AI is busy. Try again in a moment.", 429)
         return refusals.for_learner(error, self.request_id)

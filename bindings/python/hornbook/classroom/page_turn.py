@@ -24,6 +24,8 @@ _MEDIA_IN_MEMORY: Final = 200
 
 class PageTurn(Turn):
     outlasts_caller = True
+    # A page finds a finished turn in its history.
+    keeps_claim = False
     is_admitted = False
 
     def __init__(self, visit: Visit, seat: Seat, asked: Asked, noted: Json, send: Send) -> None:

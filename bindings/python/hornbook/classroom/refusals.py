@@ -17,6 +17,7 @@ _RETRY_AFTER: Final = {
     "chat_page_visitor_limit": 3600,
     "chat_page_daily_limit": 3600,
     "chat_busy": 5,
+    "reply_pending": 5,
 }
 
 

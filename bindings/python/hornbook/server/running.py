@@ -2,10 +2,7 @@
 
 import asyncio
 import base64
-import hashlib
-import json
 import mimetypes
-import uuid
 from dataclasses import replace
 from typing import Any
 
@@ -49,7 +46,7 @@ class ApiExchange(Exchange):
         turn = _ApiTurn(self._shelf, self._agent, asked, settings, self.send)
         if key := self.request.headers.get("idempotency-key"):
             same = {name: value for name, value in body.items() if name != "stream"}
-            turn.claim = Claim(_digest([self._agent.slug, key]), _digest(same), uuid.uuid4().hex)
+            turn.claim = Claim.of([self._agent.slug, key], same)
         return turn
 
     def told(self, error: Exception) -> HornbookError:
@@ -131,7 +128,3 @@ class _ApiTurn(Turn):
         kind = mimetypes.guess_type(path)[0] or "application/octet-stream"
         content = base64.b64encode(path.read_bytes()).decode()
         return attachment | {"url": f"data:{kind};base64,{content}"}
-
-
-def _digest(data: object) -> str:
-    return hashlib.sha256(json.dumps(data, sort_keys=True).encode()).hexdigest()

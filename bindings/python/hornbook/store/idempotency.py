@@ -1,5 +1,8 @@
 """Idempotency keys: a request that is sent again gets the first one's result, and no second run."""
 
+import hashlib
+import json
+import uuid
 from dataclasses import dataclass
 from typing import Any, Final
 
@@ -20,6 +23,10 @@ class Claim:
     request: str
     """A digest of what was asked."""
     holder: str
+
+    @classmethod
+    def of(cls, key: object, request: object) -> "Claim":
+        return cls(_digest(key), _digest(request), uuid.uuid4().hex)
 
 
 def claim(db: Connection, claim: Claim) -> dict[str, Any] | None:
@@ -54,6 +61,10 @@ def settle(db: Connection, claim: Claim, result: dict[str, Any], learner: str | 
     about = {"learner": learner, "conversation": result["conversation_id"]}
     settled = about | {"content": result, "expires": now() + _KEPT_MS}
     db.execute(idempotency_keys.update().where(*_held(claim)), settled)
+
+
+def _digest(data: object) -> str:
+    return hashlib.sha256(json.dumps(data, sort_keys=True).encode()).hexdigest()
 
 
 def _held(claim: Claim) -> list[Any]:

@@ -126,7 +126,7 @@ class Turns:
                 conversations.save_turn(db, replace(before, content=content))
             turn.keep(db, run, result)
             self._add_run(db, run.completed(result), learner, turn.media.kept_folder)
-            if turn.claim:
+            if turn.claim and turn.keeps_claim:
                 idempotency.settle(db, turn.claim, answer, learner)
 
         try:

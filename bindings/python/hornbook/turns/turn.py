@@ -23,6 +23,8 @@ Send = Callable[[str, Json], None]
 
 class Turn(ABC):
     claim: Claim | None = None
+    keeps_claim = True
+    """Whether the claim outlasts the turn, to give its answer again."""
     leaves_evidence = True
     sees_drafts = False
     """Whether `see` is also given the events that are not safe for a learner."""

@@ -3,7 +3,7 @@
 import { onParting, stopwatch } from "../attention.mjs";
 import { el, find } from "../elements.mjs";
 import { post, Refusal, settings, stream } from "../server.mjs";
-import { shelf } from "../storage.mjs";
+import { randomId, shelf } from "../storage.mjs";
 import { button, fill } from "../widgets.mjs";
 import { Composer } from "./composer.mjs";
 import { Turn } from "./turn.mjs";
@@ -53,7 +53,7 @@ export class Chat {
     if (!awaited || since.some(({ message }) => message === awaited.message)) return;
     this.#kept.set("awaited", awaited);
     this.conversation ??= awaited.conversation;
-    const turn = this.#add(awaited.message);
+    const turn = this.#add(awaited.message, awaited.id);
     const kept = await this.#keptReply(turn);
     if (kept) return this.#deliver(turn, kept);
     this.#following(turn, () => turn.end(new Refusal({ message: "The reply to this has not come yet." })));
@@ -90,34 +90,35 @@ export class Chat {
   }
 
   /** Says whether the message was taken, which it is not while a reply is awaited. */
-  send(message, source) {
+  send(message, source, id = randomId()) {
     if (this.#underWay) return false;
     this.asked += 1;
-    this.#play(message, source);
+    this.#play(message, source, id);
     return true;
   }
 
-  async #play(message, source) {
+  async #play(message, source, id) {
     const signals = this.composer.signals(source);
     if (this.#wasStopped && settings.chat.sendsSignals) signals.interrupted = true;
     const fields = {
       message,
+      message_id: id,
       conversation_id: this.conversation,
       signals,
       after: this.#after(),
       ...this.#page.fields(),
     };
-    const [turn, { signal }] = [this.#add(message), (this.#underWay = new AbortController())];
+    const [turn, { signal }] = [this.#add(message, id), (this.#underWay = new AbortController())];
     this.#reading = null;
     this.composer.showWaiting(true);
-    this.#await(message);
+    this.#await(turn);
     turn.wait();
     this.#scroll.scrollTop = this.#scroll.scrollHeight;
     try {
       this.#deliver(turn, await this.#follow(turn, fields, signal));
     } catch (error) {
       this.#following(turn, () => turn.end(signal.aborted ? null : error));
-      turn.wasLost = !signal.aborted && error.status === 0;
+      turn.wasLost = !signal.aborted && (error.status === 0 || error.code === "reply_pending");
       if (signal.aborted || error.mayPass) return;
       this.#kept.set("awaited", null);
       if (!this.composer.text) this.composer.put(message);
@@ -129,17 +130,17 @@ export class Chat {
     }
   }
 
-  #await(message, conversation = this.conversation) {
+  #await({ message, id }, conversation = this.conversation) {
     this.conversation = conversation;
     const after = this.#turns.findLast(({ runId }) => runId)?.runId;
-    this.#kept.set("awaited", { message, conversation, after });
+    this.#kept.set("awaited", { message, id, conversation, after });
   }
 
   async #follow(turn, fields, signal) {
     for await (const [event, data] of stream("messages", fields, signal)) {
       if (event === "run.completed") return data;
       if (event === "run.failed") throw new Refusal(data.error, data.status);
-      if (event === "run.started") this.#await(turn.message, data.conversation_id);
+      if (event === "run.started") this.#await(turn, data.conversation_id);
       if (event === "run.progress") turn.progress(data.stage);
       if (event === "run.delta") this.#following(turn, () => turn.grow(data));
       if (event === "run.reset") turn.grow({ html: "" });
@@ -162,8 +163,8 @@ export class Chat {
     this.#replies.push(spaced(answer.reply.text), spaced(turn.element.querySelector(".rich").textContent));
   }
 
-  #add(message) {
-    const turn = new Turn(message, (failed) => this.#retry(failed));
+  #add(message, id) {
+    const turn = new Turn(message, id, (failed) => this.#retry(failed));
     this.#turns.push(turn);
     find("#turns").append(turn.element);
     return turn;
@@ -171,11 +172,13 @@ export class Chat {
 
   async #retry(turn) {
     this.#scroll.focus();
+    // Under its old id, the server refuses a message that it is still answering.
+    const id = turn.wasLost ? turn.id : undefined;
     const kept = turn.wasLost && (await this.#keptReply(turn));
     if (this.#underWay || turn !== this.#turns.at(-1)) return;
     if (kept) return this.#deliver(turn, kept);
     if (!turn.runId) this.#turns.pop().element.remove();
-    this.send(turn.message, "retry");
+    this.send(turn.message, "retry", id);
   }
 
   /** The server finishes a turn whose connection dropped, so the reply may be there already. */

@@ -29,8 +29,8 @@ export class Turn {
   #patience;
   #retry;
 
-  constructor(message, retry) {
-    this.message = message;
+  constructor(message, id, retry) {
+    Object.assign(this, { message, id });
     this.#retry = () => retry(this);
     this.element = el("div.turn", el("div.message", speaker("You"), said(message)), this.#body);
     this.#body.addEventListener("copy", () => (this.after.copied += 1));

@@ -12,6 +12,7 @@ export async function questionsPanel(panel, desk) {
   const post = (fields) => desk.post("questions", { panel: panel.id, ...fields });
   const kept = shelf(settings.address);
   const states = new Map();
+  const unanswered = new Map();
   const known = (item) => states.get(item.id);
   const efforts = new Map(items.map(({ id }) => [id, { rt_ms: 0, changes: 0, ai_before: false }]));
   const [numbers, heading, card, ending, trouble] = [
@@ -46,6 +47,13 @@ export async function questionsPanel(panel, desk) {
       states.set(id, { tries: 0, response: null, hints_html: [], ...stored.get(id) });
   }
 
+  /** The marks of a response that the server took, though its reply was lost. Sent again, it would cost a try. */
+  async function takenUnawares(item, response) {
+    if (unanswered.get(item) !== JSON.stringify(response)) return null;
+    const { tries = 0, ...marks } = (await post({ action: "state" })).items[item.id] ?? {};
+    return tries > known(item).tries ? { ...marks, attempt: tries } : null;
+  }
+
   async function readResults() {
     for (const { item, ...marks } of (await post({ action: "results" })).items)
       Object.assign(states.get(item), marks);
@@ -69,12 +77,9 @@ export async function questionsPanel(panel, desk) {
       async answer(response) {
         tally();
         try {
-          const answer = await this.post({
-            action: "answer",
-            response,
-            ...effort,
-            hints: known(item).hints_html.length,
-          });
+          const fields = { action: "answer", response, ...effort, hints: known(item).hints_html.length };
+          const answer = (await takenUnawares(item, response)) ?? (await this.post(fields));
+          unanswered.delete(item);
           kept.set(name, null);
           Object.assign(effort, { rt_ms: 0, changes: 0 });
           // Results that came at the end were of the last answer, not this one.
@@ -82,6 +87,7 @@ export async function questionsPanel(panel, desk) {
           hasResults = false;
           return answer;
         } catch (error) {
+          if (error.mayPass) unanswered.set(item, JSON.stringify(response));
           // Another tab, or an answer whose reply was lost, has used the tries.
           if (error.code === "tries_used") await readStates().then(() => show(item));
           throw error;
