@@ -118,6 +118,30 @@ def test_trouble_is_explained_and_loses_no_message(page, served, model):
     assert len(model.asked) == 3
 
 
+@pytest.mark.parametrize("mishap", ["a proxy gave up", "pressed twice", "the look-up failed"])
+def test_a_message_whose_reply_was_lost_is_put_to_the_model_once(page, served, model, mishap):
+    def lose(route):
+        route.fetch()
+        if mishap == "a proxy gave up":
+            route.fulfill(status=504, body="<h1>Gateway Time-out</h1>")
+        else:
+            route.abort()
+
+    visit(page, served, "plain")
+    page.route("**/messages", lose, times=1)
+    model.replies.append("Only once")
+    expect(say(page, "Help")).to_contain_text("The connection was lost")
+    if mishap == "the look-up failed":
+        page.route("**/history", lambda route: route.abort(), times=1)
+        pressed = page.query_selector(".retry")
+        pressed.click()
+        pressed.wait_for_element_state("hidden")
+    presses = "again.click(); again.click();" if mishap == "pressed twice" else "again.click();"
+    page.locator(".retry").evaluate(f"(again) => {{ {presses} }}")
+    expect(page.get_by_role("button", name="Ask again")).to_be_visible()
+    assert (page.locator(".turn .rich").all_inner_texts(), len(model.asked)) == (["Only once"], 1)
+
+
 @pytest.mark.parametrize("address", ["chat/plain", "course/sampler/talk"])
 def test_a_reload_while_a_reply_is_awaited_loses_neither_message_nor_reply(
     page, served, model, address

@@ -9,6 +9,8 @@ import { Composer } from "./composer.mjs";
 import { Turn } from "./turn.mjs";
 
 const NEAR_THE_END = 80;
+// A proxy's own error page has no code, so it too counts as a lost connection.
+const MAY_BE_ANSWERED = ["no_connection", "reply_pending"];
 const spaced = (text) => text.replace(/\s+/g, " ").trim();
 
 export class Chat {
@@ -20,6 +22,7 @@ export class Chat {
   #reading = null;
   #replies = [];
   #wasStopped = false;
+  #isLookingUp = false;
   #page;
   #kept = shelf(settings.address);
   #leftWaiting = this.#kept.get("awaited");
@@ -54,7 +57,7 @@ export class Chat {
     this.#kept.set("awaited", awaited);
     this.conversation ??= awaited.conversation;
     const turn = this.#add(awaited.message, awaited.id);
-    const kept = await this.#keptReply(turn);
+    const kept = await this.#keptReply(turn).catch(() => null);
     if (kept) return this.#deliver(turn, kept);
     this.#following(turn, () => turn.end(new Refusal({ message: "The reply to this has not come yet." })));
     turn.wasLost = true;
@@ -118,7 +121,7 @@ export class Chat {
       this.#deliver(turn, await this.#follow(turn, fields, signal));
     } catch (error) {
       this.#following(turn, () => turn.end(signal.aborted ? null : error));
-      turn.wasLost = !signal.aborted && (error.status === 0 || error.code === "reply_pending");
+      turn.wasLost = !signal.aborted && MAY_BE_ANSWERED.includes(error.code);
       if (signal.aborted || error.mayPass) return;
       this.#kept.set("awaited", null);
       if (!this.composer.text) this.composer.put(message);
@@ -150,6 +153,7 @@ export class Chat {
   }
 
   #deliver(turn, answer) {
+    turn.wasLost = false;
     this.conversation = answer.conversation_id;
     this.#kept.set("awaited", null);
     this.#following(turn, () => this.#show(turn, answer, true));
@@ -172,19 +176,29 @@ export class Chat {
 
   async #retry(turn) {
     this.#scroll.focus();
-    // Under its old id, the server refuses a message that it is still answering.
-    const id = turn.wasLost ? turn.id : undefined;
-    const kept = turn.wasLost && (await this.#keptReply(turn));
+    if (this.#isLookingUp) return;
+    let kept;
+    try {
+      this.#isLookingUp = true;
+      kept = turn.wasLost && (await this.#keptReply(turn));
+    } catch (error) {
+      // Sent without knowing, a message that was answered would count twice.
+      return turn.end(error);
+    } finally {
+      this.#isLookingUp = false;
+    }
     if (this.#underWay || turn !== this.#turns.at(-1)) return;
     if (kept) return this.#deliver(turn, kept);
     if (!turn.runId) this.#turns.pop().element.remove();
-    this.send(turn.message, "retry", id);
+    // Under its old id, the server refuses a message that it is still answering.
+    this.send(turn.message, "retry", turn.wasLost ? turn.id : undefined);
   }
 
   /** The server finishes a turn whose connection dropped, so the reply may be there already. */
   async #keptReply(turn) {
-    turn.wasLost = false;
-    const history = await post("history", { conversation_id: this.conversation }).catch(() => null);
+    const history = await post("history", { conversation_id: this.conversation }).catch((error) =>
+      error.mayPass ? Promise.reject(error) : null,
+    );
     const last = history?.turns.at(-1);
     const isIts = last?.message === turn.message && !this.#turns.some(({ runId }) => runId === last.run_id);
     return isIts && { ...last, conversation_id: history.conversation_id };
