@@ -201,6 +201,20 @@ def test_forget_leaves_nothing_of_a_learner_and_all_of_another(serve, store, cap
     assert (b"zebra" in raw, b"owls" in raw) == (False, True)
 
 
+@pytest.mark.parametrize(
+    ("name", "said"),
+    [
+        ("Ada", "Nothing is kept under that code or id."),
+        ("Ada Lovelace", "That is not a code, such as K7MP-2XQ9, or an id."),
+    ],
+)
+def test_forget_says_that_it_does_not_look_for_a_name(tmp_path, capsys, name, said):
+    assert main(["forget", name, "--memory-dir", str(tmp_path)]) == 1
+
+    advice = "To forget a learner by name, find them under People in the console."
+    assert " ".join(capsys.readouterr().err.split()) == f"{said} {advice}"
+
+
 def test_forget_removes_a_memory_file(serve, tmp_path):
     serve(memory_dir=tmp_path / "memory").run("diary", input="likes owls", user="ada")
 

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from contextlib import closing
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Final
 
 import typer
 
@@ -10,10 +10,12 @@ from hornbook.cli import options
 from hornbook.cli.extras import require_extra
 from hornbook.cli.printing import complain, say, say_json
 from hornbook.cli.results import counted
-from hornbook_kernel.errors import bad_request
+from hornbook_kernel.errors import HornbookError, bad_request
 
 if TYPE_CHECKING:
     from hornbook.store import Store
+
+_BY_NAME: Final = "To forget a learner by name, find them under People in the console."
 
 
 def export(
@@ -56,7 +58,10 @@ def forget(
     from hornbook.services import MemoryFiles
     from hornbook_kernel.memory import check_learner
 
-    check_learner(learner)
+    try:
+        check_learner(learner)
+    except HornbookError:
+        raise bad_request(f"That is not a code, such as K7MP-2XQ9, or an id. {_BY_NAME}") from None
     rows = Counter[str]()
     ids, courses = {learner}, list[str]()
     if memory_dir is None or data_dir or database_url:
@@ -85,7 +90,7 @@ def forget(
         kinds = [*(f"course {code}" for code in courses), *(f"{k} {n}" for k, n in removed.items())]
         say("Removed: " + ", ".join(kinds))
     if not found:
-        complain("Nothing is kept about that learner.")
+        complain(f"Nothing is kept under that code or id. {_BY_NAME}")
         raise typer.Exit(1)
 
 
