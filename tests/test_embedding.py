@@ -143,13 +143,15 @@ def test_leaving_during_a_review_hangs_up_on_the_reviewer(host, endpoint):
     assert host.load_conversation("ana") is None
 
 
-def test_a_failure_reaches_the_browser_as_a_code_alone(host, endpoint):
+def test_a_failure_reaches_the_browser_as_a_code_alone(host, endpoint, caplog):
     endpoint.replies.append(error(400, "Cannot read: the teacher's note"))
     with browser_at(host, UNREVIEWED) as browser:
         events = say(browser, "help")
 
     assert events[-1] == ("failed", {"code": "provider_error"})
     assert "teacher" not in json.dumps(events)
+    (logged,) = [record.getMessage() for record in caplog.records if record.name == "host"]
+    assert "Cannot read: the teacher's note" in logged
     assert host.load_conversation("ana") is None
 
 
