@@ -60,11 +60,18 @@ def test_one_suite_can_be_chosen(hornbook, suite):
     ]
 
 
+def test_a_tag_that_skips_no_case_is_named(hornbook):
+    warned = hornbook("conformance", "--rule", "VET-16", "--skip-tag", "wordng")
+    assert (warned.status, "no case has the tag `wordng`" in warned.err) == (0, True)
+    assert hornbook("conformance", "--rule", "VET-16", "--skip-tag", "wording").err == ""
+
+
 def test_a_run_of_no_case_says_why_it_fails(hornbook, suite):
     empty = hornbook("conformance", "--dir", ".")
     suite("astrology", case("stars", 3))
     unsupported = hornbook("conformance", "--dir", ".")
-    assert (empty.status, empty.err) == (1, "No case ran: none was found.\n")
+    assert empty.status == 1
+    assert empty.err.startswith("No case ran: none was found. Suite files must be in the folder")
     assert (unsupported.status, unsupported.err) == (
         1,
         "No case ran: every suite is unsupported.\n",

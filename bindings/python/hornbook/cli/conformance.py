@@ -157,6 +157,8 @@ def _run(
 
     cases, edition = read_folder(folder)
     selection.check(cases)
+    for tag in selection.unknown_skip_tags(cases):
+        complain(f"warning: no case has the tag `{tag}`, so it skips nothing.")
     reports = {}
     with _implementations(commands, timeout) as implementations, progress_bar("Cases") as advance:
         total = len(implementations) * sum(map(selection.chooses, cases))

@@ -32,6 +32,9 @@ class Selection:
             if not any(map(level.requires, cases)):
                 raise bad_request(f"No case here belongs to the level `{level.name}`.")
 
+    def unknown_skip_tags(self, cases: Sequence[Case]) -> list[str]:
+        return sorted(set(self.skip_tags).difference(*(case.tags for case in cases)))
+
     def chooses(self, case: Case) -> bool:
         return (
             self.suite in (None, case.suite)

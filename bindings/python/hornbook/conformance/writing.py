@@ -76,7 +76,10 @@ def tally(report: ConformanceReport) -> str:
 
 def why_none_ran(report: ConformanceReport) -> str:
     if not report.cases:
-        return "none was found"
+        return (
+            "none was found. Suite files must be in the folder itself, "
+            "and a name, rule or tag must match in its capitals too"
+        )
     return tally(report) if report.count("skipped") else "every suite is unsupported"
 
 
