@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from functools import reduce
 from operator import add
+from typing import Any
 
 from hornbook_kernel.evidence.records import number
 from hornbook_kernel.values import Map, round_half_up
@@ -10,7 +11,11 @@ from hornbook_kernel.values import Map, round_half_up
 
 def numbers(entries: Iterable[Map], key: str) -> list[float]:
     """The finite numbers under a key."""
-    return [value for entry in entries if (value := number(entry.get(key))) is not None]
+    found: list[Any] = [entry[key] for entry in entries if key in entry]
+    # Counts are nearly always whole, and then one test does for them all.
+    if set(map(type, found)) == {int} and number(sum(map(abs, found))) is not None:
+        return found
+    return [value for value in found if number(value) is not None]
 
 
 def total(entries: Iterable[Map], key: str) -> float:
