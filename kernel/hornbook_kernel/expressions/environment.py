@@ -12,10 +12,8 @@ from hornbook_kernel.limits import VALUE_OVERHEAD, VALUE_SIZE, Work
 from hornbook_kernel.values import (
     Value,
     from_units,
-    is_number,
     json_text,
     length,
-    number_text,
     size_of,
     to_list,
     to_number,
@@ -54,7 +52,7 @@ class Environment:
             self.measure(value)
             return self.built(json_text(value))
         self.work.spend(ITEM_WORK)
-        return number_text(value) if is_number(value) else to_text(value)
+        return to_text(value)
 
     def string(self, value: Value) -> str:
         """STR."""
@@ -88,11 +86,7 @@ class Environment:
         """The parts as one text, refused before it is built if it would be too long."""
         if sum(map(len, parts)) + len(separator) * (len(parts) - 1) > _LONGEST_TEXT:
             raise too_large()
-        text = separator.join(parts)
-        if not text.isascii():
-            return from_units(self.built(text))
-        self.work.spend(len(text))
-        return text
+        return from_units(self.built(separator.join(parts)))
 
     def built(self, text: str) -> str:
         """New text, paid for and held to the limit."""

@@ -11,7 +11,6 @@ from hornbook_kernel.values import Value, loosely_equal, strictly_equal, truthy
 Prefix: TypeAlias = Callable[[Environment, Value], Value]
 Binary: TypeAlias = Callable[[Environment, Value, Value], Value]
 
-_NUMERIC: Final = (int, float)
 _READ_AS_TEXT: Final = (str, list, dict)
 _Ordered = TypeVar("_Ordered", str, float)
 
@@ -28,8 +27,6 @@ def identical(env: Environment, left: Value, right: Value) -> bool:
 
 
 def _add(env: Environment, left: Value, right: Value) -> Value:
-    if isinstance(left, _NUMERIC) and isinstance(right, _NUMERIC):
-        return float(left) + right
     if isinstance(left, _READ_AS_TEXT) or isinstance(right, _READ_AS_TEXT):
         return env.joined([env.string(left), env.string(right)])
     return env.number(left) + env.number(right)
@@ -49,8 +46,6 @@ def _arithmetic(apply: Callable[[float, float], float]) -> Binary:
 
 def _ordering(holds: _Order) -> Binary:
     def compare(env: Environment, left: Value, right: Value) -> bool:
-        if isinstance(left, _NUMERIC) and isinstance(right, _NUMERIC):
-            return holds(left, right)
         if isinstance(left, _READ_AS_TEXT) and isinstance(right, _READ_AS_TEXT):
             return holds(env.units(env.string(left)), env.units(env.string(right)))
         return holds(env.number(left), env.number(right))

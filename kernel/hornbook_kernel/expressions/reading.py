@@ -26,9 +26,16 @@ def read_computed(env: Environment, base: Value, index: Value) -> Value:
     return MISSING
 
 
-def read_item(base: Value, key: str) -> Value:
-    """A read of a list, which finds nothing in any other kind."""
-    return _of_sequence(base, key) if isinstance(base, list) else MISSING
+def read_field(item: Value, keys: list[str]) -> Value:
+    """Follow the keys through maps and lists, but not into text."""
+    for key in keys:
+        if isinstance(item, dict):
+            item = item.get(key, MISSING)
+        elif isinstance(item, list):
+            item = _of_sequence(item, key)
+        else:
+            return MISSING
+    return item
 
 
 def _read_key(env: Environment, base: Value, key: str) -> Value:

@@ -26,7 +26,7 @@ def size_of(value: Value, most: int = VALUE_SIZE) -> int:
             if type(member) in _WITHOUT_PARTS:
                 continue
             if isinstance(member, str):
-                size += len(member) if member.isascii() else length(member)
+                size += length(member)
             elif isinstance(member, dict):
                 size += VALUE_OVERHEAD * len(member) + length("".join(member))
                 below += member.values()

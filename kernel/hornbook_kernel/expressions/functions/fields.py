@@ -7,17 +7,15 @@ from itertools import compress
 
 from hornbook_kernel.expressions.collation import collation_key
 from hornbook_kernel.expressions.environment import ITEM_WORK, Environment
-from hornbook_kernel.expressions.reading import read_item
+from hornbook_kernel.expressions.reading import read_field
 from hornbook_kernel.values import MISSING, Value, is_nullish, is_number, to_list, truthy
 
 
 def pluck(env: Environment, value: Value, name: Value) -> list[Value]:
-    """Follow the path through maps and lists, but not into text."""
     items, path = to_list(value), env.text(name)
     env.work.spend((len(items) + 1) * (len(path) + ITEM_WORK * (path.count(".") + 1)))
-    for key in path.split("."):
-        items = [i.get(key, MISSING) if isinstance(i, dict) else read_item(i, key) for i in items]
-    return items
+    keys = path.split(".")
+    return [read_field(item, keys) for item in items]
 
 
 def count(env: Environment, items: Value, *test: Value) -> int:
