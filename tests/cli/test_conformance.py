@@ -70,8 +70,11 @@ def test_a_run_of_no_case_says_why_it_fails(hornbook, suite):
     empty = hornbook("conformance", "--dir", ".")
     suite("astrology", case("stars", 3))
     unsupported = hornbook("conformance", "--dir", ".")
-    assert empty.status == 1
-    assert empty.err.startswith("No case ran: none was found. Suite files must be in the folder")
+    assert (empty.status, empty.err) == (
+        1,
+        "No case ran: none was found. Suite files must be in the folder itself, "
+        "and a name, rule or tag must match in its capitals too.\n",
+    )
     assert (unsupported.status, unsupported.err) == (
         1,
         "No case ran: every suite is unsupported.\n",

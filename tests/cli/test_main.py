@@ -41,8 +41,10 @@ def test_version(hornbook):
     }
 
 
-def test_help_loads_nothing_heavy():
-    script = "import sys, hornbook.cli as cli; cli.main(['--help']); print(*sys.modules)"
+# A group's help loads every command's module.
+@pytest.mark.parametrize("words", [["--help"], ["loop", "--help"]])
+def test_help_loads_nothing_heavy(words):
+    script = f"import sys, hornbook.cli as cli; cli.main({words}); print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     assert {"httpx", "jsonschema", "rich", "hornbook_kernel.steps"}.isdisjoint(loaded)
 
