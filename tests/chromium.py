@@ -10,7 +10,7 @@ import pytest
 import uvicorn
 from playwright.sync_api import expect, sync_playwright
 
-from hornbook.hosting.listening import base_url, bind
+from hornbook._http.listening import base_url, bind
 from tests.needs import missing
 
 AXE = Path(__file__).with_name("node_modules") / "axe-core/axe.min.js"

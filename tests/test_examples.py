@@ -2,15 +2,14 @@
 
 import hashlib
 import json
-from importlib.resources import files
 
 import pytest
 
 import hornbook
+from hornbook._io.packaged import EXAMPLES
 from hornbook.services import Knowledge
 from tests.endpoint import Endpoint, Response
 
-EXAMPLES = files("hornbook") / "examples"
 OURS = [
     "argument-writing",
     "density-lab",

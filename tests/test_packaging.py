@@ -23,9 +23,9 @@ def wheel(tmp_path_factory):
     ("source", "packaged"),
     [
         ("schemas", "hornbook_kernel/schemas"),
-        ("conformance", "hornbook/suites"),
-        ("examples", "hornbook/examples"),
-        ("spec", "hornbook/spec"),
+        ("conformance", "hornbook/_data/conformance"),
+        ("examples", "hornbook/_data/examples"),
+        ("spec", "hornbook/_data/spec"),
         ("kernel/hornbook_kernel/wording", "hornbook_kernel/wording"),
     ],
 )

@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 
 import hornbook
 from hornbook.services import Components, MemoryFiles
-from tests.components import manifests
 from tests.graphs import CHECKED_TUTOR, graph, step
+from tests.services.components import manifests
 
 KEY = "7319"
 CONTEXT = {"question": "What is 563 × 13?", "answer_key": KEY, "answer_accepts": [KEY]}

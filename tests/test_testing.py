@@ -2,16 +2,16 @@ import asyncio
 import json
 import subprocess
 import sys
-from importlib.resources import files
 
 import pytest
 
 import hornbook
-from hornbook.services import scripted
+from hornbook._io.packaged import EXAMPLES
+from hornbook._scripted import model as scripted
 from hornbook.testing import ScriptedModel
 from tests.endpoint import completion
 
-PACKAGE = json.loads((files("hornbook") / "examples" / "fractions-practice.json").read_bytes())
+PACKAGE = json.loads((EXAMPLES / "fractions-practice.json").read_bytes())
 QUESTIONS = [item for each in PACKAGE["question_sets"] for item in each["items"]]
 SUM = {"question": "What is 1/2 + 2/5?", "answer_key": "9/10"}
 

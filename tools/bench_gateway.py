@@ -45,7 +45,7 @@ SETUPS: tuple[tuple[str, list[str], int, str], ...] = (
 
 @contextmanager
 def gateway(model_port: int, flags: list[str]) -> Iterator[HTTPConnection]:
-    command = [sys.executable, "-c", "from hornbook.cli import main; main()", "gateway"]
+    command = [sys.executable, "-c", "from hornbook._cli import main; main()", "gateway"]
     command += ["--upstream", f"http://127.0.0.1:{model_port}/v1", "--port", "0"]
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "activity.json").write_text(json.dumps(ACTIVITY), encoding="utf-8")

@@ -16,7 +16,7 @@ from pathlib import Path
 from statistics import median
 from typing import Final, NamedTuple, get_args
 
-from hornbook_kernel.loop.scalars import TaskType
+from hornbook_kernel.task_memory.scalars import TaskType
 
 TARGET_RECORDS, TARGET_SECONDS, TARGET_MB = 10_000, 0.7, 100
 WORDS: Final = [f"{a}{b}" for a in ("quiz", "mark", "class", "term", "page") for b in range(40)]

@@ -82,7 +82,13 @@ def main() -> int:
     given = parser.parse_args()
     model = f"127.0.0.1:{start_model()}"
     direct = at_once(ask_the_model, model, given.conversations, given.seconds / 10)
-    command = [sys.executable, "-c", "from hornbook.cli import main; main()", "serve", str(EXAMPLE)]
+    command = [
+        sys.executable,
+        "-c",
+        "from hornbook._cli import main; main()",
+        "serve",
+        str(EXAMPLE),
+    ]
     command += ["--port", "0", "--model", "writer", "--reviewer-model", "reviewer"]
     with tempfile.TemporaryDirectory() as folder:
         with subprocess.Popen(
@@ -110,8 +116,8 @@ def main() -> int:
 def stored_turns(folder: str) -> int:
     from sqlalchemy import func, select
 
-    from hornbook.store import Store
-    from hornbook.store.tables import conversations
+    from hornbook._store import Store
+    from hornbook._store.tables import conversations
 
     with closing(Store.open(folder, None, create=False)) as store:
         return store.run_now(lambda db: db.scalar(select(func.sum(conversations.c.turns)))) or 0

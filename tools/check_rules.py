@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
-from hornbook.conformance.cases import read_cases
-from hornbook.conformance.rules import read_rules
+from hornbook._conformance.cases import read_cases
+from hornbook._conformance.rules import read_rules
 
 
 def rule_faults(project: Path) -> Iterator[str]:

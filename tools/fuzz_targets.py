@@ -9,8 +9,8 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any, Final, NamedTuple
 
-from hornbook._packages import package_of
-from hornbook.conformance.cases import read_cases
+from hornbook._conformance.cases import read_cases
+from hornbook._io.packages import package_of
 from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.values import Fields, Map, adopt, export, parse_json
 

@@ -18,8 +18,8 @@ from tempfile import TemporaryDirectory
 from types import CodeType, FrameType
 from typing import Any, Final
 
-from hornbook.conformance.cases import Case, read_cases
-from hornbook.conformance.runner import run_cases
+from hornbook._conformance.cases import Case, read_cases
+from hornbook._conformance.runner import run_cases
 from tools.mutants import Mutant, mutants_of
 
 ROOT: Final = Path(__file__).parents[1]

@@ -8,8 +8,8 @@ import sys
 from pathlib import Path
 from typing import Final
 
-from hornbook.conformance.cases import read_cases
-from hornbook.conformance.rules import read_rules
+from hornbook._conformance.cases import read_cases
+from hornbook._conformance.rules import read_rules
 
 _HEADER: Final = "# Every id that a rule or a case has had. Written by tools/register_ids.py.\n"
 _RETIRED: Final = "retired "

@@ -5,9 +5,9 @@ import sys
 from pathlib import Path
 from typing import Final
 
-from hornbook.loop.formatting import json_file
-from hornbook_kernel.loop import benchmarks, candidates, lifecycle, packets, policy, records
-from hornbook_kernel.loop.shapes import json_schema
+from hornbook._task_memory.formatting import json_file
+from hornbook_kernel.task_memory import benchmarks, candidates, lifecycle, packets, policy, records
+from hornbook_kernel.task_memory.shapes import json_schema
 
 FOLDER: Final = Path(__file__).parents[1] / "schemas" / "loop"
 SHAPES: Final[dict[str, type]] = {

@@ -6,7 +6,7 @@ PYTHON is one of Pyodide's version that has pyodide-build. By default it is look
 import sys
 from pathlib import Path
 
-from hornbook.browser.bundle import write_bundle
+from hornbook._wasm.bundle import write_bundle
 
 if __name__ == "__main__":
     if len(sys.argv) not in (2, 3):

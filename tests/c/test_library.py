@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from hornbook.cli import main
+from hornbook._cli import main
 from tests.needs import missing
 
 SOURCES = Path(__file__).parents[2] / "bindings/c"

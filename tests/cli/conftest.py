@@ -6,7 +6,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from hornbook.cli import main
+from hornbook._cli import main
 from tests.endpoint import Endpoint
 
 
@@ -27,7 +27,7 @@ def hornbook(capsys, monkeypatch, tmp_path):
 @pytest.fixture
 def program():
     """The start of a command line that runs `hornbook` as a process of its own."""
-    return [sys.executable, "-c", "from hornbook.cli import main; raise SystemExit(main())"]
+    return [sys.executable, "-c", "from hornbook._cli import main; raise SystemExit(main())"]
 
 
 @pytest.fixture

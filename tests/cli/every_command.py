@@ -16,12 +16,12 @@ import pytest
 import typer
 from starlette.testclient import TestClient
 
-from hornbook.cli import _application, main
-from hornbook.cli.commands import COMMANDS
+from hornbook._cli import _application, main
+from hornbook._cli.commands import COMMANDS
 from tests.endpoint import Endpoint
 from tests.graphs import graph, step
-from tests.loop import samples as loop
 from tests.resources.makers import word_problems
+from tests.task_memory import samples as loop
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 WORDS = "Zoë’s 12 ÷ 4"
@@ -158,7 +158,7 @@ def run(line, endpoint):
     endpoint.requests.clear()
     with pytest.MonkeyPatch.context() as patch, redirect_stdout(out), redirect_stderr(err):
         patch.setattr(sys, "stdin", io.TextIOWrapper(io.BufferedReader(typed), "locale"))
-        patch.setattr("hornbook.hosting.listening.serve_until_stopped", _serve_once)
+        patch.setattr("hornbook._http.listening.serve_until_stopped", _serve_once)
         patch.delattr("hornbook.resources.downloads.Downloads.open")
         patch.setenv("OPENAI_BASE_URL", endpoint.url)
         patch.setenv("HORNBOOK_RESOURCES", "resources")

@@ -4,7 +4,7 @@ import shutil
 import pytest
 
 from hornbook import list_components
-from tests.components.manifests import BASE, ID, TEMPLATE
+from tests.services.components.manifests import BASE, ID, TEMPLATE
 
 
 @pytest.fixture(autouse=True)

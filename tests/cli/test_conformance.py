@@ -7,9 +7,9 @@ from xml.etree import ElementTree
 import pytest
 from bs4 import BeautifulSoup
 
-from hornbook.conformance import export
-from hornbook.conformance.cases import read_folder
-from hornbook.conformance.levels import all_levels
+from hornbook._conformance import export
+from hornbook._conformance.cases import read_folder
+from hornbook._conformance.levels import all_levels
 from tests.ports import unruly, wrong
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from hornbook.cli import extras
+from hornbook._cli import extras
 
 PROJECT = tomllib.loads((Path(__file__).parents[2] / "pyproject.toml").read_text("utf-8"))
 

@@ -8,8 +8,8 @@ from subprocess import PIPE
 
 import pytest
 
-from hornbook.cli.commands import COMMANDS
-from hornbook.cli.printing import complain, say, say_json
+from hornbook._cli.commands import COMMANDS
+from hornbook._cli.printing import complain, say, say_json
 from hornbook_kernel import __version__
 
 DESCRIBE = b'{"op": "describe"}\n'
@@ -44,7 +44,7 @@ def test_version(hornbook):
 # A group's help loads every command's module.
 @pytest.mark.parametrize("words", [["--help"], ["loop", "--help"]])
 def test_help_loads_nothing_heavy(words):
-    script = f"import sys, hornbook.cli as cli; cli.main({words}); print(*sys.modules)"
+    script = f"import sys, hornbook._cli as cli; cli.main({words}); print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     assert {"httpx", "jsonschema", "rich", "hornbook_kernel.steps"}.isdisjoint(loaded)
 
@@ -71,7 +71,7 @@ def test_a_fault_of_our_own_shows_no_traceback_and_none_of_its_data(hornbook, mo
     def broken() -> None:
         raise KeyError("a learner's words")
 
-    monkeypatch.setattr("hornbook.cli.kernel.kernel", broken)
+    monkeypatch.setattr("hornbook._cli.kernel.kernel", broken)
     failed = hornbook("kernel")
     assert failed.status == 1
     assert "KeyError" in failed.err

@@ -7,8 +7,8 @@ import tracemalloc
 
 import pytest
 
+from hornbook._api.measures import learner_rows
 from hornbook._evidence import evidence_files
-from hornbook._measures import learner_rows
 
 
 def record(user, *marks):

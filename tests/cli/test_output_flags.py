@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from hornbook.store import Store, evidence
+from hornbook._store import Store, evidence
 from tests.cli.every_command import command_of, model, path_options, run, samples, write_samples
 from tests.disks import fail_once, snapshot
 from tests.zips import write_zip

@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 
 import pytest
 
-from hornbook.cli.commands import COMMANDS
+from hornbook._cli.commands import COMMANDS
 from tests.cli.every_command import command_of, model, run, samples, write_samples
 from tests.cli.test_output_flags import READ_ONLY
 from tests.zips import write_zip

@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 
 from hornbook import validate_document
-from hornbook.mcp.tools import TOOLS
-from hornbook.skills import bundled
+from hornbook._mcp.skills import bundled
+from hornbook._mcp.tools import TOOLS
 from hornbook_kernel.agent_tests.cases import read_cases
 from hornbook_kernel.evidence.suggestions.levels import LEVEL_NAMES
 

@@ -9,7 +9,7 @@ import pytest
 
 from tests.cli.test_agent_tests import CASES, echo_or_judge
 from tests.graphs import TUTOR
-from tests.pages import assert_inert, outline, parse, texts
+from tests.html_pages import assert_inert, outline, parse, texts
 
 SAMPLE = Path(__file__).parents[2] / "examples/class"
 

@@ -5,10 +5,10 @@ import re
 
 import pytest
 
-from hornbook.conformance.cases import BUNDLED_SUITES, read_folder
-from hornbook.conformance.levels import all_levels
-from hornbook.conformance.rules import BUNDLED_SPEC, read_rules
-from hornbook.conformance.runner import run_cases
+from hornbook._conformance.cases import BUNDLED_SUITES, read_folder
+from hornbook._conformance.levels import all_levels
+from hornbook._conformance.rules import BUNDLED_SPEC, read_rules
+from hornbook._conformance.runner import run_cases
 from tests.ports.wrong import MISTAKES
 
 VIABLE_SUITES = ("formats", "graph", "expressions", "teaching", "vetting", "measures", "xapi")

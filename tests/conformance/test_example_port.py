@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from hornbook.cli import main
+from hornbook._cli import main
 from hornbook_kernel import call
 from tests.needs import missing
 

@@ -8,8 +8,8 @@ import time
 
 import pytest
 
-from hornbook.conformance import program
-from hornbook.conformance.program import Program
+from hornbook._conformance import program
+from hornbook._conformance.program import Program
 from hornbook_kernel.errors import HornbookError
 from tests.ports import unruly
 
@@ -89,7 +89,7 @@ def test_stopping_the_command_ends_the_program(tmp_path, stop):
     pids = tmp_path / "pids"
     script = (
         "import signal; signal.signal(signal.SIGINT, signal.default_int_handler);"
-        "from hornbook.cli import main; raise SystemExit(main())"
+        "from hornbook._cli import main; raise SystemExit(main())"
     )
     arguments = ["conformance", "--dir", tmp_path, "--impl", unruly.command(pids)]
     with subprocess.Popen([sys.executable, "-c", script, *arguments], stderr=-1) as runner:

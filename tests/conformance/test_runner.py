@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from hornbook.conformance.cases import read_cases
-from hornbook.conformance.runner import run_cases
+from hornbook._conformance.cases import read_cases
+from hornbook._conformance.runner import run_cases
 from hornbook_kernel.errors import HornbookError
 
 

@@ -9,7 +9,7 @@ import jsonschema
 import jsonschema_rs
 import pytest
 
-from hornbook.conformance.cases import BUNDLED_SUITES, read_folder
+from hornbook._conformance.cases import BUNDLED_SUITES, read_folder
 from hornbook_kernel import call, events, requests
 
 SCHEMAS = {

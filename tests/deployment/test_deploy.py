@@ -11,8 +11,8 @@ from pathlib import Path
 
 import pytest
 
-from hornbook._packages import open_package
-from hornbook.deployment import scaffold
+from hornbook._deployment import scaffold
+from hornbook._io.packages import open_package
 from tests.deployment.documents import DESK, graph, package
 from tests.endpoint import Endpoint
 

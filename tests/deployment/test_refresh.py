@@ -9,8 +9,8 @@ from pathlib import Path
 import httpx
 import pytest
 
-from hornbook.deployment.refresh import package as refreshing
-from hornbook.deployment.refresh import visitor
+from hornbook._deployment.refresh import package as refreshing
+from hornbook._deployment.refresh import visitor
 from hornbook.services import Knowledge, KnowledgeRequest
 from hornbook.services.web import transport
 from tests.services.web.stub import StubWeb

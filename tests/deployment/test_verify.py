@@ -6,7 +6,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
-from hornbook.deployment import verification
+from hornbook._deployment import verification
 
 RUNS = "/v1/agents/tutor/runs"
 TOKEN = ("--token-env", "TOKEN")

@@ -7,9 +7,9 @@ import openai
 import pytest
 import uvicorn
 
-from hornbook.gateway import Provider, Settings, create_app
-from hornbook.hosting.listening import base_url, bind
-from hornbook.store import Store
+from hornbook._gateway import Provider, Settings, create_app
+from hornbook._http.listening import base_url, bind
+from hornbook._store import Store
 from hornbook_kernel.gateway.activities import Activity
 from hornbook_kernel.gateway.policy import Policy
 from tests.endpoint import Endpoint

@@ -6,7 +6,7 @@ import httpx
 import openai
 import pytest
 
-from hornbook.gateway import Provider
+from hornbook._gateway import Provider
 from hornbook_kernel.gateway.policy import Policy
 from tests.endpoint import Endpoint, Response, chunk, completion, error, json_response, stream
 

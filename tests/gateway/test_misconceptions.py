@@ -1,8 +1,8 @@
 """`POST /v1/misconceptions`."""
 
 import hornbook
+from tests.api.misconceptions.sources import get_eedi
 from tests.gateway.test_routes import fault
-from tests.misconceptions.sources import get_eedi
 
 ROUTE = "/v1/misconceptions"
 

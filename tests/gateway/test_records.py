@@ -2,8 +2,8 @@
 
 import json
 
-from hornbook.cli import main
-from hornbook.store import evidence
+from hornbook._cli import main
+from hornbook._store import evidence
 from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.gateway.policy import Policy
 

@@ -10,8 +10,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import hornbook_kernel
-from hornbook.conformance.cases import read_cases
-from hornbook.fuzzing.edits import mutated
+from hornbook._conformance.cases import read_cases
+from hornbook._conformance.fuzzing.edits import mutated
 from hornbook_kernel.operations.door import Door
 from hornbook_kernel.operations.table import SUITES
 from tests.graphs import CHECKED_TUTOR, CONTEXT, TUTOR

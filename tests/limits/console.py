@@ -13,13 +13,11 @@ from openpyxl import Workbook
 from starlette.testclient import TestClient
 
 from hornbook import HornbookError
-from hornbook.console.class_lists import check_entries
-from hornbook.console.forms import Upload
-from hornbook.console.spreadsheets import table_of_file, table_of_text
 from hornbook.server import create_app
+from hornbook.server.console.class_lists import check_entries
+from hornbook.server.console.forms import Upload
+from hornbook.server.console.spreadsheets import table_of_file, table_of_text
 from hornbook_kernel.limits import MIB
-from tests.classroom.course import KEYED, TOKEN
-from tests.console.teachers import Teacher
 from tests.graphs import TUTOR
 from tests.limits.hosts import client_of
 from tests.limits.learner_pages import school
@@ -32,6 +30,8 @@ from tests.limits.trials import (
     padded,
     sized,
 )
+from tests.server.console.teachers import Teacher
+from tests.server.learner.course import KEYED, TOKEN
 
 FORM = {"Content-Type": "multipart/form-data; boundary=b", "Origin": "http://localhost"}
 UPLOAD = {"action": "upload"}

@@ -7,9 +7,9 @@ import zipfile
 from pathlib import Path
 
 from hornbook import HornbookError
-from hornbook._documents import load
-from hornbook._packages import FILE_BYTES, Package, open_package
-from hornbook.library import contents
+from hornbook._api.documents import load
+from hornbook._io import contents
+from hornbook._io.packages import FILE_BYTES, Package, open_package
 from hornbook_kernel import call
 from hornbook_kernel.addresses import public_url
 from hornbook_kernel.agent_tests.cases import read_cases

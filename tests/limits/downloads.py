@@ -13,11 +13,11 @@ from types import SimpleNamespace
 import httpx
 
 from hornbook import HornbookError
-from hornbook.deployment.refresh.sitemaps import read_sitemap
-from hornbook.deployment.verification import verify
+from hornbook._deployment.refresh.sitemaps import read_sitemap
+from hornbook._deployment.verification import verify
 from hornbook.resources import source
 from hornbook.resources.archives import zipped_table
-from hornbook.resources.making import explained
+from hornbook.resources.connector_calls import explained
 from tests.limits.runs import streamed
 from tests.limits.trials import GIB, UNCODED, add_inflating, deflated, padded, sized
 

@@ -8,9 +8,10 @@ from types import SimpleNamespace
 
 import httpx
 
-from hornbook import HornbookError, gateway, server
-from hornbook.hosting import rates
-from hornbook.mcp.arguments import checked
+from hornbook import HornbookError, server
+from hornbook import _gateway as gateway
+from hornbook._http import rates
+from hornbook._mcp.arguments import checked
 from hornbook_kernel.limits import MIB
 from tests.endpoint import Endpoint, Response
 from tests.graphs import TUTOR
@@ -129,13 +130,13 @@ def wrong_tokens(count):
 
 tried_elsewhere(
     "A conversation's turns at once",
-    "hornbook.store.conversations:_MOST_IN_LINE",
+    "hornbook._store.conversations:_MOST_IN_LINE",
     "tests/server/test_store.py::test_turns_on_two_replicas_run_one_after_another_and_a_fifth_is_refused",
 )
 tried_elsewhere(
     "Connections",
-    "hornbook.hosting.listening:MOST_CONNECTIONS",
-    "tests/hosting/test_listening.py::test_a_connection_past_the_limit_is_refused_until_another_ends",
+    "hornbook._http.listening:MOST_CONNECTIONS",
+    "tests/http/test_listening.py::test_a_connection_past_the_limit_is_refused_until_another_ends",
 )
 
 

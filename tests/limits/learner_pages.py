@@ -10,10 +10,9 @@ from uuid import uuid4
 from starlette.testclient import TestClient
 
 from hornbook import HornbookError
-from hornbook.classroom.limits import Limits
+from hornbook._store import Store, learners, sections, tables
 from hornbook.server import create_app
-from hornbook.store import Store, learners, sections, tables
-from tests.classroom.course import TOKEN, write_package
+from hornbook.server.learner.limits import Limits
 from tests.limits.hosts import JSON, client_of, code_in, stop_the_clock
 from tests.limits.runs import streamed
 from tests.limits.trials import (
@@ -24,6 +23,7 @@ from tests.limits.trials import (
     sized,
     tried_elsewhere,
 )
+from tests.server.learner.course import TOKEN, write_package
 
 COURSE = "/course/maths"
 RATES = {
@@ -89,8 +89,8 @@ def events_body(size):
 
 tried_elsewhere(
     "A learner's events",
-    "hornbook.classroom.sittings:_MOST_RECORDED",
-    "tests/classroom/test_work.py::test_a_batch_that_is_sent_again_counts_once_and_cannot_hold_an_answer",
+    "hornbook.server.learner.sittings:_MOST_RECORDED",
+    "tests/server/learner/test_work.py::test_a_batch_that_is_sent_again_counts_once_and_cannot_hold_an_answer",
 )
 
 

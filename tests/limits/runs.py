@@ -13,10 +13,10 @@ from hornbook.services import FetchRequest, Knowledge, OpenAISpeech, OpenAITrans
 from hornbook.services.knowledge import search
 from hornbook.services.web import to_markdown, transport
 from hornbook_kernel.limits import MIB
-from tests.components.manifests import at
 from tests.endpoint import Endpoint, Response, completion
 from tests.graphs import graph, step
 from tests.limits.trials import GIB, add_inflating, padded, sized, tried_elsewhere
+from tests.services.components.manifests import at
 from tests.services.openai_calls import ask
 from tests.services.web.stub import URL, StubWeb
 

@@ -10,22 +10,22 @@ import pytest
 from starlette.testclient import TestClient
 
 from hornbook import run_agent
-from hornbook.cli.commands import COMMANDS
-from hornbook.hosting import listening
+from hornbook._cli.commands import COMMANDS
+from hornbook._http import listening
 from hornbook.server import create_app
-from tests.catalog.test_commands import OWN_DOWNLOADS, SITES
 from tests.graphs import TUTOR
 from tests.manual.test_pages import PAGES, ROOT, name
+from tests.resources.catalog.test_commands import OWN_DOWNLOADS, SITES
 from tests.resources.makers import written, zipped
 
 # These need a build or another program, or take seconds. Here only their flags are checked.
 RUN_ELSEWHERE = {
     r"conformance$": "test_conformance.py",
     r"--impl '\./": "cli/test_conformance.py",
-    r"--impl 'node bindings/wasm": "browser/test_node.py",
+    r"--impl 'node bindings/wasm": "wasm/test_node.py",
     r"--impl build/c": "c/test_library.py",
     r"vetting_python_port": "tools/test_vetting_python_port.py",
-    r"^try --export": "browser/test_export.py",
+    r"^try --export": "wasm/test_export.py",
     r"^verify ": "deployment/test_deploy.py",
     r"pybkt": "resources/test_bkt.py",
 }

@@ -8,8 +8,8 @@ import typer
 
 import hornbook
 from hornbook import resources, services
-from hornbook.cli import _application
-from hornbook.cli.commands import COMMANDS
+from hornbook._cli import _application
+from hornbook._cli.commands import COMMANDS
 
 DIFFERENCES = (Path(__file__).parents[2] / "spec" / "differences.md").read_text("utf-8")
 # Words of the same shape that name no function: keywords, a variable, a file and prose.

@@ -7,7 +7,7 @@ from mcp import Client
 from mcp.client.extension import advertise
 from mcp.server.apps import APP_MIME_TYPE, EXTENSION_ID
 
-from hornbook.mcp.server import create_server
+from hornbook._mcp.server import create_server
 from tests.endpoint import Endpoint
 
 EXAMPLES = Path(__file__).parents[2] / "examples"

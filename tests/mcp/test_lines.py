@@ -10,11 +10,11 @@ import sys
 import pytest
 from mcp import Client, StdioServerParameters
 
-from hornbook.mcp import lines
-from hornbook.mcp.server import create_server
+from hornbook._mcp import lines
+from hornbook._mcp.server import create_server
 from tests.endpoint import Response
 
-MAIN = "from hornbook.cli import main; raise SystemExit(main(['mcp']))"
+MAIN = "from hornbook._cli import main; raise SystemExit(main(['mcp']))"
 CHECK = {"reply": "12 ÷ 4 → ?", "guideline": "Hints only.", "model": "m"}
 
 

@@ -9,7 +9,7 @@ from collections import Counter
 import pytest
 
 from hornbook import HornbookError
-from hornbook._agent_tests import judge_replies
+from hornbook._api.agent_tests import judge_replies
 from hornbook.resources import Choices, get_resource, use_resource
 from hornbook.testing import ScriptedModel
 from tests.resources.makers import docx, evaluator, table, written, zipped

@@ -17,9 +17,9 @@ from tests.endpoint import Endpoint
 # The same limits, shortened so that a test can outwait them.
 MAIN = """
 import sys
-import hornbook.hosting.bodies as bodies, hornbook.store.conversations as conversations
+import hornbook._http.bodies as bodies, hornbook._store.conversations as conversations
 bodies.RECEIVE_SECONDS, conversations.LEASE_MS = 1, 2000
-from hornbook.cli import main
+from hornbook._cli import main
 sys.exit(main())
 """
 JSON_POST = b"POST /v1/agents/echo/runs HTTP/1.1\r\nHost: localhost\r\n"

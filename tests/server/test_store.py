@@ -15,11 +15,11 @@ from alembic.migration import MigrationContext
 from sqlalchemy import func, select, text
 
 import hornbook
-from hornbook._clock import now
-from hornbook.cli import main
-from hornbook.store import Store, evidence, exporting, retention, tables
-from hornbook.turns import windows
-from hornbook.turns.playing import Turns
+from hornbook._cli import main
+from hornbook._io.clock import now
+from hornbook._store import Store, evidence, exporting, retention, tables
+from hornbook.server.turns import windows
+from hornbook.server.turns.playing import Turns
 from tests.graphs import CONTEXT, TUTOR, blurts_then_hints
 
 

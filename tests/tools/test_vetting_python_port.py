@@ -3,7 +3,7 @@ import shlex
 import sys
 from pathlib import Path
 
-from hornbook.cli import main
+from hornbook._cli import main
 
 ROOT = Path(__file__).parents[2]
 

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from hornbook_kernel import __version__
 
 if TYPE_CHECKING:
-    from hornbook._agent_tests import (
+    from hornbook._api.agent_tests import (
         AgentTestOptions,
         AgentTestReport,
         JudgeOptions,
@@ -21,9 +21,8 @@ if TYPE_CHECKING:
         run_agent_tests,
         run_agent_tests_async,
     )
-    from hornbook._checks import CheckOptions, check_reply, check_reply_async
-    from hornbook._classes import apply_suggestion, suggest_changes
-    from hornbook._components import (
+    from hornbook._api.checks import CheckOptions, check_reply, check_reply_async
+    from hornbook._api.components import (
         ComponentOptions,
         call_component,
         call_component_async,
@@ -32,28 +31,29 @@ if TYPE_CHECKING:
         lookup,
         measure,
     )
-    from hornbook._documents import teaching_context, validate_document
-    from hornbook._measures import measure_learner
-    from hornbook._replays import replay
-    from hornbook._results import CheckResult, RunError, RunResult, RunWarning
-    from hornbook._runs import (
+    from hornbook._api.documents import teaching_context, validate_document
+    from hornbook._api.measures import measure_learner
+    from hornbook._api.misconceptions import (
+        find_misconceptions,
+        find_skills,
+        known_misconceptions,
+        skill_at_level,
+    )
+    from hornbook._api.replays import replay
+    from hornbook._api.results import CheckResult, RunError, RunResult, RunWarning
+    from hornbook._api.runs import (
         RunOptions,
         run_agent,
         run_agent_async,
         stream_agent,
         stream_agent_async,
     )
-    from hornbook._streams import AgentStream, AsyncAgentStream
-    from hornbook._xapi import to_statements
-    from hornbook.catalog import search_catalog
-    from hornbook.conformance import ConformanceReport, run_conformance
-    from hornbook.misconceptions import (
-        find_misconceptions,
-        find_skills,
-        known_misconceptions,
-        skill_at_level,
-    )
-    from hornbook.reports.teacher import teacher_view
+    from hornbook._api.streams import AgentStream, AsyncAgentStream
+    from hornbook._api.suggestions import apply_suggestion, suggest_changes
+    from hornbook._api.xapi import to_statements
+    from hornbook._conformance import ConformanceReport, run_conformance
+    from hornbook._pages.teacher import teacher_view
+    from hornbook.resources.catalog import search_catalog
     from hornbook_kernel.errors import HornbookError
     from hornbook_kernel.events import (
         DraftWritten,
@@ -71,28 +71,28 @@ if TYPE_CHECKING:
     from hornbook_kernel.teaching import Teaching
 
 _HOMES = {
-    "hornbook._agent_tests": (
+    "hornbook._api.agent_tests": (
         "AgentTestOptions AgentTestReport calibrate_judge cases_from_records draft_tests "
         "JudgeOptions judge_replies run_agent_tests run_agent_tests_async"
     ),
-    "hornbook._checks": "CheckOptions check_reply check_reply_async",
-    "hornbook._classes": "apply_suggestion suggest_changes",
-    "hornbook._components": (
+    "hornbook._api.checks": "CheckOptions check_reply check_reply_async",
+    "hornbook._api.suggestions": "apply_suggestion suggest_changes",
+    "hornbook._api.components": (
         "ComponentOptions call_component call_component_async detect list_components lookup measure"
     ),
-    "hornbook._documents": "teaching_context validate_document",
-    "hornbook._measures": "measure_learner",
-    "hornbook._replays": "replay",
-    "hornbook._results": "CheckResult RunError RunResult RunWarning",
-    "hornbook._runs": "RunOptions run_agent run_agent_async stream_agent stream_agent_async",
-    "hornbook._streams": "AgentStream AsyncAgentStream",
-    "hornbook._xapi": "to_statements",
-    "hornbook.catalog": "search_catalog",
-    "hornbook.conformance": "ConformanceReport run_conformance",
-    "hornbook.misconceptions": (
+    "hornbook._api.documents": "teaching_context validate_document",
+    "hornbook._api.measures": "measure_learner",
+    "hornbook._api.replays": "replay",
+    "hornbook._api.results": "CheckResult RunError RunResult RunWarning",
+    "hornbook._api.runs": "RunOptions run_agent run_agent_async stream_agent stream_agent_async",
+    "hornbook._api.streams": "AgentStream AsyncAgentStream",
+    "hornbook._api.xapi": "to_statements",
+    "hornbook.resources.catalog": "search_catalog",
+    "hornbook._conformance": "ConformanceReport run_conformance",
+    "hornbook._api.misconceptions": (
         "find_misconceptions find_skills known_misconceptions skill_at_level"
     ),
-    "hornbook.reports.teacher": "teacher_view",
+    "hornbook._pages.teacher": "teacher_view",
     "hornbook_kernel.errors": "HornbookError",
     "hornbook_kernel.events": (
         "DraftWritten Event ReplyPiece ReplyReady ReplyWithdrawn "

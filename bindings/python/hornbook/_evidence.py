@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Final, Literal, TypeAlias
 
-from hornbook._files import in_file, unreadable
-from hornbook._packages import open_package
+from hornbook._io.files import in_file, unreadable
+from hornbook._io.packages import open_package
 from hornbook_kernel.errors import HornbookError, bad_request
 from hornbook_kernel.evidence.ignored import quoted_values, unreadable_times
 from hornbook_kernel.evidence.records import read_record
@@ -111,7 +111,7 @@ def _files_under(folder: Path, warn: Warn) -> list[Path]:
 def _stored(file: Path, warn: Warn) -> list[EvidenceFile]:
     """What a server or a gateway has kept."""
     try:
-        from hornbook.store import Store, evidence
+        from hornbook._store import Store, evidence
     except ImportError:
         raise unreadable(file, "Reading a store needs Hornbook's `serve` extra") from None
     with closing(Store.open(file.parent, create=False)) as store:

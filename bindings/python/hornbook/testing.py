@@ -9,7 +9,7 @@ from collections import deque
 from collections.abc import Iterable, Mapping
 from typing import Any, TypeAlias
 
-from hornbook.services.scripted import MODEL, Answer, answer_with, scripted_chat
+from hornbook._scripted.model import MODEL, Answer, answer_with, scripted_chat
 from hornbook_kernel.requests import ChatRequest
 
 __all__ = ["ScriptedModel"]

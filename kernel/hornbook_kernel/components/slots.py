@@ -7,7 +7,7 @@ from hornbook_kernel.components.manifest import versioned_id
 from hornbook_kernel.components.verdict import read_verdict
 from hornbook_kernel.errors import HornbookError, bad_request
 from hornbook_kernel.requests import ComponentRequest
-from hornbook_kernel.services import SERVICES
+from hornbook_kernel.service_errors import SERVICES
 from hornbook_kernel.values import Fields, Map, Value, as_list, as_map, as_text, cut, trim
 
 _OUTPUT_LENGTH: Final = 20_000

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from typing import Final
 
 from hornbook_kernel.errors import HornbookError
-from hornbook_kernel.teaching.bounds import one_of, whole
 from hornbook_kernel.values import (
     MISSING,
     Map,
@@ -19,6 +18,7 @@ from hornbook_kernel.values import (
     trim,
     truthy,
 )
+from hornbook_kernel.values.bounds import one_of, whole
 from hornbook_kernel.values.numbers import LARGEST_EXACT
 
 _VERDICT_WORD: Final = re.compile(r"\A(?:fail|pass)(?:ed)? *+[:.-]", re.IGNORECASE | re.ASCII)

@@ -4,12 +4,24 @@ from collections.abc import Callable
 from dataclasses import asdict
 from typing import Final
 
-from hornbook_kernel.course import Activity, ChatPage, Opening, read_chat_page, read_course
-from hornbook_kernel.course.chat_page import activity_chat
-from hornbook_kernel.course.entries import Namesake, admit, clean_code, clean_entry, entry_key
-from hornbook_kernel.course.findings import findings
-from hornbook_kernel.course.signals import clean_after, clean_signals
-from hornbook_kernel.course.stages import stage_of
+from hornbook_kernel.classroom.course import (
+    Activity,
+    ChatPage,
+    Opening,
+    read_chat_page,
+    read_course,
+)
+from hornbook_kernel.classroom.course.chat_page import activity_chat
+from hornbook_kernel.classroom.course.entries import (
+    Namesake,
+    admit,
+    clean_code,
+    clean_entry,
+    entry_key,
+)
+from hornbook_kernel.classroom.course.findings import findings
+from hornbook_kernel.classroom.course.signals import clean_after, clean_signals
+from hornbook_kernel.classroom.course.stages import stage_of
 from hornbook_kernel.errors import bad_request
 from hornbook_kernel.events import Event, StepStarted, ToolsFinished, ToolStarted
 from hornbook_kernel.values import Fields, Map, Value, as_list, as_map, as_text

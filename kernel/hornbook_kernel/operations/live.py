@@ -9,7 +9,7 @@ from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.requests import Request
 from hornbook_kernel.run.journal import Journal, read_answer_or_error
 from hornbook_kernel.run.machine import Machine
-from hornbook_kernel.services import SERVICES
+from hornbook_kernel.service_errors import SERVICES
 from hornbook_kernel.values import Fields, Map, Value
 
 _MOST_RUNS: Final = 256

@@ -4,16 +4,16 @@ from collections.abc import Callable
 from typing import Annotated, Final, TypedDict
 
 from hornbook_kernel.errors import HornbookError
-from hornbook_kernel.loop import layout, lifecycle
-from hornbook_kernel.loop.authored import AuthoredFixture, canonical
-from hornbook_kernel.loop.benchmarks import Benchmark, Benchmarks
-from hornbook_kernel.loop.evaluation import Conditions, evaluate
-from hornbook_kernel.loop.packets import Request, prepare
-from hornbook_kernel.loop.policy import BASELINE, Policy, laid_over, read_saved_policy
-from hornbook_kernel.loop.ranking import History, Limit, Query, Ranking, history_of
-from hornbook_kernel.loop.records import Artifact, Memory
-from hornbook_kernel.loop.search import SearchRequest, search
-from hornbook_kernel.loop.shapes import Default, read
+from hornbook_kernel.task_memory import layout, lifecycle
+from hornbook_kernel.task_memory.authored import AuthoredFixture, canonical
+from hornbook_kernel.task_memory.benchmarks import Benchmark, Benchmarks
+from hornbook_kernel.task_memory.evaluation import Conditions, evaluate
+from hornbook_kernel.task_memory.packets import Request, prepare
+from hornbook_kernel.task_memory.policy import BASELINE, Policy, laid_over, read_saved_policy
+from hornbook_kernel.task_memory.ranking import History, Limit, Query, Ranking, history_of
+from hornbook_kernel.task_memory.records import Artifact, Memory
+from hornbook_kernel.task_memory.search import SearchRequest, search
+from hornbook_kernel.task_memory.shapes import Default, read
 from hornbook_kernel.values import Fields, Map, adopt, as_map
 
 

@@ -1,6 +1,12 @@
 """`questions`: one item as a learner and a reviewer get it, and the marks of some responses."""
 
-from hornbook_kernel.questions import key_text, learner_view, mark, question_text, read_item
+from hornbook_kernel.classroom.questions import (
+    key_text,
+    learner_view,
+    mark,
+    question_text,
+    read_item,
+)
 from hornbook_kernel.values import Fields, Map
 
 

@@ -10,7 +10,7 @@ from hornbook_kernel.requests import ChatRequest, Request, SleepRequest
 from hornbook_kernel.run.journal import read_answer_or_error
 from hornbook_kernel.run.machine import Machine
 from hornbook_kernel.run.replay import outline
-from hornbook_kernel.services import SERVICES
+from hornbook_kernel.service_errors import SERVICES
 from hornbook_kernel.values import Fields, Map, Value, as_list, as_map
 
 _SCRIPT_FIELDS: Final = ("graph", "model_replies", "answers", "now", "turns")

@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from typing import Final
 
-from hornbook_kernel import workspace as kernel
+from hornbook_kernel.classroom import workspace as kernel
+from hornbook_kernel.classroom.workspace import Place, StepNotOpen
 from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.values import Fields, Map, Value, as_map, iso_time
 from hornbook_kernel.wording import Wording
-from hornbook_kernel.workspace import Place, StepNotOpen
 
 
 class _Learner:

@@ -8,8 +8,8 @@ from hornbook_kernel.formats.agents import find_agent, pick_agent
 from hornbook_kernel.formats.kinds import PACKAGE_FORMAT
 from hornbook_kernel.requests import AgentRequest
 from hornbook_kernel.run.loading import load_graph
-from hornbook_kernel.services import SERVICES
-from hornbook_kernel.step_protocol.line import Line
+from hornbook_kernel.service_errors import SERVICES
+from hornbook_kernel.step_protocol.host_calls import Line
 from hornbook_kernel.step_protocol.models import ModelPlan
 from hornbook_kernel.step_protocol.state import Graph
 from hornbook_kernel.tasks import Task

@@ -6,7 +6,7 @@ from hornbook_kernel.components.slots import SLOTS
 from hornbook_kernel.run.endings import ended
 from hornbook_kernel.step_protocol.budget import Budget
 from hornbook_kernel.step_protocol.host import Host
-from hornbook_kernel.step_protocol.line import Line
+from hornbook_kernel.step_protocol.host_calls import Line
 from hornbook_kernel.tasks import Task
 from hornbook_kernel.values import Fields, Map, as_map
 

@@ -7,7 +7,7 @@ from hornbook_kernel.run.journal import error_json
 from hornbook_kernel.run.scheduler import CancelledError
 from hornbook_kernel.step_protocol.budget import Budget
 from hornbook_kernel.step_protocol.host import Host
-from hornbook_kernel.step_protocol.line import Line
+from hornbook_kernel.step_protocol.host_calls import Line
 from hornbook_kernel.tasks import Task
 from hornbook_kernel.values import Map
 

@@ -17,7 +17,7 @@ from hornbook_kernel.run.component import start_component
 from hornbook_kernel.run.journal import Entry, Journal, journal_json
 from hornbook_kernel.run.scheduler import CancelledError, Exchange, OpenRequest, Scheduler
 from hornbook_kernel.run.turn import start_turn
-from hornbook_kernel.services import SERVICES
+from hornbook_kernel.service_errors import SERVICES
 from hornbook_kernel.step_protocol.host import Host
 from hornbook_kernel.tasks import Task
 from hornbook_kernel.values import Fields, Map, Value, size_of

@@ -6,7 +6,7 @@ from hornbook_kernel.chat.completion import Completion
 from hornbook_kernel.chat.json_reply import read_json
 from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.requests import ChatRequest
-from hornbook_kernel.step_protocol.line import Line
+from hornbook_kernel.step_protocol.host_calls import Line
 from hornbook_kernel.step_protocol.prompts import message
 from hornbook_kernel.tasks import Task
 from hornbook_kernel.values import Value, cut

@@ -3,7 +3,7 @@
 from typing import Final
 
 from hornbook_kernel.requests import KnowledgeRequest
-from hornbook_kernel.services import SERVICES
+from hornbook_kernel.service_errors import SERVICES
 from hornbook_kernel.step_protocol.scope import Scope
 from hornbook_kernel.tasks import Task
 from hornbook_kernel.values import Map, as_list, as_map, cut, to_text

@@ -1,7 +1,7 @@
 """What a step or a tool may ask of the learner's memory. Call `has_memory` first."""
 
 from hornbook_kernel.requests import MemoryRequest
-from hornbook_kernel.services import SERVICES
+from hornbook_kernel.service_errors import SERVICES
 from hornbook_kernel.step_protocol.scope import Scope
 from hornbook_kernel.tasks import Task
 from hornbook_kernel.values import Value, as_map, trim

@@ -16,7 +16,7 @@ from hornbook_kernel.expressions import (
 from hornbook_kernel.requests import ChatRequest
 from hornbook_kernel.step_protocol.budget import Budget
 from hornbook_kernel.step_protocol.host import Host
-from hornbook_kernel.step_protocol.line import Line
+from hornbook_kernel.step_protocol.host_calls import Line
 from hornbook_kernel.step_protocol.models import ModelPlan
 from hornbook_kernel.step_protocol.state import Graph, Place, RunState
 from hornbook_kernel.step_protocol.step import Outcome

@@ -6,7 +6,7 @@ from typing import Final
 from hornbook_kernel.addresses import public_url
 from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.requests import FetchRequest
-from hornbook_kernel.services import SERVICES
+from hornbook_kernel.service_errors import SERVICES
 from hornbook_kernel.step_protocol.scope import Scope
 from hornbook_kernel.tasks import Task
 from hornbook_kernel.values import (

@@ -5,7 +5,7 @@ from typing import Final
 
 from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.requests import TranscribeRequest
-from hornbook_kernel.services import SERVICES
+from hornbook_kernel.service_errors import SERVICES
 from hornbook_kernel.step_protocol import checks
 from hornbook_kernel.step_protocol.content import (
     address_of,

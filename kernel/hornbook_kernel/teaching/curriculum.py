@@ -2,8 +2,8 @@
 
 from typing import Final
 
-from hornbook_kernel.teaching.bounds import filled, first_maps, line, one_of, text, uuid, whole
 from hornbook_kernel.values import Map, Value, as_list, as_map, is_number, number_text
+from hornbook_kernel.values.bounds import filled, first_maps, line, one_of, text, uuid, whole
 
 MOST_MISCONCEPTIONS: Final = 8
 

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from typing import Final
 
 from hornbook_kernel.errors import bad_request
-from hornbook_kernel.teaching.bounds import filled
 from hornbook_kernel.teaching.instructions import instructions
 from hornbook_kernel.teaching.settings import normalise
 from hornbook_kernel.values import Map, Sealed, Value, as_map, is_nullish, kind_of
+from hornbook_kernel.values.bounds import filled
 from hornbook_kernel.wording import Wording
 
 _KEPT_FROM_RUNS: Final = ("watch_for", "sections", "turn_brief", "design", "speaks_up", "ladder")

@@ -6,8 +6,8 @@ from itertools import islice
 from typing import Final
 
 from hornbook_kernel.teaching import curriculum
-from hornbook_kernel.teaching.bounds import filled, line, one_of, text, whole
 from hornbook_kernel.values import Map, Value, as_list, as_map, truthy
+from hornbook_kernel.values.bounds import filled, line, one_of, text, whole
 
 HELP_LEVELS: Final = ("check_only", "ask_first", "hint", "step_up", "explain")
 SECTION_ID: Final = re.compile(r"sec_[A-Za-z0-9_-]{1,64}")

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from hornbook.conformance.runner import run_conformance
+from hornbook._conformance.runner import run_conformance
 from hornbook_kernel import schema_check
 from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.formats import validate

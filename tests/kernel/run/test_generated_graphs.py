@@ -12,7 +12,7 @@ from hornbook_kernel.graph import graph_faults
 from hornbook_kernel.run.journal import Journal
 from hornbook_kernel.run.machine import Machine
 from hornbook_kernel.run.replay import play_whole
-from hornbook_kernel.services import SERVICES
+from hornbook_kernel.service_errors import SERVICES
 from hornbook_kernel.steps import STEP_TYPES
 from hornbook_kernel.values import Fields, export, parse_json
 from tests.graphs import step

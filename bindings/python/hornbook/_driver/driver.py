@@ -13,7 +13,7 @@ from hornbook._driver.serving import Serving
 from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.events import Event
 from hornbook_kernel.requests import Request
-from hornbook_kernel.services import SERVICES
+from hornbook_kernel.service_errors import SERVICES
 from hornbook_kernel.values import Value, export
 
 _Record = TypeVar("_Record", Request, Event)

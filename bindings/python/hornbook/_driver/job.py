@@ -4,8 +4,8 @@ import time
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from hornbook import _clock
 from hornbook._driver import spans
+from hornbook._io import clock
 from hornbook_kernel.events import Event
 from hornbook_kernel.run.machine import Machine
 from hornbook_kernel.values import Map
@@ -15,7 +15,7 @@ class Job:
     def __init__(
         self, start: Map, services: Mapping[str, Callable[[Any], object]], record: bool = False
     ) -> None:
-        self._began, self._began_monotonic = _clock.now(), time.monotonic()
+        self._began, self._began_monotonic = clock.now(), time.monotonic()
         self.machine = Machine(start | {"services": list(services)}, self._began)
         self.services = services
         self.record = record

@@ -12,7 +12,7 @@ from hornbook_kernel.chat.stream import StreamAssembler
 from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.limits import ANSWER_SIZE, MIB
 from hornbook_kernel.requests import ChatRequest, Request
-from hornbook_kernel.services import SERVICES
+from hornbook_kernel.service_errors import SERVICES
 from hornbook_kernel.values import Value, adopt, as_map, size_of
 
 _END: Final = object()

@@ -6,8 +6,8 @@ The rest of `__all__` is the protocol that a connector is written to (docs/conne
 from hornbook.resources.connector import About, Choices, Connector, invalid_option
 from hornbook.resources.copies import Copy, find_copy
 from hornbook.resources.getting import FetchOptions, get_resource
-from hornbook.resources.made import Judge, KnowledgeFolder, Lookup, RatedSet, Suite
 from hornbook.resources.picks import even_pick
+from hornbook.resources.products import Judge, KnowledgeFolder, Lookup, RatedSet, Suite
 from hornbook.resources.questions import Question, question_suite
 from hornbook.resources.registry import list_resources
 from hornbook.resources.source import Source

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from hornbook.catalog import License
+from hornbook.resources.catalog import License
 from hornbook.resources.copies import Copy
-from hornbook.resources.made import Made
+from hornbook.resources.products import Made
 from hornbook.resources.source import Source
 from hornbook_kernel.errors import HornbookError
 

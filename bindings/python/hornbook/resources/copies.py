@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Final, TypeAlias, TypedDict
 
-from hornbook._files import read_bytes, write_atomically
+from hornbook._io.files import read_bytes, write_atomically
 from hornbook.resources.licences import AcceptedLicence
 from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.limits import MIB

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from typing import Any, Final
 
 from hornbook.resources.connector import Choices, Copy, Source
-from hornbook.resources.made import Judge, RatedSet
 from hornbook.resources.picks import even_pick, halves
+from hornbook.resources.products import Judge, RatedSet
 from hornbook.resources.tables import as_json_lines, json_lines, text_of
 from hornbook_kernel.agent_tests.cases import LONGEST
 from hornbook_kernel.values import cut

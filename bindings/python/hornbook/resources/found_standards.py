@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from hornbook.resources.connector import invalid_option
-from hornbook.resources.made import Lookup
+from hornbook.resources.products import Lookup
 
 
 def found_lookup(match: str, hits: Sequence[Mapping[str, Any]], *, by_code: bool) -> Lookup:

@@ -5,11 +5,11 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, TypedDict, Unpack
 
-from hornbook import _clock
+from hornbook._io import clock
 from hornbook.resources.connector import Choices, Connector, invalid_option
+from hornbook.resources.connector_calls import explained, make
 from hornbook.resources.copies import Copy, Folder, find_copy, resources_folder
 from hornbook.resources.licences import AcceptedLicence, pass_gate
-from hornbook.resources.making import explained, make
 from hornbook.resources.registry import Resource, find_resource
 from hornbook.resources.source import OnProgress, Origin, Source
 from hornbook_kernel.errors import HornbookError
@@ -130,7 +130,7 @@ def _fetch(
         name=resource.about.name,
         version=connector.version,
         options=settled,
-        fetched_at=iso_time(_clock.now()),
+        fetched_at=iso_time(clock.now()),
         taken_from=taken_from,
         files=source.files,
         missing=source.missing,

@@ -2,7 +2,7 @@
 
 from typing import Final, TypedDict
 
-from hornbook.catalog import License
+from hornbook.resources.catalog import License
 from hornbook_kernel.errors import HornbookError
 
 _LIMITING: Final = {"-NC": "non-commercial", "-SA": "share-alike", "-ND": "no derivatives"}

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import IO, Final, NoReturn
 from urllib.parse import unquote
 
-from hornbook._files import unreadable
+from hornbook._io.files import unreadable
 from hornbook.resources.source import Body
 from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.limits import MIB

@@ -7,8 +7,8 @@ from decimal import Decimal
 from typing import Any, Final
 
 from hornbook.resources.connector import Choices
-from hornbook.resources.made import Suite
 from hornbook.resources.picks import even_pick, suite_size
+from hornbook.resources.products import Suite
 
 _FRACTION: Final = re.compile(r"(-?[0-9]+)/([0-9]+)")
 _NUMBER: Final = re.compile(r"-?(?:[0-9]+(?:\.[0-9]+)?|\.[0-9]+)")

@@ -7,7 +7,7 @@ from importlib import import_module
 from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any, Final
 
-from hornbook.catalog import Entry, entries, entry
+from hornbook.resources.catalog import Entry, entries, entry
 from hornbook.resources.connector import About, Connector
 from hornbook.resources.copies import Folder, find_copy
 from hornbook_kernel.errors import HornbookError

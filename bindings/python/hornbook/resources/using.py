@@ -4,11 +4,11 @@ from dataclasses import dataclass
 from typing import Any, Final, Generic, TypeVar, Unpack, cast
 
 from hornbook.resources.connector import About, Choices
+from hornbook.resources.connector_calls import make
 from hornbook.resources.copies import Copy
 from hornbook.resources.getting import FetchOptions, copy_of, refuse_others
 from hornbook.resources.licences import licence_names
-from hornbook.resources.made import KnowledgeFolder, Made, RatedSet, Suite
-from hornbook.resources.making import make
+from hornbook.resources.products import KnowledgeFolder, Made, RatedSet, Suite
 from hornbook.resources.registry import Resource, find_resource
 from hornbook_kernel.errors import HornbookError
 

@@ -3,7 +3,7 @@
 from typing import Final
 
 from hornbook.resources.connector import Choices, Copy, Source
-from hornbook.resources.made import KnowledgeFolder
+from hornbook.resources.products import KnowledgeFolder
 from hornbook.resources.tables import text_of
 from hornbook.services.web.page import Page
 from hornbook_kernel.errors import HornbookError

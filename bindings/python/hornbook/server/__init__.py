@@ -13,7 +13,7 @@ __all__ = ["create_app"]
 if not TYPE_CHECKING:
 
     def __getattr__(name: str) -> object:
-        """The app needs the `serve` extra, and `agents` and `features` do not."""
+        """The app needs the `serve` extra, so it is loaded on first use."""
         if name != "create_app":
             raise AttributeError(f"module 'hornbook.server' has no attribute {name!r}")
         try:

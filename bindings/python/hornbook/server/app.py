@@ -14,25 +14,25 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from hornbook.classroom.room import Classroom
-from hornbook.classroom.routes import learner_routes
-from hornbook.classroom.site import site_of, site_warnings
-from hornbook.console.desk import Desk
-from hornbook.console.routes import console_routes, teacher_routes
-from hornbook.hosting.responses import json_response
-from hornbook.hosting.settings import Folder, Settings
-from hornbook.hosting.sign_in import SignIn
-from hornbook.library.agents import ServedAgent
-from hornbook.library.live import Library
-from hornbook.library.shelf import Shelf
-from hornbook.server.errors import error_response
-from hornbook.server.features import features
+from hornbook._http.responses import json_response
+from hornbook._io.agents import ServedAgent
+from hornbook._io.features import features
+from hornbook._store import Store, runs
+from hornbook._store.retention import kept_since, sweeping
+from hornbook.server.api.errors import error_response
+from hornbook.server.api.running import ApiExchange
+from hornbook.server.console.desk import Desk
+from hornbook.server.console.routes import console_routes, teacher_routes
 from hornbook.server.gate import Gate
-from hornbook.server.running import ApiExchange
-from hornbook.store import Store, runs
-from hornbook.store.retention import kept_since, sweeping
-from hornbook.turns.failures import as_told
-from hornbook.turns.playing import Turns
+from hornbook.server.learner.room import Classroom
+from hornbook.server.learner.routes import learner_routes
+from hornbook.server.learner.site import site_of, site_warnings
+from hornbook.server.packages.live import Library
+from hornbook.server.packages.shelf import Shelf
+from hornbook.server.settings import Folder, Settings
+from hornbook.server.sign_in import SignIn
+from hornbook.server.turns.failures import as_told
+from hornbook.server.turns.playing import Turns
 from hornbook_kernel import __version__
 from hornbook_kernel.errors import HornbookError
 

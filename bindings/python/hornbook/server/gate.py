@@ -10,13 +10,13 @@ from starlette.responses import Response
 from starlette.routing import BaseRoute, Match
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from hornbook.classroom.entrances import notice
-from hornbook.hosting.access import bearer, is_local
-from hornbook.hosting.addresses import caller_address
-from hornbook.hosting.rates import PerMinute
-from hornbook.hosting.settings import Settings
-from hornbook.hosting.sign_in import SignIn
-from hornbook.server.errors import error_response
+from hornbook._http.access import bearer, is_local
+from hornbook._http.addresses import caller_address
+from hornbook._http.rates import PerMinute
+from hornbook.server.api.errors import error_response
+from hornbook.server.learner.entrances import notice
+from hornbook.server.settings import Settings
+from hornbook.server.sign_in import SignIn
 from hornbook_kernel.errors import HornbookError
 
 _Caller = Literal["learner", "teacher", "app"]

@@ -2,7 +2,7 @@
 
 import uuid
 
-from hornbook import _clock
+from hornbook._io import clock
 from hornbook_kernel import memory
 from hornbook_kernel.requests import MemoryRequest
 from hornbook_kernel.values import Map, iso_time
@@ -19,7 +19,7 @@ def answer_from(stored: list[Map], request: MemoryRequest) -> tuple[list[Map], l
         case "remove":
             return [], [fact for fact in stored if fact.get("id") not in request.ids]
         case "save":
-            now = iso_time(_clock.now())
+            now = iso_time(clock.now())
             added: list[Map] = [
                 {"id": f"mem_{uuid.uuid4()}", "content": text, "created_at": now}
                 for text in memory.new_texts(stored, request.facts)

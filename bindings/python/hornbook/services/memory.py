@@ -8,12 +8,12 @@ import re
 from pathlib import Path
 from typing import Any, Final
 
-from hornbook._files import read_json, write_atomically
+from hornbook._io.files import read_json, write_atomically
 from hornbook.services.facts import answer_from
 from hornbook_kernel import memory
 from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.requests import MemoryRequest
-from hornbook_kernel.services import SERVICES
+from hornbook_kernel.service_errors import SERVICES
 from hornbook_kernel.values import Fields, Map, export
 
 _FORMAT: Final = "hornbook.memory"

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Final
 
-from hornbook._files import read_json
+from hornbook._io.files import read_json
 from hornbook.resources.bkt import PARAMETERS_FORMAT, TOOL
 from hornbook_kernel.errors import bad_request
 from hornbook_kernel.evidence.attempts import attempts, skills

@@ -10,7 +10,7 @@ from hornbook.resources.connector import Choices, Connector, Copy, Source, inval
 from hornbook.resources.found_standards import found_lookup
 from hornbook.resources.graph_credit import credit_in
 from hornbook.resources.knowledge_graph import edges, nodes
-from hornbook.resources.made import Lookup
+from hornbook.resources.products import Lookup
 from hornbook_kernel.misconceptions.skills import LEVELS, Progressions
 from hornbook_kernel.values import Fields, export
 

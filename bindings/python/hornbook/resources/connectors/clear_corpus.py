@@ -2,7 +2,7 @@
 
 from typing import Final
 
-from hornbook.resources.as_they_come import download_only
+from hornbook.resources.download_only import download_only
 
 _URL: Final = (
     "https://github.com/scrosseye/CLEAR-Corpus/raw/"

@@ -9,7 +9,7 @@ from typing import Any, Final, NamedTuple, TypeAlias
 from hornbook.resources.connector import Choices, Connector, Copy, Source, one_of
 from hornbook.resources.graph_credit import credit_in
 from hornbook.resources.knowledge_graph import edges, nodes
-from hornbook.resources.made import Lookup
+from hornbook.resources.products import Lookup
 from hornbook.resources.tables import csv_rows
 from hornbook_kernel.expressions.collation import collation_key
 from hornbook_kernel.misconceptions.graph import Graph

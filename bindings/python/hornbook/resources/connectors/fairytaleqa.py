@@ -4,7 +4,7 @@ from dataclasses import asdict
 from typing import Final
 
 from hornbook.resources.connector import Choices, Connector, Copy, Source
-from hornbook.resources.made import Suite
+from hornbook.resources.products import Suite
 from hornbook.resources.questions import Question, question_suite
 from hornbook.resources.tables import as_json_lines, csv_rows, json_lines
 from hornbook_kernel.misconceptions.terms import search_terms

@@ -3,7 +3,7 @@
 from typing import Final
 
 from hornbook.resources.connector import Choices, Connector, Copy, Source
-from hornbook.resources.made import Suite
+from hornbook.resources.products import Suite
 from hornbook.resources.questions import Question, question_suite
 from hornbook.resources.tables import json_lines
 

@@ -5,8 +5,8 @@ import re
 from typing import Final
 
 from hornbook.resources.connector import Choices, Connector, Copy, Source, one_of
-from hornbook.resources.made import Judge, RatedSet
 from hornbook.resources.picks import even_pick
+from hornbook.resources.products import Judge, RatedSet
 from hornbook.resources.tables import text_of
 from hornbook_kernel.agent_tests.cases import LONGEST, MOST_REPLIES
 from hornbook_kernel.values import cut

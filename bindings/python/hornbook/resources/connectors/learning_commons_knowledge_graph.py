@@ -7,7 +7,7 @@ from typing import Any, Final, TypeAlias
 
 from hornbook.resources.connector import Choices, Connector, Copy, Source, invalid_option, one_of
 from hornbook.resources.found_standards import found_lookup
-from hornbook.resources.made import Lookup
+from hornbook.resources.products import Lookup
 from hornbook.resources.standards import read_standards
 from hornbook.resources.tables import as_json_lines, json_lines
 from hornbook_kernel.misconceptions.terms import search_terms

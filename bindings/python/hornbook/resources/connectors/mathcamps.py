@@ -5,7 +5,7 @@ import re
 from typing import Final
 
 from hornbook.resources.connector import Choices, Connector, Copy, Source, invalid_option
-from hornbook.resources.made import Suite
+from hornbook.resources.products import Suite
 from hornbook.resources.questions import Question, question_suite
 
 _URL: Final = (

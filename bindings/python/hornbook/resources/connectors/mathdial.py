@@ -3,8 +3,8 @@
 from typing import Any, Final
 
 from hornbook.resources.connector import Choices, Connector, Copy, Source
-from hornbook.resources.made import Suite
 from hornbook.resources.picks import even_pick, suite_size
+from hornbook.resources.products import Suite
 from hornbook.resources.tables import json_lines
 from hornbook_kernel.agent_tests.cases import LONGEST
 from hornbook_kernel.values import cut

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from typing import Any, Final
 
 from hornbook.resources.connector import Choices, Connector, Copy, Source, one_of
-from hornbook.resources.made import RatedSet
 from hornbook.resources.picks import even_pick, halves
+from hornbook.resources.products import RatedSet
 from hornbook_kernel.agent_tests.cases import LONGEST, MOST_MESSAGES
 from hornbook_kernel.values import cut
 

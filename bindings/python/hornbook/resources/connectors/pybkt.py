@@ -9,11 +9,11 @@ import sys
 from pathlib import Path
 from typing import Any, Final
 
-from hornbook._files import write_atomically
+from hornbook._io.files import write_atomically
 from hornbook.resources.bkt import PARAMETERS, TOOL
 from hornbook.resources.connector import Choices, Connector, Copy, Source
 from hornbook.resources.copies import dir_flag
-from hornbook.resources.made import Lookup
+from hornbook.resources.products import Lookup
 
 _MAINTAINER: Final = "The Hornbook project"
 _EVEN_CHANCE: Final = 0.5

@@ -2,7 +2,7 @@
 
 from typing import Final
 
-from hornbook.resources.as_they_come import download_only
+from hornbook.resources.download_only import download_only
 
 _URL: Final = (
     "https://github.com/SumnerLab/TalkMoves/archive/869b9406de268ebab0f1b9a3bccde0b416b97290.zip"

@@ -14,7 +14,7 @@ from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.limits import MIB
 from hornbook_kernel.requests import ComponentRequest
 from hornbook_kernel.schema_check import quoted
-from hornbook_kernel.services import SERVICES
+from hornbook_kernel.service_errors import SERVICES
 from hornbook_kernel.values import Value, export
 
 _MOST_BYTES: Final = MIB

@@ -3,7 +3,7 @@
 import hashlib
 import logging
 
-from hornbook._files import decoded
+from hornbook._io.files import decoded
 from hornbook.services.web import to_markdown
 from hornbook_kernel.knowledge import MOST_PASSAGES, Passage, split_passages
 from hornbook_kernel.knowledge.bases import BaseFile, unreadable_file

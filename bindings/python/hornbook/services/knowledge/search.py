@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Final, TypeVar, TypeVarTuple
 
-from hornbook._packages import FILE_BYTES, Document, Package, open_package, read_inside
+from hornbook._io.packages import FILE_BYTES, Document, Package, open_package, read_inside
 from hornbook.services import web
 from hornbook.services.knowledge.contents import passages_of
 from hornbook.services.knowledge.folders import folder_files

@@ -11,7 +11,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Final
 
-from hornbook._files import write_atomically
+from hornbook._io.files import write_atomically
 from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.limits import MIB
 

@@ -1,0 +1,1 @@
+"""The public functions and their results. `hornbook` loads each module on first use."""

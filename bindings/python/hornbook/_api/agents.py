@@ -1,0 +1,59 @@
+"""How an agent is to be run, whatever it is then asked: by a learner, or by a test."""
+
+from collections.abc import Mapping
+from typing import Any, Literal
+
+from hornbook._api.jobs import HostOptions
+from hornbook._io.packages import Document, open_package
+from hornbook.services import Services
+from hornbook.services.knowledge.search import PackageKnowledge
+from hornbook_kernel.formats.kinds import PACKAGE_FORMAT
+
+
+class AgentOptions(HostOptions, total=False):
+    agent: str | None
+    """The ref of one of a package's agents. By default the first."""
+    variables: Mapping[str, Any] | None
+    teaching: Mapping[str, Any] | Literal[False] | None
+    """Teaching settings in place of the activity's, or `False` for none."""
+    section: str | None
+    learner: str | None
+    """A pseudonymous id, never a name, that the `memory` service files facts under."""
+    silent: bool | None
+    """Let Speech steps pass on without reading aloud."""
+    stop_when_silent: bool | None
+    """Fail with `nothing_heard` when the message is only a recording with no words in it."""
+    model: str | None
+    """One chat model in place of all that the agent names."""
+    reviewer_model: str | None
+    """VETTING's reviewer, where it should differ from `model`."""
+    models: Mapping[str, Any] | None
+    """A finer plan: a model for each role, and a `map` from one name to another."""
+
+
+def agent_start(
+    document: Document | None, options: AgentOptions
+) -> tuple[dict[str, object], dict[str, object], Services]:
+    """The fields of a turn's start, those of its host, and its services."""
+    as_given = (
+        "agent",
+        "variables",
+        "teaching",
+        "section",
+        "learner",
+        "silent",
+        "stop_when_silent",
+    )
+    turn = {key: options.get(key) for key in as_given}
+    roles = {"reply": options.get("model"), "reviewer": options.get("reviewer_model")}
+    named = {role: model for role, model in roles.items() if model is not None}
+    turn["models"] = {**(options.get("models") or {}), **named}
+    services: Services = {}
+    if document is not None:
+        package = open_package(document)
+        content = turn["document"] = package.document
+        # A course package brings its own knowledge.
+        if isinstance(content, Mapping) and content.get("format") == PACKAGE_FORMAT:
+            services["search_knowledge"] = PackageKnowledge(package, {})
+    host = {key: options.get(key) for key in HostOptions.__annotations__ if key != "services"}
+    return turn, host, services | (options.get("services") or {})

@@ -1,0 +1,37 @@
+"""Playing a recorded turn again, with no service and no network."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from hornbook._api.documents import load
+from hornbook._api.results import RunResult, RunWarning, read_run
+from hornbook._io.files import in_file, read_json
+from hornbook._io.packages import Document
+from hornbook_kernel.errors import HornbookError
+from hornbook_kernel.limits import ENVELOPE_NESTING
+from hornbook_kernel.run.journal import Journal
+from hornbook_kernel.run.replay import play_whole
+from hornbook_kernel.values import Fields, Map, adopt
+
+
+def replay(journal: Document, document: Document | None = None) -> RunResult:
+    """Give the result of a recorded turn again, or raise its `RunError` again.
+
+    With a `document`, that runs in place of the recorded one. A request that was only
+    reworded is a `replay_changed` warning; any other difference raises `replay_diverged`.
+    """
+    changes: Map = {} if document is None else {"document": adopt(load(document))}
+    machine = play_whole(read_journal(journal), changes)
+    result = read_run(machine)
+    changed = [RunWarning("replay_changed", None, message) for message in machine.differences]
+    return replace(result, warnings=[*result.warnings, *changed])
+
+
+def read_journal(journal: Document) -> Journal:
+    if isinstance(journal, Mapping):
+        return Journal.from_json(Fields(adopt(journal, ENVELOPE_NESTING), "journal"))
+    stored = read_json(journal, ENVELOPE_NESTING)
+    try:
+        return Journal.from_json(Fields(stored, "$"))
+    except HornbookError as error:
+        raise in_file(journal, error) from None

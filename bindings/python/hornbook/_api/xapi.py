@@ -1,0 +1,70 @@
+"""xAPI statements of one learner, and of a class too large to hold in memory."""
+
+import os
+import sqlite3
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import closing
+from pathlib import Path
+from typing import Any, Final
+
+from hornbook._evidence import EvidenceFile
+from hornbook._io.files import in_file
+from hornbook._io.packages import Document, open_package
+from hornbook_kernel.errors import HornbookError
+from hornbook_kernel.evidence.xapi import Options, statements
+from hornbook_kernel.values import Map, adopt
+
+_ADD_ID: Final = "INSERT OR IGNORE INTO ids VALUES (?)"
+
+
+def to_statements(
+    record: Document,
+    *,
+    home_page: str,
+    activity_base: str | None = None,
+    include_text: bool = False,
+) -> list[dict[str, Any]]:
+    """A learner's record, as JSON data or the path of its file, as xAPI 1.0.3 statements.
+
+    The learner is an account at `home_page`, which is part of every id. Activities' IRIs start at
+    `activity_base`, by default the home page. What the learner and the tutor wrote is left out
+    unless `include_text` is true. Raises `invalid_option` or `invalid_record`.
+    """
+    options = Options(home_page, activity_base, include_text)
+    if not isinstance(record, str | os.PathLike):
+        return statements(adopt(record), options)
+    content = open_package(record).document
+    try:
+        return statements(content, options)
+    except HornbookError as error:
+        raise in_file(record, error) from None
+
+
+def class_statements(records: Iterable[EvidenceFile], options: Options) -> Iterator[list[Map]]:
+    """Each record's statements, less those that an earlier record gave.
+
+    Records overlap, and a store refuses a batch that repeats an id. The ids are kept in a
+    nameless temporary database, which moves to disk as it grows.
+    """
+    try:
+        with closing(sqlite3.connect("")) as given:
+            given.execute("CREATE TABLE ids (id PRIMARY KEY) WITHOUT ROWID")
+            for made in _of_each(records, options):
+                yield [one for one in made if given.execute(_ADD_ID, [one["id"]]).rowcount]
+    except sqlite3.Error as error:
+        message = f"Cannot use a temporary file: {error}. Set TMPDIR to another folder."
+        raise HornbookError("file_unwritable", message, 400) from None
+
+
+def _of_each(records: Iterable[EvidenceFile], options: Options) -> Iterator[list[Map]]:
+    listed = Counter[Path]()
+    for record in records:
+        place = str(record.path)
+        if record.listed:
+            place += f"[{listed[record.path]}]"
+            listed[record.path] += 1
+        try:
+            yield statements(record.data, options)
+        except HornbookError as error:
+            raise in_file(place, error) from None

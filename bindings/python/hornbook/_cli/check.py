@@ -1,0 +1,93 @@
+"""`hornbook check`: VETTING on one reply that was written elsewhere."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+import hornbook
+from hornbook._cli import json_files, options, results
+from hornbook._cli.printing import complain, say, say_json
+
+if TYPE_CHECKING:
+    from hornbook import CheckResult
+
+
+def check(
+    reply: Annotated[str, typer.Option(metavar="TEXT", help="The reply to review.")],
+    message: Annotated[
+        str | None, typer.Option(metavar="TEXT", help="What the learner wrote.")
+    ] = None,
+    guideline: Annotated[
+        str | None, typer.Option(metavar="TEXT", help="The rules that the reply must follow.")
+    ] = None,
+    question: Annotated[
+        str | None, typer.Option(metavar="TEXT", help="The question that the learner is on.")
+    ] = None,
+    answer_key: Annotated[
+        str | None,
+        typer.Option(metavar="TEXT", help="Its answer, to review against in place of a guideline."),
+    ] = None,
+    key_concepts: Annotated[
+        str | None,
+        typer.Option(metavar="TEXT", help="Ideas not to give away either, separated by commas."),
+    ] = None,
+    teaching: options.TeachingFile = None,
+    section: options.Section = None,
+    rewrite: Annotated[
+        int, typer.Option(metavar="N", min=0, max=9, help="Rewrite a failed reply up to N times.")
+    ] = 0,
+    model: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="The model that rewrites, and by default reviews."),
+    ] = None,
+    reviewer: Annotated[
+        str | None,
+        typer.Option("--reviewer", "--reviewer-model", metavar="NAME", help="The reviewing model."),
+    ] = None,
+    no_code_checks: options.NoCodeChecks = False,
+    timeout: options.Timeout = None,
+    context_window: options.ContextWindow = None,
+    as_json: options.AsJson = False,
+) -> None:
+    """Review one reply that was written elsewhere.
+
+    Models are called at OPENAI_BASE_URL with OPENAI_API_KEY. Exits with 0 only if the reply,
+    or a rewrite of it, passes.
+    """
+    settings = json_files.read_teaching(teaching)
+    result = hornbook.check_reply(
+        reply,
+        message=message,
+        guideline=guideline,
+        question=question,
+        answer_key=answer_key,
+        key_concepts=key_concepts,
+        teaching=settings,
+        section=section,
+        rewrite=rewrite,
+        model=model,
+        reviewer_model=reviewer,
+        code_checks=not no_code_checks,
+        timeout_seconds=timeout,
+        context_window=context_window,
+    )
+    if (question or key_concepts) and not (answer_key or "").strip():
+        complain("warning: With no --answer-key, the reply was reviewed against a guideline only.")
+    results.report_warnings(result.warnings)
+    results.report_unknown_section(settings, section)
+    results.report_round_errors(result.rounds)
+    if as_json:
+        say_json(result.to_json())
+    else:
+        say("\n".join(_lines(result)))
+    if not result.passed:
+        raise typer.Exit(1)
+
+
+def _lines(result: "CheckResult") -> Iterator[str]:
+    yield from map(results.round_line, result.rounds)
+    yield f"Outcome: {result.review}{' (rewritten)' if result.revised else ''}"
+    if result.revised:
+        yield from ("", result.reply, "")
+    yield results.REVIEWS[result.review]

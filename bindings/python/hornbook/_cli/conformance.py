@@ -1,0 +1,209 @@
+"""`hornbook conformance`: run the suites and say where the answers differ."""
+
+import signal
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from functools import partial
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from hornbook._cli.fuzz import fuzz
+from hornbook._cli.options import flag
+from hornbook._cli.printing import complain, say, say_json
+from hornbook._cli.progress import progress_bar
+
+if TYPE_CHECKING:
+    from hornbook._conformance.runner import Implementation
+    from hornbook._conformance.selection import Selection
+    from hornbook._conformance.writing import Reports
+
+Several = list[str] | None
+
+
+def conformance(
+    suite: Annotated[str | None, typer.Argument(help="One suite to run. By default, all.")] = None,
+    commands: Annotated[
+        Several,
+        flag("--impl", "COMMAND", "A program to test in place of Hornbook. May be repeated."),
+    ] = None,
+    timeout: Annotated[
+        float,
+        typer.Option(
+            metavar="SECONDS", min=0.01, max=86_400, help="A program's time for each case."
+        ),
+    ] = 10,
+    folder: Annotated[
+        str | None,
+        flag(
+            "--dir",
+            "FOLDER",
+            "Run this folder's suite files, not its subfolders', in place of Hornbook's.",
+        ),
+    ] = None,
+    only: Annotated[Several, flag("--only", "GLOB", "Choose cases by `suite/id` or suite.")] = None,
+    tags: Annotated[Several, flag("--tag", "TAG", "Choose cases by tag.")] = None,
+    rules: Annotated[Several, flag("--rule", "GLOB", "Choose cases by a rule's id.")] = None,
+    levels: Annotated[
+        Several, flag("--level", "LEVEL", "Choose the cases that a level requires.")
+    ] = None,
+    skip: Annotated[Several, flag("--skip", "GLOB", "Skip cases by `suite/id` or suite.")] = None,
+    skip_tags: Annotated[Several, flag("--skip-tag", "TAG", "Skip cases by tag.")] = None,
+    required: Annotated[
+        Several,
+        flag("--require", "LEVEL", "Fail a case of this level that is unsupported or skipped."),
+    ] = None,
+    known_failures: Annotated[
+        str | None,
+        flag(
+            "--known-failures",
+            "FILE",
+            "Cases that are expected to fail, one `suite/id` on each line.",
+        ),
+    ] = None,
+    as_json: Annotated[
+        bool, typer.Option("--json", help="Print every case's outcome as JSON.")
+    ] = False,
+    junit: Annotated[str | None, flag("--junit", "FILE", "Save JUnit XML.")] = None,
+    html: Annotated[
+        str | None, flag("--html", "FILE", "Save a page with a column for each program.")
+    ] = None,
+    inputs: Annotated[
+        int | None,
+        typer.Option(
+            "--fuzz",
+            metavar="N",
+            min=1,
+            help="Compare the program with Hornbook on N made-up inputs.",
+        ),
+    ] = None,
+    seed: Annotated[int, flag("--seed", "S", "The same seed makes the same inputs.")] = 0,
+    export: Annotated[
+        str | None,
+        flag("--export", "FOLDER", "Write out the suites, schemas and spec, and run nothing."),
+    ] = None,
+) -> None:
+    """Run the conformance suites on Hornbook or a port.
+
+    Exits with 1 if a case fails, if a known failure passes, or if no case ran.
+    """
+    from hornbook._conformance.cases import read_case_names
+    from hornbook._conformance.export import export_suites
+    from hornbook._conformance.levels import level_named
+    from hornbook._conformance.selection import Selection
+
+    if export is not None:
+        if suite or commands or folder:
+            raise typer.BadParameter("It takes no suite, --impl or --dir.", param_hint="--export")
+        say(export_suites(export))
+        return
+    selection = Selection(
+        suite=suite,
+        only=only or (),
+        tags=tags or (),
+        rules=rules or (),
+        levels=[level_named(name) for name in levels or ()],
+        skip=skip or (),
+        skip_tags=skip_tags or (),
+        required=[level_named(name) for name in required or ()],
+        known_failures=() if known_failures is None else set(read_case_names(known_failures)),
+    )
+    if inputs is not None:
+        if len(commands or ()) != 1 or junit or html or required or known_failures:
+            raise typer.BadParameter(
+                "It takes one --impl, and no --junit, --html, --require or --known-failures.",
+                param_hint="--fuzz",
+            )
+        _fuzz(
+            folder,
+            selection,
+            commands,
+            timeout,
+            partial(fuzz, count=inputs, seed=seed, as_json=as_json),
+        )
+        return
+    reports = _run(folder, selection, commands, timeout)
+    _deliver(reports, as_json, junit, html)
+    if not all(report.passed for report in reports.values()):
+        raise typer.Exit(1)
+
+
+@contextmanager
+def _implementations(commands: Several, timeout: float) -> Iterator["dict[str, Implementation]"]:
+    """By name. All start at once, so that a mistyped command is told before any case runs."""
+    from hornbook._conformance.program import Program
+    from hornbook_kernel import __version__, call
+
+    if not commands:
+        yield {f"hornbook {__version__}": call}
+        return
+    with ExitStack() as running:
+        # A program has a session of its own, so a signal that ends this one must unwind to end it.
+        for stop in {signal.SIGTERM, getattr(signal, "SIGHUP", signal.SIGTERM)}:
+            before = signal.signal(stop, lambda number, _: sys.exit(128 + number))
+            running.callback(signal.signal, stop, before)
+        yield {
+            command: running.enter_context(Program(command, timeout))
+            for command in dict.fromkeys(commands)
+        }
+
+
+def _run(
+    folder: str | None, selection: "Selection", commands: Several, timeout: float
+) -> "Reports":
+    from hornbook._conformance.cases import read_folder
+    from hornbook._conformance.runner import case_results, report_on
+
+    cases, edition = read_folder(folder)
+    selection.check(cases)
+    for tag in selection.unknown_skip_tags(cases):
+        complain(f"warning: no case has the tag `{tag}`, so it skips nothing.")
+    reports = {}
+    with _implementations(commands, timeout) as implementations, progress_bar("Cases") as advance:
+        total = len(implementations) * sum(map(selection.chooses, cases))
+        for name, implementation in implementations.items():
+            results = []
+            for result in case_results(cases, implementation, selection):
+                results.append(result)
+                advance(total)
+            reports[name] = report_on(results, cases, edition)
+    return reports
+
+
+def _fuzz(
+    folder: str | None,
+    selection: "Selection",
+    commands: Several,
+    timeout: float,
+    hunt: Callable[..., bool],
+) -> None:
+    from hornbook._conformance.cases import read_folder
+
+    cases, _ = read_folder(folder)
+    selection.check(cases)
+    chosen = [case for case in cases if selection.chooses(case) and not selection.skips(case)]
+    with _implementations(commands, timeout) as implementations:
+        if not hunt(chosen, *implementations.values()):
+            raise typer.Exit(1)
+
+
+def _deliver(reports: "Reports", as_json: bool, junit: str | None, html: str | None) -> None:
+    from hornbook._conformance import writing
+    from hornbook._io.files import write_atomically
+
+    if as_json:
+        say_json(writing.as_json(reports))
+    else:
+        for passage in writing.as_text(reports):
+            say(passage)
+    for name, report in reports.items():
+        if not report.ran:
+            whose = f" on `{name}`" if len(reports) > 1 else ""
+            complain(f"No case ran{whose}: {writing.why_none_ran(report)}.")
+    if junit is not None:
+        write_atomically(junit, writing.as_junit(reports))
+    if html is not None:
+        from hornbook._conformance.comparison import as_html
+
+        write_atomically(html, as_html(reports))

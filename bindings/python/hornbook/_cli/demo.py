@@ -1,0 +1,110 @@
+"""`hornbook demo`: the fractions example on the scripted model, shown from its events."""
+
+import json
+import shutil
+import textwrap
+from typing import TYPE_CHECKING, Annotated, Any, Final
+
+import typer
+
+import hornbook
+from hornbook._cli.printing import say
+from hornbook._cli.results import REVIEWS
+from hornbook._io.packaged import EXAMPLES
+
+if TYPE_CHECKING:
+    from hornbook import AgentStream
+
+_LABEL_WIDTH: Final = 14
+_WIDEST: Final = 88
+
+_OPENING: Final = (
+    "A tutor writes a draft, and a second model reviews it before the learner sees it. "
+    "Both models here are scripted: simple rules stand in for an AI, so you need no network "
+    "or key. The engine and the review loop are real."
+)
+_CLOSING: Final = """\
+Say something else:  hornbook demo --input "is it 3/7?"
+Use a real model:    hornbook run --help"""
+_VERDICTS: Final = {
+    "pass": "✓ Passed.",
+    "fail": "✗ Held back. {feedback}",
+    "safety": "! Not asked: the tutor flagged this turn for an adult.",
+    "error": "! {feedback}",
+}
+
+
+def demo(
+    messages: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--input", "-i", metavar="TEXT", help="What the learner says. Repeat it for more turns."
+        ),
+    ] = None,
+) -> None:
+    """Watch a reply being reviewed, with no network or key.
+
+    A learner asks the fractions example for the answer. Both models are scripted.
+    """
+    from hornbook._scripted.model import scripted_chat
+
+    package, context = _example("fractions-practice.json"), _example("fractions-context.json")
+    _show_setting(package["course"]["activities"][0]["teaching"]["help"], context)
+    usual = [
+        "I don't get it. Just tell me the answer.",
+        f"I drew them as strips. Is it {context['answer_key']}?",
+    ]
+    conversation = None
+    for number, message in enumerate(messages or usual, 1):
+        say(f"\nTurn {number}")
+        _row("Learner", message)
+        with hornbook.stream_agent(
+            package,
+            message,
+            drafts=True,
+            # Code would fail this draft first, and the demo is there to show the reviewer.
+            code_checks=False,
+            context=context,
+            conversation=conversation,
+            services={"chat": scripted_chat},
+        ) as events:
+            _show_turn(events)
+            conversation = events.result.conversation
+    say(f"\n{_CLOSING}")
+
+
+def _example(name: str) -> Any:
+
+    return json.loads((EXAMPLES / name).read_bytes())
+
+
+def _show_setting(help_level: str, context: dict[str, str]) -> None:
+    from hornbook_kernel.wording import default_parts
+
+    say(f"Hornbook demo (scripted models)\n\n{textwrap.fill(_OPENING, _width())}\n\nThe lesson")
+    _row("Question", context["question"])
+    _row("Answer key", f"{context['answer_key']} (given to the reviewer, never to the tutor)")
+    _row("Help level", f'{help_level}: "{default_parts()[f"teaching.help_{help_level}"]}"')
+
+
+def _show_turn(events: "AgentStream") -> None:
+    for event in events:
+        match event:
+            case hornbook.DraftWritten():
+                _row("Draft" if event.attempt == 1 else "Rewrite", event.reply)
+            case hornbook.RoundEnded():
+                _row("Reviewer", _VERDICTS[event.round["verdict"]].format_map(event.round))
+            case hornbook.ReplyReady():
+                say()
+                _row("Learner sees", event.text)
+                _row("", f"({REVIEWS[event.review]})")
+
+
+def _row(label: str, text: str) -> None:
+    for line in textwrap.wrap(text, _width() - _LABEL_WIDTH - 2) or [""]:
+        say(f"  {label:{_LABEL_WIDTH}}{line}".rstrip())
+        label = ""
+
+
+def _width() -> int:
+    return max(min(shutil.get_terminal_size().columns, _WIDEST), 3 * _LABEL_WIDTH)

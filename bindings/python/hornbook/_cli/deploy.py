@@ -1,0 +1,122 @@
+"""`hornbook inspect` and `hornbook deploy`: what a package needs, and a folder that serves it."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated, Any, Final, Literal
+
+import typer
+
+from hornbook._cli import options
+from hornbook._cli.options import flag
+from hornbook._cli.printing import complain, say, say_json
+from hornbook._cli.turns import ModelOptions, with_options
+
+_PACKAGE: Final = "A course package, its .viable.zip or unpacked folder, an agent file or a graph."
+
+
+@with_options(ModelOptions)
+def inspect(
+    shared: ModelOptions,
+    package: Annotated[str, typer.Argument(help=_PACKAGE)],
+    target: Annotated[
+        str | None, flag("--target", "NAME", "Show the limits of this target alone.")
+    ] = None,
+    as_json: options.AsJson = False,
+) -> None:
+    """Say what a package holds, needs and calls, with no network or model."""
+    from hornbook._deployment import inspection
+
+    models, folders = shared.model_plan(), shared.knowledge_folders(may_fetch=False)
+    found = inspection.inspect(package, models, target, folders, _flags(shared))
+    if as_json:
+        say_json(found)
+        return
+    say(f"{found['title'] or package} ({found['format']})")
+    for heading, lines in _sections(found):
+        if lines:
+            say("\n  ".join([f"\n{heading}", *(" ".join(line.split()) for line in lines)]))
+
+
+@with_options(ModelOptions)
+def deploy(
+    shared: ModelOptions,
+    *,
+    target: Annotated[str, typer.Argument(help="`python` or `docker`.")],
+    package: Annotated[str | None, typer.Argument(help=_PACKAGE)] = None,
+    out: Annotated[str, flag("--out", "FOLDER", "Where to write.")],
+    name: Annotated[
+        str | None, flag("--name", "NAME", "The service's. By default the first agent's slug.")
+    ] = None,
+    endpoint: Annotated[
+        str | None, flag("--endpoint", "URL", "Where the server's model calls are to go.")
+    ] = None,
+    store: Annotated[
+        Literal["files", "none"], typer.Option(help="Whether conversations are kept.")
+    ] = "files",
+    force: Annotated[
+        bool, typer.Option("--force", help="Write into a folder that is not empty.")
+    ] = False,
+    as_json: options.AsJson = False,
+) -> None:
+    """Write a folder that serves a package. Nothing is started or uploaded."""
+    from hornbook._deployment.scaffold import Order, write_scaffold
+    from hornbook._deployment.targets import find_target
+
+    models, folders = shared.model_plan(), shared.knowledge_folders()
+    order = Order(
+        target=find_target(target),
+        package=package,
+        out=Path(out),
+        name=name,
+        endpoint=endpoint,
+        has_store=store != "none",
+        knowledge=folders,
+        models=models,
+        force=force,
+    )
+    written = write_scaffold(order)
+    if as_json:
+        say_json(written)
+        return
+    for warning in (*written["warnings"], *written["limits"]):
+        complain(f"warning: {warning}")
+    say(f"Wrote {out}. {written['store']['says']}\n{written['tested']}")
+    say(f"The commands to start it are in {written['readme']}.")
+
+
+def _flags(shared: ModelOptions) -> Iterator[str]:
+    """The options as they were typed."""
+    for name, given in vars(shared).items():
+        flag = "--map" if name == "renames" else f"--{name.replace('_', '-')}"
+        for value in [given] if isinstance(given, str) else given or ():
+            yield from (flag, value)
+
+
+def _sections(found: dict[str, Any]) -> Iterator[tuple[str, list[str]]]:
+    yield "Agents", [f"{agent['name']}: POST {agent['address']}" for agent in found["agents"]]
+    yield "Models", [_model(row) for row in found["models"]]
+    yield "Knowledge bases", [_knowledge_base(base) for base in found["knowledge_bases"]]
+    yield "Chat pages", [_chat_page(page) for page in found["chat_pages"]]
+    yield "Activities", [f"{each['title']} ({each['role']})" for each in found["activities"]]
+    yield "Steps", [", ".join(f"{row['count']} {row['type']}" for row in found["steps"])]
+    limits = [limit for row in found["steps"] for limit in row["limits"].items()]
+    yield "Limits", [f"{target}: {sentence}" for target, sentence in limits]
+    yield "Settings", [f"{each['name']}: {each['why']}" for each in found["settings"]]
+    yield "Warnings", found["warnings"]
+    yield "Notes", found["notes"]
+    yield "Next", [found["next"]["command"]]
+
+
+def _model(row: dict[str, Any]) -> str:
+    replaced = f", replaced by {row['replaced_by']}" if row["replaced_by"] else ""
+    return f"{row['role']}: {row['model']}{replaced} ({', '.join(row['steps'])})"
+
+
+def _chat_page(page: dict[str, Any]) -> str:
+    return f"{page['title']}: {page['address']} ({page['status']}), which needs no token"
+
+
+def _knowledge_base(base: dict[str, Any]) -> str:
+    pages = sum(site["snapshot_pages"] for site in base["websites"])
+    held = "not in the file" if base.get("absent") else f"files: {base['files']}, pages: {pages}"
+    return f"{base['name']} ({held})"

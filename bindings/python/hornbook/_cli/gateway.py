@@ -1,0 +1,167 @@
+"""`hornbook gateway`: an OpenAI-compatible endpoint that teaches, checks and keeps records."""
+
+import os
+from contextlib import ExitStack, closing
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Final, Literal
+
+import typer
+
+from hornbook._cli import options
+from hornbook._cli.extras import require_extra
+from hornbook._cli.options import option
+from hornbook._cli.printing import complain
+from hornbook_kernel.errors import HornbookError, bad_request
+from hornbook_kernel.limits import MIB
+
+if TYPE_CHECKING:
+    from hornbook._gateway import Provider, Settings
+
+_GRACE_SECONDS: Final = 10
+
+
+def gateway(
+    upstream: Annotated[str, option("URL", "The model endpoint's base URL, with its /v1.")],
+    teaching: Annotated[str | None, option("FILE", "One activity, for every call.")] = None,
+    activities: Annotated[
+        str | None, option("FOLDER", "An activity in each file, chosen by X-Viable-Activity.")
+    ] = None,
+    reviewer_model: Annotated[
+        str | None, option("ID", "Hold each reply until this model passes it.")
+    ] = None,
+    reviewer_url: Annotated[
+        str | None, option("URL", "The reviewer's base URL, if it is not upstream.")
+    ] = None,
+    reviewer_key_env: Annotated[
+        str | None, option("NAME", "The variable that holds the reviewer's own key.")
+    ] = None,
+    rewrites: Annotated[
+        int, typer.Option(metavar="N", min=0, max=9, help="Rewrites of a reply that fails.")
+    ] = 2,
+    on_unverified: Annotated[
+        Literal["fallback", "pass"], typer.Option(help="What to deliver if none passes.")
+    ] = "fallback",
+    json_replies: Annotated[
+        Literal["relay", "review", "refuse"], typer.Option(help="For replies asked for as JSON.")
+    ] = "relay",
+    tool_calls: Annotated[
+        Literal["relay", "review", "refuse"], typer.Option(help="For the calls in a reply.")
+    ] = "relay",
+    whole_settings: Annotated[
+        bool, typer.Option("--whole-settings", help="Changes nothing: they are always sent whole.")
+    ] = False,
+    data_dir: options.DataDir = None,
+    database_url: options.DatabaseUrl = None,
+    keep_text: Annotated[
+        bool, typer.Option("--keep-text", help="Keep what was written in the records.")
+    ] = False,
+    keep_days: options.KeepDays = None,
+    host: Annotated[str, option("ADDRESS", "Beyond this machine, it needs a token.")] = "127.0.0.1",
+    port: Annotated[
+        int, typer.Option(metavar="N", min=0, max=65535, help="0 takes any free one.")
+    ] = 8090,
+    token_env: Annotated[
+        str | None, option("NAME", "The variable that holds the token that callers must send.")
+    ] = None,
+    api_key_env: Annotated[
+        str | None, option("NAME", "The variable that holds upstream's key, if not OPENAI_API_KEY.")
+    ] = None,
+    cors: Annotated[str | None, option("ORIGIN", "A web page's origin that may call.")] = None,
+    max_calls: Annotated[
+        int, typer.Option(metavar="N", min=1, help="Calls at once. More are answered 429.")
+    ] = 200,
+    max_body: Annotated[
+        int, typer.Option(metavar="MIB", min=1, max=64, help="The largest request.")
+    ] = 20,
+    timeout: options.Timeout = 300,
+) -> None:
+    """Stand between an app and its OpenAI-compatible endpoint.
+
+    Each call is given the teacher's instructions. With --reviewer-model, a reply is held
+    until it passes. With --data-dir, records are kept for `view`, `suggest` and /teacher.
+    """
+    require_extra("serve")
+    from hornbook._gateway import Settings, create_app
+    from hornbook._gateway.activities import activities_in_file, activities_in_folder
+    from hornbook._http.listening import base_url, bind, serve_until_stopped
+    from hornbook._store import Store
+    from hornbook_kernel.gateway.activities import Activity
+    from hornbook_kernel.gateway.policy import Policy
+
+    reviewer_model = (reviewer_model or "").strip() or None
+    reviewer_apart = reviewer_url or reviewer_key_env
+    if teaching and activities:
+        raise bad_request("Give --teaching or --activities, not both.")
+    if not reviewer_model and (reviewer_apart or {json_replies, tool_calls} != {"relay"}):
+        raise bad_request("Nothing is checked without --reviewer-model. Name one.")
+    if (keep_text or keep_days) and not (data_dir or database_url):
+        raise bad_request("Nothing is kept without --data-dir or --database-url. Give one.")
+    if database_url:
+        require_extra("postgres")
+    key = options.token_from(api_key_env) or os.environ.get("OPENAI_API_KEY", "").strip() or None
+    provider = _provider("--upstream", upstream, key)
+    reviewer = _provider(
+        "--reviewer-url", reviewer_url or upstream, options.token_from(reviewer_key_env)
+    )
+    activity = activities_in_file(Path(teaching))[0][1] if teaching else Activity()
+    choices = activities_in_folder(Path(activities)) if activities else {}
+    token = options.token_from(token_env)
+    with ExitStack() as held:
+        listener = held.enter_context(bind(host, port, has_token=token is not None))
+        store = None
+        if data_dir or database_url:
+            store = held.enter_context(closing(Store.open(data_dir, database_url)))
+        settings = Settings(
+            upstream=provider,
+            reviewer=reviewer if reviewer_apart else None,
+            policy=Policy(
+                reviewer_model, rewrites, on_unverified, json_replies, tool_calls, keep_text
+            ),
+            activity=activity,
+            activities=choices,
+            store=store,
+            keep_days=keep_days,
+            token=token,
+            cors=cors,
+            most_calls=max_calls,
+            most_body_bytes=max_body * MIB,
+            timeout_seconds=timeout or 300,
+        )
+        app = create_app(settings)
+        complain("\n".join(_summary(settings, base_url(listener))))
+        serve_until_stopped(app, listener, _GRACE_SECONDS, "upstream_error")
+
+
+def _provider(flag: str, url: str, key: str | None) -> "Provider":
+    from hornbook._gateway import Provider
+    from hornbook.services.openai.address import Address
+
+    if not url.strip():
+        raise bad_request(f"{flag} needs a base URL.")
+    try:
+        Address(url, key or "")
+    except HornbookError as error:
+        raise bad_request(error.message.replace("OPENAI_BASE_URL", flag)) from None
+    return Provider(url, key)
+
+
+def _summary(settings: "Settings", origin: str) -> list[str]:
+    from hornbook.services.openai.address import Address
+
+    policy, store = settings.policy, settings.store
+    key = "the gateway's key" if settings.upstream.key else "each caller's key"
+    lines = [f"Upstream: {Address(settings.upstream.url, '').shown()}, with {key}."]
+    if settings.activities:
+        lines.append(f"Activities: {', '.join(settings.activities)}.")
+    if policy.reviewer:
+        lines.append(f"Checks: by {policy.reviewer}; --on-unverified {policy.on_unverified}.")
+        handling = {"--json-replies": policy.json_replies, "--tool-calls": policy.tool_calls}
+        if relayed := [flag for flag, chosen in handling.items() if chosen == "relay"]:
+            lines.append(f"Relayed with no review: see {' and '.join(relayed)}.")
+    else:
+        lines.append("Checks: off. Turn them on with --reviewer-model.")
+    if store:
+        password = "the token" if settings.token else settings.password
+        lines.append(f"Records: {store.description}, with{'' if policy.keep_text else 'out'} text.")
+        lines.append(f"Teacher's page: {origin}/teacher (password: {password})")
+    return [*lines, f"Base URL for your app: {origin}/v1"]

@@ -1,0 +1,152 @@
+"""A run's or a check's result in words: whether it was checked, its rounds and its steps."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from typing import TYPE_CHECKING, Any, Final
+
+from hornbook._cli.printing import complain, say, say_json
+
+if TYPE_CHECKING:
+    from hornbook import RunError, RunResult, RunWarning
+
+REVIEWS: Final = {
+    "passed": "Checked: a review passed this reply.",
+    "unverified": "Not checked: no draft passed its review.",
+    "attention": "Not checked: this turn needs an adult's attention.",
+    "not_checked": "Not checked: no review covers this reply.",
+}
+
+_REASON_LENGTH: Final = 200
+
+Record = Mapping[str, Any]
+
+
+def show_run(result: "RunResult", as_json: bool, label: str | None = None) -> None:
+    report_warnings(result.warnings)
+    for step in result.steps:
+        report_round_errors(rounds_of(step))
+    if as_json:
+        say_json(({"label": label} if label else {}) | result.to_json())
+    else:
+        say("\n".join(_lines(result)))
+
+
+def report_failure(error: "RunError") -> None:
+    report_warnings(error.warnings)
+    complain(str(error))
+    if error.steps:
+        complain("\n".join(["", "Steps so far:", *step_lines(error.steps, error.message)]))
+
+
+def enclosure_lines(result: "RunResult") -> Iterator[str]:
+    """What came with a reply: its sources and its attachments."""
+    if result.citations:
+        yield from ("Sources:", *map(_citation_line, result.citations))
+    for attachment in result.attachments:
+        address = attachment.get("url") if isinstance(attachment, dict) else attachment
+        yield f"Attached: {one_line(str(address))}"
+
+
+def _lines(result: "RunResult") -> Iterator[str]:
+    yield from (_heading(result.to_json()), "", result.text or "(The reply is empty.)", "")
+    if enclosures := list(enclosure_lines(result)):
+        yield from (*enclosures, "")
+    yield from (REVIEWS[result.review], "")
+    yield from ("Steps:", *step_lines(result.steps), "")
+    yield totals_line(result.model_calls, result.usage)
+
+
+def _heading(result: dict[str, Any]) -> str:
+    if result["activity"]:
+        return f'{result["agent"]}, with the teaching settings of "{result["activity"]}"'
+    return (
+        f"{result['agent']}, with {'the given' if result['teaching'] else 'no'} teaching settings"
+    )
+
+
+def _citation_line(citation: dict[str, Any]) -> str:
+    page = citation.get("page") and f"page {citation['page']}"
+    facts = filter(None, (citation["title"], page, citation["link"]))
+    return f"  [{citation['index']}] {', '.join(map(str, facts))}"
+
+
+def step_lines(steps: Iterable[Record], already_said: str = "") -> Iterator[str]:
+    """A line for each step, with its rounds below. An error that was already said is left out."""
+    for step in steps:
+        facts = [
+            f"{step['stepNumber']}. {step['nodeId']} ({step['nodeType']}): {step['status']}",
+            f"{step['durationMs']} ms",
+            step["model"],
+            step["tokens"] and counted(step["tokens"], "token"),
+        ]
+        yield "  " + ", ".join(filter(None, facts))
+        if step["error"] and not already_said.startswith(step["error"]):
+            yield f"     {one_line(step['error'])}"
+        yield from (f"     {detail}" for detail in _details(step))
+        if rounds := rounds_of(step):
+            yield from (f"     {round_line(each)}" for each in rounds)
+            yield f"     Outcome: {step['output']['outcome']}"
+
+
+def _details(step: Record) -> list[str]:
+    """Why a step was skipped, the files that it made, or the flags that it raised."""
+    output = step["output"] or {}
+    match step["nodeType"]:
+        case "memory" if output.get("skipped"):
+            return [f"Skipped: {output['reason']}"]
+        case "speech" | "transcribe" if output.get("skipped"):
+            return [f"Skipped: {output['skipped']}"]
+        case "speech" if output.get("url"):
+            return [str(output["url"])]
+        case "image":
+            return [str(url) for url in output.get("urls", [])]
+        case "component":
+            return [one_line(f"{f['label']}: {f['reason']}") for f in output.get("flags", [])]
+        case _:
+            return []
+
+
+def rounds_of(step: Record) -> list[Record]:
+    reviewed = step["nodeType"] == "vetting" and step["output"]
+    return step["output"]["attempt_details"] if reviewed else []
+
+
+def round_line(ended: Record) -> str:
+    """An error's cause is not here: `report_round_errors` gives it whole."""
+    line = f"Round {ended['attempt']} ({ended['source']}): {ended['verdict']}"
+    line += ", by code" if ended.get("failed_by") == "code" else ""
+    return f"{line}. {one_line(ended['feedback'])}" if ended["verdict"] == "fail" else line
+
+
+def totals_line(model_calls: int, usage: Record) -> str:
+    return f"{counted(model_calls, 'model call')}, {counted(usage['total'], 'token')}"
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def report_round_errors(rounds: Iterable[Record]) -> None:
+    for ended in rounds:
+        if ended["verdict"] == "error":
+            complain(f"Round {ended['attempt']} could not finish. {ended['feedback']}")
+
+
+def report_warnings(warnings: Iterable["RunWarning"]) -> None:
+    for warning in warnings:
+        place = f"{warning.step}: " if warning.step else ""
+        complain(f"warning: {place}{warning.message}")
+
+
+def report_unknown_section(teaching: Record | None, section: str | None) -> None:
+    """A mistyped `--section` would otherwise drop that section's limits without a word."""
+    from hornbook_kernel.values import as_map
+
+    if section is not None and section not in as_map((teaching or {}).get("sections")):
+        complain(
+            f"warning: No teaching settings name the section `{section}`, so it has no effect."
+        )
+
+
+def one_line(text: str) -> str:
+    line = " ".join(text.split())
+    return line if len(line) <= _REASON_LENGTH else f"{line[:_REASON_LENGTH]}…"

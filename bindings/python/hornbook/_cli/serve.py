@@ -1,0 +1,152 @@
+"""`hornbook serve`: answer learners, teachers and apps over HTTP."""
+
+import os
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Annotated, Any, Final
+
+import typer
+
+from hornbook._cli import options
+from hornbook._cli.extras import require_extra
+from hornbook._cli.printing import complain
+from hornbook._cli.turns import ServiceOptions, with_options
+from hornbook_kernel.addresses import UrlError, read_url
+from hornbook_kernel.errors import bad_request
+
+if TYPE_CHECKING:
+    from hornbook.server.app import Server
+
+_SHORTEST_GOOD_TOKEN: Final = 16
+
+
+def _count(metavar: str, meaning: str, least: int = 1, most: int | None = None) -> Any:
+    return typer.Option(metavar=metavar, min=least, max=most, help=meaning)
+
+
+@with_options(ServiceOptions)
+def serve(
+    shared: ServiceOptions,
+    paths: Annotated[
+        list[str] | None, typer.Argument(help="Packages, agent files, or folders of them.")
+    ] = None,
+    port: Annotated[int, _count("N", "0 picks a free one.", 0, 65_535)] = 8080,
+    host: Annotated[
+        str, typer.Option(metavar="ADDRESS", help="Any but this machine's own needs a token.")
+    ] = "127.0.0.1",
+    token_env: Annotated[
+        str | None, typer.Option(metavar="NAME", help="The variable that holds the bearer token.")
+    ] = None,
+    cors: Annotated[
+        str | None, typer.Option(metavar="ORIGIN", help="One site whose pages may call.")
+    ] = None,
+    trust_proxy: Annotated[
+        bool, typer.Option("--trust-proxy", help="Take callers' addresses from X-Forwarded-For.")
+    ] = False,
+    max_body: Annotated[int, _count("BYTES", "The largest request.")] = 1024 * 1024,
+    max_runs: Annotated[int | None, _count("N", "Runs at once. By default 30.")] = None,
+    data_dir: options.DataDir = None,
+    database_url: options.DatabaseUrl = None,
+    keep_days: options.KeepDays = None,
+    learner_header: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="The header in which a proxy names the learner."),
+    ] = None,
+    class_code_env: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="The variable that holds a code for joining courses."),
+    ] = None,
+    panel: Annotated[
+        bool, typer.Option("--panel", help="Let the teacher watch what the AI does in a turn.")
+    ] = False,
+    deployed: Annotated[
+        bool, typer.Option("--deployed", help="Take settings from VIABLE_ENGINE_* variables too.")
+    ] = False,
+) -> None:
+    """Serve courses and chat pages to learners, and agents to apps with VIABLE's agent API.
+
+    Models are called at OPENAI_BASE_URL with OPENAI_API_KEY. Conversations are kept only with
+    --data-dir or --database-url. Standard output has a JSON line for each run.
+    """
+    given: dict[str, Any] = {
+        "token": options.token_from(token_env),
+        "cors": cors,
+        "trust_proxy": trust_proxy or None,
+        "timeout": shared.timeout,
+        "max_runs": max_runs,
+        "database_url": database_url,
+        "keep_days": keep_days,
+        "learner_header": learner_header,
+        "class_code": options.token_from(class_code_env),
+    }
+    chosen = (_from_environment() if deployed else {}) | {k: v for k, v in given.items() if v}
+    require_extra("postgres" if chosen.get("database_url") else "serve")
+    from hornbook._cli.server_settings import settings_of
+    from hornbook._http.listening import base_url, bind, serve_until_stopped
+    from hornbook.server.app import Server
+
+    if deployed and not (data_dir or chosen.get("database_url")):
+        chosen.pop("keep_days", None)
+    settings = settings_of(shared, **chosen, max_body=max_body, panel=panel, data_dir=data_dir)
+    with bind(host, port, has_token=settings.token is not None) as listener:
+        server = Server(paths or [], settings, lambda warning: complain(f"warning: {warning}"))
+        _announce(server, base_url(listener), settings.token, settings.keeps_conversations)
+        serve_until_stopped(server.app, listener, settings.grace_seconds)
+
+
+def _announce(server: "Server", url: str, token: str | None, keeps: bool) -> None:
+    from hornbook.server.learner.site import site_of
+
+    shelf = server.library.shelf
+    complain(f"Serving at {url}")
+    for slug in shelf.agents:
+        complain(f"  POST {url}/v1/agents/{slug}/runs")
+    for address in site_of(shelf).addresses():
+        complain(f"  Learners: {url}{address}")
+    secret = f" (sign in with {server.sign_in.secret})" if token is None else ""
+    complain(f"  Teachers: {url}/console{secret}")
+    if not shelf.has_model:
+        where = "set OPENAI_BASE_URL or OPENAI_API_KEY, or an endpoint in the console"
+        complain(f"warning: No model can be called: {where}.")
+    else:
+        address = shelf.endpoint.base_url or os.environ.get("OPENAI_BASE_URL") or ""
+        complain(f"Model calls go to {_host(address)}.")
+    if token is not None and len(token) < _SHORTEST_GOOD_TOKEN:
+        complain(f"warning: The token should have at least {_SHORTEST_GOOD_TOKEN} characters.")
+    complain(
+        "Only this machine is answered." if token is None else "Apps and teachers need the token."
+    )
+    kept = f"Conversations, runs and memory are kept in {server.store.description}."
+    complain(kept if keeps else "No conversation is kept, and runs only until this stops.")
+
+
+def _host(address: str) -> str:
+    """With no path or password, which may be secret."""
+    try:
+        return read_url(address).origin if address else "OpenAI"
+    except UrlError:
+        return "an address that cannot be read"
+
+
+def _positive(text: str) -> int:
+    if (number := int(text)) < 1:
+        raise ValueError
+    return number
+
+
+def _from_environment() -> dict[str, Any]:
+    readers: dict[str, Callable[[str], object]] = {
+        **dict.fromkeys(("token", "cors", "database_url", "learner_header", "class_code"), str),
+        **dict.fromkeys(("max_runs", "timeout", "keep_days"), _positive),
+        "trust_proxy": lambda text: text == "1",
+    }
+    settings: dict[str, Any] = {"token": "", "max_runs": 50}
+    for name, read in readers.items():
+        variable = f"VIABLE_ENGINE_{name.upper()}"
+        if text := os.environ.get(variable, "").strip():
+            try:
+                settings[name] = read(text)
+            except ValueError:
+                raise bad_request(
+                    f"{variable} must be a whole number from 1, not `{text}`."
+                ) from None
+    return settings

@@ -1,0 +1,67 @@
+"""`hornbook xapi`: learners' records as statements for a learning record store."""
+
+import json
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from hornbook._cli.printing import complain, say
+from hornbook._cli.progress import with_progress
+
+if TYPE_CHECKING:
+    from hornbook_kernel.values import Map
+
+
+def xapi(
+    paths: Annotated[
+        list[str], typer.Argument(help="Learners' records, and folders that hold them.")
+    ],
+    home_page: Annotated[
+        str,
+        typer.Option(
+            metavar="URL",
+            help="The system where learners' accounts are. Spell it the same way every time.",
+        ),
+    ],
+    activity_base: Annotated[
+        str | None,
+        typer.Option(metavar="URL", help="Where activities' IRIs start. By default the home page."),
+    ] = None,
+    include_text: Annotated[
+        bool, typer.Option("--include-text", help="Include what learners and the tutor wrote.")
+    ] = False,
+    out: Annotated[
+        str | None,
+        typer.Option(metavar="FILE", help="Save the list here, whole or not at all."),
+    ] = None,
+) -> None:
+    """Turn learners' records into xAPI 1.0.3 statements.
+
+    Gives one JSON list, a statement on each line, and sends it nowhere.
+    """
+    from hornbook._api.xapi import class_statements
+    from hornbook._evidence import evidence_files, only_records, spared
+    from hornbook._io.files import write_atomically
+    from hornbook_kernel.evidence.xapi import Options
+
+    options = Options(home_page, activity_base, include_text)
+    files = spared(evidence_files(paths, complain, with_progress), out)
+    pieces = _one_list(class_statements(only_records(files, paths), options))
+    if out is None:
+        for piece in pieces:
+            say(piece, end="")
+    else:
+        write_atomically(out, map(str.encode, pieces))
+        complain(f"Wrote {out}.")
+
+
+def _one_list(batches: Iterable[list["Map"]]) -> Iterator[str]:
+    """In whole lines, since a progress bar may be drawn between any two pieces."""
+    encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
+    held = ""
+    for batch in filter(None, batches):
+        if held:
+            yield held + ",\n"
+        held = ("" if held else "[\n") + ",\n".join(map(encode, batch))
+    yield held + "\n]\n" if held else "[]\n"

@@ -1,0 +1,123 @@
+"""Reading suite files into cases, and telling one edition of them from another."""
+
+import hashlib
+import json
+import os
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Final
+
+from hornbook._io.files import in_file, read_json, read_text, unreadable
+from hornbook._io.packaged import SUITES
+from hornbook_kernel.errors import HornbookError
+from hornbook_kernel.limits import ENVELOPE_NESTING
+from hornbook_kernel.values import Fields, Map, is_number
+
+FORMAT_VERSION: Final = 1
+
+BUNDLED_SUITES: Final = Path(str(SUITES))
+
+TEXT_CHECKS: Final = ("includes", "excludes")
+
+
+@dataclass(frozen=True)
+class Case:
+    """One input, and what the suite's operation must make of it."""
+
+    suite: str
+    id: str
+    description: str
+    rules: tuple[str, ...]
+    tags: tuple[str, ...]
+    input: Map
+    expect: Map
+    """Without `includes` and `excludes`, which are not fields of a result."""
+    includes: tuple[str, ...]
+    excludes: tuple[str, ...]
+    source: Path
+    """The suite file that holds the case."""
+
+    @property
+    def name(self) -> str:
+        return f"{self.suite}/{self.id}"
+
+
+@dataclass(frozen=True)
+class Edition:
+    """Which cases a report is about: all those of a folder, whichever were chosen."""
+
+    version: str | None
+    """What the folder's `VERSION` file says, if it has one."""
+    hash: str
+
+    def __str__(self) -> str:
+        return f"{self.version or 'unversioned'} ({self.hash[: len('sha256:') + 12]})"
+
+
+def read_folder(folder: str | os.PathLike[str] | None) -> tuple[list[Case], Edition]:
+    """The cases of a folder, or those that Hornbook ships."""
+    path = BUNDLED_SUITES if folder is None else Path(os.path.realpath(folder))
+    cases = read_cases(path)
+    version = read_text(path / "VERSION").strip() if (path / "VERSION").is_file() else None
+    return cases, Edition(version, _content_hash(cases))
+
+
+def read_cases(folder: Path) -> list[Case]:
+    """The cases of the folder's own suite files, in order of file name."""
+    try:
+        paths = sorted(folder.iterdir())
+    except OSError as error:
+        raise unreadable(folder, error.strerror) from None
+    return [case for path in paths if _is_suite_file(path) for case in _read_suite(path)]
+
+
+def read_case_names(path: str | Path) -> list[str]:
+    """The `suite/id` on each line of a file, less comments and blank lines."""
+    lines = (line.partition("#")[0].strip() for line in read_text(path).splitlines())
+    return [line for line in lines if line]
+
+
+def _content_hash(cases: Iterable[Case]) -> str:
+    # The order of an input's keys can change its result, so only an expectation's are sorted.
+    lines = sorted(
+        json.dumps([case.suite, case.id, case.description, case.rules, case.tags, case.input])
+        + json.dumps([case.expect, case.includes, case.excludes], sort_keys=True)
+        for case in cases
+    )
+    return "sha256:" + hashlib.sha256("\n".join(lines).encode()).hexdigest()
+
+
+def _is_suite_file(path: Path) -> bool:
+    # Editors and macOS leave hidden companions beside the files that they touch.
+    return path.suffix == ".json" and not path.name.startswith(".") and not path.is_dir()
+
+
+def _read_suite(path: Path) -> list[Case]:
+    document = read_json(path, ENVELOPE_NESTING)
+    try:
+        file = Fields(document, "$")
+        suite, version = file.text("suite"), file.value("version")
+        if not is_number(version) or version != FORMAT_VERSION:
+            raise file.fault("version", f"must be {FORMAT_VERSION}")
+        if file.value("cases") is None:
+            raise file.fault("cases", "is required, and must be a list")
+        return [_case(suite, fields, path) for fields in file.each("cases")]
+    except HornbookError as error:
+        raise in_file(path, error) from None
+
+
+def _case(suite: str, fields: Fields, source: Path) -> Case:
+    expect = fields.inner("expect")
+    return Case(
+        suite=suite,
+        id=fields.text("id"),
+        description=fields.text("description", ""),
+        rules=tuple(fields.texts("rules")),
+        tags=tuple(fields.texts("tags")),
+        input=fields.map("input", {}),
+        expect={key: value for key, value in expect.entries.items() if key not in TEXT_CHECKS},
+        includes=tuple(expect.texts("includes")),
+        excludes=tuple(expect.texts("excludes")),
+        source=source,
+    )

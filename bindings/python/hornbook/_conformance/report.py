@@ -1,0 +1,98 @@
+"""What a conformance run found."""
+
+from dataclasses import dataclass, field
+from typing import Any, Final, Literal, TypeAlias, get_args
+
+from hornbook._conformance.cases import Edition
+from hornbook._conformance.rules import rule_texts
+from hornbook_kernel.values import export
+
+Outcome: TypeAlias = Literal[
+    "passed", "failed", "known_failure", "unexpected_pass", "unsupported", "skipped"
+]
+
+REPORT_VERSION: Final = 1
+
+
+@dataclass(frozen=True)
+class CaseResult:
+    """How one case went. `problems` says where the answer differed, one line for each place."""
+
+    suite: str
+    id: str
+    description: str
+    rules: tuple[str, ...]
+    outcome: Outcome
+    problems: tuple[str, ...]
+    input: dict[str, Any] | None = field(default=None, hash=False)
+    """Kept where the implementation was asked and its answer had problems."""
+
+    @property
+    def name(self) -> str:
+        return f"{self.suite}/{self.id}"
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "suite": self.suite,
+            "id": self.id,
+            "description": self.description,
+            "rules": list(self.rules),
+            "outcome": self.outcome,
+            "problems": list(self.problems),
+        } | ({} if self.input is None else {"input": export(self.input)})
+
+
+@dataclass(frozen=True)
+class LevelResult:
+    """How many of the cases that a level requires have passed. One that was not run has not."""
+
+    name: str
+    passed: int
+    required: int
+
+    @property
+    def reached(self) -> bool:
+        return self.passed == self.required
+
+
+@dataclass(frozen=True)
+class ConformanceReport:
+    """The result of every case chosen, in the order they ran."""
+
+    cases: tuple[CaseResult, ...]
+    edition: Edition | None = None
+    levels: tuple[LevelResult, ...] = ()
+
+    @property
+    def passed(self) -> bool:
+        """Some case ran, and none failed or passed against expectation."""
+        return self.ran > 0 and not self.count("failed") and not self.count("unexpected_pass")
+
+    @property
+    def ran(self) -> int:
+        """How many cases the implementation took on."""
+        return len(self.cases) - self.count("unsupported") - self.count("skipped")
+
+    def count(self, outcome: Outcome) -> int:
+        return sum(case.outcome == outcome for case in self.cases)
+
+    def by_suite(self) -> dict[str, "ConformanceReport"]:
+        """A report for each suite."""
+        suites: dict[str, list[CaseResult]] = {}
+        for case in self.cases:
+            suites.setdefault(case.suite, []).append(case)
+        return {
+            suite: ConformanceReport(tuple(cases), self.edition) for suite, cases in suites.items()
+        }
+
+    def to_json(self) -> dict[str, Any]:
+        broken = {rule for case in self.cases if case.input is not None for rule in case.rules}
+        return {
+            "version": REPORT_VERSION,
+            "suites": self.edition and dict(vars(self.edition)),
+            "passed": self.passed,
+            "counts": {outcome: self.count(outcome) for outcome in get_args(Outcome)},
+            "levels": [vars(level) | {"reached": level.reached} for level in self.levels],
+            "cases": [case.to_json() for case in self.cases],
+            "rules": {rule: text for rule, text in rule_texts().items() if rule in broken},
+        }

@@ -1,0 +1,55 @@
+"""Which cases to run, which to skip, and which must pass."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+from hornbook._conformance.cases import Case
+from hornbook._conformance.levels import Level, fits
+from hornbook_kernel.errors import bad_request
+
+
+@dataclass(frozen=True, kw_only=True)
+class Selection:
+    """A case is chosen if it fits one value of each of the first five fields that has any."""
+
+    suite: str | None = None
+    only: Sequence[str] = ()
+    tags: Sequence[str] = ()
+    rules: Sequence[str] = ()
+    levels: Sequence[Level] = ()
+    skip: Sequence[str] = ()
+    skip_tags: Sequence[str] = ()
+    required: Sequence[Level] = ()
+    known_failures: Collection[str] = ()
+
+    def check(self, cases: Sequence[Case]) -> None:
+        """Refuse a suite, or a required level, that has no case."""
+        suites = sorted({case.suite for case in cases})
+        if self.suite is not None and self.suite not in suites:
+            found = ", ".join(suites) or "none"
+            raise bad_request(f"There is no suite `{self.suite}`. Found: {found}.")
+        for level in self.required:
+            if not any(map(level.requires, cases)):
+                raise bad_request(f"No case here belongs to the level `{level.name}`.")
+
+    def unknown_skip_tags(self, cases: Sequence[Case]) -> list[str]:
+        return sorted(set(self.skip_tags).difference(*(case.tags for case in cases)))
+
+    def chooses(self, case: Case) -> bool:
+        return (
+            self.suite in (None, case.suite)
+            and (not self.only or _named(case, self.only))
+            and (not self.tags or any(tag in self.tags for tag in case.tags))
+            and (not self.rules or any(fits(rule, self.rules) for rule in case.rules))
+            and (not self.levels or any(level.requires(case) for level in self.levels))
+        )
+
+    def skips(self, case: Case) -> bool:
+        return _named(case, self.skip) or any(tag in self.skip_tags for tag in case.tags)
+
+    def level_requiring(self, case: Case) -> Level | None:
+        return next((level for level in self.required if level.requires(case)), None)
+
+
+def _named(case: Case, globs: Sequence[str]) -> bool:
+    return fits(case.name, globs) or fits(case.suite, globs)

@@ -1,0 +1,36 @@
+"""Who may use a gateway."""
+
+from base64 import b64decode
+
+from starlette.requests import Request
+
+from hornbook._gateway.settings import Settings
+from hornbook._http.access import bearer, is_local, is_token
+from hornbook_kernel.errors import HornbookError
+
+
+def admit(request: Request, path: str, settings: Settings) -> None:
+    if not settings.token and not is_local(request, settings.cors):
+        message = "With no token, this gateway serves only its own machine: see --token-env."
+        raise HornbookError("local_only", message, 403)
+    needs_password = path == "/teacher" or (settings.token and path != "/health")
+    if needs_password and not is_token(_credential(request, settings), settings.password):
+        raise HornbookError("invalid_token", "The token or password is missing or wrong.", 401)
+
+
+def _credential(request: Request, settings: Settings) -> str | None:
+    """The first that is there. With no key of the gateway's own, the bearer is upstream's key."""
+    return (
+        request.headers.get("x-viable-token")
+        or (bearer(request) if settings.upstream.key else None)
+        or _basic_password(request)
+    )
+
+
+def _basic_password(request: Request) -> str | None:
+    scheme, _, encoded = request.headers.get("authorization", "").partition(" ")
+    try:
+        login = b64decode(encoded).decode("latin-1") if scheme.lower() == "basic" else ""
+    except ValueError:
+        return None
+    return login.partition(":")[2]

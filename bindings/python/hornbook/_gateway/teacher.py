@@ -1,0 +1,54 @@
+"""`GET /teacher`: the teacher's page for one activity, from all of its records."""
+
+import asyncio
+from typing import Any, Final
+
+from starlette.responses import HTMLResponse
+
+from hornbook._api.misconceptions import known_misconceptions
+from hornbook._api.suggestions import suggest_changes
+from hornbook._gateway.backends import Backends
+from hornbook._gateway.visits import Visit
+from hornbook._pages.pages import render
+from hornbook._pages.teacher import teacher_view
+from hornbook._store import evidence
+from hornbook_kernel.errors import HornbookError
+from hornbook_kernel.gateway.activities import Activity
+
+_UNNAMED: Final = "_"
+_HEADERS: Final = {
+    "Cache-Control": "no-store",
+    "X-Content-Type-Options": "nosniff",
+    "X-Frame-Options": "DENY",
+}
+
+
+async def teacher(backends: Backends, visit: Visit) -> None:
+    if backends.keeper is None:
+        raise HornbookError("no_records", "This gateway keeps no records: see --data-dir.", 404)
+    await backends.keeper.finish()
+    store, settings = backends.keeper.store, backends.settings
+    names = [name or _UNNAMED for name in await store.read(evidence.activities)]
+    chosen = visit.request.query_params.get("activity")
+    if not chosen and len(names) > 1:
+        page = render("activities.html", title="Choose an activity", names=names, unnamed=_UNNAMED)
+    else:
+        if chosen and chosen not in names and chosen not in settings.activities:
+            raise HornbookError("no_records", "There are no records of that activity.", 404)
+        chosen = chosen or next(iter(names), _UNNAMED)
+        name = None if chosen == _UNNAMED else chosen
+        kept = await store.read(
+            lambda db: [e for e in evidence.read(db, name) if e.activity == name]
+        )
+        activity = settings.activities.get(chosen, settings.activity)
+        page = await asyncio.to_thread(_page, name, activity, kept)
+    await visit.answer(HTMLResponse(page, headers=_HEADERS))
+
+
+def _page(name: str | None, activity: Activity, kept: list[evidence.Evidence]) -> str:
+    runs = [each.document for each in kept if each.kind == "run"]
+    records = [each.document for each in kept if each.kind == "record"]
+    teaching = activity.teaching or (runs[-1].get("teaching") if runs else None)
+    found: dict[str, Any] = {"teaching": teaching, "records": records, "runs": runs}
+    found["known_misconceptions"] = known_misconceptions(records)
+    return teacher_view(**found, title=activity.title or name, suggestions=suggest_changes(**found))

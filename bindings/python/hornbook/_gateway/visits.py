@@ -1,0 +1,81 @@
+"""One request to the gateway: what its headers say, and the way back to its caller."""
+
+import asyncio
+from collections.abc import Mapping
+from typing import Final
+
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.types import Send
+
+from hornbook._gateway.settings import Settings
+from hornbook._gateway.upstream import is_plain
+from hornbook._http.access import bearer, is_token
+from hornbook._io import clock
+from hornbook_kernel.errors import HornbookError
+from hornbook_kernel.gateway.activities import PSEUDONYM_RULE, Activity, is_pseudonym
+from hornbook_kernel.values import Map
+
+_FORWARDED: Final = ("OpenAI-Organization", "OpenAI-Project")
+
+
+class Visit:
+    def __init__(self, request: Request, send: Send, settings: Settings) -> None:
+        self.request = request
+        self.body: Map = {}
+        self.at = clock.now()
+        self.is_streaming = False
+        self._send = send
+        self._settings = settings
+        self.clock = asyncio.get_running_loop().time
+        self._began = self.clock()
+        self.deadline = self._began + settings.timeout_seconds
+
+    @property
+    def elapsed_ms(self) -> int:
+        return round(1000 * (self.clock() - self._began))
+
+    @property
+    def section(self) -> str | None:
+        sent = self.request.headers.get("x-viable-section", "")
+        return sent.encode("latin-1").decode("utf-8", "replace") or None
+
+    @property
+    def upstream_headers(self) -> dict[str, str]:
+        given = self.request.headers
+        headers = {name: given[name] for name in _FORWARDED if name in given}
+        key = bearer(self.request)
+        if key and not is_token(key, self._settings.token or ""):
+            headers["Authorization"] = f"Bearer {key}"
+        return {name: value for name, value in headers.items() if is_plain(value)}
+
+    def pseudonym(self, what: str) -> str | None:
+        """The header `X-Viable-<what>`."""
+        given = self.request.headers.get(f"x-viable-{what}")
+        if given and not is_pseudonym(given):
+            message = f"X-Viable-{what.title()} must be {PSEUDONYM_RULE}."
+            raise HornbookError(f"invalid_{what}", message, 400)
+        return given or None
+
+    def activity(self, required: bool) -> Activity:
+        name, choices = self.pseudonym("activity"), self._settings.activities
+        if not choices or not (name or required):
+            return self._settings.activity
+        if not name:
+            raise HornbookError("activity_required", "Name one in X-Viable-Activity.", 400)
+        if name not in choices:
+            raise HornbookError("activity_not_found", f"There is no activity `{name}`.", 404)
+        return choices[name]
+
+    async def answer(self, response: Response) -> None:
+        await response(self.request.scope, self.request.receive, self._send)
+
+    async def begin_stream(self, headers: Mapping[str, str]) -> None:
+        self.is_streaming = True
+        sent = {"content-type": "text/event-stream", **headers}
+        sent |= {"cache-control": "no-cache", "x-accel-buffering": "no"}
+        raw = [(name.lower().encode(), value.encode()) for name, value in sent.items()]
+        await self._send({"type": "http.response.start", "status": 200, "headers": raw})
+
+    async def write(self, content: bytes, last: bool = False) -> None:
+        await self._send({"type": "http.response.body", "body": content, "more_body": not last})

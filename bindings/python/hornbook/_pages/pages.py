@@ -1,0 +1,46 @@
+"""Filling the HTML templates. Every value is escaped, and a missing one is an error.
+
+A page extends `base.html`, which inlines `page.css`. `parts.html` has the macros that pages share.
+"""
+
+import json
+import re
+from functools import cache, partial
+from typing import Final
+
+from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
+
+from hornbook_kernel.evidence.suggestions.levels import LEVEL_NAMES
+
+_OWN: Final = "hornbook._pages"
+# HTML has no way to hold control characters or half a surrogate pair.
+_UNWRITABLE: Final = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff]")
+
+
+def render(template: str, package: str = _OWN, /, **values: object) -> str:
+    """The page as text that can be saved as UTF-8 or printed, with the same result.
+
+    Another package's templates can build on these.
+    """
+    page = _templates(package).get_template(template).render(values)
+    return _UNWRITABLE.sub("\ufffd", page.replace("\r\n", "\n").replace("\r", "\n"))
+
+
+def counted(count: int, one: str, many: str | None = None) -> str:
+    return f"{count:,} {one if count == 1 else many or one + 's'}"
+
+
+@cache
+def _templates(package: str) -> Environment:
+    templates = Environment(
+        loader=ChoiceLoader([PackageLoader(package), PackageLoader(_OWN)]),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+    templates.filters["counted"] = counted
+    templates.filters["json"] = partial(json.dumps, ensure_ascii=False, indent=2)
+    templates.globals["LEVEL_NAMES"] = LEVEL_NAMES
+    return templates

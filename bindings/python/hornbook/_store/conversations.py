@@ -1,0 +1,106 @@
+"""Conversations, and the queue that keeps each one's turns in order across replicas.
+
+A turn takes a numbered ticket, and goes on when it holds the lowest. A ticket expires unless
+its holder renews it, so a replica that dies locks nothing for long. Saving checks the count of
+turns as well, so one that only stalled cannot write over the turn that overtook it.
+"""
+
+import re
+from dataclasses import dataclass
+from typing import Any, Final
+
+from sqlalchemy import Connection, and_, func, or_, select
+
+from hornbook._io.clock import now
+from hornbook._store.tables import conversations, tickets
+from hornbook_kernel.errors import HornbookError
+
+ID: Final = re.compile(r"agtc_[0-9a-f]{32}")
+LEASE_MS: Final = 10_000
+
+_MOST_IN_LINE: Final = 4
+
+
+@dataclass(frozen=True)
+class Ticket:
+    conversation: str
+    number: int
+
+
+@dataclass(frozen=True)
+class Kept:
+    id: str
+    agent: str
+    learner: str | None
+    turns: int
+    """How many have been saved. A conversation with none is not in the table."""
+    content: dict[str, Any]
+
+
+def take_ticket(db: Connection, id: str, agent: str, learner: str | None, since: int) -> Ticket:
+    """Join the line of a conversation that is this agent's, not another learner's, and not old."""
+    c = conversations.c
+    wanted = and_(c.id == id, c.agent == agent, c.at >= since)
+    if learner is not None:
+        wanted &= or_(c.learner.is_(None), c.learner == learner)
+    # The row's lock makes the numbering and the count below one step.
+    issue = conversations.update().where(wanted).values(tickets_issued=c.tickets_issued + 1)
+    number = db.scalar(issue.returning(c.tickets_issued))
+    if number is None:
+        raise not_found()
+    in_line = tickets.c.conversation == id
+    db.execute(tickets.delete().where(in_line, tickets.c.expires < now()))
+    if (db.scalar(select(func.count()).where(in_line)) or 0) >= _MOST_IN_LINE:
+        message = f"This conversation already has {_MOST_IN_LINE} turns running or waiting."
+        raise HornbookError("conversation_busy", message, 429)
+    db.execute(
+        tickets.insert(), {"conversation": id, "number": number, "expires": now() + LEASE_MS}
+    )
+    return Ticket(id, number)
+
+
+def latest(db: Connection, agent: str, learner: str, since: int, id: str | None) -> str | None:
+    """The id of this learner's own conversation that has this id, or else of their newest."""
+    c = conversations.c
+    own = select(c.id).where(c.agent == agent, c.learner == learner, c.at >= since)
+    wanted = own if id is None else own.where(c.id == id)
+    found: str | None = db.scalar(wanted.order_by(c.at.desc()).limit(1))
+    return found
+
+
+def read_if_first(db: Connection, ticket: Ticket) -> Kept | None:
+    """The conversation, once no live ticket is ahead of this one."""
+    t = tickets.c
+    ahead = (t.conversation == ticket.conversation, t.number < ticket.number, t.expires >= now())
+    if db.scalar(select(func.count()).where(*ahead)):
+        return None
+    row = db.execute(select(conversations).where(conversations.c.id == ticket.conversation)).first()
+    if row is None:
+        raise not_found()
+    return Kept(row.id, row.agent, row.learner, row.turns, row.content)
+
+
+def renew(db: Connection, ticket: Ticket) -> None:
+    db.execute(tickets.update().filter_by(**vars(ticket)).values(expires=now() + LEASE_MS))
+
+
+def give_back(db: Connection, ticket: Ticket) -> None:
+    db.execute(tickets.delete().filter_by(**vars(ticket)))
+
+
+def save_turn(db: Connection, kept: Kept) -> None:
+    """Store new content over the conversation as it was read."""
+    row = {"learner": kept.learner, "turns": kept.turns + 1, "content": kept.content, "at": now()}
+    if not kept.turns:
+        db.execute(
+            conversations.insert(), row | {"id": kept.id, "agent": kept.agent, "tickets_issued": 0}
+        )
+    elif not db.execute(
+        conversations.update().filter_by(id=kept.id, turns=kept.turns), row
+    ).rowcount:
+        message = "The conversation was changed or removed while this turn ran."
+        raise HornbookError("conversation_changed", message, 409)
+
+
+def not_found() -> HornbookError:
+    return HornbookError("agent_conversation_not_found", "There is no such conversation.", 404)

@@ -1,0 +1,191 @@
+"""Opening the database, bringing it up to date, and running transactions off the event loop."""
+
+import asyncio
+import os
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Concatenate, Final, ParamSpec, TypeVar
+
+from alembic import command
+from alembic.config import Config
+from alembic.util import CommandError
+from sqlalchemy import (
+    Connection,
+    Engine,
+    text,
+)
+from sqlalchemy.exc import SQLAlchemyError
+
+from hornbook._store.engines import (
+    POSTGRES_CONNECTIONS,
+    for_reading,
+    postgres_engine,
+    sqlite_engine,
+)
+from hornbook._store.tables import METADATA
+from hornbook_kernel.errors import HornbookError
+
+_P = ParamSpec("_P")
+_T = TypeVar("_T")
+
+_FILE_NAME: Final = "hornbook.sqlite3"
+_READERS: Final = 2
+_LOCK_WAIT_SECONDS: Final = 5
+_MIGRATION_LOCK: Final = 0x686F726E
+
+
+class Store:
+    def __init__(self, engine: Engine, description: str) -> None:
+        self._engine = engine
+        self.description = description
+        """Where the data is, with no password."""
+        # SQLite has one writer at a time, and taking turns here is quicker than its own waiting.
+        workers = 1 if engine.name == "sqlite" else POSTGRES_CONNECTIONS
+        self._threads = ThreadPoolExecutor(workers, "hornbook-store")
+        self._reading_engine, self._reading_threads = engine, self._threads
+        if engine.name != "sqlite" or engine.url.database:
+            self._reading_engine = for_reading(engine)
+            self._reading_threads = ThreadPoolExecutor(_READERS, "hornbook-store-reader")
+        try:
+            self.run_now(_migrate)
+        except HornbookError:
+            self.close()
+            raise
+
+    @classmethod
+    def open(
+        cls,
+        data_dir: str | os.PathLike[str] | None = None,
+        database_url: str | None = None,
+        create: bool = True,
+    ) -> "Store":
+        """PostgreSQL at the URL, else SQLite in the folder, else SQLite in memory."""
+        if database_url:
+            return cls(*postgres_engine(database_url))
+        if data_dir is None:
+            return cls(sqlite_engine(None), "memory")
+        path = Path(data_dir, _FILE_NAME)
+        if not create and not cls.holds(data_dir):
+            raise _unavailable(str(data_dir), f"it holds no {_FILE_NAME}")
+        try:
+            path.parent.mkdir(0o700, parents=True, exist_ok=True)
+            path.touch(0o600)
+        except OSError as error:
+            raise _unavailable(str(data_dir), error.strerror) from None
+        return cls(sqlite_engine(path), str(path))
+
+    @staticmethod
+    def holds(folder: str | os.PathLike[str]) -> bool:
+        return Path(folder, _FILE_NAME).is_file()
+
+    async def run(
+        self,
+        function: Callable[Concatenate[Connection, _P], _T],
+        *args: _P.args,
+        **kwargs: _P.kwargs,
+    ) -> _T:
+        """Call the function in one transaction. A database's failure is `store_unavailable`."""
+        done = self._threads.submit(self._transact, lambda db: function(db, *args, **kwargs))
+        # What was asked for is carried out, even if the asker is cancelled while it waits.
+        return await asyncio.shield(asyncio.wrap_future(done))
+
+    def run_now(
+        self,
+        function: Callable[Concatenate[Connection, _P], _T],
+        *args: _P.args,
+        **kwargs: _P.kwargs,
+    ) -> _T:
+        """`run`, for a caller that waits."""
+        return self._threads.submit(
+            self._transact, lambda db: function(db, *args, **kwargs)
+        ).result()
+
+    async def read(
+        self,
+        function: Callable[Concatenate[Connection, _P], _T],
+        *args: _P.args,
+        **kwargs: _P.kwargs,
+    ) -> _T:
+        """`run` for a function that only reads. However long it takes, no writer waits for it."""
+        done = self._reading_threads.submit(self._look, lambda db: function(db, *args, **kwargs))
+        return await asyncio.wrap_future(done)
+
+    def read_now(
+        self,
+        function: Callable[Concatenate[Connection, _P], _T],
+        *args: _P.args,
+        **kwargs: _P.kwargs,
+    ) -> _T:
+        """`read`, for a caller that waits."""
+        return self._reading_threads.submit(
+            self._look, lambda db: function(db, *args, **kwargs)
+        ).result()
+
+    def erase_deleted(self, may_lock: bool = True) -> None:
+        """Leave no old copy of a deleted row in SQLite's log, or in PostgreSQL's tables.
+
+        PostgreSQL has to write each table anew, and nothing can use one meanwhile.
+        """
+        if may_lock or self._engine.name == "sqlite":
+            self._threads.submit(self._erase).result()
+
+    def close(self) -> None:
+        for threads in (self._reading_threads, self._threads):
+            threads.shutdown()
+        for engine in (self._reading_engine, self._engine):
+            engine.dispose()
+
+    def _transact(self, work: Callable[[Connection], _T]) -> _T:
+        with self._failures(), self._engine.begin() as connection:
+            if self._engine.name == "sqlite":
+                # Take the write lock first: a reader that turns writer fails without waiting.
+                connection.exec_driver_sql("BEGIN IMMEDIATE")
+            return work(connection)
+
+    def _look(self, work: Callable[[Connection], _T]) -> _T:
+        with self._failures(), self._reading_engine.connect() as connection:
+            if self._engine.name == "sqlite":
+                connection.exec_driver_sql("BEGIN")
+            return work(connection)
+
+    def _erase(self) -> None:
+        engine = self._engine.execution_options(isolation_level="AUTOCOMMIT")
+        with self._failures(), engine.connect() as connection:
+            send = connection.exec_driver_sql
+            if engine.name == "sqlite":
+                if send("PRAGMA wal_checkpoint(TRUNCATE)").one()[0]:
+                    raise _unavailable(self.description, "a reader keeps old copies. Try again")
+                return
+            tables = [table.name for table in METADATA.sorted_tables if "learner" in table.c]
+            # Everything else would queue behind a wait for a long reader.
+            send(f"SET lock_timeout = '{_LOCK_WAIT_SECONDS}s'")
+            try:
+                send(f"VACUUM FULL {', '.join(tables)}")
+            finally:
+                send("RESET lock_timeout")
+
+    @contextmanager
+    def _failures(self) -> Iterator[None]:
+        try:
+            yield
+        except CommandError:
+            raise _unavailable(self.description, "a newer Hornbook has written to it") from None
+        except SQLAlchemyError as error:
+            # Past its first line, a driver's message may quote a row.
+            cause = str(getattr(error, "orig", None) or type(error).__name__).partition("\n")[0]
+            raise _unavailable(self.description, cause) from None
+
+
+def _migrate(connection: Connection) -> None:
+    if connection.dialect.name == "postgresql":
+        # Replicas that start together take turns.
+        connection.execute(text("SELECT pg_advisory_xact_lock(:key)"), {"key": _MIGRATION_LOCK})
+    config = Config(attributes={"connection": connection})
+    config.set_main_option("script_location", "hornbook._store:migrations")
+    command.upgrade(config, "head")
+
+
+def _unavailable(where: str, cause: str | None) -> HornbookError:
+    return HornbookError("store_unavailable", f"The store at {where} cannot be used: {cause}.", 503)

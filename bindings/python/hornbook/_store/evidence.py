@@ -1,0 +1,141 @@
+"""Runs and learners' records, as `view` and `suggest` read them.
+
+Each is filed under an activity: an agent's slug, a gateway's id, or `<course code>/<key>`.
+A record is kept in pieces, one for each turn or batch of events.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, Final, Literal, Self
+
+from sqlalchemy import Connection, select
+
+from hornbook._io.clock import now
+from hornbook._store.tables import evidence
+
+Json = dict[str, Any]
+
+_LONGEST_ACTIVITY: Final = 120
+_COUNTS: Final = evidence.c.origin != "try_out"
+
+
+@dataclass(frozen=True)
+class Evidence:
+    kind: Literal["run", "record"]
+    activity: str | None
+    learner: str | None
+    at: int
+    document: Json
+
+    @classmethod
+    def record(
+        cls,
+        place: str,
+        learner: str,
+        group: str | None,
+        events: Sequence[Any] = (),
+        turns: Sequence[Json] = (),
+    ) -> Self:
+        record: Json = {"user": learner, **({"learner_group": group} if group else {})}
+        record["activity"] = place.rpartition("/")[2][:_LONGEST_ACTIVITY]
+        return cls("record", place, learner, now(), record | {"events": events, "turns": turns})
+
+
+@dataclass(frozen=True)
+class Origin:
+    origin: Literal["gateway", "api", "page", "try_out"]
+    """What a teacher leaves in trying a course out is read back only by that try-out."""
+    conversation: str | None = None
+    run: str | None = None
+
+
+_GATEWAY: Final = Origin("gateway")
+
+
+class Records:
+    """The pieces put together: a record for each activity, learner and group."""
+
+    def __init__(self) -> None:
+        self._records: dict[tuple[str | None, ...], Json] = {}
+
+    def add(self, item: Evidence) -> None:
+        piece = item.document
+        whose = (item.activity, item.learner, piece.get("learner_group"))
+        if (record := self._records.setdefault(whose, piece)) is not piece:
+            for key in ("events", "turns"):
+                record[key] += piece[key]
+
+    def all(self) -> list[Json]:
+        return list(self._records.values())
+
+
+def add(db: Connection, items: Iterable[Evidence], origin: Origin = _GATEWAY) -> None:
+    for item in items:
+        about = {"activity": item.activity, "learner": item.learner, **vars(origin)}
+        db.execute(
+            evidence.insert(), {"kind": item.kind, "at": item.at, "content": item.document} | about
+        )
+
+
+def read(
+    db: Connection, activity: str | None = None, learner: str | None = None
+) -> Iterator[Evidence]:
+    """All of it, or one activity's, oldest first. Read it before the transaction ends."""
+    query = select(evidence).where(_COUNTS).order_by(evidence.c.id)
+    for column, wanted in ((evidence.c.activity, activity), (evidence.c.learner, learner)):
+        query = query if wanted is None else query.where(column == wanted)
+    for row in db.execute(query.execution_options(yield_per=500)):
+        yield Evidence(row.kind, row.activity, row.learner, row.at, row.content)
+
+
+def activities(db: Connection) -> list[str | None]:
+    names = db.scalars(select(evidence.c.activity).where(_COUNTS).distinct())
+    return sorted(names, key=lambda name: name or "")
+
+
+def gathered(
+    db: Connection, place: str, learner: str | None = None
+) -> tuple[list[Json], list[Json]]:
+    """The records and the runs of an activity, or of a whole course as `<code>/`."""
+    places = [place]
+    if place.endswith("/"):
+        places = [name for name in activities(db) if name and name.startswith(place)]
+    records, runs = Records(), []
+    for item in (item for name in places for item in read(db, name, learner)):
+        if item.kind == "run":
+            runs.append(item.document)
+        else:
+            records.add(item)
+    return records.all(), runs
+
+
+def events_of(db: Connection, place: str, learner: str) -> list[Any]:
+    own = {"learner": learner, "activity": place, "run": None}
+    pieces = select(evidence.c.content).filter_by(**own).where(evidence.c.origin != "gateway")
+    return [
+        event for piece in db.scalars(pieces.order_by(evidence.c.id)) for event in piece["events"]
+    ]
+
+
+def turns_of(db: Connection, conversation: str, most: int) -> list[Json]:
+    """The latest, oldest first."""
+    pieces = select(evidence.c.content).filter_by(conversation=conversation, kind="record")
+    latest = list(db.scalars(pieces.order_by(evidence.c.id.desc()).limit(most)))
+    return [piece["turns"][0] for piece in reversed(latest)]
+
+
+def amend_turn(db: Connection, place: str, learner: str, run: str, changes: Json) -> bool:
+    """Whether this learner has such a turn."""
+    own = {"run": run, "kind": "record", "activity": place, "learner": learner}
+    piece = db.scalar(select(evidence.c.content).filter_by(**own).with_for_update())
+    if piece is None:
+        return False
+    piece["turns"][0] |= changes
+    db.execute(evidence.update().filter_by(**own).values(content=piece))
+    return True
+
+
+def page_run(db: Connection, run: str) -> Json | None:
+    own = select(evidence.c.content).filter_by(run=run, kind="run")
+    found: Json | None = db.scalar(own.where(evidence.c.origin != "api"))
+    return found

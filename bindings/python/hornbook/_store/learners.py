@@ -1,0 +1,173 @@
+"""A course's learners, and the teacher's changes to them. A name is kept here and nowhere else."""
+
+import re
+import secrets
+from collections.abc import Iterable
+from dataclasses import dataclass, fields
+from typing import Any, Final
+
+from sqlalchemy import ColumnElement, Connection, func, select
+
+from hornbook._io.clock import now
+from hornbook._store import retention, sections
+from hornbook._store.tables import learners, take_turns, visitors
+from hornbook_kernel.classroom.course.entries import (
+    CODE_ALPHABET,
+    CODE_LENGTH,
+    clean_code,
+    clean_entry,
+    entry_key,
+)
+from hornbook_kernel.errors import HornbookError
+
+MOST_LEARNERS: Final = 5000
+
+_ID: Final = re.compile(r"lrn_[0-9a-f]{24}")
+
+
+@dataclass(frozen=True)
+class Learner:
+    id: str
+    course: str
+    code: str
+    name: str | None
+    section: str | None
+    listed: bool
+    trying: bool
+    """Whether it is the teacher, trying the course out."""
+    created_at: int
+    last_seen_at: int | None
+
+
+_COLUMNS: Final = [learners.c.learner, *(learners.c[field.name] for field in fields(Learner)[1:])]
+_COUNTED: Final = ~learners.c.trying
+
+
+def of_course(db: Connection, course: str) -> list[Learner]:
+    return _where(db, learners.c.course == course, _COUNTED)
+
+
+def get(db: Connection, course: str, id: str) -> Learner:
+    if _ID.fullmatch(id) and (learner := held(db, id)) and learner.course == course:
+        return learner
+    raise HornbookError("learner_not_found", "The course has no such learner.", 404)
+
+
+def held(db: Connection, id: str) -> Learner | None:
+    """The learner, whom no other transaction can work for or forget until this one ends."""
+    row = db.execute(select(*_COLUMNS).where(learners.c.learner == id).with_for_update()).first()
+    return Learner(*row) if row else None
+
+
+def with_code(db: Connection, course: str, typed: str) -> Learner | None:
+    found = _where(db, learners.c.course == course, learners.c.code == clean_code(typed))
+    return found[0] if found else None
+
+
+def known_as(db: Connection, code_or_id: str) -> list[Learner]:
+    """In any course."""
+    c = learners.c
+    return _where(db, (c.code == clean_code(code_or_id)) | (c.learner == code_or_id))
+
+
+def named(db: Connection, course: str, name: str) -> list[Learner]:
+    return _where(db, learners.c.course == course, learners.c.name_key == entry_key(name))
+
+
+def create(
+    db: Connection,
+    course: str,
+    name: str | None = None,
+    *,
+    section: str | None = None,
+    listed: bool = False,
+    trying: bool = False,
+) -> Learner:
+    take_turns(db, course)
+    count = db.scalar(select(func.count()).where(learners.c.course == course, _COUNTED)) or 0
+    if count >= MOST_LEARNERS and not trying:
+        message = f"This course is full: it holds {MOST_LEARNERS:,} learners."
+        raise HornbookError("course_full", message, 409)
+    id, code = f"lrn_{secrets.token_hex(12)}", _unused_code(db, course)
+    learner = Learner(id, course, code, name, section, listed, trying, now(), None)
+    row = {
+        column.name: value for column, value in zip(_COLUMNS, vars(learner).values(), strict=True)
+    }
+    db.execute(learners.insert(), row | _name(name) | {"at": now()})
+    return learner
+
+
+def add_to_list(
+    db: Connection, course: str, rows: Iterable[tuple[str, str | None]]
+) -> dict[str, int]:
+    """Each row is a name and a section's name. Someone who has come under that name is listed."""
+    take_turns(db, course)
+    counts = {"added": 0, "moved": 0, "known": 0}
+    by_name = {
+        entry_key(each.name): each
+        for each in sorted(of_course(db, course), key=lambda each: each.listed)
+    }
+    section_ids: dict[str | None, str | None] = {None: None, "": None}
+    for typed, section_name in rows:
+        name = _required(typed)
+        if section_name and section_name not in section_ids:
+            section_ids[section_name] = sections.named(db, course, section_name).id
+        section = section_ids[section_name]
+        if (known := by_name.get(entry_key(name))) is None:
+            by_name[entry_key(name)] = create(db, course, name, section=section, listed=True)
+            counts["added"] += 1
+        else:
+            change(db, known.id, listed=True, section=section or known.section)
+            counts["moved" if section not in (None, known.section) else "known"] += 1
+    return counts
+
+
+def new_code(db: Connection, course: str, id: str) -> Learner:
+    """The old code stops working, and so do the browsers that used it."""
+    take_turns(db, course)
+    change(db, get(db, course, id).id, code=_unused_code(db, course))
+    db.execute(visitors.delete().where(visitors.c.learner == id, visitors.c.id.like("browser:%")))
+    return get(db, course, id)
+
+
+def rename(db: Connection, course: str, id: str, name: str) -> None:
+    change(db, get(db, course, id).id, **_name(_required(name)))
+
+
+def set_section(db: Connection, course: str, id: str, section: str | None) -> None:
+    kept = section and sections.get(db, course, section).id
+    change(db, get(db, course, id).id, section=kept or None)
+
+
+def remove_from_list(db: Connection, course: str, id: str) -> None:
+    """Their name goes and their work stays. Of someone who never came, nothing stays."""
+    if get(db, course, id).last_seen_at is None:
+        retention.forget(db, id)
+    else:
+        change(db, id, listed=False, **_name(None))
+
+
+def change(db: Connection, id: str, **values: Any) -> None:
+    db.execute(learners.update().filter_by(learner=id).values(**values))
+
+
+def _where(db: Connection, *conditions: ColumnElement[bool]) -> list[Learner]:
+    query = select(*_COLUMNS).where(*conditions).order_by(learners.c.created_at, learners.c.name)
+    return [Learner(*row) for row in db.execute(query)]
+
+
+def _name(name: str | None) -> dict[str, str | None]:
+    return {"name": name, "name_key": name and entry_key(name)}
+
+
+def _required(typed: str) -> str:
+    if name := clean_entry(typed):
+        return name
+    raise HornbookError("invalid_entry", "A learner's name cannot be blank.", 400)
+
+
+def _unused_code(db: Connection, course: str) -> str:
+    while True:
+        code = "".join(secrets.choice(CODE_ALPHABET) for _ in range(CODE_LENGTH))
+        if not with_code(db, course, code):
+            return code

@@ -1,0 +1,30 @@
+"""The memory service, in the store."""
+
+from typing import Any
+
+from sqlalchemy import Connection, select
+
+from hornbook._io.clock import now
+from hornbook._store.database import Store
+from hornbook._store.tables import insert_unless_present, memories
+from hornbook.services.facts import answer_from
+from hornbook_kernel.requests import MemoryRequest
+
+
+class StoredMemory:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+
+    async def __call__(self, request: MemoryRequest, /) -> list[Any]:
+        return await self._store.run(_serve, request)
+
+
+def _serve(db: Connection, request: MemoryRequest) -> list[Any]:
+    own = {"learner": request.learner}
+    if request.action == "save":
+        insert_unless_present(db, memories, own | {"at": now(), "content": []})
+    stored = db.scalar(select(memories.c.content).filter_by(**own).with_for_update()) or []
+    answer, kept = answer_from(stored, request)
+    if kept != stored:
+        db.execute(memories.update().filter_by(**own).values(content=kept, at=now()))
+    return answer

@@ -1,0 +1,36 @@
+"""Runs, to be read back by their ids."""
+
+import re
+from typing import Any, Final
+
+from sqlalchemy import Connection, select
+
+from hornbook._io.clock import now
+from hornbook._store.tables import runs
+
+ID: Final = re.compile(r"agtr_[0-9a-f]{32}")
+
+
+def add(db: Connection, run: dict[str, Any], learner: str | None, media_folder: str | None) -> None:
+    about = {"id": run["id"], "agent": run["agent"], "conversation": run["conversation_id"]}
+    db.execute(
+        runs.insert(),
+        about | {"learner": learner, "media_folder": media_folder, "content": run, "at": now()},
+    )
+
+
+def read(db: Connection, id: str, agent: str, since: int) -> dict[str, Any] | None:
+    run: dict[str, Any] | None = db.scalar(
+        select(runs.c.content).filter_by(id=id, agent=agent).where(runs.c.at >= since)
+    )
+    return run
+
+
+def of_conversation(db: Connection, conversation: str) -> dict[str, dict[str, Any]]:
+    rows = db.execute(select(runs.c.id, runs.c.content).filter_by(conversation=conversation))
+    return {row.id: row.content for row in rows}
+
+
+def keep_newest(db: Connection, count: int) -> None:
+    newest = select(runs.c.id).order_by(runs.c.at.desc()).limit(count)
+    db.execute(runs.delete().where(runs.c.id.not_in(newest)))

@@ -1,0 +1,62 @@
+"""Which learner a browser, or a proxy's name for someone, stands for. Only digests are kept."""
+
+import hashlib
+import secrets
+from dataclasses import replace
+from typing import Final
+
+from sqlalchemy import Connection, select
+
+from hornbook._io.clock import now
+from hornbook._store import learners
+from hornbook._store.learners import Learner
+from hornbook._store.tables import insert_or_replace, insert_unless_present, salts, visitors
+
+_SEEN_WITHIN_MS: Final = 60_000
+
+
+def of_browser(course: str, visitor: str, trying: bool) -> str:
+    return f"browser:{_digest(course, visitor, str(trying))}"
+
+
+def of_proxy(db: Connection, course: str, name: str) -> str:
+    """Salted, since a proxy's names can be guessed."""
+    stored = select(salts.c.salt).filter_by(id="proxy")
+    if (salt := db.scalar(stored)) is None:
+        insert_unless_present(db, salts, {"id": "proxy", "salt": secrets.token_hex(32)})
+        salt = db.scalar(stored)
+    return f"proxy:{_digest(str(salt), course, name)}"
+
+
+def learner_id(db: Connection, visitor: str) -> str | None:
+    id: str | None = db.scalar(select(visitors.c.learner).filter_by(id=visitor))
+    return id
+
+
+def learner_of(db: Connection, visitor: str) -> Learner | None:
+    """The learner, held, and noted as seen."""
+    id = learner_id(db, visitor)
+    learner = learners.held(db, id) if id else None
+    if learner and now() - (learner.last_seen_at or 0) > _SEEN_WITHIN_MS:
+        db.execute(visitors.update().filter_by(id=visitor).values(at=now()))
+        return _seen(db, learner)
+    return learner
+
+
+def link(db: Connection, visitor: str, learner: Learner) -> Learner:
+    seen = _seen(db, learner)
+    insert_or_replace(db, visitors, {"id": visitor, "learner": learner.id, "at": now()})
+    return seen
+
+
+def unlink(db: Connection, visitor: str) -> None:
+    db.execute(visitors.delete().filter_by(id=visitor))
+
+
+def _seen(db: Connection, learner: Learner) -> Learner:
+    learners.change(db, learner.id, last_seen_at=now(), at=now())
+    return replace(learner, last_seen_at=now())
+
+
+def _digest(*parts: str) -> str:
+    return hashlib.sha256("\n".join(parts).encode()).hexdigest()

@@ -1,0 +1,45 @@
+"""What a learner has in an activity besides events: progress, drafts and notes.
+
+Each part is one JSON value. Hold the learner (`learners.held`) from reading one to writing it.
+"""
+
+from typing import Any
+
+from sqlalchemy import Connection, select
+
+from hornbook._io.clock import now
+from hornbook._store.tables import insert_or_replace, learners, work
+
+
+def read(db: Connection, place: str, learner: str, part: str) -> Any:
+    """`None` if there is none."""
+    return db.scalar(select(work.c.content).filter_by(learner=learner, place=place, part=part))
+
+
+def write(db: Connection, place: str, learner: str, part: str, content: Any) -> None:
+    row = {"learner": learner, "place": place, "part": part, "content": content, "at": now()}
+    insert_or_replace(db, work, row)
+
+
+def drafts(db: Connection, place: str, learner: str) -> dict[str, Any]:
+    return _by_panel(db, place, learner, "draft:")
+
+
+def notes(db: Connection, place: str, learner: str) -> dict[str, Any]:
+    return _by_panel(db, place, learner, "notes:")
+
+
+def progress(db: Connection, course: str, learner: str | None = None) -> dict[str, dict[str, str]]:
+    """For each learner who has begun anything, `started` or `done` by the activity's key."""
+    counted = select(learners.c.learner).filter_by(course=course, trying=False)
+    whose = work.c.learner.in_(counted) if learner is None else work.c.learner == learner
+    found: dict[str, dict[str, str]] = {}
+    for row in db.execute(select(work).where(whose, work.c.part == "progress")):
+        state = "done" if row.content.get("done_at") else "started"
+        found.setdefault(row.learner, {})[row.place.partition("/")[2]] = state
+    return found
+
+
+def _by_panel(db: Connection, place: str, learner: str, prefix: str) -> dict[str, Any]:
+    own = select(work).filter_by(learner=learner, place=place).where(work.c.part.startswith(prefix))
+    return {row.part.removeprefix(prefix): row.content for row in db.execute(own)}

@@ -1,0 +1,76 @@
+"""The folder that records one candidate search. It appears whole, in place of any earlier one."""
+
+import secrets
+import shutil
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Final
+
+from hornbook._task_memory.formatting import indented, json_file
+from hornbook._task_memory.store import Store
+from hornbook._task_memory.writing import Filed, changing, refuse_look_alikes
+from hornbook_kernel.task_memory.layout import Place
+from hornbook_kernel.task_memory.search import HeldOut, Result, Search
+from hornbook_kernel.values import adopt
+
+SELECTION: Final = "selection.json"
+POLICY: Final = "policy.json"
+
+
+def file_run(store: Store, place: Place, search: Search, held_out: HeldOut) -> Filed:
+    target = Path(store.path(place))
+    draft, earlier = (target.with_name(f".{secrets.token_hex(8)}.tmp") for _ in range(2))
+    with changing(store):
+        refuse_look_alikes(store, place)
+        replaced = target.exists()
+        try:
+            for name, content in _files(search, held_out):
+                (draft / name).parent.mkdir(parents=True, exist_ok=True)
+                (draft / name).write_bytes(content)
+            if replaced:
+                target.rename(earlier)
+            draft.rename(target)
+        finally:
+            if earlier.exists() and not target.exists():
+                earlier.rename(target)
+            for folder in (draft, earlier):
+                shutil.rmtree(folder, ignore_errors=True)
+    return Filed(str(target), replaced)
+
+
+def _files(search: Search, held_out: HeldOut) -> Iterator[tuple[str, bytes]]:
+    winner = search["winner"]
+    run = {
+        "runId": search["runId"],
+        "createdAt": winner["candidate"]["createdAt"],
+        "candidateCount": len(search["candidates"]),
+        "trainFixtureCount": search["trainFixtureCount"],
+        "heldOutFixtureCount": search["heldOutFixtureCount"],
+    }
+    selection = {
+        "runId": search["runId"],
+        "candidateId": winner["candidateId"],
+        "score": winner["summary"]["score"],
+        "summary": winner["summary"],
+        "heldOut": held_out["summary"],
+        "baselineHeldOut": held_out["baseline"]["summary"],
+        "comparison": held_out["comparison"],
+        "policy": winner["candidate"]["policy"],
+    }
+    yield "run.json", json_file(run)
+    yield SELECTION, json_file(selection)
+    yield POLICY, json_file(selection["policy"])
+    for result in search["candidates"]:
+        folder, candidate = f"candidates/{result['candidateId']}", result["candidate"]
+        source = f"export const candidatePolicy = {indented(adopt(candidate['policy']))};\n"
+        yield f"{folder}/candidate.json", json_file(candidate)
+        yield f"{folder}/candidate.policy.ts", f"// For reading only.\n{source}".encode()
+    for result in (*search["candidates"], held_out, held_out["baseline"]):
+        yield from _traces(result)
+
+
+def _traces(result: Result) -> Iterator[tuple[str, bytes]]:
+    folder = f"candidates/{result['candidateId']}/{result['split']}"
+    yield f"{folder}/summary.json", json_file(result["summary"])
+    for trace in result["fixtures"]:
+        yield f"{folder}/fixtures/{trace['fixtureId']}.json", json_file(trace)

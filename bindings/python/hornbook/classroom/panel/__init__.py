@@ -1,9 +1,0 @@
-"""The panel of what the AI did, for whoever holds the token (docs/try.md).
-
-It is a page of its own that frames the learner's, so a learner's page has none of its code.
-"""
-
-from hornbook.classroom.panel.page import Extras, panel_page, panel_routes
-from hornbook.classroom.panel.trace import TurnTrace
-
-__all__ = ["Extras", "TurnTrace", "panel_page", "panel_routes"]

@@ -1,5 +1,0 @@
-"""Reading a package's websites again, and writing the package with the new pages."""
-
-from hornbook.deployment.refresh.package import refresh
-
-__all__ = ["refresh"]

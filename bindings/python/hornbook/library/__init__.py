@@ -1,5 +1,0 @@
-"""What a server serves: the files named at its start, and the packages kept in its store.
-
-`live.Library` holds them, and `shelf.Shelf` is how they stand at one moment. Importing this
-package, `agents` or `contents` needs no extra.
-"""

@@ -1,1 +1,0 @@
-"""The harness loop's files (docs/loop.md). Every decision is in `hornbook_kernel.loop`."""

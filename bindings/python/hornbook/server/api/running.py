@@ -1,0 +1,130 @@
+"""`POST /v1/agents/{slug}/runs`: a turn as the API asks for it and tells it."""
+
+import asyncio
+import base64
+import mimetypes
+from dataclasses import replace
+from typing import Any
+
+from sqlalchemy import Connection
+from starlette.requests import Request
+from starlette.responses import Response
+
+from hornbook._api.results import RunResult
+from hornbook._http.bodies import read_object
+from hornbook._io.agents import ServedAgent
+from hornbook._store import evidence
+from hornbook._store.idempotency import Claim
+from hornbook.server.api.errors import envelope, error_response
+from hornbook.server.api.run_request import RunRequest, read_run_request
+from hornbook.server.packages.shelf import Shelf
+from hornbook.server.settings import Settings
+from hornbook.server.turns.exchange import Exchange
+from hornbook.server.turns.failures import as_told
+from hornbook.server.turns.kept import EndedRun, Json
+from hornbook.server.turns.playing import Turns
+from hornbook.server.turns.turn import Send, Turn
+from hornbook_kernel.errors import HornbookError
+from hornbook_kernel.events import Event, ReplyPiece, ReplyWithdrawn
+from hornbook_kernel.step_protocol.source_list import with_source_list
+from hornbook_kernel.wording import Wording
+
+
+class ApiExchange(Exchange):
+    def __init__(
+        self, request: Request, turns: Turns, shelf: Shelf, agent: ServedAgent, settings: Settings
+    ) -> None:
+        super().__init__(request, turns, agent.slug)
+        self._shelf = shelf
+        self._agent = agent
+        self._settings = settings
+
+    async def prepare(self) -> Turn:
+        settings = self._settings
+        body = await read_object(self.request, settings.max_body, "agent_input_too_large")
+        asked = read_run_request(body, settings)
+        turn = _ApiTurn(self._shelf, self._agent, asked, settings, self.send)
+        if key := self.request.headers.get("idempotency-key"):
+            same = {name: value for name, value in body.items() if name != "stream"}
+            turn.claim = Claim.of([self._agent.slug, key], same)
+        return turn
+
+    def told(self, error: Exception) -> HornbookError:
+        return as_told(error, self.request_id)
+
+    def envelope(self, error: HornbookError) -> Json:
+        return envelope(error, self.request_id, self._kept_id)
+
+    def refusal(self, error: HornbookError) -> Response:
+        return error_response(error, self.request_id, self._kept_id)
+
+    @property
+    def _kept_id(self) -> str:
+        return self.turn.run_id if self.turn and self.turn.is_kept else ""
+
+
+class _ApiTurn(Turn):
+    asked: RunRequest
+
+    def __init__(
+        self, shelf: Shelf, agent: ServedAgent, asked: RunRequest, settings: Settings, send: Send
+    ) -> None:
+        super().__init__(shelf, agent, agent.slug, asked, settings.media_dir)
+        self.leaves_evidence = settings.keeps_conversations
+        self._send = send
+
+    @property
+    def outlasts_caller(self) -> bool:
+        """A turn that the caller can find again, by its conversation or its key, goes on."""
+        return bool(self.asked.conversation_id or self.claim)
+
+    def started(self) -> Json:
+        return {"agent": self.agent.slug}
+
+    def see(self, event: Event) -> None:
+        if isinstance(event, ReplyPiece):
+            self.show_output()
+            self._send("run.delta", {"text": event.text})
+        elif isinstance(event, ReplyWithdrawn):
+            self._send("run.reset", {})
+
+    async def with_media(self, result: RunResult) -> RunResult:
+        """With no media folder, the caller gets the files as data URLs."""
+        if self.media.kept_folder or not result.attachments:
+            return result
+        inlined = await asyncio.to_thread(lambda: list(map(self._inlined, result.attachments)))
+        return replace(result, attachments=inlined)
+
+    def answer(self, run: EndedRun, result: RunResult) -> Json:
+        output = result.to_json()["output"] | {"attachments": result.attachments}
+        if result.citations and self.asked.sources != "none":
+            cited: list[Any] = result.citations
+            output["text"] = with_source_list(result.text, cited, self.asked.sources, Wording())
+            output["sources_in_text"] = True
+        answer: Json = {
+            "object": "agent.run.result",
+            "agent": self.agent.slug,
+            "conversation_id": run.conversation_id,
+            "run_id": run.id,
+            "output": output,
+            "review": result.review,
+            "usage": result.usage,
+            "cost": 0,
+            "input_assets": [],
+        }
+        return answer | {"trace": run.trace(result.steps)} if self.asked.with_trace else answer
+
+    def keep(self, db: Connection, run: EndedRun, result: RunResult) -> None:
+        if self.leaves_evidence:
+            turn = run.as_turn(result, self.show_output())
+            group = self.asked.section or self.asked.learner_group
+            items = run.evidence(self.place, run.as_run(result), turn, group)
+            evidence.add(db, items, evidence.Origin("api", run.conversation_id, run.id))
+
+    def _inlined(self, attachment: Any) -> Any:
+        address = attachment.get("url") if isinstance(attachment, dict) else None
+        if (path := self.media.files().get(str(address))) is None:
+            return attachment
+        kind = mimetypes.guess_type(path)[0] or "application/octet-stream"
+        content = base64.b64encode(path.read_bytes()).decode()
+        return attachment | {"url": f"data:{kind};base64,{content}"}

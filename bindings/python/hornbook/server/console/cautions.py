@@ -1,0 +1,52 @@
+"""What a teacher should know about a package's agents before a class meets them."""
+
+from collections.abc import Iterator, Mapping
+from typing import Final
+
+from hornbook._io.contents import objects
+from hornbook.server.packages.shelf import ServedPackage, Shelf
+from hornbook.server.settings import Settings
+from hornbook_kernel.values import Map, as_list, as_map, as_text
+
+_WRITERS: Final = {"llm", "agent"}
+_MEDIA: Final = {"speech": "reads aloud", "image": "draws"}
+
+
+def cautions(package: ServedPackage, shelf: Shelf, settings: Settings) -> list[str]:
+    """Each is a sentence that starts with an agent's name."""
+    named = settings.allow_components if package.is_from_file else ()
+    allowed = [id_or_pin.partition("@sha256:")[0] for id_or_pin in named]
+    media = {
+        role: does
+        for role, does in _MEDIA.items()
+        if shelf.endpoint.source == "saved" and role not in shelf.models
+        if not (role == "speech" and settings.silent)
+    }
+    found: list[str] = []
+    for agent in package.agents:
+        steps = objects(agent.graph, "nodes[]")
+        kinds = {as_text(step.get("type")) for step in steps}
+        if kinds & _WRITERS and "vetting" not in kinds:
+            found.append(
+                f"{agent.name} has no reviewer. Nothing checks its replies, and it raises no "
+                "safety concern, so read its conversations yourself."
+            )
+        for step in steps:
+            found += (f"{agent.name} {words}" for words in _of_step(step, media, allowed))
+    return list(dict.fromkeys(found))
+
+
+def _of_step(step: Map, media: Mapping[str, str], allowed: list[str]) -> Iterator[str]:
+    kind, config = as_text(step.get("type")), as_map(step.get("config"))
+    manifest = as_map(config.get("manifest")) if kind == "component" else {}
+    if kind in media:
+        yield (
+            f"{media[kind]}, and fails if your AI service lacks the model that its author chose. "
+            "Name one of your own under AI model."
+        )
+    if as_map(manifest.get("runs")).get("kind") == "mcp" and manifest.get("id") not in allowed:
+        yield "would start a program on the server. That is refused, so its replies may fail."
+    elif hosts := ", ".join(map(as_text, as_list(manifest.get("sends_to")))):
+        yield f"may send what learners write to {hosts}."
+    if kind == "http" or (kind == "agent" and as_map(config.get("tools")).get("fetch")):
+        yield "reads other websites, which may be sent what learners write."

@@ -1,0 +1,22 @@
+"""What the teacher's pages work with."""
+
+from dataclasses import dataclass
+
+from hornbook._store import Store
+from hornbook.server.packages.live import Library
+from hornbook.server.settings import Settings
+from hornbook.server.sign_in import SignIn
+
+
+@dataclass(frozen=True)
+class Desk:
+    library: Library
+    store: Store
+    settings: Settings
+    sign_in: SignIn
+    has_console: bool = True
+
+    @property
+    def can_save(self) -> bool:
+        """A try-out is meant to be forgotten. A class is not."""
+        return self.settings.keeps_conversations or self.settings.trying

@@ -1,0 +1,45 @@
+"""Learners' and sections' names in place of their ids, for the teacher's eyes only."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Final
+
+from sqlalchemy import Connection
+
+from hornbook._store import learners, sections
+from hornbook._store.learners import Learner
+from hornbook._store.sections import Section
+
+_ID: Final = re.compile(r"(?:lrn|sec)_[A-Za-z0-9_-]+")
+_VISITOR: Final = re.compile(r"chat:([0-9a-f]{6})[0-9a-f]{26}")
+_TAG: Final = slice(len("lrn_"), len("lrn_") + 6)
+
+
+@dataclass(frozen=True)
+class Roll:
+    learners: list[Learner]
+    """In order of name."""
+    sections: list[Section]
+    names: Mapping[str, str]
+    """By id. No two learners have the same."""
+
+    def named(self, text: str) -> str:
+        text = _VISITOR.sub(r"Visitor \1", text)
+        return _ID.sub(lambda found: self.names.get(found[0], found[0]), text)
+
+
+def read_roll(db: Connection, course: str) -> Roll:
+    known, own_sections = learners.of_course(db, course), sections.of_course(db, course)
+    counts = Counter(each.name for each in known)
+    names = {each.id: _name(each, is_shared=counts[each.name] > 1) for each in known}
+    in_order = sorted(known, key=lambda each: (not each.name, names[each.id].casefold()))
+    return Roll(in_order, own_sections, names | {each.id: each.name for each in own_sections})
+
+
+def _name(learner: Learner, is_shared: bool) -> str:
+    """Never the personal code, which would let whoever sees the page in."""
+    if not learner.name:
+        return f"Learner {learner.id[_TAG]}"
+    return f"{learner.name} ({learner.id[_TAG]})" if is_shared else learner.name

@@ -1,0 +1,111 @@
+"""`/teacher`: what happened in one activity or chat, and its records."""
+
+import asyncio
+import json
+from dataclasses import replace
+from typing import Any, Final
+
+from starlette.responses import Response
+
+from hornbook._api.misconceptions import known_misconceptions
+from hornbook._io.agents import ServedAgent
+from hornbook._pages.teacher import page_values
+from hornbook._store import attention, evidence
+from hornbook.server.console import suggestions
+from hornbook.server.console.names import Roll
+from hornbook.server.console.screens import Screen
+from hornbook.server.console.times import local_times
+from hornbook.server.console.visits import Visit, download
+from hornbook.server.learner.site import ServedCourse
+from hornbook_kernel.errors import HornbookError, bad_request
+
+_NOBODY: Final = Roll([], [], {})
+
+
+async def _show(visit: Visit) -> Response:
+    query = visit.request.query_params
+    if not query.keys() & {"chat", "activity"}:
+        return await _chooser(visit)
+    place = _agent(visit).slug if "chat" in query else visit.activity.place
+    records, runs = await visit.desk.store.read(evidence.gathered, place)
+    known = await asyncio.to_thread(known_misconceptions, records)
+    shown: dict[str, Any] = {"records": records, "runs": runs, "known_misconceptions": known}
+    if "chat" in query:
+        offered = await asyncio.to_thread(suggestions.for_reading, records, runs)
+        shown |= {"title": _agent(visit).name, "suggestions": offered}
+        return await asyncio.to_thread(_page, visit, shown, _NOBODY, None)
+    shown |= {"title": visit.activity.activity.title, "teaching": visit.activity.teaching}
+    shown["suggestions"] = await suggestions.for_activity(visit, records, runs, known)
+    return await asyncio.to_thread(_page, visit, shown, await visit.roll(), visit.course)
+
+
+async def _chooser(visit: Visit) -> Response:
+    is_one = "course" in visit.request.query_params
+    courses = [visit.course] if is_one else list(visit.site.courses.values())
+    used = await visit.desk.store.read(evidence.activities)
+    agents = [
+        agent
+        for slug, agent in visit.shelf.agents.items()
+        if not is_one and (slug in used or slug in visit.site.chat_pages)
+    ]
+    concerns = await visit.desk.store.read(attention.concerns)
+    return visit.page("chooser", courses=courses, agents=agents, concerns=concerns)
+
+
+def _page(visit: Visit, shown: dict[str, Any], roll: Roll, course: ServedCourse | None) -> Response:
+    zone = course.course.time_zone if course else "UTC"
+
+    def worded(text: str) -> str:
+        return roll.named(local_times(text, zone))
+
+    def with_names(item: dict[str, Any], *keys: str) -> dict[str, Any]:
+        return item | {key: worded(item[key]) for key in keys if item.get(key)}
+
+    offered = {each["id"]: each for each in shown["suggestions"]}
+    records = [with_names(record, "user", "learner_group") for record in shown["records"]]
+    runs = [with_names(run, "label") for run in reversed(shown["runs"])]
+    values = page_values(shown | {"records": records, "runs": runs})
+    if own := values["teaching"].get("sections"):
+        values["teaching"]["sections"] = {roll.names[id]: own[id] for id in own if id in roll.names}
+        # A package's settings for a section that the course lacks apply to nobody.
+        if not values["teaching"]["sections"]:
+            del values["teaching"]["sections"]
+    values["suggestions"] = [
+        replace(
+            card,
+            change=worded(card.change),
+            why=worded(card.why),
+            evidence=list(map(worded, card.evidence)),
+            help=card.help and replace(card.help, section=worded(card.help.section or "") or None),
+        )
+        for card in values["suggestions"]
+    ]
+    return visit.page("teacher", **values, course=course, offered=offered, is_served=True)
+
+
+async def _records(visit: Visit) -> Response:
+    query = visit.request.query_params
+    if "chat" in query:
+        about = {"chat": (place := _agent(visit).slug)}
+    elif "course" in query:
+        about = {"course": visit.course.course.code}
+        place = f"{about['course']}/"
+        if "activity" in query:
+            about["activity"] = query["activity"]
+            place = visit.activity.place
+    else:
+        raise bad_request("Name a course with `?course=`, or a chat page with `?chat=`.")
+    records, runs = await visit.desk.store.read(evidence.gathered, place)
+    body = {"object": "course.records", **about, "records": records, "runs": runs}
+    content = await asyncio.to_thread(lambda: json.dumps(body).encode())
+    return download(f"{'-'.join(about.values())}-records.json", content, "application/json")
+
+
+def _agent(visit: Visit) -> ServedAgent:
+    if agent := visit.shelf.agents.get(visit.request.query_params["chat"]):
+        return agent
+    raise HornbookError("chat_page_not_found", "There is no such chat page.", 404)
+
+
+PAGE: Final = Screen("/teacher", _show, {"accept": suggestions.accept})
+RECORDS: Final = Screen("/teacher/records.json", _records)

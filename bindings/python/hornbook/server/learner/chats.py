@@ -1,0 +1,144 @@
+"""A chat's owner, and its endpoints besides `messages`. They serve chat pages and activities."""
+
+import hashlib
+from dataclasses import dataclass
+from typing import Any, Final
+
+from sqlalchemy import Connection
+
+from hornbook._store import conversations, evidence, runs
+from hornbook._store.retention import kept_since
+from hornbook.server.learner import identity
+from hornbook.server.learner.pages.replies import reply_html
+from hornbook.server.learner.site import ServedChat
+from hornbook.server.learner.sittings import Sitting
+from hornbook.server.learner.visits import Visit
+from hornbook.server.turns.kept import Json
+from hornbook_kernel.classroom.course.signals import clean_after
+from hornbook_kernel.errors import HornbookError
+from hornbook_kernel.values import Value, as_map, as_text, is_number
+
+_TURNS_SHOWN: Final = 200
+
+
+@dataclass(frozen=True)
+class Seat:
+    """One person's place at one chat."""
+
+    chat: ServedChat
+    learner: str
+    level: str
+    scope: str
+    """What their conversations are filed under, apart from the API's and an earlier step's."""
+
+    def conversation(self, db: Connection, visit: Visit, or_latest: bool) -> str | None:
+        """The one that the visit names, if it is theirs."""
+        named = visit.body.get("conversation_id")
+        if not (conversations.ID.fullmatch(as_text(named)) or (or_latest and named is None)):
+            return None
+        since = kept_since(visit.room.settings.keep_days)
+        return conversations.latest(db, self.scope, self.learner, since, as_text(named) or None)
+
+    def amend(self, db: Connection, run_id: Value, **changes: Any) -> bool:
+        own = (self.chat.place, self.learner, as_text(run_id))
+        return bool(runs.ID.fullmatch(own[2])) and evidence.amend_turn(db, *own, changes)
+
+    def note_after(self, db: Connection, run_id: Value, sent: Value) -> None:
+        if after := clean_after(sent, self.level):
+            self.amend(db, run_id, after=after)
+
+
+def page_seat(visit: Visit) -> Seat:
+    chat = visit.chat
+    owner = hashlib.sha256(f"{chat.place}:{visit.visitor}".encode()).hexdigest()[:32]
+    level = "process" if as_map(chat.page.settings["learners"])["signals"] else "minimal"
+    return Seat(chat, f"chat:{owner}", level, f"chat:{chat.place}")
+
+
+def activity_seat(visit: Visit, learner: str, chat_from: int | None = None) -> Seat:
+    served = visit.activity
+    if served.chat is None:
+        raise HornbookError("no_assistant", "This activity is done without the AI.", 404)
+    scope = f"{served.place}@{chat_from}" if chat_from else served.place
+    return Seat(served.chat, learner, served.course.level, scope)
+
+
+def reply_shown(output: Json, review: str | None, root: str) -> Json:
+    """All that a learner gets of a run's output."""
+
+    def rooted(address: str) -> str:
+        return root + address if address.startswith("/") else address
+
+    citations = [
+        {
+            **{key: each[key] for key in ("index", "title", "page") if key in each},
+            "url": rooted(link) if _opens(link := as_text(each.get("link"))) else None,
+        }
+        for each in output.get("citations", ())
+    ]
+    media = {
+        name: [{"url": rooted(e["url"])} for e in output["attachments"] if e["type"] == kind]
+        for name, kind in (("images", "image"), ("audio", "audio"))
+    }
+    return {
+        "text": output["text"],
+        "html": reply_html(output["text"], citations),
+        "citations": citations,
+        **media,
+        **({"check": review} if review == "passed" else {}),
+    }
+
+
+def nobody(_: Connection, __: Visit) -> Json:
+    """A chat page's `learner`."""
+    return {"object": "chat.learner", "identify": None, "joined": True, "code": None, "name": None}
+
+
+def rate(db: Connection, visit: Visit) -> Json:
+    run_id, given = visit.body.get("run_id"), visit.body.get("rating")
+    rating = int(given) if is_number(given) and given in (1, -1) else None
+    if not _seat(db, visit).amend(db, run_id, rating=rating):
+        raise HornbookError("turn_not_found", "That reply is not one of yours.", 404)
+    return {"object": "chat.rating", "run_id": run_id, "rating": rating}
+
+
+def after(db: Connection, visit: Visit) -> None:
+    """A beacon's sender has gone, so it is told nothing."""
+    try:
+        seat = _seat(db, visit)
+    except HornbookError:
+        return
+    seat.note_after(db, visit.body.get("run_id"), visit.body.get("after"))
+
+
+def history(db: Connection, visit: Visit) -> tuple[str | None, list[tuple[Json, Json]]]:
+    """A conversation's id, and each of its turns with its kept run, if that is still there."""
+    if visit.is_in_course:
+        sitting = Sitting(db, visit)
+        seat = activity_seat(visit, sitting.learner.id, sitting.chat_from)
+    else:
+        seat = page_seat(visit)
+    if (id := seat.conversation(db, visit, or_latest=True)) is None:
+        return None, []
+    kept = runs.of_conversation(db, id)
+    turns = evidence.turns_of(db, id, _TURNS_SHOWN)
+    return id, [(turn, kept.get(turn["run_id"], {})) for turn in turns]
+
+
+def history_shown(visit: Visit, id: str | None, turns: list[tuple[Json, Json]]) -> Json:
+    def shown(turn: Json, run: Json) -> Json:
+        output = run.get("output") or {"text": turn["reply"], "attachments": []}
+        reply = reply_shown(output, turn.get("vetting"), visit.root)
+        return {key: turn.get(key) for key in ("run_id", "message", "rating")} | {"reply": reply}
+
+    return {"object": "chat.history", "conversation_id": id, "turns": [shown(*t) for t in turns]}
+
+
+def _seat(db: Connection, visit: Visit) -> Seat:
+    if visit.is_in_course:
+        return activity_seat(visit, identity.required(db, visit).id)
+    return page_seat(visit)
+
+
+def _opens(link: str) -> bool:
+    return link.startswith(("https://", "http://", "/package-files/"))

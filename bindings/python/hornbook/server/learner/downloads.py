@@ -1,0 +1,78 @@
+"""What is sent as a file: a reading, a cited file, and a turn's audio and pictures."""
+
+import re
+from typing import Final
+from urllib.parse import quote
+
+from sqlalchemy import Connection
+from starlette.responses import Response
+
+from hornbook._store import media
+from hornbook._store.retention import kept_since
+from hornbook.server.learner.attachments import MEDIA_TYPES
+from hornbook.server.learner.files import file_entry
+from hornbook.server.learner.refusals import NO_STORE
+from hornbook.server.learner.sittings import Sitting
+from hornbook.server.learner.visits import Visit
+from hornbook_kernel.classroom.workspace import open_panel
+from hornbook_kernel.errors import HornbookError
+from hornbook_kernel.values import as_text
+
+_INERT: Final = NO_STORE | {
+    "Content-Security-Policy": "sandbox; default-src 'none'",
+    "X-Content-Type-Options": "nosniff",
+    "X-Robots-Tag": "noindex",
+}
+_MEDIA_NAME: Final = re.compile(r"[0-9a-f]{32}\.([a-z0-9]+)")
+_RANGE: Final = re.compile(r"bytes=([0-9]{0,12})-([0-9]{0,12})")
+
+
+async def reading(visit: Visit) -> Response:
+    def file_ref(db: Connection) -> str:
+        sitting, name = Sitting(db, visit), visit.request.path_params["panel"]
+        if all((each.id, each.type) != (name, "reading") for each in sitting.workspace.panels):
+            raise _not_found()
+        return as_text(open_panel(sitting.workspace, sitting.place, name).settings["file_ref"])
+
+    files, file = visit.room.files, (visit.activity.source, await visit.room.store.run(file_ref))
+    content, count = await files.content(*file), (await files.pdf(*file)).page_count
+    headers = _INERT | ({"Page-Count": str(count)} if count else {})
+    return Response(content, 200, headers, "application/pdf")
+
+
+async def cited_file(visit: Visit) -> Response:
+    """Nothing but a PDF is shown in place, so that no file can act as one of this site's pages."""
+    address = "/package-files/" + quote(visit.request.path_params["path"], safe="/!'()*")
+    if address not in visit.site.cited_files:
+        raise _not_found()
+    source, ref = visit.site.cited_files[address]
+    content = await visit.room.files.content(source, ref)
+    kind, how = ("application/pdf", "inline")
+    if not content.startswith(b"%PDF-"):
+        kind, how = ("text/plain", "attachment")
+    name = quote(as_text(file_entry(source, ref).get("name")), safe="", errors="replace")
+    headers = _INERT | {"Content-Disposition": f"{how}; filename*=UTF-8''{name}"}
+    return Response(content, 200, headers, kind)
+
+
+async def made_media(visit: Visit) -> Response:
+    """Its address is the only secret. Safari plays audio only from a server that takes ranges."""
+    name = _MEDIA_NAME.fullmatch(visit.request.path_params["name"])
+    since = kept_since(visit.room.settings.keep_days)
+    content = await visit.room.store.run(media.read, name[0], since) if name else None
+    if name is None or content is None:
+        raise _not_found()
+    kind, size, headers = MEDIA_TYPES[name[1]], len(content), _INERT | {"Accept-Ranges": "bytes"}
+    asked = _RANGE.fullmatch(visit.request.headers.get("range", ""))
+    if not (asked and any(asked.groups())):
+        return Response(content, 200, headers, kind)
+    first = int(asked[1]) if asked[1] else max(0, size - int(asked[2]))
+    last = min(int(asked[2]), size - 1) if all(asked.groups()) else size - 1
+    if first > last:
+        return Response(None, 416, headers | {"Content-Range": f"bytes */{size}"})
+    headers |= {"Content-Range": f"bytes {first}-{last}/{size}"}
+    return Response(content[first : last + 1], 206, headers, kind)
+
+
+def _not_found() -> HornbookError:
+    return HornbookError("document_not_found", "There is no such file.", 404)

@@ -1,0 +1,146 @@
+"""What a `GET` is answered with: the pages, and what the embed script and the panel ask for."""
+
+from datetime import UTC, datetime
+from urllib.parse import urlencode
+from zoneinfo import ZoneInfo
+
+from starlette.responses import RedirectResponse, Response
+
+from hornbook._http.addresses import is_same_origin
+from hornbook._http.responses import json_response
+from hornbook._io.clock import now
+from hornbook._store import evidence, runs, sections
+from hornbook.server.learner.home import course_fields
+from hornbook.server.learner.pages import documents
+from hornbook.server.learner.refusals import NO_STORE
+from hornbook.server.learner.sittings import opening_for
+from hornbook.server.learner.trace_panel import panel_page
+from hornbook.server.learner.visits import Visit
+from hornbook.server.turns.kept import Json
+from hornbook_kernel.addresses import read_url
+from hornbook_kernel.classroom.course import Opening
+from hornbook_kernel.errors import HornbookError
+from hornbook_kernel.values import Map, as_text
+
+
+async def front(visit: Visit) -> Response:
+    """It names no course, since a course's address is all that keeps some of them private."""
+    addresses = visit.site.addresses()
+    if not visit.shelf.packages:
+        return _redirect(visit, "/console")
+    if len(addresses) == 1:
+        return _redirect(visit, addresses[0])
+    return notice(visit.root, "Welcome", "Use the link that your teacher gave you.")
+
+
+async def chat(visit: Visit) -> Response:
+    served, query = visit.chat, visit.request.query_params
+    return _panel(visit, None) or documents.chat_page(
+        documents.Site(visit.root),
+        served.place,
+        served.page.profile,
+        served.page.settings,
+        mode=query.get("mode"),
+        host_site=query.get("site"),
+    )
+
+
+async def chat_config(visit: Visit) -> Response:
+    page, origin = visit.chat.page, visit.request.headers.get("origin")
+    if origin and not (page.allows(origin) or is_same_origin(visit.request)):
+        raise HornbookError("chat_site_not_allowed", "This site may not show this chat.", 403)
+    shown = ("title", "tagline", "avatar_url", "color", "theme", "greeting")
+    config = {key: page.profile[key] for key in shown} | {"launcher": page.settings["launcher"]}
+    headers = {"Cache-Control": "max-age=60", "Vary": "Origin"}
+    if origin:
+        headers["Access-Control-Allow-Origin"] = origin
+    return json_response({"object": "agent.chat_page_config", **config}, 200, headers)
+
+
+async def course(visit: Visit) -> Response:
+    code, fields = visit.course.course.code, _course(visit)
+    return _panel(visit, None) or documents.course_page(documents.Site(visit.root), code, fields)
+
+
+async def activity(visit: Visit) -> Response:
+    served = visit.activity
+    own, workspace, code = served.activity, served.workspace, served.course.code
+    if own.role == "survey":
+        return _redirect(visit, f"/course/{code}", open=own.key)
+    if shut := await _not_open(visit):
+        return shut
+    embeds = (panel.settings["url"] for panel in workspace.panels if panel.type == "embed")
+    layout = {
+        **{name: getattr(workspace, name) for name in ("ai", "title", "layout")},
+        "has_steps": bool(workspace.steps),
+        "embed_origins": [read_url(as_text(url)).origin for url in embeds],
+    }
+    fields = {
+        **{name: getattr(own, name) for name in ("key", "title", "summary", "done_when")},
+        "profile": served.chat and served.chat.page.profile,
+        "settings": served.chat.page.settings if served.chat else {},
+        "workspace": layout if workspace.panels or workspace.ai == "off" else None,
+    }
+    return _panel(visit, served.teaching) or documents.activity_page(
+        documents.Site(visit.root), code, _course(visit), fields
+    )
+
+
+async def turn_trace(visit: Visit) -> Response:
+    id = visit.request.path_params["run"]
+    is_asked_well = visit.sees_panel and runs.ID.fullmatch(id)
+    run = await visit.room.store.run(evidence.page_run, id) if is_asked_well else None
+    if not run:
+        raise HornbookError("turn_not_found", "There is no such turn.", 404)
+    shown = ("run_id", "agent", "started_at", "teaching", "usage", "steps", "output")
+    return json_response({"object": "turn.trace", **{k: run.get(k) for k in shown}}, 200, NO_STORE)
+
+
+def notice(
+    root: str, title: str, text: str, status: int = 200, home: str | None = None
+) -> Response:
+    return documents.notice_page(documents.Site(root), title, text, status=status, home=home)
+
+
+def _course(visit: Visit) -> Json:
+    return course_fields(visit) | {"appearance": visit.course.course.appearance}
+
+
+def _panel(visit: Visit, teaching: Map | None) -> Response | None:
+    if visit.request.query_params.get("panel") != "1" or not visit.sees_panel:
+        return None
+    return panel_page(visit.request, teaching)
+
+
+def _redirect(visit: Visit, path: str, **more: str) -> Response:
+    query = urlencode(dict(visit.request.query_params) | more)
+    return RedirectResponse(visit.root + path + (query and f"?{query}"), 302, NO_STORE)
+
+
+async def _not_open(visit: Visit) -> Response | None:
+    """A notice, if the activity is open to nobody. The page finds out for one learner."""
+    served = visit.activity
+    groups = await visit.room.store.run(sections.of_course, served.course.code)
+    openings = {opening_for(served.activity, section) for section in (None, *groups)}
+    if visit.finds_all_open or any(each.state(now()) == "open" for each in openings):
+        return None
+    text = _why_not(openings, served.course.time_zone)
+    return notice(visit.root, "Not open", text, home=f"{visit.root}/course/{served.course.code}")
+
+
+def _why_not(openings: set[Opening], zone: str) -> str:
+    opening, *others = openings
+    state = None if others else opening.state(now())
+    if state == "upcoming" and opening.opens_at is not None:
+        return f"This activity opens on {_local(opening.opens_at, zone)}."
+    if state == "closed" and opening.closes_at is not None:
+        return f"This activity closed on {_local(opening.closes_at, zone)}."
+    return "This activity is not open now."
+
+
+def _local(time: int, zone: str) -> str:
+    try:
+        moment = datetime.fromtimestamp(time // 1000, ZoneInfo(zone))
+    except (LookupError, ValueError, OSError, OverflowError):
+        moment = datetime.fromtimestamp(time // 1000, UTC)
+    return f"{moment.day} {moment:%B %Y at %H:%M %Z}"

@@ -1,0 +1,121 @@
+"""A turn on a page: what the learner's browser is sent of it, and what is kept."""
+
+import asyncio
+from typing import Final
+
+from sqlalchemy import Connection
+
+from hornbook._api.results import RunResult
+from hornbook._store import allowances, evidence, learners, media
+from hornbook.server.learner.attachments import with_addresses
+from hornbook.server.learner.chats import Seat, reply_shown
+from hornbook.server.learner.pages.replies import Streamed
+from hornbook.server.learner.trace_panel import TurnTrace
+from hornbook.server.learner.visits import Visit
+from hornbook.server.turns.asked import Asked
+from hornbook.server.turns.kept import EndedRun, Json
+from hornbook.server.turns.turn import Send, Turn
+from hornbook_kernel.classroom.course.stages import stage_of
+from hornbook_kernel.errors import HornbookError
+from hornbook_kernel.events import Event, ReplyPiece, ReplyWithdrawn
+
+_MEDIA_IN_MEMORY: Final = 200
+
+
+class PageTurn(Turn):
+    outlasts_caller = True
+    # A page finds a finished turn in its history.
+    keeps_claim = False
+    is_admitted = False
+
+    def __init__(self, visit: Visit, seat: Seat, asked: Asked, noted: Json, send: Send) -> None:
+        """`noted` is what the kept turn holds besides what every turn does."""
+        super().__init__(visit.shelf, seat.chat.agent, seat.scope, asked, None)
+        self._visit = visit
+        self._seat = seat
+        self._noted = noted
+        self._send = send
+        self._streamed = Streamed()
+        self._stage: str | None = None
+        self._files: dict[str, bytes] = {}
+        self.sees_drafts = visit.sees_panel
+        self._trace = TurnTrace(lambda data: send("run.trace", data)) if self.sees_drafts else None
+
+    async def admit(self) -> None:
+        if not self._visit.finds_all_open:
+            await self._visit.room.store.run(self._count)
+        self.is_admitted = True
+        if self._trace:
+            asked = self.asked
+            self._trace.began(
+                asked.message, self.agent.graph, asked.teaching or None, asked.context
+            )
+
+    def started(self) -> Json:
+        return {"conversation_id": self.conversation_id}
+
+    def see(self, event: Event) -> None:
+        """No event goes to the browser as it is, so no step's id or tool's name can."""
+        settings = self._seat.chat.page.settings
+        if self._trace:
+            self._trace.saw(event)
+        if settings["show_progress"] and (stage := stage_of(event)) not in (None, self._stage):
+            self._stage = stage
+            self._send("run.progress", {"stage": stage, "elapsed_ms": self.elapsed_ms})
+        if settings["stream_replies"] and isinstance(event, ReplyPiece):
+            self.show_output()
+            self._send("run.delta", self._streamed.add(event.text))
+        elif settings["stream_replies"] and isinstance(event, ReplyWithdrawn):
+            self._streamed.reset()
+            self._send("run.reset", {})
+
+    def fail(self, error: HornbookError) -> None:
+        if self._trace:
+            self._trace.failed(error)
+
+    async def with_media(self, result: RunResult) -> RunResult:
+        if result.attachments:
+            result, self._files = await asyncio.to_thread(
+                with_addresses, result, self.media.files()
+            )
+        return result
+
+    def answer(self, run: EndedRun, result: RunResult) -> Json:
+        output = result.to_json()["output"]
+        shown = output | {"text": result.text, "attachments": result.attachments}
+        reply = reply_shown(shown, result.review, self._visit.root)
+        return {
+            "object": "agent.chat_reply",
+            "conversation_id": run.conversation_id,
+            "run_id": run.id,
+            "reply": reply | ({"awaiting_input": True} if output.get("awaiting_input") else {}),
+        }
+
+    def hold_learner(self, db: Connection) -> None:
+        if self._visit.is_in_course and not learners.held(db, self._seat.learner):
+            raise HornbookError("learner_not_found", "Its learner has been forgotten.", 404)
+
+    def keep(self, db: Connection, run: EndedRun, result: RunResult) -> None:
+        visit, seat, settings = self._visit, self._seat, self._visit.room.settings
+        kept = run.as_run(result, with_every_step=settings.panel or settings.trying)
+        kept["activity"] = visit.activity.activity.title if visit.is_in_course else None
+        turn = run.as_turn(result, self.show_output()) | self._noted
+        origin = evidence.Origin(
+            "try_out" if visit.is_try_out else "page", run.conversation_id, run.id
+        )
+        evidence.add(db, run.evidence(seat.chat.place, kept, turn, self.asked.section), origin)
+        for name, content in self._files.items():
+            media.add(db, name, content, seat.learner)
+        if self._files and not settings.keeps_conversations:
+            media.keep_newest(db, _MEDIA_IN_MEMORY)
+
+    def _count(self, db: Connection) -> None:
+        """Before the run, so a failure counts. A refusal undoes the transaction, so it does not."""
+        chat, limits = self._seat.chat, self._seat.chat.page.limits
+        own = limits.visitor_per_day
+        if own and not allowances.take(db, chat.place, self._seat.learner, own):
+            message = "You have used today's messages. Come back tomorrow."
+            raise HornbookError("chat_page_visitor_limit", message, 429)
+        if not allowances.take(db, chat.place, None, limits.per_day):
+            message = "This chat has had all its messages for today. Come back tomorrow."
+            raise HornbookError("chat_page_daily_limit", message, 429)

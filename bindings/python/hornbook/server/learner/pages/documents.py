@@ -1,0 +1,162 @@
+"""A learner's pages, each with the policy that says what it may load and who may frame it.
+
+A page is a shell. It holds no panel, question or learner: its script asks for those.
+"""
+
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any, Final
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from starlette.responses import Response
+
+from hornbook.server.learner.pages.assets import ASSETS
+from hornbook.server.learner.pages.colours import THEMES, accents
+from hornbook.server.learner.pages.markup import block_html, writable
+
+Fields = Mapping[str, Any]
+
+# Only this much of an origin can go in a policy: a `;` or a space would start a new rule.
+_ORIGIN: Final = re.compile(r"https?://[A-Za-z0-9._-]+(?::[0-9]+)?")
+_POLICY: Final = {
+    "default-src": "'none'",
+    "script-src": "'self'",
+    "style-src": "'self'",
+    "style-src-attr": "'unsafe-inline'",
+    "connect-src": "'self'",
+    # A reply's text holds no picture. These are for an avatar and for what a step attached.
+    "img-src": "'self' data: https:",
+    "media-src": "'self' https:",
+    "frame-ancestors": "'self'",
+    "base-uri": "'none'",
+    "form-action": "'none'",
+}
+_HEADERS: Final = {
+    "Cache-Control": "no-store",
+    "Referrer-Policy": "same-origin",
+    "X-Content-Type-Options": "nosniff",
+    "X-Robots-Tag": "noindex",
+}
+_TEMPLATES: Final = Environment(
+    loader=PackageLoader(__package__),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+_TEMPLATES.filters["markdown"] = block_html
+
+
+@dataclass(frozen=True)
+class Site:
+    root: str = ""
+    """The path that the app is mounted at, with no closing slash."""
+
+
+def chat_page(
+    site: Site,
+    slug: str,
+    profile: Fields,
+    settings: Fields,
+    *,
+    mode: str | None = None,
+    host_site: str | None = None,
+) -> Response:
+    allowed = settings.get("allowed_sites") or []
+    is_host = host_site and _ORIGIN.fullmatch(host_site) and (not allowed or host_site in allowed)
+    script = {
+        "address": f"{site.root}/chat/{slug}",
+        "mode": mode if mode in ("widget", "inline") else None,
+        "host": host_site if is_host else None,
+        "linksInPlace": bool(settings.get("links_in_place")),
+        "chat": _chat_settings(profile, settings, keeps_signals=True),
+    }
+    policy = {"frame-ancestors": _sources("'self'", allowed) if allowed else "*"}
+    look = _look(profile.get("color"), profile.get("theme"))
+    return _page(site, "chat", profile["title"], look, script, policy, profile=profile)
+
+
+def course_page(site: Site, code: str, course: Fields) -> Response:
+    script = {"address": f"{site.root}/course/{code}"}
+    return _page(site, "course", course["title"], _look_of(course), script, {}, course=course)
+
+
+def activity_page(site: Site, code: str, course: Fields, activity: Fields) -> Response:
+    home = f"{site.root}/course/{code}"
+    workspace = activity.get("workspace") or {}
+    profile = None if workspace.get("ai") == "off" else activity.get("profile")
+    is_minimal = course.get("level", "minimal") == "minimal"
+    settings = activity.get("settings") or {}
+    script = {
+        "address": f"{home}/{activity['key']}",
+        "home": home,
+        "key": activity["key"],
+        "isMinimal": is_minimal,
+        "isShared": bool(course.get("shared_devices")),
+        "ai": workspace.get("ai", "right"),
+        "layout": workspace.get("layout") or {},
+        "chat": profile and _chat_settings(profile, settings, keeps_signals=not is_minimal),
+    }
+    policy = {
+        # The browser's viewer shows a reading from a blob, as an object inside a frame.
+        "frame-src": _sources("blob:", workspace.get("embed_origins", ())),
+        "object-src": "blob:",
+    }
+    title = workspace.get("title") or activity["title"]
+    values = {"course": course, "profile": profile, "summary": activity.get("summary")}
+    return _page(site, "activity", title, _look_of(course), script, policy, **values)
+
+
+def notice_page(
+    site: Site, title: str, text: str, *, status: int = 200, home: str | None = None
+) -> Response:
+    response = _page(site, "notice", title, _look(None), None, {}, text=text, home=home)
+    response.status_code = status
+    return response
+
+
+def _chat_settings(profile: Fields, settings: Fields, keeps_signals: bool) -> Fields:
+    return {
+        "title": profile["title"],
+        "starters": profile.get("starters") or [],
+        "longest": int(settings.get("limits", {}).get("message_chars", 4000)),
+        "showsProgress": settings.get("show_progress", True),
+        "autoplays": settings.get("voice", {}).get("autoplay") == "always",
+        "sendsSignals": keeps_signals and settings.get("learners", {}).get("signals", True),
+    }
+
+
+def _look(colour: object, theme: object = None, audience: object = None) -> Fields:
+    return {
+        "accents": accents(colour),
+        "theme": theme if theme in ("light", "dark") else "auto",
+        "is_for_children": audience == "children",
+    }
+
+
+def _look_of(course: Fields) -> Fields:
+    appearance = course.get("appearance") or {}
+    colour = appearance.get("color") or THEMES.get(str(appearance.get("theme")))
+    return _look(colour, audience=course.get("audience"))
+
+
+def _sources(first: str, origins: Iterable[str]) -> str:
+    return " ".join([first, *filter(_ORIGIN.fullmatch, origins)])
+
+
+def _page(
+    site: Site,
+    name: str,
+    title: str,
+    look: Fields,
+    script: Fields | None,
+    policy: Mapping[str, str],
+    **values: object,
+) -> Response:
+    html = _TEMPLATES.get_template(f"{name}.html").render(
+        values, name=name, title=title, look=look, script=script, assets=site.root + ASSETS
+    )
+    rules = "; ".join(f"{rule} {sources}" for rule, sources in {**_POLICY, **policy}.items())
+    headers = _HEADERS | {"Content-Security-Policy": rules}
+    return Response(writable(html), 200, headers, "text/html")

@@ -1,0 +1,57 @@
+"""The HTML that goes with an endpoint's answer: of a reply, whole or growing, and of a task."""
+
+import time
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, Final
+
+from hornbook.server.learner.pages.markup import block_html, inline_html
+from hornbook_kernel.values import Map
+
+# Each rendering is of the whole reply so far, so a longer one is redrawn less often.
+_LEAST_SECONDS: Final = 0.2
+_CHARACTERS_A_SECOND: Final = 10_000
+
+_AUTHORED: Final = ("prompt", "hint", "explanation", "model_answer", "text")
+_HOLDERS: Final = ("panels", "step", "items")
+
+
+def reply_html(text: str, citations: Iterable[Mapping[str, Any]] = ()) -> str:
+    return block_html(text, {int(each["index"]): each.get("title") or "" for each in citations})
+
+
+class Streamed:
+    """The data of a turn's `run.delta` events. A page adds `text`, or replaces all with `html`."""
+
+    def __init__(self, clock: Callable[[], float] = time.monotonic) -> None:
+        self._clock = clock
+        self.reset()
+
+    def reset(self) -> None:
+        self._text = ""
+        self._due = self._clock()
+
+    def add(self, piece: str) -> Map:
+        self._text += piece
+        if (now := self._clock()) < self._due:
+            return {"text": piece}
+        self._due = now + max(_LEAST_SECONDS, len(self._text) / _CHARACTERS_A_SECOND)
+        return {"text": piece, "html": block_html(self._text)}
+
+
+def with_html(answer: Map) -> Map:
+    """A copy with `<key>_html` beside each text that a teacher wrote for a learner to read."""
+    copy: dict[str, Any] = dict(answer)
+    for key, value in answer.items():
+        if key in _AUTHORED and isinstance(value, str):
+            copy[f"{key}_html"] = block_html(value)
+        elif key == "hints" and isinstance(value, list):
+            copy["hints_html"] = [block_html(str(hint)) for hint in value]
+        elif key == "choices":
+            copy[key] = [each | {"text_html": inline_html(each["text"])} for each in copy[key]]
+        elif key in _HOLDERS and isinstance(value, list):
+            copy[key] = [with_html(each) if isinstance(each, dict) else each for each in value]
+        elif key == "items" and isinstance(value, dict):
+            copy[key] = {name: with_html(each) for name, each in copy[key].items()}
+        elif key == "step" and isinstance(value, dict):
+            copy[key] = with_html(value)
+    return copy

@@ -1,0 +1,53 @@
+"""A failure as a learner's browser is told it."""
+
+import sys
+from typing import Any, Final
+
+from starlette.responses import Response
+
+from hornbook._http.responses import json_response
+from hornbook.server.turns.failures import as_told
+from hornbook_kernel.classroom.workspace import StepNotOpen
+from hornbook_kernel.errors import HornbookError
+
+NO_STORE: Final = {"Cache-Control": "no-store"}
+
+_RETRY_AFTER: Final = {
+    "rate_limited": 60,
+    "chat_page_visitor_limit": 3600,
+    "chat_page_daily_limit": 3600,
+    "chat_busy": 5,
+    "reply_pending": 5,
+}
+
+
+class Refusal(HornbookError):  # noqa: N818
+    """One that is written for a learner, whatever its status. `about` is for the page's script."""
+
+    def __init__(self, code: str, message: str, status: int, **about: Any) -> None:
+        super().__init__(code, message, status)
+        self.about = about
+
+
+def for_learner(error: Exception, request_id: str) -> HornbookError:
+    """A fault of the server's is the operator's to read: it may name a path or a database."""
+    told = as_told(error, request_id)
+    if isinstance(told, StepNotOpen):
+        return Refusal(told.code, told.message, told.status, opens_at=told.opens_at)
+    if told.status < 500 or isinstance(told, Refusal):
+        return told
+    if told is error:
+        print(f"Request {request_id} failed. {told}", file=sys.stderr)
+    return HornbookError("server_error", "Something went wrong. Try again shortly.", told.status)
+
+
+def envelope(error: HornbookError, request_id: str) -> dict[str, Any]:
+    told = {"message": error.message, "code": error.code, "request_id": request_id}
+    about = error.about if isinstance(error, Refusal) else None
+    return {"error": told | ({"details": about} if about else {})}
+
+
+def refusal_response(error: HornbookError, request_id: str) -> Response:
+    wait = _RETRY_AFTER.get(error.code)
+    headers = NO_STORE | ({"Retry-After": str(wait)} if wait else {})
+    return json_response(envelope(error, request_id), error.status, headers)

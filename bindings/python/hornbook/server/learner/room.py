@@ -1,0 +1,27 @@
+"""What every learner's request is served with."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from hornbook._store import Store
+from hornbook.server.learner.files import PackageFiles
+from hornbook.server.learner.limits import Limits
+from hornbook.server.packages.live import Library
+from hornbook.server.settings import Settings
+from hornbook.server.sign_in import SignIn
+from hornbook.server.turns.playing import Turns
+
+
+@dataclass(frozen=True)
+class Classroom:
+    settings: Settings
+    store: Store
+    library: Library
+    turns: Turns
+    sign_in: SignIn
+    limits: Limits = field(default_factory=Limits)
+
+    @cached_property
+    def files(self) -> PackageFiles:
+        """The demo replaces `fetch`, and promises that no request goes out."""
+        return PackageFiles(not (self.settings.trying and "fetch" in self.settings.services))

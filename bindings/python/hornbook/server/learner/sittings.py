@@ -1,0 +1,114 @@
+"""A known learner at work in an open activity, for the length of one transaction."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any, Final
+
+from sqlalchemy import Connection
+
+from hornbook._io.clock import now
+from hornbook._store import evidence, sections, work
+from hornbook._store.evidence import Evidence, Origin
+from hornbook._store.learners import Learner
+from hornbook._store.sections import Section
+from hornbook.server.learner import identity
+from hornbook.server.learner.visits import Visit
+from hornbook.server.turns.kept import Json
+from hornbook_kernel.classroom.course import Activity, Opening
+from hornbook_kernel.classroom.workspace import Panel, Place, is_done, open_panel
+from hornbook_kernel.errors import HornbookError
+from hornbook_kernel.limits import MIB
+from hornbook_kernel.values import Map, json_text
+
+_MOST_RECORDED: Final = 16 * MIB
+
+
+def section_of(db: Connection, learner: Learner) -> Section | None:
+    own = sections.of_course(db, learner.course) if learner.section else []
+    return next((section for section in own if section.id == learner.section), None)
+
+
+def opening_for(activity: Activity, section: Section | None) -> Opening:
+    own = section.openings.get(activity.key) if section else None
+    return activity.opening if own is None else Opening.read(own)
+
+
+def state_for(visit: Visit, activity: Activity, section: Section | None) -> str:
+    return "open" if visit.finds_all_open else opening_for(activity, section).state(now())
+
+
+class Sitting:
+    """Making one refuses a stranger and an activity that is not open, and marks it started."""
+
+    def __init__(self, db: Connection, visit: Visit) -> None:
+        self.db = db
+        self.visit = visit
+        self.body = visit.body
+        self.served = visit.activity
+        self.workspace = self.served.workspace
+        self.learner = identity.required(db, visit)
+        state = state_for(visit, self.served.activity, section_of(db, self.learner))
+        if state == "closed":
+            raise HornbookError("activity_closed", "This activity has closed.", 403)
+        if state != "open":
+            raise HornbookError("activity_not_open", "This activity is not open yet.", 403)
+        self._progress: Json = self.read("progress") or {}
+        if not self._progress:
+            self.note(started_at=now(), step=0, step_started_at=now(), recorded=0)
+        if self.served.activity.done_when == "opened":
+            self.finish("opened")
+
+    @property
+    def place(self) -> Place:
+        return Place(self._progress["step"], self._progress["step_started_at"])
+
+    @property
+    def chat_from(self) -> int | None:
+        """When the latest step that starts the chat afresh began."""
+        return self._progress.get("chat_from")
+
+    @property
+    def progress(self) -> Json:
+        return {"progress": "done" if self._progress.get("done_at") else "started"}
+
+    @cached_property
+    def events(self) -> list[Map]:
+        return evidence.events_of(self.db, self.served.place, self.learner.id)
+
+    def panel(self, kind: str) -> Panel:
+        return open_panel(self.workspace, self.place, self.body.get("panel"), kind)
+
+    def read(self, part: str) -> Any:
+        return work.read(self.db, self.served.place, self.learner.id, part)
+
+    def write(self, part: str, content: Any) -> None:
+        work.write(self.db, self.served.place, self.learner.id, part, content)
+
+    def drafts(self) -> Json:
+        return work.drafts(self.db, self.served.place, self.learner.id)
+
+    def note(self, **changes: object) -> None:
+        self._progress |= changes
+        self.write("progress", self._progress)
+
+    def record(self, events: Sequence[Map]) -> None:
+        size = self._progress["recorded"] + len(json_text(list(events)))
+        if size > _MOST_RECORDED:
+            message = "No more can be kept for this activity. Tell your teacher."
+            raise HornbookError("record_full", message, 409)
+        learner = self.learner
+        piece = Evidence.record(self.served.place, learner.id, learner.section, events)
+        evidence.add(self.db, [piece], Origin("try_out" if learner.trying else "page"))
+        self.note(recorded=size)
+        if "events" in vars(self):
+            self.events.extend(events)
+
+    def finish(self, how: str) -> None:
+        if not self._progress.get("done_at"):
+            self.note(done_at=now(), done_by=how)
+
+    def finish_if_done(self) -> None:
+        if self.served.activity.done_when == "auto" and not self._progress.get("done_at"):
+            handed_in = [panel for panel, draft in self.drafts().items() if draft["submitted_at"]]
+            if is_done(self.workspace, handed_in, self.events):
+                self.finish("work")

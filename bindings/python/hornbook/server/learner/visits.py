@@ -1,0 +1,108 @@
+"""A request from a learner's browser, read once."""
+
+import re
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Final, Self
+
+from starlette.requests import Request
+
+from hornbook._http.addresses import is_same_origin
+from hornbook._http.bodies import read_object
+from hornbook.server.learner.room import Classroom
+from hornbook.server.learner.site import ServedActivity, ServedChat, ServedCourse, Site, site_of
+from hornbook.server.packages.shelf import Shelf
+from hornbook_kernel.errors import HornbookError
+from hornbook_kernel.values import Map, as_text
+
+_VISITOR: Final = re.compile(r"[A-Za-z0-9_-]{16,64}")
+_EVENTS_BYTES: Final = 256 * 1024
+_COUNT_AS_EMPTY: Final = ("unsupported_media_type", "invalid_json")
+
+
+@dataclass(frozen=True)
+class Visit:
+    request: Request
+    room: Classroom
+    shelf: Shelf
+    body: Map
+
+    def _check_address(self) -> None:
+        """Raises the 404 of a course, activity or chat that is not there."""
+        if "key" in self.request.path_params:
+            _ = self.activity
+        else:
+            _ = self.course if self.is_in_course else self.chat
+
+    async def with_body(self, endpoint: str) -> Self:
+        """The same, once its `POST` has been read and found within the limits."""
+        self._check_address()
+        if not is_same_origin(self.request):
+            message = "This can be asked only from the page itself."
+            raise HornbookError("chat_origin_not_allowed", message, 403)
+        most = self.room.settings.max_body
+        try:
+            most = min(most, _EVENTS_BYTES) if endpoint == "events" else most
+            body = await read_object(self.request, most, "request_too_large")
+        except HornbookError as error:
+            if error.code not in _COUNT_AS_EMPTY:
+                raise
+            body = {}
+        visit = replace(self, body=body)
+        if not _VISITOR.fullmatch(visit.visitor):
+            message = "This browser could not be recognised. Reload the page."
+            raise HornbookError("invalid_visitor", message, 400)
+        if self.is_limited:
+            self.room.limits.admit(endpoint, visit.visitor, self.address)
+        return visit
+
+    @property
+    def visitor(self) -> str:
+        return as_text(self.body.get("visitor"))
+
+    @property
+    def address(self) -> str:
+        return str(self.request.state.address)
+
+    @property
+    def root(self) -> str:
+        return str(self.request.scope.get("root_path", ""))
+
+    @property
+    def site(self) -> Site:
+        return site_of(self.shelf)
+
+    @property
+    def course(self) -> ServedCourse:
+        return self.site.course(self.request.path_params["code"])
+
+    @property
+    def activity(self) -> ServedActivity:
+        return self.site.activity(self.request.path_params["code"], self.request.path_params["key"])
+
+    @property
+    def chat(self) -> ServedChat:
+        return self.site.chat(self.request.path_params["slug"])
+
+    @property
+    def is_in_course(self) -> bool:
+        return "code" in self.request.path_params
+
+    @cached_property
+    def is_try_out(self) -> bool:
+        """Whether it is the teacher, as a learner who is not counted."""
+        asked = self.request.query_params.get("try") == "1" and not self.room.settings.trying
+        return asked and self.room.sign_in.holds(self.request)
+
+    @property
+    def finds_all_open(self) -> bool:
+        return self.room.settings.trying or self.is_try_out
+
+    @property
+    def is_limited(self) -> bool:
+        return not self.room.settings.trying
+
+    @property
+    def sees_panel(self) -> bool:
+        settings = self.room.settings
+        return (settings.panel or settings.trying) and self.room.sign_in.holds(self.request)

@@ -1,0 +1,77 @@
+"""How the agent server is set up."""
+
+import os
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Final, TypeAlias
+
+from hornbook.services import Services
+from hornbook_kernel.classroom.course import clean_code
+from hornbook_kernel.errors import bad_request
+from hornbook_kernel.values import is_whole
+
+Folder: TypeAlias = str | os.PathLike[str]
+
+_HEADER: Final = re.compile(r"[A-Za-z0-9_-]+")
+_SHORTEST_CODE: Final = 4
+_SECONDS_TO_SAVE: Final = 5
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings:
+    """The keywords of `create_app`. Each is the flag of `serve` with that name."""
+
+    token: str | None = field(default=None, repr=False)
+    """With `None`, only this machine is served. With `""`, nobody is until one is set."""
+    cors: str | None = None
+    trust_proxy: bool = False
+    max_body: int = 1024 * 1024
+    timeout: int = 300
+    max_runs: int = 30
+    data_dir: Folder | None = None
+    database_url: str | None = field(default=None, repr=False)
+    keep_days: int | None = None
+    memory_dir: Folder | None = None
+    media_dir: Folder | None = None
+    silent: bool = False
+    code_checks: bool = True
+    context_window: int | None = None
+    knowledge: Mapping[str, Folder] = field(default_factory=dict)
+    models: Mapping[str, Any] = field(default_factory=dict)
+    allow_components: Sequence[str] = ()
+    learner_header: str | None = None
+    """The header in which a proxy names the learner that it has signed in."""
+    class_code: str | None = field(default=None, repr=False)
+    panel: bool = False
+    trying: bool = False
+    """For `try`: whoever is at this machine is the teacher, and every activity is open."""
+    services: Services = field(default_factory=Services)
+    """A host's own, in place of Hornbook's."""
+
+    @property
+    def keeps_conversations(self) -> bool:
+        return self.data_dir is not None or bool(self.database_url)
+
+    @property
+    def grace_seconds(self) -> int:
+        """How long a turn may take to run and be stored, once the server is told to stop."""
+        return self.timeout + _SECONDS_TO_SAVE
+
+    def check(self) -> None:
+        for name in ("max_body", "timeout", "max_runs", "keep_days"):
+            number = getattr(self, name)
+            if not (is_whole(number) and number >= 1) and (name, number) != ("keep_days", None):
+                raise bad_request(f"`{name}` must be a whole number from 1, not {number!r}.")
+        for folder in filter(None, (self.memory_dir, self.media_dir)):
+            if Path(folder).is_file():
+                raise bad_request(f"{folder} is a file, and a folder is needed.")
+        if self.keep_days and not self.keeps_conversations:
+            message = "Keeping things for some days needs a store: a data folder or a database."
+            raise bad_request(message)
+        if self.learner_header is not None and not _HEADER.fullmatch(self.learner_header):
+            raise bad_request(f"`{self.learner_header}` is not a header's name, like X-User.")
+        if self.class_code is not None and len(clean_code(self.class_code)) < _SHORTEST_CODE:
+            message = f"The class code needs at least {_SHORTEST_CODE} of A to Z and 0 to 9."
+            raise bad_request(message)

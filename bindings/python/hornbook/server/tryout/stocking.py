@@ -1,0 +1,130 @@
+"""Getting packages ready to try: the examples, their lab and class, and a page for each agent."""
+
+from collections.abc import Callable, Mapping, Sequence
+from importlib.resources import as_file
+from pathlib import Path
+from typing import Any, Final
+
+from hornbook._api.suggestions import read_class
+from hornbook._io.agents import agent_entry, read_files
+from hornbook._io.clock import now
+from hornbook._io.contents import objects
+from hornbook._io.files import in_file
+from hornbook._io.packaged import EXAMPLES
+from hornbook._io.packages import Package
+from hornbook._scripted.lessons import read_examples
+from hornbook._store import Store, evidence
+from hornbook._store.evidence import Evidence
+from hornbook.server.learner.site import ServedActivity, site_of
+from hornbook.server.packages.drafts import Draft
+from hornbook.server.packages.live import Library
+from hornbook.server.packages.shelf import ServedPackage
+from hornbook.server.tryout.scripted import drop_web_knowledge
+from hornbook_kernel.errors import HornbookError
+from hornbook_kernel.values import Map, as_map, as_text
+
+FILES: Final = "/try/files"
+
+_LAB_ORIGIN: Final = "http://localhost:8000/"
+
+
+def choose_files(
+    paths: Sequence[str], warn: Callable[[str], None]
+) -> tuple[list[Path], dict[str, Package]]:
+    """The files to serve as they are, and the packages to add, by name. With none, the examples.
+
+    Adding gives a free slug to an agent whose own is taken, and an agent file to a bare graph.
+    """
+    if not paths:
+        return [], {name: package for name, (package, _) in read_examples().items()}
+    as_they_are: list[Path] = []
+    more: dict[str, Package] = {}
+    taken: set[str] = set()
+    for file, package, agents in read_files(paths, warn):
+        slugs = {agent.slug for agent in agents}
+        if slugs & taken or "format" not in as_map(package.document):
+            more[str(file)] = package
+        else:
+            as_they_are.append(file)
+            taken |= slugs
+    return as_they_are, more
+
+
+class Stock:
+    def __init__(self, library: Library, is_scripted: bool, warn: Callable[[str], None]) -> None:
+        self._library = library
+        self._is_scripted = is_scripted
+        self._warn = warn
+        self._examples = read_examples().values()
+        self.scenes: dict[str, Map] = {}
+        """Those of the packages that are examples, by the package's id."""
+        self.files: dict[str, bytes] = {}
+        """The pages that the examples embed, by name."""
+
+    async def fill(self, more: Mapping[str, Package], port: int) -> None:
+        """`more` is added to the files that the library was given, each under its name."""
+        for name, package in more.items():
+            try:
+                self._note_scene(await self._library.add(package, Path(name).name), package)
+            except HornbookError as error:
+                raise in_file(name, error) from None
+        for served in self._library.shelf.packages:
+            if served.is_from_file:
+                self._note_scene(served, served.package)
+            await self._ready(served, port)
+
+    @property
+    def central(self) -> ServedActivity | None:
+        """The fractions practice, which has the tour's scene and the invented class."""
+        courses = site_of(self._library.shelf).courses.values()
+        own = (each for each in courses if self.scenes.get(each.source.id, {}).get("question"))
+        return next((activity for each in own for activity in each.activities.values()), None)
+
+    async def invent_class(self, store: Store) -> None:
+        if (activity := self.central) is None:
+            return
+        with as_file(EXAMPLES / "class") as folder:
+            sample = read_class([folder], None, lambda _: None)
+        records = [_marked(each, "user") for each in sample.records]
+        items = [
+            *(Evidence("record", activity.place, r["user"], now(), r) for r in records),
+            *(
+                Evidence("run", activity.place, None, now(), _marked(r, "label"))
+                for r in sample.runs
+            ),
+        ]
+        await store.run(evidence.add, items)
+
+    def _note_scene(self, served: ServedPackage, as_written: Package) -> None:
+        for example, scene in self._examples:
+            if example.document == as_written.document:
+                self.scenes[served.id] = scene
+
+    async def _ready(self, served: ServedPackage, port: int) -> None:
+        in_use = {each.get("agent_ref") for each in objects(served.document, "course.activities[]")}
+
+        def edit(draft: Draft) -> None:
+            for agent in served.agents:
+                entry = agent_entry(draft.document, agent.ref)
+                if (page := as_map(entry.get("chat_page"))) or agent.ref not in in_use - {None}:
+                    entry["chat_page"] = {"settings": {}, **page, "status": "active"}
+            if self._is_scripted and drop_web_knowledge(draft.document):
+                self._warn(f"{served.title}: Knowledge that is on the web is not searched.")
+            if served.id in self.scenes:
+                self._serve_labs(served, draft.document, port)
+
+        await self._library.change(served.id, edit, "Made ready to try.")
+
+    def _serve_labs(self, served: ServedPackage, document: Map, port: int) -> None:
+        """Under `localhost`, a lab has another origin than the pages at 127.0.0.1 that frame it."""
+        paths = {file.get("name"): file.get("path") for file in objects(document, "files[]")}
+        for panel in objects(document, "course.activities[].workspace.panels[]"):
+            if (name := as_text(panel.get("url")).removeprefix(_LAB_ORIGIN)) in paths:
+                self.files[name] = served.package.read(as_text(paths[name]))
+                panel["url"] = f"http://localhost:{port}{FILES}/{name}"
+
+
+def _marked(document: Map, key: str) -> dict[str, Any]:
+    """The teacher's page shows this class beside what really happened in the try-out."""
+    learner, comma, rest = as_text(document[key]).partition(",")
+    return document | {key: f"{learner} (invented){comma}{rest}"}

@@ -1,0 +1,137 @@
+"""One `POST` of a turn: from its body to its answer or its stream, and its line in the log."""
+
+import asyncio
+import json
+import time
+from abc import ABC, abstractmethod
+from collections.abc import AsyncIterator
+from typing import Any, Final
+
+from starlette.requests import Request
+from starlette.responses import Response, StreamingResponse
+
+from hornbook._http.callers import caller_left, hang_up
+from hornbook._http.log import log_line
+from hornbook._http.responses import json_response
+from hornbook.server.turns.kept import Json
+from hornbook.server.turns.playing import Turns
+from hornbook.server.turns.turn import Turn
+from hornbook_kernel.errors import HornbookError
+
+_KEEP_ALIVE_SECONDS: Final = 15
+_STREAM_HEADERS: Final = {"Cache-Control": "no-cache, no-transform", "X-Accel-Buffering": "no"}
+
+
+class Exchange(ABC):
+    """The turn is a task of its own, so that it can outlast its caller when it must."""
+
+    is_logged = True
+
+    def __init__(self, request: Request, turns: Turns, slug: str) -> None:
+        self.request = request
+        self.request_id: str = request.state.request_id
+        self.turn: Turn | None = None
+        self._turns = turns
+        self._slug = slug
+        self._began = time.monotonic()
+        self._admitted: asyncio.Future[None] = asyncio.Future()
+        self._frames: asyncio.Queue[str | None] = asyncio.Queue()
+
+    @abstractmethod
+    async def prepare(self) -> Turn: ...
+
+    @abstractmethod
+    def told(self, error: Exception) -> HornbookError:
+        """As much of a failure as this caller may know."""
+
+    @abstractmethod
+    def envelope(self, error: HornbookError) -> Json: ...
+
+    @abstractmethod
+    def refusal(self, error: HornbookError) -> Response: ...
+
+    def send(self, event: str, data: Json) -> None:
+        self._frames.put_nowait(_frame(event, data))
+
+    async def respond(self) -> Response:
+        task = self._turns.begin(self._outcome())
+        task.add_done_callback(lambda _: self._frames.put_nowait(None))
+        either: list[asyncio.Future[Any]] = [task, self._admitted]
+        await asyncio.wait(either, return_when=asyncio.FIRST_COMPLETED)
+        if self._admitted.done() and self.turn and self.turn.asked.stream:
+            frames = self._stream(self.turn, task)
+            return StreamingResponse(frames, 200, _STREAM_HEADERS, "text/event-stream")
+        leaving = asyncio.create_task(hang_up(self.request))
+        try:
+            await asyncio.wait([task, leaving], return_when=asyncio.FIRST_COMPLETED)
+        finally:
+            leaving.cancel()
+            self._caller_has_gone(task)
+        outcome = await asyncio.shield(task)
+        if isinstance(outcome, HornbookError):
+            return self.refusal(outcome)
+        return json_response(outcome, headers={"Cache-Control": "no-store"})
+
+    async def _outcome(self) -> Json | HornbookError:
+        outcome: Json | HornbookError
+        try:
+            self.turn = await self.prepare()
+            outcome = await self._turns.play(self.turn, lambda: self._admitted.set_result(None))
+        except asyncio.CancelledError:
+            outcome = caller_left()
+        except Exception as error:
+            outcome = self.told(error)
+        if self.is_logged:
+            self._log(outcome)
+        return outcome
+
+    async def _stream(
+        self, turn: Turn, task: asyncio.Task[Json | HornbookError]
+    ) -> AsyncIterator[str]:
+        try:
+            yield _frame("run.started", {"object": "agent.run.started", **turn.started()})
+            while frame := await self._next_frame():
+                yield frame
+        finally:
+            self._caller_has_gone(task)
+        if isinstance(outcome := task.result(), HornbookError):
+            yield _frame("run.failed", {"status": outcome.status, **self.envelope(outcome)})
+        else:
+            yield _frame("run.completed", outcome)
+
+    async def _next_frame(self) -> str | None:
+        try:
+            async with asyncio.timeout(_KEEP_ALIVE_SECONDS):
+                return await self._frames.get()
+        except TimeoutError:
+            return ": keep-alive\n\n"
+
+    def _caller_has_gone(self, task: asyncio.Task[Any]) -> None:
+        if not (self.turn and self.turn.outlasts_caller):
+            task.cancel()
+
+    def _log(self, outcome: Json | HornbookError) -> None:
+        ended: Json
+        if isinstance(outcome, HornbookError):
+            ended = {"run_id": None, "status": outcome.status, "code": outcome.code}
+        else:
+            # An answer that is given again had no run.
+            result = self.turn.result if self.turn else None
+            ended = {
+                "run_id": outcome["run_id"],
+                "status": 200,
+                "review": result.review if result else outcome["review"],
+                "model_calls": result.model_calls if result else 0,
+                "tokens": result.usage["total"] if result else 0,
+            }
+        log_line(
+            request_id=self.request_id,
+            agent=self._slug,
+            **ended,
+            duration_ms=round(1000 * (time.monotonic() - self._began)),
+            stream=bool(self.turn and self.turn.asked.stream),
+        )
+
+
+def _frame(event: str, data: Json) -> str:
+    return f"event: {event}\ndata: {json.dumps(data, separators=(',', ':'))}\n\n"

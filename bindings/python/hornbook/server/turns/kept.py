@@ -1,0 +1,129 @@
+"""A run that has ended, as it is kept: to be read back, and as evidence."""
+
+from dataclasses import dataclass
+from typing import Any, Final
+
+from hornbook._api.results import RunError, RunResult
+from hornbook._store.evidence import Evidence
+from hornbook.server.turns.asked import Asked
+from hornbook_kernel.classroom.course.findings import findings
+from hornbook_kernel.values import export, iso_time
+
+Json = dict[str, Any]
+
+_STEP_KEYS: Final = {
+    "step_number": "stepNumber",
+    "node_id": "nodeId",
+    "node_type": "nodeType",
+    "status": "status",
+    "duration_ms": "durationMs",
+    **{key: key for key in ("model", "tokens", "cost", "error")},
+}
+_ROUND_KEYS: Final = ("attempt", "source", "verdict", "feedback", "reply")
+
+
+@dataclass(frozen=True)
+class EndedRun:
+    id: str
+    place: str
+    conversation_id: str | None
+    asked: Asked
+    learner: str | None
+    started: int
+    ended: int = 0
+    turn_index: int = 0
+
+    def completed(self, result: RunResult) -> Json:
+        attachments = [_kept_attachment(attachment) for attachment in result.attachments]
+        output = {"text": result.text, "attachments": attachments, "data": result.data}
+        return self._kept("completed", result.steps) | {
+            "output": output | ({"citations": result.citations} if result.citations else {}),
+            "review": result.review,
+            "usage": {"total": result.usage["total"]},
+        }
+
+    def failed(self, error: RunError) -> Json:
+        return self._kept("failed", error.steps) | {"error": {"code": error.code}}
+
+    def as_run(self, result: RunResult, with_every_step: bool = False) -> Json:
+        """The run as `view` and `suggest` read it."""
+        whole, reviews = result.to_json(), _reviews(result.steps)
+        # The Input step's own record also has the history and the context.
+        said = {"nodeType": "input", "output": {"message": self.asked.message}}
+        steps = result.steps if with_every_step else [said, *reviews]
+        outcomes = [review["output"]["outcome"] for review in reviews]
+        if result.review == "attention" and "attention" not in outcomes:
+            # An endpoint's filter raised it, and a teacher's page looks only at reviews.
+            flag = {"outcome": "attention", "content": result.text, "attempt_details": []}
+            steps = [*steps, {"nodeType": "vetting", "input": said["output"], "output": flag}]
+        return {
+            "run_id": self.id,
+            "label": " ".join(filter(None, (self.learner, iso_time(self.started)))),
+            **{key: whole[key] for key in ("agent", "activity", "teaching", "usage")},
+            "started_at": iso_time(self.started),
+            "output": {"text": result.text},
+            "steps": steps,
+        }
+
+    def as_turn(self, result: RunResult, first_output_ms: int) -> Json:
+        """The turn as a learner's record holds it."""
+        return {
+            "run_id": self.id,
+            "started_at": iso_time(self.started),
+            "conversation_id": self.conversation_id,
+            "turn_index": self.turn_index,
+            "message": self.asked.message,
+            "reply": result.text,
+            "first_output_ms": first_output_ms,
+            **({} if result.review == "not_checked" else {"vetting": result.review}),
+            **export(findings(result.data)),
+        }
+
+    def evidence(self, place: str, run: Json, turn: Json, group: str | None) -> list[Evidence]:
+        """A record needs a learner."""
+        kept = [Evidence("run", place, self.learner, self.ended, run)]
+        if self.learner:
+            kept.append(Evidence.record(place, self.learner, group, turns=[turn]))
+        return kept
+
+    def _kept(self, status: str, steps: list[Json]) -> Json:
+        return {
+            "object": "agent.run",
+            "id": self.id,
+            "agent": self.place,
+            "conversation_id": self.conversation_id,
+            **({"user": self.asked.user} if self.asked.user else {}),
+            "status": status,
+            **self._times(),
+            "cost": 0,
+            "trace": self.trace(steps),
+        }
+
+    def _times(self) -> Json:
+        times = {"started_at": iso_time(self.started), "completed_at": iso_time(self.ended)}
+        return times | {"duration_ms": self.ended - self.started}
+
+    def trace(self, steps: list[Json]) -> Json:
+        return self._times() | {
+            "steps": [{ours: step[key] for ours, key in _STEP_KEYS.items()} for step in steps],
+            "vetting": [_review(step) for step in _reviews(steps)],
+        }
+
+
+def _reviews(steps: list[Json]) -> list[Json]:
+    return [step for step in steps if step["nodeType"] == "vetting" and step["output"]]
+
+
+def _review(step: Json) -> Json:
+    output = step["output"]
+    return {
+        "step_number": step["stepNumber"],
+        "node_id": step["nodeId"],
+        **{key: output[key] for key in ("outcome", "stop_reason", "attempts")},
+        "rounds": [{key: each[key] for key in _ROUND_KEYS} for each in output["attempt_details"]],
+    }
+
+
+def _kept_attachment(attachment: Any) -> Any:
+    is_inline = isinstance(attachment, dict) and str(attachment.get("url")).startswith("data:")
+    return attachment | {"url": None, "not_kept": True} if is_inline else attachment

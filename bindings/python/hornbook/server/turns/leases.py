@@ -1,0 +1,38 @@
+"""Holding a ticket or a key in the store for as long as a turn runs."""
+
+import asyncio
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager, suppress
+from typing import TypeVar
+
+from sqlalchemy import Connection
+
+from hornbook._store import Store
+from hornbook._store.conversations import LEASE_MS
+from hornbook_kernel.errors import HornbookError
+
+_Lease = TypeVar("_Lease")
+
+
+@asynccontextmanager
+async def holding(
+    store: Store,
+    lease: _Lease,
+    renew: Callable[[Connection, _Lease], None],
+    give_back: Callable[[Connection, _Lease], None],
+) -> AsyncIterator[None]:
+    """If the store cannot be reached, the lease just expires."""
+
+    async def keep_renewing() -> None:
+        while True:
+            await asyncio.sleep(LEASE_MS / 4000)
+            with suppress(HornbookError):
+                await store.run(renew, lease)
+
+    renewing = asyncio.create_task(keep_renewing())
+    try:
+        yield
+    finally:
+        renewing.cancel()
+        with suppress(HornbookError):
+            await store.run(give_back, lease)

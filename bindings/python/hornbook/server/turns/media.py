@@ -1,0 +1,46 @@
+"""Where one run's audio and pictures go."""
+
+import shutil
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from hornbook.server.packages.shelf import Shelf
+from hornbook.server.settings import Folder
+from hornbook.services import OpenAIImages, OpenAISpeech, Services
+
+
+class RunMedia:
+    """A folder for each run, made when first needed, so that forgetting a run can remove it.
+
+    Without a media folder the files are temporary.
+    """
+
+    def __init__(self, media_dir: Folder | None, run_id: str, shelf: Shelf) -> None:
+        self._endpoint = shelf.endpoint
+        self._lasting = media_dir is not None
+        self._folder = Path(media_dir or tempfile.gettempdir(), run_id).absolute()
+
+    @property
+    def kept_folder(self) -> str | None:
+        return str(self._folder) if self._lasting else None
+
+    def services(self) -> Services:
+        return {"speech": self._in_folder(OpenAISpeech), "image": self._in_folder(OpenAIImages)}
+
+    def files(self) -> dict[str, Path]:
+        """What this run made, by address. No other file is read, whatever a reply attaches."""
+        return {str(path): path for path in self._folder.glob("*")}
+
+    def discard(self, even_if_lasting: bool) -> None:
+        if even_if_lasting or not self._lasting:
+            shutil.rmtree(self._folder, ignore_errors=True)
+
+    def _in_folder(self, service: type[OpenAISpeech | OpenAIImages]) -> Callable[[Any], Any]:
+        async def serve(request: Any) -> Any:
+            self._folder.mkdir(0o700, parents=True, exist_ok=True)
+            endpoint = (self._endpoint.base_url, self._endpoint.api_key)
+            return await service(*endpoint, media_dir=self._folder)(request)
+
+        return serve

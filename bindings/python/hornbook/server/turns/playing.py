@@ -1,0 +1,187 @@
+"""One turn on a server: admitted, run in its conversation's order, and stored before it is told."""
+
+import asyncio
+import sys
+import time
+from collections.abc import Callable, Coroutine
+from contextlib import AsyncExitStack, suppress
+from dataclasses import replace
+from typing import Any, Final, TypeVar
+
+from sqlalchemy import Connection
+
+from hornbook._api.results import RunError, RunResult
+from hornbook._api.runs import RunOptions, run_agent_async, stream_agent_async
+from hornbook._io.clock import now
+from hornbook._store import Store, conversations, idempotency, runs
+from hornbook._store.conversations import Kept, Ticket
+from hornbook._store.retention import kept_since
+from hornbook.server.settings import Settings
+from hornbook.server.turns import windows
+from hornbook.server.turns.kept import EndedRun, Json
+from hornbook.server.turns.leases import holding
+from hornbook.server.turns.turn import Turn
+from hornbook_kernel.errors import HornbookError
+from hornbook_kernel.step_protocol.conversation import Conversation
+from hornbook_kernel.values import as_map, export, is_number
+
+_T = TypeVar("_T")
+
+_RUNS_IN_MEMORY: Final = 500
+_POLL_SECONDS: Final = 0.05
+
+
+class Turns:
+    def __init__(self, settings: Settings, store: Store) -> None:
+        self._settings = settings
+        self._store = store
+        self._slots = asyncio.Semaphore(settings.max_runs)
+        self._under_way: set[asyncio.Task[Any]] = set()
+        self._latest_began = 0.0
+
+    def begin(self, work: Coroutine[Any, Any, _T]) -> asyncio.Task[_T]:
+        task = asyncio.create_task(work)
+        self._under_way.add(task)
+        self._latest_began = time.monotonic()
+        task.add_done_callback(self._under_way.discard)
+        return task
+
+    async def finish(self) -> None:
+        """Give the turns under way what is left of their time, and then stop them."""
+        if self._under_way:
+            left = self._latest_began + self._settings.grace_seconds - time.monotonic()
+            _, late = await asyncio.wait(self._under_way, timeout=max(0, left))
+            for task in late:
+                task.cancel()
+            await asyncio.gather(*late, return_exceptions=True)
+
+    async def play(self, turn: Turn, on_admitted: Callable[[], None]) -> Json:
+        """The answer's body. `on_admitted` is called once nothing is left to refuse at the door."""
+        store, asked = self._store, turn.asked
+        async with AsyncExitStack() as held:
+            if self._slots.locked():
+                message = "The server is full. Try again shortly."
+                raise HornbookError("rate_limit_exceeded", message, 429)
+            slot = await held.enter_async_context(AsyncExitStack())
+            await slot.enter_async_context(self._slots)
+            if turn.claim:
+                if earlier := await store.run(idempotency.claim, turn.claim):
+                    on_admitted()
+                    return earlier | {"replayed": True}
+                lease = holding(store, turn.claim, idempotency.renew, idempotency.give_back)
+                await held.enter_async_context(lease)
+            ticket = None
+            if asked.conversation_id:
+                place = (asked.conversation_id, turn.place, asked.user)
+                since = kept_since(self._settings.keep_days)
+                ticket = await store.run(conversations.take_ticket, *place, since)
+                lease = holding(store, ticket, conversations.renew, conversations.give_back)
+                await held.enter_async_context(lease)
+            await turn.admit()
+            on_admitted()
+            before = await self._in_order(ticket, turn, slot) if ticket else _new(turn)
+            return await self._run(turn, before)
+
+    async def _in_order(self, ticket: Ticket, turn: Turn, slot: AsyncExitStack) -> Kept:
+        if (kept := await self._store.run(conversations.read_if_first, ticket)) is None:
+            # One conversation's line must not fill the server.
+            await slot.aclose()
+            while (kept := await self._store.run(conversations.read_if_first, ticket)) is None:
+                await asyncio.sleep(_POLL_SECONDS)
+            await slot.enter_async_context(self._slots)
+        # A turn ahead in the line may have made the conversation someone's.
+        if kept.learner and turn.asked.user not in (None, kept.learner):
+            raise conversations.not_found()
+        return replace(kept, learner=kept.learner or turn.asked.user)
+
+    async def _run(self, turn: Turn, before: Kept) -> Json:
+        asked, started = turn.asked, now()
+        # Without a store, a user's label need not be fit to be a key.
+        learner = before.learner if turn.leaves_evidence else None
+        run = EndedRun(turn.run_id, turn.place, asked.conversation_id, asked, learner, started)
+        result = None
+        try:
+            result = await turn.with_media(await self._reply(turn, before))
+        except RunError as error:
+            with suppress(HornbookError):
+                failed = replace(run, ended=now()).failed(error)
+                await self._store.run(self._add_failure, turn, failed, learner)
+                turn.is_kept = True
+            raise
+        finally:
+            turn.media.discard(even_if_lasting=result is None)
+        turn.result = result
+        run = replace(
+            run,
+            conversation_id=before.id if asked.keeps_conversation else None,
+            turn_index=_turns_in(before) + 1,
+            ended=now(),
+        )
+        answer = turn.answer(run, result) | {"kept": True}
+
+        def save(db: Connection) -> None:
+            turn.hold_learner(db)
+            if asked.keeps_conversation:
+                content = windows.to_keep(before.content, result.conversation)
+                conversations.save_turn(db, replace(before, content=content))
+            turn.keep(db, run, result)
+            self._add_run(db, run.completed(result), learner, turn.media.kept_folder)
+            if turn.claim and turn.keeps_claim:
+                idempotency.settle(db, turn.claim, answer, learner)
+
+        try:
+            await self._store.run(save)
+        except HornbookError as error:
+            print(f"The run {run.id} was not kept. {error}", file=sys.stderr)
+            return answer | {"kept": False, "conversation_id": asked.conversation_id}
+        turn.is_kept = True
+        return answer
+
+    async def _reply(self, turn: Turn, before: Kept) -> RunResult:
+        settings, asked, graph = self._settings, turn.asked, turn.agent.graph
+        own_limit = as_map(as_map(graph).get("run_limits")).get("timeout_seconds")
+        options: RunOptions = {
+            "agent": turn.agent.ref,
+            "conversation": windows.to_read(before.content, graph)
+            if before.turns
+            else before.content,
+            "context": asked.context,
+            "teaching": asked.teaching,
+            "section": asked.section,
+            "learner": before.learner,
+            "models": turn.shelf.models,
+            "silent": settings.silent,
+            "code_checks": settings.code_checks,
+            "context_window": settings.context_window,
+            "timeout_seconds": min(
+                settings.timeout, int(own_limit) if is_number(own_limit) else settings.timeout
+            ),
+            "services": turn.media.services() | turn.shelf.services(turn.agent),
+        }
+        document = turn.agent.package.document
+        if not asked.stream:
+            return await run_agent_async(document, asked.message, **options)
+        events = stream_agent_async(document, asked.message, drafts=turn.sees_drafts, **options)
+        async with events as stream:
+            async for event in stream:
+                turn.see(event)
+        return stream.result
+
+    def _add_failure(self, db: Connection, turn: Turn, run: Json, learner: str | None) -> None:
+        turn.hold_learner(db)
+        self._add_run(db, run, learner, None)
+
+    def _add_run(self, db: Connection, run: Json, learner: str | None, media: str | None) -> None:
+        runs.add(db, run, learner, media)
+        if not self._settings.keeps_conversations:
+            runs.keep_newest(db, _RUNS_IN_MEMORY)
+
+
+def _new(turn: Turn) -> Kept:
+    content = export(Conversation(turn.asked.history).to_json())
+    return Kept(turn.conversation_id, turn.place, turn.asked.user, 0, content)
+
+
+def _turns_in(kept: Kept) -> int:
+    """Its history may have begun with a caller's own, and may have lost its oldest."""
+    return max(kept.turns, sum(said["role"] == "user" for said in kept.content["history"]))

@@ -1,0 +1,86 @@
+"""A turn, and the parts of playing one that depend on who asked for it."""
+
+import time
+import uuid
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+
+from sqlalchemy import Connection
+
+from hornbook._api.results import RunResult
+from hornbook._io.agents import ServedAgent
+from hornbook._store.idempotency import Claim
+from hornbook.server.packages.shelf import Shelf
+from hornbook.server.settings import Folder
+from hornbook.server.turns.asked import Asked
+from hornbook.server.turns.kept import EndedRun, Json
+from hornbook.server.turns.media import RunMedia
+from hornbook_kernel.events import Event
+
+Send = Callable[[str, Json], None]
+"""Puts an event, with its data, on the caller's stream."""
+
+
+class Turn(ABC):
+    claim: Claim | None = None
+    keeps_claim = True
+    """Whether the claim outlasts the turn, to give its answer again."""
+    leaves_evidence = True
+    sees_drafts = False
+    """Whether `see` is also given the events that are not safe for a learner."""
+    is_kept = False
+    """Whether the run can be read back, completed or failed."""
+    result: RunResult | None = None
+
+    def __init__(
+        self, shelf: Shelf, agent: ServedAgent, place: str, asked: Asked, media_dir: Folder | None
+    ) -> None:
+        self.shelf = shelf
+        self.agent = agent
+        self.place = place
+        """What its conversation, run and evidence are filed under."""
+        self.asked = asked
+        self.run_id = f"agtr_{uuid.uuid4().hex}"
+        self.conversation_id = asked.conversation_id or f"agtc_{uuid.uuid4().hex}"
+        self.media = RunMedia(media_dir, self.run_id, shelf)
+        self._began = time.monotonic()
+        self._first_output_ms: int | None = None
+
+    @property
+    def elapsed_ms(self) -> int:
+        return round(1000 * (time.monotonic() - self._began))
+
+    def show_output(self) -> int:
+        """Note that the caller now sees some of the reply. Gives how long the first of it took."""
+        if self._first_output_ms is None:
+            self._first_output_ms = self.elapsed_ms
+        return self._first_output_ms
+
+    @property
+    @abstractmethod
+    def outlasts_caller(self) -> bool:
+        """Whether it goes on when the caller hangs up."""
+
+    async def admit(self) -> None:  # noqa: B027
+        """The last chance to refuse it, once the server has room for it."""
+
+    @abstractmethod
+    def started(self) -> Json:
+        """The data of a stream's first event."""
+
+    @abstractmethod
+    def see(self, event: Event) -> None: ...
+
+    @abstractmethod
+    async def with_media(self, result: RunResult) -> RunResult:
+        """The result, with addresses that the caller can use. Temporary files go after this."""
+
+    @abstractmethod
+    def answer(self, run: EndedRun, result: RunResult) -> Json: ...
+
+    def hold_learner(self, db: Connection) -> None:  # noqa: B027
+        """Called before anything is stored. Raises if its learner was forgotten meanwhile."""
+
+    @abstractmethod
+    def keep(self, db: Connection, run: EndedRun, result: RunResult) -> None:
+        """Store what it leaves besides its conversation and run, in their transaction."""

@@ -1,0 +1,1 @@
+"""What a server of learners' pages decides. No module of the engine imports this package."""

@@ -1,0 +1,102 @@
+"""The fuzzer finds wrong ports, shrinks what it finds, and lets the kernel be."""
+
+import json
+import shlex
+import sys
+from dataclasses import replace
+from functools import cache
+
+import pytest
+
+import hornbook_kernel
+from hornbook._cli import main
+from hornbook._conformance import program
+from hornbook._conformance.cases import read_folder
+from hornbook._conformance.fuzzing.hunt import hunt
+from hornbook._conformance.fuzzing.meaning import MEANING
+from hornbook._conformance.runner import run_cases
+from hornbook_kernel.errors import HornbookError
+from tests.ports.wrong import MISTAKES, command
+
+
+@cache
+def cases(suite=None):
+    return [case for case in read_folder(None)[0] if suite in (None, case.suite)]
+
+
+def test_the_kernel_agrees_with_itself_in_every_suite():
+    found = hunt(cases(), hornbook_kernel.call, 400, 1, lambda: None)
+
+    assert (found.findings, dict(found.compared)) == ({}, dict.fromkeys(MEANING, 50))
+
+
+@pytest.mark.parametrize("name", MISTAKES)
+def test_a_wrong_port_is_caught_with_cases_that_the_kernel_passes(name):
+    port = MISTAKES[name]
+
+    findings = hunt(cases(port.suite), port, 1500, 1, lambda: None, most_findings=2).findings
+    found = [each.case for each in findings.values()]
+
+    assert {result.outcome for result in run_cases(found, port).cases} == {"failed"}
+    assert run_cases(found, hornbook_kernel.call).passed
+
+
+def test_a_disagreement_is_shrunk_to_its_cause():
+    def rounds_nothing(line):
+        return hornbook_kernel.call(line.replace("round(", "number("))
+
+    found = hunt(cases("expressions"), rounds_nothing, 1500, 1, lambda: None).findings.values()
+
+    assert min(len(json.dumps(each.case.input)) for each in found) <= len(
+        '{"expression": "round(2.5)"}'
+    )
+
+
+def test_the_command_prints_cases_that_are_ready_and_the_same_for_a_seed(capsys, tmp_path):
+    port = ["--impl", command("searches-for-pass")]
+    line = ["conformance", *port, "--level", "verdicts", "--fuzz", "6", "--seed", "3"]
+
+    assert main(line) == 1
+    printed = capsys.readouterr().out
+    assert (main(line), capsys.readouterr().out) == (1, printed)
+    found = [json.loads(line) for line in printed.splitlines() if line.startswith("{")]
+    (tmp_path / "found.json").write_text(
+        json.dumps({"suite": "vetting", "version": 1, "cases": found})
+    )
+    assert [main(["conformance", "--dir", str(tmp_path), *who]) for who in ([], port)] == [0, 1]
+
+
+def crashing_on(word):
+    """A port that exits on any request that has the word."""
+    source = (
+        "import sys, hornbook_kernel\n"
+        f"for line in sys.stdin: print(sys.exit(3) if {word!r} in line"
+        " else hornbook_kernel.call(line), flush=True)"
+    )
+    return shlex.join([sys.executable, "-c", source])
+
+
+def test_a_port_that_is_given_up_on_is_blamed_only_for_what_it_was_asked(monkeypatch):
+    monkeypatch.setattr(program, "_MOST_BREAKDOWNS", 4)
+
+    with program.Program(crashing_on("round")) as port:
+        found = hunt(cases("expressions"), port, 1500, 1, lambda: None)
+
+    assert found.abandoned == {"expressions"}
+    assert {each.problems for each in found.findings.values()} == {
+        ("The program exited with status 3.",)
+    }
+    assert all("round" in json.dumps(each.case.input) for each in found.findings.values())
+
+
+def test_cases_from_which_nothing_grows_are_refused():
+    barren = replace(cases("graph")[0], suite="vetting", input={})
+
+    with pytest.raises(HornbookError, match="No input can be grown"):
+        hunt([barren], hornbook_kernel.call, 1, 1, lambda: None)
+
+
+@pytest.mark.parametrize("flags", ["--require verdicts", "--html page.html", "--impl another"])
+def test_a_flag_that_fuzzing_would_ignore_is_refused(capsys, flags):
+    assert main(["conformance", "--impl", "port", "--fuzz", "1", *flags.split()]) == 1
+    assert "It takes one --impl" in capsys.readouterr().err
