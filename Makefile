@@ -18,8 +18,9 @@ bench: .venv/installed-for-bench
 	for name in kernel commands misconceptions loop gateway server; do \
 	  .venv/bin/python -m tools.bench_$$name; echo; done
 
-c: .venv/installed-for-test
-	.venv/bin/python bindings/c/build.py build/c
+# The library embeds a Python that has the kernel alone.
+c: build/kernel/installed
+	build/kernel/bin/python bindings/c/build.py build/c
 
 # PYODIDE_PYTHON names a Python of Pyodide's version that has pyodide-build, to precompile with.
 wasm: .venv/installed-for-demo bindings/wasm/node_modules
@@ -42,8 +43,12 @@ wasm: .venv/installed-for-demo bindings/wasm/node_modules
 	.venv/bin/pip install --quiet --disable-pip-version-check --editable '.[bench]'
 	@touch $@ .venv/installed-for-demo
 
-.venv/bin/pip:
+build/kernel/installed: kernel/pyproject.toml | build/kernel/bin/pip
+	build/kernel/bin/pip install --quiet --disable-pip-version-check --editable './kernel[fast,c]'
+	@touch $@
+
+.venv/bin/pip build/kernel/bin/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' || { \
 	  echo "Hornbook needs Python 3.11 or later, which '$(PYTHON)' is not." \
 	    "Name one: make $(MAKECMDGOALS) PYTHON=python3.11" >&2; exit 1; }
-	$(PYTHON) -m venv .venv
+	$(PYTHON) -m venv $(@:/bin/pip=)

@@ -26,7 +26,7 @@ def test_every_line_gets_one_answer_however_it_is_written(hornbook, monkeypatch)
 
 
 def test_an_overlong_line_is_refused_without_being_held(hornbook, monkeypatch):
-    for module in ("hornbook._cli.kernel", "hornbook_kernel.values.json"):
+    for module in ("hornbook_kernel.operations.lines", "hornbook_kernel.values.json"):
         monkeypatch.setattr(f"{module}.DOCUMENT_BYTES", 100)
     request = b'{"op": "describe"}'
     stream = io.BytesIO(b"\r\n".join(request.ljust(n) for n in (100, 101, 32 * MIB, 0)))

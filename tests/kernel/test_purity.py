@@ -10,15 +10,16 @@ PURE = {
     *("enum", "fractions", "functools", "hashlib", "heapq", "importlib", "ipaddress", "itertools"),
     *("json", "math", "operator", "re", "string", "types", "typing", "unicodedata"),
     *("array", "urllib.parse", "hornbook_kernel"),
-    *("jsonschema", "jsonschema_rs", "referencing"),
+    *("jsonschema", "jsonschema_rs", "referencing", "rfc3339_validator"),
 }
 IMPURE_CALLS = {"open", "print", "input", "now", "utcnow", "today"}
 
 
 def kernel_nodes():
     for path in Path(hornbook_kernel.__file__).parent.rglob("*.py"):
-        for node in ast.walk(ast.parse(path.read_bytes())):
-            yield path.name, node
+        if path.name != "__main__.py":  # It carries the lines, and no module imports it.
+            for node in ast.walk(ast.parse(path.read_bytes())):
+                yield path.name, node
 
 
 def test_the_kernel_imports_only_pure_modules():

@@ -1,8 +1,9 @@
 """Time as a value: whole milliseconds since 1970 began, UTC. The host supplies it."""
 
-import re
 from datetime import UTC, datetime, timedelta
 from typing import Final
+
+from rfc3339_validator import validate_rfc3339
 
 from hornbook_kernel.values.kinds import Value
 
@@ -13,11 +14,6 @@ _EARLIEST_TIME: Final = -62_135_596_800_000
 _EPOCH: Final = datetime(1970, 1, 1, tzinfo=UTC)
 _ZONELESS_EPOCH: Final = _EPOCH.replace(tzinfo=None)
 _MILLISECOND: Final = timedelta(milliseconds=1)
-
-# `fromisoformat` takes more than RFC 3339 does, and more with each version of Python.
-_RFC_3339: Final = re.compile(
-    r"\d{4}-\d\d-\d\d[Tt](?:[01]\d|2[0-3]):\d\d:\d\d(?:\.\d++)?(?:[Zz]|[+-]\d\d:[0-5]\d)", re.ASCII
-)
 
 
 def iso_time(milliseconds: int) -> str:
@@ -30,10 +26,11 @@ def parse_time(value: Value) -> int | None:
 
     None for anything else: no offset, 30 February, a leap second, a UTC year outside 1 to 9999.
     """
-    if not isinstance(value, str) or not _RFC_3339.fullmatch(value):
+    # `fromisoformat` alone takes more than RFC 3339 does, and more with each version of Python.
+    if not isinstance(value, str) or not validate_rfc3339(text := value.upper()):
         return None
     try:
-        time = (datetime.fromisoformat(value.upper()) - _EPOCH) // _MILLISECOND
+        time = (datetime.fromisoformat(text) - _EPOCH) // _MILLISECOND
     except ValueError:
         return None
     return time if _EARLIEST_TIME <= time <= LATEST_TIME else None

@@ -20,7 +20,10 @@ from hornbook_kernel.values import as_map, as_text
 _PYODIDE: Final = ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "pyodide-lock.json")
 _STDLIB: Final = "python_stdlib.zip"
 _KERNEL: Final = "kernel.zip"
-_LIBRARIES: Final = ("jsonschema", "jsonschema-specifications", "referencing", "attrs")
+_LIBRARIES: Final = (
+    *("jsonschema", "jsonschema-specifications", "referencing", "attrs"),
+    *("rfc3339-validator", "six"),
+)
 _NOT_FOR_USE: Final = {"__pycache__", "tests", "benchmarks", ".."}
 # The larger parts of the standard library that neither Pyodide nor the kernel imports.
 _UNUSED_STDLIB: Final = (
