@@ -20,7 +20,7 @@ from tests.resources.makers import written, zipped
 
 # These need a build or another program, or take seconds. Here only their flags are checked.
 RUN_ELSEWHERE = {
-    r"conformance$": "test_conformance.py",
+    r"conformance$": "conformance/test_suites.py",
     r"--impl '\./": "cli/test_conformance.py",
     r"--impl 'node bindings/wasm": "wasm/test_node.py",
     r"--impl build/c": "c/test_library.py",
