@@ -3,6 +3,7 @@
 import re
 from base64 import b64encode
 from contextlib import suppress
+from functools import cached_property
 from typing import Final
 from urllib.parse import SplitResult, quote, unquote, unquote_plus, urlsplit
 
@@ -40,6 +41,17 @@ class Address:
                 f"The base URL {self.shown()} names one endpoint. "
                 f"Set OPENAI_BASE_URL to {self.shown().removesuffix(_CHAT_PATH)} instead."
             )
+
+    @cached_property
+    def proxy(self) -> str | None:
+        """The proxy that the environment names for this address."""
+        from urllib.request import getproxies, proxy_bypass  # It is slow to import.
+
+        base, proxies = urlsplit(self._root), getproxies()
+        proxy = proxies.get(base.scheme) or proxies.get("all")
+        if not proxy or proxy_bypass(base.netloc) or proxy_bypass(base.hostname or ""):
+            return None
+        return proxy if "://" in proxy else f"http://{proxy}"
 
     def url(self, path: str) -> str:
         return f"{self._root}{path}?{self._query}" if self._query else self._root + path

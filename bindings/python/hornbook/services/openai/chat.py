@@ -1,15 +1,17 @@
 """The chat service: `POST <base>/chat/completions`."""
 
 from collections.abc import AsyncIterator
-from typing import Any
+from typing import Any, Final
 
 from hornbook.services.openai.adaptation import LASTING, chat_body, next_change
 from hornbook.services.openai.chunks import Chunks
-from hornbook.services.openai.endpoint import Endpoint, Refusal, json_body
+from hornbook.services.openai.endpoint import Endpoint, Refusal, json_body, post
 from hornbook.services.openai.errors import Call
 from hornbook_kernel.chat.failures import error_in, first_choice, is_blocked
 from hornbook_kernel.requests import ChatRequest
 from hornbook_kernel.values import Value, as_map
+
+_MOST_MODELS: Final = 256
 
 
 class OpenAIChat:
@@ -17,14 +19,15 @@ class OpenAIChat:
 
     `base_url` and `api_key` default to `OPENAI_BASE_URL` and `OPENAI_API_KEY`; an empty
     `api_key` sends none. A busy endpoint is asked again up to `retries` times. One instance
-    may serve any number of event loops, and needs no closing.
+    may serve any number of event loops and threads, and needs no closing. Connections are kept
+    between calls, and all instances share them.
     """
 
     def __init__(
         self, base_url: str | None = None, api_key: str | None = None, *, retries: int = 2
     ) -> None:
         self._endpoint = Endpoint(base_url, api_key, retries)
-        self._changes_by_model: dict[str, frozenset[str]] = {}
+        self._client = ChatClient()
 
     async def __call__(self, request: ChatRequest) -> dict[str, Any] | AsyncIterator[Any]:
         """The completion object or, if a stream was asked for and came, its chunk objects.
@@ -33,10 +36,22 @@ class OpenAIChat:
         the answer. Other failures raise `provider_error` or `provider_timeout`.
         """
         call = self._endpoint.begin("/chat/completions", request.model, request.timeout_ms)
+        return await self._client.complete(call, request)
+
+
+class ChatClient:
+    """Asks one endpoint for completions, and remembers which changes each model needed."""
+
+    def __init__(self) -> None:
+        self._changes_by_model: dict[str, frozenset[str]] = {}
+
+    async def complete(
+        self, call: Call, request: ChatRequest
+    ) -> dict[str, Any] | AsyncIterator[Any]:
         changes = self._changes_by_model.get(request.model, frozenset())
         while True:
             body = chat_body(request, changes)
-            outcome = await self._endpoint.post(call, json_body(body))
+            outcome = await post(call, json_body(body))
             if not isinstance(outcome, Refusal):
                 break
             if is_blocked(outcome.body):
@@ -45,7 +60,8 @@ class OpenAIChat:
             if change is None:
                 raise outcome.error
             changes |= {change}
-        if lasting := changes & LASTING:
+        # A gateway's callers can name any number of models.
+        if (lasting := changes & LASTING) and len(self._changes_by_model) < _MOST_MODELS:
             self._changes_by_model[request.model] = lasting
         if request.stream and outcome.is_event_stream:
             return Chunks(outcome)

@@ -1,7 +1,7 @@
 """A streamed chat response, as the chunk objects that the kernel reads."""
 
 from collections.abc import AsyncGenerator
-from contextlib import aclosing, suppress
+from contextlib import aclosing, closing, suppress
 from typing import TYPE_CHECKING, Any, Final, Self
 
 from hornbook_kernel.chat.failures import error_in, first_choice
@@ -12,6 +12,8 @@ if TYPE_CHECKING:
     from hornbook.services.openai.exchange import Exchange
 
 _DONE: Final = "[DONE]"
+_SECONDS_TO_END: Final = 1
+"""After the last event, so that the body can end and its connection be kept."""
 
 
 class Chunks:
@@ -28,29 +30,32 @@ class Chunks:
         return await anext(self._chunks)
 
     async def aclose(self) -> None:
-        async with aclosing(self._exchange):
+        with closing(self._exchange):
             await self._chunks.aclose()
 
 
 async def _chunks(exchange: "Exchange") -> AsyncGenerator[Value, None]:
     finished = False
-    async with aclosing(exchange), aclosing(_frames(exchange)) as frames:
-        try:
+    try:
+        async with aclosing(_frames(exchange)) as frames:
             async for frame in frames:
                 if error_in(frame):
                     yield exchange.call.address.masked(frame)
                     return
                 if frame == _DONE:
+                    exchange.close(_SECONDS_TO_END)
                     if not finished:
                         yield {"choices": [{"index": 0, "delta": {}, "finish_reason": "stop"}]}
                     return
                 if isinstance(frame, dict):
                     finished |= bool(first_choice(frame).get("finish_reason"))
                     yield frame
-        except HornbookError as error:
-            # A connection that breaks after the finish loses only the usage.
-            if not finished or error.code != "provider_error":
-                raise
+    except HornbookError as error:
+        # A connection that breaks after the finish loses only the usage.
+        if not finished or error.code != "provider_error":
+            raise
+    finally:
+        exchange.close()
     if not finished:
         raise exchange.call.failure("was cut off: its stream ended before the reply did.")
 

@@ -9,12 +9,7 @@ from typing import TYPE_CHECKING, Final
 
 from hornbook.services.openai.address import Address
 from hornbook.services.openai.errors import Call
-from hornbook.services.openai.retries import (
-    LONGEST_WAIT,
-    PASSING_STATUSES,
-    is_out_of_credit,
-    wait_before_retry,
-)
+from hornbook.services.openai.retries import PASSING_STATUSES, is_out_of_credit, wait_before_retry
 from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.limits import ANSWER_SIZE
 from hornbook_kernel.values import Map, Value, export
@@ -48,38 +43,41 @@ class Endpoint:
         """Start the clock of a call. A request made outside a run has a timeout of 0."""
         timeout_ms = timeout_ms or _DEFAULT_TIMEOUT_MS
         deadline = asyncio.get_running_loop().time() + timeout_ms / 1000
-        return Call(self._address, path, model, timeout_ms, deadline, most_bytes)
-
-    async def post(
-        self, call: Call, content: bytes, content_type: str = "application/json"
-    ) -> "Exchange | Refusal":
-        """A success is returned with its body unread, for the caller to read or close."""
-        retries_made = 0
-        while True:
-            exchange = await _opened(call, content, content_type)
-            status = exchange.status
-            if 200 <= status < 300:
-                return exchange
-            body = call.address.masked(await exchange.value())
-            wait = wait_before_retry(exchange.headers, body, retries_made)
-            time_left = call.deadline - asyncio.get_running_loop().time()
-            if is_out_of_credit(status, body):
-                why_final = "The account is out of credit or quota, so waiting will not help."
-            elif status not in PASSING_STATUSES:
-                why_final = ""
-            elif wait > min(LONGEST_WAIT, time_left):
-                why_final = f"A retry would need a wait of {round(wait, 1):g} s, which is too long."
-            elif retries_made >= self._retries:
-                why_final = "Try again later."
-            else:
-                await asyncio.sleep(wait)
-                retries_made += 1
-                continue
-            return Refusal(status, body, call.refused(status, body, why_final), wait)
+        return Call(self._address, path, model, timeout_ms, deadline, most_bytes, self._retries)
 
     @cached_property
     def _address(self) -> Address:
         return Address(self._base_url, self._api_key)
+
+
+async def post(
+    call: Call, content: bytes, content_type: str = "application/json"
+) -> "Exchange | Refusal":
+    """A success is returned with its body unread, for the caller to read or close."""
+    # Importing httpx takes longer than most commands do.
+    from hornbook.services.openai.exchange import Exchange
+
+    retries_made = 0
+    while True:
+        exchange = await Exchange.open(call, content, content_type)
+        if exchange.is_success:
+            return exchange
+        status, body = exchange.status, call.address.masked(await exchange.value())
+        wait = wait_before_retry(exchange.headers, body, retries_made)
+        time_left = call.deadline - asyncio.get_running_loop().time()
+        if is_out_of_credit(status, body):
+            why_final = "The account is out of credit or quota, so waiting will not help."
+        elif status not in PASSING_STATUSES:
+            why_final = ""
+        elif wait > min(call.longest_wait, time_left):
+            why_final = f"A retry would need a wait of {round(wait, 1):g} s, which is too long."
+        elif retries_made >= call.retries:
+            why_final = "Try again later."
+        else:
+            await asyncio.sleep(wait)
+            retries_made += 1
+            continue
+        return Refusal(status, body, call.refused(status, body, why_final), wait)
 
 
 def json_body(body: Map) -> bytes:
@@ -100,16 +98,3 @@ def form_body(
 def _well_formed(text: str) -> str:
     """Half a surrogate pair becomes U+FFFD: some servers refuse one even when it is escaped."""
     return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-
-
-async def _opened(call: Call, content: bytes, content_type: str) -> "Exchange":
-    # Importing httpx takes longer than most commands do.
-    from hornbook.services.openai.exchange import Exchange
-
-    exchange = Exchange(call)
-    try:
-        await exchange.open(content, content_type)
-    except BaseException:
-        await exchange.aclose()
-        raise
-    return exchange

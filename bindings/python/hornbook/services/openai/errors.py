@@ -1,11 +1,14 @@
 """What went wrong with a call, in one message: the URL tried, the cause and the likely fix."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from typing import Final
 
 from hornbook.services.openai.address import Address
+from hornbook.services.openai.retries import LONGEST_WAIT
 from hornbook_kernel.chat.failures import error_in, provider_error, reason_of
 from hornbook_kernel.errors import HornbookError
+from hornbook_kernel.limits import MIB
 from hornbook_kernel.values import Value
 
 _KEY_FIX: Final = "Check OPENAI_API_KEY, and that the key may use this model."
@@ -23,6 +26,11 @@ class Call:
     """On the event loop's clock."""
     most_bytes: int
     """The limit on each answer's body."""
+    retries: int = 0
+    """How many times a busy endpoint is asked again."""
+    longest_wait: float = LONGEST_WAIT
+    """The most seconds to wait before asking again."""
+    headers: Mapping[str, str] = field(default_factory=dict, repr=False)
 
     def failure(self, what: str, status: int = 502) -> HornbookError:
         return provider_error(f"{self._subject} {what}", status)
@@ -31,11 +39,24 @@ class Call:
         message = f"{self._subject} did not finish within {self.timeout_ms / 1000:g} s."
         return HornbookError("provider_timeout", message, 504)
 
-    def unreachable(self, cause: str) -> HornbookError:
+    def unreachable(self, error: BaseException) -> HornbookError:
         fix = "Check OPENAI_BASE_URL, and that the server is running."
         if self.address.is_loopback:
             fix += " Inside a container, this address is the container itself, not its host."
-        return self.failure(f"could not reach the server ({cause}). {fix}")
+        return self.failure(f"could not reach the server ({self._cause(error)}). {fix}")
+
+    def cut_off(self, error: BaseException) -> HornbookError:
+        return self.failure(f"was cut off ({self._cause(error)}).")
+
+    def too_large(self) -> HornbookError:
+        limit = self.most_bytes // MIB
+        return self.failure(f"was answered with more than the limit of {limit} MiB.")
+
+    def compressed(self) -> HornbookError:
+        return self.failure(
+            "was answered with a compressed body, which it had not asked for. "
+            "Make the server or its proxy honour Accept-Encoding."
+        )
 
     def refused(self, status: int, body: Value, why_final: str = "") -> HornbookError:
         """An answer that is not what was asked for. `body` must already be masked."""
@@ -47,6 +68,9 @@ class Call:
     @property
     def _subject(self) -> str:
         return f"The call to {self.address.shown(self.path)} for the model `{self.model}`"
+
+    def _cause(self, error: BaseException) -> str:
+        return self.address.mask(str(error)).rstrip(".") or type(error).__name__
 
     def _fix(self, status: int) -> str:
         if status in (401, 403):

@@ -1,73 +1,93 @@
 """One HTTP request and its response, held to the call's deadline and to the size cap.
 
-Only this module touches httpx, and none of httpx's exceptions leaves it, even as a cause:
-they hold the request, and so the key.
+The request runs where its connection lives, and what arrives is queued for the caller's loop.
+None of httpx's exceptions leaves this module, even as a cause: they hold the request, and so
+the key.
 """
 
 import asyncio
-import ssl
-from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Mapping
-from contextlib import AsyncExitStack, aclosing, suppress
-from functools import cache
-from typing import Final, TypeVar
+from collections.abc import AsyncGenerator, AsyncIterator, Callable, Mapping
+from contextlib import closing, suppress
+from functools import partial
+from typing import Final, Self
 
 import httpx
 from httpx_sse import EventSource, ServerSentEvent
 
+from hornbook.services.openai.connections import pool_for
 from hornbook.services.openai.errors import Call
+from hornbook_kernel import __version__
 from hornbook_kernel.errors import HornbookError
-from hornbook_kernel.limits import MIB
 from hornbook_kernel.values import Value, parse_json
 
-_T = TypeVar("_T")
-
-_CONNECT_SECONDS: Final = 10
+_TIMEOUTS: Final = {"timeout": {"connect": 10}}
+_HEADERS: Final = {
+    "Accept": "*/*",
+    "Accept-Encoding": "identity",
+    "User-Agent": f"hornbook/{__version__}",
+}
 _UNREACHABLE: Final = (httpx.ConnectError, httpx.ConnectTimeout, httpx.ProxyError)
 # A bad host name, proxy variable or certificate file.
 _BAD_SETTING: Final = (httpx.InvalidURL, ValueError, ImportError, OSError)
 
 
 class Exchange:
-    """Each has its own client, so it belongs to no event loop but the one it is opened on."""
+    """A response whose body is still to be read. Read it to its end, or close it."""
 
-    _response: httpx.Response
+    status: int
+    headers: Mapping[str, str]
+    _transfer: asyncio.Task[None]
 
     def __init__(self, call: Call) -> None:
         self.call = call
-        self._resources = AsyncExitStack()
+        self._loop = asyncio.get_running_loop()
+        self._pool = pool_for(self._loop)
+        # An empty block marks the end of the body.
+        self._arrived: asyncio.Queue[bytes | Exception | None] = asyncio.Queue()
+        self._size = 0
+        self._is_closed = False
 
-    async def open(self, content: bytes, content_type: str) -> None:
-        """Send the request and wait for the response's headers."""
-        self._response = await self._guarded(self._send(content, content_type))
-        # A compressed body could unpack to any size before the cap saw it.
-        if self.headers.get("content-encoding", "").lower() not in ("", "identity"):
-            raise self.call.failure(
-                "was answered with a compressed body, which it had not asked for. "
-                "Make the server or its proxy honour Accept-Encoding."
-            )
+    @classmethod
+    async def open(
+        cls, call: Call, content: bytes | None, content_type: str = "application/json"
+    ) -> Self:
+        """POST the content, or GET if there is none, and wait for the response's headers."""
+        exchange = cls(call)
+        seconds = call.deadline - exchange._loop.time()
+        exchange._on(exchange._pool.loop, partial(exchange._start, content, content_type, seconds))
+        try:
+            await exchange._next()
+        except BaseException:
+            exchange.close()
+            raise
+        return exchange
 
-    async def aclose(self) -> None:
-        await self._resources.aclose()
+    def close(self, after_seconds: float = 0) -> None:
+        """Stop reading. The connection is kept only if the body has ended by then."""
+        if not self._is_closed:
+            self._is_closed = True
+            self._on(self._pool.loop, partial(self._stop, after_seconds))
 
     @property
-    def status(self) -> int:
-        return self._response.status_code
-
-    @property
-    def headers(self) -> Mapping[str, str]:
-        return self._response.headers
+    def is_success(self) -> bool:
+        return 200 <= self.status < 300
 
     @property
     def is_event_stream(self) -> bool:
         return "event-stream" in self.headers.get("content-type", "").lower()
 
+    async def blocks(self) -> AsyncIterator[bytes]:
+        while block := await self._next():
+            yield block
+        self._is_closed = True
+
     async def read(self) -> bytes:
-        """The whole body. Closes the connection."""
-        async with aclosing(self):
-            return b"".join([block async for block in self._blocks()])
+        """The whole body."""
+        with closing(self):
+            return b"".join([block async for block in self.blocks()])
 
     async def value(self) -> Value:
-        """The whole body as JSON, or as text if it is not JSON. Closes the connection."""
+        """The whole body as JSON, or as text if it is not JSON."""
         text = (await self.read()).decode("utf-8-sig", "replace")
         with suppress(HornbookError):
             return parse_json(text)
@@ -75,48 +95,68 @@ class Exchange:
 
     def events(self) -> AsyncGenerator[ServerSentEvent, None]:
         async def body() -> AsyncIterator[bytes]:
-            async for block in self._blocks():
+            async for block in self.blocks():
                 yield block
             yield b"\n\n"  # Some servers leave their last event unended.
 
         headers = {"content-type": "text/event-stream; charset=utf-8-sig"}
         return EventSource(httpx.Response(200, headers=headers, content=body())).aiter_sse()
 
-    async def _send(self, content: bytes, content_type: str) -> httpx.Response:
-        address = self.call.address
-        timeout = httpx.Timeout(None, connect=_CONNECT_SECONDS)
-        client = httpx.AsyncClient(verify=_ssl_context(), timeout=timeout)
-        await self._resources.enter_async_context(client)
-        headers = address.headers | {"Content-Type": content_type, "Accept-Encoding": "identity"}
-        return await self._resources.enter_async_context(
-            client.stream("POST", address.url(self.call.path), content=content, headers=headers)
-        )
+    async def _next(self) -> bytes | None:
+        if isinstance(arrived := await self._arrived.get(), Exception):
+            raise arrived
+        return arrived
 
-    async def _blocks(self) -> AsyncIterator[bytes]:
-        blocks, size = self._response.aiter_raw(), 0
-        while block := await self._guarded(anext(blocks, b"")):
-            size += len(block)
-            if size > self.call.most_bytes:
-                raise self.call.failure(
-                    f"was answered with more than the limit of {self.call.most_bytes // MIB} MiB."
-                )
-            yield block
+    def _on(self, loop: asyncio.AbstractEventLoop, function: Callable[[], None]) -> None:
+        if self._loop is self._pool.loop:
+            function()
+        else:
+            with suppress(RuntimeError):  # The caller's loop has closed, so nobody is waiting.
+                loop.call_soon_threadsafe(function)
 
-    async def _guarded(self, work: Awaitable[_T]) -> _T:
+    # The methods below run on the pool's loop.
+
+    def _start(self, content: bytes | None, content_type: str, seconds: float) -> None:
+        self._transfer = self._pool.start(self._send(content, content_type, seconds))
+
+    def _stop(self, after_seconds: float) -> None:
+        if after_seconds:
+            self._pool.loop.call_later(after_seconds, self._transfer.cancel)
+        else:
+            self._transfer.cancel()
+
+    async def _send(self, content: bytes | None, content_type: str, seconds: float) -> None:
+        call = self.call
+        ending: bytes | Exception = b""
         try:
-            async with asyncio.timeout_at(self.call.deadline):
-                return await work
+            request = _request(call, content, content_type)
+            async with asyncio.timeout(seconds):
+                await self._pool.send(request, call.address.proxy, self._take)
         except TimeoutError:
-            failure = self.call.timed_out()
+            ending = call.timed_out()
         except (*_UNREACHABLE, *_BAD_SETTING) as error:
-            failure = self.call.unreachable(self._cause(error))
-        except httpx.HTTPError as error:
-            failure = self.call.failure(f"was cut off ({self._cause(error)}).")
-        # Raised out here so that it has no `__context__`.
-        raise failure
+            ending = call.unreachable(error)
+        except (httpx.HTTPError, asyncio.CancelledError) as error:
+            ending = call.cut_off(error)
+        except Exception as error:
+            ending = error
+        self._queue(ending)
 
-    def _cause(self, error: Exception) -> str:
-        return self.call.address.mask(str(error)).rstrip(".") or type(error).__name__
+    def _take(self, part: httpx.Response | bytes) -> None:
+        if isinstance(part, httpx.Response):
+            self.status, self.headers = part.status_code, part.headers
+            # A compressed body could unpack to any size before the cap saw it.
+            if part.headers.get("content-encoding", "").lower() not in ("", "identity"):
+                raise self.call.compressed()
+            self._queue(None)
+        elif part:
+            self._size += len(part)
+            if self._size > self.call.most_bytes:
+                raise self.call.too_large()
+            self._queue(part)
+
+    def _queue(self, arrived: bytes | Exception | None) -> None:
+        self._on(self._loop, partial(self._arrived.put_nowait, arrived))
 
 
 def multipart(fields: dict[str, str], file: tuple[str, bytes, str]) -> tuple[bytes, str]:
@@ -125,7 +165,10 @@ def multipart(fields: dict[str, str], file: tuple[str, bytes, str]) -> tuple[byt
     return request.read(), request.headers["content-type"]
 
 
-@cache
-def _ssl_context() -> ssl.SSLContext:
-    """Loading the certificates is most of the cost of a new client."""
-    return httpx.create_ssl_context()
+def _request(call: Call, content: bytes | None, content_type: str) -> httpx.Request:
+    """The endpoint's own key replaces any that the call brings."""
+    headers = {**_HEADERS, **call.headers, **call.address.headers}
+    if content is not None:
+        headers["Content-Type"] = content_type
+    method, url = "GET" if content is None else "POST", call.address.url(call.path)
+    return httpx.Request(method, url, headers=headers, content=content, extensions=_TIMEOUTS)

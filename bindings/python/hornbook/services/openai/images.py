@@ -5,7 +5,7 @@ import os
 from base64 import b64decode
 from typing import Any, Final
 
-from hornbook.services.openai.endpoint import Endpoint, Refusal, json_body
+from hornbook.services.openai.endpoint import Endpoint, Refusal, json_body, post
 from hornbook.services.openai.errors import Call
 from hornbook.services.openai.media import MEDIA_BYTES, MediaFolder, failing_as
 from hornbook.services.openai.retries import LONGEST_WAIT, is_out_of_credit
@@ -45,7 +45,7 @@ class OpenAIImages:
         with failing_as(_FAILED):
             path = _PATHS[request.operation]
             call = self._endpoint.begin(path, request.model, request.timeout_ms, MEDIA_BYTES)
-            outcome = await self._endpoint.post(call, json_body(body))
+            outcome = await post(call, json_body(body))
             if not isinstance(outcome, Refusal):
                 return {"urls": await self._save_all(call, outcome.status, await outcome.value())}
         return _failure(outcome)

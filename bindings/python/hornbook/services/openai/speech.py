@@ -3,10 +3,10 @@
 import asyncio
 import os
 import re
-from contextlib import aclosing
+from contextlib import closing
 from typing import Any, Final
 
-from hornbook.services.openai.endpoint import Endpoint, Refusal, json_body
+from hornbook.services.openai.endpoint import Endpoint, Refusal, json_body, post
 from hornbook.services.openai.errors import Call
 from hornbook.services.openai.media import MEDIA_BYTES, MediaFolder, failing_as
 from hornbook_kernel.errors import HornbookError
@@ -75,10 +75,10 @@ class OpenAISpeech:
 
     async def _read(self, call: Call, body: Map) -> bytes:
         with failing_as(_FAILED):
-            outcome = await self._endpoint.post(call, json_body(body))
+            outcome = await post(call, json_body(body))
         if isinstance(outcome, Refusal):
             raise outcome.error
-        async with aclosing(outcome):
+        with closing(outcome):
             # Some servers report a failure as JSON, with status 200.
             if "json" in outcome.headers.get("content-type", "").lower():
                 raise call.refused(outcome.status, call.address.masked(await outcome.value()))

@@ -3,7 +3,7 @@
 from base64 import b64decode
 from typing import Any, Final
 
-from hornbook.services.openai.endpoint import Endpoint, Refusal, form_body
+from hornbook.services.openai.endpoint import Endpoint, Refusal, form_body, post
 from hornbook.services.openai.errors import Call
 from hornbook.services.openai.media import failing_as
 from hornbook.services.web import Downloaded, download
@@ -39,7 +39,7 @@ class OpenAITranscription:
             audio.media_type or "application/octet-stream",
         )
         with failing_as(_FAILED):
-            outcome = await self._endpoint.post(call, *form)
+            outcome = await post(call, *form)
             if not isinstance(outcome, Refusal):
                 return _transcript(call, outcome.status, await outcome.value())
         raise HornbookError(_FAILED, outcome.error.message, outcome.error.status)
