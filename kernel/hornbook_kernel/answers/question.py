@@ -40,7 +40,7 @@ class Question:
 
 
 def read_question(text: str) -> Question:
-    stem_text, choices = _split_choices(text[-LONGEST_TEXT:])
+    stem_text, choices = split_choices(text[-LONGEST_TEXT:])
     stem = read_terms(stem_text)
     quantities = [term.quantity for term in stem if term.quantity]
     words = frozenset(term.text for term in stem)
@@ -64,7 +64,7 @@ def read_question(text: str) -> Question:
     )
 
 
-def _split_choices(text: str) -> tuple[str, dict[str, str]]:
+def split_choices(text: str) -> tuple[str, dict[str, str]]:
     marks: list[re.Match[str]] = []
     for mark in _CHOICE.finditer(text):
         if mark[1].lower() == "a" and len(marks) < 2:

@@ -19,6 +19,7 @@ SUITES: Final = (
     "teaching",
     "vetting",
     "leak",
+    "diagnose",
     "chat",
     "knowledge",
     "run",
