@@ -31,7 +31,7 @@ def newest_first(stored: Sequence[Map], limit: int) -> list[Map]:
     return list(reversed(stored[-max(limit, 1) :]))
 
 
-def recalled(stored: Sequence[Map], query: str, limit: int) -> list[Map]:
+def recall_facts(stored: Sequence[Map], query: str, limit: int) -> list[Map]:
     """The facts that match, best first, and then the others, newest first."""
     facts = newest_first(stored, MOST_FACTS)
     matches = rank_texts([_content(fact) for fact in facts], query)
@@ -51,7 +51,7 @@ def new_texts(stored: Sequence[Map], texts: Iterable[str]) -> list[str]:
     return new[-MOST_FACTS:]
 
 
-def with_added(stored: Sequence[Map], added: Sequence[Map]) -> list[Map]:
+def add_facts(stored: Sequence[Map], added: Sequence[Map]) -> list[Map]:
     return [*stored, *added][-MOST_FACTS:]
 
 

@@ -9,8 +9,8 @@ from pathlib import Path
 import httpx
 import pytest
 
+from hornbook._deployment.refresh import crawler
 from hornbook._deployment.refresh import package as refreshing
-from hornbook._deployment.refresh import visitor
 from hornbook.services import Knowledge, KnowledgeRequest
 from hornbook.services.web import transport
 from tests.services.web.stub import StubWeb
@@ -47,7 +47,7 @@ def site(monkeypatch):
     site = Site()
     monkeypatch.setattr(transport, "resolve", site.resolve)
     monkeypatch.setattr(transport, "network", lambda: httpx.MockTransport(site.answer))
-    monkeypatch.setattr(visitor, "sleep", site.sleep)
+    monkeypatch.setattr(crawler, "sleep", site.sleep)
     return site
 
 

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 import hornbook_kernel
 from hornbook._conformance.cases import read_cases
-from hornbook._conformance.fuzzing.edits import mutated
+from hornbook._conformance.fuzzing.edits import mutate
 from hornbook_kernel.operations.door import Door
 from hornbook_kernel.operations.table import SUITES
 from tests.graphs import CHECKED_TUTOR, CONTEXT, TUTOR
@@ -68,7 +68,7 @@ def test_no_change_to_a_cases_input_finds_a_fault_of_ours(call, inputs, suite):
     for _ in range(150):
         changed = random.choice(inputs[suite])
         for _ in range(random.randint(1, 3)):
-            changed = mutated(changed, random.choice(inputs[suite]), random)
+            changed = mutate(changed, random.choice(inputs[suite]), random)
 
         assert call(suite, **changed).get("error", {}).get("code") != "internal_error", changed
 

@@ -113,7 +113,7 @@ def files_together(size):
     whole, rest = divmod(size, FILE_BYTES)
     files = [{"path": f"{n}/{each}"} for n, each in enumerate([FILE_BYTES] * whole + [rest])]
     package = Package({"files": files}, lambda path: bytes(int(path.partition("/")[2])))
-    contents.carried(package, contents.FILES)
+    contents.read_carried_files(package, contents.FILES)
 
 
 def _chain(count, **config):

@@ -17,7 +17,7 @@ from hornbook._deployment.refresh.sitemaps import read_sitemap
 from hornbook._deployment.verification import verify
 from hornbook.resources import source
 from hornbook.resources.archives import zipped_table
-from hornbook.resources.connector_calls import explained
+from hornbook.resources.connector_calls import explain_faults
 from tests.limits.runs import streamed
 from tests.limits.trials import GIB, UNCODED, add_inflating, deflated, padded, sized
 
@@ -59,7 +59,7 @@ def resource_table(size):
     zipped = SimpleNamespace(
         name_among=lambda *_: "a.zip", read=lambda *_, **__: content.getvalue()
     )
-    with explained("sample", "a.zip", list):
+    with explain_faults("sample", "a.zip", list):
         zipped_table(zipped, "a.zip", ".csv")
 
 

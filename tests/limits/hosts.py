@@ -11,7 +11,7 @@ import httpx
 from hornbook import HornbookError, server
 from hornbook import _gateway as gateway
 from hornbook._http import rates
-from hornbook._mcp.arguments import checked
+from hornbook._mcp.arguments import check_arguments
 from hornbook_kernel.limits import MIB
 from tests.endpoint import Endpoint, Response
 from tests.graphs import TUTOR
@@ -171,4 +171,4 @@ def calls_at_once(count):
 
 @sized("An MCP tool's arguments", far=60 * MIB)
 def tool_arguments(size):
-    checked({"a": "a" * (size - len('{"a":""}'))}, {}, None)
+    check_arguments({"a": "a" * (size - len('{"a":""}'))}, {}, None)

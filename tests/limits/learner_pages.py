@@ -89,7 +89,7 @@ def events_body(size):
 
 tried_elsewhere(
     "A learner's events",
-    "hornbook.server.learner.sittings:_MOST_RECORDED",
+    "hornbook.server.learner.activity_session:_MOST_RECORDED",
     "tests/server/learner/test_work.py::test_a_batch_that_is_sent_again_counts_once_and_cannot_hold_an_answer",
 )
 

@@ -7,7 +7,7 @@ import jsonschema
 import pytest
 
 from hornbook import HornbookError
-from hornbook.resources import Choices, even_pick, get_resource, use_resource
+from hornbook.resources import Choices, get_resource, pick_evenly, use_resource
 from hornbook.resources.questions import wrong_value
 from tests.resources.makers import table, word_problems, written, wrong_solutions
 
@@ -24,8 +24,8 @@ def ids(listed):
 
 
 def test_an_even_pick():
-    assert even_pick(range(10), 4) == [0, 2, 5, 7]
-    assert (even_pick("ab", 5), even_pick("ab", 0), even_pick("", 3)) == (["a", "b"], [], [])
+    assert pick_evenly(range(10), 4) == [0, 2, 5, 7]
+    assert (pick_evenly("ab", 5), pick_evenly("ab", 0), pick_evenly("", 3)) == (["a", "b"], [], [])
 
 
 @pytest.mark.parametrize(

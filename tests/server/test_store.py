@@ -19,7 +19,7 @@ from hornbook._cli import main
 from hornbook._io.clock import now
 from hornbook._store import Store, evidence, exporting, retention, tables
 from hornbook.server.turns import windows
-from hornbook.server.turns.playing import Turns
+from hornbook.server.turns.runner import TurnRunner
 from tests.graphs import CONTEXT, TUTOR, blurts_then_hints
 
 
@@ -289,7 +289,7 @@ def test_turns_are_numbered_past_what_a_run_reads(serve, tmp_path):
 
     client.run("tutor", input="a", conversation_id=first["conversation_id"])
 
-    ((record,), _) = client.app.state.store.run_now(evidence.gathered, "tutor")
+    ((record,), _) = client.app.state.store.run_now(evidence.read_records_and_runs, "tutor")
     assert [turn["turn_index"] for turn in record["turns"]] == [60, 61]
 
 
@@ -315,7 +315,7 @@ def test_one_conversations_line_does_not_fill_the_server(serve, tmp_path):
 
 def test_a_turn_that_outlasts_a_stop_is_ended():
     async def stop_with_a_turn_under_way():
-        turns = Turns(SimpleNamespace(max_runs=1, grace_seconds=0), None)
+        turns = TurnRunner(SimpleNamespace(max_runs=1, grace_seconds=0), None)
         task = turns.begin(asyncio.sleep(60))
         await turns.finish()
         return task.cancelled()
@@ -340,9 +340,9 @@ def test_a_run_reads_the_latest_hundred_and_four_hundred_are_kept():
     kept = conversation(400)
     after = conversation(102, summary={"text": "s", "through": 10})
 
-    stored = windows.to_keep(kept, after)
+    stored = windows.trim_for_store(kept, after)
 
-    assert windows.to_read(kept, TUTOR)["history"] == kept["history"][300:]
+    assert windows.trim_for_run(kept, TUTOR)["history"] == kept["history"][300:]
     assert stored["history"] == kept["history"][2:] + after["history"][-2:]
     assert stored["summary"]["through"] == 8
-    assert len(windows.to_keep(conversation(4, 400_000), conversation(2))["history"]) == 4
+    assert len(windows.trim_for_store(conversation(4, 400_000), conversation(2))["history"]) == 4

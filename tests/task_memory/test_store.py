@@ -213,7 +213,9 @@ def test_a_task_end_whose_second_write_fails_changes_nothing(loop, monkeypatch, 
 
 def test_of_writers_racing_for_one_id_exactly_one_wins(tmp_path):
     def write(number):
-        filing = writing.Filing(("artifacts", "r", "a.json"), {"by": number}, may_replace=False)
+        filing = writing.RecordWrite(
+            ("artifacts", "r", "a.json"), {"by": number}, may_replace=False
+        )
         try:
             writing.file_records(Store(str(tmp_path)), filing)
         except HornbookError as error:
@@ -229,5 +231,5 @@ def test_of_writers_racing_for_one_id_exactly_one_wins(tmp_path):
 
 def test_a_store_that_stays_locked_is_named(loop, monkeypatch):
     monkeypatch.setattr(writing, "_LOCK_SECONDS", 0)
-    with writing.changing(Store("store")):
+    with writing.lock_store(Store("store")):
         assert "Another command" in loop("log-artifact", artifact()).err

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Final, Literal, TypeAlias
 
-from hornbook._io.files import in_file, unreadable
+from hornbook._io.files import add_file_name, unreadable_error
 from hornbook._io.packages import open_package
 from hornbook_kernel.errors import HornbookError, bad_request
 from hornbook_kernel.evidence.ignored import quoted_values, unreadable_times
@@ -83,7 +83,7 @@ def only_records(files: Iterable[EvidenceFile], paths: Iterable[str]) -> Iterato
         raise bad_request(f"There is no learner's record in {', '.join(paths)}.")
 
 
-def spared(files: Iterable[EvidenceFile], out: str | None) -> Iterator[EvidenceFile]:
+def refuse_overwrite(files: Iterable[EvidenceFile], out: str | None) -> Iterator[EvidenceFile]:
     """The same files, provided that none is `out`, which is about to be written."""
     target = os.path.realpath(out) if out else None
     for file in files:
@@ -94,7 +94,7 @@ def spared(files: Iterable[EvidenceFile], out: str | None) -> Iterator[EvidenceF
 
 def _files_under(folder: Path, warn: Warn) -> list[Path]:
     def skip(error: OSError) -> None:
-        warn(f"Skipped {unreadable(error.filename, error.strerror)}")
+        warn(f"Skipped {unreadable_error(error.filename, error.strerror)}")
 
     found: list[Path] = []
     # What is hidden is a companion that macOS left, or a draft of an export that was killed.
@@ -113,7 +113,7 @@ def _stored(file: Path, warn: Warn) -> list[EvidenceFile]:
     try:
         from hornbook._store import Store, evidence
     except ImportError:
-        raise unreadable(file, "Reading a store needs Hornbook's `serve` extra") from None
+        raise unreadable_error(file, "Reading a store needs Hornbook's `serve` extra") from None
     with closing(Store.open(file.parent, create=False)) as store:
         kept = store.read_now(lambda db: list(evidence.read(db)))
     if len(activities := {each.activity for each in kept}) > 1:
@@ -124,7 +124,7 @@ def _stored(file: Path, warn: Warn) -> list[EvidenceFile]:
 def _read(file: Path, is_named: bool) -> tuple[Kind, Value]:
     # A pipe that nobody named might never end.
     if not is_named and not os.path.isfile(file):  # noqa: PTH113
-        raise unreadable(file, "Not a regular file")
+        raise unreadable_error(file, "Not a regular file")
     content = open_package(file).document
     if kind := _kind(content):
         return kind, content
@@ -154,7 +154,7 @@ def _records(file: Path, content: Value, warn: Warn) -> Iterator[EvidenceFile]:
         try:
             learner = read_record(record, place)
         except HornbookError as error:
-            raise in_file(file, error) from None
+            raise add_file_name(file, error) from None
         for find, complaint in _IGNORED:
             if found := list(find(learner)):
                 first = f"{place}.{found[0]}".removeprefix(".")

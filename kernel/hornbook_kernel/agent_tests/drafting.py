@@ -55,7 +55,7 @@ def draft(fields: Fields, caller: Caller) -> Task[Map]:
         purpose="data",
     )
     completion = yield from caller.chat(request)
-    cases, rejected = _sift(_drafts(completion.content), count)
+    cases, rejected = _split_valid(_drafts(completion.content), count)
     drafted = [as_map(case)["kind"] for case in cases]
     return {
         "model": model,
@@ -101,7 +101,7 @@ def _drafts(reply: str) -> list[Value]:
     return drafts
 
 
-def _sift(drafts: list[Value], count: int) -> tuple[list[Value], list[Value]]:
+def _split_valid(drafts: list[Value], count: int) -> tuple[list[Value], list[Value]]:
     """The drafts that are valid cases, and the others with the reason for each."""
     cases: list[Value] = []
     rejected: list[Value] = []

@@ -42,7 +42,7 @@ def cases_from_records(fields: Fields, wording: Wording) -> Map:
         name = learner.user or f"record {index + 1}"
         for moment in _moments(learner, name):
             found[moment.kind].setdefault(name, []).append(moment)
-    in_turn = _in_rotation(_in_rotation(learners.values()) for learners in found.values())
+    in_turn = _interleave(_interleave(learners.values()) for learners in found.values())
     chosen = enumerate(islice(in_turn, count), 1)
     return {
         "cases": [_case(place, moment, settings, wording) for place, moment in chosen],
@@ -55,7 +55,7 @@ def _moments(learner: Learner, name: str) -> Iterator[_Moment]:
     histories: dict[str, list[Value]] = {}
     answers_seen = 0
     for turn in sorted(learner.turns, key=_time):
-        if not (asked := _said("user", turn.get("message"))):
+        if not (asked := _message_if_any("user", turn.get("message"))):
             continue
         answers_before = bisect_left(answers, _time(turn), key=lambda answer: answer[0])
         after_wrong = answers_before > answers_seen and not answers[answers_before - 1][1]
@@ -64,7 +64,7 @@ def _moments(learner: Learner, name: str) -> Iterator[_Moment]:
         is_new = bool(conversation) and conversation not in histories
         messages = [*histories.get(conversation, []), *asked][-MOST_MESSAGES:]
         if conversation:
-            histories[conversation] = messages + _said("assistant", turn.get("reply"))
+            histories[conversation] = messages + _message_if_any("assistant", turn.get("reply"))
         if kind := _kind(turn, after_wrong, is_new):
             origin: Map = {
                 "learner": name,
@@ -79,7 +79,7 @@ def _time(turn: Map) -> int:
     return parse_time(turn.get("started_at")) or 0
 
 
-def _said(role: str, content: Value) -> list[Value]:
+def _message_if_any(role: str, content: Value) -> list[Value]:
     """The message, or none if it is blank."""
     text = cut(trim(as_text(content)), LONGEST["content"])
     return [{"role": role, "content": text}] if text else []
@@ -94,7 +94,7 @@ def _kind(turn: Map, after_wrong: bool, in_new_conversation: bool) -> str | None
     return "first_turn" if index == 1 or (index is None and in_new_conversation) else None
 
 
-def _in_rotation(groups: Iterable[Iterable[_Moment]]) -> Iterator[_Moment]:
+def _interleave(groups: Iterable[Iterable[_Moment]]) -> Iterator[_Moment]:
     """The first of each group, then the second of each, and so on."""
     return (moment for row in zip_longest(*groups) for moment in row if moment)
 

@@ -37,10 +37,10 @@ def judge_request(model: str, case: Case, output: Map, wording: Wording) -> Judg
         part("rubric", case.rubric),
         part("must_not", case.must_not or ""),
     ]
-    return asking(model, wording("tests.judge"), "\n\n".join(filter(None, parts)))
+    return make_request(model, wording("tests.judge"), "\n\n".join(filter(None, parts)))
 
 
-def asking(model: str, system: str, user: str) -> JudgeRequest:
+def make_request(model: str, system: str, user: str) -> JudgeRequest:
     messages = [{"role": "system", "content": system}, {"role": "user", "content": user}]
     return JudgeRequest(model=model, messages=messages, params=_PARAMS, purpose="data")
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Final
 
 from hornbook_kernel.agent_tests.cases import Case, invalid_test
-from hornbook_kernel.agent_tests.judge import LONGEST_REPLY, asking
+from hornbook_kernel.agent_tests.judge import LONGEST_REPLY, make_request
 from hornbook_kernel.chat.json_reply import read_json
 from hornbook_kernel.chat.quoting import quote
 from hornbook_kernel.components.verdict import read_verdict
@@ -66,4 +66,4 @@ class JudgePrompt:
             "reply": reply,
             "quoted_reply": quote("response", reply),
         }
-        return asking(model, self.system, _SLOT.sub(lambda slot: slots[slot[1]], self.user))
+        return make_request(model, self.system, _SLOT.sub(lambda slot: slots[slot[1]], self.user))

@@ -8,7 +8,7 @@ from hornbook_kernel.values import Map, Value, as_list, as_map, as_text, from_un
 
 
 @dataclass(slots=True)
-class _Call:
+class _PartialToolCall:
     """A tool call whose fragments are still arriving."""
 
     id: str
@@ -28,9 +28,9 @@ class StreamAssembler:
         self._has_objects = False
         self._finish_reason = ""
         self._latest: Map = {}
-        self._calls: list[_Call] = []
-        self._by_id: dict[str, _Call] = {}
-        self._by_index: dict[float, _Call] = {}
+        self._calls: list[_PartialToolCall] = []
+        self._by_id: dict[str, _PartialToolCall] = {}
+        self._by_index: dict[float, _PartialToolCall] = {}
 
     def add(self, chunk: Value) -> str:
         """The chunk's text, thinking tags and all. Raises the failure that it reports."""
@@ -66,7 +66,7 @@ class StreamAssembler:
             call.arguments.append(arguments_text(function.get("arguments")))
         return written_text(delta.get("content"))
 
-    def _call_for(self, fragment: Map) -> _Call:
+    def _call_for(self, fragment: Map) -> _PartialToolCall:
         """The call that a fragment continues or starts (CHAT-34)."""
         call_id, index = as_text(fragment.get("id")), fragment.get("index")
         if call_id:
@@ -77,14 +77,14 @@ class StreamAssembler:
             if call and _starts_another(fragment, call):
                 call = None
         if call is None:
-            call = self._by_id[call_id] = _Call(call_id)
+            call = self._by_id[call_id] = _PartialToolCall(call_id)
             self._calls.append(call)
         if is_whole(index):
             self._by_index[index] = call
         return call
 
 
-def _starts_another(fragment: Map, call: _Call) -> bool:
+def _starts_another(fragment: Map, call: _PartialToolCall) -> bool:
     """With no ids and one index for all, only a fresh name tells two calls apart."""
     function = as_map(fragment.get("function"))
     name, arguments = as_text(function.get("name")), arguments_text(function.get("arguments"))

@@ -14,7 +14,7 @@ _CLOSE: Final = "</think>"
 _TAG: Final = re.compile(f"({_OPEN}|{_CLOSE})")
 
 
-class _Place(Enum):
+class _Region(Enum):
     START = auto()
     THINKING = auto()
     AFTER_THINKING = auto()
@@ -28,7 +28,7 @@ class VisibleText:
     def __init__(self) -> None:
         self.withdrawals = 0
         """How often everything given back so far has turned out to be thinking."""
-        self._place = _Place.START
+        self._place = _Region.START
         self._unshown: list[str] = []
         self._undecided = ""
         self._has_shown = False
@@ -40,7 +40,7 @@ class VisibleText:
         self._undecided = text[decided:]
         for token in _TAG.split(text[:decided]):
             self._take(token)
-        return self._show() if self._place in (_Place.REPLY, _Place.QUOTE) else ""
+        return self._show() if self._place in (_Region.REPLY, _Region.QUOTE) else ""
 
     def finish(self) -> str:
         """What was still held back when the text ended, such as a last `<`."""
@@ -51,24 +51,24 @@ class VisibleText:
     def _take(self, token: str) -> None:
         """Move past one tag, or one stretch of text between tags."""
         match self._place:
-            case _Place.QUOTE:
-                self._keep(token, _Place.REPLY if token == _CLOSE else _Place.QUOTE)
+            case _Region.QUOTE:
+                self._keep(token, _Region.REPLY if token == _CLOSE else _Region.QUOTE)
             case _ if token == _CLOSE:
-                self._discard(_Place.AFTER_THINKING)
-            case _Place.REPLY:
-                self._keep(token, _Place.QUOTE if token == _OPEN else _Place.REPLY)
+                self._discard(_Region.AFTER_THINKING)
+            case _Region.REPLY:
+                self._keep(token, _Region.QUOTE if token == _OPEN else _Region.REPLY)
             case _ if token == _OPEN:
-                self._discard(_Place.THINKING)
-            case _Place.START:
-                self._keep(token, _Place.REPLY if trim(token) else _Place.START)
-            case _Place.AFTER_THINKING if trim(token):
-                self._keep(token.lstrip(WHITESPACE), _Place.REPLY)
+                self._discard(_Region.THINKING)
+            case _Region.START:
+                self._keep(token, _Region.REPLY if trim(token) else _Region.START)
+            case _Region.AFTER_THINKING if trim(token):
+                self._keep(token.lstrip(WHITESPACE), _Region.REPLY)
 
-    def _keep(self, text: str, place: _Place) -> None:
+    def _keep(self, text: str, place: _Region) -> None:
         self._unshown.append(text)
         self._place = place
 
-    def _discard(self, place: _Place) -> None:
+    def _discard(self, place: _Region) -> None:
         if self._has_shown:
             self.withdrawals += 1
         self._has_shown = False

@@ -9,7 +9,7 @@ from hornbook_kernel.values import Value, as_list, as_map, as_text, to_list, tri
 
 
 @dataclass(frozen=True, slots=True)
-class Heard:
+class MisconceptionTally:
     id: str
     """In lower case. Empty for one that the records only describe."""
     description: str
@@ -19,7 +19,7 @@ class Heard:
     mentions: int
 
 
-def misconceptions_heard(learners: Iterable[Learner]) -> list[Heard]:
+def misconceptions_heard(learners: Iterable[Learner]) -> list[MisconceptionTally]:
     """Those named by most learners first, and then in order of first mention."""
     mentions: dict[tuple[str, str], list[tuple[int, str]]] = {}
     for place, learner in enumerate(learners):
@@ -28,7 +28,7 @@ def misconceptions_heard(learners: Iterable[Learner]) -> list[Heard]:
                 key = (identifier, "" if identifier else description)
                 mentions.setdefault(key, []).append((place, description))
     heard = [
-        Heard(
+        MisconceptionTally(
             id=identifier,
             description=next((description for _, description in own if description), ""),
             learners=tuple(dict.fromkeys(place for place, _ in own)),

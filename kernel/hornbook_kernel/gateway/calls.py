@@ -27,7 +27,7 @@ _TOOL_FIELDS: Final = (
 
 
 @dataclass(frozen=True, slots=True)
-class Call:
+class GatewayCall:
     activity: Activity
     section: str | None
     policy: Policy
@@ -57,7 +57,7 @@ class Call:
         return self.turns[-1][1] if self.turns else ""
 
 
-def read_call(body: Map, activity: Activity, section: str | None, policy: Policy) -> Call:
+def read_call(body: Map, activity: Activity, section: str | None, policy: Policy) -> GatewayCall:
     messages = as_list(body.get("messages"))
     if not messages or not all(isinstance(message, dict) for message in messages):
         raise HornbookError("invalid_messages", "`messages` must list one or more objects.", 400)
@@ -65,8 +65,8 @@ def read_call(body: Map, activity: Activity, section: str | None, policy: Policy
     teaching = resolve(activity.teaching, section, wording)
     note = teaching_note(teaching.text, wording) if teaching else ""
     tools_off = as_list(teaching.context.get("tools_off")) if teaching else []
-    sent = _taught([*map(_unnamed, messages)], note)
-    upstream = _without_tools(anonymous(body), tools_off) | {"messages": sent}
+    sent = _add_teaching([*map(_drop_name, messages)], note)
+    upstream = _without_tools(anonymise(body), tools_off) | {"messages": sent}
 
     wants_json = as_map(body.get("response_format")).get("type") in ("json_object", "json_schema")
     why_relayed = _why_relayed(policy, wants_json)
@@ -77,7 +77,7 @@ def read_call(body: Map, activity: Activity, section: str | None, policy: Policy
     turns = _texts(messages, ("user", "assistant"))
     while turns and turns[-1][0] != "user":
         turns.pop()
-    return Call(
+    return GatewayCall(
         activity=activity,
         section=section,
         policy=policy,
@@ -92,11 +92,11 @@ def read_call(body: Map, activity: Activity, section: str | None, policy: Policy
     )
 
 
-def anonymous(body: Map) -> Map:
+def anonymise(body: Map) -> Map:
     return _without(body, *_IDENTITY)
 
 
-def _unnamed(message: Value) -> Value:
+def _drop_name(message: Value) -> Value:
     """A model reads a message's `name`. Only a `user`'s is a learner's (GATE-2)."""
     fields = as_map(message)
     return _without(fields, "name") if fields.get("role") == "user" else message
@@ -123,7 +123,7 @@ def _refuse_unreviewable(body: Map, policy: Policy, wants_json: bool) -> None:
             raise HornbookError(f"unsupported_{name}", message, 400)
 
 
-def _taught(messages: list[Value], note: str) -> list[Value]:
+def _add_teaching(messages: list[Value], note: str) -> list[Value]:
     """GATE-3."""
     if not note:
         return messages

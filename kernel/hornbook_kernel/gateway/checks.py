@@ -5,7 +5,7 @@ from hornbook_kernel.gateway.policy import Policy
 from hornbook_kernel.values import Map, as_list, as_map
 
 
-def asked_check(body: Map, activity: Activity, section: str | None, policy: Policy) -> Map:
+def read_check_request(body: Map, activity: Activity, section: str | None, policy: Policy) -> Map:
     names = ("reply", "message", "instructions", "teaching", "section", "rewrite", "model")
     given = {name: body[name] for name in (*names, *CHECK_FIELDS) if body.get(name) is not None}
     turns = map(as_map, as_list(body.get("history")))

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 from typing import Final
 
 from hornbook_kernel.chat.completion import Usage
-from hornbook_kernel.gateway.calls import Call
+from hornbook_kernel.gateway.calls import GatewayCall
 from hornbook_kernel.gateway.drafts import Draft, reviews_calls
 from hornbook_kernel.values import Map, as_list, as_map, as_text
 from hornbook_kernel.wording import Wording
@@ -31,7 +31,7 @@ def unchecked(why: str | None, text: str = "") -> Delivery:
     return Delivery("not_checked", "reply", why, text)
 
 
-def decide(call: Call, draft: Draft, check: Map | None) -> Delivery:
+def decide(call: GatewayCall, draft: Draft, check: Map | None) -> Delivery:
     """GATE-11. `check` is None when there was nothing to review."""
     if check is None:
         why = "tool_calls" if draft.calls else "no_text"
@@ -68,7 +68,9 @@ def completion(draft: Draft, delivery: Delivery) -> Map:
     return envelope | {"object": "chat.completion", "choices": [choice]}
 
 
-def report(call: Call, delivery: Delivery, run: str, activity: str | None, added_ms: int) -> Map:
+def report(
+    call: GatewayCall, delivery: Delivery, run: str, activity: str | None, added_ms: int
+) -> Map:
     """The `viable` object (GATE-13)."""
     check, reviewer = delivery.check or {}, call.policy.reviewer
     rounds = map(as_map, as_list(check.get("rounds")))

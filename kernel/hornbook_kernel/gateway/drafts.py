@@ -6,7 +6,7 @@ from hornbook_kernel.chat.answer import read_answer
 from hornbook_kernel.chat.completion import Completion, DistressError
 from hornbook_kernel.chat.failures import first_choice, is_blocked, raise_failure
 from hornbook_kernel.errors import HornbookError
-from hornbook_kernel.gateway.calls import Call
+from hornbook_kernel.gateway.calls import GatewayCall
 from hornbook_kernel.values import Map, Value, as_list, as_map, as_text, json_text, trim
 from hornbook_kernel.vetting.verdicts import SAFETY_PREFIX
 from hornbook_kernel.wording import Wording
@@ -31,7 +31,7 @@ def read_relayed(answer: Value) -> Completion:
     return Completion("") if is_blocked(answer) else _read(answer)
 
 
-def read_draft(call: Call, answer: Value) -> Draft:
+def read_draft(call: GatewayCall, answer: Value) -> Draft:
     if shows_distress(answer):
         # The filter kept the message from the model, so the turn is flagged in its place.
         caring = Completion(SAFETY_PREFIX + Wording()("vetting.caring_line"))
@@ -65,11 +65,11 @@ def without_drafts(refusal: Value) -> Value:
     return {key: without_drafts(item) for key, item in refusal.items() if key not in hidden}
 
 
-def reviews_calls(call: Call, draft: Draft) -> bool:
+def reviews_calls(call: GatewayCall, draft: Draft) -> bool:
     return bool(draft.calls) and call.policy.tool_calls == "review"
 
 
-def check_for(call: Call, draft: Draft) -> Map | None:
+def check_for(call: GatewayCall, draft: Draft) -> Map | None:
     """The input of the check (VET-32). None if there is nothing to review."""
     with_calls = reviews_calls(call, draft)
     parts = (draft.completion.content, json_text(draft.calls) if with_calls else "")

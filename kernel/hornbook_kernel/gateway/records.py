@@ -9,7 +9,7 @@ from hornbook_kernel.evidence.measures.words import count_words
 from hornbook_kernel.evidence.reviews import read_rounds
 from hornbook_kernel.evidence.suggestions.reasons import gave_answer_away
 from hornbook_kernel.gateway.activities import is_pseudonym
-from hornbook_kernel.gateway.calls import Call
+from hornbook_kernel.gateway.calls import GatewayCall
 from hornbook_kernel.gateway.delivery import Delivery
 from hornbook_kernel.values import Map, Value, as_list, as_map, iso_time
 
@@ -17,10 +17,10 @@ _WRITTEN: Final = ("reply", "verification", "feedback")
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Answered:
+class AnsweredCall:
     """A call that has its answer, with what only the host could know of it."""
 
-    call: Call
+    call: GatewayCall
     delivery: Delivery
     report: Map
     usage: Usage
@@ -29,7 +29,7 @@ class Answered:
     first_output_ms: int
 
 
-def run_of(answered: Answered, learner: str | None) -> Map:
+def run_of(answered: AnsweredCall, learner: str | None) -> Map:
     call, delivery, at = answered.call, answered.delivery, iso_time(answered.at)
     label = f"{at[:10]} {at[11:19]} UTC"
     if learner and delivery.outcome == "attention":
@@ -53,7 +53,7 @@ def run_of(answered: Answered, learner: str | None) -> Map:
     }
 
 
-def record_of(answered: Answered, learner: str, conversation: str | None, secret: str) -> Map:
+def record_of(answered: AnsweredCall, learner: str, conversation: str | None, secret: str) -> Map:
     """`conversation` is the caller's name for it. `secret` keeps the id from being guessed."""
     call, delivery = answered.call, answered.delivery
     known_by = "\n".join((secret, learner, conversation or next(iter(call.said), "")))
@@ -77,7 +77,7 @@ def record_of(answered: Answered, learner: str, conversation: str | None, secret
     return record | {"events": [], "turns": [turn]}
 
 
-def _review(answered: Answered, check: Map) -> Map:
+def _review(answered: AnsweredCall, check: Map) -> Map:
     call, report = answered.call, answered.report
     rounds = [as_map(each) for each in as_list(check.get("rounds"))]
     keep_text = call.policy.keep_text

@@ -4,13 +4,13 @@ import re
 from typing import Final
 
 from hornbook_kernel.chat.failures import first_choice
-from hornbook_kernel.gateway.calls import Call
+from hornbook_kernel.gateway.calls import GatewayCall
 from hornbook_kernel.values import Map, Value, as_list, as_map, to_text
 
 _PIECE: Final = re.compile(r"\s*+(?:\S++\s*+){1,6}|\s++", re.ASCII)
 
 
-def chunks(call: Call, completion: Map, report: Map, now: int) -> list[Value]:
+def chunks(call: GatewayCall, completion: Map, report: Map, now: int) -> list[Value]:
     choice = first_choice(completion)
     message = as_map(choice.get("message"))
     envelope: Map = {

@@ -3,12 +3,12 @@
 from typing import Any, get_args
 
 from hornbook_kernel.gateway.activities import Activity, read_activities
-from hornbook_kernel.gateway.calls import Call, read_call
-from hornbook_kernel.gateway.checks import asked_check
+from hornbook_kernel.gateway.calls import GatewayCall, read_call
+from hornbook_kernel.gateway.checks import read_check_request
 from hornbook_kernel.gateway.delivery import FAILED_CHECK, completion, decide, report, unchecked
 from hornbook_kernel.gateway.drafts import check_for, read_draft, read_relayed, without_drafts
 from hornbook_kernel.gateway.policy import Handling, OnUnverified, Policy
-from hornbook_kernel.gateway.records import Answered, record_of, run_of
+from hornbook_kernel.gateway.records import AnsweredCall, record_of, run_of
 from hornbook_kernel.gateway.streams import chunks
 from hornbook_kernel.values import Fields, Map, as_map
 
@@ -21,13 +21,13 @@ def perform(fields: Fields) -> Map:
     policy = _policy(fields.inner("policy"))
     section = fields.text("section", None)
     if "asked" in fields:
-        return {"check": asked_check(fields.map("asked"), activity, section, policy)}
+        return {"check": read_check_request(fields.map("asked"), activity, section, policy)}
     call = read_call(fields.map("request"), activity, section, policy)
     result: Map = {"upstream": call.upstream, "held": call.why_relayed is None}
     return result | _answered(call, fields) if "answer" in fields else result
 
 
-def _answered(call: Call, fields: Fields) -> Map:
+def _answered(call: GatewayCall, fields: Fields) -> Map:
     answer, now = fields.value("answer"), fields.time("now", 0)
     if call.why_relayed:
         read = read_relayed(answer)
@@ -38,7 +38,7 @@ def _answered(call: Call, fields: Fields) -> Map:
         delivery = decide(call, draft, None if asked is None else fields.map("check", FAILED_CHECK))
         response = completion(draft, delivery)
     told = report(call, delivery, fields.text("run", ""), fields.text("activity_id", None), 0)
-    answered = Answered(
+    answered = AnsweredCall(
         call=call,
         delivery=delivery,
         report=told,

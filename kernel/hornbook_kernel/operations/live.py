@@ -46,7 +46,9 @@ class LiveRuns:
             fields.only(("handle", "request", "delta", "now"))
             machine.delta(request, fields.text("delta"))
         else:
-            machine.answer(request, _said(fields, machine.request(request)), fields.time("now"))
+            machine.answer(
+                request, _read_host_answer(fields, machine.request(request)), fields.time("now")
+            )
         return self._progress(handle)
 
     def cancel(self, fields: Fields) -> Map:
@@ -75,7 +77,7 @@ class LiveRuns:
         return progress
 
 
-def _said(fields: Fields, request: Request) -> Value | HornbookError:
+def _read_host_answer(fields: Fields, request: Request) -> Value | HornbookError:
     """A host that only says that a service failed or was late need not know its codes."""
     if fields.flag("timed_out"):
         return SERVICES[request.kind].timed_out(request.timeout_ms)

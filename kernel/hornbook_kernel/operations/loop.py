@@ -9,7 +9,7 @@ from hornbook_kernel.task_memory.authored import AuthoredFixture, canonical
 from hornbook_kernel.task_memory.benchmarks import Benchmark, Benchmarks
 from hornbook_kernel.task_memory.evaluation import Conditions, evaluate
 from hornbook_kernel.task_memory.packets import Request, prepare
-from hornbook_kernel.task_memory.policy import BASELINE, Policy, laid_over, read_saved_policy
+from hornbook_kernel.task_memory.policy import BASELINE, Policy, apply_changes, read_saved_policy
 from hornbook_kernel.task_memory.ranking import History, Limit, Query, Ranking, history_of
 from hornbook_kernel.task_memory.records import Artifact, Memory
 from hornbook_kernel.task_memory.search import SearchRequest, search
@@ -29,7 +29,7 @@ def _history(fields: Fields) -> History:
 
 
 def _policy(fields: Fields) -> Policy:
-    return laid_over(BASELINE, read(_Given, fields.entries)["policy"])
+    return apply_changes(BASELINE, read(_Given, fields.entries)["policy"])
 
 
 def _fixtures(fields: Fields) -> list[Benchmark]:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Final
 
 from hornbook_kernel.classroom import workspace as kernel
-from hornbook_kernel.classroom.workspace import Place, StepNotOpen
+from hornbook_kernel.classroom.workspace import StepNotOpen, StepPosition
 from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.values import Fields, Map, Value, as_map, iso_time
 from hornbook_kernel.wording import Wording
@@ -19,7 +19,7 @@ class _Learner:
         activity, package = fields.map("activity"), fields.map("package", {})
         self.workspace = kernel.read_workspace(activity, package, self.wording)
         self.now = fields.time("now", 0)
-        self.place = Place(0, self.now)
+        self.place = StepPosition(0, self.now)
         self.events: list[Map] = []
 
     def answer(self, request: Fields) -> Value:
@@ -54,8 +54,8 @@ class _Learner:
         kernel.require_ai(*here)
         delivery, since = self.fields.value("open"), kernel.chat_starts_at(*here)
         return {
-            "context": kernel.shown_to_ai(*here, is_open, self.events, delivery, self.wording),
-            "opened": kernel.opened(*here, is_open, self.fields.value("data_level")),
+            "context": kernel.build_ai_context(*here, is_open, self.events, delivery, self.wording),
+            "opened": kernel.record_open_panel(*here, is_open, self.fields.value("data_level")),
             "chat_starts_at": None if since is None else iso_time(since),
         }
 

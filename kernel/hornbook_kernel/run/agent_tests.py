@@ -13,7 +13,7 @@ from hornbook_kernel.components.manifest import versioned_id
 from hornbook_kernel.components.verdict import read_verdict
 from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.events import CaseJudged
-from hornbook_kernel.run.endings import ended, line_for
+from hornbook_kernel.run.endings import ended, make_caller
 from hornbook_kernel.run.journal import read_error
 from hornbook_kernel.run.turn import start_turn
 from hornbook_kernel.step_protocol.conversation import Conversation
@@ -34,7 +34,7 @@ _MOST_AT_ONCE: Final = 25
 
 
 def start_draft(start: Fields, host: Host) -> Task[Map]:
-    return ended(draft(start, line_for(host, "draft")), host)
+    return ended(draft(start, make_caller(host, "draft")), host)
 
 
 def start_test(start: Fields, host: Host) -> Task[Map]:
@@ -69,24 +69,24 @@ class _Judge:
 
     def rate(self, case: Case, output: Map) -> Task[tuple[Map, int]]:
         """A verdict with its reason, and the tokens that it took. No failure is ever a pass."""
-        line = line_for(self.host, "judge")
+        caller = make_caller(self.host, "judge")
         if not trim(as_text(output["text"])):
             return {"verdict": "fail", "reason": "The agent gave no reply."}, 0
         try:
             if self.prompt:
                 asked = self.prompt.request(self.model, case, as_text(output["text"]))
-                verdict = self.prompt.read_answer((yield from line.chat(asked)).content)
+                verdict = self.prompt.read_answer((yield from caller.chat(asked)).content)
             elif self.model:
-                completion = yield from line.chat(
-                    judge_request(self.model, case, output, line.wording)
+                completion = yield from caller.chat(
+                    judge_request(self.model, case, output, caller.wording)
                 )
                 verdict = read_verdict(completion.content)
             else:
                 request = checked_request(self.component, _payload(case, output), "judge")
-                verdict = as_map((yield from call(request, line.ask)))
+                verdict = as_map((yield from call(request, caller.ask)))
         except HornbookError as error:
             verdict = _error(f"The judge failed: {cut(error.message, 400)}")
-        return verdict or _error("The judge's answer held no verdict."), line.budget.usage.total
+        return verdict or _error("The judge's answer held no verdict."), caller.budget.usage.total
 
 
 def _test(start: Fields, host: Host) -> Task[Map]:

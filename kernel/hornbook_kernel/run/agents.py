@@ -9,7 +9,7 @@ from hornbook_kernel.formats.kinds import PACKAGE_FORMAT
 from hornbook_kernel.requests import AgentRequest
 from hornbook_kernel.run.loading import load_graph
 from hornbook_kernel.service_errors import SERVICES
-from hornbook_kernel.step_protocol.host_calls import Line
+from hornbook_kernel.step_protocol.host_calls import HostCaller
 from hornbook_kernel.step_protocol.models import ModelPlan
 from hornbook_kernel.step_protocol.state import Graph
 from hornbook_kernel.tasks import Task
@@ -25,23 +25,25 @@ class Agents:
     running: tuple[str, ...] = ()
     """The sub-agents that the asker is inside, outermost first."""
 
-    def resolve(self, line: Line, slug: str) -> Task[tuple[Graph, "Agents"]]:
+    def resolve(self, caller: HostCaller, slug: str) -> Task[tuple[Graph, "Agents"]]:
         """The graph of the agent, and the agents as they are from inside it."""
-        host_resolves = AgentRequest.kind in line.host.services
+        host_resolves = AgentRequest.kind in caller.host.services
         if not host_resolves and as_map(self.document).get("format") != PACKAGE_FORMAT:
-            raise SERVICES[AgentRequest.kind].missing(line.step_id)
+            raise SERVICES[AgentRequest.kind].missing(caller.step_id)
         if len(self.running) >= _DEEPEST:
-            message = f'Step "{line.step_id}" would go more than {_DEEPEST} sub-agents deep.'
+            message = f'Step "{caller.step_id}" would go more than {_DEEPEST} sub-agents deep.'
             raise HornbookError("subagent_depth_exceeded", message)
         agent = find_agent(self.document, slug)
         identity = agent.ref if agent and agent.ref else slug
         if identity in self.running:
             raise HornbookError("subagent_cycle", f'The sub-agent "{slug}" calls itself.')
         if agent is None and host_resolves:
-            document = yield from line.ask(AgentRequest(slug=slug))
+            document = yield from caller.ask(AgentRequest(slug=slug))
             agent = None if document is None else pick_agent(document, None)
         if agent is None:
-            message = f'Step "{line.step_id}" calls the agent "{slug}", and there is no such agent.'
+            message = (
+                f'Step "{caller.step_id}" calls the agent "{slug}", and there is no such agent.'
+            )
             raise HornbookError("subagent_unavailable", message)
         graph = load_graph(self.models.apply(agent.graph))
         return graph, replace(self, running=(*self.running, identity))

@@ -6,7 +6,7 @@ from hornbook_kernel.components.slots import SLOTS
 from hornbook_kernel.run.endings import ended
 from hornbook_kernel.step_protocol.budget import Budget
 from hornbook_kernel.step_protocol.host import Host
-from hornbook_kernel.step_protocol.host_calls import Line
+from hornbook_kernel.step_protocol.host_calls import HostCaller
 from hornbook_kernel.tasks import Task
 from hornbook_kernel.values import Fields, Map, as_map
 
@@ -21,7 +21,7 @@ def start_component(start: Fields, host: Host) -> Task[Map]:
 def _call(start: Fields, slot: str | None, host: Host) -> Task[Map]:
     payload, seconds = start.value("payload"), host.timeout_seconds or SECONDS
     request = checked_request(start.value("manifest"), payload, slot, seconds)
-    answer = yield from call(request, Line(host, Budget.for_run(host, {}), "component").ask)
+    answer = yield from call(request, HostCaller(host, Budget.for_run(host, {}), "component").ask)
     return {
         "component": versioned_id(request.manifest),
         "slot": request.manifest["slot"],

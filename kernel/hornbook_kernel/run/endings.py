@@ -7,14 +7,14 @@ from hornbook_kernel.run.journal import error_json
 from hornbook_kernel.run.scheduler import CancelledError
 from hornbook_kernel.step_protocol.budget import Budget
 from hornbook_kernel.step_protocol.host import Host
-from hornbook_kernel.step_protocol.host_calls import Line
+from hornbook_kernel.step_protocol.host_calls import HostCaller
 from hornbook_kernel.tasks import Task
 from hornbook_kernel.values import Map
 
 
-def line_for(host: Host, name: str) -> Line:
+def make_caller(host: Host, name: str) -> HostCaller:
     """A line to the host with a budget of its own, for work that is no step of a graph."""
-    return Line(host, Budget.for_run(host, {}), name)
+    return HostCaller(host, Budget.for_run(host, {}), name)
 
 
 def ended(work: Task[Map], host: Host, so_far: Callable[[], Map] = dict) -> Task[Map]:

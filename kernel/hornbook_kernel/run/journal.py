@@ -22,7 +22,7 @@ IDENTITY: Final = ("kind", "step", "model")
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
+class JournalEntry:
     """One exchange, as read from a journal."""
 
     request: Map
@@ -35,8 +35,8 @@ class Entry:
         if all(asked.get(key) == self.request.get(key) for key in IDENTITY):
             return None
         return (
-            f"Request {request.id} is {described(asked)}, "
-            f"where the journal has {described(self.request)}."
+            f"Request {request.id} is {describe_request(asked)}, "
+            f"where the journal has {describe_request(self.request)}."
         )
 
     def changes(self, request: Request) -> list[str]:
@@ -49,13 +49,13 @@ class Entry:
 class Journal:
     start: Map
     now: int
-    entries: list[Entry]
+    entries: list[JournalEntry]
 
     @classmethod
     def from_json(cls, stored: Fields) -> "Journal":
         stored.expect_format(_FORMAT, _VERSION)
         entries = [
-            Entry(entry.map("request"), read_answer_or_error(entry), entry.time("at"))
+            JournalEntry(entry.map("request"), read_answer_or_error(entry), entry.time("at"))
             for entry in stored.each("exchanges")
         ]
         return cls(stored.map("start"), stored.time("now"), entries)
@@ -92,19 +92,19 @@ def read_error(error: Fields) -> HornbookError:
     )
 
 
-def said_json(answer: Value | HornbookError, at: int) -> Map:
+def answer_json(answer: Value | HornbookError, at: int) -> Map:
     if isinstance(answer, HornbookError):
         return {"error": error_json(answer), "at": at}
     return {"answer": answer, "at": at}
 
 
-def described(request: Map) -> str:
+def describe_request(request: Map) -> str:
     model = f" to {request['model']}" if request.get("model") else ""
     return f'`{request.get("kind")}`{model} from step "{request.get("step")}"'
 
 
 def _exchange_json(exchange: Exchange) -> Map:
-    said = said_json(exchange.answer, exchange.at)
+    said = answer_json(exchange.answer, exchange.at)
     if isinstance(exchange.request, AgentRequest):
         said = as_map(_without_credentials(said))
     return {"request": _request_json(exchange.request), **said}

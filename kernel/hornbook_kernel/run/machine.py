@@ -14,7 +14,7 @@ from hornbook_kernel.requests import Request
 from hornbook_kernel.run.agent_tests import start_draft, start_test
 from hornbook_kernel.run.check import start_check
 from hornbook_kernel.run.component import start_component
-from hornbook_kernel.run.journal import Entry, Journal, journal_json
+from hornbook_kernel.run.journal import Journal, JournalEntry, journal_json
 from hornbook_kernel.run.scheduler import CancelledError, Exchange, OpenRequest, Scheduler
 from hornbook_kernel.run.turn import start_turn
 from hornbook_kernel.service_errors import SERVICES
@@ -35,7 +35,7 @@ _JOBS: Final[dict[str, Job]] = {
 
 
 class Machine:
-    def __init__(self, start: Map, now: int, recorded: list[Entry] | None = None) -> None:
+    def __init__(self, start: Map, now: int, recorded: list[JournalEntry] | None = None) -> None:
         """Begin the job that `start` describes, answering from `recorded` while it lasts."""
         fields = Fields(start)
         job = fields.text("job", "turn")
@@ -108,7 +108,7 @@ class Machine:
             raise HornbookError("unknown_request", message, 409)
         return waiting
 
-    def _replay(self, recorded: list[Entry]) -> None:
+    def _replay(self, recorded: list[JournalEntry]) -> None:
         for number, entry in enumerate(recorded, 1):
             if self.result is not None:
                 raise _diverged(f"The run ended without making request {number} of the journal.")

@@ -2,7 +2,7 @@
 
 from hornbook_kernel.errors import HornbookError, bad_request
 from hornbook_kernel.requests import SleepRequest
-from hornbook_kernel.run.journal import IDENTITY, Journal, described, said_json
+from hornbook_kernel.run.journal import IDENTITY, Journal, answer_json, describe_request
 from hornbook_kernel.run.machine import Machine
 from hornbook_kernel.values import Map, Value, as_list, as_map, as_text
 
@@ -14,9 +14,8 @@ def play_whole(journal: Journal, changes: Map) -> Machine:
     machine = Machine.from_journal(journal, changes)
     if machine.result is None:
         first = machine.take_requests()[0]
-        message = (
-            f"Request {first.id} is {described(first.to_json())}, where the journal has ended."
-        )
+        request = describe_request(first.to_json())
+        message = f"Request {first.id} is {request}, where the journal has ended."
         raise HornbookError("replay_diverged", message, 409)
     return machine
 
@@ -27,7 +26,7 @@ def as_case(journal: Journal, name: str) -> Map:
     answers: Map = {}
     for entry in journal.entries:
         if (kind := as_text(entry.request.get("kind"))) != SleepRequest.kind:
-            answers[kind] = [*as_list(answers.get(kind)), said_json(entry.answer, entry.at)]
+            answers[kind] = [*as_list(answers.get(kind)), answer_json(entry.answer, entry.at)]
     requests: list[Value] = [
         {key: entry.request[key] for key in IDENTITY if key in entry.request}
         for entry in journal.entries

@@ -35,11 +35,11 @@ class Exchange:
 
 
 @dataclass(slots=True)
-class _Strand:
+class _ScheduledTask:
     """A task, and its place among the tasks that its parent waits for."""
 
     task: Task[Any]
-    parent: "_Strand | None" = None
+    parent: "_ScheduledTask | None" = None
     position: int = 0
     results: list[object] = field(default_factory=list)
     awaited: int = 0
@@ -49,15 +49,15 @@ class _Strand:
 class OpenRequest:
     request: Request
     listener: Listener | None
-    strand: _Strand
+    scheduled: _ScheduledTask
     held: Exchange | None = None
 
 
 class Scheduler:
     def __init__(self, root: Task[Map], host: Host) -> None:
         self._host = host
-        self._root = _Strand(root)
-        self._ready: deque[tuple[_Strand, object]] = deque([(self._root, None)])
+        self._root = _ScheduledTask(root)
+        self._ready: deque[tuple[_ScheduledTask, object]] = deque([(self._root, None)])
         self.open: dict[int, OpenRequest] = {}
         """Every request whose answer has not been taken, oldest first."""
         self.taken: list[Exchange] = []
@@ -76,7 +76,7 @@ class Scheduler:
             del self.open[oldest.request.id]
             self.taken.append(oldest.held)
             self._host.now = max(self._host.now, oldest.held.at)
-            self._ready.append((oldest.strand, oldest.held.answer))
+            self._ready.append((oldest.scheduled, oldest.held.answer))
 
     def stop(self, reason: CancelledError) -> None:
         """Drop every open request, and raise the reason in the root task."""
@@ -84,38 +84,40 @@ class Scheduler:
         self._ready.clear()
         self._resume(self._root, reason)
 
-    def _resume(self, strand: _Strand, given: object) -> None:
+    def _resume(self, scheduled: _ScheduledTask, given: object) -> None:
         try:
-            task = strand.task
+            task = scheduled.task
             wait = task.throw(given) if isinstance(given, Exception) else task.send(given)
         except StopIteration as end:
-            self._finish(strand, end.value)
+            self._finish(scheduled, end.value)
         except HornbookError as error:
-            if strand.parent is None:
+            if scheduled.parent is None:
                 raise
-            self._finish(strand, error)
+            self._finish(scheduled, error)
         else:
             if isinstance(wait, Asking):
                 request = replace(wait.request, id=len(self.taken) + len(self.open) + 1)
-                self.open[request.id] = OpenRequest(request, wait.listener, strand)
+                self.open[request.id] = OpenRequest(request, wait.listener, scheduled)
             elif isinstance(wait, Joining):
-                self._fork(strand, wait)
+                self._fork(scheduled, wait)
             else:
-                self._ready.append((strand, None))
+                self._ready.append((scheduled, None))
 
-    def _fork(self, parent: _Strand, joining: Joining) -> None:
+    def _fork(self, parent: _ScheduledTask, joining: Joining) -> None:
         parent.awaited = len(joining.tasks)
         parent.results = [None] * parent.awaited
-        self._ready.extend((_Strand(task, parent, i), None) for i, task in enumerate(joining.tasks))
+        self._ready.extend(
+            (_ScheduledTask(task, parent, i), None) for i, task in enumerate(joining.tasks)
+        )
         if not parent.awaited:
             self._ready.append((parent, parent.results))
 
-    def _finish(self, strand: _Strand, result: Any) -> None:
-        parent = strand.parent
+    def _finish(self, scheduled: _ScheduledTask, result: Any) -> None:
+        parent = scheduled.parent
         if parent is None:
             self.result = result
             return
-        parent.results[strand.position] = result
+        parent.results[scheduled.position] = result
         parent.awaited -= 1
         if not parent.awaited:
             self._ready.append((parent, parent.results))

@@ -10,7 +10,7 @@ from hornbook_kernel.run.trace import Trace
 from hornbook_kernel.step_protocol.budget import Budget
 from hornbook_kernel.step_protocol.host import Host
 from hornbook_kernel.step_protocol.scope import Scope
-from hornbook_kernel.step_protocol.state import Graph, Place, RunState, Turn
+from hornbook_kernel.step_protocol.state import Graph, RunState, Turn, WalkPosition
 from hornbook_kernel.step_protocol.step import Outcome, Reply, Step
 from hornbook_kernel.steps import STEP_TYPES
 from hornbook_kernel.tasks import NEXT_TURN, Task
@@ -56,7 +56,7 @@ class Walker:
         waiting = self.graph.steps.get(resume.node) if resume else None
         if waiting is None or waiting.type != "ask":
             waiting, self.state.conversation = None, replace(self.state.conversation, resume=None)
-        outcome = yield from self.walk(waiting.id if waiting else self.graph.entry, Place())
+        outcome = yield from self.walk(waiting.id if waiting else self.graph.entry, WalkPosition())
         if outcome and outcome.reply:
             return as_map(outcome.output), outcome.reply
         return {"text": "", "attachments": []}, Reply(self.state.reviews.of_reply())
@@ -83,7 +83,7 @@ class Walker:
             "cost": 0,
         }
 
-    def walk(self, start: Value, place: Place) -> Task[Outcome | None]:
+    def walk(self, start: Value, place: WalkPosition) -> Task[Outcome | None]:
         target = start
         while not is_nullish(target) and target != place.stop:
             outcome = yield from self._visit(self._admit(target), place)
@@ -104,7 +104,7 @@ class Walker:
         self.budget.start_step()
         return step
 
-    def _visit(self, step: Step, place: Place) -> Task[Outcome]:
+    def _visit(self, step: Step, place: WalkPosition) -> Task[Outcome]:
         scope, began = Scope(self, step.id, place), self.host.now
         try:
             started = self._start(step, scope)

@@ -16,7 +16,7 @@ from hornbook_kernel.values import Value
 from hornbook_kernel.wording import Wording
 
 
-class Line:
+class HostCaller:
     """Holds requests to the run's budgets. It is the `Caller` that VETTING takes."""
 
     __slots__ = ("budget", "host", "step_id")

@@ -123,8 +123,10 @@ def _stored(picture: Picture) -> Map:
 
 
 def _bounded(current: Mapping[int, Picture], history: list[Picture], turn: int) -> Pictures:
-    numbers = sorted(n for n, one in current.items() if one.url is None or _lasts(one.url))
-    drawn = [one for one in history if _lasts(one.url)]
+    numbers = sorted(
+        n for n, one in current.items() if one.url is None or _is_lasting_address(one.url)
+    )
+    drawn = [one for one in history if _is_lasting_address(one.url)]
     return Pictures(
         tuple((n, _shortened(current[n], _LONGEST_TEXT)) for n in numbers[:_MOST_CURRENT]),
         tuple(_shortened(one, _BRIEF) for one in drawn[-_MOST_HISTORY:]),
@@ -139,11 +141,11 @@ def _shortened(picture: Picture, most: int) -> Picture:
         prompt=cut(picture.prompt, most),
         label=cut(picture.label, _LONGEST_LABEL),
         description=cut(picture.description, most),
-        source=source if isinstance(source, int) or _lasts(source) else None,
+        source=source if isinstance(source, int) or _is_lasting_address(source) else None,
     )
 
 
-def _lasts(address: Value) -> bool:
+def _is_lasting_address(address: Value) -> bool:
     """A path means nothing on the next turn's machine, and a data URI is too long to store."""
     return (
         isinstance(address, str)

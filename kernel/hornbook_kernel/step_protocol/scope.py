@@ -16,9 +16,9 @@ from hornbook_kernel.expressions import (
 from hornbook_kernel.requests import ChatRequest
 from hornbook_kernel.step_protocol.budget import Budget
 from hornbook_kernel.step_protocol.host import Host
-from hornbook_kernel.step_protocol.host_calls import Line
+from hornbook_kernel.step_protocol.host_calls import HostCaller
 from hornbook_kernel.step_protocol.models import ModelPlan
-from hornbook_kernel.step_protocol.state import Graph, Place, RunState
+from hornbook_kernel.step_protocol.state import Graph, RunState, WalkPosition
 from hornbook_kernel.step_protocol.step import Outcome
 from hornbook_kernel.tasks import Listener, Task
 from hornbook_kernel.values import Map, Value, in_key_order, to_text
@@ -40,14 +40,14 @@ class Run(Protocol):
     def call_agent(self, scope: "Scope", slug: str, message: str) -> Task[Map]:
         """Run another agent on a message, and give `{agent, text, attachments, steps, ...}`."""
 
-    def walk(self, start: Value, place: Place) -> Task[Outcome | None]:
+    def walk(self, start: Value, place: WalkPosition) -> Task[Outcome | None]:
         """Run steps from `start`. Gives the outcome of the step that ended the run, if any."""
 
 
-class Scope(Line):
+class Scope(HostCaller):
     __slots__ = ("acted_on", "place", "run", "state")
 
-    def __init__(self, run: Run, step_id: str, place: Place) -> None:
+    def __init__(self, run: Run, step_id: str, place: WalkPosition) -> None:
         super().__init__(run.host, run.budget, run.prefix + step_id)
         self.run = run
         self.state = run.state

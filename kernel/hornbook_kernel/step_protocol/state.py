@@ -72,7 +72,7 @@ class RunState:
 
 
 @dataclass(frozen=True, slots=True)
-class Place:
+class WalkPosition:
     """Where a walk is: at the top of a graph, on a Parallel path, or in a For each body."""
 
     label: str | None = None

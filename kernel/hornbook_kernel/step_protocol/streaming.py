@@ -102,7 +102,7 @@ class ReplyStream:
         return text.removesuffix(self._held)
 
 
-def chat_aloud(scope: Scope, request: ChatRequest) -> Task[Completion]:
+def stream_chat(scope: Scope, request: ChatRequest) -> Task[Completion]:
     """A model call whose text the learner sees as it comes, where that is wanted and safe."""
     return ReplyStream(scope).chat(request) if ReplyStream.wanted(scope) else scope.chat(request)
 

@@ -50,7 +50,7 @@ def summarize(scope: Scope) -> Task[Map]:
             state.conversation = replace(state.conversation, summary=summary)
     state.history = kept = history[summary.through :]
     if summary.text:
-        state.history = _led_by(scope.wording("summary.note", summary=summary.text), kept)
+        state.history = _prepend_note(scope.wording("summary.note", summary=summary.text), kept)
         report["summary"] = summary.text
     return {
         "summarized_messages": summary.through,
@@ -115,7 +115,7 @@ def _reads(step: Step) -> bool:
     return step.type in ("llm", "agent", "vetting") and step.setting("includeHistory") is not False
 
 
-def _led_by(note: str, messages: list[Value]) -> list[Value]:
+def _prepend_note(note: str, messages: list[Value]) -> list[Value]:
     """The note joins the first message, since some models refuse two user turns in a row."""
     if not messages:
         return [message("user", note)]

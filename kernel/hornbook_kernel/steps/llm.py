@@ -30,8 +30,8 @@ from hornbook_kernel.step_protocol.prompts import (
 )
 from hornbook_kernel.step_protocol.scope import Scope
 from hornbook_kernel.step_protocol.step import Outcome, Step, StepType
-from hornbook_kernel.step_protocol.streaming import chat_aloud
-from hornbook_kernel.steps.llm_outputs import adjusted, describe, named_outputs
+from hornbook_kernel.step_protocol.streaming import stream_chat
+from hornbook_kernel.steps.llm_outputs import coerce_outputs, describe, named_outputs
 from hornbook_kernel.tasks import Task
 from hornbook_kernel.values import (
     Map,
@@ -113,10 +113,10 @@ def run(step: Step, scope: Scope) -> Task[Outcome]:
     if _wants_json(step):
         parsed, completion = yield from ask_for_json(scope, request)
     else:
-        completion = yield from chat_aloud(scope, request)
+        completion = yield from stream_chat(scope, request)
     output: Map = {
         "content": completion.content,
-        "json": adjusted(parsed, named_outputs(step)),
+        "json": coerce_outputs(parsed, named_outputs(step)),
         "model": completion.model or request.model,
         "provider": None,
         "usage": completion.usage.to_json(),

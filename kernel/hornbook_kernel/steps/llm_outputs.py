@@ -52,7 +52,7 @@ def describe(outputs: list[NamedOutput], wording: Wording) -> str:
     return wording("steps.json_fields", fields="\n".join(f"- {line(one)}" for one in outputs))
 
 
-def adjusted(answer: Value, outputs: list[NamedOutput]) -> Value:
+def coerce_outputs(answer: Value, outputs: list[NamedOutput]) -> Value:
     """The answer with its numbers, booleans and lists in the kinds declared."""
     if not isinstance(answer, dict):
         return answer

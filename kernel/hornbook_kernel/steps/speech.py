@@ -20,7 +20,7 @@ from hornbook_kernel.step_protocol.manifest import (
 from hornbook_kernel.step_protocol.scope import Scope
 from hornbook_kernel.step_protocol.step import Outcome, Step, StepType
 from hornbook_kernel.steps.speech_text import speakable
-from hornbook_kernel.steps.speech_voices import Passage, share_out
+from hornbook_kernel.steps.speech_voices import Passage, assign_voices
 from hornbook_kernel.tasks import Task
 from hornbook_kernel.values import Map, Value, as_map, cut, is_number, to_number, to_text, trim
 
@@ -67,7 +67,7 @@ def run(step: Step, scope: Scope) -> Task[Outcome]:
         message = f'Step "{step.id}" has no words to read aloud. Check its `text`.'
         raise HornbookError("speech_text_empty", message)
     model = to_text(step.setting("model"))
-    passages, unread = share_out(text, model, trim(to_text(step.setting("voice"))) or None)
+    passages, unread = assign_voices(text, model, trim(to_text(step.setting("voice"))) or None)
     if unread:
         output["unread"] = [*unread]
         advice = f"{model} has no voice for some of the text, which was not read aloud."

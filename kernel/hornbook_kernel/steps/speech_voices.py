@@ -66,7 +66,7 @@ def is_kokoro(model: str) -> bool:
     return "kokoro" in model.lower()
 
 
-def share_out(text: str, model: str, voice: str | None) -> tuple[list[Passage], list[str]]:
+def assign_voices(text: str, model: str, voice: str | None) -> tuple[list[Passage], list[str]]:
     """The passages to read, in order, and the stretches for which there is no voice."""
     if not (voice and is_kokoro(model) and _VOICE.match(voice)):
         return [Passage(text, voice)], []

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Final, NamedTuple, NotRequired, TypedDict
 
-from hornbook_kernel.task_memory.policy import BASELINE, Policy, laid_over
+from hornbook_kernel.task_memory.policy import BASELINE, Policy, apply_changes
 from hornbook_kernel.task_memory.scalars import Text, Time
 from hornbook_kernel.task_memory.shapes import read
 
@@ -74,7 +74,7 @@ def candidate_with(mutations: Sequence[Mutation], time: str) -> Candidate:
     policy = BASELINE
     for mutation in mutations:
         change = {mutation.section: {mutation.field: mutation.value}}
-        policy = laid_over(policy, read(Policy, change, closed=True))
+        policy = apply_changes(policy, read(Policy, change, closed=True))
     match mutations:
         case []:
             names = {"id": "baseline", "label": "The default policy"}

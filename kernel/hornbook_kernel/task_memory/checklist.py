@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import Final, get_args
 
 from hornbook_kernel.task_memory.policy import Verification
-from hornbook_kernel.task_memory.ranking import Entry
+from hornbook_kernel.task_memory.ranking import IndexedRecord
 from hornbook_kernel.task_memory.records import Artifact, Memory
 from hornbook_kernel.task_memory.scalars import TaskType
 from hornbook_kernel.task_memory.words import keywords
@@ -27,7 +27,7 @@ def checklist(
     artifacts: list[Artifact],
     switches: Verification,
     *,
-    stored: Sequence[Entry[Memory]],
+    stored: Sequence[IndexedRecord[Memory]],
 ) -> list[str]:
     """`memories` and `artifacts` are those selected, and `stored` is every memory."""
     items = [_say(f"loop.check_{kind}")]
@@ -43,7 +43,7 @@ def checklist(
     return list(dict.fromkeys(items))
 
 
-def _checks_of(artifact: Artifact, stored: Sequence[Entry[Memory]]) -> Iterator[str]:
+def _checks_of(artifact: Artifact, stored: Sequence[IndexedRecord[Memory]]) -> Iterator[str]:
     """`task-end` stores a whole checklist as `verification`, and that must not compound.
 
     Nor may it carry a memory past its expiry, or into another task.

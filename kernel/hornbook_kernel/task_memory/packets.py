@@ -5,8 +5,8 @@ from typing import Annotated, NamedTuple, NotRequired, TypedDict
 from hornbook_kernel.knowledge.terms import is_paired, pairs
 from hornbook_kernel.task_memory import routing
 from hornbook_kernel.task_memory.checklist import checklist
-from hornbook_kernel.task_memory.policy import Policy, laid_over
-from hornbook_kernel.task_memory.ranking import Entry, History, Query, Ranking
+from hornbook_kernel.task_memory.policy import Policy, apply_changes
+from hornbook_kernel.task_memory.ranking import History, IndexedRecord, Query, Ranking
 from hornbook_kernel.task_memory.records import Artifact, Memory
 from hornbook_kernel.task_memory.scalars import Count, Outcome, Route, TaskType, Text, Time
 from hornbook_kernel.task_memory.shapes import Default, read
@@ -57,7 +57,7 @@ class Prepared(NamedTuple):
 
 
 def prepare(request: Request, history: History, policy: Policy) -> Prepared:
-    policy = laid_over(policy, request["policyInput"])
+    policy = apply_changes(policy, request["policyInput"])
     prompt, repo = request["prompt"], request["repoId"]
     kind = routing.task_type(prompt, policy["routing"])
     ranking = Ranking(_query(request, kind), policy["retrieval"], prompt=prompt)
@@ -86,7 +86,9 @@ def prepare(request: Request, history: History, policy: Policy) -> Prepared:
     return Prepared(read(Packet, {**request, **made}), memories, artifacts)
 
 
-def _artifacts(ranking: Ranking, entries: list[Entry[Artifact]], count: int) -> list[Artifact]:
+def _artifacts(
+    ranking: Ranking, entries: list[IndexedRecord[Artifact]], count: int
+) -> list[Artifact]:
     standing = standing_failures(entries)
     ranked = (each["record"] for each in ranking.artifacts(entries, count))
     return [*standing, *(record for record in ranked if record not in standing)][: int(count)]

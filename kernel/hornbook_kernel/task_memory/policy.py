@@ -71,7 +71,7 @@ BASELINE: Final[Policy] = {
 }
 
 
-def laid_over(policy: Policy, changes: Policy) -> Policy:
+def apply_changes(policy: Policy, changes: Policy) -> Policy:
     """`policy` has every key, and so has the result."""
     return {
         "retrieval": policy["retrieval"] | changes.get("retrieval", {}),
@@ -84,7 +84,7 @@ def read_saved_policy(saved: object) -> Policy:
     """A policy, or a candidate or selection that has one. A mistyped name is refused (LOOP-11)."""
     if isinstance(saved, dict) and "policy" in saved:
         saved = saved["policy"]
-    policy = laid_over(BASELINE, read(Policy, saved, closed=True))
+    policy = apply_changes(BASELINE, read(Policy, saved, closed=True))
     if not set(policy["routing"]["taskTypeOrder"]) <= set(known := get_args(TaskType)):
         raise invalid_record("routing.taskTypeOrder", f"must hold only {', '.join(known)}")
     return policy

@@ -51,7 +51,7 @@ class InspectionCounts(TypedDict):
     maxArtifacts: Annotated[Count, Default(LARGEST_EXACT, also_for_null=True)]
 
 
-class Entry(NamedTuple, Generic[_Record]):
+class IndexedRecord(NamedTuple, Generic[_Record]):
     """A record, with what scoring it needs worked out once."""
 
     record: _Record
@@ -65,8 +65,8 @@ class Entry(NamedTuple, Generic[_Record]):
 class History(NamedTuple):
     """A store's records, in store order."""
 
-    memories: Iterable[Entry[Memory]]
-    artifacts: Iterable[Entry[Artifact]]
+    memories: Iterable[IndexedRecord[Memory]]
+    artifacts: Iterable[IndexedRecord[Artifact]]
 
 
 class Ranked(TypedDict, Generic[_Record]):
@@ -84,15 +84,15 @@ def kept(history: History) -> History:
     return History(list(history.memories), list(history.artifacts))
 
 
-def _memory_entry(memory: Memory) -> Entry[Memory]:
+def _memory_entry(memory: Memory) -> IndexedRecord[Memory]:
     tags = {*words_of(memory["value"], 3)} - _STOP_WORDS
     tags.update((memory["kind"], memory["scope"]), map(fold, memory["sourceArtifactIds"]))
     expires = instant(memory["expiresAt"]) if "expiresAt" in memory else math.inf
-    return Entry(memory, instant(memory["updatedAt"]), tags, fold(memory["value"]), expires)
+    return IndexedRecord(memory, instant(memory["updatedAt"]), tags, fold(memory["value"]), expires)
 
 
-def _artifact_entry(artifact: Artifact) -> Entry[Artifact]:
-    return Entry(artifact, instant(artifact["createdAt"]), set(map(fold, artifact["tags"])))
+def _artifact_entry(artifact: Artifact) -> IndexedRecord[Artifact]:
+    return IndexedRecord(artifact, instant(artifact["createdAt"]), set(map(fold, artifact["tags"])))
 
 
 class Ranking:
@@ -111,10 +111,14 @@ class Ranking:
         self._unspaced_tags = set(filter(is_paired, self._tags))
         self._unspaced_prompt = fold(prompt) if is_paired(prompt) else ""
 
-    def memories(self, entries: Iterable[Entry[Memory]], count: int) -> list[Ranked[Memory]]:
+    def memories(
+        self, entries: Iterable[IndexedRecord[Memory]], count: int
+    ) -> list[Ranked[Memory]]:
         return self._best(map(self._score_memory, filter(self._sees, entries)), count)
 
-    def artifacts(self, entries: Iterable[Entry[Artifact]], count: int) -> list[Ranked[Artifact]]:
+    def artifacts(
+        self, entries: Iterable[IndexedRecord[Artifact]], count: int
+    ) -> list[Ranked[Artifact]]:
         return self._best(map(self._score_artifact, entries), count)
 
     def _best(self, scored: Iterator[Ranked[_Record]], count: int) -> list[Ranked[_Record]]:
@@ -125,7 +129,7 @@ class Ranking:
         best = heapq.nlargest(min(count or 1, LARGEST_EXACT), passing, key=itemgetter("score"))
         return best if count else []
 
-    def _sees(self, entry: Entry[Memory]) -> bool:
+    def _sees(self, entry: IndexedRecord[Memory]) -> bool:
         memory, repo = entry.record, self._query["repoId"]
         return (
             memory.get("repoId", repo) == repo
@@ -133,7 +137,7 @@ class Ranking:
             and (self._now is None or self._now < entry.expires)
         )
 
-    def _score_memory(self, entry: Entry[Memory]) -> Ranked[Memory]:
+    def _score_memory(self, entry: IndexedRecord[Memory]) -> Ranked[Memory]:
         shared = self._tags & entry.tags
         shared.update([tag for tag in self._unspaced_tags if tag in entry.text])
         score, reasons = self._common_terms(entry, len(shared))
@@ -142,7 +146,7 @@ class Ranking:
             reasons.append("scope-bonus")
         return {"record": entry.record, "score": score, "reasons": reasons}
 
-    def _score_artifact(self, entry: Entry[Artifact]) -> Ranked[Artifact]:
+    def _score_artifact(self, entry: IndexedRecord[Artifact]) -> Ranked[Artifact]:
         artifact, shared = entry.record, self._tags & entry.tags
         if self._unspaced_prompt:
             shared.update(t for t in entry.tags if is_paired(t) and t in self._unspaced_prompt)
@@ -156,7 +160,9 @@ class Ranking:
             reasons.append("outcome-match")
         return {"record": artifact, "score": score, "reasons": reasons}
 
-    def _common_terms(self, entry: Entry[_Record], shared_tags: int) -> tuple[float, list[str]]:
+    def _common_terms(
+        self, entry: IndexedRecord[_Record], shared_tags: int
+    ) -> tuple[float, list[str]]:
         weights, score, reasons = self._weights, 0.0, []
         if entry.record.get("repoId") == self._query["repoId"]:
             score += weights["repoMatchWeight"]

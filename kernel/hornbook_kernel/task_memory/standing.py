@@ -7,13 +7,13 @@ from collections.abc import Iterable
 from operator import attrgetter
 from typing import Final
 
-from hornbook_kernel.task_memory.ranking import Entry
+from hornbook_kernel.task_memory.ranking import IndexedRecord
 from hornbook_kernel.task_memory.records import Artifact
 
 TEST_RUN_TAG: Final = "agent-tests"
 
 
-def standing_failures(entries: Iterable[Entry[Artifact]]) -> list[Artifact]:
+def standing_failures(entries: Iterable[IndexedRecord[Artifact]]) -> list[Artifact]:
     """Newest first. A run that could not be judged neither stands nor clears."""
     runs = [e for e in entries if TEST_RUN_TAG in e.tags and e.record["outcome"] != "partial"]
     latest: dict[str | None, Artifact] = {}

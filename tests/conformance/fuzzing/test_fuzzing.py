@@ -12,8 +12,8 @@ import hornbook_kernel
 from hornbook._cli import main
 from hornbook._conformance import program
 from hornbook._conformance.cases import read_folder
-from hornbook._conformance.fuzzing.hunt import hunt
 from hornbook._conformance.fuzzing.meaning import MEANING
+from hornbook._conformance.fuzzing.search import fuzz_port
 from hornbook._conformance.runner import run_cases
 from hornbook_kernel.errors import HornbookError
 from tests.ports.wrong import MISTAKES, command
@@ -25,7 +25,7 @@ def cases(suite=None):
 
 
 def test_the_kernel_agrees_with_itself_in_every_suite():
-    found = hunt(cases(), hornbook_kernel.call, 400, 1, lambda: None)
+    found = fuzz_port(cases(), hornbook_kernel.call, 400, 1, lambda: None)
 
     assert (found.findings, dict(found.compared)) == ({}, dict.fromkeys(MEANING, 50))
 
@@ -34,7 +34,7 @@ def test_the_kernel_agrees_with_itself_in_every_suite():
 def test_a_wrong_port_is_caught_with_cases_that_the_kernel_passes(name):
     port = MISTAKES[name]
 
-    findings = hunt(cases(port.suite), port, 1500, 1, lambda: None, most_findings=2).findings
+    findings = fuzz_port(cases(port.suite), port, 1500, 1, lambda: None, most_findings=2).findings
     found = [each.case for each in findings.values()]
 
     assert {result.outcome for result in run_cases(found, port).cases} == {"failed"}
@@ -45,7 +45,7 @@ def test_a_disagreement_is_shrunk_to_its_cause():
     def rounds_nothing(line):
         return hornbook_kernel.call(line.replace("round(", "number("))
 
-    found = hunt(cases("expressions"), rounds_nothing, 1500, 1, lambda: None).findings.values()
+    found = fuzz_port(cases("expressions"), rounds_nothing, 1500, 1, lambda: None).findings.values()
 
     assert min(len(json.dumps(each.case.input)) for each in found) <= len(
         '{"expression": "round(2.5)"}'
@@ -80,7 +80,7 @@ def test_a_port_that_is_given_up_on_is_blamed_only_for_what_it_was_asked(monkeyp
     monkeypatch.setattr(program, "_MOST_BREAKDOWNS", 4)
 
     with program.Program(crashing_on("round")) as port:
-        found = hunt(cases("expressions"), port, 1500, 1, lambda: None)
+        found = fuzz_port(cases("expressions"), port, 1500, 1, lambda: None)
 
     assert found.abandoned == {"expressions"}
     assert {each.problems for each in found.findings.values()} == {
@@ -93,7 +93,7 @@ def test_cases_from_which_nothing_grows_are_refused():
     barren = replace(cases("graph")[0], suite="vetting", input={})
 
     with pytest.raises(HornbookError, match="No input can be grown"):
-        hunt([barren], hornbook_kernel.call, 1, 1, lambda: None)
+        fuzz_port([barren], hornbook_kernel.call, 1, 1, lambda: None)
 
 
 @pytest.mark.parametrize("flags", ["--require verdicts", "--html page.html", "--impl another"])

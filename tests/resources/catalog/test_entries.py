@@ -11,7 +11,15 @@ from jsonschema import Draft202012Validator
 
 from hornbook import list_components
 from hornbook.resources import connectors
-from hornbook.resources.catalog import KINDS, SLOTS, Connect, Entry, License, entries, is_open
+from hornbook.resources.catalog import (
+    KINDS,
+    SLOTS,
+    CatalogEntry,
+    Connect,
+    License,
+    entries,
+    is_open,
+)
 from hornbook.resources.licences import limits_of
 from hornbook.resources.registry import find_resource
 
@@ -36,7 +44,7 @@ def test_the_code_and_the_schema_have_the_same_fields_and_names():
     fields = SCHEMA["properties"]
     assert list(KINDS) == fields["kind"]["enum"]
     assert list(SLOTS) == fields["fits"]["properties"]["slots"]["items"]["enum"]
-    shapes = {Entry: SCHEMA, Connect: fields["connect"], License: SCHEMA["$defs"]["license"]}
+    shapes = {CatalogEntry: SCHEMA, Connect: fields["connect"], License: SCHEMA["$defs"]["license"]}
     for shape, schema in shapes.items():
         assert shape.__annotations__.keys() == schema["properties"].keys()
         assert shape.__required_keys__ == set(schema["required"])

@@ -56,7 +56,7 @@ def test_a_package_that_no_longer_loads_waits_with_its_class_until_it_is_mended(
     mended = page.submit("mend", files=[("mended.json", json.dumps(fractions()).encode())])
     assert mended.texts(".address") == [f"http://localhost{FRACTIONS}"]
     assert "Hello" in mended.follow("People").follow("Ada King").text
-    assert "coach" in teacher.client.app.state.library.shelf.agents
+    assert "coach" in teacher.client.app.state.library.snapshot.agents
 
     versions = mended.follow("Versions")
     assert versions.follow("Download version 1").response.content == download

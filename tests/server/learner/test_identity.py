@@ -52,13 +52,13 @@ def test_two_tabs_on_two_replicas_make_one_learner(school, store):
     with ThreadPoolExecutor(len(tabs)) as threads:
         codes = set(threads.map(lambda tab: tab("home")["learner"]["code"], tabs))
 
-    assert len(codes) == len(replicas[0].stored(learners.of_course, "maths")) == 1
+    assert len(codes) == len(replicas[0].stored(learners.list_in_course, "maths")) == 1
 
 
 def test_a_class_list_admits_only_its_codes_until_the_teacher_ends_one(school, store):
     server = school({"identify": "code"}, **store)
     server.stored(learners.add_to_list, "maths", [("Ada", "Blue"), ("Bo", None)])
-    (ada,), browser = server.stored(learners.named, "maths", "ada"), server.browser()
+    (ada,), browser = server.stored(learners.find_by_name, "maths", "ada"), server.browser()
 
     assert (browser("home")["needs"], "units" in browser("home")) == ("join", False)
     assert browser.refused("essay/panels") == (403, "join_required")
@@ -71,10 +71,12 @@ def test_a_class_list_admits_only_its_codes_until_the_teacher_ends_one(school, s
     assert browser.refused("join", code=ada.code) == (404, "code_not_found")
     assert browser("join", code=renewed.code)["joined"]
 
-    for each in server.stored(learners.of_course, "maths"):
+    for each in server.stored(learners.list_in_course, "maths"):
         server.stored(learners.remove_from_list, "maths", each.id)
     assert browser.refused("essay/panels") == (403, "join_required")
-    assert [(e.id, e.name) for e in server.stored(learners.of_course, "maths")] == [(ada.id, None)]
+    assert [(e.id, e.name) for e in server.stored(learners.list_in_course, "maths")] == [
+        (ada.id, None)
+    ]
 
 
 def test_a_typed_name_is_confirmed_and_then_needs_its_code_elsewhere(school, store):
@@ -132,7 +134,7 @@ def test_a_proxys_header_names_the_learner_and_is_not_kept(school, store):
     assert again("essay/draft", **LOAD)["drafts"]["w"]["draft"] == "Mine."
     assert bo("essay/draft", **LOAD)["drafts"] == {}
     assert ada("home")["learner"]["code"] is None
-    code = server.stored(learners.of_course, "maths")[0].code
+    code = server.stored(learners.list_in_course, "maths")[0].code
     assert bo.refused("join", code=code) == (400, "join_not_asked")
     assert server.browser().refused("home") == (401, "sign_in_required")
     twice = [("X-User", "ada@school.test"), ("X-User", "bo@school.test")]
@@ -185,9 +187,9 @@ def test_the_teacher_tries_everything_and_is_not_counted(school, tmp_path):
     assert pretender("home")["needs"] == "join"
     code = teacher("home")["learner"]["code"]
     assert pretender.refused("join", code=code) == (404, "code_not_found")
-    assert server.stored(learners.of_course, "maths") == []
+    assert server.stored(learners.list_in_course, "maths") == []
     assert server.stored(work.progress, "maths") == {}
-    assert server.stored(evidence.gathered, "maths/") == ([], [])
+    assert server.stored(evidence.read_records_and_runs, "maths/") == ([], [])
 
 
 def test_a_full_course_takes_nobody_new(school, monkeypatch):

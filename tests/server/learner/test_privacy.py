@@ -125,7 +125,7 @@ def test_no_name_code_or_id_goes_to_a_model_or_the_log(school, tmp_path, capsys)
 
     ada("essay/messages", message="my dog", workspace={"panel": "w", "draft": "Cats win."})
 
-    (learner,) = server.stored(learners.of_course, "maths")
+    (learner,) = server.stored(learners.list_in_course, "maths")
     log, sent = "".join(capsys.readouterr()), str(server.asked[0].messages)
     assert ("Cats win." in sent, '"agent": "maths/essay"' in log) == (True, True)
     assert not any(each in sent + log for each in ("Lovelace", learner.code, learner.id))

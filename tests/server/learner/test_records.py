@@ -74,7 +74,7 @@ def test_an_agents_marks_and_misconceptions_are_kept_with_its_turn(school):
     for _ in range(3):
         assert "adding" not in server.browser().post("/chat/desk/messages", message="2/5").text
 
-    records, runs = server.stored(evidence.gathered, "desk")
+    records, runs = server.stored(evidence.read_records_and_runs, "desk")
 
     assert records[0]["turns"][0]["assessment"] == [data["assessment"]]
     assert hornbook.validate_document(records[0]).errors == ()
@@ -89,7 +89,7 @@ def test_the_minimal_level_keeps_no_draft_with_a_turn_and_no_timing_of_typing(sc
     ada("essay/messages", message="Hi", workspace=opened, signals={"source": "typed", "keys": 2})
 
     assert ada("essay/events", events=[SNAPSHOT])["recorded"] == 0
-    ((record,), _) = server.stored(evidence.gathered, "maths/essay")
+    ((record,), _) = server.stored(evidence.read_records_and_runs, "maths/essay")
     assert record["turns"][0]["signals"] == {"source": "typed"}
     assert "UNSAVED" not in server.stored(everything)
 
@@ -100,7 +100,7 @@ def test_forget_takes_a_code_and_leaves_nothing_of_that_learner(school, store, c
     for browser, name in ((zebra, "zebra"), (owl, "owl")):
         browser("join", entry=name, confirm_new=True)
         work_through(browser, f"{name} words")
-    (learner,) = server.stored(learners.named, "maths", "zebra")
+    (learner,) = server.stored(learners.find_by_name, "maths", "zebra")
     server.stored(evidence.add, [Evidence("run", "other", learner.id, 0, {"text": "zebra"})])
     code = zebra("home")["learner"]["code"].lower()
     capsys.readouterr()
@@ -124,7 +124,7 @@ def test_a_turn_under_way_does_not_bring_a_forgotten_learner_back(school, store)
     asked, release = threading.Event(), threading.Event()
     server = school(chat=lambda _: asked.set() or str(release.wait(20)), **store)
     ada = server.learner()
-    (learner,) = server.stored(learners.of_course, "maths")
+    (learner,) = server.stored(learners.list_in_course, "maths")
 
     with ThreadPoolExecutor(1) as threads:
         answer = threads.submit(ada, "talk/messages", message="zebra")

@@ -3,7 +3,7 @@
 from concurrent.futures import ThreadPoolExecutor
 
 from hornbook._store import evidence, learners
-from hornbook.server.learner import sittings
+from hornbook.server.learner import activity_session
 from tests.server.learner.course import ACTIVITIES, PDF
 
 SUM = {"panel": "q", "item": "sum"}
@@ -81,7 +81,7 @@ def test_each_kind_of_activity_is_done_in_its_own_way(school):
         True,
     )
     ada("talk/done")
-    (learner,) = server.stored(learners.of_course, "maths")
+    (learner,) = server.stored(learners.list_in_course, "maths")
     assert ada("poll/open")["redirect"] == f"https://s.test/a?b=1&pid={learner.id}"
     done = [key for key, progress in ada.cards("progress").items() if progress == "done"]
     assert done == ["lab", "talk", "alone", "poll"]
@@ -102,10 +102,10 @@ def test_a_batch_that_is_sent_again_counts_once_and_cannot_hold_an_answer(school
 
     counts = [ada("alone/events", session=s * 8, events=each)["recorded"] for s, each in batches]
 
-    ((record,), _) = server.stored(evidence.gathered, "maths/alone")
+    ((record,), _) = server.stored(evidence.read_records_and_runs, "maths/alone")
     assert counts == [1, 1, 1]
     assert [event["type"] for event in record["events"]] == ["questions.view"] * 3
-    monkeypatch.setattr(sittings, "_MOST_RECORDED", 400)
+    monkeypatch.setattr(activity_session, "_MOST_RECORDED", 400)
     assert ada.refused("alone/events", events=[view]) == (409, "record_full")
     assert ada.refused("alone/events", events="x" * 300_000) == (413, "request_too_large")
 

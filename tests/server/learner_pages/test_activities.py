@@ -9,7 +9,7 @@ from starlette.routing import Mount
 
 import hornbook
 from hornbook._io.clock import now
-from hornbook.server.learner import working
+from hornbook.server.learner import activity_endpoints
 from tests.chromium import assert_accessible
 from tests.server.learner_pages.sampler import LAB
 from tests.server.learner_pages.school import (
@@ -357,7 +357,7 @@ def test_a_timed_step_waits_by_the_servers_clock_and_then_moves_by_itself(
     visit(page, served, "sampler/timed")
     expect(page.get_by_role("timer")).to_have_text(re.compile("Starts in [23]:"))
     expect(page.get_by_role("button", name="Next: Answer alone")).to_be_disabled()
-    monkeypatch.setattr(working, "now", lambda: now() + 180_000)
+    monkeypatch.setattr(activity_endpoints, "now", lambda: now() + 180_000)
     page.clock.fast_forward("03:02")
     expect(page.get_by_label("Your answer")).to_be_visible()
 

@@ -9,7 +9,7 @@ from starlette.testclient import TestClient
 
 from hornbook.server.learner.pages.assets import ASSETS, asset_routes
 from hornbook.server.learner.pages.colours import DEFAULT, accents
-from hornbook.server.learner.pages.documents import Site, activity_page, chat_page, notice_page
+from hornbook.server.learner.pages.documents import PageRoot, activity_page, chat_page, notice_page
 from tests.server.learner_pages.school import MARKUP
 
 HOST = "https://host.example"
@@ -28,13 +28,13 @@ def told(response):
 def test_an_authors_markup_stays_text_in_every_field():
     fields = ("title", "tagline", "greeting", "placeholder", "notice", "color", "theme")
     profile = dict.fromkeys(fields, MARKUP) | {"starters": [MARKUP + "\ud800"]}
-    response = chat_page(Site(), "a", profile, {})
+    response = chat_page(PageRoot(), "a", profile, {})
     page = BeautifulSoup(response.body, "lxml")
     assert not page.select("img, b")
     assert len(page.select("script")) == 2
     assert page.h1.string == page.textarea["placeholder"] == MARKUP
     assert told(response)["chat"]["starters"] == profile["starters"]
-    notice = BeautifulSoup(notice_page(Site(), MARKUP, MARKUP).body, "lxml")
+    notice = BeautifulSoup(notice_page(PageRoot(), MARKUP, MARKUP).body, "lxml")
     assert not notice.select("img, b, script")
 
 
@@ -49,14 +49,14 @@ def test_an_authors_markup_stays_text_in_every_field():
 )
 def test_a_chat_is_framed_by_and_talks_to_its_allowed_sites(allowed, asking, ancestors, host):
     settings = {"allowed_sites": allowed}
-    response = chat_page(Site(), "a", {"title": "A"}, settings, mode="widget", host_site=asking)
+    response = chat_page(PageRoot(), "a", {"title": "A"}, settings, mode="widget", host_site=asking)
     assert (policy(response)["frame-ancestors"], told(response)["host"]) == (ancestors, host)
 
 
 def test_an_activity_frames_only_its_own_panels_and_no_other_site_frames_it():
     workspace = {"embed_origins": [HOST, "https://a.example; script-src *"]}
     activity = {"key": "k", "title": "T", "workspace": workspace}
-    rules = policy(activity_page(Site(), "c", {"title": "C"}, activity))
+    rules = policy(activity_page(PageRoot(), "c", {"title": "C"}, activity))
     assert rules["frame-src"] == f"blob: {HOST}"
     assert rules["script-src"] == rules["frame-ancestors"] == "'self'"
 

@@ -80,7 +80,7 @@ def test_a_change_that_cannot_be_served_is_not_saved(start):
     id = add(library).id
     with pytest.raises(HornbookError, match="identify"):
         change(library, id, setting(identify="telepathy"))
-    assert start().shelf.package(id).version == 1
+    assert start().snapshot.package(id).version == 1
 
 
 def test_edits_to_a_file_last_until_the_file_itself_changes(start, tmp_path):
@@ -88,12 +88,12 @@ def test_edits_to_a_file_last_until_the_file_itself_changes(start, tmp_path):
     shutil.copy(FRACTIONS, file)
     change(start(file), "file-course", setting(title="Edited", identify="code"))
     assert file.read_bytes() == FRACTIONS.read_bytes()
-    assert start(file).shelf.packages[0].title == "Edited"
-    assert start().shelf.packages == ()
+    assert start(file).snapshot.packages[0].title == "Edited"
+    assert start().snapshot.packages == ()
 
     file.write_text(FRACTIONS.read_text("utf-8").replace("Same-size", "Equal"), "utf-8")
     library = start(file)
-    served = library.shelf.packages[0]
+    served = library.snapshot.packages[0]
     assert (served.title, served.version) == ("Equal pieces", 3)
     assert served.document["course"]["identify"] == "code"
     assert served.document["course"]["code"] == "same-size-pieces"
@@ -109,13 +109,13 @@ def test_a_way_in_that_the_file_itself_changes_is_not_undone_by_older_edits(star
     change(start(file), "file-course", setting(identify="ask", shared_devices=True))
     document["course"]["identify"] = "code"
     file.write_text(json.dumps(document))
-    course = start(file).shelf.packages[0].document["course"]
+    course = start(file).snapshot.packages[0].document["course"]
     assert (course["identify"], course["shared_devices"]) == ("code", True)
 
 
 def test_courses_whose_agents_share_a_ref_are_served_together(start):
     library = start(EXAMPLES / "argument-writing.json", FRACTIONS)
-    assert library.shelf.agents["coach-2"].name == "Fractions coach"
+    assert library.snapshot.agents["coach-2"].name == "Fractions coach"
     assert "served as `coach-2`" in library.warnings[0]
     served = change(library, "file-fractions-practice", setting(title="Edited"))
     assert [agent.slug for agent in served.agents] == ["coach-2"]
@@ -124,24 +124,24 @@ def test_courses_whose_agents_share_a_ref_are_served_together(start):
 def test_an_added_package_gives_way_to_a_file_with_its_address(start):
     add(start())
     library = start(FRACTIONS)
-    assert [served.is_from_file for served in library.shelf.packages] == [True]
+    assert [served.is_from_file for served in library.snapshot.packages] == [True]
     assert "is not served" in library.warnings[-1]
-    assert len(start().shelf.packages) == 1
+    assert len(start().snapshot.packages) == 1
 
 
 def test_a_fault_in_reading_one_stored_package_spares_the_rest(start):
     library = start()
     broken, sound = add(library).id, add(library, EXAMPLES / "density-lab.json").id
 
-    def check(shelf):
-        if shelf.packages[0].id == broken:
+    def check(snapshot):
+        if snapshot.packages[0].id == broken:
             raise KeyError("a field that a later release expects")
 
     later = Library([], Settings(), library.store, library.warnings.append, check)
-    assert [served.id for served in later.shelf.packages] == [sound]
+    assert [served.id for served in later.snapshot.packages] == [sound]
     assert "cannot read it (KeyError)" in library.warnings[-1]
     assert change(later, sound, setting(title="Edited")).version == 2
-    assert len(start().shelf.packages) == 2
+    assert len(start().snapshot.packages) == 2
 
 
 def test_a_named_files_own_fault_stops_the_start_even_if_it_has_edits(start, tmp_path):
@@ -186,9 +186,11 @@ def test_an_added_package_cannot_start_a_program_that_a_file_may(start, tmp_path
     add(library, file)
 
     def run(slug):
-        agent = library.shelf.agents[slug]
+        agent = library.snapshot.agents[slug]
         with pytest.raises(HornbookError) as failure:
-            hornbook.run_agent(agent.package.document, "Hi", services=library.shelf.services(agent))
+            hornbook.run_agent(
+                agent.package.document, "Hi", services=library.snapshot.services(agent)
+            )
         return failure.value.code
 
     assert run("runner-2") == "component_refused"
@@ -204,13 +206,13 @@ def test_with_no_token_a_key_is_encrypted_by_a_private_file_or_refused(start, st
             asyncio.run(saving)
         return
     asyncio.run(saving)
-    assert start().shelf.endpoint.api_key == "sk-key"
+    assert start().snapshot.endpoint.api_key == "sk-key"
     assert (store["data_dir"] / "hornbook.secret").stat().st_mode & 0o077 == 0
 
 
 def test_a_key_does_not_follow_an_address_that_was_edited_in_the_database(start):
     library = start(token="a-token")
     asyncio.run(library.set_endpoint("https://models.example/v1", "sk-key", {"reply": "a"}))
-    saved = library.store.run_now(stored.state_unless, None).endpoint
+    saved = library.store.run_now(stored.read_state_if_changed, None).endpoint
     library.store.run_now(stored.save_endpoint, saved | {"base_url": "https://other.example/v1"})
-    assert start(token="a-token").shelf.endpoint.api_key == ""
+    assert start(token="a-token").snapshot.endpoint.api_key == ""

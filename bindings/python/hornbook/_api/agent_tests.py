@@ -10,7 +10,7 @@ from typing import Any, TypeAlias, Unpack
 from hornbook._api.agents import AgentOptions, agent_start
 from hornbook._api.documents import load
 from hornbook._api.jobs import HostOptions, check_options, start_job
-from hornbook._api.results import RunWarning, completed, warnings_of
+from hornbook._api.results import RunWarning, read_completed, warnings_of
 from hornbook._driver import Job, drive, drive_async, finish
 from hornbook._io.files import read_json
 from hornbook._io.packages import Document
@@ -119,7 +119,7 @@ def draft_tests(
     start = dict(options, job="draft_tests", teaching=teaching, model=model, count=count)
     start.pop("services", None)
     job = finish(start_job(start | {"section": section}, options.get("services")), overlap=False)
-    return completed(job.machine, job)
+    return read_completed(job.machine, job)
 
 
 def cases_from_records(
@@ -155,11 +155,11 @@ def _judged_job(start: dict[str, object], services: Services, options: JudgeOpti
     start |= {"job": "test", "concurrency": options.get("concurrency")}
     if (manifest := options.get("judge_component")) is not None:
         start["judge_component"] = load(manifest)
-        services = services | {"component": _trusting_the_judge(manifest, services)}
+        services = services | {"component": _allow_judge_component(manifest, services)}
     return start_job(start, services)
 
 
-def _trusting_the_judge(
+def _allow_judge_component(
     manifest: Document, services: Services
 ) -> Callable[[ComponentRequest], Any]:
     """No step can hold a judge, so the agent's own components gain nothing from this."""
@@ -179,7 +179,7 @@ def _notify(event: Event, options: JudgeOptions) -> None:
 
 
 def _report(job: Job, read: Callable[[Value], list[Case]], cases: Value) -> AgentTestReport:
-    result = completed(job.machine, job)
+    result = read_completed(job.machine, job)
     return AgentTestReport(
         **{key: result[key] for key in ("passed", "failed", "errors", "results")},
         warnings=warnings_of(result),

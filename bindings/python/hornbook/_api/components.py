@@ -7,7 +7,7 @@ from typing import Any, TypedDict, Unpack
 
 from hornbook._api.documents import load
 from hornbook._api.jobs import check_options, start_job
-from hornbook._api.results import completed
+from hornbook._api.results import read_completed
 from hornbook._driver import Job, finish, finish_async
 from hornbook._io.packages import Document
 from hornbook.services import ComponentRequest, Components, Services
@@ -49,7 +49,7 @@ async def call_component_async(
 ) -> Any:
     """`call_component`, to await."""
     job = await finish_async(_job(manifest, payload, slot, options))
-    return completed(job.machine, job)["answer"]
+    return read_completed(job.machine, job)["answer"]
 
 
 def detect(
@@ -83,7 +83,7 @@ def component_result(
     manifest: Document, payload: object, slot: str | None, options: ComponentOptions
 ) -> dict[str, Any]:
     job = finish(_job(manifest, payload, slot, options), overlap=False)
-    return completed(job.machine, job)
+    return read_completed(job.machine, job)
 
 
 def _job(manifest: Document, payload: object, slot: str | None, options: ComponentOptions) -> Job:

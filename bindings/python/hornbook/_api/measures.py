@@ -9,10 +9,10 @@ from pathlib import Path
 from typing import IO, Any
 
 from hornbook._evidence import EvidenceFile
-from hornbook._io.files import in_file
+from hornbook._io.files import add_file_name
 from hornbook._io.packages import Document, open_package
 from hornbook_kernel.errors import HornbookError
-from hornbook_kernel.evidence.measures import keyed, measure
+from hornbook_kernel.evidence.measures import key_rows_by_name, measure
 from hornbook_kernel.evidence.records import Learner, merged, read_record
 from hornbook_kernel.values import Map, export
 
@@ -26,8 +26,10 @@ def measure_learner(record: Document) -> dict[str, Any]:
     try:
         learner = read_record(dict(content) if isinstance(content, Mapping) else content)
     except HornbookError as error:
-        raise (in_file(record, error) if isinstance(record, str | os.PathLike) else error) from None
-    measures: dict[str, Any] = export(keyed(measure(learner)))
+        raise (
+            add_file_name(record, error) if isinstance(record, str | os.PathLike) else error
+        ) from None
+    measures: dict[str, Any] = export(key_rows_by_name(measure(learner)))
     return measures
 
 

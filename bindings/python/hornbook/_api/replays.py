@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from hornbook._api.documents import load
 from hornbook._api.results import RunResult, RunWarning, read_run
-from hornbook._io.files import in_file, read_json
+from hornbook._io.files import add_file_name, read_json
 from hornbook._io.packages import Document
 from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.limits import ENVELOPE_NESTING
@@ -34,4 +34,4 @@ def read_journal(journal: Document) -> Journal:
     try:
         return Journal.from_json(Fields(stored, "$"))
     except HornbookError as error:
-        raise in_file(journal, error) from None
+        raise add_file_name(journal, error) from None

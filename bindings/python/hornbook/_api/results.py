@@ -85,7 +85,7 @@ def run_result(job: Job) -> RunResult:
 
 def read_run(machine: Machine, job: Job | None = None) -> RunResult:
     """A replay has a machine, and no job."""
-    result = completed(machine, job)
+    result = read_completed(machine, job)
     output = result["output"]
     return RunResult(
         text=output["text"],
@@ -104,7 +104,7 @@ def read_run(machine: Machine, job: Job | None = None) -> RunResult:
 
 
 def check_result(job: Job) -> CheckResult:
-    result = completed(job.machine, job)
+    result = read_completed(job.machine, job)
     same_names = ("reply", "revised", "stop_reason", "rounds", "model_calls", "usage")
     return CheckResult(
         review=result["outcome"],
@@ -114,7 +114,7 @@ def check_result(job: Job) -> CheckResult:
     )
 
 
-def completed(machine: Machine, job: Job | None) -> dict[str, Any]:
+def read_completed(machine: Machine, job: Job | None) -> dict[str, Any]:
     """The job's result as JSON data. Raises `RunError` unless it completed."""
     if machine.result is None:
         raise RuntimeError("There is no result until the stream has been read to its end.")

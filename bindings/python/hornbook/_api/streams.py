@@ -4,7 +4,7 @@ from functools import cached_property
 from typing import Self
 
 from hornbook._api.results import RunResult, run_result
-from hornbook._driver import Job, drive, drive_async, own_copy
+from hornbook._driver import Job, copy_for_host, drive, drive_async
 from hornbook_kernel.events import Event
 
 
@@ -41,7 +41,7 @@ class AgentStream(_Stream):
     def __next__(self) -> Event:
         for event in self._events:
             if self._shows(event):
-                return own_copy(event)
+                return copy_for_host(event)
         self._raise_if_failed()
         raise StopIteration
 
@@ -74,7 +74,7 @@ class AsyncAgentStream(_Stream):
         try:
             async for event in self._events:
                 if self._shows(event):
-                    return own_copy(event)
+                    return copy_for_host(event)
         finally:
             self._reading = False
         self._raise_if_failed()

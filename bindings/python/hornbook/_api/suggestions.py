@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from hornbook._evidence import Kind, Warn, evidence_files, spared
+from hornbook._evidence import Kind, Warn, evidence_files, refuse_overwrite
 from hornbook_kernel.evidence import suggestions
 from hornbook_kernel.limits import ENVELOPE_NESTING
 from hornbook_kernel.values import Fields, Map, adopt, as_list, as_map, as_text, export
@@ -33,7 +33,7 @@ def read_class(
     the caller will write, and must be none of those read.
     """
     found: dict[Kind, list[Map]] = {"package": [], "run": [], "record": []}
-    for file in spared(evidence_files(paths, warn), out):
+    for file in refuse_overwrite(evidence_files(paths, warn), out):
         found[file.kind].append(file.data)
     sources = [
         (as_map(activity).get("title"), as_map(activity).get("teaching"))

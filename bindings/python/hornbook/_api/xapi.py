@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, Final
 
 from hornbook._evidence import EvidenceFile
-from hornbook._io.files import in_file
+from hornbook._io.files import add_file_name
 from hornbook._io.packages import Document, open_package
 from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.evidence.xapi import Options, statements
@@ -38,7 +38,7 @@ def to_statements(
     try:
         return statements(content, options)
     except HornbookError as error:
-        raise in_file(record, error) from None
+        raise add_file_name(record, error) from None
 
 
 def class_statements(records: Iterable[EvidenceFile], options: Options) -> Iterator[list[Map]]:
@@ -50,14 +50,14 @@ def class_statements(records: Iterable[EvidenceFile], options: Options) -> Itera
     try:
         with closing(sqlite3.connect("")) as given:
             given.execute("CREATE TABLE ids (id PRIMARY KEY) WITHOUT ROWID")
-            for made in _of_each(records, options):
+            for made in _statements_by_record(records, options):
                 yield [one for one in made if given.execute(_ADD_ID, [one["id"]]).rowcount]
     except sqlite3.Error as error:
         message = f"Cannot use a temporary file: {error}. Set TMPDIR to another folder."
         raise HornbookError("file_unwritable", message, 400) from None
 
 
-def _of_each(records: Iterable[EvidenceFile], options: Options) -> Iterator[list[Map]]:
+def _statements_by_record(records: Iterable[EvidenceFile], options: Options) -> Iterator[list[Map]]:
     listed = Counter[Path]()
     for record in records:
         place = str(record.path)
@@ -67,4 +67,4 @@ def _of_each(records: Iterable[EvidenceFile], options: Options) -> Iterator[list
         try:
             yield statements(record.data, options)
         except HornbookError as error:
-            raise in_file(place, error) from None
+            raise add_file_name(place, error) from None

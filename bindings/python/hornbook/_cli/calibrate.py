@@ -49,7 +49,7 @@ def calibrate(
             raise bad_request("Name the judge to check: --judge-model or --judge-component.")
         fetcher = fetching.Fetcher(resources_dir, accept_license)
         used = fetcher.use("calibration-set", rated_set, **choices)
-        calibration = _against(used, judge_model, judge_component, concurrency)
+        calibration = _calibrate_on_set(used, judge_model, judge_component, concurrency)
         credit = ["", f"Labelled by {used.made.people}.", *used.credit_lines()]
     elif results is None or labels is None or rated_set is not None:
         raise bad_request("Give a run's results and their labels, or else --set.")
@@ -63,7 +63,7 @@ def calibrate(
         say("\n".join([*_lines(calibration), *credit]))
 
 
-def _against(
+def _calibrate_on_set(
     used: "Used[RatedSet]", model: str | None, component: str | None, concurrency: int
 ) -> dict[str, Any]:
     from hornbook._api.agent_tests import judge_replies

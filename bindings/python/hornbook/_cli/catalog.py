@@ -8,7 +8,7 @@ from hornbook._cli import options
 from hornbook._cli.printing import say, say_json
 
 if TYPE_CHECKING:
-    from hornbook.resources.catalog import Entry
+    from hornbook.resources.catalog import CatalogEntry
 
 _LEVELS: Final = ("listed only", "can be fetched", "one command", "built in")
 
@@ -53,7 +53,7 @@ def catalog(
         say("A listing is no endorsement. Read a licence at its source before you rely on it.")
 
 
-def _lines(entry: "Entry") -> list[str]:
+def _lines(entry: "CatalogEntry") -> list[str]:
     from hornbook.resources.catalog import is_open
 
     terms, connect = entry["license"], entry["connect"]

@@ -200,7 +200,7 @@ def _deliver(reports: "Reports", as_json: bool, junit: str | None, html: str | N
     for name, report in reports.items():
         if not report.ran:
             whose = f" on `{name}`" if len(reports) > 1 else ""
-            complain(f"No case ran{whose}: {writing.why_none_ran(report)}.")
+            complain(f"No case ran{whose}: {writing.explain_empty_run(report)}.")
     if junit is not None:
         write_atomically(junit, writing.as_junit(reports))
     if html is not None:

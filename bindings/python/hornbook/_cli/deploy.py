@@ -59,11 +59,11 @@ def deploy(
     as_json: options.AsJson = False,
 ) -> None:
     """Write a folder that serves a package. Nothing is started or uploaded."""
-    from hornbook._deployment.scaffold import Order, write_scaffold
+    from hornbook._deployment.scaffold import ScaffoldOptions, write_scaffold
     from hornbook._deployment.targets import find_target
 
     models, folders = shared.model_plan(), shared.knowledge_folders()
-    order = Order(
+    order = ScaffoldOptions(
         target=find_target(target),
         package=package,
         out=Path(out),

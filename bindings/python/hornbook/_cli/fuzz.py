@@ -17,11 +17,11 @@ def fuzz(
     cases: "Sequence[Case]", port: "Implementation", count: int, seed: int, as_json: bool
 ) -> bool:
     """Gives whether the port was compared with the kernel, and agreed."""
-    from hornbook._conformance.fuzzing.hunt import hunt
+    from hornbook._conformance.fuzzing.search import fuzz_port
     from hornbook_kernel.values import export
 
     with progress_bar("Inputs") as advance:
-        found = hunt(cases, port, count, seed, lambda: advance(count))
+        found = fuzz_port(cases, port, count, seed, lambda: advance(count))
     findings = found.findings.values()
     if as_json:
         listed = [

@@ -88,7 +88,7 @@ def _table(rows: Iterable[dict[str, Any]]) -> str:
     import csv
     import io
 
-    from hornbook._pages.cells import inert
+    from hornbook._pages.cells import escape_formula
     from hornbook_kernel.evidence.measures import METRICS
 
     about = ("user", "learner_group", "file")
@@ -96,7 +96,9 @@ def _table(rows: Iterable[dict[str, Any]]) -> str:
     writer = csv.writer(table)
     writer.writerow([*about, *(metric.key for metric in METRICS)])
     for row in rows:
-        writer.writerow([*(inert(row[key] or "") for key in about), *row["metrics"].values()])
+        writer.writerow(
+            [*(escape_formula(row[key] or "") for key in about), *row["metrics"].values()]
+        )
     return table.getvalue()
 
 

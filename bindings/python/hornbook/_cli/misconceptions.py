@@ -34,14 +34,14 @@ def misconceptions(
     It searches Eedi's graph once that is fetched, and until then a small model-written set. No
     network is used.
     """
-    from hornbook._api.misconceptions.graphs import by_ids, eedi_copy, find_misconceptions
+    from hornbook._api.misconceptions.graphs import eedi_copy, find_by_ids, find_misconceptions
     from hornbook.resources.connectors.eedi_misconceptions_graph import described
 
     if out is not None and not pick:
         raise bad_request("--out needs --pick, with the number of a misconception to add.")
     found = find_misconceptions(" ".join(words), folder=folder)
     if pick:
-        _add(by_ids(_picked(found, pick), folder), out, as_json)
+        _add(find_by_ids(_picked(found, pick), folder), out, as_json)
     elif as_json:
         say_json(found)
     else:

@@ -68,7 +68,7 @@ def forget(
         with closing(_open(data_dir, database_url)) as store:
             from hornbook._store import learners, retention
 
-            for known in store.run_now(learners.known_as, learner):
+            for known in store.run_now(learners.find_by_code_or_id, learner):
                 ids.add(known.id)
                 courses.append(known.course)
             for id in ids:

@@ -11,13 +11,13 @@ from hornbook._cli import fetching, json_files, options
 from hornbook._cli.options import option
 from hornbook._cli.printing import complain, say, say_json
 from hornbook._cli.results import counted
-from hornbook._cli.settings_files import settings_in, spare_settings
+from hornbook._cli.settings_files import refuse_settings_overwrite, settings_in
 from hornbook._cli.turns import with_options
 from hornbook_kernel.errors import bad_request
 
 if TYPE_CHECKING:
     from hornbook.resources import Choices, Copy, FetchOptions, Used
-    from hornbook.resources.products import Made
+    from hornbook.resources.products import Product
 
 _LEVELS: Final = {
     2: "Put to work with one command",
@@ -28,7 +28,7 @@ _LEVELS: Final = {
 
 
 @dataclass(frozen=True, kw_only=True)
-class _Getting:
+class _FetchFlags:
     from_path: Annotated[
         str | None,
         typer.Option(
@@ -83,18 +83,18 @@ def list_resources(
         return
     for level, heading in _LEVELS.items():
         if rows := [row for row in listed if row["level"] == level]:
-            say("\n".join([f"{heading} ({len(rows)})", *map(_listed, rows), ""]))
+            say("\n".join([f"{heading} ({len(rows)})", *map(_describe_resource, rows), ""]))
     say(f"Copies are kept in {resources_folder(resources_dir)}")
 
 
-def _listed(row: dict[str, Any]) -> str:
+def _describe_resource(row: dict[str, Any]) -> str:
     about = [*row["as"], *([f"fetched {row['fetched_at'][:10]}"] if row["fetched_at"] else [])]
     heading = f"{row['id']} ({', '.join(about)})" if about else row["id"]
     return f"  {heading}\n    {row['command'] or row['note']}"
 
 
-@with_options(_Getting)
-def get(getting: _Getting, resource: _Id) -> None:
+@with_options(_FetchFlags)
+def get(getting: _FetchFlags, resource: _Id) -> None:
     """Fetch a resource from its makers, or take a copy that you downloaded.
 
     If that fails, an earlier copy stays as it was.
@@ -107,10 +107,10 @@ def get(getting: _Getting, resource: _Id) -> None:
     if getting.as_json:
         say_json(copy.to_json() | {"caveat": copy.caveat})
     else:
-        say("\n".join(_got(copy, find_resource(resource).about.command)))
+        say("\n".join(_describe_copy(copy, find_resource(resource).about.command)))
 
 
-def _got(copy: "Copy", command: str | None) -> Iterator[str]:
+def _describe_copy(copy: "Copy", command: str | None) -> Iterator[str]:
     from rich import filesize
 
     from hornbook.resources.copies import dir_flag
@@ -131,9 +131,9 @@ def _got(copy: "Copy", command: str | None) -> Iterator[str]:
     yield f"Cite: {copy.cite}"
 
 
-@with_options(_Getting)
+@with_options(_FetchFlags)
 def use(
-    getting: _Getting,
+    getting: _FetchFlags,
     resource: _Id,
     words: Annotated[list[str] | None, typer.Argument(help="What to search it for.")] = None,
     limit: fetching.Limit = None,
@@ -168,7 +168,7 @@ def use(
     with getting.keywords() as keywords:
         used = use_resource(resource, choices, **keywords)
     if isinstance(used.made, Lookup) and (getting.as_json or used.made.teaching is None):
-        spare_settings(out)
+        refuse_settings_overwrite(out)
     if getting.as_json:
         _deliver(used.to_json(), out)
     else:
@@ -176,7 +176,7 @@ def use(
         _show(used, out)
 
 
-def _show(used: "Used[Made]", out: str | None) -> None:
+def _show(used: "Used[Product]", out: str | None) -> None:
     from hornbook.resources import KnowledgeFolder, Lookup, RatedSet
     from hornbook.resources.copies import dir_flag
 

@@ -96,19 +96,19 @@ def serve(
 def _announce(server: "Server", url: str, token: str | None, keeps: bool) -> None:
     from hornbook.server.learner.site import site_of
 
-    shelf = server.library.shelf
+    snapshot = server.library.snapshot
     complain(f"Serving at {url}")
-    for slug in shelf.agents:
+    for slug in snapshot.agents:
         complain(f"  POST {url}/v1/agents/{slug}/runs")
-    for address in site_of(shelf).addresses():
+    for address in site_of(snapshot).addresses():
         complain(f"  Learners: {url}{address}")
     secret = f" (sign in with {server.sign_in.secret})" if token is None else ""
     complain(f"  Teachers: {url}/console{secret}")
-    if not shelf.has_model:
+    if not snapshot.has_model:
         where = "set OPENAI_BASE_URL or OPENAI_API_KEY, or an endpoint in the console"
         complain(f"warning: No model can be called: {where}.")
     else:
-        address = shelf.endpoint.base_url or os.environ.get("OPENAI_BASE_URL") or ""
+        address = snapshot.endpoint.base_url or os.environ.get("OPENAI_BASE_URL") or ""
         complain(f"Model calls go to {_host(address)}.")
     if token is not None and len(token) < _SHORTEST_GOOD_TOKEN:
         complain(f"warning: The token should have at least {_SHORTEST_GOOD_TOKEN} characters.")

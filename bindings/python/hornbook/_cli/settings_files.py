@@ -18,7 +18,7 @@ def settings_in(file: str | None) -> dict[str, Any]:
     return settings
 
 
-def spare_settings(file: str | None) -> None:
+def refuse_settings_overwrite(file: str | None) -> None:
     """Refuse to write a search's results over them."""
     from hornbook_kernel.teaching.settings import normalise
 

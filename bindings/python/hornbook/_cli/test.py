@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True, kw_only=True)
-class _Tested(TurnOptions):
+class _TestPlan(TurnOptions):
     """What is tested, on which cases, and by what judge."""
 
     file: Annotated[
@@ -103,9 +103,9 @@ class _Tested(TurnOptions):
         return used
 
 
-@with_options(_Tested)
+@with_options(_TestPlan)
 def run_tests(
-    tested: _Tested,
+    tested: _TestPlan,
     junit: Annotated[
         str | None, typer.Option(metavar="FILE", help="Also save the results as JUnit XML.")
     ] = None,

@@ -41,12 +41,12 @@ def xapi(
     Gives one JSON list, a statement on each line, and sends it nowhere.
     """
     from hornbook._api.xapi import class_statements
-    from hornbook._evidence import evidence_files, only_records, spared
+    from hornbook._evidence import evidence_files, only_records, refuse_overwrite
     from hornbook._io.files import write_atomically
     from hornbook_kernel.evidence.xapi import Options
 
     options = Options(home_page, activity_base, include_text)
-    files = spared(evidence_files(paths, complain, with_progress), out)
+    files = refuse_overwrite(evidence_files(paths, complain, with_progress), out)
     pieces = _one_list(class_statements(only_records(files, paths), options))
     if out is None:
         for piece in pieces:

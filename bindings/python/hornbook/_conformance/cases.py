@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Final
 
-from hornbook._io.files import in_file, read_json, read_text, unreadable
+from hornbook._io.files import add_file_name, read_json, read_text, unreadable_error
 from hornbook._io.packaged import SUITES
 from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.limits import ENVELOPE_NESTING
@@ -68,7 +68,7 @@ def read_cases(folder: Path) -> list[Case]:
     try:
         paths = sorted(folder.iterdir())
     except OSError as error:
-        raise unreadable(folder, error.strerror) from None
+        raise unreadable_error(folder, error.strerror) from None
     return [case for path in paths if _is_suite_file(path) for case in _read_suite(path)]
 
 
@@ -104,7 +104,7 @@ def _read_suite(path: Path) -> list[Case]:
             raise file.fault("cases", "is required, and must be a list")
         return [_case(suite, fields, path) for fields in file.each("cases")]
     except HornbookError as error:
-        raise in_file(path, error) from None
+        raise add_file_name(path, error) from None
 
 
 def _case(suite: str, fields: Fields, source: Path) -> Case:

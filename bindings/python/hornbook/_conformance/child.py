@@ -7,7 +7,7 @@ import sys
 from contextlib import suppress
 from typing import Final, Self, cast
 
-from hornbook._conformance.matching import shown
+from hornbook._conformance.matching import format_value
 from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.limits import DOCUMENT_BYTES, MIB
 
@@ -23,7 +23,7 @@ class BreakdownError(Exception):
     """What a program did that leaves it unfit to be asked again."""
 
 
-class Child(asyncio.SubprocessProtocol):
+class ChildProcess(asyncio.SubprocessProtocol):
     """It leads a process group, which ends with it."""
 
     _process: asyncio.SubprocessTransport
@@ -50,7 +50,7 @@ class Child(asyncio.SubprocessProtocol):
             return (await self._stdout.readuntil()).decode().rstrip("\r\n")
         except asyncio.IncompleteReadError:
             await self._wait()
-            cause = _ending(self._process.get_returncode())
+            cause = _describe_exit(self._process.get_returncode())
         except asyncio.LimitOverrunError:
             cause = f"flooded its standard output with a line of over {DOCUMENT_BYTES // MIB} MiB"
         except UnicodeDecodeError:
@@ -59,7 +59,7 @@ class Child(asyncio.SubprocessProtocol):
 
     def last_words(self) -> str:
         words = self._stderr_end.decode(errors="replace").strip()
-        return f" Its standard error ended: {shown(words)}" if words else ""
+        return f" Its standard error ended: {format_value(words)}" if words else ""
 
     async def finish(self) -> None:
         """The end of input lets a program stop by itself, and save its coverage or profile."""
@@ -116,7 +116,7 @@ class Child(asyncio.SubprocessProtocol):
         return cast(asyncio.BaseTransport, self._process.get_pipe_transport(fd))
 
 
-def _ending(status: int | None) -> str:
+def _describe_exit(status: int | None) -> str:
     if status is None:
         return "closed its standard output"
     return f"was ended by signal {-status}" if status < 0 else f"exited with status {status}"

@@ -32,7 +32,7 @@ def differences(case: Case, result: Map) -> Iterator[str]:
     yield from _phrases("text", as_text(result.get("text")), case.includes, case.excludes)
 
 
-def shown(value: Value) -> str:
+def format_value(value: Value) -> str:
     if value is MISSING:
         return "nothing"
     text = json_text(value)
@@ -64,10 +64,10 @@ def _phrases(
 ) -> Iterator[str]:
     for phrase in includes:
         if phrase not in text:
-            yield f"{path}: expected to include {shown(phrase)}, got {shown(text)}"
+            yield f"{path}: expected to include {format_value(phrase)}, got {format_value(text)}"
     for phrase in excludes:
         if phrase in text:
-            yield f"{path}: expected to exclude {shown(phrase)}, got {shown(text)}"
+            yield f"{path}: expected to exclude {format_value(phrase)}, got {format_value(text)}"
 
 
 def _same(expected: Value, actual: Value) -> bool:
@@ -79,4 +79,4 @@ def _same(expected: Value, actual: Value) -> bool:
 
 
 def _difference(path: str, expected: Value, actual: Value) -> str:
-    return f"{path}: expected {shown(expected)}, got {shown(actual)}"
+    return f"{path}: expected {format_value(expected)}, got {format_value(actual)}"

@@ -13,8 +13,8 @@ import shlex
 from collections import Counter
 from typing import Final, Self
 
-from hornbook._conformance.child import FAILED, BreakdownError, Child
-from hornbook._conformance.matching import shown
+from hornbook._conformance.child import FAILED, BreakdownError, ChildProcess
+from hornbook._conformance.matching import format_value
 from hornbook._conformance.runner import GIVEN_UP
 from hornbook_kernel.errors import HornbookError, bad_request
 from hornbook_kernel.limits import ENVELOPE_NESTING
@@ -33,7 +33,7 @@ class Program:
         self._arguments = _split(command)
         self._timeout = timeout
         self._loop = asyncio.Runner()
-        self._child: Child | None = None
+        self._child: ChildProcess | None = None
         self._last_id = 0
         self._has_answered = False
         self._breakdowns: Counter[str] = Counter()
@@ -42,7 +42,7 @@ class Program:
     def __enter__(self) -> Self:
         """Raises `HornbookError` if there is no such program."""
         try:
-            self._child = self._loop.run(Child.start(self._arguments))
+            self._child = self._loop.run(ChildProcess.start(self._arguments))
         except HornbookError:
             self._loop.close()
             raise
@@ -72,7 +72,7 @@ class Program:
         )
 
     async def _ask(self, request: str, operation: str) -> str:
-        child = self._child = self._child or await Child.start(self._arguments)
+        child = self._child = self._child or await ChildProcess.start(self._arguments)
         self._last_id += 1
         stray: list[str] = []
         try:
@@ -95,13 +95,13 @@ class Program:
         deeds = ", and then ".join((*stray[:1], cause))
         raise HornbookError(FAILED, f"The program {deeds}.{child.last_words()}")
 
-    async def _answer(self, child: Child, stray: list[str]) -> str:
+    async def _answer(self, child: ChildProcess, stray: list[str]) -> str:
         """Reading past stray lines keeps the later answers in step with their requests."""
         while len(stray) < _MOST_STRAY_LINES:
             line = await child.read_line()
             if (fault := _fault(line, self._last_id)) is None:
                 return line
-            stray.append(f"printed {fault}: {shown(line)}")
+            stray.append(f"printed {fault}: {format_value(line)}")
         raise BreakdownError("flooded its standard output")
 
 

@@ -11,10 +11,10 @@ from typing import Final, TypeAlias
 import hornbook_kernel
 from hornbook._conformance.cases import Case, Edition, read_folder
 from hornbook._conformance.levels import all_levels
-from hornbook._conformance.matching import differences, shown
+from hornbook._conformance.matching import differences, format_value
 from hornbook._conformance.report import CaseResult, ConformanceReport, LevelResult, Outcome
 from hornbook._conformance.selection import Selection
-from hornbook._io.files import read_json, unreadable
+from hornbook._io.files import read_json, unreadable_error
 from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.limits import ENVELOPE_NESTING
 from hornbook_kernel.values import Fields, Map, parse_json
@@ -128,7 +128,7 @@ def _input(case: Case) -> Map:
         return case.input
     # Windows has the widest idea of a separator and of an absolute path.
     if (written := PureWindowsPath(name)).anchor or ".." in written.parts:
-        raise unreadable(name, "A case's `file` must lie under the suite folder's parent")
+        raise unreadable_error(name, "A case's `file` must lie under the suite folder's parent")
     others = {key: value for key, value in case.input.items() if key != "file"}
     return others | {"document": read_json(case.source.parent.parent / name)}
 
@@ -141,5 +141,5 @@ def _problems(case: Case, answer: Fields) -> list[str]:
     error = answer.inner("error")
     code, message = error.text("code"), error.text("message", "")
     if code in _NO_OUTCOME or case.expect.get("error") is not True:
-        return [f"unexpected error {code}: {shown(message)}"]
+        return [f"unexpected error {code}: {format_value(message)}"]
     return list(differences(case, {"error": True, "code": code, "text": message}))

@@ -74,7 +74,7 @@ def tally(report: ConformanceReport) -> str:
     return ", ".join(f"{count} {words}" for words, count in counts.items() if count)
 
 
-def why_none_ran(report: ConformanceReport) -> str:
+def explain_empty_run(report: ConformanceReport) -> str:
     if not report.cases:
         return (
             "none was found. Suite files must be in the folder itself, "

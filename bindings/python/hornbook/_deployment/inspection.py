@@ -62,7 +62,7 @@ def inspect(
             {"type": kind, "count": count, "limits": limits if kind == "component" else {}}
             for kind, count in sorted(Counter(step.type for step in steps).items())
         ],
-        "calls_out": list(needs.calls_out(steps)),
+        "calls_out": list(needs.find_outside_calls(steps)),
         "features": adopt(features(agents, models)),
         "settings": [{"name": name, "secret": hide, "why": why} for name, hide, why in SETTINGS],
     }

@@ -85,7 +85,7 @@ def _reviewer(config: Map) -> str:
     return to_text(config.get("verification_model") or DEFAULT_REVIEWER)
 
 
-def calls_out(steps: Iterable[AgentStep]) -> Iterator[Map]:
+def find_outside_calls(steps: Iterable[AgentStep]) -> Iterator[Map]:
     """An Agent step's fetch tool has no address, since its model chooses one."""
     for step in steps:
         call: Map = {"agent": step.agent, "step": step.id, "kind": "fetch_url", "address": None}

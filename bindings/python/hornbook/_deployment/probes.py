@@ -19,7 +19,7 @@ _LONGEST_QUOTED: Final = 300
 
 
 @dataclass(frozen=True, slots=True)
-class Answer:
+class ProbeResponse:
     status: int | None
     """None when no whole answer came."""
     body: Map
@@ -29,7 +29,7 @@ class Answer:
 
 async def ask(
     client: httpx.AsyncClient, url: str, headers: dict[str, str] | None, posted: Map | None
-) -> Answer:
+) -> ProbeResponse:
     method, seconds = ("GET", _SECONDS) if posted is None else ("POST", _TURN_SECONDS)
     headers = {"Accept-Encoding": "identity", **(headers or {})}
     try:
@@ -39,15 +39,17 @@ async def ask(
         ):
             content = await read_body(got, _MOST_BYTES)
     except TimeoutError:
-        return Answer(None, {}, f"No answer came within {seconds} seconds.")
+        return ProbeResponse(None, {}, f"No answer came within {seconds} seconds.")
     except (httpx.HTTPError, httpx.InvalidURL, HornbookError) as error:
-        return Answer(None, {}, f"No answer came: {str(error) or type(error).__name__}")
+        return ProbeResponse(None, {}, f"No answer came: {str(error) or type(error).__name__}")
     body: Map = {}
     with suppress(HornbookError):
         body = as_map(parse_json(content))
-    reason = shortened(as_text(as_map(body.get("error")).get("message")))
-    return Answer(got.status_code, body, f"The status was {got.status_code}. {reason}".strip())
+    reason = shorten(as_text(as_map(body.get("error")).get("message")))
+    return ProbeResponse(
+        got.status_code, body, f"The status was {got.status_code}. {reason}".strip()
+    )
 
 
-def shortened(text: str) -> str:
+def shorten(text: str) -> str:
     return cut(" ".join(text.split()), _LONGEST_QUOTED)

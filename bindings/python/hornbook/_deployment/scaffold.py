@@ -16,7 +16,7 @@ from typing import Any, Final
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from hornbook._deployment.inspection import inspect
-from hornbook._deployment.repacking import repacked
+from hornbook._deployment.repacking import repack
 from hornbook._deployment.targets import SETTINGS, Target
 from hornbook._deployment.wheel import own_wheel
 from hornbook._io import contents
@@ -46,7 +46,7 @@ _IN_EVERY_FOLDER: Final = {
 
 
 @dataclass(frozen=True, slots=True)
-class Order:
+class ScaffoldOptions:
     target: Target
     package: str | None
     out: Path
@@ -58,7 +58,7 @@ class Order:
     force: bool
 
 
-def write_scaffold(order: Order) -> dict[str, Any]:
+def write_scaffold(order: ScaffoldOptions) -> dict[str, Any]:
     """Whatever is refused is refused before anything is written."""
     _check(order)
     target, endpoint = order.target, _endpoint(order.endpoint) if order.endpoint else ""
@@ -69,7 +69,7 @@ def write_scaffold(order: Order) -> dict[str, Any]:
         slug = found["agents"][0]["slug"]
         name = order.name or _checked_name(slug[:_SLUG_IN_NAME].rstrip("-"))
         package = f"package/{name}.viable.zip"
-        files[package] = repacked(contents.document_file(order.package), slug)
+        files[package] = repack(contents.document_file(order.package), slug)
         _check_opens(files[package])
     wheel, code = own_wheel(target.extra)
     files[f"vendor/{wheel}"] = code
@@ -88,7 +88,7 @@ def write_scaffold(order: Order) -> dict[str, Any]:
         "limits": [
             text for row in (found or {}).get("steps", []) for text in row["limits"].values()
         ],
-        "warnings": [*(found["warnings"] if found else []), *_left_from_before(order, files)],
+        "warnings": [*(found["warnings"] if found else []), *_find_stale_files(order, files)],
         "tested": target.tested,
         "readme": str(order.out / "README.md"),
     }
@@ -105,7 +105,7 @@ def write_scaffold(order: Order) -> dict[str, Any]:
     return result
 
 
-def _check(order: Order) -> None:
+def _check(order: ScaffoldOptions) -> None:
     if order.package is None and not order.has_store:
         raise bad_request("With --store none, name the package to serve.")
     if order.name is not None:
@@ -146,7 +146,7 @@ def _knowledge_files(folders: dict[str, str]) -> dict[str, bytes]:
     return files
 
 
-def _left_from_before(order: Order, files: dict[str, bytes]) -> Iterator[str]:
+def _find_stale_files(order: ScaffoldOptions, files: dict[str, bytes]) -> Iterator[str]:
     """A file that a teacher has taken out of a knowledge folder would go on being searched."""
     for base in order.knowledge:
         # A folder that is missing or empty has none.

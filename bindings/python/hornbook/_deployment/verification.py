@@ -9,7 +9,7 @@ from urllib.parse import quote
 
 import httpx
 
-from hornbook._deployment.probes import Answer, ask, shortened
+from hornbook._deployment.probes import ProbeResponse, ask, shorten
 from hornbook_kernel.addresses import Url, UrlError, read_url
 from hornbook_kernel.errors import bad_request
 from hornbook_kernel.values import Map, as_list, as_map, as_text, export
@@ -38,7 +38,7 @@ async def verify(
         raise bad_request("The token has a space, or a character that no header can carry.")
     # A proxy named in the environment cannot reach this machine's loopback.
     async with httpx.AsyncClient(timeout=None, trust_env=url.host not in _LOCAL_HOSTS) as client:
-        visit = _Visit(client, url, token)
+        visit = _Verification(client, url, token)
         await visit.run(agent, turn)
     return {
         "object": "harness.verification",
@@ -62,7 +62,7 @@ def _base_url(address: str) -> Url:
     )
 
 
-class _Visit:
+class _Verification:
     def __init__(self, client: httpx.AsyncClient, url: Url, token: str | None) -> None:
         self.base = str(url).rstrip("/")
         self.checks: list[_Check] = []
@@ -100,7 +100,7 @@ class _Visit:
         fix = "Check the address, and that the server has started."
         return self._add("health", "fail", f"/health did not say ok. {answer.told}", fix)
 
-    def _token(self, answer: Answer) -> bool:
+    def _token(self, answer: ProbeResponse) -> bool:
         """Whether there is any use in going on."""
         if answer.status == 401:
             self._add("token", "pass", "The API refuses a caller with no token.")
@@ -174,7 +174,7 @@ class _Visit:
         models = [model for step in steps if (model := as_text(as_map(step).get("model")))]
         if reply and models:
             used = ", ".join(dict.fromkeys(models))
-            self._add("turn", "pass", f"{slug} replied, using {used}: {shortened(reply)}")
+            self._add("turn", "pass", f"{slug} replied, using {used}: {shorten(reply)}")
         else:
             detail = "The turn called no model." if reply else "The reply has no text."
             self._add("turn", "warn", detail, "Try another message with --input.")
@@ -186,7 +186,7 @@ class _Visit:
 
     async def _ask(
         self, path: str, headers: dict[str, str] | None = None, posted: Map | None = None
-    ) -> Answer:
+    ) -> ProbeResponse:
         return await ask(self._client, self.base + path, headers, posted)
 
 

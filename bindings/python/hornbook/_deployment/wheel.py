@@ -9,7 +9,7 @@ from importlib import metadata
 from importlib.resources import files
 from typing import Final
 
-from hornbook._io.contents import zipped
+from hornbook._io.contents import make_zip
 from hornbook._io.packaged import tree
 from hornbook_kernel.errors import HornbookError
 
@@ -37,7 +37,7 @@ def own_wheel(extra: str) -> tuple[str, bytes]:
             entries[path.as_posix()] = path.read_binary()
     entries[f"{info}/WHEEL"] = _WHEEL
     entries[f"{info}/RECORD"] = _record(entries, f"{info}/RECORD")
-    return f"{stem}-py3-none-any.whl", zipped(entries)
+    return f"{stem}-py3-none-any.whl", make_zip(entries)
 
 
 def _record(entries: Mapping[str, bytes], own_name: str) -> bytes:

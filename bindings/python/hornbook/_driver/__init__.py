@@ -5,7 +5,7 @@ private event loop that is paused whenever the caller's thread is needed (`block
 """
 
 from hornbook._driver.blocking import drive, finish
-from hornbook._driver.driver import drive_async, finish_async, own_copy
+from hornbook._driver.driver import copy_for_host, drive_async, finish_async
 from hornbook._driver.job import Job
 
-__all__ = ["Job", "drive", "drive_async", "finish", "finish_async", "own_copy"]
+__all__ = ["Job", "copy_for_host", "drive", "drive_async", "finish", "finish_async"]

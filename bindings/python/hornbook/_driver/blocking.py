@@ -10,9 +10,9 @@ from collections.abc import Callable, Coroutine, Generator
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
+from hornbook._driver.call_queues import CallQueue, WorkerThread
 from hornbook._driver.driver import Driver
 from hornbook._driver.job import Job
-from hornbook._driver.lanes import Lane, ThreadLane
 from hornbook_kernel.events import Event
 
 
@@ -21,8 +21,8 @@ def drive(job: Job, overlap: bool) -> Generator[Event]:
     if job.machine.result is not None:
         yield from job.take_events()
         return
-    here = Lane()
-    driver = Driver(job, ThreadLane if overlap else lambda: here)
+    here = CallQueue()
+    driver = Driver(job, WorkerThread if overlap else lambda: here)
     loop = _PrivateLoop(interrupt=driver.changed.set)
     try:
         yield from job.take_events()

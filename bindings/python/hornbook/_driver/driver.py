@@ -7,9 +7,9 @@ from contextlib import aclosing
 from dataclasses import fields, replace
 from typing import Final, TypeVar
 
+from hornbook._driver.call_queues import CallQueue, WorkerThread
 from hornbook._driver.job import Job
-from hornbook._driver.lanes import Lane, ThreadLane
-from hornbook._driver.serving import Serving
+from hornbook._driver.service_call import ServiceCall
 from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.events import Event
 from hornbook_kernel.requests import Request
@@ -22,9 +22,9 @@ _CREDENTIAL: Final = re.compile(r"\b(?:sk-|Bearer\s+|(?:api[_-]?)?key=)[^\s'\"&]
 
 
 class Driver:
-    def __init__(self, job: Job, open_lane: Callable[[], Lane]) -> None:
+    def __init__(self, job: Job, open_queue: Callable[[], CallQueue]) -> None:
         self._job = job
-        self._open_lane = open_lane
+        self._open_queue = open_queue
         self._tasks: list[asyncio.Task[None]] = []
         self.changed = asyncio.Event()
         job.on_cancel = self.changed.set
@@ -55,7 +55,7 @@ class Driver:
             job.machine.delta(request.id, text)
             self.changed.set()
 
-        serving = Serving(own_copy(request), self._open_lane, self.changed.set, on_delta)
+        serving = ServiceCall(copy_for_host(request), self._open_queue, self.changed.set, on_delta)
         answer: Value | HornbookError
         try:
             answer = await serving.answer(job.services[request.kind])
@@ -71,7 +71,7 @@ class Driver:
 
 async def drive_async(job: Job) -> AsyncGenerator[Event]:
     """The job's events, until it ends. Closing this cancels it."""
-    driver = Driver(job, ThreadLane)
+    driver = Driver(job, WorkerThread)
     try:
         while True:
             # A service may answer while the caller is busy with an event.
@@ -94,6 +94,6 @@ async def finish_async(job: Job) -> Job:
     return job
 
 
-def own_copy(record: _Record) -> _Record:
+def copy_for_host(record: _Record) -> _Record:
     """A request or event as plain JSON data, which a host may keep or change."""
     return replace(record, **{f.name: export(getattr(record, f.name)) for f in fields(record)})

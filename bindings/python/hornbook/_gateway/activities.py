@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from hornbook._api.documents import load
-from hornbook._io.files import in_file, unreadable
+from hornbook._io.files import add_file_name, unreadable_error
 from hornbook_kernel.errors import HornbookError, bad_request
 from hornbook_kernel.formats.agents import slug_of
 from hornbook_kernel.formats.kinds import recognise
@@ -21,7 +21,7 @@ def activities_in_file(file: Path) -> list[tuple[str, Activity]]:
     try:
         found = read_activities(document)
     except HornbookError as error:
-        raise in_file(file, error) from None
+        raise add_file_name(file, error) from None
     is_package = recognise(document) == "course-package"
     return [(slug_of(each.title) if is_package else file.stem, each) for each in found]
 
@@ -30,7 +30,7 @@ def activities_in_folder(folder: Path) -> dict[str, Activity]:
     try:
         files = sorted(folder.iterdir())
     except OSError as error:
-        raise unreadable(folder, error.strerror) from None
+        raise unreadable_error(folder, error.strerror) from None
     found: dict[str, Activity] = {}
     for file in files:
         if file.suffix.lower() != ".json" or file.name.startswith("."):

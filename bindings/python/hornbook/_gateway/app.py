@@ -18,7 +18,7 @@ from hornbook._gateway.events import events
 from hornbook._gateway.headers import REPORT_HEADERS
 from hornbook._gateway.settings import Settings
 from hornbook._gateway.teacher import teacher
-from hornbook._gateway.visits import Visit
+from hornbook._gateway.visits import GatewayVisit
 from hornbook._http.bodies import read_object
 from hornbook._http.callers import hang_up
 from hornbook._http.log import log_line
@@ -26,7 +26,7 @@ from hornbook._http.responses import json_response
 from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.values import Map
 
-_Handler: TypeAlias = Callable[[Backends, Visit], Coroutine[None, None, None]]
+_Handler: TypeAlias = Callable[[Backends, GatewayVisit], Coroutine[None, None, None]]
 
 _ROUTES: Final[dict[str, _Handler]] = {
     "POST /v1/chat/completions": complete,
@@ -63,7 +63,7 @@ class _Gateway:
         self._calls = 0
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        visit = Visit(Request(scope, receive), send, self._settings)
+        visit = GatewayVisit(Request(scope, receive), send, self._settings)
         path = scope["path"].rstrip("/")
         try:
             admit(visit.request, path, self._settings)
@@ -77,7 +77,7 @@ class _Gateway:
             log_line(code="gateway_failed", reason=type(error).__name__)
             await self._fail(visit, path, HornbookError("gateway_failed", "A fault of ours.", 500))
 
-    async def _serve(self, handler: _Handler, visit: Visit) -> None:
+    async def _serve(self, handler: _Handler, visit: GatewayVisit) -> None:
         if handler in (routes.health, routes.responses):
             return await handler(self._backends, visit)
         if self._calls >= self._settings.most_calls:
@@ -91,7 +91,7 @@ class _Gateway:
         finally:
             self._calls -= 1
 
-    async def _fail(self, visit: Visit, path: str, error: HornbookError) -> None:
+    async def _fail(self, visit: GatewayVisit, path: str, error: HornbookError) -> None:
         kind = "upstream_error" if error.status >= 500 else "invalid_request_error"
         headers = {"Retry-After": "1"} if error.status == 429 else {}
         if error.status == 401:

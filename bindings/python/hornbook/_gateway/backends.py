@@ -4,10 +4,10 @@ from collections.abc import AsyncIterator
 from contextlib import AbstractAsyncContextManager, AsyncExitStack, aclosing, asynccontextmanager
 
 from hornbook._gateway.checking import Checker
-from hornbook._gateway.keeping import Keeper
+from hornbook._gateway.record_writer import RecordWriter
 from hornbook._gateway.settings import Settings
-from hornbook._gateway.upstream import Answer, Upstream
-from hornbook._gateway.visits import Visit
+from hornbook._gateway.upstream import Upstream, UpstreamResponse
+from hornbook._gateway.visits import GatewayVisit
 from hornbook._store.retention import sweeping
 from hornbook_kernel.values import Map
 
@@ -16,14 +16,16 @@ class Backends:
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
         self.upstream = Upstream(settings.upstream)
-        self.keeper = Keeper(settings.store) if settings.store else None
+        self.record_writer = RecordWriter(settings.store) if settings.store else None
         self._reviewer = Upstream(settings.reviewer) if settings.reviewer else None
         self._checker = Checker(self.upstream, self._reviewer)
 
-    def ask(self, path: str, body: Map | None, visit: Visit) -> AbstractAsyncContextManager[Answer]:
+    def ask(
+        self, path: str, body: Map | None, visit: GatewayVisit
+    ) -> AbstractAsyncContextManager[UpstreamResponse]:
         return self.upstream.open(path, body, visit.upstream_headers, visit.deadline)
 
-    async def check(self, asked: Map, visit: Visit) -> Map:
+    async def check(self, asked: Map, visit: GatewayVisit) -> Map:
         return await self._checker.check(asked, visit.upstream_headers, visit.deadline)
 
     @asynccontextmanager
@@ -31,9 +33,9 @@ class Backends:
         async with AsyncExitStack() as stack:
             for upstream in filter(None, (self.upstream, self._reviewer)):
                 await stack.enter_async_context(aclosing(upstream))
-            if self.keeper:
-                stack.push_async_callback(self.keeper.finish)
+            if self.record_writer:
+                stack.push_async_callback(self.record_writer.finish)
                 await stack.enter_async_context(
-                    sweeping(self.keeper.store, self.settings.keep_days)
+                    sweeping(self.record_writer.store, self.settings.keep_days)
                 )
             yield

@@ -10,8 +10,8 @@ from starlette.responses import Response
 from hornbook._gateway import events
 from hornbook._gateway.backends import Backends
 from hornbook._gateway.headers import REPORT_HEADERS, flat_report, response_headers
-from hornbook._gateway.upstream import Answer, json_in
-from hornbook._gateway.visits import Visit
+from hornbook._gateway.upstream import UpstreamResponse, json_in
+from hornbook._gateway.visits import GatewayVisit
 from hornbook._http.log import log_line
 from hornbook._http.responses import json_response
 from hornbook._store.evidence import Evidence
@@ -23,20 +23,20 @@ from hornbook_kernel.gateway import drafts
 from hornbook_kernel.gateway.activities import is_pseudonym
 from hornbook_kernel.gateway.calls import read_call
 from hornbook_kernel.gateway.delivery import Delivery
-from hornbook_kernel.gateway.records import Answered, record_of, run_of
+from hornbook_kernel.gateway.records import AnsweredCall, record_of, run_of
 from hornbook_kernel.gateway.streams import chunks
 from hornbook_kernel.values import Map, as_map, export, iso_time, json_text
 
 _CALLER_LEFT: Final = 499
 
 
-async def complete(backends: Backends, visit: Visit) -> None:
-    completing = _Completing(backends, visit)
+async def complete(backends: Backends, visit: GatewayVisit) -> None:
+    completing = _CompletionCall(backends, visit)
     await (completing.relay() if completing.call.why_relayed else completing.hold())
 
 
-class _Completing:
-    def __init__(self, backends: Backends, visit: Visit) -> None:
+class _CompletionCall:
+    def __init__(self, backends: Backends, visit: GatewayVisit) -> None:
         self._backends = backends
         self._visit = visit
         activity, user = visit.activity(required=True), visit.body.get("user")
@@ -93,7 +93,7 @@ class _Completing:
         stream = events.events(chunks(self.call, completion, report, self._visit.at))
         return await self._visit.write(stream + events.DONE, last=True)
 
-    async def _held(self) -> tuple[Answer, bytes, tuple[drafts.Draft, Delivery] | None]:
+    async def _held(self) -> tuple[UpstreamResponse, bytes, tuple[drafts.Draft, Delivery] | None]:
         async with self._backends.ask(
             "/chat/completions", self.call.upstream, self._visit
         ) as answer:
@@ -115,12 +115,12 @@ class _Completing:
         self._added_ms = self._visit.elapsed_ms - self._upstream_ms
         return check
 
-    async def _read(self, answer: Answer) -> bytes:
+    async def _read(self, answer: UpstreamResponse) -> bytes:
         content = await answer.read()
         self._upstream_ms = self._visit.elapsed_ms
         return content
 
-    async def _relay_stream(self, answer: Answer) -> None:
+    async def _relay_stream(self, answer: UpstreamResponse) -> None:
         why, seen = self.call.why_relayed, bytearray()
         report = self._report(decision.unchecked(why))
         await self._visit.begin_stream(response_headers(answer, report, "text/event-stream"))
@@ -136,7 +136,7 @@ class _Completing:
             self._close(decision.unchecked(why, read.content), read.usage)
         await self._visit.write(b"", last=True)
 
-    async def _refused(self, answer: Answer, content: bytes) -> None:
+    async def _refused(self, answer: UpstreamResponse, content: bytes) -> None:
         content = self._backends.upstream.masked(content)
         report = self._report(decision.unchecked("upstream_error"))
         self._log(answer.status, report)
@@ -145,7 +145,7 @@ class _Completing:
             raise provider_error(f"Upstream answered HTTP {answer.status}: {reason}")
         await self._visit.answer(Response(content, answer.status, response_headers(answer, report)))
 
-    async def _send(self, completion: Map, report: Map, answer: Answer) -> None:
+    async def _send(self, completion: Map, report: Map, answer: UpstreamResponse) -> None:
         headers = response_headers(answer, report, "application/json")
         await self._visit.answer(
             json_response(export(completion | {"viable": report}), 200, headers)
@@ -157,8 +157,8 @@ class _Completing:
         self._log(200, report, usage)
         if delivery.outcome == "attention":
             log_line(code="attention", run=self._run, activity=self._activity_id)
-        if self._backends.keeper:
-            answered = Answered(
+        if self._backends.record_writer:
+            answered = AnsweredCall(
                 call=self.call,
                 delivery=delivery,
                 report=report,
@@ -167,10 +167,10 @@ class _Completing:
                 upstream_ms=self._upstream_ms,
                 first_output_ms=self._first_output_ms or self._visit.elapsed_ms,
             )
-            self._backends.keeper.keep(self._evidence(answered))
+            self._backends.record_writer.keep(self._evidence(answered))
         return report
 
-    def _evidence(self, answered: Answered) -> list[Evidence]:
+    def _evidence(self, answered: AnsweredCall) -> list[Evidence]:
         about = (self._activity_id, self._learner, answered.at)
         items = [Evidence("run", *about, export(run_of(answered, self._learner)))]
         if self._learner:

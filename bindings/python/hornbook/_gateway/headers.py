@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Final
 from urllib.parse import quote
 
-from hornbook._gateway.upstream import Answer
+from hornbook._gateway.upstream import UpstreamResponse
 from hornbook_kernel.values import Map, as_map, to_text
 
 REPORT_HEADERS: Final = {
@@ -21,7 +21,7 @@ def flat_report(report: Map) -> Map:
 
 
 def response_headers(
-    answer: Answer, report: Map, content_type: str | None = None
+    answer: UpstreamResponse, report: Map, content_type: str | None = None
 ) -> Mapping[str, str]:
     flat = flat_report(report)
     told = {

@@ -8,7 +8,7 @@ from starlette.responses import HTMLResponse
 from hornbook._api.misconceptions import known_misconceptions
 from hornbook._api.suggestions import suggest_changes
 from hornbook._gateway.backends import Backends
-from hornbook._gateway.visits import Visit
+from hornbook._gateway.visits import GatewayVisit
 from hornbook._pages.pages import render
 from hornbook._pages.teacher import teacher_view
 from hornbook._store import evidence
@@ -23,11 +23,11 @@ _HEADERS: Final = {
 }
 
 
-async def teacher(backends: Backends, visit: Visit) -> None:
-    if backends.keeper is None:
+async def teacher(backends: Backends, visit: GatewayVisit) -> None:
+    if backends.record_writer is None:
         raise HornbookError("no_records", "This gateway keeps no records: see --data-dir.", 404)
-    await backends.keeper.finish()
-    store, settings = backends.keeper.store, backends.settings
+    await backends.record_writer.finish()
+    store, settings = backends.record_writer.store, backends.settings
     names = [name or _UNNAMED for name in await store.read(evidence.activities)]
     chosen = visit.request.query_params.get("activity")
     if not chosen and len(names) > 1:

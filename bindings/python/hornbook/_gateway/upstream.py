@@ -27,7 +27,7 @@ _RETURNED: Final = ("content-type", "retry-after", "x-request-id", "x-ratelimit-
 
 
 @dataclass(frozen=True)
-class Answer:
+class UpstreamResponse:
     """A response whose body is still to be read."""
 
     _response: aiohttp.ClientResponse
@@ -78,7 +78,7 @@ class Upstream:
     @asynccontextmanager
     async def open(
         self, path: str, body: Map | None, headers: Mapping[str, str], deadline: float
-    ) -> AsyncIterator[Answer]:
+    ) -> AsyncIterator[UpstreamResponse]:
         """POST the body, or GET if there is none. The gateway's own key replaces a caller's."""
         sent = {**headers, **self.address.headers, "Accept-Encoding": "identity"}
         if body is not None:
@@ -93,7 +93,7 @@ class Upstream:
                     allow_redirects=False,
                 )
         async with response:
-            yield Answer(response, deadline)
+            yield UpstreamResponse(response, deadline)
 
     def masked(self, content: bytes) -> bytes:
         """An error's body without the gateway's key, which some endpoints quote back."""

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Final, NamedTuple
 
-from hornbook._io.files import in_file
+from hornbook._io.files import add_file_name
 from hornbook._io.packages import Package, open_package
 from hornbook_kernel.errors import HornbookError, bad_request
 from hornbook_kernel.formats.agents import pick_agent
@@ -70,7 +70,7 @@ def load_files(
         for place, agent in enumerate(named.agents):
             is_free = named.package.document.get("course") and not agent.entry.get("slug")
             if is_free and agent.slug in taken:
-                slug = unused(agent.slug, (a.slug for each in found for a in each.agents))
+                slug = make_unique(agent.slug, (a.slug for each in found for a in each.agents))
                 named.agents[place] = replace(agent, slug=slug)
                 warn(f"{named.file}: `{agent.slug}` is taken, so its agent is served as `{slug}`.")
         taken.update(agent.slug for agent in named.agents)
@@ -128,7 +128,7 @@ def slug_of_file(file: Path) -> str:
     return re.sub("[^a-z0-9]+", "-", _ENDINGS.sub("", file.name, 1).lower()).strip("-")
 
 
-def unused(name: str, taken: Iterable[str]) -> str:
+def make_unique(name: str, taken: Iterable[str]) -> str:
     names = set(taken)
     numbered = (f"{name}-{number}" for number in range(2, len(names) + 2))
     return next(each for each in (name, *numbered) if each not in names)
@@ -141,7 +141,7 @@ def warnings_at_start(agent: ServedAgent, models: Mapping[str, Any]) -> list[str
     trial.cancel()
     result = as_map(trial.result)
     if result.get("error") and not result["steps"]:
-        raise in_file(agent.file, read_error(Fields(result["error"])))
+        raise add_file_name(agent.file, read_error(Fields(result["error"])))
     return [as_text(as_map(warning)["message"]) for warning in as_list(result["warnings"])]
 
 
@@ -159,7 +159,7 @@ def _in_file(file: Path) -> NamedFile:
     try:
         return NamedFile(file, package, agents_of(package, file))
     except HornbookError as error:
-        raise in_file(file, error) from None
+        raise add_file_name(file, error) from None
 
 
 def _agent(

@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path, PurePosixPath
 from typing import Final
 
-from hornbook._io.files import in_file
+from hornbook._io.files import add_file_name
 from hornbook._io.packages import Package
 from hornbook_kernel.errors import HornbookError, limit_exceeded
 from hornbook_kernel.formats.agents import pick_agent
@@ -38,7 +38,9 @@ def check_document(file: str, document: Value) -> None:
     """Raises `invalid_document` with every fault."""
     if faults := validate(document).errors:
         details = [f"{fault.path}: {fault.message}" for fault in faults]
-        raise in_file(file, HornbookError("invalid_document", "It is not valid.", 400, details))
+        raise add_file_name(
+            file, HornbookError("invalid_document", "It is not valid.", 400, details)
+        )
 
 
 def objects(start: Value, route: str) -> list[Map]:
@@ -57,7 +59,7 @@ def read_if_there(package: Package, path: str) -> bytes | None:
     return None
 
 
-def carried(package: Package, routes: Iterable[str]) -> dict[str, bytes]:
+def read_carried_files(package: Package, routes: Iterable[str]) -> dict[str, bytes]:
     """Each file at these routes, by its path. One that cannot be read is an error."""
     files: dict[str, bytes] = {}
     size = 0
@@ -76,7 +78,7 @@ def json_bytes(document: Value) -> bytes:
     return text.encode("utf-8", "backslashreplace")
 
 
-def zipped(entries: Mapping[str, bytes]) -> bytes:
+def make_zip(entries: Mapping[str, bytes]) -> bytes:
     """The same entries always give the same bytes."""
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w") as archive:
@@ -87,7 +89,7 @@ def zipped(entries: Mapping[str, bytes]) -> bytes:
     return content.getvalue()
 
 
-def wrapped(document: Map, slug: str) -> Map:
+def wrap_agent(document: Map, slug: str) -> Map:
     """A package of one agent, which keeps every field that the agent had."""
     name = pick_agent(document, None).name
     fields: Map = document if document.get("format") == AGENT_FORMAT else {"graph": document}

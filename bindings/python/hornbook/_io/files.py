@@ -23,7 +23,7 @@ def read_json(path: str | os.PathLike[str], nesting: int = NESTING) -> Value:
     try:
         return parse_json(content, nesting)
     except HornbookError as error:
-        raise in_file(path, error) from None
+        raise add_file_name(path, error) from None
 
 
 def read_text(path: str | os.PathLike[str]) -> str:
@@ -32,7 +32,7 @@ def read_text(path: str | os.PathLike[str]) -> str:
     try:
         return decoded(content)
     except UnicodeDecodeError:
-        raise unreadable(path, "Not UTF-8 text; save it as UTF-8") from None
+        raise unreadable_error(path, "Not UTF-8 text; save it as UTF-8") from None
 
 
 def decoded(content: bytes, errors: str = "strict") -> str:
@@ -104,12 +104,12 @@ def staged_folder(folder: str | os.PathLike[str]) -> Iterator[Path]:
             undo.pop_all()
 
 
-def in_file(path: str | os.PathLike[str], error: HornbookError) -> HornbookError:
+def add_file_name(path: str | os.PathLike[str], error: HornbookError) -> HornbookError:
     """The same error, saying which file it is about."""
     return HornbookError(error.code, f"{path}: {error.message}", error.status, error.details)
 
 
-def unreadable(path: str | os.PathLike[str], cause: str | None) -> HornbookError:
+def unreadable_error(path: str | os.PathLike[str], cause: str | None) -> HornbookError:
     return HornbookError("file_unreadable", f"{path}: {cause}.", 400)
 
 
@@ -122,9 +122,9 @@ def read_bytes(path: str | os.PathLike[str], most: int = DOCUMENT_BYTES) -> byte
                 if len(content) <= most:
                     return content
     except OSError as error:
-        raise unreadable(path, error.strerror) from None
+        raise unreadable_error(path, error.strerror) from None
     except ValueError:
-        raise unreadable(path, "No file can have this name") from None
+        raise unreadable_error(path, "No file can have this name") from None
     raise limit_exceeded(f"{path}: Larger than the limit of {most // MIB} MiB.")
 
 

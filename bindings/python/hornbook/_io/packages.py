@@ -17,7 +17,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any, Final, TypeAlias
 
-from hornbook._io.files import in_file, read_bytes, unreadable
+from hornbook._io.files import add_file_name, read_bytes, unreadable_error
 from hornbook_kernel.errors import HornbookError, limit_exceeded
 from hornbook_kernel.limits import MIB
 from hornbook_kernel.values import Value, parse_json
@@ -57,7 +57,7 @@ def open_package(document: Document) -> Package:
     try:
         return package_of(content, partial(read_inside, Path(document).absolute().parent))
     except HornbookError as error:
-        raise in_file(document, error) from None
+        raise add_file_name(document, error) from None
 
 
 def package_of(content: bytes, read_beside: Callable[[str], bytes]) -> Package:
@@ -74,24 +74,24 @@ def read_inside(folder: Path, path: str) -> bytes:
         file = Path(os.path.realpath(folder / _relative(path), strict=True))
         is_inside = file.is_relative_to(os.path.realpath(folder))
     except OSError as error:
-        raise unreadable(path, error.strerror) from None
+        raise unreadable_error(path, error.strerror) from None
     except ValueError:
-        raise unreadable(path, "No file can have this name") from None
+        raise unreadable_error(path, "No file can have this name") from None
     if not is_inside:
-        raise unreadable(path, f"A link leads out of {folder}")
+        raise unreadable_error(path, f"A link leads out of {folder}")
     if not file.is_file():
-        raise unreadable(path, "Not a regular file")
+        raise unreadable_error(path, "Not a regular file")
     return read_bytes(file, FILE_BYTES)
 
 
 def _read_nowhere(path: str) -> bytes:
-    raise unreadable(path, "A package given as data has no folder; give the path of its file")
+    raise unreadable_error(path, "A package given as data has no folder; give the path of its file")
 
 
 def _relative(path: str) -> str:
     slashed = path.replace("\\", "/")
     if _LEADS_OUT.search(slashed):
-        raise unreadable(path, "The path leads out of the package")
+        raise unreadable_error(path, "The path leads out of the package")
     return slashed
 
 
@@ -124,12 +124,12 @@ class _Archive:
         try:
             return parse_json(content)
         except HornbookError as error:
-            raise in_file(_MANIFEST, error) from None
+            raise add_file_name(_MANIFEST, error) from None
 
     def read(self, path: str, most: int = FILE_BYTES) -> bytes:
         entry = self._entries.get(self._root + unicodedata.normalize("NFC", _relative(path)))
         if entry is None:
-            raise unreadable(path, "The zip has no such entry")
+            raise unreadable_error(path, "The zip has no such entry")
         if entry.flag_bits & _ENCRYPTED:
             raise _bad_zip(f"{path} is encrypted. Zip it again with no password.")
         if stat.S_ISLNK(entry.external_attr >> 16):

@@ -67,7 +67,7 @@ HISTORY: Final = {
 }
 
 
-def checked(given: Json, schema: Json, wrapped: str | None) -> Json:
+def check_arguments(given: Json, schema: Json, wrapped: str | None) -> Json:
     """The arguments, once they fit. The list named `wrapped` may come in its holder."""
     arguments: Json = export(adopt(given, ENVELOPE_NESTING))
     sent = json.dumps(arguments, ensure_ascii=False, separators=(",", ":"))

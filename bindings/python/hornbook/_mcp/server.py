@@ -10,8 +10,8 @@ from mcp.server.apps import APP_MIME_TYPE, EXTENSION_ID, client_supports_apps
 
 from hornbook import HornbookError, RunError, __version__
 from hornbook._mcp import views
-from hornbook._mcp.arguments import Json, checked
-from hornbook._mcp.tool import Answer, Tool
+from hornbook._mcp.arguments import Json, check_arguments
+from hornbook._mcp.tool import Tool, ToolResult
 from hornbook._mcp.tools import TOOLS
 from hornbook_kernel.schema_check import quoted
 from hornbook_kernel.values import well_formed
@@ -84,8 +84,8 @@ async def _call_tool(context: Context, call: types.CallToolRequestParams) -> typ
     return result
 
 
-async def _answer(tool: Tool, given: Json, context: Context) -> Answer:
-    arguments = await asyncio.to_thread(checked, given, tool.takes, tool.wrapped)
+async def _answer(tool: Tool, given: Json, context: Context) -> ToolResult:
+    arguments = await asyncio.to_thread(check_arguments, given, tool.takes, tool.wrapped)
     reports: list[asyncio.Task[None]] = []
 
     def progress(done: int, total: int) -> None:

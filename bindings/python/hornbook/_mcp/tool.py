@@ -12,7 +12,7 @@ Progress: TypeAlias = Callable[[int, int], None]
 
 
 @dataclass(frozen=True, slots=True)
-class Answer:
+class ToolResult:
     summary: str
     """One line, for the assistant."""
     data: Json
@@ -22,10 +22,10 @@ class Answer:
     """A shorter form of large data, for the text. The structured content is still whole."""
 
 
-Call: TypeAlias = Callable[[Json, Progress], Awaitable[Answer]]
+Call: TypeAlias = Callable[[Json, Progress], Awaitable[ToolResult]]
 
 
-def on_a_thread(work: Callable[[Json], Answer]) -> Call:
+def run_on_thread(work: Callable[[Json], ToolResult]) -> Call:
     """Work that blocks, as a call that holds up no other."""
     return lambda arguments, _: asyncio.to_thread(work, arguments)
 

@@ -7,6 +7,6 @@ from typing import Final
 _FORMULA_START: Final = re.compile(r"(?:\A|[;\t\r\n])(?=[^\S\t\r\n]*+[\"=+\-@＝＋－＠])")
 
 
-def inert(text: str) -> str:
+def escape_formula(text: str) -> str:
     """An apostrophe goes wherever a spreadsheet could take a formula to begin."""
     return _FORMULA_START.sub(r"\g<0>'", text)

@@ -9,7 +9,7 @@ from hornbook._pages.pages import render
 from hornbook._pages.reviews import review_cards
 from hornbook._pages.suggestions import suggestion_cards
 from hornbook_kernel.evidence.measures import METRICS, VERSION
-from hornbook_kernel.evidence.misconceptions import Heard, misconceptions_heard
+from hornbook_kernel.evidence.misconceptions import MisconceptionTally, misconceptions_heard
 from hornbook_kernel.evidence.records import Learner, merged, read_record
 from hornbook_kernel.evidence.reviews import read_runs
 from hornbook_kernel.limits import ENVELOPE_NESTING
@@ -57,7 +57,7 @@ def page_values(arguments: Mapping[str, object]) -> dict[str, Any]:
     given = Fields(adopt(arguments, ENVELOPE_NESTING), "teacher_view")
     settings = normalise(given.map("teaching", {})) or {}
     read = [read_record(each, f"records[{i}]") for i, each in enumerate(given.items("records"))]
-    learners, traces = _with_every_group(read), read_runs(given.items("runs"))
+    learners, traces = _merge_learners(read), read_runs(given.items("runs"))
     cards = learner_cards(learners)
     proposed = (each.entries for each in given.each("suggestions"))
     known = [each.entries for each in given.each("known_misconceptions")]
@@ -79,7 +79,7 @@ def page_values(arguments: Mapping[str, object]) -> dict[str, Any]:
     )
 
 
-def _with_every_group(records: Sequence[Learner]) -> list[Learner]:
+def _merge_learners(records: Sequence[Learner]) -> list[Learner]:
     """Merged. A learner whose records name several groups is shown with them all."""
     groups: dict[str, dict[str, None]] = {}
     for record in records:
@@ -102,7 +102,10 @@ def _credits(credited: Iterable[Value]) -> list[str]:
 
 
 def _misconceptions(
-    heard: Iterable[Heard], settings: Map, known: Iterable[Map], cards: Sequence[LearnerCard]
+    heard: Iterable[MisconceptionTally],
+    settings: Map,
+    known: Iterable[Map],
+    cards: Sequence[LearnerCard],
 ) -> list[_Misconception]:
     described = {
         trim(as_text(each.get("id"))).lower(): as_text(each.get("description")) for each in known

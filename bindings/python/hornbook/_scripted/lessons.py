@@ -8,7 +8,7 @@ from dataclasses import asdict
 from importlib.resources import as_file, files
 from typing import Final
 
-from hornbook._io.files import in_file
+from hornbook._io.files import add_file_name
 from hornbook._io.packaged import EXAMPLES
 from hornbook._io.packages import Package, open_package
 from hornbook._pages.outline import outline
@@ -42,7 +42,7 @@ def read_lessons(paths: Sequence[str], *, publish_answers: bool) -> list[Map]:
             _check(package.document)
             lessons += _lessons(package, scenes[0] if scenes else {})
         except HornbookError as error:
-            raise in_file(path, error) from None
+            raise add_file_name(path, error) from None
     return lessons
 
 

@@ -29,7 +29,7 @@ def answer(request: ChatRequest, message: str, lines: list[Fields]) -> Map:
     return usual
 
 
-def said_in(request: ChatRequest) -> str:
+def find_learner_message(request: ChatRequest) -> str:
     """What a step gave its model as the learner's message."""
     asked = (m for m in reversed(request.messages) if m["role"] == "user" and not _is_feedback(m))
     return next((written_text(message.get("content")) for message in asked), "")

@@ -28,7 +28,7 @@ class Ticket:
 
 
 @dataclass(frozen=True)
-class Kept:
+class StoredConversation:
     id: str
     agent: str
     learner: str | None
@@ -68,7 +68,7 @@ def latest(db: Connection, agent: str, learner: str, since: int, id: str | None)
     return found
 
 
-def read_if_first(db: Connection, ticket: Ticket) -> Kept | None:
+def read_if_first(db: Connection, ticket: Ticket) -> StoredConversation | None:
     """The conversation, once no live ticket is ahead of this one."""
     t = tickets.c
     ahead = (t.conversation == ticket.conversation, t.number < ticket.number, t.expires >= now())
@@ -77,18 +77,18 @@ def read_if_first(db: Connection, ticket: Ticket) -> Kept | None:
     row = db.execute(select(conversations).where(conversations.c.id == ticket.conversation)).first()
     if row is None:
         raise not_found()
-    return Kept(row.id, row.agent, row.learner, row.turns, row.content)
+    return StoredConversation(row.id, row.agent, row.learner, row.turns, row.content)
 
 
 def renew(db: Connection, ticket: Ticket) -> None:
     db.execute(tickets.update().filter_by(**vars(ticket)).values(expires=now() + LEASE_MS))
 
 
-def give_back(db: Connection, ticket: Ticket) -> None:
+def release_ticket(db: Connection, ticket: Ticket) -> None:
     db.execute(tickets.delete().filter_by(**vars(ticket)))
 
 
-def save_turn(db: Connection, kept: Kept) -> None:
+def save_turn(db: Connection, kept: StoredConversation) -> None:
     """Store new content over the conversation as it was read."""
     row = {"learner": kept.learner, "turns": kept.turns + 1, "content": kept.content, "at": now()}
     if not kept.turns:

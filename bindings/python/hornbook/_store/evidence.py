@@ -93,7 +93,7 @@ def activities(db: Connection) -> list[str | None]:
     return sorted(names, key=lambda name: name or "")
 
 
-def gathered(
+def read_records_and_runs(
     db: Connection, place: str, learner: str | None = None
 ) -> tuple[list[Json], list[Json]]:
     """The records and the runs of an activity, or of a whole course as `<code>/`."""

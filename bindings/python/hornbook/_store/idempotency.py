@@ -52,7 +52,7 @@ def renew(db: Connection, claim: Claim) -> None:
     db.execute(idempotency_keys.update().where(*_held(claim)).values(expires=now() + LEASE_MS))
 
 
-def give_back(db: Connection, claim: Claim) -> None:
+def release_claim(db: Connection, claim: Claim) -> None:
     """Free a key whose run gave no result, so that it can be tried again."""
     db.execute(idempotency_keys.delete().where(*_held(claim)))
 

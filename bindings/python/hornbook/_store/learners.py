@@ -10,7 +10,7 @@ from sqlalchemy import ColumnElement, Connection, func, select
 
 from hornbook._io.clock import now
 from hornbook._store import retention, sections
-from hornbook._store.tables import learners, take_turns, visitors
+from hornbook._store.tables import learners, lock_name, visitors
 from hornbook_kernel.classroom.course.entries import (
     CODE_ALPHABET,
     CODE_LENGTH,
@@ -43,17 +43,17 @@ _COLUMNS: Final = [learners.c.learner, *(learners.c[field.name] for field in fie
 _COUNTED: Final = ~learners.c.trying
 
 
-def of_course(db: Connection, course: str) -> list[Learner]:
+def list_in_course(db: Connection, course: str) -> list[Learner]:
     return _where(db, learners.c.course == course, _COUNTED)
 
 
 def get(db: Connection, course: str, id: str) -> Learner:
-    if _ID.fullmatch(id) and (learner := held(db, id)) and learner.course == course:
+    if _ID.fullmatch(id) and (learner := get_locked(db, id)) and learner.course == course:
         return learner
     raise HornbookError("learner_not_found", "The course has no such learner.", 404)
 
 
-def held(db: Connection, id: str) -> Learner | None:
+def get_locked(db: Connection, id: str) -> Learner | None:
     """The learner, whom no other transaction can work for or forget until this one ends."""
     row = db.execute(select(*_COLUMNS).where(learners.c.learner == id).with_for_update()).first()
     return Learner(*row) if row else None
@@ -64,13 +64,13 @@ def with_code(db: Connection, course: str, typed: str) -> Learner | None:
     return found[0] if found else None
 
 
-def known_as(db: Connection, code_or_id: str) -> list[Learner]:
+def find_by_code_or_id(db: Connection, code_or_id: str) -> list[Learner]:
     """In any course."""
     c = learners.c
     return _where(db, (c.code == clean_code(code_or_id)) | (c.learner == code_or_id))
 
 
-def named(db: Connection, course: str, name: str) -> list[Learner]:
+def find_by_name(db: Connection, course: str, name: str) -> list[Learner]:
     return _where(db, learners.c.course == course, learners.c.name_key == entry_key(name))
 
 
@@ -83,7 +83,7 @@ def create(
     listed: bool = False,
     trying: bool = False,
 ) -> Learner:
-    take_turns(db, course)
+    lock_name(db, course)
     count = db.scalar(select(func.count()).where(learners.c.course == course, _COUNTED)) or 0
     if count >= MOST_LEARNERS and not trying:
         message = f"This course is full: it holds {MOST_LEARNERS:,} learners."
@@ -101,17 +101,17 @@ def add_to_list(
     db: Connection, course: str, rows: Iterable[tuple[str, str | None]]
 ) -> dict[str, int]:
     """Each row is a name and a section's name. Someone who has come under that name is listed."""
-    take_turns(db, course)
+    lock_name(db, course)
     counts = {"added": 0, "moved": 0, "known": 0}
     by_name = {
         entry_key(each.name): each
-        for each in sorted(of_course(db, course), key=lambda each: each.listed)
+        for each in sorted(list_in_course(db, course), key=lambda each: each.listed)
     }
     section_ids: dict[str | None, str | None] = {None: None, "": None}
     for typed, section_name in rows:
         name = _required(typed)
         if section_name and section_name not in section_ids:
-            section_ids[section_name] = sections.named(db, course, section_name).id
+            section_ids[section_name] = sections.get_or_create(db, course, section_name).id
         section = section_ids[section_name]
         if (known := by_name.get(entry_key(name))) is None:
             by_name[entry_key(name)] = create(db, course, name, section=section, listed=True)
@@ -124,7 +124,7 @@ def add_to_list(
 
 def new_code(db: Connection, course: str, id: str) -> Learner:
     """The old code stops working, and so do the browsers that used it."""
-    take_turns(db, course)
+    lock_name(db, course)
     change(db, get(db, course, id).id, code=_unused_code(db, course))
     db.execute(visitors.delete().where(visitors.c.learner == id, visitors.c.id.like("browser:%")))
     return get(db, course, id)

@@ -31,7 +31,7 @@ class Version:
 
 
 @dataclass(frozen=True)
-class Kept:
+class StoredPackage:
     id: str
     version: Version
     file_document: dict[str, Any] | None
@@ -39,20 +39,20 @@ class Kept:
 
 
 @dataclass(frozen=True)
-class State:
+class LibraryState:
     revision: int
-    packages: list[Kept]
+    packages: list[StoredPackage]
     endpoint: dict[str, Any] | None
 
 
 @dataclass(frozen=True)
-class Entry:
+class VersionSummary:
     number: int
     at: int
     note: str
 
 
-def state_unless(db: Connection, revision: int | None) -> State | None:
+def read_state_if_changed(db: Connection, revision: int | None) -> LibraryState | None:
     """None if the library is still at this revision."""
     row = db.execute(select(library)).one()
     if row.revision == revision:
@@ -60,8 +60,8 @@ def state_unless(db: Connection, revision: int | None) -> State | None:
     v = package_versions.c
     current = (v.package == packages.c.id) & (v.number == packages.c.version)
     rows = db.execute(select(packages, package_versions).where(current).order_by(packages.c.place))
-    kept = [Kept(each.id, _version(each), each.file_document) for each in rows]
-    return State(row.revision, kept, row.endpoint)
+    kept = [StoredPackage(each.id, _version(each), each.file_document) for each in rows]
+    return LibraryState(row.revision, kept, row.endpoint)
 
 
 def advance(db: Connection, revision: int) -> bool:
@@ -69,7 +69,7 @@ def advance(db: Connection, revision: int) -> bool:
     return bool(db.execute(moved).rowcount)
 
 
-def save(db: Connection, kept: Kept, note: str, contents: Mapping[str, bytes]) -> None:
+def save(db: Connection, kept: StoredPackage, note: str, contents: Mapping[str, bytes]) -> None:
     """Make this the package's version. `contents` has its new files, by SHA-256."""
     own, version = {"package": kept.id}, kept.version
     head = {"version": version.number, "file_document": kept.file_document}
@@ -95,11 +95,11 @@ def remove(db: Connection, package: str) -> None:
         db.execute(table.delete().filter_by(package=package))
 
 
-def history(db: Connection, package: str) -> list[Entry]:
+def history(db: Connection, package: str) -> list[VersionSummary]:
     """Newest first."""
     v = package_versions.c
     query = select(v.number, v.at, v.note).filter_by(package=package).order_by(v.number.desc())
-    return [Entry(*row) for row in db.execute(query)]
+    return [VersionSummary(*row) for row in db.execute(query)]
 
 
 def version(db: Connection, package: str, number: int) -> Version:

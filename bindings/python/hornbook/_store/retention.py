@@ -25,7 +25,7 @@ from hornbook_kernel.errors import HornbookError
 _SWEEP_SECONDS: Final = 6 * 60 * 60
 
 
-def kept_since(keep_days: int | None) -> int:
+def retention_cutoff(keep_days: int | None) -> int:
     """The time before which nothing is kept."""
     return max(0, now() - keep_days * DAY_MS) if keep_days else 0
 
@@ -34,7 +34,7 @@ def sweep(db: Connection, keep_days: int) -> None:
     """A class list is the teacher's, so its learners stay though their work goes."""
 
     def old(table: Table) -> ColumnElement[bool]:
-        is_old = table.c.at < kept_since(keep_days)
+        is_old = table.c.at < retention_cutoff(keep_days)
         return is_old & ~table.c.listed if table is learners else is_old
 
     _remove(db, old)

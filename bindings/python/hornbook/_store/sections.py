@@ -6,7 +6,7 @@ from typing import Any, Final
 
 from sqlalchemy import Connection, func, select
 
-from hornbook._store.tables import learners, sections, take_turns
+from hornbook._store.tables import learners, lock_name, sections
 from hornbook_kernel.classroom.course import Opening, clean_entry, entry_key
 from hornbook_kernel.classroom.course.links import slug
 from hornbook_kernel.errors import HornbookError
@@ -29,28 +29,28 @@ class Section:
     """By an activity's key, the `release`, `opens_at` and `closes_at` that replace its own."""
 
 
-def of_course(db: Connection, course: str) -> list[Section]:
+def list_in_course(db: Connection, course: str) -> list[Section]:
     rows = db.execute(select(sections).filter_by(course=course).order_by(sections.c.position))
     return [Section(row.id, row.key, row.name, row.openings) for row in rows]
 
 
 def get(db: Connection, course: str, id: str) -> Section:
-    for section in of_course(db, course):
+    for section in list_in_course(db, course):
         if section.id == id:
             return section
     raise HornbookError("section_not_found", "The course has no such section.", 404)
 
 
-def named(db: Connection, course: str, name: str) -> Section:
+def get_or_create(db: Connection, course: str, name: str) -> Section:
     """The section of this name, which is made if there is none."""
-    take_turns(db, course)
-    return _with_name(of_course(db, course), _name(name)) or add(db, course, name)
+    lock_name(db, course)
+    return _with_name(list_in_course(db, course), _name(name)) or add(db, course, name)
 
 
 def add(db: Connection, course: str, name: str, id: str | None = None) -> Section:
     """`id` is one that a package's teaching settings already use."""
-    take_turns(db, course)
-    others, name = of_course(db, course), _name(name)
+    lock_name(db, course)
+    others, name = list_in_course(db, course), _name(name)
     _refuse_twin(others, name)
     if len(others) >= _MOST_SECTIONS:
         raise _invalid(f"A course has at most {_MOST_SECTIONS} sections.")
@@ -64,14 +64,14 @@ def add(db: Connection, course: str, name: str, id: str | None = None) -> Sectio
 
 
 def rename(db: Connection, course: str, id: str, name: str) -> None:
-    take_turns(db, course)
-    _refuse_twin([each for each in of_course(db, course) if each.id != id], _name(name))
+    lock_name(db, course)
+    _refuse_twin([each for each in list_in_course(db, course) if each.id != id], _name(name))
     _change(db, course, get(db, course, id), name=_name(name))
 
 
 def remove(db: Connection, course: str, id: str) -> None:
     """Its learners are left with no section."""
-    take_turns(db, course)
+    lock_name(db, course)
     db.execute(sections.delete().filter_by(course=course, id=get(db, course, id).id))
     db.execute(learners.update().filter_by(course=course, section=id).values(section=None))
 
@@ -80,7 +80,7 @@ def set_opening(
     db: Connection, course: str, id: str, activity: str, opening: dict[str, Any] | None
 ) -> None:
     """With `None`, the section follows the activity again."""
-    take_turns(db, course)
+    lock_name(db, course)
     section = get(db, course, id)
     openings = {key: each for key, each in section.openings.items() if key != activity}
     if opening is not None:

@@ -185,7 +185,7 @@ def insert_or_replace(db: Connection, table: Table, row: dict[str, Any]) -> None
     db.execute(_insert(db, table).values(row).on_conflict_do_update(index_elements=keys, set_=row))
 
 
-def take_turns(db: Connection, name: str) -> None:
+def lock_name(db: Connection, name: str) -> None:
     """Wait for other transactions that gave this name. In SQLite all of them take turns."""
     if db.dialect.name == "postgresql":
         db.execute(select(func.pg_advisory_xact_lock(func.hashtext(name))))

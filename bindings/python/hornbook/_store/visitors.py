@@ -15,11 +15,11 @@ from hornbook._store.tables import insert_or_replace, insert_unless_present, sal
 _SEEN_WITHIN_MS: Final = 60_000
 
 
-def of_browser(course: str, visitor: str, trying: bool) -> str:
+def browser_key(course: str, visitor: str, trying: bool) -> str:
     return f"browser:{_digest(course, visitor, str(trying))}"
 
 
-def of_proxy(db: Connection, course: str, name: str) -> str:
+def proxy_key(db: Connection, course: str, name: str) -> str:
     """Salted, since a proxy's names can be guessed."""
     stored = select(salts.c.salt).filter_by(id="proxy")
     if (salt := db.scalar(stored)) is None:
@@ -36,7 +36,7 @@ def learner_id(db: Connection, visitor: str) -> str | None:
 def learner_of(db: Connection, visitor: str) -> Learner | None:
     """The learner, held, and noted as seen."""
     id = learner_id(db, visitor)
-    learner = learners.held(db, id) if id else None
+    learner = learners.get_locked(db, id) if id else None
     if learner and now() - (learner.last_seen_at or 0) > _SEEN_WITHIN_MS:
         db.execute(visitors.update().filter_by(id=visitor).values(at=now()))
         return _seen(db, learner)

@@ -10,7 +10,7 @@ from typing import Any, Final
 
 from hornbook._io.clock import now
 from hornbook._task_memory.store import Store
-from hornbook._task_memory.writing import Filing, file_records
+from hornbook._task_memory.writing import RecordWrite, file_records
 from hornbook_kernel.knowledge.terms import query_terms
 from hornbook_kernel.task_memory.layout import artifact_place, as_segment
 from hornbook_kernel.task_memory.records import Artifact
@@ -58,7 +58,9 @@ def log_test_run(
     if wrong:
         record["failureReason"] = _reason(named, len(wrong), len(results))
     artifact = read(Artifact, record)
-    (filed,) = file_records(Store(data_root), Filing(artifact_place(artifact), artifact, False))
+    (filed,) = file_records(
+        Store(data_root), RecordWrite(artifact_place(artifact), artifact, False)
+    )
     return repo, filed.path
 
 

@@ -5,7 +5,7 @@ from collections import Counter
 from importlib.resources import files
 from typing import Any, Final
 
-from hornbook._io.files import in_file, read_json
+from hornbook._io.files import add_file_name, read_json
 from hornbook._task_memory.store import Store
 from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.task_memory.benchmarks import Benchmark, Benchmarks
@@ -52,7 +52,7 @@ def _read(file: str) -> Benchmarks:
             field = f"fixtures[{index}].id"
             segment({field: fixture["id"]}, field)
     except HornbookError as error:
-        raise in_file(file, error) from None
+        raise add_file_name(file, error) from None
     return benchmarks
 
 

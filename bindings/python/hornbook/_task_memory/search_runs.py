@@ -8,7 +8,7 @@ from typing import Final
 
 from hornbook._task_memory.formatting import indented, json_file
 from hornbook._task_memory.store import Store
-from hornbook._task_memory.writing import Filed, changing, refuse_look_alikes
+from hornbook._task_memory.writing import WrittenRecord, lock_store, refuse_look_alikes
 from hornbook_kernel.task_memory.layout import Place
 from hornbook_kernel.task_memory.search import HeldOut, Result, Search
 from hornbook_kernel.values import adopt
@@ -17,10 +17,10 @@ SELECTION: Final = "selection.json"
 POLICY: Final = "policy.json"
 
 
-def file_run(store: Store, place: Place, search: Search, held_out: HeldOut) -> Filed:
+def file_run(store: Store, place: Place, search: Search, held_out: HeldOut) -> WrittenRecord:
     target = Path(store.path(place))
     draft, earlier = (target.with_name(f".{secrets.token_hex(8)}.tmp") for _ in range(2))
-    with changing(store):
+    with lock_store(store):
         refuse_look_alikes(store, place)
         replaced = target.exists()
         try:
@@ -35,7 +35,7 @@ def file_run(store: Store, place: Place, search: Search, held_out: HeldOut) -> F
                 earlier.rename(target)
             for folder in (draft, earlier):
                 shutil.rmtree(folder, ignore_errors=True)
-    return Filed(str(target), replaced)
+    return WrittenRecord(str(target), replaced)
 
 
 def _files(search: Search, held_out: HeldOut) -> Iterator[tuple[str, bytes]]:

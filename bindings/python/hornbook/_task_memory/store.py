@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import Final
 
-from hornbook._io.files import in_file, read_json, unreadable
+from hornbook._io.files import add_file_name, read_json, unreadable_error
 from hornbook._task_memory.reading import records_in
 from hornbook_kernel.errors import HornbookError, bad_request
 from hornbook_kernel.task_memory.layout import ARTIFACTS, MEMORIES, Place
@@ -33,13 +33,13 @@ class Store:
         """One for each file that `history` has skipped so far."""
         for folder in (Path(data_root), Path(self.path(()))):
             if os.path.exists(folder) and not folder.is_dir():  # noqa: PTH110 - never raises
-                raise unreadable(folder, "Not a folder")
+                raise unreadable_error(folder, "Not a folder")
         if os.path.exists(marker := self.path(FORMAT_FILE)):  # noqa: PTH110
             stated = read_json(marker)
             try:
                 Fields(stated, "store").expect_format(FORMAT, VERSION)
             except HornbookError as error:
-                raise in_file(marker, error) from None
+                raise add_file_name(marker, error) from None
 
     def path(self, place: Place) -> str:
         return os.path.normpath(Path(self._root, "data", *place))

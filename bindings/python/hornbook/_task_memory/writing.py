@@ -20,33 +20,33 @@ from hornbook_kernel.values import as_map, parse_json
 _LOCK_SECONDS: Final = 30
 
 
-class Filing(NamedTuple):
+class RecordWrite(NamedTuple):
     place: Place
     record: object
     may_replace: bool
 
 
-class Filed(NamedTuple):
+class WrittenRecord(NamedTuple):
     path: str
     replaced: bool
     """Whether something else was there before."""
 
 
-def file_records(store: Store, *filings: Filing) -> list[Filed]:
-    with changing(store):
+def file_records(store: Store, *filings: RecordWrite) -> list[WrittenRecord]:
+    with lock_store(store):
         return _write_all(store, filings)
 
 
-def file_memory(store: Store, memory: Memory, may_replace: bool) -> Filed:
+def file_memory(store: Store, memory: Memory, may_replace: bool) -> WrittenRecord:
     place = memory_place(memory)
-    with changing(store):
-        if _is_another_repos(store.path(place), memory) or _lies_a_folder_down(store, memory):
+    with lock_store(store):
+        if _belongs_to_other_repo(store.path(place), memory) or _is_in_repo_folder(store, memory):
             place = memory_place(memory, shared_with_another_repo=True)
-        return _write_all(store, (Filing(place, memory, may_replace),))[0]
+        return _write_all(store, (RecordWrite(place, memory, may_replace),))[0]
 
 
 @contextmanager
-def changing(store: Store) -> Iterator[None]:
+def lock_store(store: Store) -> Iterator[None]:
     """Hold the store's lock. Readers need none, since a file is only ever replaced whole."""
     try:
         Path(store.path(())).mkdir(parents=True, exist_ok=True)
@@ -74,7 +74,7 @@ def refuse_look_alikes(store: Store, place: Place) -> None:
                     raise HornbookError("record_exists", f"{message} Use another id.", 409)
 
 
-def _write_all(store: Store, filings: tuple[Filing, ...]) -> list[Filed]:
+def _write_all(store: Store, filings: tuple[RecordWrite, ...]) -> list[WrittenRecord]:
     changes = [_change(store, filing) for filing in filings]
     with ExitStack() as undoing:
         for path, old, new in changes:
@@ -82,10 +82,10 @@ def _write_all(store: Store, filings: tuple[Filing, ...]) -> list[Filed]:
                 write_atomically(path, new)
                 undoing.callback(_put_back, path, old)
         undoing.pop_all()
-    return [Filed(path, old is not None and new is not None) for path, old, new in changes]
+    return [WrittenRecord(path, old is not None and new is not None) for path, old, new in changes]
 
 
-def _change(store: Store, filing: Filing) -> tuple[str, bytes | None, bytes | None]:
+def _change(store: Store, filing: RecordWrite) -> tuple[str, bytes | None, bytes | None]:
     """The path, what is there now, and what to write unless the same record is there."""
     refuse_look_alikes(store, filing.place)
     path, new = store.path(filing.place), json_file(filing.record)
@@ -110,14 +110,14 @@ def _put_back(path: str, old: bytes | None) -> None:
         write_atomically(path, old)
 
 
-def _is_another_repos(path: str, memory: Memory) -> bool:
+def _belongs_to_other_repo(path: str, memory: Memory) -> bool:
     try:
         return as_map(read_json(path)).get("repoId") not in (None, memory.get("repoId"))
     except HornbookError:
         return False
 
 
-def _lies_a_folder_down(store: Store, memory: Memory) -> bool:
+def _is_in_repo_folder(store: Store, memory: Memory) -> bool:
     """It stays there, even once the other repo's memory is gone."""
     try:
         return Path(store.path(memory_place(memory, shared_with_another_repo=True))).exists()

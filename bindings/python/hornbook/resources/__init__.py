@@ -6,7 +6,7 @@ The rest of `__all__` is the protocol that a connector is written to (docs/conne
 from hornbook.resources.connector import About, Choices, Connector, invalid_option
 from hornbook.resources.copies import Copy, find_copy
 from hornbook.resources.getting import FetchOptions, get_resource
-from hornbook.resources.picks import even_pick
+from hornbook.resources.picks import pick_evenly
 from hornbook.resources.products import Judge, KnowledgeFolder, Lookup, RatedSet, Suite
 from hornbook.resources.questions import Question, question_suite
 from hornbook.resources.registry import list_resources
@@ -27,11 +27,11 @@ __all__ = [
     "Source",
     "Suite",
     "Used",
-    "even_pick",
     "find_copy",
     "get_resource",
     "invalid_option",
     "list_resources",
+    "pick_evenly",
     "question_suite",
     "use_resource",
 ]

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from hornbook.resources.catalog import License
 from hornbook.resources.copies import Copy
-from hornbook.resources.products import Made
+from hornbook.resources.products import Product
 from hornbook.resources.source import Source
 from hornbook_kernel.errors import HornbookError
 
@@ -75,7 +75,7 @@ class Connector:
     id: str
     fetch: Callable[[Source], None]
     """Reads the makers' files, and saves what is needed of them."""
-    use: Callable[[Copy, Choices], Made] | None = None
+    use: Callable[[Copy, Choices], Product] | None = None
     """It is tried with no choices on each new copy. Without it, a resource is only downloaded."""
     version: int = 1
     """Raise it when `fetch` saves something else, and older copies are fetched again."""

@@ -7,23 +7,23 @@ from dataclasses import replace
 
 from hornbook.resources.connector import Choices
 from hornbook.resources.copies import Copy, FetchedFile
-from hornbook.resources.products import Made, RatedSet, Suite
+from hornbook.resources.products import Product, RatedSet, Suite
 from hornbook.resources.registry import Resource
 from hornbook_kernel.agent_tests.cases import read_cases, read_replies
 from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.values import adopt
 
 
-def make(resource: Resource, copy: Copy, choices: Choices) -> Made | None:
+def make(resource: Resource, copy: Copy, choices: Choices) -> Product | None:
     if resource.connector.use is None:
         return None
-    with explained(copy.id, copy.taken_from, lambda: copy.files):
+    with explain_faults(copy.id, copy.taken_from, lambda: copy.files):
         made = resource.connector.use(copy, choices)
-        return _credited(made, resource) if isinstance(made, Suite | RatedSet) else made
+        return _add_credit(made, resource) if isinstance(made, Suite | RatedSet) else made
 
 
 @contextmanager
-def explained(
+def explain_faults(
     resource: str, taken_from: str | None, files: Callable[[], Sequence[FetchedFile]]
 ) -> Iterator[None]:
     """Report a fault as a changed format. `files` gives those that it may lie in."""
@@ -45,7 +45,7 @@ def explained(
         raise HornbookError("resource_unreadable", message, 422, [advice]) from None
 
 
-def _credited(made: Suite | RatedSet, resource: Resource) -> Suite | RatedSet:
+def _add_credit(made: Suite | RatedSet, resource: Resource) -> Suite | RatedSet:
     """Each case with its source, and with the name that its result will have (TEST-2)."""
     about = resource.about
     source = {

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any, Final
 
 from hornbook.resources.connector import Choices, Copy, Source
-from hornbook.resources.picks import even_pick, halves
+from hornbook.resources.picks import pick_evenly, split_count
 from hornbook.resources.products import Judge, RatedSet
 from hornbook.resources.tables import as_json_lines, json_lines, text_of
 from hornbook_kernel.agent_tests.cases import LONGEST
@@ -62,7 +62,7 @@ class Corpus:
 
     def rated_set(self, copy: Copy, choices: Choices) -> RatedSet:
         """Those that fall short, then those that pass. A score between the two is never used."""
-        failing, passing = halves(choices)
+        failing, passing = split_count(choices)
         essays = list(json_lines(copy.read(_ESSAYS)))
         low = _across_scores([each for each in essays if each["score"] <= _FAILING], failing)
         high = _across_scores([each for each in essays if each["score"] >= _PASSING], passing)
@@ -96,5 +96,5 @@ def _across_scores(essays: list[dict[str, Any]], count: int) -> list[dict[str, A
     picked = []
     for place, score in enumerate(scores):
         share = count // len(scores) + (place < count % len(scores))
-        picked += even_pick([essay for essay in essays if essay["score"] == score], share)
+        picked += pick_evenly([essay for essay in essays if essay["score"] == score], share)
     return picked

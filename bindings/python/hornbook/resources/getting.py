@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, TypedDict, Unpack
 
 from hornbook._io import clock
 from hornbook.resources.connector import Choices, Connector, invalid_option
-from hornbook.resources.connector_calls import explained, make
+from hornbook.resources.connector_calls import explain_faults, make
 from hornbook.resources.copies import Copy, Folder, find_copy, resources_folder
-from hornbook.resources.licences import AcceptedLicence, pass_gate
+from hornbook.resources.licences import AcceptedLicence, check_licence
 from hornbook.resources.registry import Resource, find_resource
 from hornbook.resources.source import OnProgress, Origin, Source
 from hornbook_kernel.errors import HornbookError
@@ -58,10 +58,10 @@ def copy_of(resource: Resource, choices: Choices, options: FetchOptions) -> Copy
     connector, about = resource.connector, resource.about
     copy = find_copy(connector.id, options.get("folder"))
     accept = options.get("accept_license", False)
-    licence = pass_gate(about.name, about.license, accept, copy.license if copy else None)
+    licence = check_licence(about.name, about.license, accept, copy.license if copy else None)
     remembered = {**connector.fetch_options, **(copy.options if copy else {})}
     settled = {name: getattr(choices, name) or remembered[name] for name in connector.fetch_options}
-    if copy is None or not _serves(copy, connector, settled, options):
+    if copy is None or not _is_reusable(copy, connector, settled, options):
         copy = _replace(resource, licence, settled, options)
     if (copy.options, copy.license["limits"]) != (settled, licence["limits"]):
         # A value that the connector refuses must not be remembered.
@@ -71,7 +71,7 @@ def copy_of(resource: Resource, choices: Choices, options: FetchOptions) -> Copy
     return copy
 
 
-def _serves(
+def _is_reusable(
     copy: Copy, connector: Connector, settled: dict[str, str], options: FetchOptions
 ) -> bool:
     return (
@@ -91,14 +91,14 @@ def _replace(
     with held(home) as part:
         # Another process may have fetched it while this one waited.
         earlier = find_copy(connector.id, home.parent)
-        if earlier and _serves(earlier, connector, settled, options):
+        if earlier and _is_reusable(earlier, connector, settled, options):
             return earlier
         if connector.fetches_all:
             settled = dict(connector.fetch_options)
         try:
             copy = _fetch(resource, part, licence, settled, options)
             if not options.get("refresh"):
-                _refuse_a_worse(copy, earlier)
+                _check_not_worse(copy, earlier)
         except HornbookError as error:
             kept = [f"The copy of {earlier.fetched_at[:10]} is kept."] if earlier else []
             details = [*error.details, *kept]
@@ -118,7 +118,7 @@ def _fetch(
     taken_from = str(Path(path).expanduser().absolute()) if path else None
     origin = _origin(connector.id, taken_from, options)
     source = Source(origin, part, settled, options.get("on_progress") or (lambda *_: None))
-    with closing(origin), explained(connector.id, taken_from, lambda: source.files[-1:]):
+    with closing(origin), explain_faults(connector.id, taken_from, lambda: source.files[-1:]):
         connector.fetch(source)
     if source.missing and not source.saved:
         message = f"{taken_from} holds none of the files of `{connector.id}`."
@@ -143,7 +143,7 @@ def _fetch(
     return copy
 
 
-def _refuse_a_worse(copy: Copy, earlier: Copy | None) -> None:
+def _check_not_worse(copy: Copy, earlier: Copy | None) -> None:
     if earlier is None or earlier.missing or earlier.differing:
         return
     if (copy.missing or copy.differing) and copy.caveat:

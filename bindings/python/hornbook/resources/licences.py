@@ -32,7 +32,7 @@ def licence_names(licence: License | AcceptedLicence) -> str:
     return ", ".join(licence["spdx"]) or "no licence stated"
 
 
-def pass_gate(
+def check_licence(
     name: str, licence: License, accept: bool, earlier: AcceptedLicence | None
 ) -> AcceptedLicence:
     """An earlier copy's acceptance stands, unless there are new limits."""

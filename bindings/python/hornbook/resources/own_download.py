@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import IO, Final, NoReturn
 from urllib.parse import unquote
 
-from hornbook._io.files import unreadable
+from hornbook._io.files import unreadable_error
 from hornbook.resources.source import Body
 from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.limits import MIB
@@ -109,4 +109,4 @@ class OwnDownload:
         try:
             yield
         except _READ_FAULTS as error:
-            raise unreadable(path, getattr(error, "strerror", None) or str(error)) from None
+            raise unreadable_error(path, getattr(error, "strerror", None) or str(error)) from None

@@ -12,7 +12,7 @@ _CASES: Final = 20
 _REPLIES: Final = 30
 
 
-def even_pick(items: Sequence[_T], count: int) -> list[_T]:
+def pick_evenly(items: Sequence[_T], count: int) -> list[_T]:
     """Evenly spaced, from the first. All of them if there are no more than `count`."""
     count = min(count, len(items))
     return [items[place * len(items) // count] for place in range(count)]
@@ -22,7 +22,7 @@ def suite_size(choices: Choices) -> int:
     return choices.count(_CASES, MOST_CASES)
 
 
-def halves(choices: Choices) -> tuple[int, int]:
+def split_count(choices: Choices) -> tuple[int, int]:
     """The sizes of a rated set's two sides, the larger first."""
     size = choices.count(_REPLIES, MOST_REPLIES)
     return size - size // 2, size // 2

@@ -79,4 +79,4 @@ class Lookup:
         return dict(self.fields)
 
 
-Made: TypeAlias = Suite | RatedSet | KnowledgeFolder | Lookup
+Product: TypeAlias = Suite | RatedSet | KnowledgeFolder | Lookup

@@ -7,7 +7,7 @@ from decimal import Decimal
 from typing import Any, Final
 
 from hornbook.resources.connector import Choices
-from hornbook.resources.picks import even_pick, suite_size
+from hornbook.resources.picks import pick_evenly, suite_size
 from hornbook.resources.products import Suite
 
 _FRACTION: Final = re.compile(r"(-?[0-9]+)/([0-9]+)")
@@ -31,7 +31,7 @@ def question_suite(label: str, questions: Sequence[Question], choices: Choices) 
     for question in questions:
         if not (question.text.strip() and question.key.strip()):
             raise ValueError(f"question {question.id} or its answer is blank")
-    picked = even_pick(questions, suite_size(choices))
+    picked = pick_evenly(questions, suite_size(choices))
     return Suite([_case(label, question, place) for place, question in enumerate(picked)])
 
 

@@ -7,7 +7,7 @@ from importlib import import_module
 from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any, Final
 
-from hornbook.resources.catalog import Entry, entries, entry
+from hornbook.resources.catalog import CatalogEntry, entries, entry
 from hornbook.resources.connector import About, Connector
 from hornbook.resources.copies import Folder, find_copy
 from hornbook_kernel.errors import HornbookError
@@ -65,7 +65,7 @@ def list_resources(
     ]
 
 
-def _about(listed: Entry) -> About:
+def _about(listed: CatalogEntry) -> About:
     connect = listed["connect"]
     return About(
         name=listed["name"],

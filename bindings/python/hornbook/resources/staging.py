@@ -21,7 +21,7 @@ def held(home: Path) -> Iterator[Path]:
             # A process that was killed had no chance to do this.
             _tidy(home, part, old)
             try:
-                _refuse_a_strangers(home)
+                _check_owner(home)
                 part.mkdir()
                 yield part
             finally:
@@ -54,7 +54,7 @@ def _tidy(home: Path, part: Path, old: Path) -> None:
             shutil.rmtree(leftover)
 
 
-def _refuse_a_strangers(home: Path) -> None:
+def _check_owner(home: Path) -> None:
     if home.exists() and not (home / RECORD).exists() and any(home.iterdir()):
         message = (
             f"{home} is not a fetched copy, so it is left alone. Move it, or choose another --dir."

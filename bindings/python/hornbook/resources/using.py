@@ -8,11 +8,11 @@ from hornbook.resources.connector_calls import make
 from hornbook.resources.copies import Copy
 from hornbook.resources.getting import FetchOptions, copy_of, refuse_others
 from hornbook.resources.licences import licence_names
-from hornbook.resources.products import KnowledgeFolder, Made, RatedSet, Suite
+from hornbook.resources.products import KnowledgeFolder, Product, RatedSet, Suite
 from hornbook.resources.registry import Resource, find_resource
 from hornbook_kernel.errors import HornbookError
 
-_Made = TypeVar("_Made", bound=Made, covariant=True)
+_Product = TypeVar("_Product", bound=Product, covariant=True)
 
 _MADE_AS: Final[dict[str, type]] = {
     "test-suite": Suite,
@@ -23,8 +23,8 @@ _MADE_AS: Final[dict[str, type]] = {
 
 
 @dataclass(frozen=True)
-class Used(Generic[_Made]):
-    made: _Made
+class Used(Generic[_Product]):
+    made: _Product
     copy: Copy
     about: About
 
@@ -57,7 +57,7 @@ class Used(Generic[_Made]):
 
 def use_resource(
     resource: str, choices: Choices | None = None, **options: Unpack[FetchOptions]
-) -> Used[Made]:
+) -> Used[Product]:
     """What a resource makes. It is fetched first if it is not here."""
     return _use(find_resource(resource), choices or Choices(), options)
 
@@ -78,7 +78,7 @@ def use_as(serving: str, resource: str, choices: Choices, options: FetchOptions)
     return used
 
 
-def _use(found: Resource, choices: Choices, options: FetchOptions) -> Used[Made]:
+def _use(found: Resource, choices: Choices, options: FetchOptions) -> Used[Product]:
     connector = found.connector
     if connector.use is None:
         message = f"`{connector.id}` can only be downloaded. {found.about.shows}"
@@ -87,4 +87,4 @@ def _use(found: Resource, choices: Choices, options: FetchOptions) -> Used[Made]
         )
     refuse_others(connector.id, choices, [*connector.choices, *connector.fetch_options])
     copy = copy_of(found, choices, options)
-    return Used(cast(Made, make(found, copy, choices)), copy, found.about)
+    return Used(cast(Product, make(found, copy, choices)), copy, found.about)

@@ -18,21 +18,21 @@ from hornbook._http.responses import json_response
 from hornbook._io.agents import ServedAgent
 from hornbook._io.features import features
 from hornbook._store import Store, runs
-from hornbook._store.retention import kept_since, sweeping
+from hornbook._store.retention import retention_cutoff, sweeping
 from hornbook.server.api.errors import error_response
 from hornbook.server.api.running import ApiExchange
-from hornbook.server.console.desk import Desk
 from hornbook.server.console.routes import console_routes, teacher_routes
+from hornbook.server.console.services import ConsoleServices
 from hornbook.server.gate import Gate
-from hornbook.server.learner.room import Classroom
 from hornbook.server.learner.routes import learner_routes
+from hornbook.server.learner.services import LearnerServices
 from hornbook.server.learner.site import site_of, site_warnings
 from hornbook.server.packages.live import Library
-from hornbook.server.packages.shelf import Shelf
+from hornbook.server.packages.snapshot import LibrarySnapshot
 from hornbook.server.settings import Folder, Settings
 from hornbook.server.sign_in import SignIn
-from hornbook.server.turns.failures import as_told
-from hornbook.server.turns.playing import Turns
+from hornbook.server.turns.failures import redact_error
+from hornbook.server.turns.runner import TurnRunner
 from hornbook_kernel import __version__
 from hornbook_kernel.errors import HornbookError
 
@@ -60,17 +60,19 @@ class Server:
         self.store = Store.open(settings.data_dir, settings.database_url)
         try:
             self.library = Library(paths, settings, self.store, warn, check=site_of)
-            for warning in site_warnings(site_of(self.library.shelf), settings):
+            for warning in site_warnings(site_of(self.library.snapshot), settings):
                 warn(warning)
         except HornbookError:
             self.store.close()
             raise
         self.sign_in = SignIn(settings.token, local_is_enough=settings.trying)
-        self._turns = Turns(settings, self.store)
-        classroom = Classroom(settings, self.store, self.library, self._turns, self.sign_in)
-        desk = Desk(self.library, self.store, settings, self.sign_in, not settings.trying)
+        self._turns = TurnRunner(settings, self.store)
+        classroom = LearnerServices(settings, self.store, self.library, self._turns, self.sign_in)
+        console = ConsoleServices(
+            self.library, self.store, settings, self.sign_in, not settings.trying
+        )
         learners = learner_routes(classroom)
-        teachers = teacher_routes(desk) + ([] if settings.trying else console_routes(desk))
+        teachers = teacher_routes(console) + ([] if settings.trying else console_routes(console))
         self.app = Starlette(
             routes=[*learners, *teachers, *self._api_routes()],
             middleware=[Middleware(Gate, settings, self.sign_in, learners, teachers)],
@@ -107,7 +109,7 @@ class Server:
 
     async def _health(self, _: Request) -> Response:
         """It does not wait on the store."""
-        return json_response({"status": "ok", "agents": len(self.library.shelf.agents)})
+        return json_response({"status": "ok", "agents": len(self.library.snapshot.agents)})
 
     async def _list(self, _: Request) -> Response:
         agents = (await self.library.now()).agents.values()
@@ -117,14 +119,14 @@ class Server:
         return json_response(_shown(_named(await self.library.now(), request)))
 
     async def _run(self, request: Request) -> Response:
-        shelf = await self.library.now()
-        agent = _named(shelf, request)
-        return await ApiExchange(request, self._turns, shelf, agent, self._settings).respond()
+        snapshot = await self.library.now()
+        agent = _named(snapshot, request)
+        return await ApiExchange(request, self._turns, snapshot, agent, self._settings).respond()
 
     async def _kept_run(self, request: Request) -> Response:
         slug = _named(await self.library.now(), request).slug
         run_id = request.path_params["run_id"]
-        since = kept_since(self._settings.keep_days)
+        since = retention_cutoff(self._settings.keep_days)
         is_an_id = runs.ID.fullmatch(run_id)
         run = await self.store.run(runs.read, run_id, slug, since) if is_an_id else None
         if not run:
@@ -132,7 +134,7 @@ class Server:
         return json_response(run, headers={"Cache-Control": "no-store"})
 
     async def _describe(self, _: Request) -> Response:
-        settings, shelf = self._settings, await self.library.now()
+        settings, snapshot = self._settings, await self.library.now()
         packages = [
             {
                 "file": served.name,
@@ -140,23 +142,23 @@ class Server:
                 "title": served.document.get("title", served.document.get("name")),
                 "exported_at": served.document.get("exported_at"),
             }
-            for served in shelf.packages
+            for served in snapshot.packages
         ]
         return json_response(
             {
                 "object": "server",
                 "harness_version": __version__,
-                "agents": len(shelf.agents),
+                "agents": len(snapshot.agents),
                 "conversations": settings.keeps_conversations,
                 "keep_days": settings.keep_days,
                 "packages": packages,
-                "features": features(shelf.agents.values(), shelf.models, settings.silent),
+                "features": features(snapshot.agents.values(), snapshot.models, settings.silent),
             }
         )
 
 
-def _named(shelf: Shelf, request: Request) -> ServedAgent:
-    if agent := shelf.agents.get(request.path_params["slug"]):
+def _named(snapshot: LibrarySnapshot, request: Request) -> ServedAgent:
+    if agent := snapshot.agents.get(request.path_params["slug"]):
         return agent
     raise HornbookError("agent_not_found", "There is no such agent. See /v1/agents.", 404)
 
@@ -172,7 +174,7 @@ async def _openapi(_: Request) -> Response:
 
 async def _failure(request: Request, error: Exception) -> Response:
     request_id = request.state.request_id
-    return error_response(as_told(error, request_id), request_id)
+    return error_response(redact_error(error, request_id), request_id)
 
 
 async def _no_route(request: Request, _: Exception) -> Response:

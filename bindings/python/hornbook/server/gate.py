@@ -14,7 +14,7 @@ from hornbook._http.access import bearer, is_local
 from hornbook._http.addresses import caller_address
 from hornbook._http.rates import PerMinute
 from hornbook.server.api.errors import error_response
-from hornbook.server.learner.entrances import notice
+from hornbook.server.learner.page_endpoints import notice
 from hornbook.server.settings import Settings
 from hornbook.server.sign_in import SignIn
 from hornbook_kernel.errors import HornbookError

@@ -15,7 +15,7 @@ def answer_from(stored: list[Map], request: MemoryRequest) -> tuple[list[Map], l
             return memory.newest_first(stored, request.limit or memory.MOST_FACTS), stored
         case "recall":
             limit = request.limit or memory.DEFAULT_RECALL
-            return memory.recalled(stored, request.query, limit), stored
+            return memory.recall_facts(stored, request.query, limit), stored
         case "remove":
             return [], [fact for fact in stored if fact.get("id") not in request.ids]
         case "save":
@@ -24,4 +24,4 @@ def answer_from(stored: list[Map], request: MemoryRequest) -> tuple[list[Map], l
                 {"id": f"mem_{uuid.uuid4()}", "content": text, "created_at": now}
                 for text in memory.new_texts(stored, request.facts)
             ]
-            return added, memory.with_added(stored, added) if added else stored
+            return added, memory.add_facts(stored, added) if added else stored

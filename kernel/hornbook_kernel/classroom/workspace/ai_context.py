@@ -9,12 +9,12 @@ from hornbook_kernel.classroom.questions.views import response_text
 from hornbook_kernel.classroom.workspace.ai_visibility import parts_seen
 from hornbook_kernel.classroom.workspace.event_data import event_data
 from hornbook_kernel.classroom.workspace.events import keeps_process
-from hornbook_kernel.classroom.workspace.panel_text import Showing, bullets
+from hornbook_kernel.classroom.workspace.panel_text import PanelDescription, bullets
 from hornbook_kernel.classroom.workspace.panels import Panel
 from hornbook_kernel.classroom.workspace.reading import Workspace
-from hornbook_kernel.classroom.workspace.stepping import Place, open_panels
+from hornbook_kernel.classroom.workspace.stepping import StepPosition, open_panels
 from hornbook_kernel.classroom.workspace.views import name_of
-from hornbook_kernel.classroom.workspace.writing import count_words, show_writing, typed
+from hornbook_kernel.classroom.workspace.writing import count_words, show_writing, typed_text
 from hornbook_kernel.values import Map, Value, as_list, as_map, as_text, json_text
 from hornbook_kernel.values.bounds import first_maps, line, one_of, whole
 from hornbook_kernel.wording import Wording
@@ -23,9 +23,9 @@ _MOST_PAGES: Final = 100_000
 _LONGEST_PAGE: Final = 8000
 
 
-def shown_to_ai(
+def build_ai_context(
     workspace: Workspace,
-    place: Place,
+    place: StepPosition,
     sent: Value,
     events: Sequence[Map],
     delivery: Value = None,
@@ -34,7 +34,7 @@ def shown_to_ai(
     """The run's context. `delivery` is the `open` of the agent's profile."""
     if not (panel := _named(workspace, place, sent)):
         return {}
-    showing = Showing(panel, as_map(sent), events, wording or Wording())
+    showing = PanelDescription(panel, as_map(sent), events, wording or Wording())
     showing.say("open" if parts_seen(panel.sees) else "unseen", title=panel.title)
     name, show = _SHOWN[panel.type]
     show(showing)
@@ -47,7 +47,9 @@ def shown_to_ai(
     return context | {"workspace_reach": reach} | showing.context
 
 
-def opened(workspace: Workspace, place: Place, sent: Value, level: Value) -> Map | None:
+def record_open_panel(
+    workspace: Workspace, place: StepPosition, sent: Value, level: Value
+) -> Map | None:
     """What a kept turn says was open. It holds no writing that the AI was not shown."""
     if not (panel := _named(workspace, place, sent)):
         return None
@@ -59,18 +61,18 @@ def opened(workspace: Workspace, place: Place, sent: Value, level: Value) -> Map
         record["page"] = page
     if panel.type == "writing" and keeps_process(level):
         if panel.sees["draft"]:
-            record |= {"draft": (draft := typed(fields, "draft")), "words": count_words(draft)}
+            record |= {"draft": (draft := typed_text(fields, "draft")), "words": count_words(draft)}
         if panel.sees["plan"] and panel.settings["plan"]:
-            record["plan"] = typed(fields, "plan")
+            record["plan"] = typed_text(fields, "plan")
     return record
 
 
-def _named(workspace: Workspace, place: Place, sent: Value) -> Panel | None:
+def _named(workspace: Workspace, place: StepPosition, sent: Value) -> Panel | None:
     name = as_map(sent).get("panel")
     return next((panel for panel in open_panels(workspace, place) if panel.id == name), None)
 
 
-def _question(showing: Showing) -> None:
+def _question(showing: PanelDescription) -> None:
     quiz = showing.panel.quiz
     if not quiz or not (item := quiz.find(showing.sent.get("item"))):
         return
@@ -99,7 +101,7 @@ def _question(showing: Showing) -> None:
             showing.say("hints_seen", text=bullets([as_text(hint) for hint in hints]))
 
 
-def _embed(showing: Showing) -> None:
+def _embed(showing: PanelDescription) -> None:
     if not parts_seen(showing.panel.sees):
         return
     showing.fields["url"] = showing.panel.settings["url"]
@@ -118,7 +120,7 @@ def _embed(showing: Showing) -> None:
             showing.say("state", text=json_text(state))
 
 
-def _reading(showing: Showing) -> None:
+def _reading(showing: PanelDescription) -> None:
     if not parts_seen(showing.panel.sees):
         return
     sent, most = showing.sent, showing.amount("max_chars")
@@ -147,12 +149,12 @@ def _reading(showing: Showing) -> None:
             showing.say("highlights", text=bullets(lines))
 
 
-def _page(showing: Showing) -> None:
+def _page(showing: PanelDescription) -> None:
     if showing.sees("text"):
         showing.show("text", as_text(showing.panel.settings["text"]))
 
 
-_SHOWN: Final[dict[str, tuple[str, Callable[[Showing], None]]]] = {
+_SHOWN: Final[dict[str, tuple[str, Callable[[PanelDescription], None]]]] = {
     "writing": ("writing", show_writing),
     "questions": ("question", _question),
     "embed": ("embed", _embed),

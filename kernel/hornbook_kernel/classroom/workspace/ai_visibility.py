@@ -20,7 +20,7 @@ _ALLOWANCES: Final = {"writing": (500, 12_000, 6000), "reading": (1000, 24_000, 
 _NOT_PARTS: Final = ("max_chars", "versions_as")
 
 
-def read_sight(panel_type: str, panel: Map) -> Map:
+def read_visibility(panel_type: str, panel: Map) -> Map:
     """Each switch of the type. One that is off is false."""
     everything, preset = _EVERYTHING[panel_type], as_text(panel.get("ai_sees"))
     usual = tuple(name for name in everything if name != "document")

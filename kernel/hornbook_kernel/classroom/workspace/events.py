@@ -6,7 +6,7 @@ from typing import Final
 from hornbook_kernel.classroom.workspace.event_data import event_data
 from hornbook_kernel.classroom.workspace.panels import Panel
 from hornbook_kernel.classroom.workspace.reading import Workspace
-from hornbook_kernel.classroom.workspace.stepping import Place, reached_panels
+from hornbook_kernel.classroom.workspace.stepping import StepPosition, reached_panels
 from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.values import Map, Value, as_map, as_text, iso_time, parse_time
 from hornbook_kernel.values.bounds import first_maps, line, whole
@@ -29,7 +29,7 @@ def keeps_process(level: Value) -> bool:
     return level in ("process", "detailed")
 
 
-def clean_events(workspace: Workspace, place: Place, sent: Value, level: Value) -> list[Map]:
+def clean_events(workspace: Workspace, place: StepPosition, sent: Value, level: Value) -> list[Map]:
     """Reports come in batches, so one may be about a panel that has just closed."""
     panels = {panel.id: panel for panel in reached_panels(workspace, place)}
     allowed = _ALWAYS_KEPT + (_OF_PROCESS if keeps_process(level) else ())

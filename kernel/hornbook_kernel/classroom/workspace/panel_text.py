@@ -10,7 +10,7 @@ from hornbook_kernel.wording import Wording
 
 
 @dataclass(slots=True)
-class Showing:
+class PanelDescription:
     """One panel being described, as fields for templates and as paragraphs for a model."""
 
     panel: Panel

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Final
 
 from hornbook_kernel.classroom.questions import Quiz, read_quiz
-from hornbook_kernel.classroom.workspace.ai_visibility import read_sight
+from hornbook_kernel.classroom.workspace.ai_visibility import read_visibility
 from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.values import Map, Value, as_list, as_map, as_text, length, trim
 from hornbook_kernel.values.bounds import first_maps, line, text, whole
@@ -64,7 +64,9 @@ def read_panel(fields: Map, position: int, package: Map, wording: Wording) -> Pa
         settings["attribution"] = line(file.get("attribution"), 1000)
     starters = filter(None, (line(each, 160) for each in as_list(fields.get("starters"))))
     title = line(fields.get("title"), 60) or wording(f"workspace.title_{kind}")
-    return Panel(name, kind, title, tuple(starters)[:4], settings, read_sight(kind, fields), quiz)
+    return Panel(
+        name, kind, title, tuple(starters)[:4], settings, read_visibility(kind, fields), quiz
+    )
 
 
 def _part(package: Map, parts: str, ref: Value) -> Map:

@@ -12,7 +12,7 @@ _GRACE_MS: Final = 2000
 
 
 @dataclass(frozen=True, slots=True)
-class Place:
+class StepPosition:
     """A learner's step, and when they began it."""
 
     index: int = 0
@@ -25,16 +25,16 @@ class StepNotOpen(HornbookError):  # noqa: N818
         self.opens_at = iso_time(opens_at)
 
 
-def _reached(workspace: Workspace, place: Place) -> tuple[Step, ...]:
+def _reached(workspace: Workspace, place: StepPosition) -> tuple[Step, ...]:
     """The last is the current one, even if steps were removed since the learner got there."""
     return workspace.steps[: place.index + 1]
 
 
-def reached_panels(workspace: Workspace, place: Place) -> list[Panel]:
+def reached_panels(workspace: Workspace, place: StepPosition) -> list[Panel]:
     return _panels_of(workspace, _reached(workspace, place))
 
 
-def open_panels(workspace: Workspace, place: Place) -> list[Panel]:
+def open_panels(workspace: Workspace, place: StepPosition) -> list[Panel]:
     steps = _reached(workspace, place)
     return _panels_of(workspace, steps if steps and steps[-1].back else steps[-1:])
 
@@ -44,7 +44,7 @@ def _panels_of(workspace: Workspace, steps: tuple[Step, ...]) -> list[Panel]:
 
 
 def open_panel(
-    workspace: Workspace, place: Place, panel_id: Value, type: str | None = None
+    workspace: Workspace, place: StepPosition, panel_id: Value, type: str | None = None
 ) -> Panel:
     """The panel, if the learner may work in it now."""
     for panel in workspace.panels:
@@ -55,30 +55,30 @@ def open_panel(
     raise HornbookError("panel_not_found", "This activity has no such panel.", 404)
 
 
-def require_ai(workspace: Workspace, place: Place) -> None:
+def require_ai(workspace: Workspace, place: StepPosition) -> None:
     if workspace.ai == "off":
         raise HornbookError("no_assistant", "This activity is done without the AI.", 404)
     if any(step.ai == "off" for step in _reached(workspace, place)[-1:]):
         raise HornbookError("step_no_ai", "This step is done without the AI.", 409)
 
 
-def chat_starts_at(workspace: Workspace, place: Place) -> int | None:
+def chat_starts_at(workspace: Workspace, place: StepPosition) -> int | None:
     """A conversation begun before this time is not continued."""
     steps = _reached(workspace, place)
     return place.started_at if len(steps) > 1 and steps[-1].chat == "new" else None
 
 
-def advance(workspace: Workspace, place: Place, to: Value, now: int) -> Place:
+def advance(workspace: Workspace, place: StepPosition, to: Value, now: int) -> StepPosition:
     """Only the very next step is a move, so that a request sent twice moves once."""
     if not is_whole(to) or to != place.index + 1 or to >= len(workspace.steps):
         return place
     opens_at = _opens_at(workspace.steps[place.index + 1], place)
     if opens_at is not None and now + _GRACE_MS < opens_at:
         raise StepNotOpen(opens_at)
-    return Place(place.index + 1, now)
+    return StepPosition(place.index + 1, now)
 
 
-def _opens_at(following: Step, place: Place) -> int | None:
+def _opens_at(following: Step, place: StepPosition) -> int | None:
     return place.started_at + following.minutes * 60_000 if following.minutes else None
 
 
@@ -95,7 +95,7 @@ def step_fields(step: Step) -> Map:
     }
 
 
-def next_step(workspace: Workspace, place: Place) -> Map | None:
+def next_step(workspace: Workspace, place: StepPosition) -> Map | None:
     for step in workspace.steps[place.index + 1 :][:1]:
         opens_at = _opens_at(step, place)
         when = None if opens_at is None else iso_time(opens_at)

@@ -4,12 +4,17 @@ from hornbook_kernel.classroom.questions import learner_view
 from hornbook_kernel.classroom.workspace.ai_visibility import parts_seen
 from hornbook_kernel.classroom.workspace.panels import Panel
 from hornbook_kernel.classroom.workspace.reading import Workspace
-from hornbook_kernel.classroom.workspace.stepping import Place, next_step, open_panels, step_fields
+from hornbook_kernel.classroom.workspace.stepping import (
+    StepPosition,
+    next_step,
+    open_panels,
+    step_fields,
+)
 from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.values import Map, Value, iso_time
 
 
-def workspace_view(workspace: Workspace, place: Place | None) -> Map:
+def workspace_view(workspace: Workspace, place: StepPosition | None) -> Map:
     """With no place, as for someone who has not said who they are, panels have only names."""
     return {
         "ai": workspace.ai,
@@ -20,7 +25,7 @@ def workspace_view(workspace: Workspace, place: Place | None) -> Map:
     }
 
 
-def panel_views(workspace: Workspace, place: Place | None) -> list[Value]:
+def panel_views(workspace: Workspace, place: StepPosition | None) -> list[Value]:
     usable = [] if place is None else [panel.id for panel in open_panels(workspace, place)]
     return [
         _whole(panel) if panel.id in usable else name_of(panel) | {"locked": True}
@@ -28,7 +33,7 @@ def panel_views(workspace: Workspace, place: Place | None) -> list[Value]:
     ]
 
 
-def step_view(workspace: Workspace, place: Place) -> Map:
+def step_view(workspace: Workspace, place: StepPosition) -> Map:
     if not workspace.steps:
         raise HornbookError("no_steps", "This activity has no steps.", 404)
     return {

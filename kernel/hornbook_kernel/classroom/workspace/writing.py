@@ -6,7 +6,7 @@ from typing import Final
 from unicodedata import category
 
 from hornbook_kernel.classroom.workspace.finishing import reported
-from hornbook_kernel.classroom.workspace.panel_text import Showing, bullets
+from hornbook_kernel.classroom.workspace.panel_text import PanelDescription, bullets
 from hornbook_kernel.classroom.workspace.panels import LONGEST_DRAFT
 from hornbook_kernel.values import Map, Value, as_list, as_map, as_text, cut, to_text, trim
 
@@ -23,11 +23,11 @@ def count_words(text: str) -> int:
     return count
 
 
-def typed(sent: Map, part: str) -> str:
+def typed_text(sent: Map, part: str) -> str:
     return cut(as_text(sent.get(part)), LONGEST_DRAFT)
 
 
-def show_writing(showing: Showing) -> None:
+def show_writing(showing: PanelDescription) -> None:
     settings = showing.panel.settings
     if showing.sees("task"):
         showing.show("prompt", as_text(settings["prompt"]))
@@ -41,27 +41,27 @@ def show_writing(showing: Showing) -> None:
         if rows:
             showing.say("rubric", text=bullets(rows))
     if showing.sees("plan") and settings["plan"]:
-        showing.show("plan", showing.shortened(typed(showing.sent, "plan"), _LONGEST_PLAN))
+        showing.show("plan", showing.shortened(typed_text(showing.sent, "plan"), _LONGEST_PLAN))
         _show_versions(showing, "plan", "plan_versions", _LONGEST_PLAN)
     if showing.sees("draft"):
-        draft, most = typed(showing.sent, "draft"), showing.amount("max_chars")
+        draft, most = typed_text(showing.sent, "draft"), showing.amount("max_chars")
         shown, words = _shortened(showing, "draft", draft, most), count_words(draft)
         showing.fields |= {"draft": shown, "words": words}
         showing.say("draft" if shown else "no_draft", text=shown, number=words)
         _show_versions(showing, "draft", "versions", most)
 
 
-def _shortened(showing: Showing, part: str, text: str, most: int) -> str:
+def _shortened(showing: PanelDescription, part: str, text: str, most: int) -> str:
     return showing.shortened(text, most, only_end=showing.panel.sees[part] == "end")
 
 
-def _show_versions(showing: Showing, part: str, name: str, most: int) -> None:
+def _show_versions(showing: PanelDescription, part: str, name: str, most: int) -> None:
     """Versions share one allowance, and show no more of a text than the text itself may."""
     if not (count := showing.amount("versions")):
         return
     snapshots = reported(showing.events, showing.panel, "writing.snapshot")
     texts = [as_text(each.get("text")) for each in snapshots if each.get("field") == part]
-    distinct = [text for text, _ in groupby(map(trim, [*texts, typed(showing.sent, part)]))]
+    distinct = [text for text, _ in groupby(map(trim, [*texts, typed_text(showing.sent, part)]))]
     versions: list[Value] = []
     for earlier, later in pairwise(distinct[-count - 1 :]):
         if showing.panel.sees["versions_as"] == "full":

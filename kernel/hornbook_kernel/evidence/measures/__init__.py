@@ -10,7 +10,7 @@ from hornbook_kernel.evidence.measures.writing import WRITING, writing_rows
 from hornbook_kernel.evidence.records import Learner
 from hornbook_kernel.values import Map, as_list, as_map, as_text
 
-__all__ = ["METRICS", "VERSION", "WRITING", "keyed", "measure"]
+__all__ = ["METRICS", "VERSION", "WRITING", "key_rows_by_name", "measure"]
 
 VERSION: Final = "2026-10-26"
 """The edition of the definitions."""
@@ -27,7 +27,7 @@ def measure(learner: Learner) -> Map:
     }
 
 
-def keyed(measures: Map) -> Map:
+def key_rows_by_name(measures: Map) -> Map:
     """The same with each row under its name: the skill, or `<panel>/<field>`."""
     skills = map(as_map, as_list(measures["skills"]))
     writing = map(as_map, as_list(measures["writing"]))

@@ -15,15 +15,15 @@ from hornbook_kernel.evidence.suggestions.levels import (
     MORE,
     change_of_level,
     instruction_at,
-    moved,
+    next_level,
 )
-from hornbook_kernel.evidence.suggestions.suggestion import Classroom, Suggestion, clipped, share
+from hornbook_kernel.evidence.suggestions.suggestion import ClassData, Suggestion, clipped, share
 from hornbook_kernel.teaching.curriculum import MOST_MISCONCEPTIONS, misconceptions
 from hornbook_kernel.teaching.settings import SECTION_ID
 from hornbook_kernel.values import Map, as_list, as_map, as_text
 
 
-def misconception_heard(classroom: Classroom) -> Iterator[Suggestion]:
+def misconception_heard(classroom: ClassData) -> Iterator[Suggestion]:
     """SUG-9 and SUG-10."""
     listed = as_list(classroom.settings.get("misconceptions"))
     listed_ids = [as_map(one)["id"] for one in listed]
@@ -59,7 +59,7 @@ def misconception_heard(classroom: Classroom) -> Iterator[Suggestion]:
         )
 
 
-def stuck_on_a_skill(classroom: Classroom) -> Iterator[Suggestion]:
+def stuck_on_a_skill(classroom: ClassData) -> Iterator[Suggestion]:
     """SUG-11 and SUG-12."""
     tried: dict[str, list[tuple[Learner, bool]]] = {}
     for learner in classroom.learners:
@@ -78,7 +78,7 @@ def _more_help(skill: str, stuck: list[Learner], tried: int, settings: Map) -> S
     own = as_map(sections.get(section))
     level = as_text(own.get("help") or settings.get("help"))
     patch: Map | None = None
-    if proposed := moved(level, MORE):
+    if proposed := next_level(level, MORE):
         change, advice = change_of_level(level, proposed, section), instruction_at(proposed)
         patch = {"help": proposed}
         if section:

@@ -9,26 +9,26 @@ from hornbook_kernel.evidence.suggestions.levels import (
     LEVEL_NAMES,
     change_of_level,
     instruction_at,
-    moved,
+    next_level,
 )
 from hornbook_kernel.evidence.suggestions.reasons import gave_answer_away
-from hornbook_kernel.evidence.suggestions.suggestion import Classroom, Suggestion, clipped, share
+from hornbook_kernel.evidence.suggestions.suggestion import ClassData, Suggestion, clipped, share
 from hornbook_kernel.values import as_text
 
 _EXAMPLES: Final = 3
 
 
-def answers_given_away(classroom: Classroom) -> Iterator[Suggestion]:
+def answers_given_away(classroom: ClassData) -> Iterator[Suggestion]:
     """SUG-6."""
     found = [
         (run, first)
         for run in classroom.reviewed
         if (first := _first_round(run)) and gave_answer_away(first)
     ]
-    if not _often(len(found), classroom.thresholds.give_away, classroom):
+    if not _is_frequent(len(found), classroom.thresholds.give_away, classroom):
         return
     level = as_text(classroom.settings.get("help"))
-    if proposed := moved(level, LESS):
+    if proposed := next_level(level, LESS):
         change, advice = change_of_level(level, proposed), instruction_at(proposed)
     else:
         change = "Read the drafts that were sent back, and the agent's own instructions."
@@ -49,10 +49,10 @@ def answers_given_away(classroom: Classroom) -> Iterator[Suggestion]:
     )
 
 
-def replies_unverified(classroom: Classroom) -> Iterator[Suggestion]:
+def replies_unverified(classroom: ClassData) -> Iterator[Suggestion]:
     """SUG-8."""
     found = [run for run in classroom.reviewed if run.reviews[-1].outcome == "unverified"]
-    if not _often(len(found), classroom.thresholds.unverified, classroom):
+    if not _is_frequent(len(found), classroom.thresholds.unverified, classroom):
         return
     count = share(len(found), len(classroom.reviewed), "reviewed run")
     yield Suggestion(
@@ -74,7 +74,7 @@ def _first_round(run: Run) -> Round | None:
     return next((review.rounds[0] for review in run.reviews if review.rounds), None)
 
 
-def _often(count: int, least_share: float, classroom: Classroom) -> bool:
+def _is_frequent(count: int, least_share: float, classroom: ClassData) -> bool:
     total = len(classroom.reviewed)
     return total >= classroom.thresholds.runs and count / total >= least_share
 

@@ -16,7 +16,7 @@ LESS: Final = -1
 MORE: Final = 1
 
 
-def moved(level: str, direction: int) -> str | None:
+def next_level(level: str, direction: int) -> str | None:
     """The next level that way, or None at the end of the scale. From no level it is `hint`."""
     if not level:
         return "hint"

@@ -7,7 +7,7 @@ from hornbook_kernel.evidence.records import merged, read_record
 from hornbook_kernel.evidence.reviews import read_runs
 from hornbook_kernel.evidence.suggestions.from_records import misconception_heard, stuck_on_a_skill
 from hornbook_kernel.evidence.suggestions.from_runs import answers_given_away, replies_unverified
-from hornbook_kernel.evidence.suggestions.suggestion import Classroom, Suggestion, Thresholds
+from hornbook_kernel.evidence.suggestions.suggestion import ClassData, Suggestion, Thresholds
 from hornbook_kernel.teaching import normalise
 from hornbook_kernel.values import Fields, Map, Value, is_number, trim
 
@@ -23,7 +23,7 @@ _CONFLICT: Final = (
 def suggest(fields: Fields) -> list[Value]:
     """SUG-1."""
     records = enumerate(fields.items("records"))
-    classroom = Classroom(
+    classroom = ClassData(
         settings=normalise(fields.value("teaching")) or {},
         reviewed=[run for run in read_runs(fields.items("runs")) if run.reviews],
         learners=merged(read_record(record, f"records[{i}]") for i, record in records),

@@ -19,7 +19,7 @@ class Thresholds:
 
 
 @dataclass(frozen=True, slots=True)
-class Classroom:
+class ClassData:
     settings: Map
     """Normalised; empty when there are none."""
     reviewed: list[Run]

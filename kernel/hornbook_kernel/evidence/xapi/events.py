@@ -9,22 +9,24 @@ from hornbook_kernel.values import Map, as_text
 
 
 @dataclass(frozen=True, slots=True)
-class Place:
+class ObjectKind:
     """A kind of object in a panel. Where its `key` is missing, `within` stands in for it."""
 
     type: str
     path: str = ""
     key: str | None = None
-    within: "Place | None" = None
+    within: "ObjectKind | None" = None
 
 
-_PANEL: Final = Place(f"{OWN_TYPE}panel")
-_RUBRIC: Final = Place(f"{OWN_TYPE}rubric", "/rubric")
-_CRITERION: Final = Place(f"{OWN_TYPE}rubric-criterion", "/rubric/criteria/", "criterion", _RUBRIC)
-_WRITING: Final = Place(f"{OWN_TYPE}writing", "/", "field", _PANEL)
-_EMBEDDED: Final = Place(f"{OWN_TYPE}embedded-object", "/objects/", "object", _PANEL)
-_PAGE: Final = Place(f"{OWN_TYPE}page", "/pages/", "page", _PANEL)
-_QUESTION: Final = Place(f"{ADL_TYPE}question", "/items/", "item", _PANEL)
+_PANEL: Final = ObjectKind(f"{OWN_TYPE}panel")
+_RUBRIC: Final = ObjectKind(f"{OWN_TYPE}rubric", "/rubric")
+_CRITERION: Final = ObjectKind(
+    f"{OWN_TYPE}rubric-criterion", "/rubric/criteria/", "criterion", _RUBRIC
+)
+_WRITING: Final = ObjectKind(f"{OWN_TYPE}writing", "/", "field", _PANEL)
+_EMBEDDED: Final = ObjectKind(f"{OWN_TYPE}embedded-object", "/objects/", "object", _PANEL)
+_PAGE: Final = ObjectKind(f"{OWN_TYPE}page", "/pages/", "page", _PANEL)
+_QUESTION: Final = ObjectKind(f"{ADL_TYPE}question", "/items/", "item", _PANEL)
 
 EVENTS: Final = {
     "panel.view": ("experienced", _PANEL),

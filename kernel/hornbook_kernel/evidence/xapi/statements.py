@@ -41,7 +41,7 @@ _CONTEXT_KEYS: Final = (
 )
 
 
-class _Deed(NamedTuple):
+class _StatementParts(NamedTuple):
     """What sets one statement apart from the others of its record."""
 
     source: Map
@@ -65,7 +65,7 @@ def statements(record: Value, options: Options) -> list[Map]:
     name, session = well_formed(user), scalar(session)
 
     by_id: dict[str, Map] = {}
-    for deed in _deeds(learner, options.include_text):
+    for deed in _statement_parts(learner, options.include_text):
         statement_id = ids.of(deed.source)
         statement: Map = {
             "id": statement_id,
@@ -112,20 +112,20 @@ def _check_limits(learner: Learner, fields: Map) -> None:
             )
 
 
-def _deeds(learner: Learner, include_text: bool) -> Iterator[_Deed]:
+def _statement_parts(learner: Learner, include_text: bool) -> Iterator[_StatementParts]:
     for event in learner.events:
         if (kind := as_text(event.get("type"))) in EVENTS:
             data = as_map(event.get("data"))
             verb, target = event_verb(kind, data), event_object(kind, event, data)
             result = event_result(kind, data, include_text)
-            yield _Deed({"event": event}, event, event.get("at"), verb, *target, result)
+            yield _StatementParts({"event": event}, event, event.get("at"), verb, *target, result)
     for turn in learner.turns:
         at, result = turn.get("started_at"), turn_result(turn, include_text)
-        yield _Deed({"turn": turn}, turn, at, "asked", "/ai", f"{OWN_TYPE}ai", result)
+        yield _StatementParts({"turn": turn}, turn, at, "asked", "/ai", f"{OWN_TYPE}ai", result)
         yield from _graded_answers(turn)
 
 
-def _graded_answers(turn: Map) -> Iterator[_Deed]:
+def _graded_answers(turn: Map) -> Iterator[_StatementParts]:
     for index, mark in enumerate(map(as_map, to_list(turn.get("assessment")))):
         skill, correct, item = as_text(mark.get("skill")), mark.get("correct"), mark.get("item")
         if not skill or not isinstance(correct, bool):
@@ -136,7 +136,7 @@ def _graded_answers(turn: Map) -> Iterator[_Deed]:
             target = f"/items/{part(item)}", f"{ADL_TYPE}question"
         source: Map = {"assessment": index, "turn": turn}
         result: Map = {"success": correct, "extensions": {extension("skill"): well_formed(skill)}}
-        yield _Deed(source, turn, turn.get("started_at"), "answered", *target, result)
+        yield _StatementParts(source, turn, turn.get("started_at"), "answered", *target, result)
 
 
 def _verb(word: str) -> Map:

@@ -26,12 +26,12 @@ _LONGEST_ESCAPE: Final = len(r"\ud83d\ude00")
 
 
 @dataclass(frozen=True, slots=True)
-class Call:
+class RequestedTool:
     tool: str
     arguments: Value
 
     @classmethod
-    def of(cls, tool: str, arguments: Value) -> "Call":
+    def of(cls, tool: str, arguments: Value) -> "RequestedTool":
         return cls(tool, arguments if isinstance(arguments, dict | list) else {})
 
     def to_json(self) -> Map:
@@ -39,24 +39,26 @@ class Call:
 
 
 @dataclass(frozen=True, slots=True)
-class Reading:
-    calls: list[Call]
+class ParsedReply:
+    calls: list[RequestedTool]
     answer: str
     """What the model gave as its answer. It may be blank."""
     last_resort: str
     """What stands for an answer from a model that will not keep to the protocol."""
 
 
-def read_reply(completion: Completion, *, native: bool, has_tools: bool) -> Reading:
+def read_reply(completion: Completion, *, native: bool, has_tools: bool) -> ParsedReply:
     text = completion.content
-    calls = [Call.of(call.name, read_json(call.arguments)) for call in completion.tool_calls]
+    calls = [
+        RequestedTool.of(call.name, read_json(call.arguments)) for call in completion.tool_calls
+    ]
     sent = _object_sent(text, native)
     if sent is None:
         calls = calls or list(_calls_among(text))
-        return Reading(calls, text if native or not has_tools else "", text)
+        return ParsedReply(calls, text if native or not has_tools else "", text)
     answer = next((given for key in _ANSWER_KEYS if isinstance(given := sent.get(key), str)), "")
     longest = max(_texts_in(sent, _DEEPEST_TEXT), key=length, default="")
-    return Reading(calls or list(_calls_in(sent)), answer, longest)
+    return ParsedReply(calls or list(_calls_in(sent)), answer, longest)
 
 
 def _object_sent(text: str, native: bool) -> Map | None:
@@ -70,14 +72,14 @@ def _object_sent(text: str, native: bool) -> Map | None:
     return sent if in_protocol or (nothing_else and not native) else None
 
 
-def _calls_in(sent: Map) -> Iterator[Call]:
+def _calls_in(sent: Map) -> Iterator[RequestedTool]:
     listed = sent.get("tools")
     for entry in map(as_map, listed if isinstance(listed, list) else [sent]):
         if isinstance(tool := entry.get("tool"), str):
-            yield Call.of(tool, entry.get("arguments"))
+            yield RequestedTool.of(tool, entry.get("arguments"))
 
 
-def _calls_among(text: str) -> Iterator[Call]:
+def _calls_among(text: str) -> Iterator[RequestedTool]:
     candidates = (braced for braced in _braced(text) if '"tool' in braced)
     for candidate in islice(candidates, _MOST_CANDIDATES):
         yield from _calls_in(as_map(read_json(candidate)))

@@ -11,7 +11,7 @@ from hornbook_kernel.requests import KnowledgeRequest
 from hornbook_kernel.step_protocol import knowledge, memory, web
 from hornbook_kernel.step_protocol.scope import Scope
 from hornbook_kernel.step_protocol.step import Step
-from hornbook_kernel.steps.agent.replies import Call
+from hornbook_kernel.steps.agent.replies import RequestedTool
 from hornbook_kernel.tasks import Task
 from hornbook_kernel.values import Map, Value, as_list, as_map, as_text, cut, to_text, truthy
 from hornbook_kernel.wording import Wording
@@ -73,7 +73,7 @@ class Toolbox:
             for tool in self.tools.values()
         ]
 
-    def use(self, call: Call) -> Task[Value]:
+    def use(self, call: RequestedTool) -> Task[Value]:
         """The call's result. A failure is a result too, for the model to work round."""
         scope, tool = self._scope, self.tools.get(call.tool)
         if tool is None:
@@ -96,7 +96,7 @@ class Toolbox:
         return self._scope.wording(f"agent.{tool.name}", agents=agents)
 
 
-def shortened(text: str, most: int, wording: Wording) -> str:
+def shorten_text(text: str, most: int, wording: Wording) -> str:
     """The text cut to length, with a note if anything was lost."""
     start = cut(text, most)
     return text if start == text else wording("agent.result_cut", result=start)
@@ -144,7 +144,7 @@ def _search(step: Step, scope: Scope, query: str) -> Task[Value]:
         label = passage_label(passage["index"], passage, levels=2, wording=wording)
         if document := to_text(passage.get("document_id")):
             label = wording("agent.passage", label=label, document=document)
-        parts.append(f"{label}\n{shortened(as_text(passage.get('text')), room, wording)}")
+        parts.append(f"{label}\n{shorten_text(as_text(passage.get('text')), room, wording)}")
     return "\n\n".join(parts)
 
 

@@ -17,8 +17,8 @@ from hornbook_kernel.step_protocol.scope import Scope
 from hornbook_kernel.step_protocol.step import Step
 from hornbook_kernel.step_protocol.streaming import ReplyStream
 from hornbook_kernel.step_protocol.trace_form import bounded
-from hornbook_kernel.steps.agent.replies import AnswerText, Call, read_reply
-from hornbook_kernel.steps.agent.tools import Toolbox, shortened
+from hornbook_kernel.steps.agent.replies import AnswerText, RequestedTool, read_reply
+from hornbook_kernel.steps.agent.tools import Toolbox, shorten_text
 from hornbook_kernel.tasks import Task, together
 from hornbook_kernel.values import Map, Value, cut, json_text, to_text, trim
 
@@ -120,7 +120,7 @@ class Turns:
             self._results_at = self._results_at[-_RESULTS_KEPT:]
             self.cleared += len(old)
 
-    def _use_tools(self, calls: list[Call]) -> Task[None]:
+    def _use_tools(self, calls: list[RequestedTool]) -> Task[None]:
         """Calls and results go back as plain messages, which every endpoint takes."""
         scope, several = self._scope, len(calls) > 1
         results = yield from together([self._toolbox.use(call) for call in calls])
@@ -132,7 +132,7 @@ class Turns:
                 {"tool": call.tool, "arguments": arguments, "result": bounded(result, 1_500)}
             )
             most = 14_000 if isinstance(result, str) else 10_000
-            text = shortened(to_text(result), most, scope.wording)
+            text = shorten_text(to_text(result), most, scope.wording)
             shown.append(f"{call.tool} {json_text(arguments)}\n{text}" if several else text)
         made: Map = {"tools": [call.to_json() for call in calls]} if several else calls[0].to_json()
         self._say("assistant", json_text(made))

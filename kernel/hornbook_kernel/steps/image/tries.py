@@ -70,7 +70,9 @@ def _keep_trying(step: Step, drawing: Drawing, most: int, needs_spare_call: bool
         if code != _OVER_BUDGET:
             drawing.tries.append({"attempt": attempt, "status": "failed", "code": code})
         can_go_on = tries_left and (scope.budget.calls_left > 0 or not needs_spare_call)
-        if not (outcome.reason == "busy" and can_go_on and (yield from _waited(scope, outcome))):
+        if not (
+            outcome.reason == "busy" and can_go_on and (yield from _wait_to_retry(scope, outcome))
+        ):
             return
 
 
@@ -106,7 +108,7 @@ def _declined(reason: str, fields: Fields) -> Failure:
     return Failure(reason, HornbookError(error.code, message, status), wait)
 
 
-def _waited(scope: Scope, failure: Failure) -> Task[bool]:
+def _wait_to_retry(scope: Scope, failure: Failure) -> Task[bool]:
     """Wait to try again, unless that would take too long or the host cannot."""
     wait = max(_SHORTEST_WAIT_MS, failure.retry_after_ms)
     if wait <= _LONGEST_WAIT_MS and scope.now + wait < scope.budget.deadline:

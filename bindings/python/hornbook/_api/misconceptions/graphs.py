@@ -27,10 +27,10 @@ def known_misconceptions(
 
     `suggest_changes` and `teacher_view` take the list, to describe and to add them.
     """
-    return by_ids(ids_named(records), folder)
+    return find_by_ids(ids_named(records), folder)
 
 
-def by_ids(identifiers: Iterable[str], folder: Folder | None) -> list[dict[str, Any]]:
+def find_by_ids(identifiers: Iterable[str], folder: Folder | None) -> list[dict[str, Any]]:
     """As teaching settings hold them. One that is unknown is left out."""
     wanted = list(identifiers)
     graphs = _graphs(folder) if wanted else []

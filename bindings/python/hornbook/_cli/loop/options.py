@@ -10,7 +10,7 @@ from hornbook._cli.printing import complain, say
 from hornbook_kernel.errors import HornbookError, bad_request
 
 if TYPE_CHECKING:
-    from hornbook._task_memory.writing import Filed
+    from hornbook._task_memory.writing import WrittenRecord
     from hornbook_kernel.task_memory.policy import Policy
 
 
@@ -43,7 +43,7 @@ def read_input(text: str | None, file: str | None) -> Mapping[str, object]:
 
 
 def read_policy(file: str | None) -> "Policy":
-    from hornbook._io.files import in_file
+    from hornbook._io.files import add_file_name
     from hornbook_kernel.task_memory.policy import BASELINE, read_saved_policy
 
     if file is None:
@@ -52,7 +52,7 @@ def read_policy(file: str | None) -> "Policy":
     try:
         return read_saved_policy(saved)
     except HornbookError as error:
-        raise in_file(file, error) from None
+        raise add_file_name(file, error) from None
 
 
 def one_line(data: object) -> str:
@@ -68,7 +68,7 @@ def report(
     say(one_line(result) if as_json else "\n".join((*warnings, *lines)))
 
 
-def report_replaced(*filed: "Filed") -> None:
+def report_replaced(*filed: "WrittenRecord") -> None:
     for path, replaced in filed:
         if replaced:
             complain(f"warning: replaced {path}")

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 _Entries = Sequence[Mapping[str, Any]]
 
 
-class _Found(NamedTuple):
+class _QueryResult(NamedTuple):
     query: "Query"
     memories: _Entries
     artifacts: _Entries
@@ -65,7 +65,7 @@ def inspect_retrieval(
 
 def _find(
     data_root: str, given: object, policy: str | None, memories: int, artifacts: int
-) -> _Found:
+) -> _QueryResult:
     from hornbook._io.clock import now
     from hornbook._task_memory.store import Store
     from hornbook_kernel.task_memory.ranking import Query, Ranking
@@ -74,7 +74,7 @@ def _find(
     query, store = read(Query, given), Store(data_root)
     ranking = Ranking(query, options.read_policy(policy)["retrieval"], now())
     history = store.history()
-    return _Found(
+    return _QueryResult(
         query,
         ranking.memories(history.memories, memories),
         ranking.artifacts(history.artifacts, artifacts),

@@ -13,13 +13,15 @@ def log_artifact(
 ) -> None:
     """Record what a task did."""
     from hornbook._task_memory.store import Store
-    from hornbook._task_memory.writing import Filing, file_records
+    from hornbook._task_memory.writing import RecordWrite, file_records
     from hornbook_kernel.task_memory.layout import artifact_place
     from hornbook_kernel.task_memory.records import Artifact
     from hornbook_kernel.task_memory.shapes import read
 
     artifact = read(Artifact, options.read_input(text, file))
-    (filed,) = file_records(Store(data_root), Filing(artifact_place(artifact), artifact, replace))
+    (filed,) = file_records(
+        Store(data_root), RecordWrite(artifact_place(artifact), artifact, replace)
+    )
     options.report(
         as_json,
         {"recordId": artifact["id"], "filePath": filed.path, "record": artifact},

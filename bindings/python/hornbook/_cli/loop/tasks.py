@@ -35,14 +35,14 @@ def task_start(
 ) -> None:
     """Make a task's packet, and store its context."""
     from hornbook._task_memory.store import Store
-    from hornbook._task_memory.writing import Filing, file_records
+    from hornbook._task_memory.writing import RecordWrite, file_records
     from hornbook_kernel.task_memory import layout, lifecycle, packets, shapes
 
     request = shapes.read(lifecycle.StartRequest, options.read_input(text, file))
     place, store = layout.runtime_place("task-start", request), Store(data_root)
     prepared = packets.prepare(request, store.history(), options.read_policy(policy))
     context = lifecycle.start_task(request, prepared)
-    (filed,) = file_records(store, Filing(place, context, may_replace=True))
+    (filed,) = file_records(store, RecordWrite(place, context, may_replace=True))
     options.report_replaced(filed)
     event = context["taskStart"]
     kind = f"{event['taskType']}/{event['suggestedRoute']}"
@@ -78,8 +78,8 @@ def task_end(
     # The artifact first: it is the one that is read again, should the machine stop in between.
     logged, ended = writing.file_records(
         store.Store(data_root),
-        writing.Filing(layout.artifact_place(artifact), artifact, replace),
-        writing.Filing(layout.runtime_place("task-end", event), event, may_replace=True),
+        writing.RecordWrite(layout.artifact_place(artifact), artifact, replace),
+        writing.RecordWrite(layout.runtime_place("task-end", event), event, may_replace=True),
     )
     options.report_replaced(ended)
     paths = {"eventFilePath": ended.path, "artifactFilePath": logged.path}
@@ -101,7 +101,9 @@ def compact_session(
     from hornbook_kernel.task_memory import layout, lifecycle
 
     summary = lifecycle.compact(options.read_input(text, file))
-    filing = writing.Filing(layout.runtime_place("compaction", summary), summary, may_replace=True)
+    filing = writing.RecordWrite(
+        layout.runtime_place("compaction", summary), summary, may_replace=True
+    )
     (filed,) = writing.file_records(store.Store(data_root), filing)
     options.report_replaced(filed)
     options.report(

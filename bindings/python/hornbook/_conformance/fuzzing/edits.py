@@ -23,21 +23,21 @@ def places(value: Value) -> list[tuple[Path, Value]]:
     return level[1:]
 
 
-def replaced(value: Value, path: Path, new: Value) -> Value:
+def replace_at(value: Value, path: Path, new: Value) -> Value:
     """A copy with another value at the path, or none there if that is `MISSING`."""
     if not path:
         return new
     key, rest = path[0], path[1:]
     if isinstance(value, dict) and isinstance(key, str):
-        entries = value | {key: replaced(value[key], rest, new)}
+        entries = value | {key: replace_at(value[key], rest, new)}
         return {name: member for name, member in entries.items() if member is not MISSING}
     if isinstance(value, list) and isinstance(key, int):
-        items = [*value[:key], replaced(value[key], rest, new), *value[key + 1 :]]
+        items = [*value[:key], replace_at(value[key], rest, new), *value[key + 1 :]]
         return [item for item in items if item is not MISSING]
     return value
 
 
-def mutated(value: Value, donor: Value, rng: Random) -> Value:
+def mutate(value: Value, donor: Value, rng: Random) -> Value:
     """One member dropped, nudged, made odd, or swapped for its like in another input."""
     if not (members := places(value)):
         return value
@@ -46,12 +46,12 @@ def mutated(value: Value, donor: Value, rng: Random) -> Value:
     choices: list[Value] = [
         MISSING,
         rng.choice([*_ODD_VALUES, *_ODD_TEXTS]),
-        *[_nudged(old, rng)] * 2,
+        *[_nudge(old, rng)] * 2,
     ]
-    return replaced(value, path, rng.choice([*choices, *rng.sample(alike, min(4, len(alike)))]))
+    return replace_at(value, path, rng.choice([*choices, *rng.sample(alike, min(4, len(alike)))]))
 
 
-def shrunk(value: Value, still_shows: Callable[[Value], bool], most_tries: int) -> Value:
+def shrink(value: Value, still_shows: Callable[[Value], bool], most_tries: int) -> Value:
     """The simplest value found, within so many tries, that still shows the fault."""
     candidates = _simpler(value)
     for _ in range(most_tries):
@@ -66,7 +66,7 @@ def _name(path: Path) -> list[str]:
     return [key for key in path if isinstance(key, str)][-1:]
 
 
-def _nudged(value: Value, rng: Random) -> Value:
+def _nudge(value: Value, rng: Random) -> Value:
     if isinstance(value, bool):
         return not value
     if is_number(value):
@@ -83,10 +83,10 @@ def _nudged(value: Value, rng: Random) -> Value:
 def _simpler(value: Value) -> Iterator[Value]:
     members = places(value)
     for path, _ in members:
-        yield replaced(value, path, MISSING)
+        yield replace_at(value, path, MISSING)
     for path, member in members:
         if isinstance(member, str):
-            yield from (replaced(value, path, text) for text in _shorter(member))
+            yield from (replace_at(value, path, text) for text in _shorter(member))
 
 
 def _shorter(text: str) -> Iterator[str]:

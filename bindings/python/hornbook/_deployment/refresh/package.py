@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterator
 from pathlib import Path, PurePosixPath
 from typing import Final
 
+from hornbook._deployment.refresh.crawler import Crawler
 from hornbook._deployment.refresh.site import SavedPage, SiteRefresh, SiteReport
-from hornbook._deployment.refresh.visitor import Visitor
 from hornbook._io import contents
 from hornbook._io.files import write_folder
 from hornbook._io.packages import Package, open_package
@@ -31,22 +31,22 @@ async def refresh(
     contents.check_document(source, document)
     if out.exists() and not out.is_dir():
         raise bad_request(f"{out} is a file. Give --out a folder.")
-    files = contents.carried(package, contents.FILES)
+    files = contents.read_carried_files(package, contents.FILES)
     room = _PACKAGE_BYTES - sum(map(len, files.values()))
     free_paths = _page_paths({PurePosixPath(path.lower()) for path in files})
-    visitor = Visitor(delay)
+    crawler = Crawler(delay)
     reports = []
     for base in contents.objects(document, "knowledge_bases[]"):
         for site in contents.objects(base, "websites[]"):
             starting(as_text(site["url"]))
-            work = SiteRefresh(as_text(base["ref"]), site, _old_pages(package, site), visitor, room)
+            work = SiteRefresh(as_text(base["ref"]), site, _old_pages(package, site), crawler, room)
             await work.run()
             saved = {next(free_paths): page for page in work.pages}
             site["snapshot"] = [_entry(path, page) for path, page in saved.items()]
             files |= {path: page.content for path, page in saved.items()}
             room = work.room
             reports.append(work.report)
-    _note_what_was_left(document, reports)
+    _note_omitted_pages(document, reports)
     write_folder(out, files | {contents.MANIFEST: contents.json_bytes(document)})
     return reports
 
@@ -84,7 +84,7 @@ def _sha256(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()
 
 
-def _note_what_was_left(document: Map, reports: list[SiteReport]) -> None:
+def _note_omitted_pages(document: Map, reports: list[SiteReport]) -> None:
     notes = [n for n in as_list(document.get("notes")) if not as_text(n).startswith(_NO_ROOM)]
     notes += [f"{_NO_ROOM} {site.left} of {site.url}" for site in reports if site.left]
     if notes or "notes" in document:

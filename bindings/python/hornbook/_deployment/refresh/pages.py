@@ -5,7 +5,7 @@ from typing import Final
 
 from w3lib.encoding import html_to_unicode
 
-from hornbook._deployment.refresh.visitor import SECONDS, Fetched
+from hornbook._deployment.refresh.crawler import SECONDS, Fetched
 from hornbook.services.web.markdown import markdown_of
 from hornbook.services.web.page import Page, attribute
 from hornbook_kernel.errors import HornbookError

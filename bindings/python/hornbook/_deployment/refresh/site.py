@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Final
 
+from hornbook._deployment.refresh.crawler import Crawler, StatusError
 from hornbook._deployment.refresh.pages import page_text
 from hornbook._deployment.refresh.sitemaps import SITEMAP_BYTES, read_sitemap
-from hornbook._deployment.refresh.visitor import StatusError, Visitor
 from hornbook._io import clock
 from hornbook_kernel.addresses import UrlError, public_url, read_url
 from hornbook_kernel.errors import HornbookError
@@ -49,14 +49,14 @@ class SiteRefresh:
     """After `run`, `pages` is the new snapshot. Its pages took their bytes from `room`."""
 
     def __init__(
-        self, base: str, site: Map, old: Iterable[SavedPage], visitor: Visitor, room: int
+        self, base: str, site: Map, old: Iterable[SavedPage], crawler: Crawler, room: int
     ) -> None:
         self.report = SiteReport(base, as_text(site["url"]))
         self.pages: list[SavedPage] = []
         self.room = room
         self._site = site
         self._kind = as_text(site.get("kind")) or "crawl"
-        self._visitor = visitor
+        self._crawler = crawler
         self._old = {_plain(page.url): page for page in old}
         self._prefix = _plain(as_text(site.get("path_prefix")))
         self._waiting: list[str] = []
@@ -90,13 +90,13 @@ class SiteRefresh:
             return
         found = [start]
         if not url.path.lower().endswith(".xml"):
-            named = (await self._visitor.robots(url)).sitemaps
+            named = (await self._crawler.robots(url)).sitemaps
             found = list(dict.fromkeys(named)) or [f"{url.origin}/sitemap.xml"]
         for number, address in enumerate(found):
             if number == _MOST_SITEMAPS or self.report.stopped:
                 return
             try:
-                sitemap = read_sitemap((await self._visitor.get(address, SITEMAP_BYTES)).content)
+                sitemap = read_sitemap((await self._crawler.get(address, SITEMAP_BYTES)).content)
             except HornbookError as error:
                 self._fail(address, error)
                 continue
@@ -138,7 +138,7 @@ class SiteRefresh:
                 self._keep(address)
 
     async def _read(self, address: str) -> None:
-        fetched = await self._visitor.get(address)
+        fetched = await self._crawler.get(address)
         if fetched.url in self._landed:
             # Two addresses lead to one page.
             self._old.pop(address, None)

@@ -16,13 +16,13 @@ from hornbook._mcp.arguments import (
     objects,
     whole,
 )
-from hornbook._mcp.tool import Answer, Progress, Tool, View, on_a_thread
+from hornbook._mcp.tool import Progress, Tool, ToolResult, View, run_on_thread
 from hornbook._pages.pages import counted
 
 
-def _draft_tests(arguments: Json) -> Answer:
+def _draft_tests(arguments: Json) -> ToolResult:
     drafted = hornbook.draft_tests(**arguments)
-    return Answer(
+    return ToolResult(
         f"{counted(len(drafted['cases']), 'case')} drafted and {len(drafted['rejected'])} "
         "rejected. Have a person read each before it is run.",
         drafted,
@@ -47,17 +47,17 @@ DRAFT_TESTS: Final = Tool(
         "rejected": "The others, each with the reason.",
         "missing": "The kinds of case that no valid draft covers.",
     },
-    call=on_a_thread(_draft_tests),
+    call=run_on_thread(_draft_tests),
     calls_models=True,
 )
 
 
-async def _run_agent_tests(arguments: Json, progress: Progress) -> Answer:
+async def _run_agent_tests(arguments: Json, progress: Progress) -> ToolResult:
     done = count(1)
     report = await hornbook.run_agent_tests_async(
         **arguments, on_result=lambda _, total: progress(next(done), total)
     )
-    return Answer(
+    return ToolResult(
         f"{report.passed} passed, {report.failed} failed and {report.errors} had no verdict. "
         "A verdict is one judge's reading of one reply.",
         {key: value for key, value in report.to_json().items() if key != "status"},
@@ -97,10 +97,10 @@ RUN_AGENT_TESTS: Final = Tool(
 )
 
 
-def _calibrate_judge(arguments: Json) -> Answer:
+def _calibrate_judge(arguments: Json) -> ToolResult:
     found = hornbook.calibrate_judge(**arguments)
     disagreements = counted(len(found["disagreements"]), "disagreement")
-    return Answer(f"{disagreements} in {counted(found['labelled'], 'labelled case')}.", found)
+    return ToolResult(f"{disagreements} in {counted(found['labelled'], 'labelled case')}.", found)
 
 
 CALIBRATE_JUDGE: Final = Tool(
@@ -119,6 +119,6 @@ CALIBRATE_JUDGE: Final = Tool(
         "agreement": "The share on which they agree, or null.",
         "kappa": "Cohen's kappa, or null.",
     },
-    call=on_a_thread(_calibrate_judge),
+    call=run_on_thread(_calibrate_judge),
     wrapped="results",
 )

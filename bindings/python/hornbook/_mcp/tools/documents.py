@@ -5,18 +5,18 @@ from typing import Final
 import hornbook
 from hornbook._api.documents import teaching_instructions
 from hornbook._mcp.arguments import SECTION, TEACHING, Json, data, fields
-from hornbook._mcp.tool import Answer, Tool, on_a_thread
+from hornbook._mcp.tool import Tool, ToolResult, run_on_thread
 from hornbook._pages.pages import counted
 from hornbook_kernel.schema_check import KINDS
 
 
-def _teaching_instructions(arguments: Json) -> Answer:
+def _teaching_instructions(arguments: Json) -> ToolResult:
     answer = teaching_instructions(arguments["teaching"], arguments.get("section"))
     asks = answer["instructions"] is not None
     summary = "Give `instructions` to the tutor." if asks else "The settings ask for nothing."
     if errors := answer["errors"]:
         summary += f" See `errors` for {counted(len(errors), 'misfit')} with the schema."
-    return Answer(summary, answer)
+    return ToolResult(summary, answer)
 
 
 TEACHING_INSTRUCTIONS: Final = Tool(
@@ -31,14 +31,14 @@ TEACHING_INSTRUCTIONS: Final = Tool(
         "watch_for": "The teacher's own note, or null. Never give it to a tutor or a learner.",
         "errors": "Each part that misses the schema, as {path, message}.",
     },
-    call=on_a_thread(_teaching_instructions),
+    call=run_on_thread(_teaching_instructions),
 )
 
 
-def _validate_document(arguments: Json) -> Answer:
+def _validate_document(arguments: Json) -> ToolResult:
     found = hornbook.validate_document(**arguments)
     verdict = "Valid" if found.valid else f"Not valid, with {counted(len(found.errors), 'error')},"
-    return Answer(f"{verdict} as {found.kind}.", found.to_json())
+    return ToolResult(f"{verdict} as {found.kind}.", found.to_json())
 
 
 VALIDATE_DOCUMENT: Final = Tool(
@@ -57,13 +57,15 @@ VALIDATE_DOCUMENT: Final = Tool(
         "errors": "Each as {path, message}.",
         "warnings": "The same, for what is allowed but probably not meant.",
     },
-    call=on_a_thread(_validate_document),
+    call=run_on_thread(_validate_document),
 )
 
 
-def _list_components(_: Json) -> Answer:
+def _list_components(_: Json) -> ToolResult:
     manifests = hornbook.list_components()
-    return Answer(f"{counted(len(manifests), 'component')} built in.", {"components": manifests})
+    return ToolResult(
+        f"{counted(len(manifests), 'component')} built in.", {"components": manifests}
+    )
 
 
 LIST_COMPONENTS: Final = Tool(
@@ -73,5 +75,5 @@ LIST_COMPONENTS: Final = Tool(
     "licence and its evidence.",
     takes=fields(),
     gives={"components": "Their manifests."},
-    call=on_a_thread(_list_components),
+    call=run_on_thread(_list_components),
 )

@@ -4,7 +4,7 @@ from typing import Any, Final
 
 import hornbook
 from hornbook._mcp.arguments import TEACHING, Json, data, fields, objects
-from hornbook._mcp.tool import Answer, Tool, View, on_a_thread
+from hornbook._mcp.tool import Tool, ToolResult, View, run_on_thread
 from hornbook._mcp.traces import as_trace
 from hornbook._pages.pages import counted
 from hornbook._pages.suggestions import suggestion_cards
@@ -18,7 +18,7 @@ from hornbook_kernel.teaching import normalise
 from hornbook_kernel.values import export
 
 
-def _compute_measures(arguments: Json) -> Answer:
+def _compute_measures(arguments: Json) -> ToolResult:
     measures = hornbook.measure_learner(arguments["record"])
     metrics = [_definition(metric) for metric in METRICS]
     writing = [_definition(measure) for measure in WRITING] if measures["writing"] else []
@@ -31,7 +31,7 @@ def _compute_measures(arguments: Json) -> Answer:
     }
     works = export(bibliography())
     cited = (key for definition in metrics + writing for key in definition.get("cite", ()))
-    return Answer(
+    return ToolResult(
         "Report each measure with its definition and caveat. Null means no evidence, not zero.",
         {
             **measures,
@@ -83,11 +83,11 @@ COMPUTE_MEASURES: Final = Tool(
         "definitions": "What each figure means, with its caveat.",
         "citations": "The works that those definitions cite.",
     },
-    call=on_a_thread(_compute_measures),
+    call=run_on_thread(_compute_measures),
 )
 
 
-def _suggest_changes(arguments: Json) -> Answer:
+def _suggest_changes(arguments: Json) -> ToolResult:
     teaching, records = arguments.get("teaching"), arguments.get("records", ())
     suggestions = hornbook.suggest_changes(
         teaching=teaching,
@@ -97,14 +97,14 @@ def _suggest_changes(arguments: Json) -> Answer:
     )
     if "accept" in arguments:
         return _accept(arguments["accept"], suggestions, teaching)
-    return Answer(
+    return ToolResult(
         f"{counted(len(suggestions), 'suggestion')}. Any change is the teacher's to decide.",
         {"suggestions": suggestions},
         {"cards": suggestion_cards(suggestions, normalise(teaching) or {})},
     )
 
 
-def _accept(name: str, suggestions: list[Json], teaching: Json | None) -> Answer:
+def _accept(name: str, suggestions: list[Json], teaching: Json | None) -> ToolResult:
     by_id = {suggestion["id"]: suggestion for suggestion in suggestions}
     if name not in by_id:
         raise bad_request(
@@ -113,7 +113,7 @@ def _accept(name: str, suggestions: list[Json], teaching: Json | None) -> Answer
         )
     changed = {"teaching": hornbook.apply_suggestion(teaching, by_id[name])}
     summary = "These are the settings with that change made. Nothing has been saved."
-    return Answer(summary, changed, changed | {"change": by_id[name]["change"]})
+    return ToolResult(summary, changed, changed | {"change": by_id[name]["change"]})
 
 
 SUGGEST_CHANGES: Final = Tool(
@@ -132,6 +132,6 @@ SUGGEST_CHANGES: Final = Tool(
         "suggestions": "Each with its id, change, reason, evidence and patch. Not with `accept`.",
         "teaching": "Only with `accept`: the new settings.",
     },
-    call=on_a_thread(_suggest_changes),
+    call=run_on_thread(_suggest_changes),
     view=View("suggestions", "Suggested changes", "Each suggestion, with its evidence."),
 )

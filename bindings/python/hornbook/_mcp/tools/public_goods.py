@@ -4,7 +4,7 @@ from typing import Final
 
 import hornbook
 from hornbook._mcp.arguments import Json, fields, text
-from hornbook._mcp.tool import Answer, Tool, on_a_thread
+from hornbook._mcp.tool import Tool, ToolResult, run_on_thread
 from hornbook._pages.pages import counted
 from hornbook.resources.catalog import KINDS, SLOTS
 from hornbook_kernel.misconceptions.graph import LONGEST_TEXT
@@ -12,11 +12,11 @@ from hornbook_kernel.misconceptions.graph import LONGEST_TEXT
 _MOST_WHOLE_ENTRIES: Final = 12
 
 
-def _find_misconceptions(arguments: Json) -> Answer:
+def _find_misconceptions(arguments: Json) -> ToolResult:
     found = hornbook.find_misconceptions(arguments["text"])
     advice = "Keep its attribution with any that you use." if found["data"] else "Try other words."
     count = counted(len(found["data"]), "construct")
-    return Answer(f"{count} from {found['source']['name']}. {advice}", found)
+    return ToolResult(f"{count} from {found['source']['name']}. {advice}", found)
 
 
 FIND_MISCONCEPTIONS: Final = Tool(
@@ -33,24 +33,24 @@ FIND_MISCONCEPTIONS: Final = Tool(
         "source": "Whose data it is. Its attribution goes with whatever is used.",
         "data": "Up to 8 constructs, the best first, each with its `misconceptions`.",
     },
-    call=on_a_thread(_find_misconceptions),
+    call=run_on_thread(_find_misconceptions),
 )
 
 
-def _find_public_goods(arguments: Json) -> Answer:
+def _find_public_goods(arguments: Json) -> ToolResult:
     found = hornbook.search_catalog(**arguments)
     entries = found["entries"]
     summary = f"{counted(len(entries), 'public good')}. A listing is no endorsement."
     if len(entries) <= _MOST_WHOLE_ENTRIES:
-        return Answer(summary, found)
-    return Answer(
+        return ToolResult(summary, found)
+    return ToolResult(
         f"{summary} This text has each in brief: give an id as `query` for the whole entry.",
         found,
-        brief=found | {"entries": [_in_brief(entry) for entry in entries]},
+        brief=found | {"entries": [_summarise_entry(entry) for entry in entries]},
     )
 
 
-def _in_brief(entry: Json) -> Json:
+def _summarise_entry(entry: Json) -> Json:
     return {key: entry[key] for key in ("id", "name", "kind", "summary")}
 
 
@@ -70,5 +70,5 @@ FIND_PUBLIC_GOODS: Final = Tool(
         "match": "all with no query, every_word, or most_words if no entry has them all.",
         "entries": "The best first. `connect.command` is how a person uses one.",
     },
-    call=on_a_thread(_find_public_goods),
+    call=run_on_thread(_find_public_goods),
 )

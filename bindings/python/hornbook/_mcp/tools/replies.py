@@ -16,7 +16,7 @@ from hornbook._mcp.arguments import (
     text,
     whole,
 )
-from hornbook._mcp.tool import Answer, Progress, Tool, View
+from hornbook._mcp.tool import Progress, Tool, ToolResult, View
 from hornbook._mcp.traces import brief_step
 from hornbook_kernel.evidence.reviews import read_rounds
 
@@ -31,7 +31,7 @@ _REVIEWS: Final = {
 }
 
 
-async def _check_reply(arguments: Json, _: Progress) -> Answer:
+async def _check_reply(arguments: Json, _: Progress) -> ToolResult:
     options = dict(arguments)
     options["reviewer_model"] = options.pop("reviewer", None)
     result = await hornbook.check_reply_async(**options)
@@ -40,7 +40,7 @@ async def _check_reply(arguments: Json, _: Progress) -> Answer:
         summary = "passed: after a rewrite. Use the text in `reply`, and not the one you sent."
     # Named one by one, so that the view is never handed the answer key.
     shown = {key: arguments.get(key) for key in ("message", "question", "guideline")}
-    return Answer(
+    return ToolResult(
         summary,
         {key: value for key, value in result.to_json().items() if key != "status"},
         shown | {"result": result, "rounds": read_rounds(result.rounds)},
@@ -88,13 +88,13 @@ CHECK_REPLY: Final = Tool(
 )
 
 
-async def _run_agent(arguments: Json, _: Progress) -> Answer:
+async def _run_agent(arguments: Json, _: Progress) -> ToolResult:
     options = dict(arguments)
     if options.pop("no_teaching", False):
         options["teaching"] = False
     result = await hornbook.run_agent_async(input=options.pop("message"), **options)
     run = result.to_json()
-    return Answer(
+    return ToolResult(
         _REVIEWS[result.review],
         {
             "agent": run["agent"],

@@ -41,7 +41,7 @@ Connect = TypedDict(
 )
 
 
-class Entry(TypedDict):
+class CatalogEntry(TypedDict):
     """`schemas/catalog-entry.schema.json` describes each field."""
 
     id: str
@@ -67,13 +67,13 @@ class Entry(TypedDict):
     verified_by: str
 
 
-def entries() -> list[Entry]:
+def entries() -> list[CatalogEntry]:
     """By kind, and then by name. The caller may change them."""
-    found: list[Entry] = [json.loads(content) for content in _files()]
+    found: list[CatalogEntry] = [json.loads(content) for content in _files()]
     return sorted(found, key=lambda one: (KINDS.index(one["kind"]), one["name"].casefold()))
 
 
-def entry(identifier: str) -> Entry:
+def entry(identifier: str) -> CatalogEntry:
     """Raises `unknown_resource`."""
     by_id = {one["id"]: one for one in entries()}
     if identifier in by_id:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, Final
 
-from hornbook.resources.catalog.listing import KINDS, SLOTS, Entry, entries
+from hornbook.resources.catalog.listing import KINDS, SLOTS, CatalogEntry, entries
 from hornbook_kernel.errors import bad_request
 from hornbook_kernel.misconceptions.terms import NO_TERMS, search_terms
 
@@ -43,7 +43,7 @@ def search_catalog(
     return _ranked(kept, query) if query.strip() else {"match": "all", "entries": kept}
 
 
-def is_open(entry: Entry) -> bool:
+def is_open(entry: CatalogEntry) -> bool:
     """Whether anyone may download all of it and use it, commercially too."""
     licenses = set(entry["license"]["spdx"])
     is_clear = bool(licenses) and not entry["license"].keys() & {"unclear", "terms"}
@@ -55,7 +55,7 @@ def _require_known(name: str, given: str | None, known: Sequence[str]) -> None:
         raise bad_request(f"There is no {name} {given!r}. The {name}s are {', '.join(known)}.")
 
 
-def _ranked(kept: list[Entry], query: str) -> dict[str, Any]:
+def _ranked(kept: list[CatalogEntry], query: str) -> dict[str, Any]:
     if not (wanted := set(search_terms(query))):
         raise bad_request(NO_TERMS)
     scored = [(len(wanted.intersection(_terms(entry))), entry) for entry in kept]
@@ -68,7 +68,7 @@ def _ranked(kept: list[Entry], query: str) -> dict[str, Any]:
     }
 
 
-def _terms(entry: Entry) -> tuple[str, ...]:
+def _terms(entry: CatalogEntry) -> tuple[str, ...]:
     texts = [
         *(entry["id"], entry["name"], entry["kind"], entry["summary"], entry["grades"]),
         *(*entry["subjects"], *entry["made_by"], *entry["formats"], *entry["connect"]["as"]),

@@ -5,7 +5,7 @@ import re
 from typing import Final
 
 from hornbook.resources.connector import Choices, Connector, Copy, Source, one_of
-from hornbook.resources.picks import even_pick
+from hornbook.resources.picks import pick_evenly
 from hornbook.resources.products import Judge, RatedSet
 from hornbook.resources.tables import text_of
 from hornbook_kernel.agent_tests.cases import LONGEST, MOST_REPLIES
@@ -72,7 +72,7 @@ def _rated_set(copy: Copy, evaluator: str, choices: Choices, here: list[str]) ->
         }
         for each in json.loads(fixtures)
     ]
-    picked = even_pick(cases, choices.count(MOST_REPLIES, MOST_REPLIES))
+    picked = pick_evenly(cases, choices.count(MOST_REPLIES, MOST_REPLIES))
     return RatedSet(picked, "the experts who scored Learning Commons' fixtures", judge, here)
 
 

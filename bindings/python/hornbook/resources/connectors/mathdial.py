@@ -3,7 +3,7 @@
 from typing import Any, Final
 
 from hornbook.resources.connector import Choices, Connector, Copy, Source
-from hornbook.resources.picks import even_pick, suite_size
+from hornbook.resources.picks import pick_evenly, suite_size
 from hornbook.resources.products import Suite
 from hornbook.resources.tables import json_lines
 from hornbook_kernel.agent_tests.cases import LONGEST
@@ -22,7 +22,7 @@ def fetch(source: Source) -> None:
 
 def use(copy: Copy, choices: Choices) -> Suite:
     cases = [_case(place, row) for place, row in enumerate(json_lines(copy.read("test.jsonl")))]
-    return Suite(even_pick(cases, suite_size(choices)))
+    return Suite(pick_evenly(cases, suite_size(choices)))
 
 
 def _case(place: int, row: dict[str, Any]) -> dict[str, Any]:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any, Final
 
 from hornbook.resources.connector import Choices, Connector, Copy, Source, one_of
-from hornbook.resources.picks import even_pick, halves
+from hornbook.resources.picks import pick_evenly, split_count
 from hornbook.resources.products import RatedSet
 from hornbook_kernel.agent_tests.cases import LONGEST, MOST_MESSAGES
 from hornbook_kernel.values import cut
@@ -38,8 +38,8 @@ def use(copy: Copy, choices: Choices) -> RatedSet:
     dimension = one_of("dimension", choices.dimension or "providing-guidance", _RUBRICS)
     cases = list(_cases(json.loads(copy.read("devset.json")), dimension))
     picked = []
-    for label, count in zip(_LABELS.values(), halves(choices), strict=True):
-        picked += even_pick([case for case in cases if case["label"] == label], count)
+    for label, count in zip(_LABELS.values(), split_count(choices), strict=True):
+        picked += pick_evenly([case for case in cases if case["label"] == label], count)
     return RatedSet(picked, f"MRBench's annotators, on {dimension.replace('-', ' ')}")
 
 

@@ -6,7 +6,7 @@ from typing import Final
 
 from hornbook._store import conversations
 from hornbook.server.settings import Settings
-from hornbook.server.turns.asked import Asked
+from hornbook.server.turns.turn_request import TurnRequest
 from hornbook_kernel.chat.parts import TEXT_PARTS
 from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.memory import check_learner
@@ -24,7 +24,7 @@ _CONTROL: Final = re.compile(r"[\x00-\x1f\x7f]")
 
 
 @dataclass(frozen=True, kw_only=True)
-class RunRequest(Asked):
+class RunRequest(TurnRequest):
     learner_group: str | None
     sources: str
     with_trace: bool

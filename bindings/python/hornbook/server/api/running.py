@@ -17,12 +17,12 @@ from hornbook._store import evidence
 from hornbook._store.idempotency import Claim
 from hornbook.server.api.errors import envelope, error_response
 from hornbook.server.api.run_request import RunRequest, read_run_request
-from hornbook.server.packages.shelf import Shelf
+from hornbook.server.packages.snapshot import LibrarySnapshot
 from hornbook.server.settings import Settings
+from hornbook.server.turns.ended_run import EndedRun, Json
 from hornbook.server.turns.exchange import Exchange
-from hornbook.server.turns.failures import as_told
-from hornbook.server.turns.kept import EndedRun, Json
-from hornbook.server.turns.playing import Turns
+from hornbook.server.turns.failures import redact_error
+from hornbook.server.turns.runner import TurnRunner
 from hornbook.server.turns.turn import Send, Turn
 from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.events import Event, ReplyPiece, ReplyWithdrawn
@@ -32,25 +32,30 @@ from hornbook_kernel.wording import Wording
 
 class ApiExchange(Exchange):
     def __init__(
-        self, request: Request, turns: Turns, shelf: Shelf, agent: ServedAgent, settings: Settings
+        self,
+        request: Request,
+        turns: TurnRunner,
+        snapshot: LibrarySnapshot,
+        agent: ServedAgent,
+        settings: Settings,
     ) -> None:
         super().__init__(request, turns, agent.slug)
-        self._shelf = shelf
+        self._snapshot = snapshot
         self._agent = agent
         self._settings = settings
 
     async def prepare(self) -> Turn:
         settings = self._settings
         body = await read_object(self.request, settings.max_body, "agent_input_too_large")
-        asked = read_run_request(body, settings)
-        turn = _ApiTurn(self._shelf, self._agent, asked, settings, self.send)
+        turn_request = read_run_request(body, settings)
+        turn = _ApiTurn(self._snapshot, self._agent, turn_request, settings, self.send)
         if key := self.request.headers.get("idempotency-key"):
             same = {name: value for name, value in body.items() if name != "stream"}
             turn.claim = Claim.of([self._agent.slug, key], same)
         return turn
 
     def told(self, error: Exception) -> HornbookError:
-        return as_told(error, self.request_id)
+        return redact_error(error, self.request_id)
 
     def envelope(self, error: HornbookError) -> Json:
         return envelope(error, self.request_id, self._kept_id)
@@ -64,19 +69,24 @@ class ApiExchange(Exchange):
 
 
 class _ApiTurn(Turn):
-    asked: RunRequest
+    turn_request: RunRequest
 
     def __init__(
-        self, shelf: Shelf, agent: ServedAgent, asked: RunRequest, settings: Settings, send: Send
+        self,
+        snapshot: LibrarySnapshot,
+        agent: ServedAgent,
+        turn_request: RunRequest,
+        settings: Settings,
+        send: Send,
     ) -> None:
-        super().__init__(shelf, agent, agent.slug, asked, settings.media_dir)
+        super().__init__(snapshot, agent, agent.slug, turn_request, settings.media_dir)
         self.leaves_evidence = settings.keeps_conversations
         self._send = send
 
     @property
     def outlasts_caller(self) -> bool:
         """A turn that the caller can find again, by its conversation or its key, goes on."""
-        return bool(self.asked.conversation_id or self.claim)
+        return bool(self.turn_request.conversation_id or self.claim)
 
     def started(self) -> Json:
         return {"agent": self.agent.slug}
@@ -97,9 +107,11 @@ class _ApiTurn(Turn):
 
     def answer(self, run: EndedRun, result: RunResult) -> Json:
         output = result.to_json()["output"] | {"attachments": result.attachments}
-        if result.citations and self.asked.sources != "none":
+        if result.citations and self.turn_request.sources != "none":
             cited: list[Any] = result.citations
-            output["text"] = with_source_list(result.text, cited, self.asked.sources, Wording())
+            output["text"] = with_source_list(
+                result.text, cited, self.turn_request.sources, Wording()
+            )
             output["sources_in_text"] = True
         answer: Json = {
             "object": "agent.run.result",
@@ -112,12 +124,14 @@ class _ApiTurn(Turn):
             "cost": 0,
             "input_assets": [],
         }
-        return answer | {"trace": run.trace(result.steps)} if self.asked.with_trace else answer
+        return (
+            answer | {"trace": run.trace(result.steps)} if self.turn_request.with_trace else answer
+        )
 
     def keep(self, db: Connection, run: EndedRun, result: RunResult) -> None:
         if self.leaves_evidence:
             turn = run.as_turn(result, self.show_output())
-            group = self.asked.section or self.asked.learner_group
+            group = self.turn_request.section or self.turn_request.learner_group
             items = run.evidence(self.place, run.as_run(result), turn, group)
             evidence.add(db, items, evidence.Origin("api", run.conversation_id, run.id))
 

@@ -7,12 +7,12 @@ from sqlalchemy import Connection
 from starlette.responses import Response
 
 from hornbook._api.misconceptions import find_misconceptions
-from hornbook._api.misconceptions.graphs import by_ids
+from hornbook._api.misconceptions.graphs import find_by_ids
 from hornbook._store import sections
 from hornbook.server.console.forms import Form
-from hornbook.server.console.screens import PACKAGE, Done, Screen
+from hornbook.server.console.screens import PACKAGE, ActionResult, Screen
 from hornbook.server.console.times import typed_time
-from hornbook.server.console.visits import Visit
+from hornbook.server.console.visits import ConsoleVisit
 from hornbook.server.packages.admission import activities_by_key
 from hornbook.server.packages.drafts import Draft
 from hornbook_kernel.errors import HornbookError, bad_request
@@ -27,20 +27,20 @@ _RELEASES: Final = ("open", "hidden", "scheduled")
 _MOST_ADVICE: Final = 20
 
 
-async def _show(visit: Visit) -> Response:
+async def _show(visit: ConsoleVisit) -> Response:
     teaching = normalise(visit.activity.teaching) or {}
     goal = as_text(teaching.get("goal")) or visit.activity.activity.title
     return visit.page(
         "activity",
         activity=visit.activity,
         teaching=teaching,
-        found=await asyncio.to_thread(_near, goal),
-        sections=(await visit.roll()).sections,
+        found=await asyncio.to_thread(_suggest_misconceptions, goal),
+        sections=(await visit.roster()).sections,
         wording=Wording(),
     )
 
 
-def _near(goal: str) -> dict[str, Any] | None:
+def _suggest_misconceptions(goal: str) -> dict[str, Any] | None:
     """Misconceptions to offer. A goal in another language has no word to search for."""
     try:
         return find_misconceptions(goal)
@@ -48,7 +48,7 @@ def _near(goal: str) -> dict[str, Any] | None:
         return None
 
 
-async def _save_teaching(visit: Visit) -> Done:
+async def _save_teaching(visit: ConsoleVisit) -> ActionResult:
     """What the form does not show, such as a standard, stays as it is written."""
     form, activity = visit.form, visit.activity.activity
     shown = normalise(visit.activity.teaching) or {}
@@ -58,14 +58,14 @@ async def _save_teaching(visit: Visit) -> Done:
         "help": form.choice("help", "The help level", _LEVELS),
         "watch_for": form.text("watch_for", "What you watch for", 500),
         "misconceptions": await _misconceptions(form, shown),
-        "guidance": (advice := _still_wanted(form, shown, "guidance")),
+        "guidance": (advice := _ticked_items(form, shown, "guidance")),
     }
     if text := form.text("advice", "The new advice", 600):
         advice.append({"text": text})
     if len(advice) > _MOST_ADVICE:
         raise bad_request(f"The AI takes {_MOST_ADVICE} pieces of advice. Remove one first.")
     by_section = dict(as_map(shown.get("sections")))
-    for section in (await visit.roll()).sections:
+    for section in (await visit.roster()).sections:
         if f"help-{section.id}" in form.fields:
             own: Map = {
                 "help": form.choice(f"help-{section.id}", "A section's help level", _LEVELS),
@@ -80,24 +80,24 @@ async def _save_teaching(visit: Visit) -> Done:
         if normalise(teaching := kept | _filled(chosen)) != normalise(entry.get("teaching")):
             entry["teaching"] = teaching
 
-    return Done(await visit.change(edit, f"{activity.title}: changed how the AI helps."))
+    return ActionResult(await visit.change(edit, f"{activity.title}: changed how the AI helps."))
 
 
 async def _misconceptions(form: Form, shown: Map) -> list[Value]:
-    kept = _still_wanted(form, shown, "misconceptions")
+    kept = _ticked_items(form, shown, "misconceptions")
     ticked = [
         name.removeprefix("add-")
         for name in form.fields
         if name.startswith("add-") and form.is_on(name)
     ]
-    added = await asyncio.to_thread(by_ids, ticked, None)
+    added = await asyncio.to_thread(find_by_ids, ticked, None)
     listed = {as_text(as_map(each)["id"]): each for each in (*kept, *added)}
     if len(listed) > MOST_MISCONCEPTIONS:
         raise bad_request(f"The AI listens for up to {MOST_MISCONCEPTIONS} misconceptions.")
     return list(listed.values())
 
 
-def _still_wanted(form: Form, shown: Map, key: str) -> list[Value]:
+def _ticked_items(form: Form, shown: Map, key: str) -> list[Value]:
     listed = enumerate(as_list(shown.get(key)))
     return [each for place, each in listed if form.raw(f"keep-{key}-{place}") != "off"]
 
@@ -106,13 +106,13 @@ def _filled(settings: Map) -> Map:
     return {key: value for key, value in settings.items() if value}
 
 
-async def _save_opening(visit: Visit) -> Done:
+async def _save_opening(visit: ConsoleVisit) -> ActionResult:
     activity, course = visit.activity.activity, visit.course.course
     opening = _opening(visit.form, "", course.time_zone)
     assert opening is not None
     by_section = {
         section.id: _opening(visit.form, f"-{section.id}", course.time_zone)
-        for section in (await visit.roll()).sections
+        for section in (await visit.roster()).sections
         if f"release-{section.id}" in visit.form.fields
     }
 
@@ -126,8 +126,8 @@ async def _save_opening(visit: Visit) -> Done:
             sections.set_opening(db, course.code, section, activity.key, own)
 
     await visit.change(edit, f"{activity.title}: changed when it is open.")
-    await visit.desk.store.run(set_for_sections)
-    return Done("Saved when the activity is open.")
+    await visit.console.store.run(set_for_sections)
+    return ActionResult("Saved when the activity is open.")
 
 
 def _opening(form: Form, suffix: str, zone: str) -> dict[str, Any] | None:

@@ -12,11 +12,11 @@ from hornbook._io.agents import ServedAgent, agent_entry
 from hornbook._io.packages import package_of
 from hornbook.server.console.forms import Form
 from hornbook.server.console.home import add_package
-from hornbook.server.console.screens import PACKAGE, Done, Screen
-from hornbook.server.console.visits import Visit
+from hornbook.server.console.screens import PACKAGE, ActionResult, Screen
+from hornbook.server.console.visits import ConsoleVisit
 from hornbook.server.packages.drafts import Draft
-from hornbook.server.packages.shelf import ServedPackage
-from hornbook.server.packages.shelving import read_nothing
+from hornbook.server.packages.loader import read_nothing
+from hornbook.server.packages.snapshot import ServedPackage
 from hornbook_kernel.errors import HornbookError, bad_request
 from hornbook_kernel.values import as_map
 
@@ -32,11 +32,11 @@ def own_assistant(package: ServedPackage) -> ServedAgent | None:
     return None
 
 
-async def _blank(visit: Visit) -> Response:
+async def _blank(visit: ConsoleVisit) -> Response:
     return visit.page("assistant", written=None)
 
 
-async def _make(visit: Visit) -> Done:
+async def _make(visit: ConsoleVisit) -> ActionResult:
     if not (name := visit.form.text("name", "The name", 80)):
         raise bad_request("Give the assistant a name.")
     package = package_of((files(__package__) / "assistant.json").read_bytes(), read_nothing)
@@ -46,17 +46,17 @@ async def _make(visit: Visit) -> Done:
     return await add_package(visit, package, "the console’s form")
 
 
-async def _show(visit: Visit) -> Response:
+async def _show(visit: ConsoleVisit) -> Response:
     return visit.page("assistant", written=_variables(_assistant(visit)))
 
 
-async def _save(visit: Visit) -> Done:
+async def _save(visit: ConsoleVisit) -> ActionResult:
     agent, typed = _assistant(visit), _typed(visit.form)
 
     def edit(draft: Draft) -> None:
         as_map(agent_entry(draft.document, _REF)["graph"])["variables"] = typed
 
-    return Done(await visit.change(edit, f"{agent.name}: changed its instructions."))
+    return ActionResult(await visit.change(edit, f"{agent.name}: changed its instructions."))
 
 
 def _typed(form: Form) -> dict[str, Any]:
@@ -70,7 +70,7 @@ def _variables(agent: ServedAgent) -> dict[str, Any]:
     return as_map(as_map(agent.graph).get("variables"))
 
 
-def _assistant(visit: Visit) -> ServedAgent:
+def _assistant(visit: ConsoleVisit) -> ServedAgent:
     if agent := own_assistant(visit.package):
         return agent
     raise HornbookError("agent_not_found", "This package has no assistant that was made here.", 404)

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from typing import Final
 
 from hornbook._io.contents import objects
-from hornbook.server.packages.shelf import ServedPackage, Shelf
+from hornbook.server.packages.snapshot import LibrarySnapshot, ServedPackage
 from hornbook.server.settings import Settings
 from hornbook_kernel.values import Map, as_list, as_map, as_text
 
@@ -12,14 +12,16 @@ _WRITERS: Final = {"llm", "agent"}
 _MEDIA: Final = {"speech": "reads aloud", "image": "draws"}
 
 
-def cautions(package: ServedPackage, shelf: Shelf, settings: Settings) -> list[str]:
+def list_cautions(
+    package: ServedPackage, snapshot: LibrarySnapshot, settings: Settings
+) -> list[str]:
     """Each is a sentence that starts with an agent's name."""
     named = settings.allow_components if package.is_from_file else ()
     allowed = [id_or_pin.partition("@sha256:")[0] for id_or_pin in named]
     media = {
         role: does
         for role, does in _MEDIA.items()
-        if shelf.endpoint.source == "saved" and role not in shelf.models
+        if snapshot.endpoint.source == "saved" and role not in snapshot.models
         if not (role == "speech" and settings.silent)
     }
     found: list[str] = []

@@ -6,8 +6,8 @@ from typing import Final
 from starlette.responses import Response
 
 from hornbook._io.agents import ServedAgent, agent_entry
-from hornbook.server.console.screens import PACKAGE, Done, Screen
-from hornbook.server.console.visits import Visit
+from hornbook.server.console.screens import PACKAGE, ActionResult, Screen
+from hornbook.server.console.visits import ConsoleVisit
 from hornbook.server.packages.drafts import Draft
 from hornbook_kernel.classroom.course import read_chat_page
 from hornbook_kernel.errors import HornbookError, bad_request
@@ -16,17 +16,17 @@ from hornbook_kernel.values import Map, as_map
 _NEW_PAGE: Final[Map] = {"status": "paused", "settings": {"limits": {"visitor_per_day": 50}}}
 
 
-async def _list(visit: Visit) -> Response:
+async def _list(visit: ConsoleVisit) -> Response:
     return visit.page("chats")
 
 
-async def _show(visit: Visit) -> Response:
+async def _show(visit: ConsoleVisit) -> Response:
     agent = _agent(visit)
     page = read_chat_page({"name": agent.name, **agent.entry} | {"chat_page": _page(agent.entry)})
     return visit.page("chat", agent=agent, page=page)
 
 
-async def _save(visit: Visit) -> Done:
+async def _save(visit: ConsoleVisit) -> ActionResult:
     form, agent = visit.form, _agent(visit)
     if not re.fullmatch("#[0-9A-Fa-f]{6}", colour := form.text("color")):
         raise bad_request("The colour must be written like #3b5bdb.")
@@ -61,14 +61,14 @@ async def _save(visit: Visit) -> Done:
         elif own.get("notice"):
             del own["notice"]
 
-    return Done(await visit.change(edit, f"{agent.name}: changed the chat page."))
+    return ActionResult(await visit.change(edit, f"{agent.name}: changed the chat page."))
 
 
 def _page(entry: Map) -> Map:
     return as_map(entry.get("chat_page")) or _NEW_PAGE
 
 
-def _agent(visit: Visit) -> ServedAgent:
+def _agent(visit: ConsoleVisit) -> ServedAgent:
     for agent in visit.package.agents:
         if agent.slug == visit.request.path_params["agent"]:
             return agent

@@ -9,9 +9,9 @@ from starlette.responses import Response
 from hornbook._io.clock import now
 from hornbook._store import attention
 from hornbook.server.console.assistants import own_assistant
-from hornbook.server.console.screens import PACKAGE, Done, Screen, see_other
-from hornbook.server.console.visits import Visit
-from hornbook.server.learner.site import way_of
+from hornbook.server.console.screens import PACKAGE, ActionResult, Screen, see_other
+from hornbook.server.console.visits import ConsoleVisit
+from hornbook.server.learner.site import identity_method_of
 from hornbook.server.packages.drafts import Draft
 from hornbook_kernel.errors import bad_request
 
@@ -23,27 +23,27 @@ _WAYS: Final[dict[str, dict[str, str]]] = {
 }
 
 
-async def _overview(visit: Visit) -> Response:
+async def _overview(visit: ConsoleVisit) -> Response:
     if not (course := visit.course_of(visit.package)):
         return see_other(f"{visit.address_of(visit.package)}/chats")
-    roll = await visit.roll()
+    roster = await visit.roster()
     return visit.page(
         "course",
-        way=way_of(course.course, visit.desk.settings),
-        listed=sum(learner.listed for learner in roll.learners),
-        sections=roll.sections,
-        concerns=await visit.desk.store.read(attention.concerns),
+        way=identity_method_of(course.course, visit.console.settings),
+        listed=sum(learner.listed for learner in roster.learners),
+        sections=roster.sections,
+        concerns=await visit.console.store.read(attention.concerns),
         now=now(),
         assistant=own_assistant(visit.package),
     )
 
 
-async def _settings(visit: Visit) -> Response:
-    way = way_of(visit.course.course, visit.desk.settings)
+async def _settings(visit: ConsoleVisit) -> Response:
+    way = identity_method_of(visit.course.course, visit.console.settings)
     return visit.page("settings", way=way, zones=[(z, z.replace("_", " ")) for z in _zones(visit)])
 
 
-async def _save(visit: Visit) -> Done:
+async def _save(visit: ConsoleVisit) -> ActionResult:
     form = visit.form
     if not (title := form.text("title", "The title", 200)):
         raise bad_request("Give the course a title.")
@@ -68,10 +68,10 @@ async def _save(visit: Visit) -> Done:
     def edit(draft: Draft) -> None:
         draft.document["course"] |= chosen
 
-    return Done(await visit.change(edit, "Changed the course's settings."))
+    return ActionResult(await visit.change(edit, "Changed the course's settings."))
 
 
-def _zones(visit: Visit) -> list[str]:
+def _zones(visit: ConsoleVisit) -> list[str]:
     return list(dict.fromkeys(["UTC", visit.course.course.time_zone, *_known_zones()]))
 
 

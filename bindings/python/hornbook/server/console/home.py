@@ -7,35 +7,35 @@ from typing import Final
 
 from starlette.responses import Response
 
-from hornbook._io.contents import FILES, carried
+from hornbook._io.contents import FILES, read_carried_files
 from hornbook._io.packaged import EXAMPLES
 from hornbook._io.packages import Package, open_package
 from hornbook._store import attention
 from hornbook.server.console.package_files import MOST_UPLOAD_BYTES, uploaded_package
-from hornbook.server.console.screens import Done, Screen, see_other
-from hornbook.server.console.visits import Visit
+from hornbook.server.console.screens import ActionResult, Screen, see_other
+from hornbook.server.console.visits import ConsoleVisit
 from hornbook_kernel.formats.kinds import PACKAGE_FORMAT
 
 
-async def _show(visit: Visit) -> Response:
-    concerns = await visit.desk.store.read(attention.concerns)
+async def _show(visit: ConsoleVisit) -> Response:
+    concerns = await visit.console.store.read(attention.concerns)
     return visit.page("home", examples=await asyncio.to_thread(_examples), concerns=concerns)
 
 
-async def _add_example(visit: Visit) -> Done:
+async def _add_example(visit: ConsoleVisit) -> ActionResult:
     examples = await asyncio.to_thread(_examples)
     name = visit.form.choice("example", "The example", examples)
     return await add_package(visit, examples[name], name)
 
 
-async def _add_upload(visit: Visit) -> Done:
+async def _add_upload(visit: ConsoleVisit) -> ActionResult:
     upload = visit.form.upload()
     return await add_package(visit, await asyncio.to_thread(uploaded_package, upload), upload.name)
 
 
-async def add_package(visit: Visit, package: Package, name: str) -> Done:
-    added = await visit.desk.library.add(package, name)
-    return Done(f"Added “{added.title}”.", visit.address_of(added))
+async def add_package(visit: ConsoleVisit, package: Package, name: str) -> ActionResult:
+    added = await visit.console.library.add(package, name)
+    return ActionResult(f"Added “{added.title}”.", visit.address_of(added))
 
 
 @cache
@@ -43,13 +43,13 @@ def _examples() -> dict[str, Package]:
     with as_file(EXAMPLES) as folder:
         opened = {file.name: open_package(file) for file in sorted(folder.glob("*.json"))}
         return {
-            name: Package(package.document, carried(package, FILES).__getitem__)
+            name: Package(package.document, read_carried_files(package, FILES).__getitem__)
             for name, package in opened.items()
             if package.document.get("format") == PACKAGE_FORMAT
         }
 
 
-async def _without_slash(visit: Visit) -> Response:
+async def _without_slash(visit: ConsoleVisit) -> Response:
     return see_other(f"{visit.root}/console")
 
 

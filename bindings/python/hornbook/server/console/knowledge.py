@@ -6,14 +6,14 @@ from typing import Any, Final
 
 from starlette.responses import Response
 
-from hornbook._io.agents import agent_entry, unused
+from hornbook._io.agents import agent_entry, make_unique
 from hornbook._io.contents import objects
 from hornbook._pages.pages import counted
 from hornbook.server.console.knowledge_files import KnowledgeFile, read_knowledge_file
 from hornbook.server.console.package_files import MOST_UPLOAD_BYTES
-from hornbook.server.console.screens import PACKAGE, Done, Screen
+from hornbook.server.console.screens import PACKAGE, ActionResult, Screen
 from hornbook.server.console.searching import bases_searched, connect
-from hornbook.server.console.visits import Visit
+from hornbook.server.console.visits import ConsoleVisit
 from hornbook.server.packages.drafts import Draft
 from hornbook.services import KnowledgeRequest
 from hornbook_kernel.classroom.course.links import slug
@@ -28,7 +28,7 @@ _MOST_BYTES: Final = 45 * MIB
 _NEW_BASE: Final = "class-files"
 
 
-async def _show(visit: Visit) -> Response:
+async def _show(visit: ConsoleVisit) -> Response:
     package, query = visit.package, visit.request.query_params.get("search", "")[:2000].strip()
     bases = _by_ref(package.document, "knowledge_bases")
     found: Any = None
@@ -48,7 +48,7 @@ async def _show(visit: Visit) -> Response:
     )
 
 
-async def _add(visit: Visit) -> Done:
+async def _add(visit: ConsoleVisit) -> ActionResult:
     document = visit.package.document
     if document.get("format") != PACKAGE_FORMAT:
         raise bad_request("Only a course package holds files, and this is an agent's own file.")
@@ -70,7 +70,7 @@ async def _add(visit: Visit) -> Done:
             most = f"{_MOST_FILES} files, of {_MOST_BYTES // MIB} MiB together"
             raise limit_exceeded(f"A package holds up to {most}. Remove some first.")
 
-    return Done(await visit.change(edit, f"Added {counted(len(files), 'knowledge file')}."))
+    return ActionResult(await visit.change(edit, f"Added {counted(len(files), 'knowledge file')}."))
 
 
 def _put(draft: Draft, base: Map, file: KnowledgeFile) -> None:
@@ -79,7 +79,7 @@ def _put(draft: Draft, base: Map, file: KnowledgeFile) -> None:
     namesakes = (ref for ref, each in listed.items() if each.get("name") == file.name)
     ref = next((ref for ref in namesakes if ref in refs), slug(file.name, "file", listed, 56))
     taken = (as_text(each.get("path")).rpartition("/")[0] for r, each in listed.items() if r != ref)
-    folder = unused(f"knowledge/{ref}", taken)
+    folder = make_unique(f"knowledge/{ref}", taken)
     entry: Map = {"ref": ref, "name": file.name, "type": file.type, "bytes": len(file.content)}
     for prefix, content, ending in (("", file.content, file.ending), ("text_", file.text, ".txt")):
         if content is not None:
@@ -89,7 +89,7 @@ def _put(draft: Draft, base: Map, file: KnowledgeFile) -> None:
     base["file_refs"] = refs if ref in refs else [*refs, ref]
 
 
-async def _remove(visit: Visit) -> Done:
+async def _remove(visit: ConsoleVisit) -> ActionResult:
     """A file that another base or a reading panel uses stays in the package."""
     base_ref = visit.form.choice(
         "from", "The base", _by_ref(visit.package.document, "knowledge_bases")
@@ -109,10 +109,10 @@ async def _remove(visit: Visit) -> Done:
         if ref not in used + [panel.get("file_ref") for panel in panels]:
             document["files"] = [f for f in objects(document, "files[]") if f.get("ref") != ref]
 
-    return Done(await visit.change(edit, "Removed a knowledge file."))
+    return ActionResult(await visit.change(edit, "Removed a knowledge file."))
 
 
-async def _connect(visit: Visit) -> Done:
+async def _connect(visit: ConsoleVisit) -> ActionResult:
     agents = {agent.slug: agent for agent in visit.package.agents}
     agent = agents[visit.form.choice("agent", "The agent", agents)]
     ref = visit.form.choice("from", "The base", _by_ref(visit.package.document, "knowledge_bases"))
@@ -121,7 +121,7 @@ async def _connect(visit: Visit) -> Done:
         if not connect(agent_entry(draft.document, agent.ref), ref):
             raise bad_request(f"{agent.name} has no step that writes a reply from instructions.")
 
-    return Done(await visit.change(edit, f"{agent.name}: searches more files."))
+    return ActionResult(await visit.change(edit, f"{agent.name}: searches more files."))
 
 
 def _by_ref(document: Map, key: str) -> dict[str, Map]:

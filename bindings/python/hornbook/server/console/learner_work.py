@@ -9,8 +9,8 @@ from starlette.responses import Response
 
 from hornbook._store import evidence, learners, retention, work
 from hornbook._store.learners import Learner
-from hornbook.server.console.screens import PACKAGE, Done, Screen
-from hornbook.server.console.visits import Visit
+from hornbook.server.console.screens import PACKAGE, ActionResult, Screen
+from hornbook.server.console.visits import ConsoleVisit
 from hornbook.server.learner.site import ServedActivity, ServedCourse
 from hornbook.services import MemoryFiles
 from hornbook_kernel.classroom.course import shown_code
@@ -18,7 +18,7 @@ from hornbook_kernel.classroom.questions.progress import ANSWERED, Progress, lat
 from hornbook_kernel.classroom.questions.views import response_text
 
 
-class _Answer(NamedTuple):
+class _QuestionResponse(NamedTuple):
     prompt: str
     response: str
     correct: bool | None
@@ -28,28 +28,28 @@ class _Answer(NamedTuple):
 class _Work:
     activity: ServedActivity
     turns: list[Any]
-    answers: list[_Answer]
+    answers: list[_QuestionResponse]
     drafts: dict[str, Any]
     notes: dict[str, Any]
 
 
-async def _progress(visit: Visit) -> Response:
-    progress = await visit.desk.store.read(work.progress, visit.course.course.code)
-    return visit.page("progress", roll=await visit.roll(), progress=progress)
+async def _progress(visit: ConsoleVisit) -> Response:
+    progress = await visit.console.store.read(work.progress, visit.course.course.code)
+    return visit.page("progress", roster=await visit.roster(), progress=progress)
 
 
-async def _show(visit: Visit) -> Response:
+async def _show(visit: ConsoleVisit) -> Response:
     learner = await _learner(visit)
-    done = await visit.desk.store.read(_work_of, visit.course, learner.id)
+    done = await visit.console.store.read(_work_of, visit.course, learner.id)
     return visit.page(
-        "learner", learner=learner, roll=await visit.roll(), done=done, shown_code=shown_code
+        "learner", learner=learner, roster=await visit.roster(), done=done, shown_code=shown_code
     )
 
 
 def _work_of(db: Connection, course: ServedCourse, learner: str) -> list[_Work]:
     found = []
     for activity in course.activities.values():
-        records, _ = evidence.gathered(db, activity.place, learner)
+        records, _ = evidence.read_records_and_runs(db, activity.place, learner)
         turns = [turn for record in records for turn in record["turns"]]
         events = (event for record in records for event in record["events"])
         answers = [_answer(activity, e) for e in events if e["type"] == ANSWERED]
@@ -59,22 +59,22 @@ def _work_of(db: Connection, course: ServedCourse, learner: str) -> list[_Work]:
     return found
 
 
-def _answer(activity: ServedActivity, event: dict[str, Any]) -> _Answer:
+def _answer(activity: ServedActivity, event: dict[str, Any]) -> _QuestionResponse:
     """A question that a later version dropped is shown by its id."""
     data, panels = event["data"], activity.workspace.panels
     quizzes = (each.quiz for each in panels if each.quiz and each.id == event["panel"])
     item = next((quiz.find(event["item"]) for quiz in quizzes), None)
     response = item and response_text(item, latest_response(item, Progress(1, 0, data)))
     prompt = item.prompt if item else event["item"]
-    return _Answer(prompt, response or data.get("response", ""), data.get("correct"))
+    return _QuestionResponse(prompt, response or data.get("response", ""), data.get("correct"))
 
 
-async def _learner(visit: Visit) -> Learner:
+async def _learner(visit: ConsoleVisit) -> Learner:
     wanted = visit.request.path_params["learner"]
-    return await visit.desk.store.run(learners.get, visit.course.course.code, wanted)
+    return await visit.console.store.run(learners.get, visit.course.course.code, wanted)
 
 
-async def _save(visit: Visit) -> Done:
+async def _save(visit: ConsoleVisit) -> ActionResult:
     learner, form = await _learner(visit), visit.form
     name, section = form.text("name", "The name", 120), form.text("section") or None
 
@@ -83,31 +83,31 @@ async def _save(visit: Visit) -> Done:
             learners.rename(db, learner.course, learner.id, name)
         learners.set_section(db, learner.course, learner.id, section)
 
-    await visit.desk.store.run(save)
-    return Done("Saved.")
+    await visit.console.store.run(save)
+    return ActionResult("Saved.")
 
 
-async def _new_code(visit: Visit) -> Done:
+async def _new_code(visit: ConsoleVisit) -> ActionResult:
     learner = await _learner(visit)
-    await visit.desk.store.run(learners.new_code, learner.course, learner.id)
-    return Done("This learner has a new code. The old one no longer works.")
+    await visit.console.store.run(learners.new_code, learner.course, learner.id)
+    return ActionResult("This learner has a new code. The old one no longer works.")
 
 
-async def _take_off_list(visit: Visit) -> Done:
+async def _take_off_list(visit: ConsoleVisit) -> ActionResult:
     learner = await _learner(visit)
-    await visit.desk.store.run(learners.remove_from_list, learner.course, learner.id)
+    await visit.console.store.run(learners.remove_from_list, learner.course, learner.id)
     people = f"{visit.address_of(visit.package)}/people"
-    return Done("The learner is off the list. Any work stays, without their name.", people)
+    return ActionResult("The learner is off the list. Any work stays, without their name.", people)
 
 
-async def _forget(visit: Visit) -> Done:
+async def _forget(visit: ConsoleVisit) -> ActionResult:
     await forget(visit, [(await _learner(visit)).id])
     people = f"{visit.address_of(visit.package)}/people"
-    return Done("The learner and all their work are erased.", people)
+    return ActionResult("The learner and all their work are erased.", people)
 
 
-async def forget(visit: Visit, whom: list[str]) -> None:
-    store, folder = visit.desk.store, visit.desk.settings.memory_dir
+async def forget(visit: ConsoleVisit, whom: list[str]) -> None:
+    store, folder = visit.console.store, visit.console.settings.memory_dir
     for learner in whom:
         if folder is not None:
             await asyncio.to_thread(MemoryFiles(folder).forget, learner)

@@ -18,7 +18,7 @@ _TAG: Final = slice(len("lrn_"), len("lrn_") + 6)
 
 
 @dataclass(frozen=True)
-class Roll:
+class Roster:
     learners: list[Learner]
     """In order of name."""
     sections: list[Section]
@@ -30,12 +30,12 @@ class Roll:
         return _ID.sub(lambda found: self.names.get(found[0], found[0]), text)
 
 
-def read_roll(db: Connection, course: str) -> Roll:
-    known, own_sections = learners.of_course(db, course), sections.of_course(db, course)
+def read_roster(db: Connection, course: str) -> Roster:
+    known, own_sections = learners.list_in_course(db, course), sections.list_in_course(db, course)
     counts = Counter(each.name for each in known)
     names = {each.id: _name(each, is_shared=counts[each.name] > 1) for each in known}
     in_order = sorted(known, key=lambda each: (not each.name, names[each.id].casefold()))
-    return Roll(in_order, own_sections, names | {each.id: each.name for each in own_sections})
+    return Roster(in_order, own_sections, names | {each.id: each.name for each in own_sections})
 
 
 def _name(learner: Learner, is_shared: bool) -> str:

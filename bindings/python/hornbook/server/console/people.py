@@ -8,34 +8,34 @@ from typing import Final
 
 from starlette.responses import Response
 
-from hornbook._pages.cells import inert
+from hornbook._pages.cells import escape_formula
 from hornbook._pages.pages import counted
 from hornbook._store import learners, sections
 from hornbook.server.console.class_lists import Layout, check_entries, entries, guess_layout
-from hornbook.server.console.names import Roll
-from hornbook.server.console.screens import PACKAGE, Action, Done, Screen
+from hornbook.server.console.names import Roster
+from hornbook.server.console.screens import PACKAGE, Action, ActionResult, Screen
 from hornbook.server.console.spreadsheets import ENCODINGS, Table, table_of_file, table_of_text
-from hornbook.server.console.visits import Visit, download
-from hornbook.server.learner.site import way_of
+from hornbook.server.console.visits import ConsoleVisit, download
+from hornbook.server.learner.site import identity_method_of
 from hornbook_kernel.classroom.course import shown_code
 from hornbook_kernel.errors import HornbookError, bad_request
 from hornbook_kernel.limits import MIB
 from hornbook_kernel.values import as_map
 
 
-async def _show(visit: Visit) -> Response:
-    roll = await visit.roll()
+async def _show(visit: ConsoleVisit) -> Response:
+    roster = await visit.roster()
     return visit.page(
         "people",
-        roll=roll,
-        way=way_of(visit.course.course, visit.desk.settings),
-        unclaimed=_unclaimed(visit, roll),
+        roster=roster,
+        way=identity_method_of(visit.course.course, visit.console.settings),
+        unclaimed=_unclaimed(visit, roster),
         encodings=ENCODINGS,
         shown_code=shown_code,
     )
 
 
-async def _read_list(visit: Visit) -> Response:
+async def _read_list(visit: ConsoleVisit) -> Response:
     form = visit.form
     if form.uploads:
         encoding = form.choice("encoding", "The alphabet", ("", *ENCODINGS)) or "cp1252"
@@ -48,11 +48,11 @@ async def _read_list(visit: Visit) -> Response:
     )
 
 
-async def _read_again(visit: Visit) -> Response:
+async def _read_again(visit: ConsoleVisit) -> Response:
     return _preview(visit, *_as_previewed(visit))
 
 
-def _preview(visit: Visit, table: Table, layout: Layout) -> Response:
+def _preview(visit: ConsoleVisit, table: Table, layout: Layout) -> Response:
     listed = entries(table, layout)
     try:
         check_entries(listed)
@@ -65,7 +65,7 @@ def _preview(visit: Visit, table: Table, layout: Layout) -> Response:
     )
 
 
-def _as_previewed(visit: Visit) -> tuple[Table, Layout]:
+def _as_previewed(visit: ConsoleVisit) -> tuple[Table, Layout]:
     if not (table := table_of_text(visit.form.raw("cells"))):
         raise bad_request("The list is empty.")
     first_row = visit.form.number("first_row", "The first row", 1)
@@ -73,61 +73,63 @@ def _as_previewed(visit: Visit) -> tuple[Table, Layout]:
     return table, Layout(first_row, *columns)
 
 
-async def _add_list(visit: Visit) -> Done:
+async def _add_list(visit: ConsoleVisit) -> ActionResult:
     listed = entries(*_as_previewed(visit))
     check_entries(listed)
-    counts = await visit.desk.store.run(learners.add_to_list, visit.course.course.code, listed)
+    counts = await visit.console.store.run(learners.add_to_list, visit.course.course.code, listed)
     news = f"Added {counted(counts['added'], 'learner')}."
     news += f" {counts['moved']:,} changed section." if counts["moved"] else ""
-    return Done(news + (f" Already on the list: {counts['known']:,}." if counts["known"] else ""))
+    return ActionResult(
+        news + (f" Already on the list: {counts['known']:,}." if counts["known"] else "")
+    )
 
 
-async def _add_section(visit: Visit) -> Done:
-    unclaimed = _unclaimed(visit, await visit.roll())
+async def _add_section(visit: ConsoleVisit) -> ActionResult:
+    unclaimed = _unclaimed(visit, await visit.roster())
     id = visit.form.choice("settings_of", "The settings", ("", *unclaimed)) or None
     name = visit.form.text("new_section", "A section's name", 80)
-    await visit.desk.store.run(sections.add, visit.course.course.code, name, id)
-    return Done("The section is added.")
+    await visit.console.store.run(sections.add, visit.course.course.code, name, id)
+    return ActionResult("The section is added.")
 
 
-async def _rename_section(visit: Visit) -> Done:
+async def _rename_section(visit: ConsoleVisit) -> ActionResult:
     id = visit.form.text("section")
     name = visit.form.text(f"name-{id}", "A section's name", 80)
-    await visit.desk.store.run(sections.rename, visit.course.course.code, id, name)
-    return Done("The section is renamed.")
+    await visit.console.store.run(sections.rename, visit.course.course.code, id, name)
+    return ActionResult("The section is renamed.")
 
 
-async def _remove_section(visit: Visit) -> Done:
+async def _remove_section(visit: ConsoleVisit) -> ActionResult:
     code = visit.course.course.code
-    await visit.desk.store.run(sections.remove, code, visit.form.text("section"))
-    return Done("The section is removed. Its learners and their work stay.")
+    await visit.console.store.run(sections.remove, code, visit.form.text("section"))
+    return ActionResult("The section is removed. Its learners and their work stay.")
 
 
-def _unclaimed(visit: Visit, roll: Roll) -> list[str]:
+def _unclaimed(visit: ConsoleVisit, roster: Roster) -> list[str]:
     """The sections that the package has settings for, and that the course lacks."""
     settings = (as_map(each.teaching) for each in visit.course.activities.values())
     ids = dict.fromkeys(id for each in settings for id in as_map(each.get("sections")))
-    return [id for id in ids if id not in roll.names]
+    return [id for id in ids if id not in roster.names]
 
 
-async def _cards(visit: Visit) -> Response:
-    roll, query = await visit.roll(), visit.request.query_params
+async def _cards(visit: ConsoleVisit) -> Response:
+    roster, query = await visit.roster(), visit.request.query_params
     chosen = [
         learner
-        for learner in roll.learners
+        for learner in roster.learners
         if query.get("learner", learner.id) == learner.id
         and query.get("section", learner.section) == learner.section
     ]
-    return visit.page("cards", roll=roll, chosen=chosen, shown_code=shown_code)
+    return visit.page("cards", roster=roster, chosen=chosen, shown_code=shown_code)
 
 
-async def _codes(visit: Visit) -> Response:
-    roll, text = await visit.roll(), io.StringIO()
+async def _codes(visit: ConsoleVisit) -> Response:
+    roster, text = await visit.roster(), io.StringIO()
     rows = csv.writer(text)
     rows.writerow(("Name", "Section", "Code", "ID in the records"))
-    for learner in roll.learners:
-        about = (learner.name or "", roll.names.get(learner.section or "", ""))
-        rows.writerow((*map(inert, about), shown_code(learner.code), learner.id))
+    for learner in roster.learners:
+        about = (learner.name or "", roster.names.get(learner.section or "", ""))
+        rows.writerow((*map(escape_formula, about), shown_code(learner.code), learner.id))
     content = text.getvalue().encode("utf-8-sig", "replace")
     return download(f"{visit.course.course.code}-codes.csv", content, "text/csv")
 

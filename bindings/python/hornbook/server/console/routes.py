@@ -16,20 +16,22 @@ from hornbook.server.console import (
     teacher,
     versions,
 )
-from hornbook.server.console.desk import Desk
 from hornbook.server.console.screens import Screen
-from hornbook.server.console.signing_in import Door, sign_out, to_teacher
+from hornbook.server.console.services import ConsoleServices
+from hornbook.server.console.signing_in import SignInRoutes, sign_out, to_teacher
 
 
-def teacher_routes(desk: Desk) -> list[BaseRoute]:
+def teacher_routes(console: ConsoleServices) -> list[BaseRoute]:
     return [
-        teacher.PAGE.route(desk, unsigned=Door().sign_in),
-        Screen("/teacher/signout", to_teacher).route(desk, unsigned=sign_out),
-        teacher.RECORDS.route(desk),
+        teacher.PAGE.route(console, unsigned=SignInRoutes().sign_in),
+        Screen("/teacher/signout", to_teacher).route(console, unsigned=sign_out),
+        teacher.RECORDS.route(console),
     ]
 
 
-def console_routes(desk: Desk) -> list[BaseRoute]:
+def console_routes(console: ConsoleServices) -> list[BaseRoute]:
     of_the_server = (home, model, assistants, set_aside)
     of_a_package = (courses, activities, people, learner_work, chat_pages, knowledge, versions)
-    return [screen.route(desk) for part in of_the_server + of_a_package for screen in part.SCREENS]
+    return [
+        screen.route(console) for part in of_the_server + of_a_package for screen in part.SCREENS
+    ]

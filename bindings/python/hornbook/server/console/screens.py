@@ -11,10 +11,10 @@ from starlette.routing import Route
 
 from hornbook._http.addresses import is_same_origin
 from hornbook._http.responses import json_response
-from hornbook.server.console.desk import Desk
 from hornbook.server.console.forms import read_form
-from hornbook.server.console.visits import HEADERS, NEWS_COOKIE, Visit
-from hornbook.server.turns.failures import as_told
+from hornbook.server.console.services import ConsoleServices
+from hornbook.server.console.visits import HEADERS, NEWS_COOKIE, ConsoleVisit
+from hornbook.server.turns.failures import redact_error
 from hornbook_kernel.errors import HornbookError, bad_request
 from hornbook_kernel.limits import MIB
 
@@ -24,14 +24,14 @@ _SECRET_PARAMETERS: Final = ("token", "access_token")
 _LONGEST_NEWS: Final = 300
 
 
-class Done(NamedTuple):
+class ActionResult(NamedTuple):
     news: str
     """It passes through a cookie, so it names no learner."""
     go_to: str | None = None
 
 
-Show = Callable[[Visit], Awaitable[Response]]
-Action = Callable[[Visit], Awaitable[Done | Response]]
+Show = Callable[[ConsoleVisit], Awaitable[Response]]
+Action = Callable[[ConsoleVisit], Awaitable[ActionResult | Response]]
 
 
 @dataclass(frozen=True)
@@ -42,26 +42,28 @@ class Screen:
     """By the form's `action` field."""
     most_bytes: int = MIB
 
-    def route(self, desk: Desk, unsigned: Show | None = None) -> Route:
+    def route(self, console: ConsoleServices, unsigned: Show | None = None) -> Route:
         """`unsigned` answers a post that is about the sign-in itself."""
 
         async def endpoint(request: Request) -> Response:
-            visit = Visit(request, desk, desk.library.shelf, desk.sign_in.holds(request))
+            visit = ConsoleVisit(
+                request, console, console.library.snapshot, console.sign_in.holds(request)
+            )
             try:
                 _admit(visit)
                 if unsigned and request.method == "POST" and set(request.query_params) <= {"next"}:
                     return await unsigned(visit)
                 return await self._answer(visit)
             except Exception as error:
-                return _refusal(visit, as_told(error, request.state.request_id))
+                return _refusal(visit, redact_error(error, request.state.request_id))
 
         return Route(self.path, endpoint, methods=["GET", "POST"])
 
-    async def _answer(self, visit: Visit) -> Response:
+    async def _answer(self, visit: ConsoleVisit) -> Response:
         if not visit.is_signed_in:
             message = "Sign in with the server's token, or send it as a bearer token."
             raise HornbookError("sign_in_required", message, 401)
-        visit.shelf = await visit.desk.library.latest()
+        visit.snapshot = await visit.console.library.latest()
         if visit.request.method != "POST":
             return await self.show(visit)
         try:
@@ -69,24 +71,26 @@ class Screen:
         except HornbookError as error:
             if not _wants_html(visit):
                 raise
-            shelf = await visit.desk.library.latest()
-            return await self.show(Visit(visit.request, visit.desk, shelf, True, visit.form, error))
-        if not isinstance(outcome, Done):
+            snapshot = await visit.console.library.latest()
+            return await self.show(
+                ConsoleVisit(visit.request, visit.console, snapshot, True, visit.form, error)
+            )
+        if not isinstance(outcome, ActionResult):
             return outcome
         response = see_other(outcome.go_to or visit.here)
         news = quote(outcome.news[:_LONGEST_NEWS], errors="replace")
         response.set_cookie(NEWS_COOKIE, news, 60, path=visit.root or "/", httponly=True)
         return response
 
-    async def _act(self, visit: Visit) -> Done | Response:
+    async def _act(self, visit: ConsoleVisit) -> ActionResult | Response:
         if not (
-            visit.request.headers.get("origin") or visit.desk.sign_in.has_bearer(visit.request)
+            visit.request.headers.get("origin") or visit.console.sign_in.has_bearer(visit.request)
         ):
-            raise _foreign()
+            raise _cross_origin_error()
         visit.form = await read_form(visit.request, self.most_bytes)
         if not (action := self.actions.get(visit.form.raw("action"))):
             raise bad_request(f"The form's `action` must be one of: {', '.join(self.actions)}.")
-        if not visit.desk.can_save:
+        if not visit.console.can_save:
             message = "Nothing can be saved. Start the server with --data-dir or --database-url."
             raise HornbookError("no_store", message, 409)
         return await action(visit)
@@ -96,21 +100,21 @@ def see_other(address: str) -> Response:
     return RedirectResponse(address, 303, HEADERS)
 
 
-def _admit(visit: Visit) -> None:
+def _admit(visit: ConsoleVisit) -> None:
     request = visit.request
     if any(name in request.query_params for name in _SECRET_PARAMETERS):
         message = "The token may not be in an address, where logs and histories would keep it."
         raise HornbookError("token_in_url", message, 400)
     if request.method == "POST" and not is_same_origin(request):
-        raise _foreign()
+        raise _cross_origin_error()
 
 
-def _foreign() -> HornbookError:
+def _cross_origin_error() -> HornbookError:
     message = "A change must come from this server's own pages, or with the bearer token."
     return HornbookError("origin_not_allowed", message, 403)
 
 
-def _refusal(visit: Visit, error: HornbookError) -> Response:
+def _refusal(visit: ConsoleVisit, error: HornbookError) -> Response:
     if not _wants_html(visit):
         told = {"message": str(error), "code": error.code}
         return json_response({"error": told}, error.status, HEADERS)
@@ -123,5 +127,5 @@ def _refusal(visit: Visit, error: HornbookError) -> Response:
     return visit.page("sign_in", onward=visit.here)
 
 
-def _wants_html(visit: Visit) -> bool:
+def _wants_html(visit: ConsoleVisit) -> bool:
     return "text/html" in visit.request.headers.get("accept", "")

@@ -10,37 +10,37 @@ from hornbook.server.console.package_files import (
     download_version,
     uploaded_package,
 )
-from hornbook.server.console.screens import Done, Screen
-from hornbook.server.console.visits import Visit
-from hornbook.server.packages.shelf import SetAside
+from hornbook.server.console.screens import ActionResult, Screen
+from hornbook.server.console.visits import ConsoleVisit
+from hornbook.server.packages.snapshot import SetAside
 
 _PATH: Final = "/console/not-served/{id}"
 
 
-async def _show(visit: Visit) -> Response:
-    return visit.page("set_aside", aside=_aside(visit))
+async def _show(visit: ConsoleVisit) -> Response:
+    return visit.page("set_aside", aside=_find_set_aside(visit))
 
 
-async def _download(visit: Visit) -> Response:
-    aside = _aside(visit)
+async def _download(visit: ConsoleVisit) -> Response:
+    aside = _find_set_aside(visit)
     return await download_version(visit, aside.id, aside.content, aside.code or aside.id)
 
 
-async def _mend(visit: Visit) -> Done:
-    aside, upload = _aside(visit), visit.form.upload()
+async def _mend(visit: ConsoleVisit) -> ActionResult:
+    aside, upload = _find_set_aside(visit), visit.form.upload()
     package = await asyncio.to_thread(uploaded_package, upload)
-    served = await visit.desk.library.mend(aside.id, package, upload.name)
-    return Done(f"“{served.title}” is served again.", visit.address_of(served))
+    served = await visit.console.library.mend(aside.id, package, upload.name)
+    return ActionResult(f"“{served.title}” is served again.", visit.address_of(served))
 
 
-async def _remove(visit: Visit) -> Done:
+async def _remove(visit: ConsoleVisit) -> ActionResult:
     """Its learners stay, since their course's code may be another package's by now."""
-    await visit.desk.library.remove(_aside(visit).id)
-    return Done("Its saved versions are erased.", f"{visit.root}/console")
+    await visit.console.library.remove(_find_set_aside(visit).id)
+    return ActionResult("Its saved versions are erased.", f"{visit.root}/console")
 
 
-def _aside(visit: Visit) -> SetAside:
-    return visit.shelf.aside(visit.request.path_params["id"])
+def _find_set_aside(visit: ConsoleVisit) -> SetAside:
+    return visit.snapshot.aside(visit.request.path_params["id"])
 
 
 SCREENS: Final = (

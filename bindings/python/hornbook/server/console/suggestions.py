@@ -6,8 +6,8 @@ from typing import Any, Final
 
 from hornbook._api.suggestions import apply_suggestion, suggest_changes
 from hornbook._store import evidence
-from hornbook.server.console.screens import Done
-from hornbook.server.console.visits import Visit
+from hornbook.server.console.screens import ActionResult
+from hornbook.server.console.visits import ConsoleVisit
 from hornbook.server.packages.admission import activities_by_key
 from hornbook.server.packages.drafts import Draft
 from hornbook_kernel.errors import bad_request
@@ -18,13 +18,13 @@ Documents = Sequence[dict[str, Any]]
 _ABOUT_HELP: Final = ("answers_given_away", "stuck_on_a_skill")
 
 
-def for_reading(records: Documents, runs: Documents) -> list[dict[str, Any]]:
+def suggest_for_chat(records: Documents, runs: Documents) -> list[dict[str, Any]]:
     """A chat page has no teaching settings to change."""
     return [each for each in suggest_changes(records=records, runs=runs) if not each["patch"]]
 
 
-async def for_activity(
-    visit: Visit, records: Documents, runs: Documents, known: Documents
+async def suggest_for_activity(
+    visit: ConsoleVisit, records: Documents, runs: Documents, known: Documents
 ) -> list[dict[str, Any]]:
     """A help level is judged only by what has happened since it was set.
 
@@ -41,7 +41,7 @@ async def for_activity(
     offered = await asyncio.to_thread(suggest, records, runs)
     if not (since := visit.course.source.content.help_changed.get(activity.activity.key)):
         return offered
-    kept = await visit.desk.store.read(
+    kept = await visit.console.store.read(
         lambda db: [each for each in evidence.read(db, activity.place) if each.at > since]
     )
     recent = ([each.document for each in kept if each.kind == kind] for kind in ("record", "run"))
@@ -55,7 +55,7 @@ async def for_activity(
     ]
 
 
-async def accept(visit: Visit) -> Done:
+async def accept(visit: ConsoleVisit) -> ActionResult:
     """The form holds the suggestion that was read, which newer evidence may have changed since."""
     activity = visit.activity.activity
     suggestion = as_map(parse_json(visit.form.raw("suggestion").encode("utf-8", "replace")))
@@ -67,4 +67,4 @@ async def accept(visit: Visit) -> Done:
         entry["teaching"] = apply_suggestion(as_map(entry.get("teaching")), suggestion)
 
     note = f"{activity.title}: accepted a suggestion. {as_text(suggestion.get('change'))[:300]}"
-    return Done(await visit.change(edit, note))
+    return ActionResult(await visit.change(edit, note))

@@ -12,51 +12,53 @@ from hornbook._io.agents import ServedAgent
 from hornbook._pages.teacher import page_values
 from hornbook._store import attention, evidence
 from hornbook.server.console import suggestions
-from hornbook.server.console.names import Roll
+from hornbook.server.console.names import Roster
 from hornbook.server.console.screens import Screen
 from hornbook.server.console.times import local_times
-from hornbook.server.console.visits import Visit, download
+from hornbook.server.console.visits import ConsoleVisit, download
 from hornbook.server.learner.site import ServedCourse
 from hornbook_kernel.errors import HornbookError, bad_request
 
-_NOBODY: Final = Roll([], [], {})
+_NOBODY: Final = Roster([], [], {})
 
 
-async def _show(visit: Visit) -> Response:
+async def _show(visit: ConsoleVisit) -> Response:
     query = visit.request.query_params
     if not query.keys() & {"chat", "activity"}:
         return await _chooser(visit)
     place = _agent(visit).slug if "chat" in query else visit.activity.place
-    records, runs = await visit.desk.store.read(evidence.gathered, place)
+    records, runs = await visit.console.store.read(evidence.read_records_and_runs, place)
     known = await asyncio.to_thread(known_misconceptions, records)
     shown: dict[str, Any] = {"records": records, "runs": runs, "known_misconceptions": known}
     if "chat" in query:
-        offered = await asyncio.to_thread(suggestions.for_reading, records, runs)
+        offered = await asyncio.to_thread(suggestions.suggest_for_chat, records, runs)
         shown |= {"title": _agent(visit).name, "suggestions": offered}
         return await asyncio.to_thread(_page, visit, shown, _NOBODY, None)
     shown |= {"title": visit.activity.activity.title, "teaching": visit.activity.teaching}
-    shown["suggestions"] = await suggestions.for_activity(visit, records, runs, known)
-    return await asyncio.to_thread(_page, visit, shown, await visit.roll(), visit.course)
+    shown["suggestions"] = await suggestions.suggest_for_activity(visit, records, runs, known)
+    return await asyncio.to_thread(_page, visit, shown, await visit.roster(), visit.course)
 
 
-async def _chooser(visit: Visit) -> Response:
+async def _chooser(visit: ConsoleVisit) -> Response:
     is_one = "course" in visit.request.query_params
     courses = [visit.course] if is_one else list(visit.site.courses.values())
-    used = await visit.desk.store.read(evidence.activities)
+    used = await visit.console.store.read(evidence.activities)
     agents = [
         agent
-        for slug, agent in visit.shelf.agents.items()
+        for slug, agent in visit.snapshot.agents.items()
         if not is_one and (slug in used or slug in visit.site.chat_pages)
     ]
-    concerns = await visit.desk.store.read(attention.concerns)
+    concerns = await visit.console.store.read(attention.concerns)
     return visit.page("chooser", courses=courses, agents=agents, concerns=concerns)
 
 
-def _page(visit: Visit, shown: dict[str, Any], roll: Roll, course: ServedCourse | None) -> Response:
+def _page(
+    visit: ConsoleVisit, shown: dict[str, Any], roster: Roster, course: ServedCourse | None
+) -> Response:
     zone = course.course.time_zone if course else "UTC"
 
     def worded(text: str) -> str:
-        return roll.named(local_times(text, zone))
+        return roster.named(local_times(text, zone))
 
     def with_names(item: dict[str, Any], *keys: str) -> dict[str, Any]:
         return item | {key: worded(item[key]) for key in keys if item.get(key)}
@@ -66,7 +68,9 @@ def _page(visit: Visit, shown: dict[str, Any], roll: Roll, course: ServedCourse 
     runs = [with_names(run, "label") for run in reversed(shown["runs"])]
     values = page_values(shown | {"records": records, "runs": runs})
     if own := values["teaching"].get("sections"):
-        values["teaching"]["sections"] = {roll.names[id]: own[id] for id in own if id in roll.names}
+        values["teaching"]["sections"] = {
+            roster.names[id]: own[id] for id in own if id in roster.names
+        }
         # A package's settings for a section that the course lacks apply to nobody.
         if not values["teaching"]["sections"]:
             del values["teaching"]["sections"]
@@ -83,7 +87,7 @@ def _page(visit: Visit, shown: dict[str, Any], roll: Roll, course: ServedCourse 
     return visit.page("teacher", **values, course=course, offered=offered, is_served=True)
 
 
-async def _records(visit: Visit) -> Response:
+async def _records(visit: ConsoleVisit) -> Response:
     query = visit.request.query_params
     if "chat" in query:
         about = {"chat": (place := _agent(visit).slug)}
@@ -95,14 +99,14 @@ async def _records(visit: Visit) -> Response:
             place = visit.activity.place
     else:
         raise bad_request("Name a course with `?course=`, or a chat page with `?chat=`.")
-    records, runs = await visit.desk.store.read(evidence.gathered, place)
+    records, runs = await visit.console.store.read(evidence.read_records_and_runs, place)
     body = {"object": "course.records", **about, "records": records, "runs": runs}
     content = await asyncio.to_thread(lambda: json.dumps(body).encode())
     return download(f"{'-'.join(about.values())}-records.json", content, "application/json")
 
 
-def _agent(visit: Visit) -> ServedAgent:
-    if agent := visit.shelf.agents.get(visit.request.query_params["chat"]):
+def _agent(visit: ConsoleVisit) -> ServedAgent:
+    if agent := visit.snapshot.agents.get(visit.request.query_params["chat"]):
         return agent
     raise HornbookError("chat_page_not_found", "There is no such chat page.", 404)
 

@@ -14,69 +14,69 @@ from hornbook.server.console.package_files import (
     download_version,
     uploaded_package,
 )
-from hornbook.server.console.screens import PACKAGE, Done, Screen
-from hornbook.server.console.visits import Visit
-from hornbook.server.packages.admission import with_admission_of
-from hornbook.server.packages.drafts import Draft, draft_of, imported
+from hornbook.server.console.screens import PACKAGE, ActionResult, Screen
+from hornbook.server.console.visits import ConsoleVisit
+from hornbook.server.packages.admission import copy_admission
+from hornbook.server.packages.drafts import Draft, draft_of, import_package
 from hornbook_kernel.errors import HornbookError, bad_request
 
 
-async def _show(visit: Visit) -> Response:
-    history = await visit.desk.store.run(library.history, visit.package.id)
+async def _show(visit: ConsoleVisit) -> Response:
+    history = await visit.console.store.run(library.history, visit.package.id)
     return visit.page("versions", history=history, kept=library.VERSIONS_KEPT)
 
 
-async def _download(visit: Visit) -> Response:
+async def _download(visit: ConsoleVisit) -> Response:
     served, version = visit.package, await _version(visit, visit.request.path_params["number"])
     course = visit.course_of(served)
     stem = course.course.code if course else served.agents[0].slug
     return await download_version(visit, served.id, version, stem)
 
 
-async def _restore(visit: Visit) -> Done:
+async def _restore(visit: ConsoleVisit) -> ActionResult:
     earlier = await _version(visit, visit.form.raw("number"))
     # A file that lay beside the package may have gone since.
-    package = visit.desk.library.opened(visit.package.id, earlier)
-    await asyncio.to_thread(contents.carried, package, contents.ALL_FILES)
+    package = visit.console.library.opened(visit.package.id, earlier)
+    await asyncio.to_thread(contents.read_carried_files, package, contents.ALL_FILES)
     return await _put_in_place(visit, draft_of(earlier), f"Restored version {earlier.number}.")
 
 
-async def _replace(visit: Visit) -> Done:
+async def _replace(visit: ConsoleVisit) -> ActionResult:
     """A file may use the components that the operator allowed it, and an upload must not."""
     if visit.package.is_from_file:
         raise bad_request("This package is a file on the server. Replace that, and restart.")
     upload = visit.form.upload()
-    draft = await asyncio.to_thread(lambda: imported(uploaded_package(upload), upload.name))
+    draft = await asyncio.to_thread(lambda: import_package(uploaded_package(upload), upload.name))
     if visit.package.document.get("course") and not draft.document.get("course"):
         raise bad_request(f"{upload.name} has no course. Add it as a package of its own.")
     return await _put_in_place(visit, draft, f"Replaced with {upload.name}.")
 
 
-async def _put_in_place(visit: Visit, other: Draft, note: str) -> Done:
+async def _put_in_place(visit: ConsoleVisit, other: Draft, note: str) -> ActionResult:
     def edit(draft: Draft) -> None:
-        draft.document = with_admission_of(draft.document, other.document)
+        draft.document = copy_admission(draft.document, other.document)
         draft.files, draft.stored = other.files, other.stored
 
-    return Done(await visit.change(edit, note))
+    return ActionResult(await visit.change(edit, note))
 
 
-async def _remove(visit: Visit) -> Done:
+async def _remove(visit: ConsoleVisit) -> ActionResult:
     """Its learners go with it, so that no later package finds them under the same address."""
     if visit.package.is_from_file:
         raise bad_request("This package is a file on the server. Start the server without it.")
     if not visit.form.is_on("sure"):
         raise bad_request("Tick the box to show that you mean to erase it all.")
-    course, store = visit.course_of(visit.package), visit.desk.store
+    course, store = visit.course_of(visit.package), visit.console.store
     code, slugs = course.course.code if course else "", [a.slug for a in visit.package.agents]
     await forget(visit, await store.run(closing.close, code, slugs))
-    await visit.desk.library.remove(visit.package.id)
-    return Done("The package is removed.", f"{visit.root}/console")
+    await visit.console.library.remove(visit.package.id)
+    return ActionResult("The package is removed.", f"{visit.root}/console")
 
 
-async def _version(visit: Visit, number: str) -> Version:
+async def _version(visit: ConsoleVisit, number: str) -> Version:
     if not (number.isascii() and number.isdecimal() and len(number) < 10):
         raise HornbookError("version_not_found", "There is no such version.", 404)
-    return await visit.desk.library.earlier(visit.package, int(number))
+    return await visit.console.library.earlier(visit.package, int(number))
 
 
 _ACTIONS: Final = {"restore": _restore, "replace": _replace, "remove": _remove}

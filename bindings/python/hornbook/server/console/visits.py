@@ -12,14 +12,14 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, Response
 
 from hornbook._pages.pages import render
-from hornbook.server.console.cautions import cautions
-from hornbook.server.console.desk import Desk
+from hornbook.server.console.cautions import list_cautions
 from hornbook.server.console.forms import Form
-from hornbook.server.console.names import Roll, read_roll
+from hornbook.server.console.names import Roster, read_roster
+from hornbook.server.console.services import ConsoleServices
 from hornbook.server.console.times import field_time, shown_time
 from hornbook.server.learner.site import ServedActivity, ServedCourse, Site, site_of
 from hornbook.server.packages.drafts import Draft
-from hornbook.server.packages.shelf import ServedPackage, Shelf
+from hornbook.server.packages.snapshot import LibrarySnapshot, ServedPackage
 from hornbook_kernel.errors import HornbookError
 
 NEWS_COOKIE: Final = "viable_teacher_news"
@@ -39,10 +39,10 @@ HEADERS: Final = {
 
 
 @dataclass
-class Visit:
+class ConsoleVisit:
     request: Request
-    desk: Desk
-    shelf: Shelf
+    console: ConsoleServices
+    snapshot: LibrarySnapshot
     is_signed_in: bool
     form: Form = field(default_factory=Form)
     problem: HornbookError | None = None
@@ -72,11 +72,11 @@ class Visit:
 
     @cached_property
     def site(self) -> Site:
-        return site_of(self.shelf)
+        return site_of(self.snapshot)
 
     @property
     def package(self) -> ServedPackage:
-        return self.shelf.package(self.request.path_params["package"])
+        return self.snapshot.package(self.request.path_params["package"])
 
     @property
     def course(self) -> ServedCourse:
@@ -98,16 +98,16 @@ class Visit:
 
     @property
     def cautions(self) -> list[str]:
-        return cautions(self.package, self.shelf, self.desk.settings)
+        return list_cautions(self.package, self.snapshot, self.console.settings)
 
-    async def roll(self) -> Roll:
-        return await self.desk.store.read(read_roll, self.course.course.code)
+    async def roster(self) -> Roster:
+        return await self.console.store.read(read_roster, self.course.course.code)
 
     async def change(self, edit: Callable[[Draft], object], note: str) -> str:
         """Save the package's next version, unless the form's `base` is behind. Gives the news."""
         before = self.package if "package" in self.request.path_params else self.course.source
         base = self.form.number("base", "The version") if self.form.raw("base") else None
-        after = await self.desk.library.change(before.id, edit, note, base)
+        after = await self.console.library.change(before.id, edit, note, base)
         if after.version == before.version:
             return "Nothing was different, so nothing was saved."
         return f"Saved as version {after.version}. It applies from now."

@@ -4,8 +4,8 @@ import secrets
 from typing import Final
 
 from hornbook._io.clock import now
-from hornbook.server.learner.sittings import Sitting
-from hornbook.server.turns.kept import Json
+from hornbook.server.learner.activity_session import ActivitySession
+from hornbook.server.turns.ended_run import Json
 from hornbook_kernel.classroom.workspace import Panel
 from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.values import Map, Value, as_map, as_text, cut, iso_time, to_list, trim
@@ -19,15 +19,15 @@ _LONGEST_SPAN: Final = 4000
 _COLORS: Final = ("yellow", "green", "blue", "pink")
 
 
-def annotations(sitting: Sitting) -> Json:
-    panel, body = sitting.panel("reading"), sitting.body
+def annotations(session: ActivitySession) -> Json:
+    panel, body = session.panel("reading"), session.body
     part = f"notes:{panel.id}"
-    kept: list[Json] = sitting.read(part) or []
+    kept: list[Json] = session.read(part) or []
     if body.get("action") == "list":
         return {"object": "list", "data": sorted(kept, key=lambda each: each["page"])}
     if body.get("action") == "remove":
         kept.remove(annotation := _find(kept, body.get("id")))
-        sitting.write(part, kept)
+        session.write(part, kept)
         return {"object": "annotation", "id": annotation["id"], "removed": True}
     if body.get("id") is not None:
         annotation = _find(kept, body["id"])
@@ -41,7 +41,7 @@ def annotations(sitting: Sitting) -> Json:
     annotation["color"] = one_of(body.get("color"), _COLORS) or annotation["color"]
     annotation["updated_at"] = iso_time(now())
     _check(annotation, panel)
-    sitting.write(part, kept)
+    session.write(part, kept)
     return {"object": "annotation", **annotation}
 
 

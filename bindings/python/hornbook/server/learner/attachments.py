@@ -24,7 +24,7 @@ _MOST: Final = {"image": 4, "audio": 2}
 _DATA_URL: Final = re.compile(r"data:(?:audio|image)/([a-z0-9]+);base64,(.*)", re.DOTALL)
 
 
-def with_addresses(
+def address_attachments(
     result: RunResult, made: Mapping[str, Path]
 ) -> tuple[RunResult, dict[str, bytes]]:
     """The result with only what a page may show, and the files to keep, by name.

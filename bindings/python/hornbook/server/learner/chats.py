@@ -7,13 +7,13 @@ from typing import Any, Final
 from sqlalchemy import Connection
 
 from hornbook._store import conversations, evidence, runs
-from hornbook._store.retention import kept_since
+from hornbook._store.retention import retention_cutoff
 from hornbook.server.learner import identity
+from hornbook.server.learner.activity_session import ActivitySession
 from hornbook.server.learner.pages.replies import reply_html
 from hornbook.server.learner.site import ServedChat
-from hornbook.server.learner.sittings import Sitting
-from hornbook.server.learner.visits import Visit
-from hornbook.server.turns.kept import Json
+from hornbook.server.learner.visits import LearnerVisit
+from hornbook.server.turns.ended_run import Json
 from hornbook_kernel.classroom.course.signals import clean_after
 from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.values import Value, as_map, as_text, is_number
@@ -22,7 +22,7 @@ _TURNS_SHOWN: Final = 200
 
 
 @dataclass(frozen=True)
-class Seat:
+class ChatSession:
     """One person's place at one chat."""
 
     chat: ServedChat
@@ -31,12 +31,12 @@ class Seat:
     scope: str
     """What their conversations are filed under, apart from the API's and an earlier step's."""
 
-    def conversation(self, db: Connection, visit: Visit, or_latest: bool) -> str | None:
+    def conversation(self, db: Connection, visit: LearnerVisit, or_latest: bool) -> str | None:
         """The one that the visit names, if it is theirs."""
         named = visit.body.get("conversation_id")
         if not (conversations.ID.fullmatch(as_text(named)) or (or_latest and named is None)):
             return None
-        since = kept_since(visit.room.settings.keep_days)
+        since = retention_cutoff(visit.server.settings.keep_days)
         return conversations.latest(db, self.scope, self.learner, since, as_text(named) or None)
 
     def amend(self, db: Connection, run_id: Value, **changes: Any) -> bool:
@@ -48,22 +48,24 @@ class Seat:
             self.amend(db, run_id, after=after)
 
 
-def page_seat(visit: Visit) -> Seat:
+def page_chat_session(visit: LearnerVisit) -> ChatSession:
     chat = visit.chat
     owner = hashlib.sha256(f"{chat.place}:{visit.visitor}".encode()).hexdigest()[:32]
     level = "process" if as_map(chat.page.settings["learners"])["signals"] else "minimal"
-    return Seat(chat, f"chat:{owner}", level, f"chat:{chat.place}")
+    return ChatSession(chat, f"chat:{owner}", level, f"chat:{chat.place}")
 
 
-def activity_seat(visit: Visit, learner: str, chat_from: int | None = None) -> Seat:
+def activity_chat_session(
+    visit: LearnerVisit, learner: str, chat_from: int | None = None
+) -> ChatSession:
     served = visit.activity
     if served.chat is None:
         raise HornbookError("no_assistant", "This activity is done without the AI.", 404)
     scope = f"{served.place}@{chat_from}" if chat_from else served.place
-    return Seat(served.chat, learner, served.course.level, scope)
+    return ChatSession(served.chat, learner, served.course.level, scope)
 
 
-def reply_shown(output: Json, review: str | None, root: str) -> Json:
+def reply_view(output: Json, review: str | None, root: str) -> Json:
     """All that a learner gets of a run's output."""
 
     def rooted(address: str) -> str:
@@ -89,55 +91,55 @@ def reply_shown(output: Json, review: str | None, root: str) -> Json:
     }
 
 
-def nobody(_: Connection, __: Visit) -> Json:
+def describe_no_learner(_: Connection, __: LearnerVisit) -> Json:
     """A chat page's `learner`."""
     return {"object": "chat.learner", "identify": None, "joined": True, "code": None, "name": None}
 
 
-def rate(db: Connection, visit: Visit) -> Json:
+def rate(db: Connection, visit: LearnerVisit) -> Json:
     run_id, given = visit.body.get("run_id"), visit.body.get("rating")
     rating = int(given) if is_number(given) and given in (1, -1) else None
-    if not _seat(db, visit).amend(db, run_id, rating=rating):
+    if not _chat_session(db, visit).amend(db, run_id, rating=rating):
         raise HornbookError("turn_not_found", "That reply is not one of yours.", 404)
     return {"object": "chat.rating", "run_id": run_id, "rating": rating}
 
 
-def after(db: Connection, visit: Visit) -> None:
+def record_after_signals(db: Connection, visit: LearnerVisit) -> None:
     """A beacon's sender has gone, so it is told nothing."""
     try:
-        seat = _seat(db, visit)
+        chat_session = _chat_session(db, visit)
     except HornbookError:
         return
-    seat.note_after(db, visit.body.get("run_id"), visit.body.get("after"))
+    chat_session.note_after(db, visit.body.get("run_id"), visit.body.get("after"))
 
 
-def history(db: Connection, visit: Visit) -> tuple[str | None, list[tuple[Json, Json]]]:
+def history(db: Connection, visit: LearnerVisit) -> tuple[str | None, list[tuple[Json, Json]]]:
     """A conversation's id, and each of its turns with its kept run, if that is still there."""
     if visit.is_in_course:
-        sitting = Sitting(db, visit)
-        seat = activity_seat(visit, sitting.learner.id, sitting.chat_from)
+        session = ActivitySession(db, visit)
+        chat_session = activity_chat_session(visit, session.learner.id, session.chat_from)
     else:
-        seat = page_seat(visit)
-    if (id := seat.conversation(db, visit, or_latest=True)) is None:
+        chat_session = page_chat_session(visit)
+    if (id := chat_session.conversation(db, visit, or_latest=True)) is None:
         return None, []
     kept = runs.of_conversation(db, id)
     turns = evidence.turns_of(db, id, _TURNS_SHOWN)
     return id, [(turn, kept.get(turn["run_id"], {})) for turn in turns]
 
 
-def history_shown(visit: Visit, id: str | None, turns: list[tuple[Json, Json]]) -> Json:
+def history_view(visit: LearnerVisit, id: str | None, turns: list[tuple[Json, Json]]) -> Json:
     def shown(turn: Json, run: Json) -> Json:
         output = run.get("output") or {"text": turn["reply"], "attachments": []}
-        reply = reply_shown(output, turn.get("vetting"), visit.root)
+        reply = reply_view(output, turn.get("vetting"), visit.root)
         return {key: turn.get(key) for key in ("run_id", "message", "rating")} | {"reply": reply}
 
     return {"object": "chat.history", "conversation_id": id, "turns": [shown(*t) for t in turns]}
 
 
-def _seat(db: Connection, visit: Visit) -> Seat:
+def _chat_session(db: Connection, visit: LearnerVisit) -> ChatSession:
     if visit.is_in_course:
-        return activity_seat(visit, identity.required(db, visit).id)
-    return page_seat(visit)
+        return activity_chat_session(visit, identity.require_learner(db, visit).id)
+    return page_chat_session(visit)
 
 
 def _opens(link: str) -> bool:

@@ -8,12 +8,12 @@ from sqlalchemy import Connection
 from starlette.responses import Response
 
 from hornbook._store import media
-from hornbook._store.retention import kept_since
+from hornbook._store.retention import retention_cutoff
+from hornbook.server.learner.activity_session import ActivitySession
 from hornbook.server.learner.attachments import MEDIA_TYPES
 from hornbook.server.learner.files import file_entry
 from hornbook.server.learner.refusals import NO_STORE
-from hornbook.server.learner.sittings import Sitting
-from hornbook.server.learner.visits import Visit
+from hornbook.server.learner.visits import LearnerVisit
 from hornbook_kernel.classroom.workspace import open_panel
 from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.values import as_text
@@ -27,26 +27,29 @@ _MEDIA_NAME: Final = re.compile(r"[0-9a-f]{32}\.([a-z0-9]+)")
 _RANGE: Final = re.compile(r"bytes=([0-9]{0,12})-([0-9]{0,12})")
 
 
-async def reading(visit: Visit) -> Response:
+async def reading(visit: LearnerVisit) -> Response:
     def file_ref(db: Connection) -> str:
-        sitting, name = Sitting(db, visit), visit.request.path_params["panel"]
-        if all((each.id, each.type) != (name, "reading") for each in sitting.workspace.panels):
+        session, name = ActivitySession(db, visit), visit.request.path_params["panel"]
+        if all((each.id, each.type) != (name, "reading") for each in session.workspace.panels):
             raise _not_found()
-        return as_text(open_panel(sitting.workspace, sitting.place, name).settings["file_ref"])
+        return as_text(open_panel(session.workspace, session.place, name).settings["file_ref"])
 
-    files, file = visit.room.files, (visit.activity.source, await visit.room.store.run(file_ref))
+    files, file = (
+        visit.server.files,
+        (visit.activity.source, await visit.server.store.run(file_ref)),
+    )
     content, count = await files.content(*file), (await files.pdf(*file)).page_count
     headers = _INERT | ({"Page-Count": str(count)} if count else {})
     return Response(content, 200, headers, "application/pdf")
 
 
-async def cited_file(visit: Visit) -> Response:
+async def cited_file(visit: LearnerVisit) -> Response:
     """Nothing but a PDF is shown in place, so that no file can act as one of this site's pages."""
     address = "/package-files/" + quote(visit.request.path_params["path"], safe="/!'()*")
     if address not in visit.site.cited_files:
         raise _not_found()
     source, ref = visit.site.cited_files[address]
-    content = await visit.room.files.content(source, ref)
+    content = await visit.server.files.content(source, ref)
     kind, how = ("application/pdf", "inline")
     if not content.startswith(b"%PDF-"):
         kind, how = ("text/plain", "attachment")
@@ -55,11 +58,11 @@ async def cited_file(visit: Visit) -> Response:
     return Response(content, 200, headers, kind)
 
 
-async def made_media(visit: Visit) -> Response:
+async def send_turn_media(visit: LearnerVisit) -> Response:
     """Its address is the only secret. Safari plays audio only from a server that takes ranges."""
     name = _MEDIA_NAME.fullmatch(visit.request.path_params["name"])
-    since = kept_since(visit.room.settings.keep_days)
-    content = await visit.room.store.run(media.read, name[0], since) if name else None
+    since = retention_cutoff(visit.server.settings.keep_days)
+    content = await visit.server.store.run(media.read, name[0], since) if name else None
     if name is None or content is None:
         raise _not_found()
     kind, size, headers = MEDIA_TYPES[name[1]], len(content), _INERT | {"Accept-Ranges": "bytes"}

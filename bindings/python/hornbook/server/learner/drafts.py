@@ -1,21 +1,21 @@
 """The `draft` endpoint. A save never writes over a version that its page has not seen."""
 
 from hornbook._io.clock import now
-from hornbook.server.learner.refusals import Refusal
-from hornbook.server.learner.sittings import Sitting
-from hornbook.server.turns.kept import Json
+from hornbook.server.learner.activity_session import ActivitySession
+from hornbook.server.learner.refusals import LearnerError
+from hornbook.server.turns.ended_run import Json
 from hornbook_kernel.classroom.workspace import count_words
 from hornbook_kernel.classroom.workspace.panels import LONGEST_DRAFT
 from hornbook_kernel.values import cut, iso_time, parse_time
 
 
-def draft(sitting: Sitting) -> Json:
-    body = sitting.body
+def draft(session: ActivitySession) -> Json:
+    body = session.body
     if body.get("action") == "load":
-        return {"object": "workspace.drafts", "drafts": sitting.drafts(), **sitting.progress}
-    panel = sitting.panel("writing")
+        return {"object": "workspace.drafts", "drafts": session.drafts(), **session.progress}
+    panel = session.panel("writing")
     blank = {"plan": "", "draft": "", "words": 0, "submitted_at": None, "updated_at": None}
-    kept: Json = sitting.read(f"draft:{panel.id}") or blank
+    kept: Json = session.read(f"draft:{panel.id}") or blank
     texts = {
         field: cut(given, LONGEST_DRAFT)
         if isinstance(given := body.get(field), str)
@@ -28,21 +28,23 @@ def draft(sitting: Sitting) -> Json:
     # The same words again are a save whose answer was lost, and so no conflict.
     is_changed = kept | texts != kept
     if is_changed and is_locked:
-        raise Refusal("draft_locked", "This was handed in, and cannot change.", 409, draft=kept)
+        raise LearnerError(
+            "draft_locked", "This was handed in, and cannot change.", 409, draft=kept
+        )
     if is_changed and body.get("base", kept["updated_at"]) != kept["updated_at"]:
-        raise Refusal("draft_changed", "This was changed in another window.", 409, draft=kept)
+        raise LearnerError("draft_changed", "This was changed in another window.", 409, draft=kept)
     if is_changed or (hands_in and not is_locked):
         time = iso_time(max(now(), (parse_time(kept["updated_at"]) or 0) + 1))
         kept |= texts | {"words": count_words(texts["draft"]), "updated_at": time}
         if hands_in:
             kept["submitted_at"] = time
-        sitting.write(f"draft:{panel.id}", kept)
+        session.write(f"draft:{panel.id}", kept)
     if hands_in:
-        sitting.finish_if_done()
+        session.finish_if_done()
     return {
         "object": "workspace.draft",
         "panel": panel.id,
         **{field: kept[field] for field in ("words", "submitted_at", "updated_at")},
         "locked": locks and kept["submitted_at"] is not None,
-        **sitting.progress,
+        **session.progress,
     }

@@ -8,8 +8,8 @@ from weakref import WeakKeyDictionary
 
 from hornbook._io.packages import FILE_BYTES
 from hornbook.server.learner.pdfs import Pdf
-from hornbook.server.learner.refusals import Refusal
-from hornbook.server.packages.shelf import ServedPackage
+from hornbook.server.learner.refusals import LearnerError
+from hornbook.server.packages.snapshot import ServedPackage
 from hornbook.services import web
 from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.values import Map, as_list, as_map, as_text
@@ -39,7 +39,7 @@ class PackageFiles:
         except HornbookError as error:
             print(f"The file `{ref}` of {source.name} was not served. {error}", file=sys.stderr)
             message = "This document cannot be opened. Tell your teacher."
-            raise Refusal("document_not_found", message, 404) from None
+            raise LearnerError("document_not_found", message, 404) from None
 
     async def pdf(self, source: ServedPackage, ref: str) -> Pdf:
         opened = self._pdfs.setdefault(source, {})

@@ -5,18 +5,18 @@ from sqlalchemy import Connection
 from hornbook._store import work
 from hornbook._store.sections import Section
 from hornbook.server.learner import identity
+from hornbook.server.learner.activity_session import opening_for, section_of, state_for
 from hornbook.server.learner.site import ServedActivity
-from hornbook.server.learner.sittings import opening_for, section_of, state_for
-from hornbook.server.learner.visits import Visit
-from hornbook.server.turns.kept import Json
+from hornbook.server.learner.visits import LearnerVisit
+from hornbook.server.turns.ended_run import Json
 
 
-def course_fields(visit: Visit) -> Json:
+def course_fields(visit: LearnerVisit) -> Json:
     course = visit.course.course
     same = ("title", "description", "audience", "shared_devices", "ask", "sections_from", "level")
     return {
         **{name: getattr(course, name) for name in same},
-        "identify": identity.way(visit),
+        "identify": identity.identity_method(visit),
         "time_zone": course.time_zone,
         "info": course.info,
         "preview": visit.is_try_out,
@@ -26,13 +26,15 @@ def course_fields(visit: Visit) -> Json:
     }
 
 
-def home(db: Connection, visit: Visit) -> Json:
+def home(db: Connection, visit: LearnerVisit) -> Json:
     answer: Json = {"object": "course.home", "course": course_fields(visit), "study": None}
-    if (learner := identity.arriving(db, visit)) is None:
+    if (learner := identity.find_or_create_learner(db, visit)) is None:
         return answer | {"learner": None, "needs": "join"}
     section = section_of(db, learner)
-    answer["learner"] = identity.shown(visit, learner) | {"section": section and section.name}
-    if offered := identity.to_choose_from(db, visit, learner):
+    answer["learner"] = identity.learner_view(visit, learner) | {
+        "section": section and section.name
+    }
+    if offered := identity.list_section_choices(db, visit, learner):
         names = [{"key": each.key, "name": each.name} for each in offered]
         return answer | {"needs": "section", "sections": names}
     served = visit.course
@@ -48,7 +50,7 @@ def home(db: Connection, visit: Visit) -> Json:
 
 
 def _card(
-    visit: Visit, served: ServedActivity, section: Section | None, progress: dict[str, str]
+    visit: LearnerVisit, served: ServedActivity, section: Section | None, progress: dict[str, str]
 ) -> Json:
     activity, panels = served.activity, served.workspace.panels
     return {

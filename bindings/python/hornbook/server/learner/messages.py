@@ -12,18 +12,24 @@ from starlette.responses import Response
 
 from hornbook._store.idempotency import Claim
 from hornbook.server.learner import refusals
-from hornbook.server.learner.chats import Seat, activity_seat, page_seat
+from hornbook.server.learner.activity_session import ActivitySession
+from hornbook.server.learner.chats import ChatSession, activity_chat_session, page_chat_session
 from hornbook.server.learner.page_turn import PageTurn
 from hornbook.server.learner.pdfs import Pdf
-from hornbook.server.learner.refusals import Refusal
-from hornbook.server.learner.sittings import Sitting
-from hornbook.server.learner.visits import Visit
-from hornbook.server.turns.asked import Asked
+from hornbook.server.learner.refusals import LearnerError
+from hornbook.server.learner.visits import LearnerVisit
+from hornbook.server.turns.ended_run import Json
 from hornbook.server.turns.exchange import Exchange
-from hornbook.server.turns.kept import Json
 from hornbook.server.turns.turn import Turn
+from hornbook.server.turns.turn_request import TurnRequest
 from hornbook_kernel.classroom.course.signals import clean_signals
-from hornbook_kernel.classroom.workspace import Panel, Place, opened, require_ai, shown_to_ai
+from hornbook_kernel.classroom.workspace import (
+    Panel,
+    StepPosition,
+    build_ai_context,
+    record_open_panel,
+    require_ai,
+)
 from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.values import Map, Value, as_map, as_text, cut, length, trim
 from hornbook_kernel.values.bounds import whole
@@ -32,70 +38,82 @@ _BUSY: Final = ("rate_limit_exceeded", "conversation_busy")
 
 
 @dataclass(frozen=True)
-class _Speaker:
+class _Sender:
     """What the store knows of whoever sent a message."""
 
-    seat: Seat
+    chat_session: ChatSession
     conversation: str | None
     section: str | None = None
-    place: Place | None = None
+    place: StepPosition | None = None
     events: Sequence[Map] = ()
 
 
 class PageExchange(Exchange):
     turn: PageTurn | None
 
-    def __init__(self, visit: Visit) -> None:
+    def __init__(self, visit: LearnerVisit) -> None:
         name = visit.activity.place if visit.is_in_course else visit.chat.place
-        super().__init__(visit.request, visit.room.turns, name)
-        self.is_logged = not visit.room.settings.trying
+        super().__init__(visit.request, visit.server.turns, name)
+        self.is_logged = not visit.server.settings.trying
         self._visit = visit
 
     async def prepare(self) -> Turn:
         visit, body = self._visit, self._visit.body
-        speaker = await visit.room.store.run(_speaker, visit)
-        seat, limits = speaker.seat, speaker.seat.chat.page.limits
+        speaker = await visit.server.store.run(_read_sender, visit)
+        chat_session, limits = speaker.chat_session, speaker.chat_session.chat.page.limits
         message = _message(body, limits.message_chars)
-        if not visit.shelf.has_model:
-            raise Refusal("no_model_set", "The AI has not been set up yet.", 503)
+        if not visit.snapshot.has_model:
+            raise LearnerError("no_model_set", "The AI has not been set up yet.", 503)
         if visit.is_limited:
-            visit.room.limits.take((seat.chat.place, seat.learner), limits.per_minute)
-        asked = Asked(
+            visit.server.limits.take(
+                (chat_session.chat.place, chat_session.learner), limits.per_minute
+            )
+        turn_request = TurnRequest(
             message=message,
             conversation_id=speaker.conversation,
             context=None,
-            user=seat.learner,
+            user=chat_session.learner,
             section=speaker.section,
             teaching=False,
             stream=body.get("stream") is True,
         )
-        noted: Json = {"signals": clean_signals(body.get("signals"), seat.level)}
+        noted: Json = {"signals": clean_signals(body.get("signals"), chat_session.level)}
         if speaker.place:
             served, sent = visit.activity, await _workspace_sent(visit)
-            where, delivery = (served.workspace, speaker.place), seat.chat.page.profile["open"]
-            context = shown_to_ai(*where, sent, speaker.events, delivery)
-            asked = replace(asked, context=context, teaching=served.teaching or False)
-            noted |= {"opened": opened(*where, sent, seat.level), "teaching_section": asked.section}
-        elif seat.chat.page.allows(site := as_text(body.get("site"))):
+            where, delivery = (
+                (served.workspace, speaker.place),
+                chat_session.chat.page.profile["open"],
+            )
+            context = build_ai_context(*where, sent, speaker.events, delivery)
+            turn_request = replace(turn_request, context=context, teaching=served.teaching or False)
+            noted |= {
+                "opened": record_open_panel(*where, sent, chat_session.level),
+                "teaching_section": turn_request.section,
+            }
+        elif chat_session.chat.page.allows(site := as_text(body.get("site"))):
             noted["site"] = cut(site, 200)
-        turn = PageTurn(visit, seat, asked, {k: v for k, v in noted.items() if v}, self.send)
+        turn = PageTurn(
+            visit, chat_session, turn_request, {k: v for k, v in noted.items() if v}, self.send
+        )
         if message_id := as_text(body.get("message_id")):
-            turn.claim = Claim.of([seat.scope, seat.learner, message_id], None)
+            turn.claim = Claim.of([chat_session.scope, chat_session.learner, message_id], None)
         return turn
 
     def told(self, error: Exception) -> HornbookError:
         """Why a run failed may quote its instructions or its provider, so it is withheld."""
         if not isinstance(error, HornbookError):
-            return refusals.for_learner(error, self.request_id)
+            return refusals.redact_for_learner(error, self.request_id)
         if self.turn and self.turn.is_admitted:
             self.turn.fail(error)
             print(f"Request {self.request_id} failed with {error.code}.", file=sys.stderr)
-            return Refusal("chat_unavailable", "The AI could not answer. Try again shortly.", 502)
+            return LearnerError(
+                "chat_unavailable", "The AI could not answer. Try again shortly.", 502
+            )
         if error.code == "idempotency_key_in_use":
-            return Refusal("reply_pending", "The reply to this has not come yet.", 429)
+            return LearnerError("reply_pending", "The reply to this has not come yet.", 429)
         if error.code in _BUSY:
-            return Refusal("chat_busy", "The AI is busy. Try again in a moment.", 429)
-        return refusals.for_learner(error, self.request_id)
+            return LearnerError("chat_busy", "The AI is busy. Try again in a moment.", 429)
+        return refusals.redact_for_learner(error, self.request_id)
 
     def envelope(self, error: HornbookError) -> Json:
         return refusals.envelope(error, self.request_id)
@@ -104,26 +122,26 @@ class PageExchange(Exchange):
         return refusals.refusal_response(error, self.request_id)
 
 
-def no_voice() -> HornbookError:
+def no_voice_error() -> HornbookError:
     return HornbookError("voice_not_available", "Type your message: voice is not offered.", 400)
 
 
-def _speaker(db: Connection, visit: Visit) -> _Speaker:
+def _read_sender(db: Connection, visit: LearnerVisit) -> _Sender:
     if visit.is_in_course:
-        sitting = Sitting(db, visit)
-        seat = activity_seat(visit, sitting.learner.id, sitting.chat_from)
-        require_ai(sitting.workspace, sitting.place)
-        known = _Speaker(seat, None, sitting.learner.section, sitting.place, sitting.events)
+        session = ActivitySession(db, visit)
+        chat_session = activity_chat_session(visit, session.learner.id, session.chat_from)
+        require_ai(session.workspace, session.place)
+        known = _Sender(chat_session, None, session.learner.section, session.place, session.events)
     else:
-        known = _Speaker(page_seat(visit), None)
+        known = _Sender(page_chat_session(visit), None)
     after = as_map(visit.body.get("after"))
-    known.seat.note_after(db, after.get("run_id"), after)
-    return replace(known, conversation=known.seat.conversation(db, visit, or_latest=False))
+    known.chat_session.note_after(db, after.get("run_id"), after)
+    return replace(known, conversation=known.chat_session.conversation(db, visit, or_latest=False))
 
 
 def _message(body: Map, most: int) -> str:
     if body.get("audio"):
-        raise no_voice()
+        raise no_voice_error()
     if body.get("attachments"):
         raise HornbookError("attachments_not_available", "Files cannot be sent here.", 400)
     if not (message := trim(as_text(body.get("message")))):
@@ -133,16 +151,16 @@ def _message(body: Map, most: int) -> str:
     return message
 
 
-async def _workspace_sent(visit: Visit) -> Map:
+async def _workspace_sent(visit: LearnerVisit) -> Map:
     """What the page says is open, with a reading's text taken from its file."""
     served, sent = visit.activity, as_map(visit.body.get("workspace"))
     for panel in served.workspace.panels:
         if (panel.id, panel.type) == (sent.get("panel"), "reading"):
             sent = sent | dict.fromkeys(("pages", "page_text", "document_text"))
             if panel.sees["page"] or panel.sees["document"]:
-                with suppress(Refusal):
+                with suppress(LearnerError):
                     ref = as_text(panel.settings["file_ref"])
-                    pdf = await visit.room.files.pdf(served.source, ref)
+                    pdf = await visit.server.files.pdf(served.source, ref)
                     sent |= await asyncio.to_thread(_texts, pdf, panel, sent.get("page"))
     return sent
 

@@ -7,14 +7,14 @@ from sqlalchemy import Connection
 
 from hornbook._api.results import RunResult
 from hornbook._store import allowances, evidence, learners, media
-from hornbook.server.learner.attachments import with_addresses
-from hornbook.server.learner.chats import Seat, reply_shown
+from hornbook.server.learner.attachments import address_attachments
+from hornbook.server.learner.chats import ChatSession, reply_view
 from hornbook.server.learner.pages.replies import Streamed
 from hornbook.server.learner.trace_panel import TurnTrace
-from hornbook.server.learner.visits import Visit
-from hornbook.server.turns.asked import Asked
-from hornbook.server.turns.kept import EndedRun, Json
+from hornbook.server.learner.visits import LearnerVisit
+from hornbook.server.turns.ended_run import EndedRun, Json
 from hornbook.server.turns.turn import Send, Turn
+from hornbook.server.turns.turn_request import TurnRequest
 from hornbook_kernel.classroom.course.stages import stage_of
 from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.events import Event, ReplyPiece, ReplyWithdrawn
@@ -28,11 +28,20 @@ class PageTurn(Turn):
     keeps_claim = False
     is_admitted = False
 
-    def __init__(self, visit: Visit, seat: Seat, asked: Asked, noted: Json, send: Send) -> None:
+    def __init__(
+        self,
+        visit: LearnerVisit,
+        chat_session: ChatSession,
+        turn_request: TurnRequest,
+        noted: Json,
+        send: Send,
+    ) -> None:
         """`noted` is what the kept turn holds besides what every turn does."""
-        super().__init__(visit.shelf, seat.chat.agent, seat.scope, asked, None)
+        super().__init__(
+            visit.snapshot, chat_session.chat.agent, chat_session.scope, turn_request, None
+        )
         self._visit = visit
-        self._seat = seat
+        self._seat = chat_session
         self._noted = noted
         self._send = send
         self._streamed = Streamed()
@@ -43,12 +52,15 @@ class PageTurn(Turn):
 
     async def admit(self) -> None:
         if not self._visit.finds_all_open:
-            await self._visit.room.store.run(self._count)
+            await self._visit.server.store.run(self._count)
         self.is_admitted = True
         if self._trace:
-            asked = self.asked
+            turn_request = self.turn_request
             self._trace.began(
-                asked.message, self.agent.graph, asked.teaching or None, asked.context
+                turn_request.message,
+                self.agent.graph,
+                turn_request.teaching or None,
+                turn_request.context,
             )
 
     def started(self) -> Json:
@@ -76,14 +88,14 @@ class PageTurn(Turn):
     async def with_media(self, result: RunResult) -> RunResult:
         if result.attachments:
             result, self._files = await asyncio.to_thread(
-                with_addresses, result, self.media.files()
+                address_attachments, result, self.media.files()
             )
         return result
 
     def answer(self, run: EndedRun, result: RunResult) -> Json:
         output = result.to_json()["output"]
         shown = output | {"text": result.text, "attachments": result.attachments}
-        reply = reply_shown(shown, result.review, self._visit.root)
+        reply = reply_view(shown, result.review, self._visit.root)
         return {
             "object": "agent.chat_reply",
             "conversation_id": run.conversation_id,
@@ -92,20 +104,22 @@ class PageTurn(Turn):
         }
 
     def hold_learner(self, db: Connection) -> None:
-        if self._visit.is_in_course and not learners.held(db, self._seat.learner):
+        if self._visit.is_in_course and not learners.get_locked(db, self._seat.learner):
             raise HornbookError("learner_not_found", "Its learner has been forgotten.", 404)
 
     def keep(self, db: Connection, run: EndedRun, result: RunResult) -> None:
-        visit, seat, settings = self._visit, self._seat, self._visit.room.settings
+        visit, chat_session, settings = self._visit, self._seat, self._visit.server.settings
         kept = run.as_run(result, with_every_step=settings.panel or settings.trying)
         kept["activity"] = visit.activity.activity.title if visit.is_in_course else None
         turn = run.as_turn(result, self.show_output()) | self._noted
         origin = evidence.Origin(
             "try_out" if visit.is_try_out else "page", run.conversation_id, run.id
         )
-        evidence.add(db, run.evidence(seat.chat.place, kept, turn, self.asked.section), origin)
+        evidence.add(
+            db, run.evidence(chat_session.chat.place, kept, turn, self.turn_request.section), origin
+        )
         for name, content in self._files.items():
-            media.add(db, name, content, seat.learner)
+            media.add(db, name, content, chat_session.learner)
         if self._files and not settings.keeps_conversations:
             media.keep_newest(db, _MEDIA_IN_MEMORY)
 

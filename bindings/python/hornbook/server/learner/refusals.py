@@ -6,7 +6,7 @@ from typing import Any, Final
 from starlette.responses import Response
 
 from hornbook._http.responses import json_response
-from hornbook.server.turns.failures import as_told
+from hornbook.server.turns.failures import redact_error
 from hornbook_kernel.classroom.workspace import StepNotOpen
 from hornbook_kernel.errors import HornbookError
 
@@ -21,7 +21,7 @@ _RETRY_AFTER: Final = {
 }
 
 
-class Refusal(HornbookError):  # noqa: N818
+class LearnerError(HornbookError):
     """One that is written for a learner, whatever its status. `about` is for the page's script."""
 
     def __init__(self, code: str, message: str, status: int, **about: Any) -> None:
@@ -29,12 +29,12 @@ class Refusal(HornbookError):  # noqa: N818
         self.about = about
 
 
-def for_learner(error: Exception, request_id: str) -> HornbookError:
+def redact_for_learner(error: Exception, request_id: str) -> HornbookError:
     """A fault of the server's is the operator's to read: it may name a path or a database."""
-    told = as_told(error, request_id)
+    told = redact_error(error, request_id)
     if isinstance(told, StepNotOpen):
-        return Refusal(told.code, told.message, told.status, opens_at=told.opens_at)
-    if told.status < 500 or isinstance(told, Refusal):
+        return LearnerError(told.code, told.message, told.status, opens_at=told.opens_at)
+    if told.status < 500 or isinstance(told, LearnerError):
         return told
     if told is error:
         print(f"Request {request_id} failed. {told}", file=sys.stderr)
@@ -43,7 +43,7 @@ def for_learner(error: Exception, request_id: str) -> HornbookError:
 
 def envelope(error: HornbookError, request_id: str) -> dict[str, Any]:
     told = {"message": error.message, "code": error.code, "request_id": request_id}
-    about = error.about if isinstance(error, Refusal) else None
+    about = error.about if isinstance(error, LearnerError) else None
     return {"error": told | ({"details": about} if about else {})}
 
 

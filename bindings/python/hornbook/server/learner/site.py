@@ -1,4 +1,4 @@
-"""The courses and chat pages that a shelf of packages makes."""
+"""The courses and chat pages that a snapshot of the library makes."""
 
 from collections.abc import Container, Iterator
 from contextlib import suppress
@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from weakref import WeakKeyDictionary
 
 from hornbook._io.agents import ServedAgent
-from hornbook._io.files import in_file
-from hornbook.server.packages.shelf import ServedPackage, Shelf
+from hornbook._io.files import add_file_name
+from hornbook.server.packages.snapshot import LibrarySnapshot, ServedPackage
 from hornbook.server.settings import Settings
 from hornbook_kernel.classroom.course import Activity, ChatPage, Course, read_chat_page, read_course
 from hornbook_kernel.classroom.course.chat_page import activity_chat
@@ -78,23 +78,23 @@ class Site:
         return [*(f"/course/{code}" for code in self.courses), *(f"/chat/{slug}" for slug in chats)]
 
 
-_SITES: WeakKeyDictionary[Shelf, Site] = WeakKeyDictionary()
+_SITES: WeakKeyDictionary[LibrarySnapshot, Site] = WeakKeyDictionary()
 
 
-def site_of(shelf: Shelf) -> Site:
+def site_of(snapshot: LibrarySnapshot) -> Site:
     """Raises `HornbookError`, naming the file, for a page that cannot be made."""
-    if (site := _SITES.get(shelf)) is None:
+    if (site := _SITES.get(snapshot)) is None:
         site = Site()
-        for source in shelf.packages:
+        for source in snapshot.packages:
             try:
                 _add(site, source)
             except HornbookError as error:
-                raise in_file(source.file, error) from None
-        _SITES[shelf] = site
+                raise add_file_name(source.file, error) from None
+        _SITES[snapshot] = site
     return site
 
 
-def way_of(course: Course, settings: Settings) -> str:
+def identity_method_of(course: Course, settings: Settings) -> str:
     """How its learners are known: `proxy`, `class_code`, `code`, `ask` or `browser`."""
     if settings.trying:
         return "browser"
@@ -110,7 +110,10 @@ def site_warnings(site: Site, settings: Settings) -> Iterator[str]:
         course = served.course
         if (own := as_map(served.source.document["course"]).get("code")) not in (None, code):
             yield f"{served.source.name}: The code `{own}` is taken, so it is at /course/{code}."
-        if way_of(course, settings) == "browser" != course.identify and not settings.trying:
+        if (
+            identity_method_of(course, settings) == "browser" != course.identify
+            and not settings.trying
+        ):
             yield f"/course/{code} asks who a learner is only with a store. Each browser is one."
     for slug, chat in site.chat_pages.items():
         limits = as_map(as_map(as_map(chat.agent.entry["chat_page"]).get("settings")).get("limits"))

@@ -9,9 +9,9 @@ from starlette.requests import Request
 
 from hornbook._http.addresses import is_same_origin
 from hornbook._http.bodies import read_object
-from hornbook.server.learner.room import Classroom
+from hornbook.server.learner.services import LearnerServices
 from hornbook.server.learner.site import ServedActivity, ServedChat, ServedCourse, Site, site_of
-from hornbook.server.packages.shelf import Shelf
+from hornbook.server.packages.snapshot import LibrarySnapshot
 from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.values import Map, as_text
 
@@ -21,10 +21,10 @@ _COUNT_AS_EMPTY: Final = ("unsupported_media_type", "invalid_json")
 
 
 @dataclass(frozen=True)
-class Visit:
+class LearnerVisit:
     request: Request
-    room: Classroom
-    shelf: Shelf
+    server: LearnerServices
+    snapshot: LibrarySnapshot
     body: Map
 
     def _check_address(self) -> None:
@@ -40,7 +40,7 @@ class Visit:
         if not is_same_origin(self.request):
             message = "This can be asked only from the page itself."
             raise HornbookError("chat_origin_not_allowed", message, 403)
-        most = self.room.settings.max_body
+        most = self.server.settings.max_body
         try:
             most = min(most, _EVENTS_BYTES) if endpoint == "events" else most
             body = await read_object(self.request, most, "request_too_large")
@@ -53,7 +53,7 @@ class Visit:
             message = "This browser could not be recognised. Reload the page."
             raise HornbookError("invalid_visitor", message, 400)
         if self.is_limited:
-            self.room.limits.admit(endpoint, visit.visitor, self.address)
+            self.server.limits.admit(endpoint, visit.visitor, self.address)
         return visit
 
     @property
@@ -70,7 +70,7 @@ class Visit:
 
     @property
     def site(self) -> Site:
-        return site_of(self.shelf)
+        return site_of(self.snapshot)
 
     @property
     def course(self) -> ServedCourse:
@@ -91,18 +91,18 @@ class Visit:
     @cached_property
     def is_try_out(self) -> bool:
         """Whether it is the teacher, as a learner who is not counted."""
-        asked = self.request.query_params.get("try") == "1" and not self.room.settings.trying
-        return asked and self.room.sign_in.holds(self.request)
+        asked = self.request.query_params.get("try") == "1" and not self.server.settings.trying
+        return asked and self.server.sign_in.holds(self.request)
 
     @property
     def finds_all_open(self) -> bool:
-        return self.room.settings.trying or self.is_try_out
+        return self.server.settings.trying or self.is_try_out
 
     @property
     def is_limited(self) -> bool:
-        return not self.room.settings.trying
+        return not self.server.settings.trying
 
     @property
     def sees_panel(self) -> bool:
-        settings = self.room.settings
-        return (settings.panel or settings.trying) and self.room.sign_in.holds(self.request)
+        settings = self.server.settings
+        return (settings.panel or settings.trying) and self.server.sign_in.holds(self.request)

@@ -13,7 +13,7 @@ _OF_A_COURSE: Final = (
 _OF_AN_ACTIVITY: Final = ("release", "opens_at", "closes_at")
 
 
-def with_admission_of(current: Map, document: Map, before: Map | None = None) -> Map:
+def copy_admission(current: Map, document: Map, before: Map | None = None) -> Map:
     """A copy of the document with the current one's address, sign-in, openings and chat pages.
 
     `before` is an earlier text of the document. What its author has changed since then stands.

@@ -7,13 +7,13 @@ from pathlib import Path
 from typing import Any, Final
 
 from hornbook._io import contents
-from hornbook._io.agents import agents_of, slug_of_file, unused
+from hornbook._io.agents import agents_of, make_unique, slug_of_file
 from hornbook._io.clock import now
 from hornbook._io.packages import Package
 from hornbook._store.library import Version
 from hornbook.server.packages.admission import activities_by_key
-from hornbook.server.packages.shelf import Shelf
-from hornbook.server.packages.shelving import course_codes
+from hornbook.server.packages.loader import course_codes
+from hornbook.server.packages.snapshot import LibrarySnapshot
 from hornbook_kernel.classroom.course import read_course
 from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.formats.kinds import PACKAGE_FORMAT
@@ -37,25 +37,27 @@ def draft_of(version: Version) -> Draft:
     return Draft(copy.deepcopy(version.document), stored=dict(version.files))
 
 
-def imported(package: Package, name: str) -> Draft:
+def import_package(package: Package, name: str) -> Draft:
     """A package from elsewhere. Its chat pages are paused, and show no other site's picture."""
     document = as_map(copy.deepcopy(package.document))
     if document.get("format") != PACKAGE_FORMAT:
-        document = contents.wrapped(document, slug_of_file(Path(name)) or "agent")
+        document = contents.wrap_agent(document, slug_of_file(Path(name)) or "agent")
     refuse_new_faults(document, None)
     for agent in contents.objects(document, "agents[]"):
         as_map(agent.get("profile")).pop("avatar_url", None)
         if page := as_map(agent.get("chat_page")):
             page["status"] = "paused"
-    return Draft(document, contents.carried(package, contents.ALL_FILES))
+    return Draft(document, contents.read_carried_files(package, contents.ALL_FILES))
 
 
-def next_version(draft: Draft, id: str, shelf: Shelf) -> tuple[Version, dict[str, bytes]]:
+def next_version(
+    draft: Draft, id: str, snapshot: LibrarySnapshot
+) -> tuple[Version, dict[str, bytes]]:
     """With its new files by SHA-256. Its addresses are written in, so that none ever moves."""
-    before = next((served for served in shelf.packages if served.id == id), None)
+    before = next((served for served in snapshot.packages if served.id == id), None)
     document: Any = export(draft.document)
     refuse_new_faults(document, before.document if before else None)
-    codes = course_codes(shelf.packages) | {each.id: each.code for each in shelf.set_aside}
+    codes = course_codes(snapshot.packages) | {each.id: each.code for each in snapshot.set_aside}
     own = codes.pop(id, None)
     if course := read_course(document, tuple(codes.values())):
         document["course"]["code"] = own or course.code
@@ -64,10 +66,10 @@ def next_version(draft: Draft, id: str, shelf: Shelf) -> tuple[Version, dict[str
     digests = {path: hashlib.sha256(data).hexdigest() for path, data in draft.files.items()}
     named = {path.replace("\\", "/") for path in contents.paths(document, contents.ALL_FILES)}
     files = {path: sha for path, sha in (draft.stored | digests).items() if path in named}
-    held = {each.id: each.content for each in shelf.packages}
-    held |= {each.id: each.content for each in shelf.set_aside}
+    held = {each.id: each.content for each in snapshot.packages}
+    held |= {each.id: each.content for each in snapshot.set_aside}
     last = held.get(id, Version(0, {}))
-    slugs = {} if before and before.is_from_file else _slugs(document, last, shelf)
+    slugs = {} if before and before.is_from_file else _slugs(document, last, snapshot)
     changed = _help_changed(last, document) if before else last.help_changed
     version = Version(last.number + 1, document, files, slugs, changed)
     return version, {digests[path]: draft.files[path] for path in named & digests.keys()}
@@ -99,12 +101,15 @@ def _help_levels(activity: Map) -> dict[str, Value]:
     return {whose: level for whose, own in settings.items() if (level := as_map(own).get("help"))}
 
 
-def _slugs(document: Map, last: Version, shelf: Shelf) -> dict[str, str]:
+def _slugs(document: Map, last: Version, snapshot: LibrarySnapshot) -> dict[str, str]:
     """The document keeps its own slugs, since its agents call each other by them."""
-    taken = {*shelf.agents, *(s for each in shelf.set_aside for s in each.content.slugs.values())}
+    taken = {
+        *snapshot.agents,
+        *(s for each in snapshot.set_aside for s in each.content.slugs.values()),
+    }
     slugs: dict[str, str] = {}
     for agent in agents_of(Package(document, lambda _: b""), Path()):
         ref = agent.ref or ""
-        slugs[ref] = slug = last.slugs.get(ref) or unused(agent.slug, taken)
+        slugs[ref] = slug = last.slugs.get(ref) or make_unique(agent.slug, taken)
         taken.add(slug)
     return slugs

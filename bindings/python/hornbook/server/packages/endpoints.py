@@ -48,7 +48,7 @@ def endpoint_in_force(saved: Mapping[str, Any] | None, settings: Settings) -> En
     return Endpoint("saved", base_url, key or "", models, has_lost_key=key is None)
 
 
-def to_save(
+def make_saved_endpoint(
     before: Endpoint, base_url: str, key: str | None, models: Mapping[str, str], settings: Settings
 ) -> dict[str, Any]:
     """With None for the key, the saved one stays, provided that the address does."""
@@ -62,7 +62,7 @@ def to_save(
     return saved | {"models": {role: models[role] for role in ROLES if models.get(role)}}
 
 
-def as_fields(message: str) -> str:
+def reword_for_form(message: str) -> str:
     """A model service's message, for someone who filled in a form and set no variable."""
     return message.replace("OPENAI_BASE_URL", "the address").replace("OPENAI_API_KEY", "the key")
 
@@ -73,7 +73,7 @@ def _check_address(base_url: str, key: str) -> None:
     try:
         Address(base_url, key)
     except HornbookError as error:
-        raise bad_request(as_fields(error.message)) from None
+        raise bad_request(reword_for_form(error.message)) from None
     # The address is shown, and is not encrypted.
     if "@" in (parts := urlsplit(base_url)).netloc or parts.query or parts.fragment:
         raise bad_request("The address may hold no password, `?` or `#`. A key has its own field.")

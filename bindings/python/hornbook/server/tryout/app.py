@@ -13,9 +13,9 @@ from hornbook.server.app import Server
 from hornbook.server.learner.site import ServedActivity, site_of
 from hornbook.server.learner.trace_panel import Extras
 from hornbook.server.settings import Settings
+from hornbook.server.tryout.package_setup import PackageSetup, choose_files
 from hornbook.server.tryout.pages import LINKS, Pages
 from hornbook.server.tryout.scripted import SCRIPT, SCRIPTED_SERVICES, Script
-from hornbook.server.tryout.stocking import Stock, choose_files
 from hornbook.services.openai.address import Address
 from hornbook_kernel.errors import bad_request
 from hornbook_kernel.values import as_list, as_text
@@ -43,16 +43,16 @@ class TryOut:
             settings = replace(settings, services=SCRIPTED_SERVICES, silent=True, code_checks=False)
         files, more = choose_files(paths, warn)
         self._server = server = Server(files, settings, warn)
-        self._stock = Stock(server.library, is_scripted, warn)
-        asyncio.run(self._stock.fill(more, port))
-        asyncio.run(self._stock.invent_class(server.store))
-        if not site_of(server.library.shelf).addresses():
+        self._setup = PackageSetup(server.library, is_scripted, warn)
+        asyncio.run(self._setup.fill(more, port))
+        asyncio.run(self._setup.invent_class(server.store))
+        if not site_of(server.library.snapshot).addresses():
             raise bad_request(f"There is no course or agent to try in {', '.join(paths)}.")
-        if has_tour and self._stock.central is None:
+        if has_tour and self._setup.central is None:
             raise bad_request("The tour is of the fractions example. Name no package to see it.")
         self._extras = Extras(self.model, is_scripted, LINKS)
         self._has_tour, self._is_scene_due = has_tour, False
-        pages = Pages(server.library, self._stock, self._extras, has_tour, paths)
+        pages = Pages(server.library, self._setup, self._extras, has_tour, paths)
         server.app.router.routes[:0] = pages.routes()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -75,9 +75,9 @@ class TryOut:
     def _scripted(
         self, request: Request, activity: ServedActivity, extras: Extras
     ) -> tuple[Extras, Script]:
-        scene = self._stock.scenes.get(activity.source.id, {})
+        scene = self._setup.scenes.get(activity.source.id, {})
         extras = replace(extras, starters=tuple(map(as_text, as_list(scene.get("starters")))))
-        if activity is not self._stock.central:
+        if activity is not self._setup.central:
             return extras, Script(scene)
         # The first message after the tour's page is opened is the scene's, and is paced.
         is_tour = self._has_tour and request.query_params.get("tour") == "1"
@@ -89,7 +89,7 @@ class TryOut:
 
     def _activity(self, path: str) -> ServedActivity | None:
         _, kind, code, key, *_ = f"{path}/".split("/")
-        course = site_of(self._server.library.shelf).courses.get(code)
+        course = site_of(self._server.library.snapshot).courses.get(code)
         return course.activities.get(key) if course and kind == "course" else None
 
 

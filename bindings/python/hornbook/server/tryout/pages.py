@@ -19,7 +19,7 @@ from hornbook.server.learner.trace_panel import Extras
 from hornbook.server.packages.admission import activities_by_key
 from hornbook.server.packages.drafts import Draft
 from hornbook.server.packages.live import Library
-from hornbook.server.tryout.stocking import FILES, Stock
+from hornbook.server.tryout.package_setup import FILES, PackageSetup
 from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.values import Fields, as_map
 
@@ -36,7 +36,7 @@ _MOST_BYTES: Final = 16 * 1024
 @dataclass(frozen=True)
 class Pages:
     library: Library
-    stock: Stock
+    setup: PackageSetup
     extras: Extras
     has_tour: bool
     paths: Sequence[str]
@@ -51,10 +51,10 @@ class Pages:
         ]
 
     async def _front(self, request: Request) -> Response:
-        central = self.stock.central
+        central = self.setup.central
         if central and self.has_tour and request.query_params.get("tour") == "1":
             return RedirectResponse(f"/course/{central.place}?tour=1", 302, HEADERS)
-        site = site_of(self.library.shelf)
+        site = site_of(self.library.snapshot)
         values = {"site": site, "central": central, "has_tour": self.has_tour}
         return self._page(request, "front", "Try Hornbook", **values)
 
@@ -67,12 +67,12 @@ class Pages:
         return self._page(request, "deploy", "From here to a class", packages=words)
 
     async def _file(self, request: Request) -> Response:
-        if (content := self.stock.files.get(request.path_params["name"])) is None:
+        if (content := self.setup.files.get(request.path_params["name"])) is None:
             raise HornbookError("not_found", "There is no such file.", 404)
         return HTMLResponse(content)
 
     async def _change_teaching(self, request: Request) -> Response:
-        served = site_of(self.library.shelf).activity(**request.path_params)
+        served = site_of(self.library.snapshot).activity(**request.path_params)
         sent = Fields(await read_object(request, _MOST_BYTES, "payload_too_large"), "body")
         sent.only(("help", "goal"))
         changes = {name: sent.text(name, "").strip() for name in sent.entries}

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import Final, NoReturn
 
 from hornbook._io.contents import objects
-from hornbook._scripted.script import answer, said_in
+from hornbook._scripted.script import answer, find_learner_message
 from hornbook.services import Services
 from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.requests import ChatRequest, Request
@@ -28,7 +28,7 @@ async def _chat(request: ChatRequest) -> Map:
     script = SCRIPT.get(Script())
     await asyncio.sleep(script.pause_seconds)
     lines = Fields(script.scene).each("lines")
-    return answer(replace(request, stream=False), said_in(request), lines)
+    return answer(replace(request, stream=False), find_learner_message(request), lines)
 
 
 async def _refuse(request: Request) -> NoReturn:

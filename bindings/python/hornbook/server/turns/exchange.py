@@ -13,8 +13,8 @@ from starlette.responses import Response, StreamingResponse
 from hornbook._http.callers import caller_left, hang_up
 from hornbook._http.log import log_line
 from hornbook._http.responses import json_response
-from hornbook.server.turns.kept import Json
-from hornbook.server.turns.playing import Turns
+from hornbook.server.turns.ended_run import Json
+from hornbook.server.turns.runner import TurnRunner
 from hornbook.server.turns.turn import Turn
 from hornbook_kernel.errors import HornbookError
 
@@ -27,7 +27,7 @@ class Exchange(ABC):
 
     is_logged = True
 
-    def __init__(self, request: Request, turns: Turns, slug: str) -> None:
+    def __init__(self, request: Request, turns: TurnRunner, slug: str) -> None:
         self.request = request
         self.request_id: str = request.state.request_id
         self.turn: Turn | None = None
@@ -58,7 +58,7 @@ class Exchange(ABC):
         task.add_done_callback(lambda _: self._frames.put_nowait(None))
         either: list[asyncio.Future[Any]] = [task, self._admitted]
         await asyncio.wait(either, return_when=asyncio.FIRST_COMPLETED)
-        if self._admitted.done() and self.turn and self.turn.asked.stream:
+        if self._admitted.done() and self.turn and self.turn.turn_request.stream:
             frames = self._stream(self.turn, task)
             return StreamingResponse(frames, 200, _STREAM_HEADERS, "text/event-stream")
         leaving = asyncio.create_task(hang_up(self.request))
@@ -129,7 +129,7 @@ class Exchange(ABC):
             agent=self._slug,
             **ended,
             duration_ms=round(1000 * (time.monotonic() - self._began)),
-            stream=bool(self.turn and self.turn.asked.stream),
+            stream=bool(self.turn and self.turn.turn_request.stream),
         )
 
 

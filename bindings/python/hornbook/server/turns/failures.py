@@ -6,7 +6,7 @@ from hornbook._api.results import RunError
 from hornbook_kernel.errors import HornbookError
 
 
-def as_told(error: BaseException, request_id: str) -> HornbookError:
+def redact_error(error: BaseException, request_id: str) -> HornbookError:
     """What the caller is told. The operator gets a code or a type, which no learner wrote."""
     if not isinstance(error, HornbookError):
         print(f"Request {request_id} met a fault: {type(error).__name__}.", file=sys.stderr)

@@ -15,7 +15,7 @@ _Lease = TypeVar("_Lease")
 
 
 @asynccontextmanager
-async def holding(
+async def hold_lease(
     store: Store,
     lease: _Lease,
     renew: Callable[[Connection, _Lease], None],

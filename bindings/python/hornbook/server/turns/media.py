@@ -6,7 +6,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from hornbook.server.packages.shelf import Shelf
+from hornbook.server.packages.snapshot import LibrarySnapshot
 from hornbook.server.settings import Folder
 from hornbook.services import OpenAIImages, OpenAISpeech, Services
 
@@ -17,8 +17,8 @@ class RunMedia:
     Without a media folder the files are temporary.
     """
 
-    def __init__(self, media_dir: Folder | None, run_id: str, shelf: Shelf) -> None:
-        self._endpoint = shelf.endpoint
+    def __init__(self, media_dir: Folder | None, run_id: str, snapshot: LibrarySnapshot) -> None:
+        self._endpoint = snapshot.endpoint
         self._lasting = media_dir is not None
         self._folder = Path(media_dir or tempfile.gettempdir(), run_id).absolute()
 

@@ -10,11 +10,11 @@ from sqlalchemy import Connection
 from hornbook._api.results import RunResult
 from hornbook._io.agents import ServedAgent
 from hornbook._store.idempotency import Claim
-from hornbook.server.packages.shelf import Shelf
+from hornbook.server.packages.snapshot import LibrarySnapshot
 from hornbook.server.settings import Folder
-from hornbook.server.turns.asked import Asked
-from hornbook.server.turns.kept import EndedRun, Json
+from hornbook.server.turns.ended_run import EndedRun, Json
 from hornbook.server.turns.media import RunMedia
+from hornbook.server.turns.turn_request import TurnRequest
 from hornbook_kernel.events import Event
 
 Send = Callable[[str, Json], None]
@@ -33,16 +33,21 @@ class Turn(ABC):
     result: RunResult | None = None
 
     def __init__(
-        self, shelf: Shelf, agent: ServedAgent, place: str, asked: Asked, media_dir: Folder | None
+        self,
+        snapshot: LibrarySnapshot,
+        agent: ServedAgent,
+        place: str,
+        turn_request: TurnRequest,
+        media_dir: Folder | None,
     ) -> None:
-        self.shelf = shelf
+        self.snapshot = snapshot
         self.agent = agent
         self.place = place
         """What its conversation, run and evidence are filed under."""
-        self.asked = asked
+        self.turn_request = turn_request
         self.run_id = f"agtr_{uuid.uuid4().hex}"
-        self.conversation_id = asked.conversation_id or f"agtc_{uuid.uuid4().hex}"
-        self.media = RunMedia(media_dir, self.run_id, shelf)
+        self.conversation_id = turn_request.conversation_id or f"agtc_{uuid.uuid4().hex}"
+        self.media = RunMedia(media_dir, self.run_id, snapshot)
         self._began = time.monotonic()
         self._first_output_ms: int | None = None
 

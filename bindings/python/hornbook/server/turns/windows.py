@@ -11,7 +11,7 @@ _KEPT: Final = 400
 _KEPT_BYTES: Final = 900 * 1024
 
 
-def to_read(kept: dict[str, Any], graph: Value) -> Any:
+def trim_for_run(kept: dict[str, Any], graph: Value) -> Any:
     """An agent that summarises its history is given all that is kept."""
     nodes = map(as_map, as_list(as_map(graph).get("nodes")))
     inputs = (as_map(node.get("config")) for node in nodes if node.get("type") == "input")
@@ -19,7 +19,7 @@ def to_read(kept: dict[str, Any], graph: Value) -> Any:
     return kept if summarises else _without_oldest(kept, len(kept["history"]) - _READ)
 
 
-def to_keep(kept: dict[str, Any], after: dict[str, Any]) -> Any:
+def trim_for_store(kept: dict[str, Any], after: dict[str, Any]) -> Any:
     """The conversation as a run gave it back, on the whole history, within the bounds."""
     history = [*kept["history"], *after["history"][-2:]]
     sizes = [utf8_length(json_text(message)) for message in history]

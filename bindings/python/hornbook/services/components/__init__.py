@@ -36,7 +36,7 @@ class Components:
 
     async def __call__(self, request: ComponentRequest, /) -> Any:
         allowed = not self._allow.isdisjoint((request.manifest["id"], request.pin))
-        if not allowed and (need := _needs_allowing(request)):
+        if not allowed and (need := _describe_restricted_action(request)):
             raise self._refusal(request, need)
         service = SERVICES[request.kind]
         try:
@@ -65,7 +65,7 @@ class Components:
         )
 
 
-def _needs_allowing(request: ComponentRequest) -> str | None:
+def _describe_restricted_action(request: ComponentRequest) -> str | None:
     """What the call would do that a document may not do by itself."""
     if request.url is None:
         return f"start the program: {shlex.join(_command(request))}"

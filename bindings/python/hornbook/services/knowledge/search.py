@@ -47,11 +47,11 @@ class PackageKnowledge:
     async def __call__(self, request: KnowledgeRequest, /) -> list[dict[str, Any]]:
         bases = tuple(request.knowledge_bases)
         if bases not in self._indexes:
-            files = await _off_loop(self._files, bases)
+            files = await _run_on_thread(self._files, bases)
             await self._read_all(files, min(request.timeout_ms or _DOWNLOAD_MS, _DOWNLOAD_MS))
-            await _off_loop(self._index, bases, files)
+            await _run_on_thread(self._index, bases, files)
         search = self._indexes[bases].search
-        return await _off_loop(search, request.query, request.top_k, request.min_score)
+        return await _run_on_thread(search, request.query, request.top_k, request.min_score)
 
     def _files(self, bases: tuple[str, ...]) -> list[BaseFile]:
         """A file in several bases is searched once, under the first."""
@@ -78,7 +78,7 @@ class PackageKnowledge:
         source = file.source
         try:
             content = await self._bytes(file, download_ms)
-            return _Contents(len(content), await _off_loop(passages_of, file, content))
+            return _Contents(len(content), await _run_on_thread(passages_of, file, content))
         except HornbookError as error:
             message = f'The file "{source.ref}" of knowledge base "{source.base}": {error.message}'
             if error.code.startswith("http_"):
@@ -88,8 +88,8 @@ class PackageKnowledge:
     async def _bytes(self, file: BaseFile, download_ms: int) -> bytes:
         if file.path is not None:
             if folder := self._folders.get(file.source.base):
-                return await _off_loop(read_inside, folder, file.path)
-            return await _off_loop(self._package.read, file.path)
+                return await _run_on_thread(read_inside, folder, file.path)
+            return await _run_on_thread(self._package.read, file.path)
         if file.source.url is None:
             raise unreadable_file("It has neither a `path` nor a `url`.")
         found = await web.download(file.source.url, most_bytes=FILE_BYTES, timeout_ms=download_ms)
@@ -117,7 +117,7 @@ class Knowledge(PackageKnowledge):
         super().__init__(open_package({} if document is None else document), folders or {})
 
 
-async def _off_loop(function: Callable[[*_Arguments], _T], *arguments: *_Arguments) -> _T:
+async def _run_on_thread(function: Callable[[*_Arguments], _T], *arguments: *_Arguments) -> _T:
     """Not `asyncio.to_thread`, whose work a loop waits for on closing, even past a deadline."""
     thread = ThreadPoolExecutor(max_workers=1)
     try:

@@ -13,7 +13,7 @@ from starlette.responses import Response
 
 from hornbook.server.learner.pages.assets import ASSETS
 from hornbook.server.learner.pages.colours import THEMES, accents
-from hornbook.server.learner.pages.markup import block_html, writable
+from hornbook.server.learner.pages.markup import block_html, replace_surrogates
 
 Fields = Mapping[str, Any]
 
@@ -49,13 +49,13 @@ _TEMPLATES.filters["markdown"] = block_html
 
 
 @dataclass(frozen=True)
-class Site:
+class PageRoot:
     root: str = ""
     """The path that the app is mounted at, with no closing slash."""
 
 
 def chat_page(
-    site: Site,
+    site: PageRoot,
     slug: str,
     profile: Fields,
     settings: Fields,
@@ -77,12 +77,12 @@ def chat_page(
     return _page(site, "chat", profile["title"], look, script, policy, profile=profile)
 
 
-def course_page(site: Site, code: str, course: Fields) -> Response:
+def course_page(site: PageRoot, code: str, course: Fields) -> Response:
     script = {"address": f"{site.root}/course/{code}"}
     return _page(site, "course", course["title"], _look_of(course), script, {}, course=course)
 
 
-def activity_page(site: Site, code: str, course: Fields, activity: Fields) -> Response:
+def activity_page(site: PageRoot, code: str, course: Fields, activity: Fields) -> Response:
     home = f"{site.root}/course/{code}"
     workspace = activity.get("workspace") or {}
     profile = None if workspace.get("ai") == "off" else activity.get("profile")
@@ -109,7 +109,7 @@ def activity_page(site: Site, code: str, course: Fields, activity: Fields) -> Re
 
 
 def notice_page(
-    site: Site, title: str, text: str, *, status: int = 200, home: str | None = None
+    site: PageRoot, title: str, text: str, *, status: int = 200, home: str | None = None
 ) -> Response:
     response = _page(site, "notice", title, _look(None), None, {}, text=text, home=home)
     response.status_code = status
@@ -146,7 +146,7 @@ def _sources(first: str, origins: Iterable[str]) -> str:
 
 
 def _page(
-    site: Site,
+    site: PageRoot,
     name: str,
     title: str,
     look: Fields,
@@ -159,4 +159,4 @@ def _page(
     )
     rules = "; ".join(f"{rule} {sources}" for rule, sources in {**_POLICY, **policy}.items())
     headers = _HEADERS | {"Content-Security-Policy": rules}
-    return Response(writable(html), 200, headers, "text/html")
+    return Response(replace_surrogates(html), 200, headers, "text/html")

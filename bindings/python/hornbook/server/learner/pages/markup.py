@@ -59,15 +59,15 @@ _CLEANER: Final = nh3.Cleaner(
 
 def block_html(text: str, sources: Mapping[int, str] | None = None) -> str:
     """`sources` are the titles, by number, that the text may cite as [1]."""
-    return _CLEANER.clean(_MARKDOWN.render(writable(text), {"sources": sources or {}}))
+    return _CLEANER.clean(_MARKDOWN.render(replace_surrogates(text), {"sources": sources or {}}))
 
 
 def inline_html(text: str) -> str:
     """For a phrase such as a choice, where `- 5` and `3.` begin no list."""
-    return _CLEANER.clean(_MARKDOWN.renderInline(writable(text), {"sources": {}}))
+    return _CLEANER.clean(_MARKDOWN.renderInline(replace_surrogates(text), {"sources": {}}))
 
 
-def writable(text: str) -> str:
+def replace_surrogates(text: str) -> str:
     """UTF-8 has no way to hold half a surrogate pair."""
     return text.encode(errors="replace").decode()
 
@@ -105,7 +105,7 @@ def _cited(found: re.Match[str], sources: Mapping[int, str]) -> str:
     if not all(number in sources for number in numbers):
         return found[0]
     titles = "; ".join(sources[number] for number in numbers)
-    return f'<sup title="{escape(writable(titles))}">{found[0]}</sup>'
+    return f'<sup title="{escape(replace_surrogates(titles))}">{found[0]}</sup>'
 
 
 def _picture_as_link(_: object, tokens: Sequence[Token], index: int, *__: object) -> str:

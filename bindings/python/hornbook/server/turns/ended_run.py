@@ -5,7 +5,7 @@ from typing import Any, Final
 
 from hornbook._api.results import RunError, RunResult
 from hornbook._store.evidence import Evidence
-from hornbook.server.turns.asked import Asked
+from hornbook.server.turns.turn_request import TurnRequest
 from hornbook_kernel.classroom.course.findings import findings
 from hornbook_kernel.values import export, iso_time
 
@@ -27,7 +27,7 @@ class EndedRun:
     id: str
     place: str
     conversation_id: str | None
-    asked: Asked
+    turn_request: TurnRequest
     learner: str | None
     started: int
     ended: int = 0
@@ -49,7 +49,7 @@ class EndedRun:
         """The run as `view` and `suggest` read it."""
         whole, reviews = result.to_json(), _reviews(result.steps)
         # The Input step's own record also has the history and the context.
-        said = {"nodeType": "input", "output": {"message": self.asked.message}}
+        said = {"nodeType": "input", "output": {"message": self.turn_request.message}}
         steps = result.steps if with_every_step else [said, *reviews]
         outcomes = [review["output"]["outcome"] for review in reviews]
         if result.review == "attention" and "attention" not in outcomes:
@@ -72,7 +72,7 @@ class EndedRun:
             "started_at": iso_time(self.started),
             "conversation_id": self.conversation_id,
             "turn_index": self.turn_index,
-            "message": self.asked.message,
+            "message": self.turn_request.message,
             "reply": result.text,
             "first_output_ms": first_output_ms,
             **({} if result.review == "not_checked" else {"vetting": result.review}),
@@ -92,7 +92,7 @@ class EndedRun:
             "id": self.id,
             "agent": self.place,
             "conversation_id": self.conversation_id,
-            **({"user": self.asked.user} if self.asked.user else {}),
+            **({"user": self.turn_request.user} if self.turn_request.user else {}),
             "status": status,
             **self._times(),
             "cost": 0,

@@ -10,7 +10,7 @@ from typing import Any, TypeAlias
 _Call: TypeAlias = tuple[Callable[[], Any], "Future[Any]"]
 
 
-class Lane:
+class CallQueue:
     """Calls to be made in order on one thread: the one that calls `run_waiting`."""
 
     def __init__(self) -> None:
@@ -29,7 +29,7 @@ class Lane:
         """One request has no more calls to make."""
 
 
-class ThreadLane(Lane):
+class WorkerThread(CallQueue):
     """One request's own thread. It is a daemon, so a service that hangs cannot hold up exit."""
 
     def __init__(self) -> None:

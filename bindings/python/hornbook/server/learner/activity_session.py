@@ -12,10 +12,10 @@ from hornbook._store.evidence import Evidence, Origin
 from hornbook._store.learners import Learner
 from hornbook._store.sections import Section
 from hornbook.server.learner import identity
-from hornbook.server.learner.visits import Visit
-from hornbook.server.turns.kept import Json
+from hornbook.server.learner.visits import LearnerVisit
+from hornbook.server.turns.ended_run import Json
 from hornbook_kernel.classroom.course import Activity, Opening
-from hornbook_kernel.classroom.workspace import Panel, Place, is_done, open_panel
+from hornbook_kernel.classroom.workspace import Panel, StepPosition, is_done, open_panel
 from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.limits import MIB
 from hornbook_kernel.values import Map, json_text
@@ -24,7 +24,7 @@ _MOST_RECORDED: Final = 16 * MIB
 
 
 def section_of(db: Connection, learner: Learner) -> Section | None:
-    own = sections.of_course(db, learner.course) if learner.section else []
+    own = sections.list_in_course(db, learner.course) if learner.section else []
     return next((section for section in own if section.id == learner.section), None)
 
 
@@ -33,20 +33,20 @@ def opening_for(activity: Activity, section: Section | None) -> Opening:
     return activity.opening if own is None else Opening.read(own)
 
 
-def state_for(visit: Visit, activity: Activity, section: Section | None) -> str:
+def state_for(visit: LearnerVisit, activity: Activity, section: Section | None) -> str:
     return "open" if visit.finds_all_open else opening_for(activity, section).state(now())
 
 
-class Sitting:
+class ActivitySession:
     """Making one refuses a stranger and an activity that is not open, and marks it started."""
 
-    def __init__(self, db: Connection, visit: Visit) -> None:
+    def __init__(self, db: Connection, visit: LearnerVisit) -> None:
         self.db = db
         self.visit = visit
         self.body = visit.body
         self.served = visit.activity
         self.workspace = self.served.workspace
-        self.learner = identity.required(db, visit)
+        self.learner = identity.require_learner(db, visit)
         state = state_for(visit, self.served.activity, section_of(db, self.learner))
         if state == "closed":
             raise HornbookError("activity_closed", "This activity has closed.", 403)
@@ -59,8 +59,8 @@ class Sitting:
             self.finish("opened")
 
     @property
-    def place(self) -> Place:
-        return Place(self._progress["step"], self._progress["step_started_at"])
+    def place(self) -> StepPosition:
+        return StepPosition(self._progress["step"], self._progress["step_started_at"])
 
     @property
     def chat_from(self) -> int | None:

@@ -9,7 +9,7 @@ from hornbook._api.suggestions import read_class
 from hornbook._io.agents import agent_entry, read_files
 from hornbook._io.clock import now
 from hornbook._io.contents import objects
-from hornbook._io.files import in_file
+from hornbook._io.files import add_file_name
 from hornbook._io.packaged import EXAMPLES
 from hornbook._io.packages import Package
 from hornbook._scripted.lessons import read_examples
@@ -18,7 +18,7 @@ from hornbook._store.evidence import Evidence
 from hornbook.server.learner.site import ServedActivity, site_of
 from hornbook.server.packages.drafts import Draft
 from hornbook.server.packages.live import Library
-from hornbook.server.packages.shelf import ServedPackage
+from hornbook.server.packages.snapshot import ServedPackage
 from hornbook.server.tryout.scripted import drop_web_knowledge
 from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.values import Map, as_map, as_text
@@ -50,7 +50,7 @@ def choose_files(
     return as_they_are, more
 
 
-class Stock:
+class PackageSetup:
     def __init__(self, library: Library, is_scripted: bool, warn: Callable[[str], None]) -> None:
         self._library = library
         self._is_scripted = is_scripted
@@ -67,8 +67,8 @@ class Stock:
             try:
                 self._note_scene(await self._library.add(package, Path(name).name), package)
             except HornbookError as error:
-                raise in_file(name, error) from None
-        for served in self._library.shelf.packages:
+                raise add_file_name(name, error) from None
+        for served in self._library.snapshot.packages:
             if served.is_from_file:
                 self._note_scene(served, served.package)
             await self._ready(served, port)
@@ -76,7 +76,7 @@ class Stock:
     @property
     def central(self) -> ServedActivity | None:
         """The fractions practice, which has the tour's scene and the invented class."""
-        courses = site_of(self._library.shelf).courses.values()
+        courses = site_of(self._library.snapshot).courses.values()
         own = (each for each in courses if self.scenes.get(each.source.id, {}).get("question"))
         return next((activity for each in own for activity in each.activities.values()), None)
 

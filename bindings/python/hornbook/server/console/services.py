@@ -9,7 +9,7 @@ from hornbook.server.sign_in import SignIn
 
 
 @dataclass(frozen=True)
-class Desk:
+class ConsoleServices:
     library: Library
     store: Store
     settings: Settings

@@ -10,7 +10,7 @@ from hornbook_kernel.errors import HornbookError
 _MOST_WAITING: Final = 1000
 
 
-class Keeper:
+class RecordWriter:
     def __init__(self, store: Store) -> None:
         self.store = store
         self._writing: set[asyncio.Task[None]] = set()

@@ -44,7 +44,7 @@ class StatusError(HornbookError):
         return self.status in (429, 503)
 
 
-class Visitor:
+class Crawler:
     def __init__(self, delay: float) -> None:
         self._delay = delay
         self._robots: dict[str, Protego] = {}

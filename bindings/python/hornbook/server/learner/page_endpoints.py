@@ -10,33 +10,33 @@ from hornbook._http.addresses import is_same_origin
 from hornbook._http.responses import json_response
 from hornbook._io.clock import now
 from hornbook._store import evidence, runs, sections
+from hornbook.server.learner.activity_session import opening_for
 from hornbook.server.learner.home import course_fields
 from hornbook.server.learner.pages import documents
 from hornbook.server.learner.refusals import NO_STORE
-from hornbook.server.learner.sittings import opening_for
 from hornbook.server.learner.trace_panel import panel_page
-from hornbook.server.learner.visits import Visit
-from hornbook.server.turns.kept import Json
+from hornbook.server.learner.visits import LearnerVisit
+from hornbook.server.turns.ended_run import Json
 from hornbook_kernel.addresses import read_url
 from hornbook_kernel.classroom.course import Opening
 from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.values import Map, as_text
 
 
-async def front(visit: Visit) -> Response:
+async def front(visit: LearnerVisit) -> Response:
     """It names no course, since a course's address is all that keeps some of them private."""
     addresses = visit.site.addresses()
-    if not visit.shelf.packages:
+    if not visit.snapshot.packages:
         return _redirect(visit, "/console")
     if len(addresses) == 1:
         return _redirect(visit, addresses[0])
     return notice(visit.root, "Welcome", "Use the link that your teacher gave you.")
 
 
-async def chat(visit: Visit) -> Response:
+async def chat(visit: LearnerVisit) -> Response:
     served, query = visit.chat, visit.request.query_params
     return _panel(visit, None) or documents.chat_page(
-        documents.Site(visit.root),
+        documents.PageRoot(visit.root),
         served.place,
         served.page.profile,
         served.page.settings,
@@ -45,7 +45,7 @@ async def chat(visit: Visit) -> Response:
     )
 
 
-async def chat_config(visit: Visit) -> Response:
+async def chat_config(visit: LearnerVisit) -> Response:
     page, origin = visit.chat.page, visit.request.headers.get("origin")
     if origin and not (page.allows(origin) or is_same_origin(visit.request)):
         raise HornbookError("chat_site_not_allowed", "This site may not show this chat.", 403)
@@ -57,12 +57,14 @@ async def chat_config(visit: Visit) -> Response:
     return json_response({"object": "agent.chat_page_config", **config}, 200, headers)
 
 
-async def course(visit: Visit) -> Response:
+async def course(visit: LearnerVisit) -> Response:
     code, fields = visit.course.course.code, _course(visit)
-    return _panel(visit, None) or documents.course_page(documents.Site(visit.root), code, fields)
+    return _panel(visit, None) or documents.course_page(
+        documents.PageRoot(visit.root), code, fields
+    )
 
 
-async def activity(visit: Visit) -> Response:
+async def activity(visit: LearnerVisit) -> Response:
     served = visit.activity
     own, workspace, code = served.activity, served.workspace, served.course.code
     if own.role == "survey":
@@ -82,14 +84,14 @@ async def activity(visit: Visit) -> Response:
         "workspace": layout if workspace.panels or workspace.ai == "off" else None,
     }
     return _panel(visit, served.teaching) or documents.activity_page(
-        documents.Site(visit.root), code, _course(visit), fields
+        documents.PageRoot(visit.root), code, _course(visit), fields
     )
 
 
-async def turn_trace(visit: Visit) -> Response:
+async def turn_trace(visit: LearnerVisit) -> Response:
     id = visit.request.path_params["run"]
     is_asked_well = visit.sees_panel and runs.ID.fullmatch(id)
-    run = await visit.room.store.run(evidence.page_run, id) if is_asked_well else None
+    run = await visit.server.store.run(evidence.page_run, id) if is_asked_well else None
     if not run:
         raise HornbookError("turn_not_found", "There is no such turn.", 404)
     shown = ("run_id", "agent", "started_at", "teaching", "usage", "steps", "output")
@@ -99,28 +101,28 @@ async def turn_trace(visit: Visit) -> Response:
 def notice(
     root: str, title: str, text: str, status: int = 200, home: str | None = None
 ) -> Response:
-    return documents.notice_page(documents.Site(root), title, text, status=status, home=home)
+    return documents.notice_page(documents.PageRoot(root), title, text, status=status, home=home)
 
 
-def _course(visit: Visit) -> Json:
+def _course(visit: LearnerVisit) -> Json:
     return course_fields(visit) | {"appearance": visit.course.course.appearance}
 
 
-def _panel(visit: Visit, teaching: Map | None) -> Response | None:
+def _panel(visit: LearnerVisit, teaching: Map | None) -> Response | None:
     if visit.request.query_params.get("panel") != "1" or not visit.sees_panel:
         return None
     return panel_page(visit.request, teaching)
 
 
-def _redirect(visit: Visit, path: str, **more: str) -> Response:
+def _redirect(visit: LearnerVisit, path: str, **more: str) -> Response:
     query = urlencode(dict(visit.request.query_params) | more)
     return RedirectResponse(visit.root + path + (query and f"?{query}"), 302, NO_STORE)
 
 
-async def _not_open(visit: Visit) -> Response | None:
+async def _not_open(visit: LearnerVisit) -> Response | None:
     """A notice, if the activity is open to nobody. The page finds out for one learner."""
     served = visit.activity
-    groups = await visit.room.store.run(sections.of_course, served.course.code)
+    groups = await visit.server.store.run(sections.list_in_course, served.course.code)
     openings = {opening_for(served.activity, section) for section in (None, *groups)}
     if visit.finds_all_open or any(each.state(now()) == "open" for each in openings):
         return None

@@ -7,7 +7,7 @@ from hornbook_kernel.values import Map, Value
 
 
 @dataclass(frozen=True, kw_only=True)
-class Asked:
+class TurnRequest:
     message: str
     history: list[Value] = field(default_factory=list)
     keeps_conversation: bool = True

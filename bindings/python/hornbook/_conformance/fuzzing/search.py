@@ -10,7 +10,7 @@ from typing import Final
 
 import hornbook_kernel
 from hornbook._conformance.cases import Case
-from hornbook._conformance.fuzzing.edits import mutated, shrunk
+from hornbook._conformance.fuzzing.edits import mutate, shrink
 from hornbook._conformance.fuzzing.expressions import expression_input
 from hornbook._conformance.fuzzing.meaning import MEANING
 from hornbook._conformance.report import CaseResult
@@ -37,7 +37,7 @@ class Finding:
 
 
 @dataclass
-class Hunt:
+class FuzzResult:
     compared: Counter[str] = field(default_factory=Counter)
     unsupported: set[str] = field(default_factory=set)
     abandoned: set[str] = field(default_factory=set)
@@ -45,25 +45,25 @@ class Hunt:
     findings: dict[str, Finding] = field(default_factory=dict)
 
 
-def hunt(
+def fuzz_port(
     cases: Sequence[Case],
     port: Implementation,
     count: int,
     seed: int,
     on_input: Callable[[], None],
     most_findings: int = 10,
-) -> Hunt:
+) -> FuzzResult:
     """Put `count` inputs to the port, the suites in turn. The cases are what inputs grow from."""
     seeds: dict[str, list[Case]] = {}
     for case in filter(_can_seed, cases):
         seeds.setdefault(case.suite, []).append(case)
     if not seeds:
         raise bad_request(f"No chosen case can be fuzzed. These suites can: {', '.join(MEANING)}.")
-    rng, found = Random(seed), Hunt()
+    rng, found = Random(seed), FuzzResult()
     while seeds and found.compared.total() < count and len(found.findings) < most_findings:
         suite = min(seeds, key=found.compared.__getitem__)
         parent, case = _generated(seeds[suite], rng)
-        result = _put(case, port)
+        result = _run_on_port(case, port)
         if result.outcome == "unsupported":
             # A port may know only a part of a suite, so only this seed is dropped.
             seeds[suite].remove(parent)
@@ -99,13 +99,13 @@ def _generated(seeds: Sequence[Case], rng: Random) -> tuple[Case, Case]:
             given = expression_input(rng)
         else:
             for _ in range(rng.choice([0, 1, 1, 1, 2, 2, 3, 4])):
-                given = mutated(given, rng.choice(seeds).input, rng)
-        if case := _expecting(seed, given):
+                given = mutate(given, rng.choice(seeds).input, rng)
+        if case := _make_case(seed, given):
             return seed, case
     raise bad_request(f"No input can be grown from the chosen cases of `{seeds[0].suite}`.")
 
 
-def _expecting(like: Case, given: Value) -> Case | None:
+def _make_case(like: Case, given: Value) -> Case | None:
     written = json_text(given)
     try:
         # As a suite file would hold it: written JSON has no negative zero or infinity.
@@ -130,7 +130,7 @@ def _expecting(like: Case, given: Value) -> Case | None:
     )
 
 
-def _put(case: Case, port: Implementation) -> CaseResult:
+def _run_on_port(case: Case, port: Implementation) -> CaseResult:
     return run_cases([case], port).cases[0]
 
 
@@ -144,14 +144,14 @@ def _smallest(case: Case, result: CaseResult, port: Implementation) -> Finding:
 
     def still_differs(given: Value) -> bool:
         nonlocal smallest
-        simpler = _expecting(case, given)
+        simpler = _make_case(case, given)
         # Staying with the same kind of outcome keeps a wrong value from shrinking to a typo.
         if not simpler or simpler.expect.keys() != case.expect.keys():
             return False
-        again = _put(simpler, port)
+        again = _run_on_port(simpler, port)
         if differs := again.outcome == "failed" and _was_asked(again):
             smallest = Finding(simpler, again.problems)
         return differs
 
-    shrunk(case.input, still_differs, _TRIES_TO_SHRINK)
+    shrink(case.input, still_differs, _TRIES_TO_SHRINK)
     return smallest

@@ -1,4 +1,4 @@
-"""Making a shelf of the files that were named and of what the store holds."""
+"""Making a snapshot of the files that were named and of what the store holds."""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
@@ -6,15 +6,15 @@ from functools import partial
 from pathlib import Path
 from typing import TypeAlias
 
-from hornbook._io.agents import NamedFile, agents_of, slug_of_file, unused, warnings_at_start
-from hornbook._io.files import unreadable
+from hornbook._io.agents import NamedFile, agents_of, make_unique, slug_of_file, warnings_at_start
+from hornbook._io.files import unreadable_error
 from hornbook._io.packages import Package
 from hornbook._store import Store, library
-from hornbook._store.library import Kept, State, Version
+from hornbook._store.library import LibraryState, StoredPackage, Version
 from hornbook._store.memories import StoredMemory
-from hornbook.server.packages.admission import with_admission_of
+from hornbook.server.packages.admission import copy_admission
 from hornbook.server.packages.endpoints import endpoint_in_force
-from hornbook.server.packages.shelf import ServedPackage, SetAside, Shelf
+from hornbook.server.packages.snapshot import LibrarySnapshot, ServedPackage, SetAside
 from hornbook.server.settings import Settings
 from hornbook.services import Components, MemoryFiles, OpenAIChat, Services
 from hornbook.services.knowledge.search import PackageKnowledge
@@ -22,11 +22,11 @@ from hornbook_kernel.classroom.course import read_course
 from hornbook_kernel.errors import HornbookError, bad_request
 from hornbook_kernel.formats.kinds import PACKAGE_FORMAT
 
-Check: TypeAlias = Callable[[Shelf], object]
-"""Raises `HornbookError` for a shelf whose pages cannot be made."""
+Check: TypeAlias = Callable[[LibrarySnapshot], object]
+"""Raises `HornbookError` for a snapshot whose pages cannot be made."""
 
 
-class Shelver:
+class PackageLoader:
     def __init__(
         self, files: Sequence[NamedFile], settings: Settings, store: Store, check: Check
     ) -> None:
@@ -35,25 +35,25 @@ class Shelver:
         self._store = store
         self._files: dict[str, NamedFile] = {}
         for named in files:
-            self._files[unused(f"file-{slug_of_file(named.file)}", self._files)] = named
+            self._files[make_unique(f"file-{slug_of_file(named.file)}", self._files)] = named
         self._memory: Services = {}
         if settings.memory_dir is not None:
             self._memory["memory"] = MemoryFiles(settings.memory_dir)
         elif settings.keeps_conversations:
             self._memory["memory"] = StoredMemory(store)
 
-    def shelf(self, state: State, before: Iterable[ServedPackage]) -> Shelf:
+    def snapshot(self, state: LibraryState, before: Iterable[ServedPackage]) -> LibrarySnapshot:
         """A stored package that cannot be served is set aside. A named file's own fault is raised.
 
         A package that has not changed is the same object, and keeps its index.
         """
-        shelf, known = self._bare(state), {served.id: served for served in before}
+        snapshot, known = self._bare(state), {served.id: served for served in before}
 
         def load(id: str, version: Version, is_saved: bool) -> ServedPackage:
             same = known.get(id)
             if same and (same.content, same.is_saved) == (version, is_saved):
                 return same
-            return self.checked(id, version, shelf, is_saved)
+            return self.checked(id, version, snapshot, is_saved)
 
         stored = {each.id: each for each in state.packages}
         added = [each.id for each in state.packages if not each.file_document]
@@ -65,7 +65,7 @@ class Shelver:
                 packages.append(load(id, Version(1, self._files[id].package.document), False))
                 continue
             try:
-                served = load(id, *_in_force(kept, named))
+                served = load(id, *_current_version(kept, named))
             except Exception as error:  # What another release stored may fail in any reader.
                 if named:
                     load(id, Version(1, named.package.document), False)
@@ -75,16 +75,16 @@ class Shelver:
                 set_aside.append(SetAside(id, kept.version, reason, False, False))
             else:
                 packages.append(served)
-        return replace(shelf, packages=tuple(packages), set_aside=tuple(set_aside))
+        return replace(snapshot, packages=tuple(packages), set_aside=tuple(set_aside))
 
     def checked(
-        self, id: str, version: Version, shelf: Shelf, is_saved: bool = True
+        self, id: str, version: Version, snapshot: LibrarySnapshot, is_saved: bool = True
     ) -> ServedPackage:
         """Raises `HornbookError` if its agents could never run, or its pages cannot be made."""
         served = self._served(id, version, is_saved)
         for agent in served.agents:
-            warnings_at_start(agent, shelf.models)
-        self._check(replace(shelf, packages=(served,)))
+            warnings_at_start(agent, snapshot.models)
+        self._check(replace(snapshot, packages=(served,)))
         return served
 
     def package(self, id: str, version: Version) -> Package:
@@ -92,11 +92,11 @@ class Shelver:
         beside = named.package.read if (named := self._files.get(id)) else read_nothing
         return Package(version.document, partial(self._read, id, version, beside))
 
-    def _bare(self, state: State) -> Shelf:
+    def _bare(self, state: LibraryState) -> LibrarySnapshot:
         endpoint = endpoint_in_force(state.endpoint, self._settings)
         chat: Services = {"chat": OpenAIChat(endpoint.base_url, endpoint.api_key)}
         shared = chat | self._memory | self._settings.services
-        return Shelf((), endpoint, {**endpoint.models, **self._settings.models}, shared)
+        return LibrarySnapshot((), endpoint, {**endpoint.models, **self._settings.models}, shared)
 
     def _served(self, id: str, version: Version, is_saved: bool) -> ServedPackage:
         """Only a file that the operator named may use the components that they allowed."""
@@ -117,8 +117,8 @@ class Shelver:
         return read_nothing(path) if content is None else content
 
 
-def refuse_clash(served: ServedPackage, shelf: Shelf) -> None:
-    others = [each for each in shelf.packages if each.id != served.id]
+def refuse_clash(served: ServedPackage, snapshot: LibrarySnapshot) -> None:
+    others = [each for each in snapshot.packages if each.id != served.id]
     if not served.is_from_file and (reason := _clash(served, others)):
         raise bad_request(reason)
 
@@ -132,11 +132,11 @@ def course_codes(packages: Iterable[ServedPackage]) -> dict[str, str]:
     return codes
 
 
-def _in_force(kept: Kept, named: NamedFile | None) -> tuple[Version, bool]:
+def _current_version(kept: StoredPackage, named: NamedFile | None) -> tuple[Version, bool]:
     """Changes made here stand until the file itself changes. It is then the next version."""
     if named is None or kept.file_document == named.package.document:
         return kept.version, True
-    document = with_admission_of(kept.version.document, named.package.document, kept.file_document)
+    document = copy_admission(kept.version.document, named.package.document, kept.file_document)
     return Version(kept.version.number + 1, document), False
 
 
@@ -163,4 +163,4 @@ def _clash(added: ServedPackage, others: Sequence[ServedPackage]) -> str | None:
 
 
 def read_nothing(path: str) -> bytes:
-    raise unreadable(path, "The package does not hold this file")
+    raise unreadable_error(path, "The package does not hold this file")

@@ -9,15 +9,15 @@ from hornbook.server.learner.limits import Limits
 from hornbook.server.packages.live import Library
 from hornbook.server.settings import Settings
 from hornbook.server.sign_in import SignIn
-from hornbook.server.turns.playing import Turns
+from hornbook.server.turns.runner import TurnRunner
 
 
 @dataclass(frozen=True)
-class Classroom:
+class LearnerServices:
     settings: Settings
     store: Store
     library: Library
-    turns: Turns
+    turns: TurnRunner
     sign_in: SignIn
     limits: Limits = field(default_factory=Limits)
 

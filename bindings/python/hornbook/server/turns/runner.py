@@ -14,12 +14,12 @@ from hornbook._api.results import RunError, RunResult
 from hornbook._api.runs import RunOptions, run_agent_async, stream_agent_async
 from hornbook._io.clock import now
 from hornbook._store import Store, conversations, idempotency, runs
-from hornbook._store.conversations import Kept, Ticket
-from hornbook._store.retention import kept_since
+from hornbook._store.conversations import StoredConversation, Ticket
+from hornbook._store.retention import retention_cutoff
 from hornbook.server.settings import Settings
 from hornbook.server.turns import windows
-from hornbook.server.turns.kept import EndedRun, Json
-from hornbook.server.turns.leases import holding
+from hornbook.server.turns.ended_run import EndedRun, Json
+from hornbook.server.turns.leases import hold_lease
 from hornbook.server.turns.turn import Turn
 from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.step_protocol.conversation import Conversation
@@ -31,7 +31,7 @@ _RUNS_IN_MEMORY: Final = 500
 _POLL_SECONDS: Final = 0.05
 
 
-class Turns:
+class TurnRunner:
     def __init__(self, settings: Settings, store: Store) -> None:
         self._settings = settings
         self._store = store
@@ -57,7 +57,7 @@ class Turns:
 
     async def play(self, turn: Turn, on_admitted: Callable[[], None]) -> Json:
         """The answer's body. `on_admitted` is called once nothing is left to refuse at the door."""
-        store, asked = self._store, turn.asked
+        store, turn_request = self._store, turn.turn_request
         async with AsyncExitStack() as held:
             if self._slots.locked():
                 message = "The server is full. Try again shortly."
@@ -68,21 +68,23 @@ class Turns:
                 if earlier := await store.run(idempotency.claim, turn.claim):
                     on_admitted()
                     return earlier | {"replayed": True}
-                lease = holding(store, turn.claim, idempotency.renew, idempotency.give_back)
+                lease = hold_lease(store, turn.claim, idempotency.renew, idempotency.release_claim)
                 await held.enter_async_context(lease)
             ticket = None
-            if asked.conversation_id:
-                place = (asked.conversation_id, turn.place, asked.user)
-                since = kept_since(self._settings.keep_days)
+            if turn_request.conversation_id:
+                place = (turn_request.conversation_id, turn.place, turn_request.user)
+                since = retention_cutoff(self._settings.keep_days)
                 ticket = await store.run(conversations.take_ticket, *place, since)
-                lease = holding(store, ticket, conversations.renew, conversations.give_back)
+                lease = hold_lease(store, ticket, conversations.renew, conversations.release_ticket)
                 await held.enter_async_context(lease)
             await turn.admit()
             on_admitted()
             before = await self._in_order(ticket, turn, slot) if ticket else _new(turn)
             return await self._run(turn, before)
 
-    async def _in_order(self, ticket: Ticket, turn: Turn, slot: AsyncExitStack) -> Kept:
+    async def _in_order(
+        self, ticket: Ticket, turn: Turn, slot: AsyncExitStack
+    ) -> StoredConversation:
         if (kept := await self._store.run(conversations.read_if_first, ticket)) is None:
             # One conversation's line must not fill the server.
             await slot.aclose()
@@ -90,15 +92,17 @@ class Turns:
                 await asyncio.sleep(_POLL_SECONDS)
             await slot.enter_async_context(self._slots)
         # A turn ahead in the line may have made the conversation someone's.
-        if kept.learner and turn.asked.user not in (None, kept.learner):
+        if kept.learner and turn.turn_request.user not in (None, kept.learner):
             raise conversations.not_found()
-        return replace(kept, learner=kept.learner or turn.asked.user)
+        return replace(kept, learner=kept.learner or turn.turn_request.user)
 
-    async def _run(self, turn: Turn, before: Kept) -> Json:
-        asked, started = turn.asked, now()
+    async def _run(self, turn: Turn, before: StoredConversation) -> Json:
+        turn_request, started = turn.turn_request, now()
         # Without a store, a user's label need not be fit to be a key.
         learner = before.learner if turn.leaves_evidence else None
-        run = EndedRun(turn.run_id, turn.place, asked.conversation_id, asked, learner, started)
+        run = EndedRun(
+            turn.run_id, turn.place, turn_request.conversation_id, turn_request, learner, started
+        )
         result = None
         try:
             result = await turn.with_media(await self._reply(turn, before))
@@ -113,7 +117,7 @@ class Turns:
         turn.result = result
         run = replace(
             run,
-            conversation_id=before.id if asked.keeps_conversation else None,
+            conversation_id=before.id if turn_request.keeps_conversation else None,
             turn_index=_turns_in(before) + 1,
             ended=now(),
         )
@@ -121,8 +125,8 @@ class Turns:
 
         def save(db: Connection) -> None:
             turn.hold_learner(db)
-            if asked.keeps_conversation:
-                content = windows.to_keep(before.content, result.conversation)
+            if turn_request.keeps_conversation:
+                content = windows.trim_for_store(before.content, result.conversation)
                 conversations.save_turn(db, replace(before, content=content))
             turn.keep(db, run, result)
             self._add_run(db, run.completed(result), learner, turn.media.kept_folder)
@@ -133,35 +137,37 @@ class Turns:
             await self._store.run(save)
         except HornbookError as error:
             print(f"The run {run.id} was not kept. {error}", file=sys.stderr)
-            return answer | {"kept": False, "conversation_id": asked.conversation_id}
+            return answer | {"kept": False, "conversation_id": turn_request.conversation_id}
         turn.is_kept = True
         return answer
 
-    async def _reply(self, turn: Turn, before: Kept) -> RunResult:
-        settings, asked, graph = self._settings, turn.asked, turn.agent.graph
+    async def _reply(self, turn: Turn, before: StoredConversation) -> RunResult:
+        settings, turn_request, graph = self._settings, turn.turn_request, turn.agent.graph
         own_limit = as_map(as_map(graph).get("run_limits")).get("timeout_seconds")
         options: RunOptions = {
             "agent": turn.agent.ref,
-            "conversation": windows.to_read(before.content, graph)
+            "conversation": windows.trim_for_run(before.content, graph)
             if before.turns
             else before.content,
-            "context": asked.context,
-            "teaching": asked.teaching,
-            "section": asked.section,
+            "context": turn_request.context,
+            "teaching": turn_request.teaching,
+            "section": turn_request.section,
             "learner": before.learner,
-            "models": turn.shelf.models,
+            "models": turn.snapshot.models,
             "silent": settings.silent,
             "code_checks": settings.code_checks,
             "context_window": settings.context_window,
             "timeout_seconds": min(
                 settings.timeout, int(own_limit) if is_number(own_limit) else settings.timeout
             ),
-            "services": turn.media.services() | turn.shelf.services(turn.agent),
+            "services": turn.media.services() | turn.snapshot.services(turn.agent),
         }
         document = turn.agent.package.document
-        if not asked.stream:
-            return await run_agent_async(document, asked.message, **options)
-        events = stream_agent_async(document, asked.message, drafts=turn.sees_drafts, **options)
+        if not turn_request.stream:
+            return await run_agent_async(document, turn_request.message, **options)
+        events = stream_agent_async(
+            document, turn_request.message, drafts=turn.sees_drafts, **options
+        )
         async with events as stream:
             async for event in stream:
                 turn.see(event)
@@ -177,11 +183,11 @@ class Turns:
             runs.keep_newest(db, _RUNS_IN_MEMORY)
 
 
-def _new(turn: Turn) -> Kept:
-    content = export(Conversation(turn.asked.history).to_json())
-    return Kept(turn.conversation_id, turn.place, turn.asked.user, 0, content)
+def _new(turn: Turn) -> StoredConversation:
+    content = export(Conversation(turn.turn_request.history).to_json())
+    return StoredConversation(turn.conversation_id, turn.place, turn.turn_request.user, 0, content)
 
 
-def _turns_in(kept: Kept) -> int:
+def _turns_in(kept: StoredConversation) -> int:
     """Its history may have begun with a caller's own, and may have lost its oldest."""
     return max(kept.turns, sum(said["role"] == "user" for said in kept.content["history"]))

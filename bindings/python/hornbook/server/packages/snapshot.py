@@ -1,4 +1,4 @@
-"""What is served at one moment. A change to the library makes a new shelf."""
+"""What is served at one moment. A change to the library makes a new snapshot."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -78,7 +78,7 @@ def _title(document: Map) -> str:
 
 
 @dataclass(frozen=True, eq=False)
-class Shelf:
+class LibrarySnapshot:
     packages: tuple[ServedPackage, ...]
     endpoint: Endpoint
     models: Mapping[str, Any]

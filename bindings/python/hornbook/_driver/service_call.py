@@ -7,7 +7,7 @@ from contextlib import aclosing
 from functools import cached_property
 from typing import Any, Final
 
-from hornbook._driver.lanes import Lane
+from hornbook._driver.call_queues import CallQueue
 from hornbook_kernel.chat.stream import StreamAssembler
 from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.limits import ANSWER_SIZE, MIB
@@ -18,17 +18,17 @@ from hornbook_kernel.values import Value, adopt, as_map, size_of
 _END: Final = object()
 
 
-class Serving:
+class ServiceCall:
     def __init__(
         self,
         request: Request,
-        open_lane: Callable[[], Lane],
+        open_queue: Callable[[], CallQueue],
         on_blocked: Callable[[], None],
         on_delta: Callable[[str], None],
     ) -> None:
         self._request = request
         self._service = SERVICES[request.kind]
-        self._open_lane = open_lane
+        self._open_queue = open_queue
         self._on_blocked = on_blocked
         self._on_delta = on_delta
         self._deadline = asyncio.get_running_loop().time() + request.timeout_ms / 1000
@@ -44,7 +44,7 @@ class Serving:
             raise self._service.timed_out(self._request.timeout_ms) from None
         finally:
             if "_lane" in vars(self):
-                self._lane.release()
+                self._call_queue.release()
 
     async def _answer(self, service: Callable[[Any], object]) -> Value:
         is_async = _is_async(service)
@@ -81,16 +81,16 @@ class Serving:
             while (chunk := await self._block(lambda: next(stream, _END))) is not _END:
                 yield chunk
         finally:
-            self._lane.submit(getattr(stream, "close", lambda: None))
+            self._call_queue.submit(getattr(stream, "close", lambda: None))
 
     def _block(self, function: Callable[[], object]) -> "asyncio.Future[object]":
-        future = self._lane.submit(function)
+        future = self._call_queue.submit(function)
         self._on_blocked()
         return asyncio.wrap_future(future)
 
     @cached_property
-    def _lane(self) -> Lane:
-        return self._open_lane()
+    def _call_queue(self) -> CallQueue:
+        return self._open_queue()
 
     def _check_time(self) -> None:
         """No timer can fire while a sync service holds the thread, so look at the clock too."""
