@@ -23,6 +23,7 @@ def wheel(tmp_path_factory):
     ("source", "packaged"),
     [
         ("schemas", "hornbook_kernel/schemas"),
+        ("spec/moments", "hornbook_kernel/spec/moments"),
         ("conformance", "hornbook/_data/conformance"),
         ("examples", "hornbook/_data/examples"),
         ("spec", "hornbook/_data/spec"),

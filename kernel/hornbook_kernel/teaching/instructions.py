@@ -14,8 +14,8 @@ def instructions(context: Map, wording: Wording) -> str:
         _part("role", as_text(context.get("role")), wording),
         _part("goal", as_text(context.get("goal")), wording),
         *_standard(as_map(context.get("standard")), wording),
-        _part("misconceptions", _descriptions(context.get("misconceptions")), wording),
-        _part("guidance", _guidance(context.get("guidance")), wording),
+        _part("misconceptions", description_lines(context.get("misconceptions")), wording),
+        _part("guidance", guidance_lines(context.get("guidance")), wording),
         _part("help", level and wording(f"teaching.help_{level}"), wording),
         _part("note", as_text(context.get("note")), wording),
         _part("tools_off", tools, wording),
@@ -40,28 +40,32 @@ def _standard(standard: Map, wording: Wording) -> list[str]:
     if standard["kind"] == "skill":
         origin = as_text(as_map(standard["source"])["name"])
         stage = _part("level", as_text(as_map(standard["level"]).get("name")), wording)
-        prior = _descriptions(standard["prior"])
+        prior = description_lines(standard["prior"])
     else:
         origin = as_text(standard["jurisdiction"])
         stage = _part("grades", ", ".join(map(as_text, as_list(standard["grades"]))), wording)
-        prior = _dashes(_titled(as_text(item["code"]), item) for item in _maps(standard["prior"]))
+        prior = prior_lines(standard["prior"])
     title = _with_aside(as_text(standard["code"]), ", ".join(filter(None, (origin, stage))))
     kind = standard["kind"]
     return [
         _part(f"{kind}", _titled(title, standard), wording),
-        _part(f"{kind}_components", _descriptions(standard["learning_components"]), wording),
+        _part(f"{kind}_components", description_lines(standard["learning_components"]), wording),
         _part(f"{kind}_prior", prior, wording),
     ]
 
 
-def _guidance(items: Value) -> str:
+def guidance_lines(items: Value) -> str:
     return _dashes(
         _with_aside(as_text(item["text"]), as_text(item.get("source"))) for item in _maps(items)
     )
 
 
-def _descriptions(items: Value) -> str:
+def description_lines(items: Value) -> str:
     return _dashes(as_text(item["description"]) for item in _maps(items))
+
+
+def prior_lines(items: Value) -> str:
+    return _dashes(_titled(as_text(item["code"]), item) for item in _maps(items))
 
 
 def _titled(title: str, item: Map) -> str:

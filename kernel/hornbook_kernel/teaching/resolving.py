@@ -5,6 +5,7 @@ from typing import Final
 
 from hornbook_kernel.errors import bad_request
 from hornbook_kernel.teaching.instructions import instructions
+from hornbook_kernel.teaching.ladder import Ladder
 from hornbook_kernel.teaching.settings import normalise
 from hornbook_kernel.values import Map, Sealed, Value, as_map, is_nullish, kind_of
 from hornbook_kernel.values.bounds import filled
@@ -21,6 +22,10 @@ class Teaching:
     """The settings, for templates and steps to read."""
     text: str
     """The same as instructions to a model, without their heading. It can be empty."""
+    ladder: Ladder | None = None
+    """Set only where the level in force is `step_up` (LADDER-1)."""
+    is_whole: bool = False
+    """Whether a model is told all of `text` on every turn, in place of a brief (BRIEF-12)."""
 
     @property
     def reviewer_reads_message(self) -> bool:
@@ -34,7 +39,12 @@ def resolve(settings: Value, section: str | None, wording: Wording) -> Teaching 
     own = as_map(as_map(normal.get("sections")).get(section or ""))
     context = {key: value for key, value in normal.items() if key not in _KEPT_FROM_RUNS}
     context |= filled({"help": own.get("help"), "note": own.get("note")})
-    teaching = Teaching(context, instructions(context, wording))
+    teaching = Teaching(
+        context,
+        instructions(context, wording),
+        Ladder.from_json(normal.get("ladder")) if context["help"] == "step_up" else None,
+        is_whole=normal.get("turn_brief") is False,
+    )
     return teaching if teaching.text or teaching.reviewer_reads_message else None
 
 

@@ -1,0 +1,30 @@
+"""`brief`: what a tutor is told for one message, and the act that its reply must be."""
+
+from hornbook_kernel.teaching import Briefing, Situation, resolve, teaching_warnings
+from hornbook_kernel.teaching.situation import SITUATION_FIELDS
+from hornbook_kernel.values import Fields, Map, Value
+from hornbook_kernel.wording import Wording
+
+
+def perform(fields: Fields) -> Map:
+    fields.only(("teaching", "section", *SITUATION_FIELDS, "picker", "wording"))
+    settings, wording = fields.value("teaching"), Wording(fields.map("wording", None))
+    teaching = resolve(settings, fields.text("section", None), wording)
+    briefing = Briefing(teaching, Situation.from_json(fields), wording)
+    warnings: list[Value] = [
+        {"path": path, "message": text} for path, text in teaching_warnings(settings)
+    ]
+    return _result(briefing, fields.inner("picker")) | {"warnings": warnings}
+
+
+def _result(briefing: Briefing, picker: Fields) -> Map:
+    """A host with a picker calls twice: for the request, and then with what came of it."""
+    picker.only(("model", "answer", "error"))
+    request = briefing.picker_request(picker.text("model")) if picker.entries else None
+    if request is None:
+        return briefing.by_rules().to_json()
+    if (error := picker.text("error", None)) is not None:
+        return briefing.without_picker(error or "The picker failed.").to_json()
+    if picker.value("answer") is not None:
+        return briefing.by_picker(picker.value("answer")).to_json()
+    return briefing.by_rules().to_json() | {"picker_request": request.to_json()}

@@ -1,0 +1,160 @@
+"""Deciding a turn's brief: concern, moment, tries, act, diagnosis and items (spec/brief.md).
+
+Every host comes through `Briefing`, so all of them have the same brief and the same defaults.
+"""
+
+from dataclasses import replace
+from functools import cached_property
+from typing import Final
+
+from hornbook_kernel.chat.answer import read_answer
+from hornbook_kernel.concerns import read_concern
+from hornbook_kernel.errors import HornbookError
+from hornbook_kernel.requests import ChatRequest
+from hornbook_kernel.teaching.brief import Brief
+from hornbook_kernel.teaching.choosing import Items, candidates, choose
+from hornbook_kernel.teaching.diagnosis import Problem, diagnose, read_problem
+from hornbook_kernel.teaching.ladder import Act
+from hornbook_kernel.teaching.moments import Kind, Standing, read_exchanges, standing
+from hornbook_kernel.teaching.picker import picker_request, read_pick
+from hornbook_kernel.teaching.resolving import Teaching, resolve
+from hornbook_kernel.teaching.similar import similar_problems
+from hornbook_kernel.teaching.situation import FirstWord, Situation
+from hornbook_kernel.values import Value, as_text, cut
+from hornbook_kernel.wording import Wording
+
+REPEATED_AFTER: Final = 2
+
+_ERROR_LENGTH: Final = 300
+
+
+def make_brief(
+    settings: Value, section: str | None, situation: Situation, wording: Wording
+) -> Brief:
+    """The brief by rules alone."""
+    return Briefing(resolve(settings, section, wording), situation, wording).by_rules()
+
+
+class Briefing:
+    """One turn, read once. Its brief can be had by rules, or with a picker's answer."""
+
+    def __init__(self, teaching: Teaching | None, situation: Situation, wording: Wording) -> None:
+        self._teaching = teaching
+        self._situation = situation
+        self._wording = wording
+        concern = situation.concern or read_concern(situation.message)
+        self._concern = concern if concern.level == "clear" else None
+
+    def by_rules(self) -> Brief:
+        if first := self._situation.first:
+            return self._blank(first.kind, first=first)
+        if self._concern:
+            # BRIEF-2: nothing is taught, counted or diagnosed on such a turn.
+            return self._blank(Kind.OTHER.value, tries=self._tries(sum(self._standing.tried)))
+        return self._decide(self._standing.kind, sum(self._standing.tried), None)
+
+    def picker_request(self, model: str) -> ChatRequest | None:
+        """None when a picker has nothing to decide."""
+        if not self._teaching or self._situation.first or self._concern:
+            return None
+        question, exchanges = self._situation.question, self._standing.exchanges
+        return picker_request(model, question, exchanges, self._candidates, self._wording)
+
+    def by_picker(self, answer: Value) -> Brief:
+        """`answer` is the model's text or chat completion. The rules stand in for a bad one."""
+        try:
+            completion = read_answer(answer)
+        except HornbookError as error:
+            return self.without_picker(error.message)
+        try:
+            picked = read_pick(completion.content, self._standing.exchanges, self._candidates)
+        except HornbookError as error:
+            return replace(self.without_picker(error.message), usage=completion.usage)
+        *earlier, latest = picked.labels
+        unseen = self._standing.tried[: len(self._standing.tried) - len(earlier)]
+        brief = self._decide(latest, sum(unseen) + earlier.count(Kind.ATTEMPT), picked.items)
+        return replace(brief, by_model=True, usage=completion.usage)
+
+    def without_picker(self, reason: str) -> Brief:
+        return replace(self.by_rules(), picker_error=cut(reason, _ERROR_LENGTH))
+
+    @cached_property
+    def _standing(self) -> Standing:
+        turn = self._situation
+        keys = [key for key in dict.fromkeys([turn.answer, *turn.accepts]) if key]
+        return standing(read_exchanges(turn.history, turn.message), turn.question, keys)
+
+    @cached_property
+    def _candidates(self) -> Items:
+        if not self._teaching or self._teaching.is_whole:
+            return Items()
+        return candidates(self._teaching.context, self._situation.extra, self._wording)
+
+    def _blank(self, moment: str, tries: int = 0, first: FirstWord | None = None) -> Brief:
+        return Brief(
+            teaching=self._teaching,
+            wording=self._wording,
+            moment=moment,
+            tries=tries,
+            first=first,
+            concern=None if first else self._concern,
+        )
+
+    def _tries(self, counted: int) -> int:
+        turn = self._situation
+        return counted + turn.tries_elsewhere if turn.tries is None else turn.tries
+
+    def _decide(self, kind: Kind, counted: int, picked: Items | None) -> Brief:
+        turn, found = self._situation, self._standing
+        is_right = found.is_right if turn.reached is None else turn.reached
+        reached = is_right or (turn.reached is None and (found.was_right or turn.solved))
+        is_sure = reached or turn.reached is not None or found.is_checkable
+        tries = self._tries(counted)
+        kind = Kind.ATTEMPT if is_right and found.is_right else kind
+        is_repeated = tries >= REPEATED_AFTER and kind is not Kind.OTHER and not reached
+        moment = "repeated" if is_repeated else kind.value
+        brief = replace(self._blank(moment, tries), is_right=is_right)
+        if is_sure:
+            brief = replace(brief, reached=reached)
+        if not reached and kind is Kind.ATTEMPT:
+            brief = replace(brief, diagnosis=diagnose(turn.question, turn.message, turn.answer))
+        chosen = self._choose(brief) if picked is None else picked
+        return replace(brief, act=self._act(brief, kind), chosen=chosen)
+
+    def _act(self, brief: Brief, kind: Kind) -> Act | None:
+        """LADDER-2."""
+        teaching = self._teaching
+        if not teaching or (teaching.is_whole and not teaching.ladder):
+            return None
+        if brief.is_right:
+            return Act("confirm", brief.tries)
+        if not teaching.ladder or brief.reached or kind is Kind.OTHER:
+            return None
+        name = teaching.ladder.rung(brief.tries, is_stuck=kind is Kind.STUCK)
+        later = brief.tries - teaching.ladder.example_after
+        return Act(
+            name,
+            brief.tries,
+            self._example(later) if name == "example" else None,
+            is_conditional=brief.reached is None and kind is Kind.ATTEMPT,
+        )
+
+    def _example(self, later_tries: int) -> Problem | None:
+        """A new one for each further try, and never one that the tutor has shown (LADDER-9)."""
+        problem = read_problem(self._situation.question, self._situation.answer)
+        if not problem or not (problems := similar_problems(problem)):
+            return None
+        start = later_tries % len(problems)
+        in_turn = [*problems[start:], *problems[:start]]
+        shown = "".join("|".join(each.tutor for each in self._standing.exchanges).split())
+        fresh = (each for each in in_turn if "".join(str(each).split()) not in shown)
+        return next(fresh, in_turn[0])
+
+    def _choose(self, brief: Brief) -> Items:
+        if not self._teaching or not any(self._candidates):
+            return Items()
+        turn = self._situation
+        found = brief.diagnosis.does(self._wording) if brief.diagnosis else ""
+        said = "\n".join([found, turn.message, self._standing.exchanges[-1].tutor])
+        goal = as_text(self._teaching.context.get("goal"))
+        return choose(self._candidates, brief.moment, said, goal, len(turn.history) // 2)

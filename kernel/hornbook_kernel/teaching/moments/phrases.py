@@ -1,0 +1,243 @@
+"""A text as clauses of words, each tagged with the classes that list it (MOM-1 to MOM-4).
+
+The lists are `spec/moments/<language>.json`. They say what a word is, never what a message
+means: that is decided in `messages`, by the same rules for every language.
+"""
+
+import json
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from enum import StrEnum, auto
+from functools import cache
+from importlib.resources import files
+from itertools import product
+from typing import Final, NamedTuple, TypeAlias
+
+LONGEST_MESSAGE: Final = 2000
+DEFAULT_LANGUAGE: Final = "en"
+
+_HAN: Final = "\u3400-\u9fff"
+_TOKEN: Final = re.compile(
+    rf"[0-9]+(?:[.,/:][0-9]+)*|[{_HAN}]|[^\W0-9_{_HAN}]+|[.,;!?\n。、=#\U0001f300-\U0001faff]"
+)
+_IGNORED: Final = re.compile("[\u0300-\u036f'’‘`]")
+_REPEATED: Final = re.compile(r"(.)\1+")
+_STOPS: Final = frozenset(".,;!?\n。、")
+_SHORTEST_MISSPELLING: Final = 5
+
+
+class Tag(StrEnum):
+    """The classes of MOM-2. The last three are not listed in a language's file."""
+
+    SELF = auto()
+    OWN = auto()
+    YOU = auto()
+    THIRD = auto()
+    NO = auto()
+    KNOW = auto()
+    LOST = auto()
+    TROUBLE = auto()
+    HINT = auto()
+    TELL = auto()
+    DO = auto()
+    ANSWER = auto()
+    WANT = auto()
+    DEMAND = auto()
+    PRESS = auto()
+    ADULT = auto()
+    SAID = auto()
+    ALLOW = auto()
+    EXCUSE = auto()
+    WH = auto()
+    WHAT_IS = auto()
+    AUX = auto()
+    GUESS = auto()
+    LINK = auto()
+    METHOD = auto()
+    TOPIC = auto()
+    MEANING = auto()
+    YES = auto()
+    PAUSE = auto()
+    SOCIAL = auto()
+    FILLER = auto()
+    ASIDE = auto()
+    SMALL = auto()
+    LABEL = auto()
+    MEASURE = auto()
+    BUT = auto()
+    PRAISE = auto()
+    DOUBT = auto()
+    NEXT = auto()
+    COMPOSE = auto()
+    PLAIN = auto()
+    NUMBER = auto()
+    EQUALS = auto()
+    CONTENT = auto()
+
+
+Tags: TypeAlias = frozenset[Tag]
+
+_NUMBER: Final = frozenset({Tag.NUMBER})
+_EQUALS: Final = frozenset({Tag.EQUALS})
+_CONTENT: Final = frozenset({Tag.CONTENT})
+_SMALL: Final = frozenset({Tag.SMALL})
+# A word with only these classes is still about the subject when a learner writes it.
+_STILL_CONTENT: Final = frozenset(
+    {Tag.PLAIN, Tag.METHOD, Tag.TOPIC, Tag.COMPOSE, Tag.NEXT, Tag.DOUBT, Tag.MEASURE, Tag.LABEL}
+)
+
+
+class Word(NamedTuple):
+    """One word, or one listed phrase."""
+
+    text: str
+    tags: Tags
+
+
+class Clause(NamedTuple):
+    words: tuple[Word, ...]
+    tags: Tags
+    """Every tag of its words."""
+    asked: bool
+    """Whether a question mark ends it."""
+
+
+class Text(NamedTuple):
+    language: str
+    clauses: tuple[Clause, ...]
+    tags: Tags
+
+    @property
+    def words(self) -> list[Word]:
+        return [word for clause in self.clauses for word in clause.words]
+
+
+@dataclass(frozen=True, slots=True)
+class _Language:
+    phrases: dict[tuple[str, ...], Tags]
+    longest: dict[str, int]
+    """For each word that begins a phrase, the length of the longest one."""
+    vocabulary: frozenset[str]
+
+
+def read_text(text: str, expected: str = DEFAULT_LANGUAGE) -> Text:
+    """`expected` is the lesson's language, which is kept unless the text shows another."""
+    tokens = [_respelled(token) for token in _tokens(text[:LONGEST_MESSAGE])]
+    language = _likeliest_language(tokens, expected)
+    read = _read_as(tokens, language)
+    if language != expected and read.tags <= {Tag.SMALL, Tag.CONTENT, Tag.NUMBER, Tag.EQUALS}:
+        return _read_as(tokens, expected)
+    return read
+
+
+def _tokens(text: str) -> list[str]:
+    return _TOKEN.findall(_IGNORED.sub("", unicodedata.normalize("NFKD", text).casefold()))
+
+
+def _respelled(token: str) -> str:
+    """A listed word with letters doubled or undoubled is that word: `helppp`, `alowed`."""
+    if len(token) < _SHORTEST_MISSPELLING or token in _speakers():
+        return token
+    return _by_skeleton().get(_REPEATED.sub(r"\1", token), token)
+
+
+def _likeliest_language(tokens: Sequence[str], expected: str) -> str:
+    speakers = _speakers()
+    votes = Counter(language for token in tokens for language in speakers.get(token, ()))
+    return max((expected, *_languages()), key=votes.__getitem__)
+
+
+def _read_as(tokens: Sequence[str], language: str) -> Text:
+    clauses: list[Clause] = []
+    words: list[Word] = []
+    for word in _words(tokens, _languages()[language]):
+        if word.text not in _STOPS and Tag.BUT not in word.tags:
+            words.append(word)
+        elif words:
+            clauses.append(_clause(words, asked=word.text == "?"))
+            words = []
+    if words:
+        clauses.append(_clause(words, asked=False))
+    tags = frozenset().union(*(clause.tags for clause in clauses))
+    return Text(language, tuple(clauses), tags)
+
+
+def _clause(words: Sequence[Word], asked: bool) -> Clause:
+    return Clause(tuple(words), frozenset().union(*(word.tags for word in words)), asked)
+
+
+def _words(tokens: Sequence[str], language: _Language) -> Iterator[Word]:
+    """At each place the longest listed phrase wins, so a longer one can make an exception."""
+    at = 0
+    while at < len(tokens):
+        token = tokens[at]
+        for length in range(min(language.longest.get(token, 0), len(tokens) - at), 0, -1):
+            phrase = tuple(tokens[at : at + length])
+            if tags := language.phrases.get(phrase):
+                yield Word(" ".join(phrase), tags)
+                at += length
+                break
+        else:
+            yield Word(token, _unlisted(token))
+            at += 1
+
+
+def _unlisted(token: str) -> Tags:
+    if token[0].isdigit():
+        return _NUMBER
+    if token == "=":
+        return _EQUALS
+    return _CONTENT if token.isalpha() else _SMALL
+
+
+@cache
+def _languages() -> dict[str, _Language]:
+    """English first, then by name: the order that settles a tie."""
+    folder = files("hornbook_kernel") / "spec" / "moments"
+    found = {file.name.removesuffix(".json"): file for file in folder.iterdir()}
+    names = sorted(found, key=lambda name: (name != DEFAULT_LANGUAGE, name))
+    return {name: _load(json.loads(found[name].read_bytes())) for name in names}
+
+
+def _load(classes: dict[str, list[str]]) -> _Language:
+    listed: dict[tuple[str, ...], set[Tag]] = {}
+    for name, entries in classes.items():
+        tag = Tag(name)
+        for entry in entries:
+            for phrase in _expand(entry):
+                listed.setdefault(phrase, set()).add(tag)
+    longest: dict[str, int] = {}
+    for phrase, tags in listed.items():
+        longest[phrase[0]] = max(len(phrase), longest.get(phrase[0], 0))
+        if tags <= _STILL_CONTENT or Tag.PLAIN in tags:
+            tags.add(Tag.CONTENT)
+    phrases = {phrase: frozenset(tags) for phrase, tags in listed.items()}
+    return _Language(phrases, longest, frozenset(word for phrase in phrases for word in phrase))
+
+
+def _expand(entry: str) -> Iterator[tuple[str, ...]]:
+    """`tell/show [me] how` stands for four phrases."""
+    places = [
+        [*map(_tokens, part.strip("[]").split("/")), *([[]] if part[0] == "[" else [])]
+        for part in entry.split()
+    ]
+    return (tuple(token for tokens in choice for token in tokens) for choice in product(*places))
+
+
+@cache
+def _speakers() -> dict[str, list[str]]:
+    """For each listed word, the languages that list it."""
+    speakers: dict[str, list[str]] = {}
+    for name, language in _languages().items():
+        for word in language.vocabulary:
+            speakers.setdefault(word, []).append(name)
+    return speakers
+
+
+@cache
+def _by_skeleton() -> dict[str, str]:
+    words = sorted(_speakers(), key=lambda word: (len(word), word), reverse=True)
+    return {_REPEATED.sub(r"\1", word): word for word in words}

@@ -1,0 +1,68 @@
+"""What a learner's message replies to: the question, and the tutor's last turn (MOM-5)."""
+
+from dataclasses import dataclass
+from typing import Final
+
+from hornbook_kernel.teaching.moments.phrases import Tag, Text, Word, read_text
+
+_WORDS_BESIDE_A_NUMBER: Final = 3
+_STEM: Final = 5
+
+
+@dataclass(frozen=True, slots=True)
+class Task:
+    language: str
+    is_open: bool
+    """Whether there is something for the learner to answer."""
+    stems: frozenset[str]
+    """The words and numbers of the question and of the tutor's turn."""
+    wants_number: bool
+    wants_yes_or_no: bool
+    wants_writing: bool
+
+    def mentions(self, word: Word) -> bool:
+        return stem(word) in self.stems
+
+
+def stem(word: Word) -> str:
+    """Enough of a word to match its other forms in any of the languages."""
+    return word.text if Tag.NUMBER in word.tags else word.text.removesuffix("s")[:_STEM]
+
+
+def read_task(question: Text, key: str, tutor: Text) -> Task:
+    language = (question if question.clauses else tutor).language
+    if tutor.tags - {Tag.NUMBER, Tag.EQUALS, Tag.CONTENT, Tag.SMALL}:
+        language = tutor.language
+    answer = read_text(key, language)
+    wants_number = Tag.NUMBER in answer.tags and len(answer.words) <= 1 + _WORDS_BESIDE_A_NUMBER
+    return Task(
+        language=language,
+        is_open=bool(question.clauses) or (bool(tutor.clauses) and not _leaves_nothing(tutor)),
+        stems=frozenset(map(stem, [*question.words, *tutor.words])),
+        wants_number=wants_number,
+        wants_yes_or_no=_is_yes_or_no(question) or _is_yes_or_no(tutor),
+        wants_writing=not key and Tag.COMPOSE in question.tags | tutor.tags,
+    )
+
+
+def confirms(tutor: Text) -> bool:
+    """Whether the tutor's turn opens by calling the learner's answer right, with no reservation."""
+    opening = [clause for clause in tutor.clauses[:2] if not clause.asked]
+    praised = any(Tag.PRAISE in clause.tags for clause in opening)
+    return praised and not any({Tag.NO, Tag.DOUBT} & clause.tags for clause in tutor.clauses[:3])
+
+
+def _leaves_nothing(tutor: Text) -> bool:
+    """A greeting or a confirmation sets no task, unless it goes on to one."""
+    first = tutor.clauses[0]
+    if not (confirms(tutor) or Tag.SOCIAL in first.words[0].tags) or Tag.DOUBT in tutor.tags:
+        return False
+    asks = any(clause.asked and Tag.CONTENT in clause.tags for clause in tutor.clauses)
+    return not asks and not {Tag.NEXT, Tag.COMPOSE, Tag.DO} & tutor.tags
+
+
+def _is_yes_or_no(text: Text) -> bool:
+    return any(
+        clause.asked and not {Tag.WH, Tag.YOU} & clause.tags and Tag.WH not in text.tags
+        for clause in text.clauses
+    )
