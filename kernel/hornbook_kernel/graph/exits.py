@@ -6,6 +6,7 @@ This is narrower than a step's targets, which include branches that its type nev
 from typing import Final
 
 from hornbook_kernel.graph.nodes import Node, Nodes, reach
+from hornbook_kernel.steps.agent.drawn import drawn_tools
 from hornbook_kernel.values import Map, Value, as_list, as_map, as_text, trim, truthy
 
 _BRANCHES: Final = {
@@ -38,7 +39,7 @@ def onward(node: Node) -> list[Value]:
 
 
 def inside(node: Node, nodes: Nodes) -> Nodes:
-    """The steps in a For each's body, or on a Parallel's paths."""
+    """The steps in the body of a For each or of a drawn tool, or on a Parallel's paths."""
     stop = node.branch("join") if node.type == "parallel" else node.id
     return reach(nodes, _nested_starts(node), onward, stop)
 
@@ -46,6 +47,8 @@ def inside(node: Node, nodes: Nodes) -> Nodes:
 def _nested_starts(node: Node) -> list[Value]:
     if node.type == "parallel":
         return [node.branches.get(as_text(path)) for path in as_list(node.setting("paths"))]
+    if node.type == "agent":
+        return [node.branches.get(name) for name in drawn_tools(node.config)]
     return [node.branches.get("each")] if node.type == "each" else []
 
 

@@ -12,6 +12,7 @@ from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.graph.editor_data import group_faults, sketch_faults
 from hornbook_kernel.graph.nodes import REPLYING, Node, Nodes, by_id, quoted, reach, read_node
 from hornbook_kernel.steps import STEP_TYPES
+from hornbook_kernel.steps.agent.drawn import MOST_TOOLS, drawn_tools
 from hornbook_kernel.values import (
     Map,
     Value,
@@ -77,6 +78,7 @@ def _faults(graph: Map, size: int) -> Iterator[str]:
     # Bodies can overlap, so this alone takes more than linear time.
     if not (too_large or too_many):
         yield from _body_faults(nodes)
+        yield from _tool_faults(nodes)
     yield from _reply_faults(nodes, entry)
 
 
@@ -149,6 +151,27 @@ def _body_faults(nodes: Nodes) -> Iterator[str]:
             yield f"{name}: Its body runs on into {quoted(done)}, the step for when it is `done`."
         if body and not any(each.id in node.targets for node in body.values()):
             yield f"{name}: Its body must lead back to it."
+
+
+def _tool_faults(nodes: Nodes) -> Iterator[str]:
+    """GRAPH-35 and GRAPH-36."""
+    for agent in (node for node in nodes.values() if node.type == "agent"):
+        for tool in islice(filter(None, drawn_tools(agent.config)), MOST_TOOLS):
+            for fault in _faults_of_tool(agent, as_text(agent.branches.get(tool)), nodes):
+                yield f"Step {quoted(agent.id)}: The tool {quoted(tool)} {fault}"
+
+
+def _faults_of_tool(agent: Node, first: str, nodes: Nodes) -> Iterator[str]:
+    if not first:
+        yield "has no steps. Lead the branch of its name to its first step, or remove it."
+    body = reach(nodes, [first], _TARGETS, stop=agent.id)
+    for node in body.values():
+        if node.type in (*REPLYING, "agent"):
+            yield f"holds the {node.type} step {quoted(node.id)}."
+    if (after := as_text(agent.next)) in body:
+        yield f"runs on into {quoted(after)}, the step's `next`."
+    if body and not any(agent.id in node.targets for node in body.values()):
+        yield "must lead back to the step."
 
 
 def _reply_faults(nodes: Nodes, entry: str) -> Iterator[str]:

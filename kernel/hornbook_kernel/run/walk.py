@@ -92,6 +92,15 @@ class Walker:
             target = outcome.next
         return None
 
+    def walk_for_output(self, start: Value, place: WalkPosition) -> Task[tuple[Step | None, Value]]:
+        earlier = len(self.trace.records)
+        yield from self.walk(start, place)
+        for record in map(as_map, reversed(self.trace.records[earlier:])):
+            if record.get("path") == place.label:
+                last = self.graph.steps[as_text(record["nodeId"])]
+                return last, self.trace.outputs[last.id]
+        return None, None
+
     def _admit(self, target: Value) -> Step:
         """The step, if the budgets let it start. A step refused here leaves no record."""
         self.budget.check_steps()

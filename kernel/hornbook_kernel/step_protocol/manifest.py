@@ -75,7 +75,7 @@ class Output:
 class Flow:
     """How a step is wired onward. `keys` are its branch names, where they are fixed."""
 
-    kind: Literal["next", "branches", "routes", "paths", "terminal", "none"]
+    kind: Literal["next", "branches", "routes", "paths", "tools", "terminal", "none"]
     keys: tuple[str, ...] = ()
 
 

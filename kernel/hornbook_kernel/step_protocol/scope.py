@@ -19,7 +19,7 @@ from hornbook_kernel.step_protocol.host import Host
 from hornbook_kernel.step_protocol.host_calls import HostCaller
 from hornbook_kernel.step_protocol.models import ModelPlan
 from hornbook_kernel.step_protocol.state import Graph, RunState, WalkPosition
-from hornbook_kernel.step_protocol.step import Outcome
+from hornbook_kernel.step_protocol.step import Outcome, Step
 from hornbook_kernel.tasks import Listener, Task
 from hornbook_kernel.values import Map, Value, in_key_order, to_text
 
@@ -42,6 +42,9 @@ class Run(Protocol):
 
     def walk(self, start: Value, place: WalkPosition) -> Task[Outcome | None]:
         """Run steps from `start`. Gives the outcome of the step that ended the run, if any."""
+
+    def walk_for_output(self, start: Value, place: WalkPosition) -> Task[tuple[Step | None, Value]]:
+        """Run a nested walk. Gives its last step, if any ran, and that step's traced output."""
 
 
 class Scope(HostCaller):

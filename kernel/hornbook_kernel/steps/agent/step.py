@@ -11,6 +11,7 @@ from hornbook_kernel.step_protocol.content import as_content
 from hornbook_kernel.step_protocol.manifest import (
     CONTEXT,
     MODEL,
+    Flow,
     Manifest,
     Output,
     Setting,
@@ -30,6 +31,7 @@ from hornbook_kernel.step_protocol.prompts import (
 )
 from hornbook_kernel.step_protocol.scope import Scope
 from hornbook_kernel.step_protocol.step import Outcome, Step, StepType
+from hornbook_kernel.steps.agent import drawn
 from hornbook_kernel.steps.agent.tools import passage_label
 from hornbook_kernel.steps.agent.turns import Turns
 from hornbook_kernel.tasks import Task
@@ -45,6 +47,7 @@ MANIFEST: Final = Manifest(
     summary="Let a model search, recall, fetch or delegate until it can answer.",
     use="For questions whose look-ups cannot be planned ahead. Each turn is a model call.",
     sentence=("Lets a model work toward an answer", " in up to {max_turns} tool calls"),
+    flow=Flow("tools"),
     calls_model="always",
     setup=(
         MODEL,
@@ -57,6 +60,12 @@ MANIFEST: Final = Manifest(
         Switch("tools.memory", "Memory", "It may recall and save facts.", default=False),
         Switch("tools.fetch", "Web", "It may read public addresses.", default=False),
         Setting("tools.agents", "Agents", "Those it may delegate to.", widget="agents"),
+        Setting(
+            "tools.steps",
+            "Drawn tools",
+            "A name and a description for each. Its branch leads through steps and back here.",
+            widget="json",
+        ),
         Whole(
             "max_turns",
             "Tool calls",
@@ -85,6 +94,8 @@ def check(config: Map) -> Iterator[str]:
     for key, least in (("knowledge_bases", 1), ("agents", 0)):
         if tools.get(key) is not None:
             yield from checks.names(f"tools.{key}", tools[key], least)
+    if tools.get("steps") is not None:
+        yield from drawn.check(tools["steps"])
 
 
 def run(step: Step, scope: Scope) -> Task[Outcome]:

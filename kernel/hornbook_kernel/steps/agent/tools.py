@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Final
 
 from hornbook_kernel.chat.completion import DistressError
@@ -11,9 +12,10 @@ from hornbook_kernel.requests import KnowledgeRequest
 from hornbook_kernel.step_protocol import knowledge, memory, web
 from hornbook_kernel.step_protocol.scope import Scope
 from hornbook_kernel.step_protocol.step import Step
+from hornbook_kernel.steps.agent import drawn
 from hornbook_kernel.steps.agent.replies import RequestedTool
-from hornbook_kernel.tasks import Task
-from hornbook_kernel.values import Map, Value, as_list, as_map, as_text, cut, to_text, truthy
+from hornbook_kernel.tasks import Task, together
+from hornbook_kernel.values import Map, Value, as_list, as_map, as_text, cut, to_text, trim, truthy
 from hornbook_kernel.wording import Wording
 
 _PASSAGES: Final = 6
@@ -42,9 +44,15 @@ class Toolbox:
         self._scope = scope
         workspace = as_map(as_map(scope.state.turn.context).get("workspace"))
         off = as_list(as_map(workspace.get("teaching")).get("tools_off"))
+        self._drawn = drawn.drawn_tools(step.config)
+        self._drawn_calls = 0
+        own = [
+            Tool(name, name, ("input",), lambda step, scope: True, partial(self._run_drawn, name))
+            for name in self._drawn
+        ]
         self.tools = {
             tool.name: tool
-            for tool in _TOOLS
+            for tool in (*_TOOLS, *own)
             if tool.name not in off and tool.kind not in off and tool.is_on(step, scope)
         }
 
@@ -73,7 +81,22 @@ class Toolbox:
             for tool in self.tools.values()
         ]
 
-    def use(self, call: RequestedTool) -> Task[Value]:
+    def use_all(self, calls: list[RequestedTool]) -> Task[list[Value]]:
+        """The result of each call. Drawn tools share the run's state, so they take turns."""
+        places = range(len(calls))
+        queues = [[at] for at in places if calls[at].tool not in self._drawn]
+        if in_turn := [at for at in places if calls[at].tool in self._drawn]:
+            queues = sorted([*queues, in_turn])
+        results: list[Value] = [None] * len(calls)
+
+        def use_each(queue: list[int]) -> Task[None]:
+            for at in queue:
+                results[at] = yield from self._use(calls[at])
+
+        yield from together([use_each(queue) for queue in queues])
+        return results
+
+    def _use(self, call: RequestedTool) -> Task[Value]:
         """The call's result. A failure is a result too, for the model to work round."""
         scope, tool = self._scope, self.tools.get(call.tool)
         if tool is None:
@@ -85,13 +108,21 @@ class Toolbox:
         except DistressError:
             raise
         except HornbookError as error:
+            if call.tool in self._drawn and error.code == "agent_budget_exceeded":
+                raise
             scope.warn("tool_failed", f"The tool {tool.name} failed with {error.code}.")
             # A memory service's message may name the learner, whom no model is told of.
             learner = scope.state.turn.learner
             cause = error.message.replace(learner, "…") if learner else error.message
             return {"error": cut(cause, _LONGEST_ERROR)}
 
+    def _run_drawn(self, name: str, step: Step, scope: Scope, given: str) -> Task[Value]:
+        self._drawn_calls += 1
+        return drawn.run_body(step, scope, name, self._drawn_calls, given)
+
     def _description(self, tool: Tool) -> str:
+        if tool.name in self._drawn:
+            return trim(self._drawn[tool.name])
         agents = ", ".join(_names(self._step, "agents"))
         return self._scope.wording(f"agent.{tool.name}", agents=agents)
 

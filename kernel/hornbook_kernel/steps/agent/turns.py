@@ -19,7 +19,7 @@ from hornbook_kernel.step_protocol.streaming import ReplyStream
 from hornbook_kernel.step_protocol.trace_form import bounded
 from hornbook_kernel.steps.agent.replies import AnswerText, RequestedTool, read_reply
 from hornbook_kernel.steps.agent.tools import Toolbox, shorten_text
-from hornbook_kernel.tasks import Task, together
+from hornbook_kernel.tasks import Task
 from hornbook_kernel.values import Map, Value, cut, json_text, to_text, trim
 
 _CALLS_AT_ONCE: Final = 4
@@ -123,7 +123,7 @@ class Turns:
     def _use_tools(self, calls: list[RequestedTool]) -> Task[None]:
         """Calls and results go back as plain messages, which every endpoint takes."""
         scope, several = self._scope, len(calls) > 1
-        results = yield from together([self._toolbox.use(call) for call in calls])
+        results = yield from self._toolbox.use_all(calls)
         scope.emit(ToolsFinished(scope.step_id))
         shown = []
         for call, result in zip(calls, results, strict=True):
