@@ -69,6 +69,7 @@ if TYPE_CHECKING:
     )
     from hornbook_kernel.formats.validation import Validation
     from hornbook_kernel.teaching import Teaching
+    from hornbook_kernel.trace_records import Citation, RoundRecord, StepRecord
 
 _HOMES = {
     "hornbook._api.agent_tests": (
@@ -100,6 +101,7 @@ _HOMES = {
     ),
     "hornbook_kernel.formats.validation": "Validation",
     "hornbook_kernel.teaching": "Teaching",
+    "hornbook_kernel.trace_records": "Citation RoundRecord StepRecord",
 }
 
 __all__ = [
@@ -109,6 +111,7 @@ __all__ = [
     "AsyncAgentStream",
     "CheckOptions",
     "CheckResult",
+    "Citation",
     "ComponentOptions",
     "ConformanceReport",
     "DraftWritten",
@@ -119,11 +122,13 @@ __all__ = [
     "ReplyReady",
     "ReplyWithdrawn",
     "RoundEnded",
+    "RoundRecord",
     "RunError",
     "RunOptions",
     "RunResult",
     "RunWarning",
     "StepFinished",
+    "StepRecord",
     "StepStarted",
     "Teaching",
     "ToolStarted",

@@ -11,7 +11,8 @@ from hornbook_kernel.evidence.suggestions.reasons import gave_answer_away
 from hornbook_kernel.gateway.activities import is_pseudonym
 from hornbook_kernel.gateway.calls import GatewayCall
 from hornbook_kernel.gateway.delivery import Delivery
-from hornbook_kernel.values import Map, Value, as_list, as_map, iso_time
+from hornbook_kernel.trace_records import make_step_record, select_fields
+from hornbook_kernel.values import Map, Value, as_list, as_map, iso_time, to_number
 
 _WRITTEN: Final = ("reply", "verification", "feedback")
 
@@ -90,9 +91,8 @@ def _review(answered: AnsweredCall, check: Map) -> Map:
     }
     if keep_text:
         output["content"] = check.get("reply")
-    step = _step(
-        2, "vetting", "vetting", report["added_ms"], report["reviewer"], report["added_tokens"]
-    )
+    added_ms = int(to_number(report["added_ms"]))
+    step = _step(2, "vetting", "vetting", added_ms, report["reviewer"], report["added_tokens"])
     return step | {"input": {"message": call.message} if keep_text else {}, "output": output}
 
 
@@ -102,13 +102,8 @@ def _without_text(round_: Map) -> Map:
     return kept | {"gave_away": True} if gave_answer_away(read_rounds([round_])[0]) else kept
 
 
-def _step(number: int, name: str, kind: str, ms: Value, model: Value, tokens: Value) -> Map:
-    return {
-        "stepNumber": number,
-        "nodeId": name,
-        "nodeType": kind,
-        "status": "completed",
-        "durationMs": ms,
-        "model": model,
-        "tokens": tokens,
-    }
+def _step(number: int, name: str, kind: str, ms: int, model: Value, tokens: Value) -> Map:
+    """Make the short record of GATE-15, whose `tokens` may be a whole usage."""
+    record = make_step_record(number, name, kind, duration_ms=ms)
+    short = select_fields(record, "stepNumber", "nodeId", "nodeType", "status", "durationMs")
+    return short | {"model": model, "tokens": tokens}

@@ -7,6 +7,7 @@ from hornbook_kernel.step_protocol.scope import Scope
 from hornbook_kernel.step_protocol.step import Outcome, Step
 from hornbook_kernel.step_protocol.trace_form import bounded, excerpt, trace_form
 from hornbook_kernel.steps import STEP_TYPES
+from hornbook_kernel.trace_records import StepRecord, make_step_record, record_json
 from hornbook_kernel.values import Map, Value, as_map, as_text, cut, is_number
 
 _INPUT_LENGTH: Final = 16_000
@@ -33,31 +34,24 @@ class Trace:
         record = self._add(step, scope, began, outcome.survived)
         record["output"] = short
         if isinstance(shown, dict) and not _CHARGES.isdisjoint(shown):
-            record |= _charges(shown)
-        scope.emit(StepFinished(record))
+            record_json(record).update(_charges(shown))
+        scope.emit(StepFinished(record_json(record)))
 
     def failed(self, step: Step, scope: Scope, began: int, error: str) -> None:
-        scope.emit(StepFinished(self._add(step, scope, began, error)))
+        scope.emit(StepFinished(record_json(self._add(step, scope, began, error))))
 
-    def _add(self, step: Step, scope: Scope, began: int, error: str | None) -> Map:
-        record: Map = {
-            "stepNumber": len(self.records) + 1,
-            "nodeId": step.id,
-            "nodeType": step.type,
-            "path": scope.place.label,
-            "status": "completed" if error is None else "failed",
-            "input": None if scope.acted_on is None else excerpt(scope.acted_on, _INPUT_LENGTH),
-            "output": None,
-            "model": None,
-            "tokens": None,
-            "cost": None,
-            "error": None if error is None else cut(error, _ERROR_LENGTH),
-            "startedOffsetMs": began - scope.budget.started,
-            "durationMs": scope.host.now - began,
-        }
-        if not scope.place.label:
-            del record["path"]
-        self.records.append(record)
+    def _add(self, step: Step, scope: Scope, began: int, error: str | None) -> StepRecord:
+        record = make_step_record(
+            len(self.records) + 1,
+            step.id,
+            step.type,
+            path=scope.place.label,
+            acted_on=None if scope.acted_on is None else excerpt(scope.acted_on, _INPUT_LENGTH),
+            error=None if error is None else cut(error, _ERROR_LENGTH),
+            started_offset_ms=began - scope.budget.started,
+            duration_ms=scope.host.now - began,
+        )
+        self.records.append(record_json(record))
         return record
 
 

@@ -6,6 +6,7 @@ from typing import Any, Literal
 from hornbook._driver import Job
 from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.run.machine import Machine
+from hornbook_kernel.trace_records import Citation, RoundRecord, StepRecord
 from hornbook_kernel.values import export
 
 Review = Literal["passed", "unverified", "attention", "not_checked"]
@@ -28,7 +29,7 @@ class RunResult:
     review: Review
     """`passed` only when a review passed all of it but the agent's own fixed words."""
     attachments: list[Any]
-    citations: list[dict[str, Any]]
+    citations: list[Citation]
     data: Any
     """What the Reply step returned beside its text."""
     model_calls: int
@@ -36,7 +37,7 @@ class RunResult:
     warnings: list[RunWarning]
     conversation: dict[str, Any] = field(repr=False)
     """Store this, and pass it to the next turn."""
-    steps: list[dict[str, Any]] = field(repr=False)
+    steps: list[StepRecord] = field(repr=False)
     """The trace, with every draft and reviewer's reason."""
     journal: dict[str, Any] | None = field(repr=False)
     """With `record=True`, what `replay` takes."""
@@ -56,7 +57,7 @@ class CheckResult:
     """The last reply, rewritten or not. Show it to a learner only if it passed."""
     revised: bool
     stop_reason: str
-    rounds: list[dict[str, Any]]
+    rounds: list[RoundRecord]
     model_calls: int
     usage: dict[str, int]
     warnings: list[RunWarning]
@@ -74,7 +75,7 @@ class CheckResult:
 class RunError(HornbookError):
     """A run or a check that did not complete. `steps` is the trace as far as it got."""
 
-    steps: list[dict[str, Any]]
+    steps: list[StepRecord]
     warnings: list[RunWarning]
     journal: dict[str, Any] | None
 

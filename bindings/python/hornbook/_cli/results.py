@@ -1,12 +1,13 @@
 """A run's or a check's result in words: whether it was checked, its rounds and its steps."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from typing import TYPE_CHECKING, Any, Final
+from typing import TYPE_CHECKING, Final
 
 from hornbook._cli.printing import complain, say, say_json
 
 if TYPE_CHECKING:
-    from hornbook import RunError, RunResult, RunWarning
+    from hornbook import Citation, RoundRecord, RunError, RunResult, RunWarning, StepRecord
+    from hornbook_kernel.values import Map, Value
 
 REVIEWS: Final = {
     "passed": "Checked: a review passed this reply.",
@@ -16,8 +17,6 @@ REVIEWS: Final = {
 }
 
 _REASON_LENGTH: Final = 200
-
-Record = Mapping[str, Any]
 
 
 def show_run(result: "RunResult", as_json: bool, label: str | None = None) -> None:
@@ -55,7 +54,7 @@ def _lines(result: "RunResult") -> Iterator[str]:
     yield totals_line(result.model_calls, result.usage)
 
 
-def _heading(result: dict[str, Any]) -> str:
+def _heading(result: "Map") -> str:
     if result["activity"]:
         return f'{result["agent"]}, with the teaching settings of "{result["activity"]}"'
     return (
@@ -63,20 +62,20 @@ def _heading(result: dict[str, Any]) -> str:
     )
 
 
-def _citation_line(citation: dict[str, Any]) -> str:
+def _citation_line(citation: "Citation") -> str:
     page = citation.get("page") and f"page {citation['page']}"
     facts = filter(None, (citation["title"], page, citation["link"]))
     return f"  [{citation['index']}] {', '.join(map(str, facts))}"
 
 
-def step_lines(steps: Iterable[Record], already_said: str = "") -> Iterator[str]:
+def step_lines(steps: Iterable["StepRecord"], already_said: str = "") -> Iterator[str]:
     """A line for each step, with its rounds below. An error that was already said is left out."""
     for step in steps:
         facts = [
             f"{step['stepNumber']}. {step['nodeId']} ({step['nodeType']}): {step['status']}",
             f"{step['durationMs']} ms",
             step["model"],
-            step["tokens"] and counted(step["tokens"], "token"),
+            counted(step["tokens"], "token") if step["tokens"] else None,
         ]
         yield "  " + ", ".join(filter(None, facts))
         if step["error"] and not already_said.startswith(step["error"]):
@@ -87,7 +86,7 @@ def step_lines(steps: Iterable[Record], already_said: str = "") -> Iterator[str]
             yield f"     Outcome: {step['output']['outcome']}"
 
 
-def _details(step: Record) -> list[str]:
+def _details(step: "StepRecord") -> list[str]:
     """Why a step was skipped, the files that it made, or the flags that it raised."""
     output = step["output"] or {}
     match step["nodeType"]:
@@ -105,19 +104,21 @@ def _details(step: Record) -> list[str]:
             return []
 
 
-def rounds_of(step: Record) -> list[Record]:
-    reviewed = step["nodeType"] == "vetting" and step["output"]
-    return step["output"]["attempt_details"] if reviewed else []
+def rounds_of(step: "StepRecord") -> list["RoundRecord"]:
+    from hornbook_kernel.trace_records import find_review
+
+    review = find_review(step)
+    return review["attempt_details"] if review else []
 
 
-def round_line(ended: Record) -> str:
+def round_line(ended: "RoundRecord") -> str:
     """An error's cause is not here: `report_round_errors` gives it whole."""
     line = f"Round {ended['attempt']} ({ended['source']}): {ended['verdict']}"
     line += ", by code" if ended.get("failed_by") == "code" else ""
-    return f"{line}. {one_line(ended['feedback'])}" if ended["verdict"] == "fail" else line
+    return f"{line}. {one_line(ended['feedback'] or '')}" if ended["verdict"] == "fail" else line
 
 
-def totals_line(model_calls: int, usage: Record) -> str:
+def totals_line(model_calls: int, usage: Mapping[str, int]) -> str:
     return f"{counted(model_calls, 'model call')}, {counted(usage['total'], 'token')}"
 
 
@@ -125,7 +126,7 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
-def report_round_errors(rounds: Iterable[Record]) -> None:
+def report_round_errors(rounds: Iterable["RoundRecord"]) -> None:
     for ended in rounds:
         if ended["verdict"] == "error":
             complain(f"Round {ended['attempt']} could not finish. {ended['feedback']}")
@@ -137,11 +138,11 @@ def report_warnings(warnings: Iterable["RunWarning"]) -> None:
         complain(f"warning: {place}{warning.message}")
 
 
-def report_unknown_section(teaching: Record | None, section: str | None) -> None:
+def report_unknown_section(teaching: "Value", section: str | None) -> None:
     """A mistyped `--section` would otherwise drop that section's limits without a word."""
     from hornbook_kernel.values import as_map
 
-    if section is not None and section not in as_map((teaching or {}).get("sections")):
+    if section is not None and section not in as_map(as_map(teaching).get("sections")):
         complain(
             f"warning: No teaching settings name the section `{section}`, so it has no effect."
         )

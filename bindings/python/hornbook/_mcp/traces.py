@@ -2,7 +2,13 @@
 
 from typing import Final
 
-from hornbook._mcp.arguments import Json
+from hornbook_kernel.trace_records import (
+    StepRecord,
+    find_review,
+    make_review_step,
+    select_fields,
+    summarise_review,
+)
 from hornbook_kernel.values import Map, as_list, as_map
 
 _STEP_NAMES: Final = {
@@ -15,19 +21,13 @@ _STEP_NAMES: Final = {
     "tokens": "tokens",
     "error": "error",
 }
-_ROUND_KEYS: Final = ("attempt", "source", "verdict", "feedback")
 
 
-def brief_step(step: Json) -> Json:
-    brief = {name: step[key] for name, key in _STEP_NAMES.items() if step.get(key) is not None}
-    if step["nodeType"] == "vetting" and "outcome" in (review := step.get("output") or {}):
-        brief["vetting"] = {
-            "outcome": review["outcome"],
-            "stop_reason": review["stop_reason"],
-            "rounds": [
-                {key: each.get(key) for key in _ROUND_KEYS} for each in review["attempt_details"]
-            ],
-        }
+def brief_step(step: StepRecord) -> Map:
+    fields = select_fields(step, **_STEP_NAMES)
+    brief: Map = {name: value for name, value in fields.items() if value is not None}
+    if review := find_review(step):
+        brief["vetting"] = summarise_review(review, with_drafts=False)
     return brief
 
 
@@ -40,4 +40,4 @@ def as_trace(run: Map) -> Map:
 def _whole_step(step: Map) -> Map:
     if not (review := as_map(step.get("vetting"))):
         return step
-    return {"nodeType": "vetting", "output": review | {"attempt_details": review.get("rounds")}}
+    return make_review_step(review | {"attempt_details": review.get("rounds")})

@@ -19,6 +19,7 @@ from hornbook._mcp.arguments import (
 from hornbook._mcp.tool import Progress, Tool, ToolResult, View
 from hornbook._mcp.traces import brief_step
 from hornbook_kernel.evidence.reviews import read_rounds
+from hornbook_kernel.trace_records import record_json
 
 _REVIEWS: Final = {
     "passed": "passed: a review passed the reply.",
@@ -43,7 +44,7 @@ async def _check_reply(arguments: Json, _: Progress) -> ToolResult:
     return ToolResult(
         summary,
         {key: value for key, value in result.to_json().items() if key != "status"},
-        shown | {"result": result, "rounds": read_rounds(result.rounds)},
+        shown | {"result": result, "rounds": read_rounds(map(record_json, result.rounds))},
     )
 
 

@@ -27,6 +27,8 @@ from hornbook.server.turns.turn import Send, Turn
 from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.events import Event, ReplyPiece, ReplyWithdrawn
 from hornbook_kernel.step_protocol.source_list import with_source_list
+from hornbook_kernel.trace_records import record_json
+from hornbook_kernel.values import Value
 from hornbook_kernel.wording import Wording
 
 
@@ -108,7 +110,7 @@ class _ApiTurn(Turn):
     def answer(self, run: EndedRun, result: RunResult) -> Json:
         output = result.to_json()["output"] | {"attachments": result.attachments}
         if result.citations and self.turn_request.sources != "none":
-            cited: list[Any] = result.citations
+            cited: list[Value] = [record_json(each) for each in result.citations]
             output["text"] = with_source_list(
                 result.text, cited, self.turn_request.sources, Wording()
             )

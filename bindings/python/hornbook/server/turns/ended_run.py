@@ -7,7 +7,17 @@ from hornbook._api.results import RunError, RunResult
 from hornbook._store.evidence import Evidence
 from hornbook.server.turns.turn_request import TurnRequest
 from hornbook_kernel.classroom.course.findings import findings
-from hornbook_kernel.values import export, iso_time
+from hornbook_kernel.trace_records import (
+    ReviewRecord,
+    StepRecord,
+    find_review,
+    make_input_step,
+    make_review_step,
+    record_json,
+    select_fields,
+    summarise_review,
+)
+from hornbook_kernel.values import Map, export, iso_time
 
 Json = dict[str, Any]
 
@@ -19,7 +29,6 @@ _STEP_KEYS: Final = {
     "duration_ms": "durationMs",
     **{key: key for key in ("model", "tokens", "cost", "error")},
 }
-_ROUND_KEYS: Final = ("attempt", "source", "verdict", "feedback", "reply")
 
 
 @dataclass(frozen=True)
@@ -47,15 +56,18 @@ class EndedRun:
 
     def as_run(self, result: RunResult, with_every_step: bool = False) -> Json:
         """The run as `view` and `suggest` read it."""
-        whole, reviews = result.to_json(), _reviews(result.steps)
-        # The Input step's own record also has the history and the context.
-        said = {"nodeType": "input", "output": {"message": self.turn_request.message}}
-        steps = result.steps if with_every_step else [said, *reviews]
-        outcomes = [review["output"]["outcome"] for review in reviews]
+        whole, message = result.to_json(), self.turn_request.message
+        reviews = _find_reviews(result.steps)
+        if with_every_step:
+            steps = [record_json(step) for step in result.steps]
+        else:
+            # The Input step's own record also has the history and the context.
+            steps = [make_input_step(message), *(record_json(step) for step, _ in reviews)]
+        outcomes = [review["outcome"] for _, review in reviews]
         if result.review == "attention" and "attention" not in outcomes:
             # An endpoint's filter raised it, and a teacher's page looks only at reviews.
-            flag = {"outcome": "attention", "content": result.text, "attempt_details": []}
-            steps = [*steps, {"nodeType": "vetting", "input": said["output"], "output": flag}]
+            flag: Map = {"outcome": "attention", "content": result.text, "attempt_details": []}
+            steps.append(make_review_step(flag, message))
         return {
             "run_id": self.id,
             "label": " ".join(filter(None, (self.learner, iso_time(self.started)))),
@@ -86,7 +98,7 @@ class EndedRun:
             kept.append(Evidence.record(place, self.learner, group, turns=[turn]))
         return kept
 
-    def _kept(self, status: str, steps: list[Json]) -> Json:
+    def _kept(self, status: str, steps: list[StepRecord]) -> Json:
         return {
             "object": "agent.run",
             "id": self.id,
@@ -103,24 +115,22 @@ class EndedRun:
         times = {"started_at": iso_time(self.started), "completed_at": iso_time(self.ended)}
         return times | {"duration_ms": self.ended - self.started}
 
-    def trace(self, steps: list[Json]) -> Json:
+    def trace(self, steps: list[StepRecord]) -> Json:
         return self._times() | {
-            "steps": [{ours: step[key] for ours, key in _STEP_KEYS.items()} for step in steps],
-            "vetting": [_review(step) for step in _reviews(steps)],
+            "steps": [select_fields(step, **_STEP_KEYS) for step in steps],
+            "vetting": [_review_json(step, review) for step, review in _find_reviews(steps)],
         }
 
 
-def _reviews(steps: list[Json]) -> list[Json]:
-    return [step for step in steps if step["nodeType"] == "vetting" and step["output"]]
+def _find_reviews(steps: list[StepRecord]) -> list[tuple[StepRecord, ReviewRecord]]:
+    return [(step, review) for step in steps if (review := find_review(step))]
 
 
-def _review(step: Json) -> Json:
-    output = step["output"]
+def _review_json(step: StepRecord, review: ReviewRecord) -> Map:
     return {
-        "step_number": step["stepNumber"],
-        "node_id": step["nodeId"],
-        **{key: output[key] for key in ("outcome", "stop_reason", "attempts")},
-        "rounds": [{key: each[key] for key in _ROUND_KEYS} for each in output["attempt_details"]],
+        **select_fields(step, step_number="stepNumber", node_id="nodeId"),
+        "attempts": review["attempts"],
+        **summarise_review(review, with_drafts=True),
     }
 
 

@@ -1,0 +1,140 @@
+"""The records in a trace: a step's, a review's, a round's and a citation's.
+
+They are plain dicts, since they are stored and sent as JSON. Whoever makes a step's record, or a
+shorter form of one, does it here.
+"""
+
+from typing import Any, Literal, NotRequired, TypedDict, cast
+
+from hornbook_kernel.values import Map, Value
+
+
+class StepRecord(TypedDict):
+    """What one visit to one step did. Times are in milliseconds."""
+
+    stepNumber: int
+    nodeId: str
+    nodeType: str
+    path: NotRequired[str]
+    """The Parallel path or For each item that it ran in."""
+    status: Literal["completed", "failed"]
+    input: Any
+    output: Any
+    """JSON whose shape depends on `nodeType`. A long one is cut down to a preview."""
+    model: str | None
+    tokens: int | None
+    cost: float | None
+    error: str | None
+    startedOffsetMs: int
+    durationMs: int
+
+
+class RoundRecord(TypedDict):
+    """One round of a review: a draft, and the verdict on it."""
+
+    attempt: int
+    source: Literal["draft", "generated"]
+    passed: bool
+    verification: str
+    reply: str | None
+    """The draft, or None if it could not be written."""
+    verdict: Literal["pass", "fail", "safety", "error"]
+    feedback: str | None
+    failed_by: NotRequired[Literal["code"]]
+    draft: NotRequired[bool]
+
+
+class ReviewRecord(TypedDict):
+    """The part of a VETTING step's output that its record keeps, however long the rest is."""
+
+    outcome: Literal["passed", "unverified", "attention"]
+    passed: bool
+    stop_reason: str
+    attempts: int
+    attempt_details: list[RoundRecord]
+
+
+class Citation(TypedDict):
+    """A source that a reply cites as `[index]`."""
+
+    index: int
+    title: str | None
+    page_title: NotRequired[str]
+    url: str | None
+    link: str | None
+    document_id: str | None
+    knowledge_base_id: str | None
+    kind: str | None
+    heading: str | None
+    page: NotRequired[int]
+    snippet: str
+
+
+def make_step_record(
+    number: int,
+    step_id: str,
+    step_type: str,
+    *,
+    duration_ms: int,
+    started_offset_ms: int = 0,
+    path: str | None = None,
+    acted_on: Value = None,
+    error: str | None = None,
+) -> StepRecord:
+    """Make the record of a step that has no output yet. With an `error`, the step failed."""
+    record: StepRecord = {
+        "stepNumber": number,
+        "nodeId": step_id,
+        "nodeType": step_type,
+        "path": path or "",
+        "status": "completed" if error is None else "failed",
+        "input": acted_on,
+        "output": None,
+        "model": None,
+        "tokens": None,
+        "cost": None,
+        "error": error,
+        "startedOffsetMs": started_offset_ms,
+        "durationMs": duration_ms,
+    }
+    if not path:
+        del record["path"]
+    return record
+
+
+def make_input_step(message: str) -> Map:
+    """Make an Input step's record with only what evidence reads: the message (SUG-2)."""
+    return {"nodeType": "input", "output": {"message": message}}
+
+
+def make_review_step(review: Map, message: str | None = None) -> Map:
+    """Make a VETTING step's record with only what evidence reads (SUG-2)."""
+    acted_on: Map = {} if message is None else {"input": {"message": message}}
+    return {"nodeType": "vetting", **acted_on, "output": review}
+
+
+def find_review(step: StepRecord) -> ReviewRecord | None:
+    """Give the review that a VETTING step made, or None for another step or one that failed."""
+    review: ReviewRecord | None = step["output"] if step["nodeType"] == "vetting" else None
+    return review or None
+
+
+def summarise_review(review: ReviewRecord, *, with_drafts: bool) -> Map:
+    """Give how a review ended, and each round's verdict and reason."""
+    keys = ("attempt", "source", "verdict", "feedback", *(("reply",) if with_drafts else ()))
+    return {
+        "outcome": review["outcome"],
+        "stop_reason": review["stop_reason"],
+        "rounds": [select_fields(each, *keys) for each in review["attempt_details"]],
+    }
+
+
+def select_fields(record: StepRecord | RoundRecord, *same: str, **renamed: str) -> Map:
+    """Give some of a record's fields, under their own names or as `new_name="ownName"`."""
+    fields = record_json(record)
+    return {key: fields[key] for key in same} | {new: fields[own] for new, own in renamed.items()}
+
+
+def record_json(record: StepRecord | RoundRecord | Citation) -> Map:
+    """Give the same dict as a JSON value, which a type checker does not take a `TypedDict` for."""
+    return cast(Map, record)
