@@ -3,18 +3,20 @@
 import asyncio
 import re
 import secrets
-from typing import Final
+from collections.abc import AsyncGenerator, Mapping
+from typing import Final, TypeAlias
 
 from starlette.responses import Response
 
 from hornbook._gateway import events
 from hornbook._gateway.backends import Backends
 from hornbook._gateway.headers import REPORT_HEADERS, flat_report, response_headers
-from hornbook._gateway.upstream import UpstreamResponse, json_in
-from hornbook._gateway.visits import GatewayVisit
+from hornbook._gateway.upstream import json_in
+from hornbook._gateway.visits import Visit
 from hornbook._http.log import log_line
 from hornbook._http.responses import json_response
 from hornbook._store.evidence import Evidence
+from hornbook.services.openai.exchange import Exchange
 from hornbook_kernel.chat.completion import Usage
 from hornbook_kernel.chat.failures import error_in, provider_error, reason_of
 from hornbook_kernel.errors import HornbookError
@@ -29,10 +31,13 @@ from hornbook_kernel.values import Map, as_map, export, iso_time, json_text
 
 _CALLER_LEFT: Final = 499
 
+_Held: TypeAlias = tuple[Exchange, bytes, tuple[drafts.Draft, Delivery] | None]
+"""Upstream's answer, its body, and what is to be delivered unless upstream refused."""
 
-async def complete(backends: Backends, visit: GatewayVisit) -> None:
-    completing = _CompletionCall(backends, visit)
-    await (completing.relay() if completing.call.why_relayed else completing.hold())
+
+async def complete(backends: Backends, visit: Visit) -> Response:
+    completing = _Completing(backends, visit)
+    return await (completing.relay() if completing.call.why_relayed else completing.hold())
 
 
 class _CompletionCall:
@@ -49,55 +54,59 @@ class _CompletionCall:
         self._added_ms = 0
         self._first_output_ms: int | None = None
 
-    async def relay(self) -> None:
-        async with self._backends.ask(
-            "/chat/completions", self.call.upstream, self._visit
-        ) as answer:
-            if answer.is_success and "event-stream" in answer.headers.get("content-type", ""):
-                return await self._relay_stream(answer)
-            content = await self._read(answer)
+    async def relay(self) -> Response:
+        answer = await self._ask()
+        if answer.is_success and answer.is_event_stream:
+            report = self._report(decision.unchecked(self.call.why_relayed))
+            return self._stream(self._relayed(answer), response_headers(answer, report))
+        content = await self._read(answer)
         if not answer.is_success:
-            return await self._refused(answer, content)
+            return self._refused(answer, content)
         read = drafts.read_relayed(said := json_in(content))
         report = self._close(decision.unchecked(self.call.why_relayed, read.content), read.usage)
-        return await self._send(as_map(said), report, answer)
+        return _whole(as_map(said), report, answer)
 
-    async def hold(self) -> None:
+    async def hold(self) -> Response:
         """A stream that is kept waiting begins without its report, so that no proxy drops it."""
         holding = asyncio.create_task(self._held())
-        patience = self._backends.settings.keep_alive_seconds if self.call.wants_stream else None
-        try:
-            while not (await asyncio.wait([holding], timeout=patience))[0]:
-                if not self._visit.is_streaming:
-                    await self._visit.begin_stream({REPORT_HEADERS["run"]: self._run})
-                await self._visit.write(events.KEEP_ALIVE)
-        except asyncio.CancelledError:
-            log_line(run=self._run, status=_CALLER_LEFT)
-            raise
-        finally:
-            holding.cancel()
+        self._visit.resources.callback(self._abandon, holding)
+        patience = self._backends.settings.keep_alive_seconds
+        await asyncio.wait([holding], timeout=patience if self.call.wants_stream else None)
+        if not holding.done():
+            return self._stream(self._late(holding), {REPORT_HEADERS["run"]: self._run}, patience)
         answer, content, decided = holding.result()
         if decided is None:
-            said = json_in(content)
-            shown = drafts.without_drafts(said)
-            return await self._refused(
-                answer, content if shown == said else json_text(shown).encode()
-            )
-        draft, delivery = decided
-        report = self._close(delivery, draft.completion.usage)
-        completion = decision.completion(draft, delivery)
+            return self._refused(answer, _without_drafts(content))
+        completion, report = self._deliver(*decided)
         if not self.call.wants_stream:
-            return await self._send(completion, report, answer)
-        if not self._visit.is_streaming:
-            await self._visit.begin_stream(response_headers(answer, report, "text/event-stream"))
-        stream = events.events(chunks(self.call, completion, report, self._visit.at))
-        return await self._visit.write(stream + events.DONE, last=True)
+            return _whole(completion, report, answer)
+        return self._stream(self._events(completion, report), response_headers(answer, report))
 
-    async def _held(self) -> tuple[UpstreamResponse, bytes, tuple[drafts.Draft, Delivery] | None]:
-        async with self._backends.ask(
-            "/chat/completions", self.call.upstream, self._visit
-        ) as answer:
-            content = await self._read(answer)
+    async def _late(self, holding: asyncio.Task[_Held]) -> AsyncGenerator[bytes]:
+        yield events.KEEP_ALIVE.encode()
+        await asyncio.wait([holding])
+        answer, content, decided = holding.result()
+        if decided is None:
+            said = json_in(bytes(self._refused(answer, _without_drafts(content)).body))
+            reason = reason_of(error_in(said) or "no reason given")
+            raise provider_error(f"Upstream answered HTTP {answer.status}: {reason}")
+        async for block in self._events(*self._deliver(*decided)):
+            yield block
+
+    def _abandon(self, holding: asyncio.Task[_Held]) -> None:
+        if holding.cancel():
+            log_line(run=self._run, status=_CALLER_LEFT)
+
+    def _deliver(self, draft: drafts.Draft, delivery: Delivery) -> tuple[Map, Map]:
+        """Close the call, and give its completion and its report."""
+        report = self._close(delivery, draft.completion.usage)
+        return decision.completion(draft, delivery), report
+
+    async def _events(self, completion: Map, report: Map) -> AsyncGenerator[bytes]:
+        yield events.events(chunks(self.call, completion, report, self._visit.at)) + events.DONE
+
+    async def _held(self) -> _Held:
+        content = await self._read(answer := await self._ask())
         said = json_in(content)
         if not answer.is_success and not drafts.shows_distress(said):
             return answer, content, None
@@ -115,41 +124,37 @@ class _CompletionCall:
         self._added_ms = self._visit.elapsed_ms - self._upstream_ms
         return check
 
-    async def _read(self, answer: UpstreamResponse) -> bytes:
+    async def _ask(self) -> Exchange:
+        return await self._backends.ask("/chat/completions", self.call.upstream, self._visit)
+
+    async def _read(self, answer: Exchange) -> bytes:
         content = await answer.read()
         self._upstream_ms = self._visit.elapsed_ms
         return content
 
-    async def _relay_stream(self, answer: UpstreamResponse) -> None:
-        why, seen = self.call.why_relayed, bytearray()
-        report = self._report(decision.unchecked(why))
-        await self._visit.begin_stream(response_headers(answer, report, "text/event-stream"))
+    async def _relayed(self, answer: Exchange) -> AsyncGenerator[bytes]:
+        seen = bytearray()
         try:
             async for block in answer.blocks():
                 if not seen:
                     self._first_output_ms = self._visit.elapsed_ms
                 seen += block
-                await self._visit.write(block)
+                yield block
         finally:
             self._upstream_ms = self._visit.elapsed_ms
             read = events.seen_in(bytes(seen))
-            self._close(decision.unchecked(why, read.content), read.usage)
-        await self._visit.write(b"", last=True)
+            self._close(decision.unchecked(self.call.why_relayed, read.content), read.usage)
 
-    async def _refused(self, answer: UpstreamResponse, content: bytes) -> None:
-        content = self._backends.upstream.masked(content)
+    def _stream(
+        self, blocks: AsyncGenerator[bytes], headers: Mapping[str, str], keep_alive: float = 0
+    ) -> Response:
+        return events.stream_response(blocks, headers, self._backends.upstream.address, keep_alive)
+
+    def _refused(self, answer: Exchange, content: bytes) -> Response:
         report = self._report(decision.unchecked("upstream_error"))
         self._log(answer.status, report)
-        if self._visit.is_streaming:
-            reason = reason_of(error_in(json_in(content)) or "no reason given")
-            raise provider_error(f"Upstream answered HTTP {answer.status}: {reason}")
-        await self._visit.answer(Response(content, answer.status, response_headers(answer, report)))
-
-    async def _send(self, completion: Map, report: Map, answer: UpstreamResponse) -> None:
-        headers = response_headers(answer, report, "application/json")
-        await self._visit.answer(
-            json_response(export(completion | {"viable": report}), 200, headers)
-        )
+        masked = self._backends.upstream.masked(content)
+        return Response(masked, answer.status, response_headers(answer, report))
 
     def _close(self, delivery: Delivery, usage: Usage) -> Map:
         """Log the call and keep its records. Gives its report."""
@@ -194,3 +199,13 @@ class _CompletionCall:
                 name: flat[name] for name in ("delivered", "rounds", "added_ms", "added_tokens")
             }
         log_line(**line)
+
+
+def _whole(completion: Map, report: Map, answer: Exchange) -> Response:
+    headers = response_headers(answer, report, "application/json")
+    return json_response(export(completion | {"viable": report}), 200, headers)
+
+
+def _without_drafts(content: bytes) -> bytes:
+    shown = drafts.without_drafts(said := json_in(content))
+    return content if shown == said else json_text(shown).encode()

@@ -4,7 +4,8 @@ from collections.abc import Mapping
 from typing import Final
 from urllib.parse import quote
 
-from hornbook._gateway.upstream import UpstreamResponse
+from hornbook._gateway.upstream import returned_headers
+from hornbook.services.openai.exchange import Exchange
 from hornbook_kernel.values import Map, as_map, to_text
 
 REPORT_HEADERS: Final = {
@@ -21,7 +22,7 @@ def flat_report(report: Map) -> Map:
 
 
 def response_headers(
-    answer: UpstreamResponse, report: Map, content_type: str | None = None
+    answer: Exchange, report: Map, content_type: str | None = None
 ) -> Mapping[str, str]:
     flat = flat_report(report)
     told = {
@@ -29,4 +30,5 @@ def response_headers(
         for name, header in REPORT_HEADERS.items()
         if flat.get(name) is not None
     }
-    return answer.headers | told | ({"content-type": content_type} if content_type else {})
+    own_type = {"content-type": content_type} if content_type else {}
+    return returned_headers(answer) | told | own_type

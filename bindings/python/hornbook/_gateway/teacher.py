@@ -3,7 +3,7 @@
 import asyncio
 from typing import Any, Final
 
-from starlette.responses import HTMLResponse
+from starlette.responses import HTMLResponse, Response
 
 from hornbook._api.misconceptions import known_misconceptions
 from hornbook._api.suggestions import suggest_changes
@@ -23,8 +23,8 @@ _HEADERS: Final = {
 }
 
 
-async def teacher(backends: Backends, visit: GatewayVisit) -> None:
-    if backends.record_writer is None:
+async def teacher(backends: Backends, visit: Visit) -> Response:
+    if backends.keeper is None:
         raise HornbookError("no_records", "This gateway keeps no records: see --data-dir.", 404)
     await backends.record_writer.finish()
     store, settings = backends.record_writer.store, backends.settings
@@ -42,7 +42,7 @@ async def teacher(backends: Backends, visit: GatewayVisit) -> None:
         )
         activity = settings.activities.get(chosen, settings.activity)
         page = await asyncio.to_thread(_page, name, activity, kept)
-    await visit.answer(HTMLResponse(page, headers=_HEADERS))
+    return HTMLResponse(page, headers=_HEADERS)
 
 
 def _page(name: str | None, activity: Activity, kept: list[evidence.Evidence]) -> str:

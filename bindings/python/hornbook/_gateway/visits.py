@@ -1,12 +1,10 @@
-"""One request to the gateway: what its headers say, and the way back to its caller."""
+"""One request to the gateway: what its headers say, and what it holds open."""
 
 import asyncio
-from collections.abc import Mapping
+from contextlib import ExitStack
 from typing import Final
 
 from starlette.requests import Request
-from starlette.responses import Response
-from starlette.types import Send
 
 from hornbook._gateway.settings import Settings
 from hornbook._gateway.upstream import is_plain
@@ -19,13 +17,13 @@ from hornbook_kernel.values import Map
 _FORWARDED: Final = ("OpenAI-Organization", "OpenAI-Project")
 
 
-class GatewayVisit:
-    def __init__(self, request: Request, send: Send, settings: Settings) -> None:
+class Visit:
+    def __init__(self, request: Request, settings: Settings) -> None:
         self.request = request
         self.body: Map = {}
         self.at = clock.now()
-        self.is_streaming = False
-        self._send = send
+        self.resources = ExitStack()
+        """Closed when the response has been sent, or the caller has left."""
         self._settings = settings
         self.clock = asyncio.get_running_loop().time
         self._began = self.clock()
@@ -66,16 +64,3 @@ class GatewayVisit:
         if name not in choices:
             raise HornbookError("activity_not_found", f"There is no activity `{name}`.", 404)
         return choices[name]
-
-    async def answer(self, response: Response) -> None:
-        await response(self.request.scope, self.request.receive, self._send)
-
-    async def begin_stream(self, headers: Mapping[str, str]) -> None:
-        self.is_streaming = True
-        sent = {"content-type": "text/event-stream", **headers}
-        sent |= {"cache-control": "no-cache", "x-accel-buffering": "no"}
-        raw = [(name.lower().encode(), value.encode()) for name, value in sent.items()]
-        await self._send({"type": "http.response.start", "status": 200, "headers": raw})
-
-    async def write(self, content: bytes, last: bool = False) -> None:
-        await self._send({"type": "http.response.body", "body": content, "more_body": not last})

@@ -1,1 +1,1 @@
-"""What the agent server and the gateway share as HTTP hosts: bounds, access and the log."""
+"""The base that the agent server and the gateway share: the app, access, streams and the log."""

@@ -9,4 +9,8 @@ from starlette.responses import Response
 def json_response(
     data: object, status: int = 200, headers: Mapping[str, str] | None = None
 ) -> Response:
-    return Response(json.dumps(data, separators=(",", ":")), status, headers, "application/json")
+    return Response(compact_json(data), status, headers, "application/json")
+
+
+def compact_json(data: object) -> str:
+    return json.dumps(data, separators=(",", ":"))
