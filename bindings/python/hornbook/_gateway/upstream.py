@@ -8,7 +8,7 @@ from typing import Final
 from hornbook._gateway.settings import Provider
 from hornbook.services.openai.address import Address
 from hornbook.services.openai.chat import ChatClient
-from hornbook.services.openai.errors import Call
+from hornbook.services.openai.errors import EndpointCall
 from hornbook.services.openai.exchange import Exchange
 from hornbook_kernel.chat.failures import error_in, provider_error, reason_of
 from hornbook_kernel.errors import HornbookError
@@ -46,7 +46,9 @@ class Upstream:
         """An error's body without the gateway's key, which some endpoints quote back."""
         return self.address.mask(content.decode("latin-1")).encode("latin-1")
 
-    def _call(self, path: str, model: str, headers: Mapping[str, str], deadline: float) -> Call:
+    def _call(
+        self, path: str, model: str, headers: Mapping[str, str], deadline: float
+    ) -> EndpointCall:
         return _UpstreamCall(
             self.address,
             path,
@@ -60,7 +62,7 @@ class Upstream:
         )
 
 
-class _UpstreamCall(Call):
+class _UpstreamCall(EndpointCall):
     """These failures go to a gateway's caller, who is told no address and no setting."""
 
     def timed_out(self) -> HornbookError:

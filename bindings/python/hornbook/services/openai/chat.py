@@ -6,7 +6,7 @@ from typing import Any, Final
 from hornbook.services.openai.adaptation import LASTING, chat_body, next_change
 from hornbook.services.openai.chunks import Chunks
 from hornbook.services.openai.endpoint import Endpoint, Refusal, json_body, post
-from hornbook.services.openai.errors import Call
+from hornbook.services.openai.errors import EndpointCall
 from hornbook_kernel.chat.failures import error_in, first_choice, is_blocked
 from hornbook_kernel.requests import ChatRequest
 from hornbook_kernel.values import Value, as_map
@@ -46,7 +46,7 @@ class ChatClient:
         self._changes_by_model: dict[str, frozenset[str]] = {}
 
     async def complete(
-        self, call: Call, request: ChatRequest
+        self, call: EndpointCall, request: ChatRequest
     ) -> dict[str, Any] | AsyncIterator[Any]:
         changes = self._changes_by_model.get(request.model, frozenset())
         while True:
@@ -68,7 +68,7 @@ class ChatClient:
         return _completion(call, outcome.status, await outcome.value())
 
 
-def _completion(call: Call, status: int, body: Value) -> dict[str, Any]:
+def _completion(call: EndpointCall, status: int, body: Value) -> dict[str, Any]:
     if first_choice(body) and not error_in(body):
         return as_map(body)
     body = call.address.masked(body)

@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Final
 
 from hornbook.services.openai.address import Address
-from hornbook.services.openai.errors import Call
+from hornbook.services.openai.errors import EndpointCall
 from hornbook.services.openai.retries import PASSING_STATUSES, is_out_of_credit, wait_before_retry
 from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.limits import ANSWER_SIZE
@@ -39,11 +39,15 @@ class Endpoint:
         self._api_key = os.environ.get("OPENAI_API_KEY", "") if api_key is None else api_key
         self._retries = retries
 
-    def begin(self, path: str, model: str, timeout_ms: int, most_bytes: int = ANSWER_SIZE) -> Call:
+    def begin(
+        self, path: str, model: str, timeout_ms: int, most_bytes: int = ANSWER_SIZE
+    ) -> EndpointCall:
         """Start the clock of a call. A request made outside a run has a timeout of 0."""
         timeout_ms = timeout_ms or _DEFAULT_TIMEOUT_MS
         deadline = asyncio.get_running_loop().time() + timeout_ms / 1000
-        return Call(self._address, path, model, timeout_ms, deadline, most_bytes, self._retries)
+        return EndpointCall(
+            self._address, path, model, timeout_ms, deadline, most_bytes, self._retries
+        )
 
     @cached_property
     def _address(self) -> Address:
@@ -51,7 +55,7 @@ class Endpoint:
 
 
 async def post(
-    call: Call, content: bytes, content_type: str = "application/json"
+    call: EndpointCall, content: bytes, content_type: str = "application/json"
 ) -> "Exchange | Refusal":
     """A success is returned with its body unread, for the caller to read or close."""
     # Importing httpx takes longer than most commands do.

@@ -15,7 +15,7 @@ _KEY_FIX: Final = "Check OPENAI_API_KEY, and that the key may use this model."
 
 
 @dataclass(frozen=True)
-class Call:
+class EndpointCall:
     """One use of an endpoint, however many requests it takes."""
 
     address: Address

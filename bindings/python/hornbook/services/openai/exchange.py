@@ -15,7 +15,7 @@ import httpx
 from httpx_sse import EventSource, ServerSentEvent
 
 from hornbook.services.openai.connections import pool_for
-from hornbook.services.openai.errors import Call
+from hornbook.services.openai.errors import EndpointCall
 from hornbook_kernel import __version__
 from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.values import Value, parse_json
@@ -38,7 +38,7 @@ class Exchange:
     headers: Mapping[str, str]
     _transfer: asyncio.Task[None]
 
-    def __init__(self, call: Call) -> None:
+    def __init__(self, call: EndpointCall) -> None:
         self.call = call
         self._loop = asyncio.get_running_loop()
         self._pool = pool_for(self._loop)
@@ -49,7 +49,7 @@ class Exchange:
 
     @classmethod
     async def open(
-        cls, call: Call, content: bytes | None, content_type: str = "application/json"
+        cls, call: EndpointCall, content: bytes | None, content_type: str = "application/json"
     ) -> Self:
         """POST the content, or GET if there is none, and wait for the response's headers."""
         exchange = cls(call)
@@ -165,7 +165,7 @@ def multipart(fields: dict[str, str], file: tuple[str, bytes, str]) -> tuple[byt
     return request.read(), request.headers["content-type"]
 
 
-def _request(call: Call, content: bytes | None, content_type: str) -> httpx.Request:
+def _request(call: EndpointCall, content: bytes | None, content_type: str) -> httpx.Request:
     """The endpoint's own key replaces any that the call brings."""
     headers = {**_HEADERS, **call.headers, **call.address.headers}
     if content is not None:

@@ -6,7 +6,7 @@ from base64 import b64decode
 from typing import Any, Final
 
 from hornbook.services.openai.endpoint import Endpoint, Refusal, json_body, post
-from hornbook.services.openai.errors import Call
+from hornbook.services.openai.errors import EndpointCall
 from hornbook.services.openai.media import MEDIA_BYTES, MediaFolder, failing_as
 from hornbook.services.openai.retries import LONGEST_WAIT, is_out_of_credit
 from hornbook.services.web import download
@@ -50,7 +50,7 @@ class OpenAIImages:
                 return {"urls": await self._save_all(call, outcome.status, await outcome.value())}
         return _failure(outcome)
 
-    async def _save_all(self, call: Call, status: int, body: Value) -> list[str]:
+    async def _save_all(self, call: EndpointCall, status: int, body: Value) -> list[str]:
         paths = []
         file_format = as_text(as_map(body).get("output_format")) or "png"
         for entry in map(as_map, as_list(as_map(body).get("data"))[:_MOST_PICTURES]):
@@ -63,14 +63,14 @@ class OpenAIImages:
         return paths
 
 
-def _decoded(call: Call, encoded: str) -> bytes:
+def _decoded(call: EndpointCall, encoded: str) -> bytes:
     try:
         return b64decode("".join(encoded.split()), validate=True)
     except ValueError:
         raise call.failure("was answered with a picture that is not base64.") from None
 
 
-async def _downloaded(call: Call, url: str) -> tuple[str, bytes]:
+async def _downloaded(call: EndpointCall, url: str) -> tuple[str, bytes]:
     """The picture's format and bytes. Its address may be anyone's, so it is not sent the key."""
     time_left = call.deadline - asyncio.get_running_loop().time()
     try:

@@ -7,7 +7,7 @@ from contextlib import closing
 from typing import Any, Final
 
 from hornbook.services.openai.endpoint import Endpoint, Refusal, json_body, post
-from hornbook.services.openai.errors import Call
+from hornbook.services.openai.errors import EndpointCall
 from hornbook.services.openai.media import MEDIA_BYTES, MediaFolder, failing_as
 from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.limits import MIB
@@ -53,7 +53,7 @@ class OpenAISpeech:
             path = await self._folder.save("speech", file_format, audio)
         return {"url": path, "format": file_format, "voice": bodies[0]["voice"]}
 
-    async def _read_all(self, call: Call, bodies: list[Map]) -> list[bytes]:
+    async def _read_all(self, call: EndpointCall, bodies: list[Map]) -> list[bytes]:
         """A few at a time. The first failure cancels the rest."""
         turns, size = asyncio.Semaphore(_AT_ONCE), 0
 
@@ -73,7 +73,7 @@ class OpenAISpeech:
             raise failures.exceptions[0] from None
         return [task.result() for task in tasks]
 
-    async def _read(self, call: Call, body: Map) -> bytes:
+    async def _read(self, call: EndpointCall, body: Map) -> bytes:
         with failing_as(_FAILED):
             outcome = await post(call, json_body(body))
         if isinstance(outcome, Refusal):

@@ -4,7 +4,7 @@ from base64 import b64decode
 from typing import Any, Final
 
 from hornbook.services.openai.endpoint import Endpoint, Refusal, form_body, post
-from hornbook.services.openai.errors import Call
+from hornbook.services.openai.errors import EndpointCall
 from hornbook.services.openai.media import failing_as
 from hornbook.services.web import Downloaded, download
 from hornbook_kernel.errors import HornbookError
@@ -45,7 +45,7 @@ class OpenAITranscription:
         raise HornbookError(_FAILED, outcome.error.message, outcome.error.status)
 
 
-def _transcript(call: Call, status: int, body: Value) -> Map:
+def _transcript(call: EndpointCall, status: int, body: Value) -> Map:
     text, language, seconds = map(as_map(body).get, ("text", "language", "duration"))
     if not isinstance(text, str):
         raise call.refused(status, call.address.masked(body))
