@@ -20,13 +20,13 @@ from hornbook._gateway.failures import error_response, log_failure
 from hornbook._gateway.gate import Gate
 from hornbook._gateway.settings import Settings
 from hornbook._gateway.teacher import teacher
-from hornbook._gateway.visits import Visit
+from hornbook._gateway.visits import GatewayVisit
 from hornbook._http.app import build_app
 from hornbook._http.bodies import read_object
 from hornbook._http.callers import unless_caller_leaves
 from hornbook_kernel.errors import HornbookError
 
-_Handler: TypeAlias = Callable[[Backends, Visit], Coroutine[None, None, Response]]
+_Handler: TypeAlias = Callable[[Backends, GatewayVisit], Coroutine[None, None, Response]]
 
 _CALLS: Final[tuple[tuple[str, str, _Handler], ...]] = (
     ("POST", "/v1/chat/completions", complete),
@@ -86,7 +86,7 @@ class _Endpoint:
     limit: _CallLimit
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        visit = Visit(Request(scope, receive), self.backends.settings)
+        visit = GatewayVisit(Request(scope, receive), self.backends.settings)
         with self.limit.one_call(), visit.resources:
             try:
                 response = await self._respond(visit)
@@ -94,7 +94,7 @@ class _Endpoint:
                 raise log_failure(error, self.backends.upstream.address) from None
             await response(scope, receive, send)
 
-    async def _respond(self, visit: Visit) -> Response:
+    async def _respond(self, visit: GatewayVisit) -> Response:
         if visit.request.method == "POST":
             most = self.backends.settings.most_body_bytes
             visit.body = await read_object(visit.request, most, "request_too_large")

@@ -7,7 +7,7 @@ from hornbook._gateway.checking import Checker
 from hornbook._gateway.record_writer import RecordWriter
 from hornbook._gateway.settings import Settings
 from hornbook._gateway.upstream import Upstream
-from hornbook._gateway.visits import Visit
+from hornbook._gateway.visits import GatewayVisit
 from hornbook._store.retention import sweeping
 from hornbook.services.openai.exchange import Exchange
 from hornbook_kernel.values import Map
@@ -17,11 +17,11 @@ class Backends:
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
         self.upstream = Upstream(settings.upstream)
-        self.keeper = Keeper(settings.store) if settings.store else None
+        self.record_writer = RecordWriter(settings.store) if settings.store else None
         reviewer = Upstream(settings.reviewer) if settings.reviewer else None
         self._checker = Checker(self.upstream, reviewer)
 
-    async def ask(self, path: str, body: Map | None, visit: Visit) -> Exchange:
+    async def ask(self, path: str, body: Map | None, visit: GatewayVisit) -> Exchange:
         """Upstream's answer, which is closed when the call ends if it has not been read."""
         answer = await self.upstream.relay(path, body, visit.upstream_headers, visit.deadline)
         visit.resources.callback(answer.close)
@@ -33,8 +33,8 @@ class Backends:
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
         async with AsyncExitStack() as stack:
-            if self.keeper:
-                stack.push_async_callback(self.keeper.finish)
+            if self.record_writer:
+                stack.push_async_callback(self.record_writer.finish)
                 await stack.enter_async_context(
                     sweeping(self.record_writer.store, self.settings.keep_days)
                 )

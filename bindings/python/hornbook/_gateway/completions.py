@@ -12,7 +12,7 @@ from hornbook._gateway import events
 from hornbook._gateway.backends import Backends
 from hornbook._gateway.headers import REPORT_HEADERS, flat_report, response_headers
 from hornbook._gateway.upstream import json_in
-from hornbook._gateway.visits import Visit
+from hornbook._gateway.visits import GatewayVisit
 from hornbook._http.log import log_line
 from hornbook._http.responses import json_response
 from hornbook._store.evidence import Evidence
@@ -35,7 +35,7 @@ _Held: TypeAlias = tuple[Exchange, bytes, tuple[drafts.Draft, Delivery] | None]
 """Upstream's answer, its body, and what is to be delivered unless upstream refused."""
 
 
-async def complete(backends: Backends, visit: Visit) -> Response:
+async def complete(backends: Backends, visit: GatewayVisit) -> Response:
     completing = _Completing(backends, visit)
     return await (completing.relay() if completing.call.why_relayed else completing.hold())
 

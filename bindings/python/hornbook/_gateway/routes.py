@@ -11,7 +11,7 @@ from hornbook._api.documents import teaching_instructions
 from hornbook._api.misconceptions import find_misconceptions
 from hornbook._gateway.backends import Backends
 from hornbook._gateway.upstream import returned_headers
-from hornbook._gateway.visits import Visit
+from hornbook._gateway.visits import GatewayVisit
 from hornbook._http.responses import json_response
 from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.gateway.calls import anonymise
@@ -27,11 +27,14 @@ _CHECK_RESULT: Final = (
 
 
 async def health(backends: Backends, _: Request) -> Response:
-    checks, records = backends.settings.policy.reviewer is not None, backends.keeper is not None
+    checks, records = (
+        backends.settings.policy.reviewer is not None,
+        backends.record_writer is not None,
+    )
     return json_response({"status": "ok", "checks": checks, "records": records})
 
 
-async def models(backends: Backends, visit: Visit) -> Response:
+async def models(backends: Backends, visit: GatewayVisit) -> Response:
     model = visit.request.path_params.get("model")
     if model in (".", ".."):
         raise HornbookError("not_found", NO_ROUTE, 404)
@@ -39,11 +42,11 @@ async def models(backends: Backends, visit: Visit) -> Response:
     return await _relay(backends, visit, path, None)
 
 
-async def embeddings(backends: Backends, visit: Visit) -> Response:
-    return await _relay(backends, visit, "/embeddings", anonymous(visit.body))
+async def embeddings(backends: Backends, visit: GatewayVisit) -> Response:
+    return await _relay(backends, visit, "/embeddings", anonymise(visit.body))
 
 
-async def check(backends: Backends, visit: Visit) -> Response:
+async def check(backends: Backends, visit: GatewayVisit) -> Response:
     activity = visit.activity(required=False)
     asked = read_check_request(visit.body, activity, visit.section, backends.settings.policy)
     try:
@@ -55,7 +58,7 @@ async def check(backends: Backends, visit: Visit) -> Response:
     return json_response({name: result[name] for name in _CHECK_RESULT})
 
 
-async def instructions(backends: Backends, visit: Visit) -> Response:
+async def instructions(backends: Backends, visit: GatewayVisit) -> Response:
     own, given = visit.activity(required=False).teaching, visit.body.get("teaching")
     settings = own if given is None else given
     if not isinstance(settings, dict):
@@ -65,7 +68,7 @@ async def instructions(backends: Backends, visit: Visit) -> Response:
     return json_response(teaching_instructions(settings, section))
 
 
-async def misconceptions(backends: Backends, visit: Visit) -> Response:
+async def misconceptions(backends: Backends, visit: GatewayVisit) -> Response:
     found = await asyncio.to_thread(find_misconceptions, as_text(visit.body.get("text")))
     return json_response(found)
 
@@ -75,7 +78,7 @@ async def responses(_: Request) -> Response:
     raise HornbookError("unsupported_endpoint", message, 404)
 
 
-async def _relay(backends: Backends, visit: Visit, path: str, body: Map | None) -> Response:
+async def _relay(backends: Backends, visit: GatewayVisit, path: str, body: Map | None) -> Response:
     answer = await backends.ask(path, body, visit)
     content = await answer.read()
     if not answer.is_success:

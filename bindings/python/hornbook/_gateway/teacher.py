@@ -23,8 +23,8 @@ _HEADERS: Final = {
 }
 
 
-async def teacher(backends: Backends, visit: Visit) -> Response:
-    if backends.keeper is None:
+async def teacher(backends: Backends, visit: GatewayVisit) -> Response:
+    if backends.record_writer is None:
         raise HornbookError("no_records", "This gateway keeps no records: see --data-dir.", 404)
     await backends.record_writer.finish()
     store, settings = backends.record_writer.store, backends.settings

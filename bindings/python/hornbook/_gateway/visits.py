@@ -17,7 +17,7 @@ from hornbook_kernel.values import Map
 _FORWARDED: Final = ("OpenAI-Organization", "OpenAI-Project")
 
 
-class Visit:
+class GatewayVisit:
     def __init__(self, request: Request, settings: Settings) -> None:
         self.request = request
         self.body: Map = {}
