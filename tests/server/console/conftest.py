@@ -1,11 +1,14 @@
 import shutil
+import warnings
 from contextlib import ExitStack, closing
 
 import pytest
 from starlette.testclient import TestClient
 
 from hornbook._store import Store
-from hornbook.server import create_app
+from hornbook.server.app import Server
+from hornbook.server.mode import FOR_A_CLASS
+from hornbook.server.settings import Settings
 from hornbook.testing import ScriptedModel
 from tests.server.console.stores import one_postgres, store  # noqa: F401
 from tests.server.console.teachers import TOKEN, Teacher
@@ -29,9 +32,9 @@ def start(tmp_path, model, empty_data):
     shutil.copytree(empty_data, tmp_path / "data")
     with ExitStack() as running:
 
-        def start(*paths, **settings):
+        def start(*paths, mode=FOR_A_CLASS, **settings):
             usual = {"token": TOKEN, "data_dir": tmp_path / "data", "services": {"chat": model}}
-            app = create_app(paths, **usual | settings)
+            app = Server(paths, Settings(**usual | settings), warnings.warn, mode).app
             client = TestClient(app, "http://localhost", client=("127.0.0.1", 1))
             return running.enter_context(client)
 

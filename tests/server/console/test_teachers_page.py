@@ -1,4 +1,5 @@
 import hornbook
+from hornbook.server.mode import TRY_OUT
 from tests.server.console.teachers import (
     EXAMPLES,
     FRACTIONS,
@@ -81,7 +82,7 @@ def test_a_suggestion_is_accepted_in_one_step_and_applies_at_once(on_either, mod
 
 
 def test_a_try_out_needs_no_sign_in_and_has_no_console(start):
-    client = start(EXAMPLES / "fractions-practice.json", token=None, data_dir=None, trying=True)
+    client = start(EXAMPLES / "fractions-practice.json", token=None, data_dir=None, mode=TRY_OUT)
     teacher = Teacher(client, token=None)
     Learner(teacher.client).beg(5)
     page = teacher.at(PRACTICE_PAGE).submit("accept")

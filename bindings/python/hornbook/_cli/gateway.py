@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Final, Literal
 import typer
 
 from hornbook._cli import options
-from hornbook._cli.extras import require_extra
+from hornbook._cli.extras import require_extra, require_store
 from hornbook._cli.options import option
 from hornbook._cli.printing import complain
 from hornbook_kernel.errors import HornbookError, bad_request
@@ -80,7 +80,7 @@ def gateway(
     Each call is given the teacher's instructions. With --reviewer-model, a reply is held
     until it passes. With --data-dir, records are kept for `view`, `suggest` and /teacher.
     """
-    require_extra("serve")
+    require_extra("gateway")
     from hornbook._gateway import Settings, create_app
     from hornbook._gateway.activities import activities_in_file, activities_in_folder
     from hornbook._http.listening import base_url, bind, serve_until_stopped
@@ -97,7 +97,7 @@ def gateway(
     if (keep_text or keep_days) and not (data_dir or database_url):
         raise bad_request("Nothing is kept without --data-dir or --database-url. Give one.")
     if database_url:
-        require_extra("postgres")
+        require_store(database_url)
     key = options.token_from(api_key_env) or os.environ.get("OPENAI_API_KEY", "").strip() or None
     provider = _provider("--upstream", upstream, key)
     reviewer = _provider(

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Final
 import typer
 
 from hornbook._cli import options
-from hornbook._cli.extras import require_extra
+from hornbook._cli.extras import require_store
 from hornbook._cli.printing import complain, say, say_json
 from hornbook._cli.results import counted
 from hornbook_kernel.errors import HornbookError, bad_request
@@ -97,7 +97,7 @@ def forget(
 def _open(data_dir: str | None, database_url: str | None) -> "Store":
     if not (data_dir or database_url):
         raise bad_request("Name the store, with --data-dir or --database-url.")
-    require_extra("postgres" if database_url else "serve")
+    require_store(database_url)
     from hornbook._store import Store
 
     return Store.open(data_dir, database_url, create=False)

@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from hornbook._api.checks import check_reply_async
 from hornbook._gateway.upstream import Upstream
 from hornbook._http.log import log_line
+from hornbook.services.openai.chat import CompletionOrChunks
 from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.requests import ChatRequest
 from hornbook_kernel.values import Map, export
@@ -20,7 +21,7 @@ class Checker:
     async def check(self, asked: Map, headers: Mapping[str, str], deadline: float) -> Map:
         """The result (VET-34). `headers` are the caller's, and go only upstream."""
 
-        async def chat(request: ChatRequest) -> object:
+        async def chat(request: ChatRequest) -> CompletionOrChunks:
             # With no model named, the reviewer writes the rewrites too.
             is_reviewers = request.purpose == "review" or not asked.get("model")
             try:

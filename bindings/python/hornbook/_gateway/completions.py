@@ -36,7 +36,7 @@ _Held: TypeAlias = tuple[Exchange, bytes, tuple[drafts.Draft, Delivery] | None]
 
 
 async def complete(backends: Backends, visit: GatewayVisit) -> Response:
-    completing = _Completing(backends, visit)
+    completing = _CompletionCall(backends, visit)
     return await (completing.relay() if completing.call.why_relayed else completing.hold())
 
 

@@ -7,7 +7,7 @@ from typing import Final
 
 from hornbook._gateway.settings import Provider
 from hornbook.services.openai.address import Address
-from hornbook.services.openai.chat import ChatClient
+from hornbook.services.openai.chat import ChatClient, CompletionOrChunks
 from hornbook.services.openai.errors import EndpointCall
 from hornbook.services.openai.exchange import Exchange
 from hornbook_kernel.chat.failures import error_in, provider_error, reason_of
@@ -37,7 +37,7 @@ class Upstream:
 
     async def chat(
         self, request: ChatRequest, headers: Mapping[str, str], deadline: float
-    ) -> object:
+    ) -> CompletionOrChunks:
         """Make one of a check's own calls, which is adapted or sent again if it is refused."""
         call = self._call("/chat/completions", request.model, headers, deadline)
         return await self._client.complete(call, request)

@@ -1,8 +1,8 @@
 """Removing things: all that is old, or all that is about one learner."""
 
 import asyncio
+import logging
 import shutil
-import sys
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from typing import Final
@@ -21,6 +21,8 @@ from hornbook._store.tables import (
     tickets,
 )
 from hornbook_kernel.errors import HornbookError
+
+_log = logging.getLogger(__name__)
 
 _SWEEP_SECONDS: Final = 6 * 60 * 60
 
@@ -69,7 +71,7 @@ async def sweeping(store: Store, keep_days: int | None) -> AsyncIterator[None]:
                 await store.run(sweep, days)
                 await asyncio.to_thread(store.erase_deleted, may_lock=False)
             except HornbookError as error:
-                print(f"Old records were not removed. {error}", file=sys.stderr)
+                _log.warning("Old records were not removed. %s", error)
             await asyncio.sleep(_SWEEP_SECONDS)
 
     task = asyncio.create_task(again_and_again(keep_days)) if keep_days else None

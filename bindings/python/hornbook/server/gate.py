@@ -4,7 +4,7 @@ import uuid
 from collections.abc import Sequence
 from typing import Final, Literal
 
-from starlette.datastructures import MutableHeaders
+from starlette.datastructures import Headers, MutableHeaders
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import BaseRoute, Match
@@ -12,6 +12,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from hornbook._http.access import bearer, is_local
 from hornbook._http.addresses import caller_address
+from hornbook._http.app import BaseGate
 from hornbook._http.rates import PerMinute
 from hornbook.server.api.errors import error_response
 from hornbook.server.learner.page_endpoints import notice
@@ -31,7 +32,7 @@ _PREFLIGHT: Final = {
 }
 
 
-class Gate:
+class Gate(BaseGate):
     """Gives each request an id, and answers those that may go no further.
 
     Learners' routes need no token, and teachers' have their own sign-in. Both come before the
@@ -46,7 +47,7 @@ class Gate:
         learners: Sequence[BaseRoute],
         teachers: Sequence[BaseRoute],
     ) -> None:
-        self._app = app
+        super().__init__(app, settings.cors, exposed=["Retry-After", "X-Request-Id"])
         self._settings = settings
         self._sign_in = sign_in
         self._routes: dict[_Caller, Sequence[BaseRoute]] = {
@@ -55,41 +56,27 @@ class Gate:
         }
         self._wrong_tokens = PerMinute(_MOST_WRONG_TOKENS)
 
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] != "http":
-            await self._app(scope, receive, send)
-            return
-        request, caller = Request(scope), self._caller(scope)
+    async def serve(self, scope: Scope, receive: Receive, send: Send) -> None:
+        request = Request(scope)
         request_id = request.state.request_id = str(uuid.uuid4())
         request.state.address = caller_address(request, self._settings.trust_proxy)
-        cors = self._settings.cors if caller == "app" else None
+        request.state.caller = self._caller(scope)
 
-        async def send_with_headers(message: Message) -> None:
+        async def send_with_id(message: Message) -> None:
             if message["type"] == "http.response.start":
-                headers = MutableHeaders(scope=message)
-                headers["X-Request-Id"] = request_id
-                if cors:
-                    headers["Access-Control-Allow-Origin"] = cors
-                    headers["Access-Control-Expose-Headers"] = "Retry-After, X-Request-Id"
-                    headers.add_vary_header("Origin")
+                MutableHeaders(scope=message)["X-Request-Id"] = request_id
             await send(message)
 
-        try:
-            app = self._admit(request, caller, cors)
-        except HornbookError as error:
-            app = error_response(error, request_id)
-            if caller != "app" and "text/html" in request.headers.get("accept", ""):
-                root = scope.get("root_path", "")
-                app = notice(root, "Not available", error.message, error.status)
-        await app(scope, receive, send_with_headers)
+        if self.cors and (origin := self._allowed_origin(request)):
+            # The API names its one origin in every answer, and `admit` answers OPTIONS itself.
+            await self.cors.simple_response(
+                scope, receive, send_with_id, Headers({"origin": origin})
+            )
+        else:
+            await self.guarded(scope, receive, send_with_id)
 
-    def _caller(self, scope: Scope) -> _Caller:
-        for caller, routes in self._routes.items():
-            if any(route.matches(scope)[0] is Match.FULL for route in routes):
-                return caller
-        return "app"
-
-    def _admit(self, request: Request, caller: _Caller, cors: str | None) -> ASGIApp:
+    def admit(self, request: Request) -> Response | None:
+        caller, cors = request.state.caller, self._allowed_origin(request)
         token, address = self._settings.token, request.state.address
         is_offered = bearer(request) is not None and self._reads_token(request, caller)
         if is_offered and self._wrong_tokens.is_spent(address):
@@ -104,17 +91,32 @@ class Gate:
         path = request.scope["path"].removeprefix(request.scope.get("root_path", ""))
         is_health = path == "/health" and request.method in ("GET", "HEAD")
         if is_health or (token is None and caller == "app"):
-            return self._app
+            return None
         if token == "":
             raise HornbookError("token_not_set", "Set VIABLE_ENGINE_TOKEN, and restart.", 503)
         if self._sign_in.has_bearer(request):
-            return self._app
+            return None
         if is_offered:
             self._wrong_tokens.take(address)
         if caller == "app":
             message = "Send the server's token as a bearer token."
             raise HornbookError("invalid_api_key", message, 401)
-        return self._app
+        return None
+
+    def refusal(self, request: Request, error: HornbookError) -> Response:
+        if request.state.caller != "app" and "text/html" in request.headers.get("accept", ""):
+            root = request.scope.get("root_path", "")
+            return notice(root, "Not available", error.message, error.status)
+        return error_response(error, request.state.request_id)
+
+    def _allowed_origin(self, request: Request) -> str | None:
+        return self._settings.cors if request.state.caller == "app" else None
+
+    def _caller(self, scope: Scope) -> _Caller:
+        for caller, routes in self._routes.items():
+            if any(route.matches(scope)[0] is Match.FULL for route in routes):
+                return caller
+        return "app"
 
     def _reads_token(self, request: Request, caller: _Caller) -> bool:
         """A proxy that signs learners in may add its own bearer token, which is then no guess."""

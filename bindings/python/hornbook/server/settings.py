@@ -5,7 +5,7 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Final, TypeAlias
+from typing import Any, Final, TypeAlias, TypedDict
 
 from hornbook.services import Services
 from hornbook_kernel.classroom.course import clean_code
@@ -21,7 +21,7 @@ _SECONDS_TO_SAVE: Final = 5
 
 @dataclass(frozen=True, kw_only=True)
 class Settings:
-    """The keywords of `create_app`. Each is the flag of `serve` with that name."""
+    """Each is the flag of `serve` with that name, and one of the `Keywords` below."""
 
     token: str | None = field(default=None, repr=False)
     """With `None`, only this machine is served. With `""`, nobody is until one is set."""
@@ -45,8 +45,6 @@ class Settings:
     """The header in which a proxy names the learner that it has signed in."""
     class_code: str | None = field(default=None, repr=False)
     panel: bool = False
-    trying: bool = False
-    """For `try`: whoever is at this machine is the teacher, and every activity is open."""
     services: Services = field(default_factory=Services)
     """A host's own, in place of Hornbook's."""
 
@@ -75,3 +73,29 @@ class Settings:
         if self.class_code is not None and len(clean_code(self.class_code)) < _SHORTEST_CODE:
             message = f"The class code needs at least {_SHORTEST_CODE} of A to Z and 0 to 9."
             raise bad_request(message)
+
+
+class Keywords(TypedDict, total=False):
+    """The keywords of `create_app`, for type checkers: one for each field of `Settings`."""
+
+    token: str | None
+    cors: str | None
+    trust_proxy: bool
+    max_body: int
+    timeout: int
+    max_runs: int
+    data_dir: Folder | None
+    database_url: str | None
+    keep_days: int | None
+    memory_dir: Folder | None
+    media_dir: Folder | None
+    silent: bool
+    code_checks: bool
+    context_window: int | None
+    knowledge: Mapping[str, Folder]
+    models: Mapping[str, Any]
+    allow_components: Sequence[str]
+    learner_header: str | None
+    class_code: str | None
+    panel: bool
+    services: Services

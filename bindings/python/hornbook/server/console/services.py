@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from hornbook._store import Store
+from hornbook.server.mode import Mode
 from hornbook.server.packages.live import Library
 from hornbook.server.settings import Settings
 from hornbook.server.sign_in import SignIn
@@ -14,9 +15,9 @@ class ConsoleServices:
     store: Store
     settings: Settings
     sign_in: SignIn
-    has_console: bool = True
+    mode: Mode
 
     @property
     def can_save(self) -> bool:
         """A try-out is meant to be forgotten. A class is not."""
-        return self.settings.keeps_conversations or self.settings.trying
+        return self.settings.keeps_conversations or self.mode.saves_without_a_store

@@ -2,7 +2,7 @@
 
 import asyncio
 import hashlib
-import sys
+import logging
 from typing import Final
 from weakref import WeakKeyDictionary
 
@@ -13,6 +13,8 @@ from hornbook.server.packages.snapshot import ServedPackage
 from hornbook.services import web
 from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.values import Map, as_list, as_map, as_text
+
+_log = logging.getLogger(__name__)
 
 _DOWNLOAD_MS: Final = 10_000
 
@@ -37,7 +39,7 @@ class PackageFiles:
                 fetched[ref] = await _download(file)
             return fetched[ref]
         except HornbookError as error:
-            print(f"The file `{ref}` of {source.name} was not served. {error}", file=sys.stderr)
+            _log.warning("The file `%s` of %s was not served. %s", ref, source.name, error)
             message = "This document cannot be opened. Tell your teacher."
             raise LearnerError("document_not_found", message, 404) from None
 

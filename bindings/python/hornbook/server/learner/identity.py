@@ -24,7 +24,7 @@ from hornbook_kernel.values import as_text
 def identity_method(visit: LearnerVisit) -> str:
     return (
         "browser"
-        if visit.is_try_out
+        if visit.is_try_out or not visit.server.mode.identifies_learners
         else identity_method_of(visit.course.course, visit.server.settings)
     )
 

@@ -1,7 +1,7 @@
 """The `messages` endpoint: from what a learner sent to a turn, and what they are told of it."""
 
 import asyncio
-import sys
+import logging
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -34,6 +34,8 @@ from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.values import Map, Value, as_map, as_text, cut, length, trim
 from hornbook_kernel.values.bounds import whole
 
+_log = logging.getLogger(__name__)
+
 _BUSY: Final = ("rate_limit_exceeded", "conversation_busy")
 
 
@@ -54,7 +56,7 @@ class PageExchange(Exchange):
     def __init__(self, visit: LearnerVisit) -> None:
         name = visit.activity.place if visit.is_in_course else visit.chat.place
         super().__init__(visit.request, visit.server.turns, name)
-        self.is_logged = not visit.server.settings.trying
+        self.is_logged = visit.server.mode.logs_turns
         self._visit = visit
 
     async def prepare(self) -> Turn:
@@ -105,7 +107,7 @@ class PageExchange(Exchange):
             return refusals.redact_for_learner(error, self.request_id)
         if self.turn and self.turn.is_admitted:
             self.turn.fail(error)
-            print(f"Request {self.request_id} failed with {error.code}.", file=sys.stderr)
+            _log.warning("Request %s failed with %s.", self.request_id, error.code)
             return LearnerError(
                 "chat_unavailable", "The AI could not answer. Try again shortly.", 502
             )

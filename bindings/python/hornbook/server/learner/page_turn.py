@@ -109,7 +109,7 @@ class PageTurn(Turn):
 
     def keep(self, db: Connection, run: EndedRun, result: RunResult) -> None:
         visit, chat_session, settings = self._visit, self._seat, self._visit.server.settings
-        kept = run.as_run(result, with_every_step=settings.panel or settings.trying)
+        kept = run.as_run(result, with_every_step=settings.panel)
         kept["activity"] = visit.activity.activity.title if visit.is_in_course else None
         turn = run.as_turn(result, self.show_output()) | self._noted
         origin = evidence.Origin(

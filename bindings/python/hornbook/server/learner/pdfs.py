@@ -1,13 +1,15 @@
 """A PDF's text. The browser's viewer gives a page none, so the AI is shown this."""
 
 import io
-import sys
+import logging
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Final
 
 from pypdf import PdfReader
+
+_log = logging.getLogger(__name__)
 
 _MOST_PAGES: Final = 500
 """Of a document that is shown whole."""
@@ -41,6 +43,4 @@ class Pdf:
         try:
             yield
         except Exception as error:  # A damaged PDF can raise any kind.
-            print(
-                f"Not all of `{self._name}` can be read: {type(error).__name__}.", file=sys.stderr
-            )
+            _log.warning("Not all of `%s` can be read: %s.", self._name, type(error).__name__)

@@ -1,6 +1,6 @@
 """A failure as a learner's browser is told it."""
 
-import sys
+import logging
 from typing import Any, Final
 
 from starlette.responses import Response
@@ -9,6 +9,8 @@ from hornbook._http.responses import json_response
 from hornbook.server.turns.failures import redact_error
 from hornbook_kernel.classroom.workspace import StepNotOpen
 from hornbook_kernel.errors import HornbookError
+
+_log = logging.getLogger(__name__)
 
 NO_STORE: Final = {"Cache-Control": "no-store"}
 
@@ -37,7 +39,7 @@ def redact_for_learner(error: Exception, request_id: str) -> HornbookError:
     if told.status < 500 or isinstance(told, LearnerError):
         return told
     if told is error:
-        print(f"Request {request_id} failed. {told}", file=sys.stderr)
+        _log.warning("Request %s failed. %s", request_id, told)
     return HornbookError("server_error", "Something went wrong. Try again shortly.", told.status)
 
 

@@ -6,6 +6,7 @@ from functools import cached_property
 from hornbook._store import Store
 from hornbook.server.learner.files import PackageFiles
 from hornbook.server.learner.limits import Limits
+from hornbook.server.mode import Mode
 from hornbook.server.packages.live import Library
 from hornbook.server.settings import Settings
 from hornbook.server.sign_in import SignIn
@@ -19,9 +20,9 @@ class LearnerServices:
     library: Library
     turns: TurnRunner
     sign_in: SignIn
+    mode: Mode
     limits: Limits = field(default_factory=Limits)
 
     @cached_property
     def files(self) -> PackageFiles:
-        """The demo replaces `fetch`, and promises that no request goes out."""
-        return PackageFiles(not (self.settings.trying and "fetch" in self.settings.services))
+        return PackageFiles(self.mode.downloads_files)

@@ -7,6 +7,7 @@ from weakref import WeakKeyDictionary
 
 from hornbook._io.agents import ServedAgent
 from hornbook._io.files import add_file_name
+from hornbook.server.mode import Mode
 from hornbook.server.packages.snapshot import LibrarySnapshot, ServedPackage
 from hornbook.server.settings import Settings
 from hornbook_kernel.classroom.course import Activity, ChatPage, Course, read_chat_page, read_course
@@ -96,8 +97,6 @@ def site_of(snapshot: LibrarySnapshot) -> Site:
 
 def identity_method_of(course: Course, settings: Settings) -> str:
     """How its learners are known: `proxy`, `class_code`, `code`, `ask` or `browser`."""
-    if settings.trying:
-        return "browser"
     if settings.learner_header:
         return "proxy"
     if settings.class_code:
@@ -105,14 +104,14 @@ def identity_method_of(course: Course, settings: Settings) -> str:
     return course.identify if settings.keeps_conversations else "browser"
 
 
-def site_warnings(site: Site, settings: Settings) -> Iterator[str]:
+def site_warnings(site: Site, settings: Settings, mode: Mode) -> Iterator[str]:
     for code, served in site.courses.items():
         course = served.course
         if (own := as_map(served.source.document["course"]).get("code")) not in (None, code):
             yield f"{served.source.name}: The code `{own}` is taken, so it is at /course/{code}."
         if (
             identity_method_of(course, settings) == "browser" != course.identify
-            and not settings.trying
+            and mode.identifies_learners
         ):
             yield f"/course/{code} asks who a learner is only with a store. Each browser is one."
     for slug, chat in site.chat_pages.items():

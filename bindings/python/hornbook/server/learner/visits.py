@@ -91,18 +91,17 @@ class LearnerVisit:
     @cached_property
     def is_try_out(self) -> bool:
         """Whether it is the teacher, as a learner who is not counted."""
-        asked = self.request.query_params.get("try") == "1" and not self.server.settings.trying
+        asked = self.request.query_params.get("try") == "1" and self.server.mode.identifies_learners
         return asked and self.server.sign_in.holds(self.request)
 
     @property
     def finds_all_open(self) -> bool:
-        return self.server.settings.trying or self.is_try_out
+        return self.server.mode.opens_every_activity or self.is_try_out
 
     @property
     def is_limited(self) -> bool:
-        return not self.server.settings.trying
+        return self.server.mode.limits_learners
 
     @property
     def sees_panel(self) -> bool:
-        settings = self.server.settings
-        return (settings.panel or settings.trying) and self.server.sign_in.holds(self.request)
+        return self.server.settings.panel and self.server.sign_in.holds(self.request)

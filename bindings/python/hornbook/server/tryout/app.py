@@ -12,6 +12,7 @@ from starlette.types import Receive, Scope, Send
 from hornbook.server.app import Server
 from hornbook.server.learner.site import ServedActivity, site_of
 from hornbook.server.learner.trace_panel import Extras
+from hornbook.server.mode import TRY_OUT
 from hornbook.server.settings import Settings
 from hornbook.server.tryout.package_setup import PackageSetup, choose_files
 from hornbook.server.tryout.pages import LINKS, Pages
@@ -37,12 +38,14 @@ class TryOut:
         warn: Callable[[str], None],
     ) -> None:
         self.model = "Scripted model" if is_scripted else f"Live model at {_model_host()}"
-        settings = replace(settings, trying=True, panel=True)
+        settings = replace(settings, panel=True)
+        # The scripted demo promises that no request goes out.
+        mode = replace(TRY_OUT, downloads_files=not is_scripted)
         if is_scripted:
             # Code would fail a draft that states the key first, and the demo shows the reviewer.
             settings = replace(settings, services=SCRIPTED_SERVICES, silent=True, code_checks=False)
         files, more = choose_files(paths, warn)
-        self._server = server = Server(files, settings, warn)
+        self._server = server = Server(files, settings, warn, mode)
         self._setup = PackageSetup(server.library, is_scripted, warn)
         asyncio.run(self._setup.fill(more, port))
         asyncio.run(self._setup.invent_class(server.store))

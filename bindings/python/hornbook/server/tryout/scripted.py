@@ -38,7 +38,6 @@ async def _refuse(request: Request) -> NoReturn:
 
 SCRIPTED_SERVICES: Final[Services] = {
     "chat": _chat,
-    # None also keeps the pages from downloading a reading.
     "fetch": None,
     "component": _refuse,
     "speech": _refuse,

@@ -1,16 +1,16 @@
 """One `POST` of a turn: from its body to its answer or its stream, and its line in the log."""
 
 import asyncio
-import json
 import time
 from abc import ABC, abstractmethod
-from collections.abc import AsyncIterator
+from collections.abc import AsyncGenerator
 from typing import Any, Final
 
 from starlette.requests import Request
-from starlette.responses import Response, StreamingResponse
+from starlette.responses import Response
 
 from hornbook._http.callers import caller_left, hang_up
+from hornbook._http.event_streams import comment, event_stream, json_event
 from hornbook._http.log import log_line
 from hornbook._http.responses import json_response
 from hornbook.server.turns.ended_run import Json
@@ -18,8 +18,9 @@ from hornbook.server.turns.runner import TurnRunner
 from hornbook.server.turns.turn import Turn
 from hornbook_kernel.errors import HornbookError
 
+_KEEP_ALIVE: Final = comment("keep-alive")
 _KEEP_ALIVE_SECONDS: Final = 15
-_STREAM_HEADERS: Final = {"Cache-Control": "no-cache, no-transform", "X-Accel-Buffering": "no"}
+_STREAM_HEADERS: Final = {"Cache-Control": "no-cache, no-transform"}
 
 
 class Exchange(ABC):
@@ -35,7 +36,7 @@ class Exchange(ABC):
         self._slug = slug
         self._began = time.monotonic()
         self._admitted: asyncio.Future[None] = asyncio.Future()
-        self._frames: asyncio.Queue[str | None] = asyncio.Queue()
+        self._frames: asyncio.Queue[bytes | None] = asyncio.Queue()
 
     @abstractmethod
     async def prepare(self) -> Turn: ...
@@ -51,7 +52,7 @@ class Exchange(ABC):
     def refusal(self, error: HornbookError) -> Response: ...
 
     def send(self, event: str, data: Json) -> None:
-        self._frames.put_nowait(_frame(event, data))
+        self._frames.put_nowait(json_event(data, event))
 
     async def respond(self) -> Response:
         task = self._turns.begin(self._outcome())
@@ -60,7 +61,7 @@ class Exchange(ABC):
         await asyncio.wait(either, return_when=asyncio.FIRST_COMPLETED)
         if self._admitted.done() and self.turn and self.turn.turn_request.stream:
             frames = self._stream(self.turn, task)
-            return StreamingResponse(frames, 200, _STREAM_HEADERS, "text/event-stream")
+            return event_stream(frames, _STREAM_HEADERS, _KEEP_ALIVE, _KEEP_ALIVE_SECONDS)
         leaving = asyncio.create_task(hang_up(self.request))
         try:
             await asyncio.wait([task, leaving], return_when=asyncio.FIRST_COMPLETED)
@@ -87,24 +88,17 @@ class Exchange(ABC):
 
     async def _stream(
         self, turn: Turn, task: asyncio.Task[Json | HornbookError]
-    ) -> AsyncIterator[str]:
+    ) -> AsyncGenerator[bytes]:
         try:
-            yield _frame("run.started", {"object": "agent.run.started", **turn.started()})
-            while frame := await self._next_frame():
+            yield json_event({"object": "agent.run.started", **turn.started()}, "run.started")
+            while frame := await self._frames.get():
                 yield frame
         finally:
             self._caller_has_gone(task)
         if isinstance(outcome := task.result(), HornbookError):
-            yield _frame("run.failed", {"status": outcome.status, **self.envelope(outcome)})
+            yield json_event({"status": outcome.status, **self.envelope(outcome)}, "run.failed")
         else:
-            yield _frame("run.completed", outcome)
-
-    async def _next_frame(self) -> str | None:
-        try:
-            async with asyncio.timeout(_KEEP_ALIVE_SECONDS):
-                return await self._frames.get()
-        except TimeoutError:
-            return ": keep-alive\n\n"
+            yield json_event(outcome, "run.completed")
 
     def _caller_has_gone(self, task: asyncio.Task[Any]) -> None:
         if not (self.turn and self.turn.outlasts_caller):
@@ -131,7 +125,3 @@ class Exchange(ABC):
             duration_ms=round(1000 * (time.monotonic() - self._began)),
             stream=bool(self.turn and self.turn.turn_request.stream),
         )
-
-
-def _frame(event: str, data: Json) -> str:
-    return f"event: {event}\ndata: {json.dumps(data, separators=(',', ':'))}\n\n"

@@ -1,7 +1,7 @@
 """One turn on a server: admitted, run in its conversation's order, and stored before it is told."""
 
 import asyncio
-import sys
+import logging
 import time
 from collections.abc import Callable, Coroutine
 from contextlib import AsyncExitStack, suppress
@@ -24,6 +24,8 @@ from hornbook.server.turns.turn import Turn
 from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.step_protocol.conversation import Conversation
 from hornbook_kernel.values import as_map, export, is_number
+
+_log = logging.getLogger(__name__)
 
 _T = TypeVar("_T")
 
@@ -136,7 +138,7 @@ class TurnRunner:
         try:
             await self._store.run(save)
         except HornbookError as error:
-            print(f"The run {run.id} was not kept. {error}", file=sys.stderr)
+            _log.warning("The run %s was not kept. %s", run.id, error)
             return answer | {"kept": False, "conversation_id": turn_request.conversation_id}
         turn.is_kept = True
         return answer

@@ -1,7 +1,7 @@
 """The chat service: `POST <base>/chat/completions`."""
 
 from collections.abc import AsyncIterator
-from typing import Any, Final
+from typing import Any, Final, TypeAlias
 
 from hornbook.services.openai.adaptation import LASTING, chat_body, next_change
 from hornbook.services.openai.chunks import Chunks
@@ -10,6 +10,9 @@ from hornbook.services.openai.errors import EndpointCall
 from hornbook_kernel.chat.failures import error_in, first_choice, is_blocked
 from hornbook_kernel.requests import ChatRequest
 from hornbook_kernel.values import Value, as_map
+
+CompletionOrChunks: TypeAlias = dict[str, Any] | AsyncIterator[Any]
+"""A completion object, or its chunk objects."""
 
 _MOST_MODELS: Final = 256
 
@@ -29,7 +32,7 @@ class OpenAIChat:
         self._endpoint = Endpoint(base_url, api_key, retries)
         self._client = ChatClient()
 
-    async def __call__(self, request: ChatRequest) -> dict[str, Any] | AsyncIterator[Any]:
+    async def __call__(self, request: ChatRequest) -> CompletionOrChunks:
         """The completion object or, if a stream was asked for and came, its chunk objects.
 
         Read a stream to its end, or `aclose` it. A content filter's refusal is returned as
@@ -45,9 +48,7 @@ class ChatClient:
     def __init__(self) -> None:
         self._changes_by_model: dict[str, frozenset[str]] = {}
 
-    async def complete(
-        self, call: EndpointCall, request: ChatRequest
-    ) -> dict[str, Any] | AsyncIterator[Any]:
+    async def complete(self, call: EndpointCall, request: ChatRequest) -> CompletionOrChunks:
         changes = self._changes_by_model.get(request.model, frozenset())
         while True:
             body = chat_body(request, changes)

@@ -1,49 +1,35 @@
 """The pages' scripts and styles, served as they are written."""
 
-import hashlib
 from collections.abc import Iterator
 from importlib.resources import files
-from pathlib import PurePosixPath
 from typing import Final
 
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import BaseRoute, Route
 
+from hornbook._http.static import Assets
 from hornbook._io.packaged import NamedFile, tree
 
 ASSETS: Final = "/v1/agents/chat-assets"
 
-_TYPES: Final = {".css": "text/css", ".js": "text/javascript", ".mjs": "text/javascript"}
 _WHEN_DARK: Final = b"@media screen and (prefers-color-scheme: dark)"
 _THEMES: Final = {"auto": _WHEN_DARK, "light": b"@media not all", "dark": b"@media screen"}
 
 
 def asset_routes() -> list[BaseRoute]:
     content = dict(_assets())
-    tags = {name: f'"{hashlib.sha256(data).hexdigest()[:24]}"' for name, data in content.items()}
-
-    async def asset(request: Request) -> Response:
-        name = request.path_params.get("name", "embed.js")
-        if name not in content:
-            return Response(status_code=404)
-        headers = {
-            # Modules import one another, so after an upgrade none may be stale.
-            "Cache-Control": "max-age=300" if name == "embed.js" else "no-cache",
-            "ETag": tags[name],
-            "X-Content-Type-Options": "nosniff",
-        }
-        if request.headers.get("If-None-Match") == tags[name]:
-            return Response(status_code=304, headers=headers)
-        return Response(content[name], 200, headers, _TYPES[PurePosixPath(name).suffix])
+    embed = Assets({"embed.js": content["embed.js"]}, "max-age=300")
 
     async def no_icon(_: Request) -> Response:
         return Response(status_code=204)
 
     return [
-        Route("/embed.js", asset),
-        Route("/v1/agents/embed.js", asset),
-        Route(ASSETS + "/{name:path}", asset),
+        *(
+            Route(f"{folder}/embed.js", embed, methods=["GET"])
+            for folder in ("", "/v1/agents", ASSETS)
+        ),
+        Route(ASSETS + "/{name:path}", Assets(content), methods=["GET"]),
         Route("/favicon.ico", no_icon),
     ]
 

@@ -10,6 +10,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import BaseRoute, Route
 
+from hornbook._http.static import Assets
 from hornbook._io.packaged import tree
 from hornbook._pages.pages import render
 from hornbook_kernel.teaching import normalise, resolve
@@ -71,11 +72,4 @@ def panel_routes() -> list[BaseRoute]:
     content = dict(tree(files(__package__) / "static", ""))
     content |= dict(tree(own / "_pages/static"))
     content["page.css"] = (own / "_pages/templates/page.css").read_bytes()
-
-    async def asset(request: Request) -> Response:
-        if (name := request.path_params["name"]) not in content:
-            return Response(status_code=404)
-        kind = "text/css" if name.endswith(".css") else "text/javascript"
-        return Response(content[name], 200, {"Cache-Control": "no-cache"}, kind)
-
-    return [Route(ASSETS + "/{name}", asset)]
+    return [Route(ASSETS + "/{name}", Assets(content), methods=["GET"])]
