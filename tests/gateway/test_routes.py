@@ -138,3 +138,9 @@ def test_a_rewrite_that_upstream_refuses_is_no_fault_of_the_request(gateway):
     served = gateway(error(404, "No such model."))
     checked = served.http.post("/v1/check", json={"reply": "It is 56.", "rewrite": 1})
     assert (checked.status_code, checked.json()["outcome"]) == (200, "unverified")
+
+
+def test_no_spelling_of_the_teachers_address_goes_without_the_password(gateway, store):
+    http = gateway(store=store).http
+    for path in ("/teacher", "/teacher//", "/teacher%0A", "/teacher%0A/"):
+        assert http.get(path).status_code in (401, 404)
