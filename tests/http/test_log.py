@@ -64,5 +64,5 @@ def test_a_host_that_logs_everything_gets_no_words_of_a_stream(host):
     )
 
     assert "INFO:hornbook.requests:{" in ran.stderr
-    assert "DEBUG:sse_starlette" in ran.stderr
+    assert "DEBUG:" in ran.stderr
     assert "giraffe" not in ran.stdout + ran.stderr

@@ -1,13 +1,16 @@
 """Responses that are streams of server-sent events."""
 
+import logging
 import math
 from collections.abc import AsyncGenerator, Mapping
-from contextlib import aclosing
 
 from sse_starlette import EventSourceResponse, ServerSentEvent
 from starlette.responses import Response
 
 from hornbook._http.responses import compact_json
+
+# sse-starlette logs each block at DEBUG level, and a block can quote a learner.
+logging.getLogger("sse_starlette.sse").addFilter(lambda record: record.levelno > logging.DEBUG)
 
 
 def json_event(data: object, name: str | None = None) -> bytes:
@@ -29,25 +32,10 @@ def event_stream(
     The blocks are closed when the caller leaves.
     """
     return EventSourceResponse(
-        _unlogged(blocks),
+        blocks,
         headers=headers,
         ping=keep_alive_seconds,
         ping_message_factory=lambda: keep_alive,
         # When the server is told to stop, a reply under way has the server's own time to finish.
         shutdown_grace_period=math.inf,
     )
-
-
-class _UnloggedBytes(bytes):
-    """sse-starlette logs each block at DEBUG level, and a block can quote a learner."""
-
-    def __repr__(self) -> str:
-        return f"<{len(self)} bytes>"
-
-    __str__ = __repr__
-
-
-async def _unlogged(blocks: AsyncGenerator[bytes]) -> AsyncGenerator[bytes]:
-    async with aclosing(blocks):
-        async for block in blocks:
-            yield _UnloggedBytes(block)
