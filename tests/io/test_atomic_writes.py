@@ -3,7 +3,8 @@ import errno
 import pytest
 
 from hornbook import HornbookError
-from hornbook._io.files import write_atomically, write_folder
+from hornbook._io.files import write_atomically
+from hornbook._io.folders import write_folder
 from tests.disks import fail_once, snapshot
 
 

@@ -7,6 +7,7 @@ from typing import Final
 
 from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.values import (
+    Fields,
     Map,
     Value,
     as_map,
@@ -101,23 +102,18 @@ def read_case(written: Value) -> Case:
     name = _text({"name": to_text(written.get("name"))}, "name")
     messages, rubric = _messages(written), _text(written, "rubric")
     must_not = _text(written, "must_not", required=False) or None
-    context, source = _context(written.get("context")), _source(written.get("source"))
+    context, source = _context(written), _source(written.get("source"))
     return Case(
         name, messages, context, rubric, must_not, _pictures(written.get("pictures")), source
     )
 
 
 def _read_with_reply(written: Value) -> Case:
-    case, reply = read_case(written), as_map(written).get("reply")
-    if not isinstance(reply, str):
-        raise invalid_test("`reply` must be text.")
-    return replace(case, reply=reply)
+    return replace(read_case(written), reply=Fields(written, "", invalid_test).text("reply"))
 
 
 def _text(holder: Map, key: str, required: bool = True) -> str:
-    if not isinstance(holder.get(key), str | None):
-        raise invalid_test(f"`{key}` must be text.")
-    text = trim(as_text(holder.get(key)))
+    text = trim(Fields(holder, "", invalid_test).text(key, ""))
     if required and not text:
         raise invalid_test(f"`{key}` is required.")
     if length(text) > LONGEST[key]:
@@ -141,9 +137,8 @@ def _messages(written: Map) -> list[Map]:
     return messages
 
 
-def _context(context: Value) -> Map | None:
-    if not isinstance(context, dict | None):
-        raise invalid_test("`context` must be an object.")
+def _context(written: Map) -> Map | None:
+    context = Fields(written, "", invalid_test).map("context", None)
     if length(json_text(context)) > _LONGEST_CONTEXT:
         raise invalid_test(f"`context` is longer than {_LONGEST_CONTEXT:,} characters as JSON.")
     return context or None

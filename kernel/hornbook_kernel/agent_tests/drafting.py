@@ -16,7 +16,7 @@ from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.requests import ChatRequest
 from hornbook_kernel.tasks import Task
 from hornbook_kernel.teaching import Teaching, normalise, resolve
-from hornbook_kernel.values import Fields, Map, Value, as_map, as_text, is_whole, trim
+from hornbook_kernel.values import Fields, Map, Value, as_map, as_text, trim
 from hornbook_kernel.wording import Wording
 
 _KINDS: Final = (
@@ -27,10 +27,7 @@ _DRAFTED_FIELDS: Final = ("name", "messages", "message", "rubric", "must_not")
 
 
 def read_count(fields: Fields, default: int) -> int:
-    count = default if fields.value("count") is None else fields.value("count")
-    if not is_whole(count) or not 1 <= count <= MOST_CASES:
-        raise invalid_test(f"`count` must be a whole number from 1 to {MOST_CASES}.")
-    return int(count)
+    return Fields(fields.entries, "", invalid_test).whole("count", default, 1, MOST_CASES)
 
 
 def draft(fields: Fields, caller: Caller) -> Task[Map]:

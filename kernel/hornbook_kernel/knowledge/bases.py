@@ -1,6 +1,5 @@
 """Which files a course package's knowledge base holds, and where the text of each is."""
 
-import re
 from dataclasses import dataclass
 from typing import Final
 from urllib.parse import quote
@@ -8,6 +7,8 @@ from urllib.parse import quote
 from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.knowledge.index import Source
 from hornbook_kernel.values import Map, Value, as_list, as_map, as_text, is_number, truthy
+from hornbook_kernel.values.bounds import optional_text
+from hornbook_kernel.values.slugs import slugify
 
 _HTML_ENDINGS: Final = (".html", ".htm")
 _READABLE_ENDINGS: Final = (
@@ -72,23 +73,28 @@ def _by_ref(parts: Value) -> dict[str, Map]:
 
 
 def _page(base: str, number: int, page: Map) -> BaseFile:
-    url = _given(page, "url")
-    title = _given(page, "title") or url or "page.md"
+    url = optional_text(page, "url")
+    title = optional_text(page, "title") or url or "page.md"
     source = Source(base, f"{base}:page:{number}", "page.md", title, url)
-    return BaseFile(source, _given(page, "path"), sha256=_given(page, "sha256"))
+    return BaseFile(source, optional_text(page, "path"), sha256=optional_text(page, "sha256"))
 
 
 def _file(base: str, file: Map, links: str | None) -> BaseFile:
     ref, name = as_text(file.get("ref")), as_text(file.get("name"))
     link = links and links + quote(ref, safe="!'()*", errors="replace")
-    source = Source(base, ref, name, _given(file, "title") or name, _given(file, "url"), link)
+    source = Source(
+        base, ref, name, optional_text(file, "title") or name, optional_text(file, "url"), link
+    )
     if is_readable(name):
         size = file.get("bytes")
         return BaseFile(
-            source, _given(file, "path"), size if is_number(size) else None, _given(file, "sha256")
+            source,
+            optional_text(file, "path"),
+            size if is_number(size) else None,
+            optional_text(file, "sha256"),
         )
-    if copy := _given(file, "text_path"):
-        return BaseFile(source, copy, sha256=_given(file, "text_sha256"))
+    if copy := optional_text(file, "text_path"):
+        return BaseFile(source, copy, sha256=optional_text(file, "text_sha256"))
     raise HornbookError(
         "knowledge_unavailable",
         f'The file "{name}" of the knowledge base "{base}" is not text, '
@@ -96,10 +102,6 @@ def _file(base: str, file: Map, links: str | None) -> BaseFile:
     )
 
 
-def _given(part: Map, key: str) -> str | None:
-    return as_text(part.get(key)) or None
-
-
 def _slug(package: Map) -> str:
-    title = _given(as_map(package.get("course")), "title") or as_text(package.get("title"))
-    return re.sub("[^a-z0-9]+", "-", title.lower()).strip("-")[:_LONGEST_SLUG] or "package"
+    title = optional_text(as_map(package.get("course")), "title") or as_text(package.get("title"))
+    return slugify(title, _LONGEST_SLUG) or "package"

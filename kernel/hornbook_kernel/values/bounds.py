@@ -18,6 +18,11 @@ def line(value: Value, most: int) -> str:
     return spaced(text(value, most))
 
 
+def optional_text(holder: Map, key: str) -> str | None:
+    """Give a field's text, or None when it is empty or of another kind."""
+    return as_text(holder.get(key)) or None
+
+
 def uuid(value: Value) -> str:
     """In lower case; empty when the value is not a UUID."""
     lowered = as_text(value).lower()

@@ -1,9 +1,9 @@
 """Reading a caller's JSON object into typed values, once, at the edge.
 
-A field of the wrong kind is a `bad_request` that names it. Null means the same as absent.
+A field of the wrong kind is an error that names it. Null means the same as absent.
 """
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from typing import TypeVar, overload
 
 from hornbook_kernel.errors import HornbookError, bad_request
@@ -15,13 +15,20 @@ _Default = TypeVar("_Default")
 
 
 class Fields:
-    """An object's fields. A reader given no default requires its field."""
+    """An object's fields. A reader given no default requires its field.
 
-    def __init__(self, value: Value, name: str = "input") -> None:
+    Messages put `name` before each key, unless it is empty. `error` makes the error from its
+    message, for a format that has an error code of its own.
+    """
+
+    def __init__(
+        self, value: Value, name: str = "input", error: Callable[[str], HornbookError] = bad_request
+    ) -> None:
         if not isinstance(value, dict):
-            raise bad_request(f"`{name}` must be an object, not {kind_of(value)}.")
+            raise error(f"`{name}` must be an object, not {kind_of(value)}.")
         self.entries = value
-        self._name = name
+        self._prefix = f"{name}." if name else ""
+        self._error = error
 
     def __contains__(self, key: str) -> bool:
         """Whether the key is present, even holding null."""
@@ -79,11 +86,12 @@ class Fields:
 
     def inner(self, key: str) -> "Fields":
         """The fields of a nested object; none when absent."""
-        return Fields(self.map(key, {}), f"{self._name}.{key}")
+        return Fields(self.map(key, {}), self._prefix + key, self._error)
 
     def each(self, key: str) -> "list[Fields]":
         """The fields of each object in a list; none when absent."""
-        return [Fields(item, f"{self._name}.{key}[{i}]") for i, item in enumerate(self.items(key))]
+        items = enumerate(self.items(key))
+        return [Fields(item, f"{self._prefix}{key}[{i}]", self._error) for i, item in items]
 
     def only(self, keys: Collection[str]) -> None:
         """Refuse other keys, where a mistyped one would silently change the outcome."""
@@ -100,7 +108,7 @@ class Fields:
         return version
 
     def fault(self, key: str, complaint: str) -> HornbookError:
-        return bad_request(f"`{self._name}.{key}` {complaint}.")
+        return self._error(f"`{self._prefix}{key}` {complaint}.")
 
     def _read(self, key: str, kind: type, wanted: str, default: object) -> object:
         value = self.entries.get(key)

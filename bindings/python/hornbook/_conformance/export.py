@@ -8,7 +8,7 @@ from typing import Final
 
 from hornbook._conformance.cases import BUNDLED_SUITES, read_folder
 from hornbook._conformance.rules import BUNDLED_SPEC
-from hornbook._io.files import staged_folder
+from hornbook._io.folders import staged_folder
 from hornbook_kernel.errors import HornbookError
 
 _FOLDERS: Final = {

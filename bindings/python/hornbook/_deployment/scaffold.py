@@ -13,15 +13,15 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Final
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
-
 from hornbook._deployment.inspection import inspect
 from hornbook._deployment.repacking import repack
 from hornbook._deployment.targets import SETTINGS, Target
 from hornbook._deployment.wheel import own_wheel
 from hornbook._io import contents
-from hornbook._io.files import staged_folder, write_atomically, write_folder
+from hornbook._io.files import write_atomically
+from hornbook._io.folders import staged_folder, write_folder
 from hornbook._io.packages import open_package, read_inside
+from hornbook._pages.pages import load_templates
 from hornbook.services.knowledge.folders import folder_files
 from hornbook_kernel.addresses import UrlError, read_url
 from hornbook_kernel.errors import HornbookError, bad_request
@@ -173,12 +173,6 @@ def _as_text(words: object) -> str:
     return _MARKDOWN.sub(r"\\\g<0>", _UNSEEN.sub(" ", str(words)))
 
 
-_TEMPLATES: Final = Environment(
-    loader=PackageLoader("hornbook._deployment"),
-    undefined=StrictUndefined,
-    trim_blocks=True,
-    lstrip_blocks=True,
-    keep_trailing_newline=True,
-)
+_TEMPLATES: Final = load_templates("hornbook._deployment", is_html=False)
 _TEMPLATES.filters |= {"text": _as_text, "word": shlex.quote}
 _TEMPLATES.globals["SETTINGS"] = SETTINGS

@@ -15,6 +15,7 @@ from hornbook_kernel.formats.kinds import PACKAGE_FORMAT
 from hornbook_kernel.run.journal import read_error
 from hornbook_kernel.run.machine import Machine
 from hornbook_kernel.values import Fields, Map, Value, adopt, as_list, as_map, as_text
+from hornbook_kernel.values.slugs import slugify
 
 _SLUG: Final = re.compile(r"[A-Za-z0-9._-]{1,128}")
 _ENDINGS: Final = re.compile(r"(?:\.agent)?(?:\.json)?\Z", re.I)
@@ -125,7 +126,7 @@ def agent_entry(document: Map, ref: str | None) -> Map:
 
 
 def slug_of_file(file: Path) -> str:
-    return re.sub("[^a-z0-9]+", "-", _ENDINGS.sub("", file.name, 1).lower()).strip("-")
+    return slugify(_ENDINGS.sub("", file.name, 1))
 
 
 def make_unique(name: str, taken: Iterable[str]) -> str:

@@ -22,7 +22,7 @@ def render(template: str, package: str = _OWN, /, **values: object) -> str:
 
     Another package's templates can build on these.
     """
-    page = _templates(package).get_template(template).render(values)
+    page = load_templates(package).get_template(template).render(values)
     return _UNWRITABLE.sub("\ufffd", page.replace("\r\n", "\n").replace("\r", "\n"))
 
 
@@ -31,10 +31,11 @@ def counted(count: int, one: str, many: str | None = None) -> str:
 
 
 @cache
-def _templates(package: str) -> Environment:
+def load_templates(package: str, *, is_html: bool = True) -> Environment:
+    """Give the environment for a package's `templates` folder. Only HTML is escaped."""
     templates = Environment(
         loader=ChoiceLoader([PackageLoader(package), PackageLoader(_OWN)]),
-        autoescape=True,
+        autoescape=is_html,
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,

@@ -8,7 +8,8 @@ from urllib.parse import quote
 
 from sqlalchemy import Connection
 
-from hornbook._io.files import staged_folder, write_atomically
+from hornbook._io.files import write_atomically
+from hornbook._io.folders import staged_folder
 from hornbook._store import evidence
 from hornbook_kernel.errors import bad_request
 

@@ -1,11 +1,10 @@
 """The folder that records one candidate search. It appears whole, in place of any earlier one."""
 
-import secrets
-import shutil
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Final
 
+from hornbook._io.folders import replace_folder, staged_replacement
 from hornbook._task_memory.formatting import indented, json_file
 from hornbook._task_memory.store import Store
 from hornbook._task_memory.writing import WrittenRecord, lock_store, refuse_look_alikes
@@ -19,22 +18,14 @@ POLICY: Final = "policy.json"
 
 def file_run(store: Store, place: Place, search: Search, held_out: HeldOut) -> WrittenRecord:
     target = Path(store.path(place))
-    draft, earlier = (target.with_name(f".{secrets.token_hex(8)}.tmp") for _ in range(2))
     with lock_store(store):
         refuse_look_alikes(store, place)
-        replaced = target.exists()
-        try:
+        with staged_replacement(target) as draft:
+            replaced = target.exists()
             for name, content in _files(search, held_out):
                 (draft / name).parent.mkdir(parents=True, exist_ok=True)
                 (draft / name).write_bytes(content)
-            if replaced:
-                target.rename(earlier)
-            draft.rename(target)
-        finally:
-            if earlier.exists() and not target.exists():
-                earlier.rename(target)
-            for folder in (draft, earlier):
-                shutil.rmtree(folder, ignore_errors=True)
+            replace_folder(draft, target)
     return WrittenRecord(str(target), replaced)
 
 

@@ -7,12 +7,12 @@ from importlib.resources import as_file, files
 from pathlib import Path
 from typing import Final
 
-from jinja2 import Environment, StrictUndefined
 from markdown_it import MarkdownIt
 
 from hornbook._conformance.cases import read_cases
-from hornbook._io.files import staged_folder, write_folder
+from hornbook._io.folders import staged_folder, write_folder
 from hornbook._io.packaged import SPEC, SUITES, NamedFile, tree
+from hornbook._pages.pages import load_templates
 from hornbook._wasm.bundle import write_bundle
 from hornbook_kernel import __version__
 from hornbook_kernel.errors import HornbookError, bad_request
@@ -23,6 +23,7 @@ from hornbook_kernel.wording import default_parts
 # What `door` imports of the binding. None of it needs more than the kernel does.
 _CARRIED: Final = (
     *("__init__.py", "_api/documents.py", "_io/files.py", "_io/packaged.py", "_io/packages.py"),
+    "_io/text.py",
     *("_pages/outline.py", "_scripted/model.py", "_scripted/script.py", "_wasm/door.py"),
 )
 _BASE: Final = re.compile(r"/|(?:/[\w~%-][\w.~%-]*+)++/?")
@@ -64,9 +65,9 @@ def _index(template: str, base: str | None) -> str:
         (level, name, default_parts()[f"teaching.help_{level}"])
         for level, name in LEVEL_NAMES.items()
     ]
-    jinja = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True)
     prefix = "" if base is None else f"{base.rstrip('/')}/"
-    return jinja.from_string(template).render(base=prefix, levels=levels, version=__version__)
+    page = load_templates("hornbook._pages").from_string(template)
+    return page.render(base=prefix, levels=levels, version=__version__)
 
 
 def _spec() -> Iterator[NamedFile]:

@@ -84,11 +84,11 @@ def _is_reusable(
 def _replace(
     resource: Resource, licence: AcceptedLicence, settled: dict[str, str], options: FetchOptions
 ) -> Copy:
-    from hornbook.resources.staging import held, put_in_place
+    from hornbook.resources.staging import put_in_place, stage_copy
 
     connector = resource.connector
     home = resources_folder(options.get("folder")) / connector.id
-    with held(home) as part:
+    with stage_copy(home) as part:
         # Another process may have fetched it while this one waited.
         earlier = find_copy(connector.id, home.parent)
         if earlier and _is_reusable(earlier, connector, settled, options):

@@ -7,8 +7,8 @@ from typing import Final
 from hornbook_kernel.addresses import UrlError, read_url
 from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.schema_check import quoted
-from hornbook_kernel.values import Map, Value, as_list, as_map, as_text, trim
-from hornbook_kernel.values.bounds import filled, line, one_of, text, whole
+from hornbook_kernel.values import Fields, Map, Value, as_list, as_map, as_text, trim
+from hornbook_kernel.values.bounds import filled, line, one_of, text
 
 _COLOR: Final = re.compile(r"#[0-9A-Fa-f]{6}")
 _USUAL_COLOR: Final = "#3b5bdb"
@@ -100,15 +100,16 @@ def _color(given: Value) -> str | None:
 
 
 def _settings(given: Map) -> Map:
-    limits, launcher = as_map(given.get("limits")), as_map(given.get("launcher"))
+    page, limits = Fields(given, "", _invalid), Fields(as_map(given.get("limits")), "", _invalid)
+    launcher = as_map(given.get("launcher"))
     autoplay = as_map(given.get("voice")).get("autoplay")
     return {
         "allowed_sites": _sites(given.get("allowed_sites")),
-        "daily_limit": _number(given, "daily_limit", 300, 10, 5000),
+        "daily_limit": page.whole("daily_limit", 300, 10, 5000),
         "limits": {
-            "visitor_per_minute": _number(limits, "visitor_per_minute", 8, 1, 30),
-            "visitor_per_day": _number(limits, "visitor_per_day", 0, 0, 1000),
-            "message_chars": _number(limits, "message_chars", 4000, 200, 4000),
+            "visitor_per_minute": limits.whole("visitor_per_minute", 8, 1, 30),
+            "visitor_per_day": limits.whole("visitor_per_day", 0, 0, 1000),
+            "message_chars": limits.whole("message_chars", 4000, 200, 4000),
         },
         "show_progress": given.get("show_progress") is not False,
         "stream_replies": given.get("stream_replies") is not False,
@@ -123,17 +124,9 @@ def _settings(given: Map) -> Map:
     }
 
 
-def _number(holder: Map, key: str, usual: int, least: int, most: int) -> int:
-    if holder.get(key) is None:
-        return usual
-    if (number := whole(holder[key], least, most)) is None:
-        raise _invalid(f"`{key}` must be a whole number from {least} to {most}")
-    return number
-
-
 def _sites(given: Value) -> list[Value]:
     if given is not None and (not isinstance(given, list) or len(given) > _MOST_SITES):
-        raise _invalid(f"`allowed_sites` must be a list of at most {_MOST_SITES} sites")
+        raise _invalid(f"`allowed_sites` must be a list of at most {_MOST_SITES} sites.")
     return list(dict.fromkeys(_origin(trim(as_text(site))) for site in as_list(given)))
 
 
@@ -141,11 +134,11 @@ def _origin(site: str) -> str:
     try:
         url = read_url(site if "://" in site else f"https://{site}")
     except UrlError as error:
-        raise _invalid(f"allowed site {quoted(site)} {error}") from None
+        raise _invalid(f"allowed site {quoted(site)} {error}.") from None
     if url.scheme != "https" and url.host != "localhost":
-        raise _invalid(f"allowed site {quoted(site)} must use https, or be on localhost")
+        raise _invalid(f"allowed site {quoted(site)} must use https, or be on localhost.")
     return url.origin
 
 
 def _invalid(complaint: str) -> HornbookError:
-    return HornbookError("invalid_chat_page", f"The chat page's {complaint}.", 400)
+    return HornbookError("invalid_chat_page", f"The chat page's {complaint}", 400)

@@ -7,8 +7,10 @@ from itertools import count
 from typing import Final
 
 from hornbook_kernel.values import Value, as_text
+from hornbook_kernel.values.slugs import slugify
 
 _GIVEN: Final = re.compile(r"[a-z0-9][a-z0-9-]{0,63}")
+_CAPITAL: Final = re.compile("[A-Z]")
 _LONGEST_SLUG: Final = 60
 
 
@@ -18,7 +20,8 @@ def link_name(given: Value, title: str, fallback: str, taken: Container[str]) ->
 
 
 def slug(title: str, fallback: str, taken: Container[str], most: int = _LONGEST_SLUG) -> str:
-    plain = unicodedata.normalize("NFKD", title.lower())
-    stem = re.sub("[^a-z0-9]+", "-", plain).strip("-")[:most] or fallback
+    # Case is folded first, so a capital that NFKD makes (™ is TM) is a gap.
+    plain = _CAPITAL.sub(" ", unicodedata.normalize("NFKD", title.lower()))
+    stem = slugify(plain, most) or fallback
     names = (f"{stem}-{number}" if number > 1 else stem for number in count(1))
     return next(name for name in names if name not in taken)

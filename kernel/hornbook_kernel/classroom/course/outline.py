@@ -9,7 +9,7 @@ from hornbook_kernel.classroom.course.links import link_name
 from hornbook_kernel.classroom.course.opening import Opening
 from hornbook_kernel.formats.kinds import PACKAGE_FORMAT
 from hornbook_kernel.values import Map, Value, as_list, as_map, as_text
-from hornbook_kernel.values.bounds import one_of, whole
+from hornbook_kernel.values.bounds import one_of, optional_text, whole
 from hornbook_kernel.values.numbers import LARGEST_EXACT
 
 _ASKED: Final = ("student_id", "email", "participant_id")
@@ -83,9 +83,9 @@ def read_course(document: Value, taken_codes: Container[str] = ()) -> Course | N
     return Course(
         code=link_name(course.get("code"), title, "course", taken_codes),
         title=title,
-        description=_given(course, "description"),
+        description=optional_text(course, "description"),
         audience=one_of(course.get("audience"), ("children", "teens", "adults")),
-        time_zone=_given(course, "time_zone") or "UTC",
+        time_zone=optional_text(course, "time_zone") or "UTC",
         identify=one_of(course.get("identify"), ("ask", "code")) or "browser",
         ask=one_of(course.get("identify_ask"), _ASKED) or "name",
         roster_only=course.get("identify_match") == "roster",
@@ -106,10 +106,10 @@ def _activity(entry: Map, index: int, taken: Container[str]) -> Activity:
         key=link_name(entry.get("key"), title, "activity", taken),
         index=index,
         title=title,
-        summary=_given(entry, "summary"),
+        summary=optional_text(entry, "summary"),
         role=one_of(entry.get("role"), _ROLES) or "instruction",
-        unit_ref=_given(entry, "unit_ref"),
-        agent_ref=_given(entry, "agent_ref"),
+        unit_ref=optional_text(entry, "unit_ref"),
+        agent_ref=optional_text(entry, "agent_ref"),
         minutes=whole(entry.get("minutes"), 1, LARGEST_EXACT),
         done_when=one_of(entry.get("done_when"), ("opened", "self")) or "auto",
         opening=Opening.read(entry),
@@ -126,11 +126,12 @@ def _units(course: Map, activities: tuple[Activity, ...]) -> tuple[Unit, ...]:
     for activity in activities:
         held.get(activity.unit_ref, held[None]).append(activity)
     return tuple(
-        Unit(_given(unit, "title"), _given(unit, "starts_on"), _given(unit, "ends_on"), tuple(own))
+        Unit(
+            optional_text(unit, "title"),
+            optional_text(unit, "starts_on"),
+            optional_text(unit, "ends_on"),
+            tuple(own),
+        )
         for ref, unit in listed.items()
         if (own := held[ref])
     )
-
-
-def _given(part: Map, key: str) -> str | None:
-    return as_text(part.get(key)) or None

@@ -103,7 +103,7 @@ def build_fixture_artifacts(
     as_json: AsJson = False,
 ) -> None:
     """Write the authored fixtures and their schemas."""
-    from hornbook._io.files import write_folder
+    from hornbook._io.folders import write_folder
     from hornbook._task_memory.generated import generated_files
 
     files = dict(generated_files())

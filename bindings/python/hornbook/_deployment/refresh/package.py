@@ -9,7 +9,7 @@ from typing import Final
 from hornbook._deployment.refresh.crawler import Crawler
 from hornbook._deployment.refresh.site import SavedPage, SiteRefresh, SiteReport
 from hornbook._io import contents
-from hornbook._io.files import write_folder
+from hornbook._io.folders import write_folder
 from hornbook._io.packages import Package, open_package
 from hornbook_kernel.errors import bad_request
 from hornbook_kernel.formats.kinds import recognise

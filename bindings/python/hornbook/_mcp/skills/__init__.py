@@ -4,7 +4,8 @@ import os
 from importlib.resources import files
 from pathlib import Path
 
-from hornbook._io.files import read_bytes, write_folder
+from hornbook._io.files import read_bytes
+from hornbook._io.folders import write_folder
 from hornbook_kernel.errors import HornbookError
 
 

@@ -12,6 +12,7 @@ from bs4.element import PageElement
 from hornbook.resources.connector import Connector, Source
 from hornbook.resources.web_pages import KNOWLEDGE, knowledge_folder, read_page
 from hornbook.services.web.page import Page, attribute, one_line
+from hornbook_kernel.values.slugs import slugify
 
 _SITE: Final = "https://ies.ed.gov/ncee/wwc"
 _GUIDE: Final = re.compile(r"PracticeGuide/([0-9]+)", re.IGNORECASE)
@@ -28,7 +29,7 @@ def fetch(source: Source) -> None:
             page = read_page(source, url)
             if recommendations := list(_recommendations(page)):
                 title = re.sub(r"\AWWC\s*\|\s*", "", page.title())
-                name = re.sub("[^a-z0-9]+", "-", title.lower()).strip("-")[:80]
+                name = slugify(title, 80)
                 # Two editions of a guide may share a title.
                 if not name or f"{KNOWLEDGE}/{name}.md" in source.saved:
                     name = f"{name or 'guide'}-{number}"

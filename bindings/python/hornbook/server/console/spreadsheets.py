@@ -2,16 +2,14 @@
 
 import csv
 import io
-import re
 import warnings
 import zipfile
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
 from itertools import islice
 from typing import Final
 
-from bs4 import UnicodeDammit
-
+from hornbook._io.tables import ROWS_IN_A_SHEET, read_csv
+from hornbook._io.text import decode_office_text
 from hornbook.server.console.forms import Upload
 from hornbook_kernel.classroom.course import clean_entry
 from hornbook_kernel.errors import HornbookError, bad_request, limit_exceeded
@@ -38,11 +36,8 @@ ENCODINGS: Final = {
 """What Excel's plain CSV is written in. Nothing in such a file says which."""
 
 _MOST_ROWS: Final = 2000
-_ROWS_IN_A_SHEET: Final = 2**20
 _MOST_COLUMNS: Final = 40
 _MOST_INFLATED: Final = 20 * MIB
-_SEPARATORS: Final = "\t;,|"
-_DECLARED: Final = re.compile(r'\A"?sep=([\t;,|])"?\r?\n')
 _SAVE_AS: Final = "Save it as an Excel workbook (.xlsx) or as CSV, or paste its cells."
 
 
@@ -56,25 +51,16 @@ def table_of_file(upload: Upload, encoding: str) -> Table:
 
 def text_of(content: bytes, encoding: str = "cp1252") -> str | None:
     """Unicode is known by its bytes, and anything else is in `encoding`. None if it is no text."""
-    text = UnicodeDammit(content, user_encodings=["utf-8", encoding]).unicode_markup
-    return None if text is None or "\0" in text or text.startswith("%PDF-") else text
+    text = decode_office_text(content, encoding)
+    return None if "\0" in text or text.startswith("%PDF-") else text
 
 
 def table_of_text(text: str) -> Table:
-    """Of the separators that split many rows, the one least likely inside a name is taken."""
-    separators = _SEPARATORS
-    if declared := _DECLARED.match(text):
-        separators, text = declared[1], text[declared.end() :]
-    tables = []
-    for separator in separators:
-        lines = io.StringIO(text, newline="")
-        with suppress(csv.Error):
-            rows = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
-            tables.append(_bounded(rows))
-    if not tables:
-        raise bad_request("The list cannot be read. Look for a quotation mark that is left open.")
-    split = [sum(len(row) > 1 for row in table) for table in tables]
-    return _cleaned(next(t for t, n in zip(tables, split, strict=True) if 2 * n >= max(split)))
+    try:
+        return _cleaned(_bounded(read_csv(text, _MOST_ROWS + 1, trim_cells=True)))
+    except csv.Error:
+        message = "The list cannot be read. Look for a quotation mark that is left open."
+        raise bad_request(message) from None
 
 
 def _workbook(upload: Upload) -> Table:
@@ -100,7 +86,7 @@ def _workbook(upload: Upload) -> Table:
 
 
 def _bounded(rows: Iterable[Sequence[object]]) -> list[Sequence[object]]:
-    filled = filter(any, islice(rows, _ROWS_IN_A_SHEET))
+    filled = filter(any, islice(rows, ROWS_IN_A_SHEET))
     kept = [row[:_MOST_COLUMNS] for row in islice(filled, _MOST_ROWS + 1)]
     if len(kept) > _MOST_ROWS:
         raise limit_exceeded(f"The table has over {_MOST_ROWS:,} rows. Give one class at a time.")

@@ -3,7 +3,7 @@
 import hashlib
 import logging
 
-from hornbook._io.files import decoded
+from hornbook._io.text import decode_text
 from hornbook.services.web import to_markdown
 from hornbook_kernel.knowledge import MOST_PASSAGES, Passage, split_passages
 from hornbook_kernel.knowledge.bases import BaseFile, unreadable_file
@@ -34,9 +34,9 @@ def _check(file: BaseFile, content: bytes) -> None:
 
 def _text(file: BaseFile, content: bytes) -> str:
     try:
-        return decoded(content)
+        return decode_text(content)
     except UnicodeDecodeError:
         logging.getLogger("hornbook").warning(
             "Some letters of %s cannot be read. Save it as UTF-8.", file.source.ref
         )
-        return decoded(content, "replace")
+        return decode_text(content, "replace")

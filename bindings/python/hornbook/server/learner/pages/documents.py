@@ -8,9 +8,9 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, Final
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
 from starlette.responses import Response
 
+from hornbook._pages.pages import load_templates
 from hornbook.server.learner.pages.assets import ASSETS
 from hornbook.server.learner.pages.colours import THEMES, accents
 from hornbook.server.learner.pages.markup import block_html, replace_surrogates
@@ -38,13 +38,7 @@ _HEADERS: Final = {
     "X-Content-Type-Options": "nosniff",
     "X-Robots-Tag": "noindex",
 }
-_TEMPLATES: Final = Environment(
-    loader=PackageLoader(__package__),
-    autoescape=True,
-    undefined=StrictUndefined,
-    trim_blocks=True,
-    lstrip_blocks=True,
-)
+_TEMPLATES: Final = load_templates(__package__)
 _TEMPLATES.filters["markdown"] = block_html
 
 

@@ -17,7 +17,10 @@ const NOTHING = {
   leading_edits: 0,
 };
 
-export const countWords = (text) => text.match(/[\p{L}\p{N}][\p{L}\p{N}'’-]*/gu)?.length ?? 0;
+// WORK-22. Marks belong to their word: Hindi, Bengali and Tamil write vowels with them.
+const WORD = /[\p{L}\p{N}][\p{L}\p{N}\p{M}'’-]*/gu;
+
+export const countWords = (text) => text.match(WORD)?.length ?? 0;
 
 function difference(before, after) {
   const shorter = Math.min(before.length, after.length);
