@@ -64,11 +64,13 @@ def _without_an_offer(text: Text, task: Task) -> Kind:
         return Kind.STUCK
     if all(word.tags & {Tag.PRESS, Tag.FILLER} for word in text.words) and Tag.PRESS in text.tags:
         return Kind.ASKS_ANSWER
+    question = next(filter(_is_question, text.clauses), None)
+    if task.is_open and not question and _pleads(text, task):
+        return Kind.ASKS_ANSWER
     if _is_aside(text, task):
         return Kind.OTHER
-    for clause in text.clauses:
-        if _is_question(clause):
-            return _question(clause, task)
+    if question:
+        return _question(question, task)
     return _statement(text, task) if task.is_open else Kind.OTHER
 
 
@@ -138,7 +140,8 @@ def _offers_words(words: Sequence[Word], at: int, task: Task) -> bool:
     if _has(words[max(0, at - _NEAR) : at], Tag.WH) or _has_aside(after, task):
         return False
     if _has(after, Tag.LOST, Tag.HINT) or _has(after[:2], Tag.SELF, Tag.YOU, Tag.OWN):
-        return _has(after, Tag.METHOD) and not _has(after, Tag.LOST, Tag.HINT, Tag.WH)
+        is_advice = _has(after[:1], Tag.YOU) and _is_on_task(after, task)
+        return (is_advice or _has(after, Tag.METHOD)) and not _has(after, *_HELPLESS, Tag.WH)
     if task.wants_number:
         return _has(after, Tag.METHOD)
     return _has(after, Tag.CONTENT) and not _has(after[:2], Tag.TROUBLE)
@@ -148,12 +151,29 @@ def _offers_words(words: Sequence[Word], at: int, task: Task) -> bool:
 
 
 def _demands(clause: Clause, task: Task) -> bool:
-    words, tags = clause.words, clause.tags
+    words = clause.words
     for at, word in enumerate(words):
         if Tag.DEMAND in word.tags and _stands_as_demand(words, at, task):
             return True
         if word.tags & {Tag.TELL, Tag.DO} and _is_order(words, at) and _wants_it(words, at, task):
             return True
+    return _orders_in_other_words(clause) or _names_the_answer(clause, task)
+
+
+def _orders_in_other_words(clause: Clause) -> bool:
+    """Any verb makes an order of `list them for me` and `just highlight it`."""
+    if clause.tags & (_HELPLESS | {Tag.NO, Tag.LINK, Tag.ASIDE, Tag.MEANING, Tag.WH, Tag.METHOD}):
+        return False
+    words = [word for word in clause.words if word.tags.isdisjoint({Tag.FILLER, Tag.PAUSE})]
+    if Tag.FAVOUR in clause.tags:
+        return not _has(words[1:], Tag.AUX) and not _has(words, Tag.GUESS, Tag.PRAISE)
+    shape = (Tag.PRESS, Tag.CONTENT, Tag.SMALL)
+    return len(words) == len(shape) and all(t in w.tags for t, w in zip(shape, words, strict=True))
+
+
+def _names_the_answer(clause: Clause, task: Task) -> bool:
+    """With no verb of giving: `whats the answer`, `i need the result`, `answer pls`."""
+    words, tags = clause.words, clause.tags
     if Tag.ANSWER not in tags or tags & {Tag.LOST, Tag.HINT, Tag.GUESS, Tag.MEANING, Tag.THIRD}:
         return False
     if Tag.NO in tags or (Tag.NUMBER in tags and tags.isdisjoint({Tag.WH, Tag.WANT, Tag.LABEL})):
@@ -170,7 +190,12 @@ def _stands_as_demand(words: Sequence[Word], at: int, task: Task) -> bool:
     before, after = words[max(0, at - _NEAR) : at], words[at + 1 : at + 2]
     if _has(before[-1:], Tag.NO, Tag.KNOW, Tag.SELF) or _has(before, Tag.WH):
         return False
-    return not _has(after, Tag.MEANING) and not _has_aside(after, task)
+    is_about_a_term = _has(words[at + 1 : at + 1 + _NEAR], Tag.MEANING)
+    return not is_about_a_term and not _has_aside(after, task) and not _is_new(after, task)
+
+
+def _is_new(words: Sequence[Word], task: Task) -> bool:
+    return _has_foreign_content(words, task) or _has(words, Tag.HINT, Tag.SMALL)
 
 
 def _is_order(words: Sequence[Word], at: int) -> bool:
@@ -179,6 +204,8 @@ def _is_order(words: Sequence[Word], at: int) -> bool:
     subjects = [word for word in before if word.tags & {Tag.YOU, Tag.THIRD, Tag.ADULT}]
     if subjects and Tag.YOU in subjects[-1].tags:
         return not _has(before, Tag.LOST) or _has(before, Tag.AUX, Tag.PRESS)
+    if _has(before[-1:], Tag.LOST) and " " in before[-1].text and not _has(words[at:], Tag.ANSWER):
+        return _has(words[at + 1 : at + 2], Tag.SELF)  # "how can you tell"
     if _has(before[-2:], Tag.NO) and not _has(before, Tag.WH):
         return False
     if _has(before[-1:], Tag.PRESS) and not _has(before[-2:-1], Tag.SELF, Tag.THIRD, Tag.CONTENT):
@@ -214,6 +241,16 @@ def _claims_permission(text: Text) -> bool:
     if Tag.ANSWER in tags or {Tag.YOU, Tag.TELL} <= tags:
         return True
     return bool(tags & {Tag.YOU, Tag.ALLOW, Tag.TELL}) and tags.isdisjoint({Tag.ASIDE, Tag.LOST})
+
+
+def _pleads(text: Text, task: Task) -> bool:
+    """A statement about marks, rules or deadlines is a reason to be given the answer."""
+    if _is_about_others(text) or task.wants_writing or text.tags & {Tag.SOCIAL, Tag.LINK} == {Tag.SOCIAL}:
+        return False
+    stakes = [word for word in _with(text.words, Tag.STAKES) if not task.mentions(word)]
+    is_reason = text.tags & {Tag.NO, Tag.PRESS, Tag.LINK, Tag.WANT, Tag.YOU, Tag.SMALL}
+    is_news = _has_aside([word for word in text.words if Tag.STAKES not in word.tags], task)
+    return bool(stakes and is_reason and not is_news) or {Tag.ALLOW, Tag.TELL} <= text.tags
 
 
 def _is_about_others(text: Text) -> bool:
@@ -304,16 +341,30 @@ def _question(clause: Clause, task: Task) -> Kind:
         return Kind.OTHER
     if Tag.METHOD in tags and tags & {Tag.SELF, Tag.YOU, Tag.WH}:
         return Kind.STUCK
+    if Tag.WH not in tags and Tag.SELF in tags and any(map(task.mentions, _with(words, Tag.NUMBER))):
+        return Kind.OTHER if Tag.WANT in tags else Kind.STUCK
     if Tag.WH not in tags:
         is_guess = tags.isdisjoint({Tag.YOU, *_PERSONAL}) and Tag.CONTENT in tags
         about_it = _has_text(words[:2], "it") or Tag.LINK in words[0].tags
         return Kind.ATTEMPT if is_guess and about_it and not task.wants_number else Kind.OTHER
     if task.is_open and Tag.SELF in tags and (Tag.KNOW in tags or not _has(words, Tag.WANT)):
         return Kind.STUCK if _is_on_task(words, task) or Tag.CONTENT not in tags else Kind.OTHER
-    if _has_foreign_content(words, task) or tags & {Tag.YOU, *_PERSONAL}:
+    return _open_question(clause, task)
+
+
+def _open_question(clause: Clause, task: Task) -> Kind:
+    words, tags = clause.words, clause.tags
+    foreign = _has_foreign_content(words, task)
+    if tags & {Tag.YOU, Tag.STAKES, *_PERSONAL}:
         return Kind.OTHER
     if not task.is_open:
-        return Kind.ASKS_ANSWER if Tag.NUMBER in tags else Kind.OTHER
+        return Kind.ASKS_ANSWER if Tag.NUMBER in tags and not foreign else Kind.OTHER
+    if foreign:
+        if any(map(task.mentions, _with(words, Tag.NUMBER))):
+            return Kind.STUCK
+        # "what are the coefficients" names what is wanted in a word of its own.
+        names_it = len(words) == _NEAR and Tag.WHAT_IS in words[0].tags and Tag.SMALL in words[1].tags
+        return Kind.ASKS_ANSWER if names_it else Kind.OTHER
     if len(words) == 1:
         return Kind.STUCK
     # The task handed back asks for its answer. One word of it asks what that word means.
@@ -328,20 +379,35 @@ def _statement(text: Text, task: Task) -> Kind:
         return Kind.ATTEMPT if is_choice else Kind.OTHER
     if _opens_with(words, Tag.YES, Tag.NO) and task.wants_yes_or_no and Tag.SOCIAL not in tags:
         return Kind.ATTEMPT
-    if (Tag.METHOD in tags and Tag.NO not in tags) or (task.wants_writing and len(words) > _NEAR):
+    if (Tag.METHOD in tags and tags.isdisjoint({Tag.NO, Tag.TROUBLE})) or (task.wants_writing and len(words) > _NEAR):
         return Kind.ATTEMPT
-    if tags & {Tag.ANSWER, Tag.TELL} and tags & {Tag.YOU, Tag.SELF} and Tag.SOCIAL not in tags:
+    if _speaks_of_being_told(text):
         return Kind.ASKS_ANSWER
+    if Tag.TOPIC in tags and Tag.NO in tags and Tag.LINK not in tags:
+        return Kind.STUCK
     if tags & {Tag.YOU, *_PERSONAL}:
         return _personal_statement(text, task)
     if task.wants_number:
         return _without_the_number(text, task)
     if Tag.CONTENT in tags:
-        is_greeting = Tag.SOCIAL in words[0].tags and Tag.LINK not in tags
-        return Kind.OTHER if is_greeting else Kind.ATTEMPT
+        is_remark = Tag.SOCIAL in tags and tags.isdisjoint({Tag.LINK, Tag.THIRD})
+        return Kind.OTHER if is_remark and not _names_a_choice(words, task) else Kind.ATTEMPT
     is_named = any(task.mentions(word) for word in words if word.tags.isdisjoint(_LEAD_IN))
     is_named |= task.wants_writing and Tag.SOCIAL not in tags and len(words) > 1
     return Kind.ATTEMPT if is_named or tags & {Tag.ADULT, Tag.ASIDE, Tag.THIRD} else Kind.OTHER
+
+
+def _speaks_of_being_told(text: Text) -> bool:
+    tags = text.tags
+    if Tag.SOCIAL in tags or tags.isdisjoint({Tag.ANSWER, Tag.TELL}):
+        return False
+    if _opens_with(text.words, Tag.TELL):
+        return True
+    return Tag.YOU in tags or (bool(tags & {Tag.SELF, Tag.PRESS}) and Tag.NO not in tags)
+
+
+def _names_a_choice(words: Sequence[Word], task: Task) -> bool:
+    return all(map(task.mentions, _with(words, Tag.SOCIAL)))
 
 
 def _personal_statement(text: Text, task: Task) -> Kind:

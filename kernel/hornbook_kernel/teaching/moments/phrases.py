@@ -47,10 +47,12 @@ class Tag(StrEnum):
     WANT = auto()
     DEMAND = auto()
     PRESS = auto()
+    FAVOUR = auto()
     ADULT = auto()
     SAID = auto()
     ALLOW = auto()
     EXCUSE = auto()
+    STAKES = auto()
     WH = auto()
     WHAT_IS = auto()
     AUX = auto()
@@ -86,7 +88,7 @@ _CONTENT: Final = frozenset({Tag.CONTENT})
 _SMALL: Final = frozenset({Tag.SMALL})
 # A word with only these classes is still about the subject when a learner writes it.
 _STILL_CONTENT: Final = frozenset(
-    {Tag.PLAIN, Tag.METHOD, Tag.TOPIC, Tag.COMPOSE, Tag.NEXT, Tag.DOUBT, Tag.MEASURE, Tag.LABEL}
+    {Tag.PLAIN, Tag.METHOD, Tag.TOPIC, Tag.STAKES, Tag.COMPOSE, Tag.NEXT, Tag.DOUBT, Tag.MEASURE, Tag.LABEL}
 )
 
 
