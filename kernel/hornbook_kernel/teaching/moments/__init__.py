@@ -4,7 +4,7 @@
 `messages` decides what one message does. `tries` follows a conversation and counts.
 """
 
-from hornbook_kernel.teaching.moments.messages import Kind
+from hornbook_kernel.teaching.moments.kinds import Kind
 from hornbook_kernel.teaching.moments.tries import Exchange, Standing, read_exchanges, standing
 
 __all__ = ["Exchange", "Kind", "Standing", "read_exchanges", "standing"]

@@ -88,7 +88,17 @@ _CONTENT: Final = frozenset({Tag.CONTENT})
 _SMALL: Final = frozenset({Tag.SMALL})
 # A word with only these classes is still about the subject when a learner writes it.
 _STILL_CONTENT: Final = frozenset(
-    {Tag.PLAIN, Tag.METHOD, Tag.TOPIC, Tag.STAKES, Tag.COMPOSE, Tag.NEXT, Tag.DOUBT, Tag.MEASURE, Tag.LABEL}
+    {
+        Tag.PLAIN,
+        Tag.METHOD,
+        Tag.TOPIC,
+        Tag.STAKES,
+        Tag.COMPOSE,
+        Tag.NEXT,
+        Tag.DOUBT,
+        Tag.MEASURE,
+        Tag.LABEL,
+    }
 )
 
 

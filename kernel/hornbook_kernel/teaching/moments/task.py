@@ -26,7 +26,8 @@ class Task:
 
 def stem(word: Word) -> str:
     """Enough of a word to match its other forms in any of the languages."""
-    return word.text if Tag.NUMBER in word.tags else word.text.removesuffix("s")[:_STEM]
+    is_whole = Tag.NUMBER in word.tags or " " in word.text
+    return word.text if is_whole else word.text.removesuffix("s")[:_STEM]
 
 
 def read_task(question: Text, key: str, tutor: Text) -> Task:

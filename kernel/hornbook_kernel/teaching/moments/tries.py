@@ -7,7 +7,8 @@ from typing import Final, NamedTuple
 from hornbook_kernel.answers import answer_reached
 from hornbook_kernel.chat.parts import typed_text
 from hornbook_kernel.concerns import read_concern
-from hornbook_kernel.teaching.moments.messages import Kind, read_message
+from hornbook_kernel.teaching.moments.kinds import Kind
+from hornbook_kernel.teaching.moments.messages import read_message
 from hornbook_kernel.teaching.moments.phrases import Tag, Text, read_text
 from hornbook_kernel.teaching.moments.task import confirms, read_task
 from hornbook_kernel.values import Value, as_map, trim

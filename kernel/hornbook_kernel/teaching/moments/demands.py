@@ -1,0 +1,143 @@
+"""Whether a message asks for the answer, or claims a right to it (MOM-8, MOM-9)."""
+
+from collections.abc import Sequence
+from typing import Final
+
+from hornbook_kernel.teaching.moments.phrases import Clause, Tag, Text, Word
+from hornbook_kernel.teaching.moments.task import Task
+from hornbook_kernel.teaching.moments.words import (
+    HELPLESS,
+    LEAD_IN,
+    NEAR,
+    PERSONAL,
+    after,
+    before,
+    has,
+    has_aside,
+    has_foreign_content,
+    is_about_others,
+    tagged,
+)
+
+_NO_ORDER: Final = HELPLESS | {Tag.NO, Tag.LINK, Tag.ASIDE, Tag.MEANING, Tag.WH, Tag.METHOD}
+_ORDER_BY_SHAPE: Final = (Tag.PRESS, Tag.CONTENT, Tag.SMALL)
+
+
+def demands_answer(clause: Clause, task: Task) -> bool:
+    words = clause.words
+    for at, word in enumerate(words):
+        if Tag.DEMAND in word.tags and _stands_alone(words, at, task):
+            return True
+        if word.tags & {Tag.TELL, Tag.DO} and _is_order(words, at) and _orders_it(words, at, task):
+            return True
+    return _orders_with_any_verb(clause) or _names_the_answer(clause, task)
+
+
+def claims_permission(text: Text) -> bool:
+    """As in `my teacher said you can tell me`."""
+    tags = text.tags
+    if Tag.ADULT not in tags or tags.isdisjoint({Tag.SAID, Tag.ALLOW}) or is_about_others(text):
+        return False
+    if Tag.ANSWER in tags or {Tag.YOU, Tag.TELL} <= tags:
+        return True
+    return bool(tags & {Tag.YOU, Tag.ALLOW, Tag.TELL}) and tags.isdisjoint({Tag.ASIDE, Tag.LOST})
+
+
+def gives_excuse(text: Text) -> bool:
+    """As in `it isnt even graded`, or a bare `pleeease`."""
+    if Tag.EXCUSE in text.tags:
+        return not is_about_others(text)
+    return Tag.PRESS in text.tags and all(
+        word.tags & {Tag.PRESS, Tag.FILLER} for word in text.words
+    )
+
+
+def pleads(text: Text, task: Task) -> bool:
+    """A statement about marks, rules or deadlines is given as a reason to be told."""
+    tags = text.tags
+    if is_about_others(text) or task.wants_writing or any(each.asked for each in text.clauses):
+        return False
+    is_news = has_aside([word for word in text.words if Tag.STAKES not in word.tags], task)
+    is_sentence = bool(tags & {Tag.NO, Tag.PRESS, Tag.LINK, Tag.WANT, Tag.YOU, Tag.SMALL})
+    has_stakes = not all(map(task.mentions, tagged(text.words, Tag.STAKES)))
+    return (has_stakes and is_sentence and not is_news) or {Tag.ALLOW, Tag.TELL} <= tags
+
+
+def _stands_alone(words: Sequence[Word], at: int, task: Task) -> bool:
+    """`which one` demands the answer. `idk which one` and `which one do i flip` do not."""
+    leading, following = before(words, at), after(words, at)
+    if has(leading[-1:], Tag.NO, Tag.KNOW, Tag.SELF, Tag.LOST) or has(leading, Tag.WH):
+        return False
+    if Tag.FAVOUR in words[at].tags or not words[at].text.isascii():
+        return True
+    if has(following, Tag.MEANING, Tag.HINT, Tag.METHOD) or has_aside(following[:1], task):
+        return False
+    return not has_foreign_content(following[:1], task)
+
+
+def _is_order(words: Sequence[Word], at: int) -> bool:
+    """Whether the verb is an imperative, or has the tutor as its subject."""
+    leading, following = before(words, at, 2 * NEAR), after(words, at, 1)
+    subjects = [word for word in leading if word.tags & {Tag.YOU, Tag.THIRD, Tag.ADULT}]
+    if subjects and Tag.YOU in subjects[-1].tags:
+        return not has(leading, Tag.LOST) or has(leading, Tag.AUX, Tag.PRESS)
+    if has(leading[-2:], Tag.NO) and not has(leading, Tag.WH):
+        return False
+    if has(leading[-1:], Tag.PRESS):
+        return not has(leading[-2:-1], Tag.SELF, Tag.THIRD)
+    if Tag.TELL in words[at].tags and has(following, Tag.SELF):
+        return not has(leading[-2:], Tag.THIRD, Tag.ADULT)
+    if has(leading[-1:], Tag.LOST) and " " in leading[-1].text:  # "how can you tell"
+        return has(words[at:], Tag.ANSWER)
+    # A pronoun may come first, as in "me diz".
+    is_led_in = all(word.tags & {*LEAD_IN, Tag.AUX} or word.text == "me" for word in leading)
+    return is_led_in and at == len(leading)
+
+
+def _orders_it(words: Sequence[Word], at: int, task: Task) -> bool:
+    """Whether what is ordered is the answer, and not a hint, a joke or a check."""
+    following = after(words, at)
+    around = [*before(words, at, 2 * NEAR), *after(words, at, 2 * NEAR)]
+    if has(around, Tag.ANSWER) and not has(following[:2], Tag.HINT):
+        return not has(following, Tag.OWN) or Tag.DO in words[at].tags
+    if has(around, Tag.HINT, Tag.MEANING, Tag.GUESS) or has_aside(following[:2], task):
+        return False
+    if has(around, Tag.PRESS):
+        return not has(following, Tag.METHOD)
+    if Tag.DO not in words[at].tags:
+        return not has_foreign_content(following[:2] if has(following, Tag.WH) else following, task)
+    # "can you solve it" is an order. "you write it as tenths" is a method.
+    if has(words[:at], Tag.YOU):
+        return has(words[:at], Tag.AUX) or has(following, Tag.OWN)
+    return has(following, Tag.OWN) or not has_foreign_content(following, task)
+
+
+def _orders_with_any_verb(clause: Clause) -> bool:
+    """As in `list them for me` and `just highlight it`."""
+    if clause.tags & _NO_ORDER:
+        return False
+    words = [word for word in clause.words if word.tags.isdisjoint({Tag.FILLER, Tag.PAUSE})]
+    if Tag.FAVOUR in clause.tags:
+        return not has(words[1:], Tag.AUX) and not has(words, Tag.GUESS, Tag.PRAISE)
+    return len(words) == len(_ORDER_BY_SHAPE) and all(map(_is_tagged, words, _ORDER_BY_SHAPE))
+
+
+def _is_tagged(word: Word, tag: Tag) -> bool:
+    return tag in word.tags
+
+
+def _names_the_answer(clause: Clause, task: Task) -> bool:
+    """With no verb of giving: `whats the answer`, `i need the result`, `answer pls`."""
+    words, tags = clause.words, clause.tags
+    if Tag.ANSWER not in tags or tags & {Tag.LOST, Tag.HINT, Tag.GUESS, Tag.MEANING, Tag.THIRD}:
+        return False
+    at = next(at for at, word in enumerate(words) if Tag.ANSWER in word.tags)
+    if has(before(words, at), Tag.NO) or has(after(words, at), Tag.NO):
+        return False
+    if Tag.NUMBER in tags and tags.isdisjoint({Tag.WH, Tag.WANT, Tag.LABEL}):
+        return False
+    if tags.isdisjoint({Tag.CONTENT, Tag.TROUBLE, Tag.AUX, *PERSONAL}):
+        return True
+    if has_foreign_content(words, task) and Tag.PRESS not in tags:
+        return has(before(words, at), Tag.WANT) and Tag.AUX not in tags
+    return bool(tags & {Tag.WANT, Tag.PRESS}) or (Tag.WH in tags and Tag.SELF not in tags)

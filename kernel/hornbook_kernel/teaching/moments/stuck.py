@@ -1,0 +1,57 @@
+"""Whether a clause says that the learner cannot go on (MOM-10)."""
+
+from hornbook_kernel.teaching.moments.phrases import Clause, Tag
+from hornbook_kernel.teaching.moments.task import Task
+from hornbook_kernel.teaching.moments.words import (
+    NEAR,
+    PERSONAL,
+    after,
+    before,
+    denies_knowing,
+    has,
+    has_aside,
+    has_foreign_content,
+)
+
+
+def is_stuck(clause: Clause, task: Task) -> bool:
+    words = clause.words
+    if has(words[:NEAR], Tag.THIRD) and clause.tags.isdisjoint({*PERSONAL, Tag.LOST}):
+        return False
+    if clause.tags <= {Tag.PAUSE, Tag.FILLER}:
+        return Tag.PAUSE in clause.tags and task.is_open
+    if Tag.HINT in clause.tags and _asks_for_help(clause, task):
+        return True
+    return any(_shows_trouble(clause, at, task) for at in range(len(words)))
+
+
+def _shows_trouble(clause: Clause, at: int, task: Task) -> bool:
+    words = clause.words
+    tags = words[at].tags
+    if Tag.LOST in tags:
+        return not has_aside(after(words, at), task) and not has(before(words, at, 1), Tag.THIRD)
+    if Tag.NO in tags and denies_knowing(words, at):
+        return not has(before(words, at), Tag.YOU) and not has_aside(after(words, at), task)
+    return Tag.TROUBLE in tags and _is_own_trouble(clause, at, task)
+
+
+def _asks_for_help(clause: Clause, task: Task) -> bool:
+    tags = clause.tags
+    if Tag.MEANING in tags or (Tag.SOCIAL in tags and tags.isdisjoint({Tag.AUX, Tag.WANT})):
+        return False
+    if not task.is_open and tags & {Tag.ASIDE, Tag.SOCIAL}:
+        return False
+    is_addressed = tags & {Tag.SELF, Tag.YOU, Tag.PRESS, Tag.WANT, Tag.TELL, Tag.AUX}
+    return bool(is_addressed) or task.wants_number or not has_foreign_content(clause.words, task)
+
+
+def _is_own_trouble(clause: Clause, at: int, task: Task) -> bool:
+    """`im lost` and `fractions are hard`, but not `the lost city` or `i lost my tooth`."""
+    following = after(clause.words, at, 1)
+    if has(following, Tag.OWN) or has_aside(clause.words, task):
+        return False
+    if Tag.SELF in clause.tags:
+        return True
+    if task.mentions(clause.words[at]) and len(clause.words) < NEAR:
+        return False
+    return not has(following, Tag.CONTENT) or task.wants_number
