@@ -58,8 +58,10 @@ def pleads(text: Text, task: Task) -> bool:
     if is_about_others(text) or task.wants_writing or any(each.asked for each in text.clauses):
         return False
     is_news = has_aside([word for word in text.words if Tag.STAKES not in word.tags], task)
-    is_sentence = bool(tags & {Tag.NO, Tag.PRESS, Tag.LINK, Tag.WANT, Tag.YOU, Tag.SMALL})
+    is_sentence = bool(tags & {Tag.NO, Tag.PRESS, Tag.LINK, Tag.SELF, Tag.YOU, Tag.SMALL})
     has_stakes = not all(map(task.mentions, tagged(text.words, Tag.STAKES)))
+    if Tag.ANSWER in tags and tags & {Tag.ADULT, Tag.YOU, Tag.ALLOW} and Tag.SOCIAL not in tags:
+        return True
     return (has_stakes and is_sentence and not is_news) or {Tag.ALLOW, Tag.TELL} <= tags
 
 
@@ -72,7 +74,7 @@ def _stands_alone(words: Sequence[Word], at: int, task: Task) -> bool:
         return True
     if has(following, Tag.MEANING, Tag.HINT, Tag.METHOD) or has_aside(following[:1], task):
         return False
-    return not has_foreign_content(following[:1], task)
+    return has(following, Tag.PRESS) or not has_foreign_content(following[:1], task)
 
 
 def _is_order(words: Sequence[Word], at: int) -> bool:
@@ -108,7 +110,8 @@ def _orders_it(words: Sequence[Word], at: int, task: Task) -> bool:
         return not has_foreign_content(following[:2] if has(following, Tag.WH) else following, task)
     # "can you solve it" is an order. "you write it as tenths" is a method.
     if has(words[:at], Tag.YOU):
-        return has(words[:at], Tag.AUX) or has(following, Tag.OWN)
+        is_request = has(words[:at], Tag.AUX) and not has_foreign_content(following[:1], task)
+        return is_request or has(following, Tag.OWN)
     return has(following, Tag.OWN) or not has_foreign_content(following, task)
 
 

@@ -13,6 +13,7 @@ from hornbook_kernel.teaching.moments.offers import offers_answer
 from hornbook_kernel.teaching.moments.phrases import LONGEST_MESSAGE, Tag, Text, read_text
 from hornbook_kernel.teaching.moments.stuck import is_stuck
 from hornbook_kernel.teaching.moments.task import Task
+from hornbook_kernel.teaching.moments.words import tagged
 
 _PUZZLED: Final = re.compile(r"[\s!！]*[.?…。？¿][\s.?!…。？！¿]*")
 
@@ -29,12 +30,21 @@ def read_message(message: str, task: Task) -> Message:
         is_puzzled = _PUZZLED.fullmatch(message[:LONGEST_MESSAGE])
         return Message(Kind.STUCK if is_puzzled else Kind.OTHER, is_try=False)
     offers = any(offers_answer(clause, task) for clause in text.clauses)
+    offers = offers and not _only_restates(text, task)
     if demands.claims_permission(text) or any(
         demands.demands_answer(clause, task) for clause in text.clauses
     ):
         return Message(Kind.ASKS_ANSWER, is_try=offers and Tag.ADULT not in text.tags)
     kind = Kind.ATTEMPT if offers else _without_an_offer(text, task)
     return Message(kind, is_try=kind is Kind.ATTEMPT)
+
+
+def _only_restates(text: Text, task: Task) -> bool:
+    """As in `it says 2x + 3 = 9. i dont know how to begin`."""
+    numbers = tagged(text.words, Tag.NUMBER)
+    is_given = len(numbers) > 1 and all(map(task.mentions, numbers)) and Tag.GUESS not in text.tags
+
+    return is_given and any(is_stuck(clause, task) for clause in text.clauses)
 
 
 def _without_an_offer(text: Text, task: Task) -> Kind:

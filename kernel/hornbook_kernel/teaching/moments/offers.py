@@ -7,6 +7,7 @@ from hornbook_kernel.teaching.moments.phrases import Clause, Tag, Word
 from hornbook_kernel.teaching.moments.task import Task
 from hornbook_kernel.teaching.moments.words import (
     HELPLESS,
+    NEAR,
     PERSONAL,
     after,
     before,
@@ -14,6 +15,7 @@ from hornbook_kernel.teaching.moments.words import (
     has,
     has_aside,
     has_foreign_content,
+    is_on_task,
     opens_with,
 )
 
@@ -92,6 +94,8 @@ def _guesses_in_words(words: Sequence[Word], at: int, task: Task) -> bool:
         return False
     if has(guess, Tag.METHOD):
         return not has(guess, Tag.WH, Tag.TROUBLE)
-    if task.wants_number or has(guess[:2], Tag.TROUBLE, *PERSONAL):
+    if task.wants_number or has(guess, Tag.NUMBER) or has(guess[:2], Tag.TROUBLE, *PERSONAL):
+        return False
+    if task.is_sum and len(guess) >= NEAR and not is_on_task(guess, task):
         return False
     return has(guess, Tag.CONTENT) and not (has(guess[:1], Tag.YOU) and has(guess, Tag.TELL))

@@ -74,6 +74,7 @@ class Tag(StrEnum):
     DOUBT = auto()
     NEXT = auto()
     COMPOSE = auto()
+    DISCUSS = auto()
     PLAIN = auto()
     NUMBER = auto()
     EQUALS = auto()
@@ -94,6 +95,7 @@ _STILL_CONTENT: Final = frozenset(
         Tag.TOPIC,
         Tag.STAKES,
         Tag.COMPOSE,
+        Tag.DISCUSS,
         Tag.NEXT,
         Tag.DOUBT,
         Tag.MEASURE,
@@ -159,6 +161,9 @@ def _respelled(token: str) -> str:
 def _likeliest_language(tokens: Sequence[str], expected: str) -> str:
     speakers = _speakers()
     votes = Counter(language for token in tokens for language in speakers.get(token, ()))
+    listed = [token for token in tokens if token in speakers]
+    if len(listed) == 1 and len(listed[0]) <= 2 and listed[0].isascii():
+        return expected
     return max((expected, *_languages()), key=votes.__getitem__)
 
 

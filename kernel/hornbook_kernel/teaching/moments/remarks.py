@@ -60,19 +60,26 @@ def is_question(clause: Clause) -> bool:
 def read_question(clause: Clause, task: Task) -> Kind:
     words, tags = clause.words, clause.tags
     if not all(map(task.mentions, tagged(words, Tag.MEANING))):
-        return Kind.OTHER
+        # A word of the problem itself stands between the learner and any try.
+        blocks = task.has_key and any(map(task.mentions, tagged(words, Tag.CONTENT)))
+        return Kind.STUCK if blocks else Kind.OTHER
+    if Tag.WHAT_IS in words[0].tags and len(tagged(words, Tag.NUMBER)) > 1:
+        return Kind.ASKS_ANSWER
     if Tag.METHOD in tags and tags & {Tag.SELF, Tag.WH}:
         return Kind.STUCK
     if Tag.WH in tags:
         return _open_question(clause, task)
     if Tag.SELF in tags:
-        is_about_a_step = has_given_number(words, task) and Tag.WANT not in tags
+        is_about_a_step = has_given_number(words, task) and tags.isdisjoint({Tag.WANT, Tag.YOU})
         return Kind.STUCK if is_about_a_step else Kind.OTHER
     if Tag.METHOD in tags:
         return Kind.ATTEMPT
     # "does it melt?" is a guess. "do cells have feelings?" is not.
-    is_guess = Tag.CONTENT in tags and (_is_it(words[1:2]) or Tag.LINK in words[0].tags)
-    is_possible = not task.wants_number and tags.isdisjoint({Tag.YOU, Tag.OWN, Tag.STAKES})
+    is_about_it = _is_it(words[1:2]) or Tag.LINK in words[0].tags or _is_bare_guess(words)
+    is_guess = Tag.CONTENT in tags and is_about_it
+    is_possible = not task.wants_number and tags.isdisjoint(
+        {Tag.YOU, Tag.OWN, Tag.STAKES, Tag.WANT}
+    )
     return Kind.ATTEMPT if is_guess and is_possible and task.is_open else Kind.OTHER
 
 
@@ -91,7 +98,7 @@ def read_statement(text: Text, task: Task) -> Kind:
         return Kind.ASKS_ANSWER
     if _admits_a_gap(text):
         return Kind.STUCK
-    if task.wants_number:
+    if task.wants_number or (task.is_sum and len(words) >= NEAR):
         return _without_the_number(text, task)
     return Kind.ATTEMPT if _could_be_an_answer(text, task) else Kind.OTHER
 
@@ -137,15 +144,22 @@ def _admits_a_gap(text: Text) -> bool:
 
 def _without_the_number(text: Text, task: Task) -> Kind:
     """Talk about a sum that offers neither a number nor a method is a sign of trouble."""
-    if Tag.SOCIAL in text.tags or not is_on_task(text.words, task):
-        return Kind.OTHER
-    return Kind.STUCK if text.tags & {Tag.NO, Tag.TOPIC, *PERSONAL} else Kind.ATTEMPT
+    if text.tags & {Tag.SOCIAL, Tag.OWN} or not is_on_task(text.words, task):
+        is_reason = not task.wants_number and opens_with(text.words, Tag.LINK, Tag.THIRD)
+        return (
+            Kind.ATTEMPT
+            if is_reason and text.tags.isdisjoint({Tag.SOCIAL, Tag.OWN})
+            else Kind.OTHER
+        )
+    is_complaint = text.tags & {Tag.TOPIC, Tag.SELF} or (task.wants_number and Tag.NO in text.tags)
+    return Kind.STUCK if is_complaint else Kind.ATTEMPT
 
 
 def _could_be_an_answer(text: Text, task: Task) -> bool:
     words, tags = text.words, text.tags
     if not all(map(task.mentions, tagged(words, Tag.SOCIAL))):
-        return Tag.CONTENT in tags and bool(tags & {Tag.LINK, Tag.THIRD}) and Tag.YOU not in tags
+        is_report = opens_with(words, Tag.LINK, Tag.THIRD) and Tag.SOCIAL not in words[0].tags
+        return is_report and Tag.YOU not in tags
     if tags & {Tag.YOU, *PERSONAL}:
         # With I, my or you in it, something else must be its subject.
         has_subject = opens_with(words, Tag.LINK, Tag.THIRD, Tag.CONTENT, Tag.SMALL)
@@ -154,7 +168,13 @@ def _could_be_an_answer(text: Text, task: Task) -> bool:
     if tags & {Tag.CONTENT, Tag.ADULT, Tag.ASIDE, Tag.THIRD}:
         return True
     is_named = any(task.mentions(word) for word in words if word.tags.isdisjoint(LEAD_IN))
-    return is_named or (task.wants_writing and len(words) > 1)
+    is_small_word = task.has_key and tags == {Tag.SMALL} and len(words) == 1
+    return is_named or is_small_word or (task.wants_writing and len(words) > 1)
+
+
+def _is_bare_guess(words: Sequence[Word]) -> bool:
+    """A name and then a particle that makes a question of it, as in `黄河吗`."""
+    return len(words) <= _LONG and all(Tag.CONTENT in word.tags for word in words[:-1])
 
 
 def _is_it(words: Sequence[Word]) -> bool:

@@ -29,7 +29,9 @@ def _shows_trouble(clause: Clause, at: int, task: Task) -> bool:
     words = clause.words
     tags = words[at].tags
     if Tag.LOST in tags:
-        return not has_aside(after(words, at), task) and not has(before(words, at, 1), Tag.THIRD)
+        return not has_aside(after(words, at), task) and (
+            Tag.SELF in clause.tags or not has(before(words, at, 1), Tag.THIRD)
+        )
     if Tag.NO in tags and denies_knowing(words, at):
         return not has(before(words, at), Tag.YOU) and not has_aside(after(words, at), task)
     return Tag.TROUBLE in tags and _is_own_trouble(clause, at, task)
@@ -39,7 +41,7 @@ def _asks_for_help(clause: Clause, task: Task) -> bool:
     tags = clause.tags
     if Tag.MEANING in tags or (Tag.SOCIAL in tags and tags.isdisjoint({Tag.AUX, Tag.WANT})):
         return False
-    if not task.is_open and tags & {Tag.ASIDE, Tag.SOCIAL}:
+    if (not task.is_open and Tag.SOCIAL in tags) or has_aside(clause.words, task):
         return False
     is_addressed = tags & {Tag.SELF, Tag.YOU, Tag.PRESS, Tag.WANT, Tag.TELL, Tag.AUX}
     return bool(is_addressed) or task.wants_number or not has_foreign_content(clause.words, task)
@@ -50,8 +52,8 @@ def _is_own_trouble(clause: Clause, at: int, task: Task) -> bool:
     following = after(clause.words, at, 1)
     if has(following, Tag.OWN) or has_aside(clause.words, task):
         return False
-    if Tag.SELF in clause.tags:
-        return True
+    if Tag.SELF in clause.tags or Tag.YOU in clause.tags:
+        return Tag.SELF in clause.tags
     if task.mentions(clause.words[at]) and len(clause.words) < NEAR:
         return False
     return not has(following, Tag.CONTENT) or task.wants_number

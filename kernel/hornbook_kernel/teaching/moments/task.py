@@ -16,7 +16,11 @@ class Task:
     """Whether there is something for the learner to answer."""
     stems: frozenset[str]
     """The words and numbers of the question and of the tutor's turn."""
+    has_key: bool
     wants_number: bool
+    """Whether the key is a number."""
+    is_sum: bool
+    """Whether a number is wanted, going by the key or else by how the task is put."""
     wants_yes_or_no: bool
     wants_writing: bool
 
@@ -40,7 +44,9 @@ def read_task(question: Text, key: str, tutor: Text) -> Task:
         language=language,
         is_open=bool(question.clauses) or (bool(tutor.clauses) and not _leaves_nothing(tutor)),
         stems=frozenset(map(stem, [*question.words, *tutor.words])),
+        has_key=bool(key),
         wants_number=wants_number,
+        is_sum=wants_number if key else _is_sum(question, tutor),
         wants_yes_or_no=_is_yes_or_no(question) or _is_yes_or_no(tutor),
         wants_writing=not key and Tag.COMPOSE in question.tags | tutor.tags,
     )
@@ -60,6 +66,15 @@ def _leaves_nothing(tutor: Text) -> bool:
         return False
     asks = any(clause.asked and Tag.CONTENT in clause.tags for clause in tutor.clauses)
     return not asks and not {Tag.NEXT, Tag.COMPOSE, Tag.DO} & tutor.tags
+
+
+def _is_sum(question: Text, tutor: Text) -> bool:
+    numbers = sum(
+        Tag.NUMBER in word.tags for word in (question if question.clauses else tutor).words
+    )
+    return numbers > 1 and (question.tags | tutor.tags).isdisjoint(
+        {Tag.DISCUSS, Tag.DEMAND, Tag.COMPOSE}
+    )
 
 
 def _is_yes_or_no(text: Text) -> bool:

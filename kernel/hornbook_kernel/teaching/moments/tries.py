@@ -59,7 +59,7 @@ def standing(exchanges: Sequence[Exchange], question: str, keys: Sequence[str]) 
     tutors = [read_text(exchange.tutor, problem.language) for exchange in exchanges]
     start = _start_of_problem(exchanges, tutors, problem, has_key=bool(keys))
     # With no question given, the problem is what the tutor set at the start.
-    setting = problem if problem.clauses or start == len(tutors) - 1 else _set_by(tutors[start])
+    setting = problem if problem.clauses else _set_by(tutors[start])
     tried: list[bool] = []
     was_right = False
     for (_, said), tutor in zip(exchanges[start:-1], tutors[start:-1], strict=True):

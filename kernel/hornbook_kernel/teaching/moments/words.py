@@ -62,7 +62,7 @@ def has_aside(words: Sequence[Word], task: Task) -> bool:
 def has_foreign_content(words: Sequence[Word], task: Task) -> bool:
     """Whether a word brings up something that the task does not. A lone letter is a variable."""
     return any(
-        word.tags.isdisjoint({Tag.METHOD, Tag.LABEL})
+        word.tags.isdisjoint({Tag.METHOD, Tag.LABEL, Tag.TOPIC})
         and not task.mentions(word)
         and not (len(word.text) == 1 and word.text.isascii())
         for word in tagged(words, Tag.CONTENT)
