@@ -25,6 +25,7 @@ OUTPUTS = [
     "xapi class --home-page https://school.example --out out/file",
     "view class --out out/file",
     "misconceptions adding fractions --pick 1 --out out/file",
+    "component guidance.json --pick 1 --out out/file",
     "resources use gsm8k --from download --out out/file",
     "conformance --dir suites --known-failures known.txt --junit out/file",
     "conformance --dir suites --known-failures known.txt --html out/file",

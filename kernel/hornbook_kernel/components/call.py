@@ -27,8 +27,11 @@ def checked_request(
     manifest: Value, payload: Value, slot: str | None, seconds: int = SECONDS
 ) -> ComponentRequest:
     """The request for a component of `slot`, or of any. Raises `component_refused`."""
-    checked = _checked_manifest(manifest, slot)
+    checked = checked_manifest(manifest, slot)
     runs, url = as_map(checked["runs"]), None
+    if runs["kind"] not in CALLABLE_KINDS:
+        name, kind = versioned_id(checked), runs["kind"]
+        raise _refused(f"{name} is of the kind {kind}, and only http and mcp can be called.")
     if runs["kind"] == "http":
         url = entry_address(as_text(runs["entry"]), as_list(checked["sends_to"]))
     return ComponentRequest(
@@ -45,15 +48,14 @@ def call(request: ComponentRequest, ask: Callable[[Request], Task[Value]]) -> Ta
     return read_answer(request, (yield from ask(request)))
 
 
-def _checked_manifest(manifest: Value, slot: str | None) -> Map:
+def checked_manifest(manifest: Value, slot: str | None) -> Map:
+    """A valid manifest of `slot`, or of any. Raises `component_refused`."""
     if not isinstance(manifest, dict):
         raise _refused(f"A component's manifest must be an object, not {kind_of(manifest)}.")
     if faults := manifest_faults(manifest):
         raise _refused("The component's manifest is not valid.", faults)
-    name, kind = versioned_id(manifest), as_map(manifest["runs"])["kind"]
-    if kind not in CALLABLE_KINDS:
-        raise _refused(f"{name} is of the kind {kind}, and only http and mcp can be called.")
     if slot not in (None, manifest["slot"]):
+        name = versioned_id(manifest)
         raise _refused(f"{name} fills the slot {manifest['slot']}, and this needs the slot {slot}.")
     return manifest
 

@@ -1,11 +1,21 @@
-"""The misconceptions that learners' records name (SUG-4). They are counted, never detected."""
+"""The misconceptions that learners' records name (SUG-4), diagnosed procedures among them."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import chain
+from typing import Final
 
 from hornbook_kernel.evidence.records import Learner
-from hornbook_kernel.values import Value, as_list, as_map, as_text, to_list, trim
+from hornbook_kernel.evidence.xapi.ids import StatementIds
+from hornbook_kernel.teaching.diagnosis import as_heard
+from hornbook_kernel.teaching.diagnosis.procedures import TOPICS
+from hornbook_kernel.values import Map, Value, as_list, as_map, as_text, to_list, trim
+from hornbook_kernel.wording import Wording
+
+_PROCEDURES_SOURCE: Final[Map] = {
+    "name": "Hornbook's table of faulty procedures",
+    "license": "https://opensource.org/license/mit",
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,6 +49,24 @@ def misconceptions_heard(learners: Iterable[Learner]) -> list[MisconceptionTally
     return sorted(heard, key=lambda one: -len(one.learners))
 
 
+def procedure_entry(identifier: str) -> Map:
+    """A diagnosed procedure as teaching settings would list it. Empty for any other id (SUG-18)."""
+    if identifier not in TOPICS:
+        return {}
+    topic, ids = TOPICS[identifier], StatementIds(["diagnosis"])
+    skill = Wording()(f"diagnosis.topic_{topic}")
+    return as_heard(identifier) | {
+        "id": ids.of({"procedure": identifier}),
+        "construct": {"id": ids.of({"topic": topic}), "description": skill},
+        "source": _PROCEDURES_SOURCE,
+    }
+
+
+def listed_id(identifier: str) -> str:
+    """The id under which settings list a misconception, which is always a UUID."""
+    return as_text(procedure_entry(identifier).get("id")) or identifier
+
+
 def ids_named(records: Iterable[Mapping[str, Value]]) -> list[str]:
     """Each once, for a host to look up. Malformed parts are passed over."""
     found = (
@@ -54,7 +82,10 @@ def _named(turns: Iterable[Value], events: Iterable[Value]) -> Iterator[tuple[st
     """The id and the description of each. Either can be empty."""
     mentions = chain(
         (as_map(turn).get("misconceptions") for turn in turns),
-        (as_map(as_map(event).get("data")).get("misconception") for event in events),
+        (
+            event.get("misconception") or as_map(event.get("data")).get("misconception")
+            for event in map(as_map, events)
+        ),
     )
     for named in chain.from_iterable(map(to_list, mentions)):
         given = named if isinstance(named, dict) else {"id": named}

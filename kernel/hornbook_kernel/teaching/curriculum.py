@@ -6,6 +6,7 @@ from hornbook_kernel.values import Map, Value, as_list, as_map, is_number, numbe
 from hornbook_kernel.values.bounds import filled, first_maps, line, one_of, text, uuid, whole
 
 MOST_MISCONCEPTIONS: Final = 8
+MOST_GUIDANCE: Final = 20
 
 _GRADES: Final = ("PK", "K", *(str(grade) for grade in range(1, 13)))
 _OCCASIONS: Final = ("attempt", "asks_answer", "stuck", "repeated")
@@ -62,7 +63,7 @@ def misconceptions(value: Value) -> list[Value]:
 def guidance(value: Value) -> list[Value]:
     """TEACH-7."""
     kept: Map = {}
-    for given in first_maps(value, 20):
+    for given in first_maps(value, MOST_GUIDANCE):
         if advice := text(given.get("text"), 600):
             item: Map = {
                 "text": advice,

@@ -7,6 +7,7 @@ import typer
 import hornbook
 from hornbook._cli import json_files, options
 from hornbook._cli.printing import complain, say, say_json
+from hornbook_kernel.errors import bad_request
 
 
 def components(
@@ -26,8 +27,20 @@ def components(
 def component(
     manifest: Annotated[str, typer.Argument(help="A component's manifest.")],
     payload: Annotated[
-        str, typer.Option("--input", "-i", metavar="FILE", help="JSON with the fields to send.")
-    ],
+        str | None,
+        typer.Option("--input", "-i", metavar="FILE", help="JSON with the fields to send."),
+    ] = None,
+    tries: Annotated[
+        bool, typer.Option("--try", help="Check which pieces a data component's cases choose.")
+    ] = False,
+    pick: Annotated[
+        list[int] | None,
+        typer.Option(metavar="N", help="Take this piece of a data component. Can be repeated."),
+    ] = None,
+    out: Annotated[
+        str | None,
+        typer.Option(metavar="FILE", help="Add the pieces picked, or all, to the settings here."),
+    ] = None,
     timeout: Annotated[
         int | None,
         typer.Option(metavar="SECONDS", min=1, max=86_400, help="How long to wait. By default 30."),
@@ -36,12 +49,29 @@ def component(
 ) -> None:
     """Call a component once, and print its answer.
 
-    The manifest is trusted: this starts the program, or calls the address, that it names.
+    The manifest is trusted: this starts the program, or calls the address, that it names. A data
+    component needs no input, and its answer is its pieces of guidance.
     """
     from hornbook._api.components import component_result
+    from hornbook._api.documents import load
+    from hornbook._cli.guidance import add_pieces, try_cases
+    from hornbook_kernel.components.data import holds_guidance
 
-    fields = json_files.read_object(payload)
+    written = load(manifest)
+    if not holds_guidance(written):
+        if tries or pick or out:
+            raise bad_request(
+                "--try, --pick and --out are for a data component of the slot context."
+            )
+        if payload is None:
+            raise bad_request("Give --input, a file with the fields to send.")
+    fields = json_files.read_object(payload) if payload else {}
     result = component_result(manifest, fields, None, {"timeout_seconds": timeout})
     if left_out := result["left_out"]:
         complain(f"Not sent, since the manifest does not receive it: {', '.join(left_out)}.")
-    say_json(result if as_json else result["answer"])
+    if tries:
+        try_cases(manifest, written.get("fixtures"), result["answer"]["items"], as_json)
+    if pick or out:
+        add_pieces(result["answer"]["items"], pick or [], out, as_json)
+    elif not tries:
+        say_json(result if as_json else result["answer"])

@@ -9,7 +9,11 @@ from hornbook._pages.pages import render
 from hornbook._pages.reviews import review_cards
 from hornbook._pages.suggestions import suggestion_cards
 from hornbook_kernel.evidence.measures import METRICS, VERSION
-from hornbook_kernel.evidence.misconceptions import MisconceptionTally, misconceptions_heard
+from hornbook_kernel.evidence.misconceptions import (
+    MisconceptionTally,
+    listed_id,
+    misconceptions_heard,
+)
 from hornbook_kernel.evidence.records import Learner, merged, read_record
 from hornbook_kernel.evidence.reviews import read_runs
 from hornbook_kernel.limits import ENVELOPE_NESTING
@@ -117,8 +121,8 @@ def _misconceptions(
     return [
         _Misconception(
             each.id,
-            listed.get(each.id) or each.description or described.get(each.id, ""),
-            each.id in listed,
+            listed.get(listed_id(each.id)) or each.description or described.get(each.id, ""),
+            listed_id(each.id) in listed,
             [cards[place] for place in each.learners],
             each.mentions,
         )

@@ -5,6 +5,7 @@ the suggestion is about is taken from it, so whatever has changed since then is 
 """
 
 from hornbook_kernel.errors import HornbookError
+from hornbook_kernel.evidence.misconceptions import listed_id
 from hornbook_kernel.teaching import normalise
 from hornbook_kernel.teaching.curriculum import MOST_MISCONCEPTIONS
 from hornbook_kernel.teaching.settings import MOST_SECTIONS
@@ -33,7 +34,9 @@ def apply_suggestion(teaching: Value, suggestion: Value) -> Map | None:
 
 
 def _with_id(misconceptions: Value, identifier: str) -> list[Value]:
-    return [one for one in as_list(misconceptions) if as_map(one).get("id") == identifier]
+    return [
+        one for one in as_list(misconceptions) if as_map(one).get("id") == listed_id(identifier)
+    ]
 
 
 def _require_room(count: int, most: int, name: str) -> None:

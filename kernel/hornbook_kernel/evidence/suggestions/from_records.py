@@ -8,7 +8,7 @@ from hornbook_kernel.evidence.attempts import (
     attempts,
     skills,
 )
-from hornbook_kernel.evidence.misconceptions import misconceptions_heard
+from hornbook_kernel.evidence.misconceptions import listed_id, misconceptions_heard, procedure_entry
 from hornbook_kernel.evidence.records import Learner
 from hornbook_kernel.evidence.suggestions.levels import (
     LEVEL_NAMES,
@@ -30,10 +30,10 @@ def misconception_heard(classroom: ClassData) -> Iterator[Suggestion]:
     free_places = MOST_MISCONCEPTIONS - len(listed)
     for heard in misconceptions_heard(classroom.learners):
         few = len(heard.learners) < classroom.thresholds.learners
-        if few or not heard.id or heard.id in listed_ids:
+        if few or not heard.id or listed_id(heard.id) in listed_ids:
             continue
-        known = classroom.known_misconceptions.get(heard.id, {})
-        added = misconceptions([known | {"id": heard.id}])
+        known = classroom.known_misconceptions.get(heard.id) or procedure_entry(heard.id)
+        added = misconceptions([known | {"id": listed_id(heard.id)}])
         name = clipped(as_text(known.get("description")) or heard.description or heard.id, 160)
         patch: Map | None = None
         change = f"Look at where this misconception came up: “{name}”"

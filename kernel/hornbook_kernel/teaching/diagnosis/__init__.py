@@ -4,8 +4,18 @@
 `naming` picks the one whose result the learner wrote. Only `reading` looks at text.
 """
 
+from hornbook_kernel.teaching.diagnosis.heard import as_heard
 from hornbook_kernel.teaching.diagnosis.naming import Diagnosis, describe, diagnose
 from hornbook_kernel.teaching.diagnosis.numbers import Kind, Number
 from hornbook_kernel.teaching.diagnosis.problem import Problem, read_problem
 
-__all__ = ["Diagnosis", "Kind", "Number", "Problem", "describe", "diagnose", "read_problem"]
+__all__ = [
+    "Diagnosis",
+    "Kind",
+    "Number",
+    "Problem",
+    "as_heard",
+    "describe",
+    "diagnose",
+    "read_problem",
+]

@@ -72,6 +72,7 @@ class Problem:
 @lru_cache(maxsize=256)
 def read_problem(question: str, answer: str = "") -> Problem | None:
     """None unless the question is one operation on two numbers, and its key agrees."""
+    answer = answer.partition("\nExplanation:")[0]  # Its working has numbers of its own (ANS-13).
     if max(len(question), len(answer)) > LONGEST_TEXT:
         return None
     stem, choices = split_choices(question)

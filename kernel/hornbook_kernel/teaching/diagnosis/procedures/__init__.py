@@ -13,10 +13,15 @@ from hornbook_kernel.teaching.diagnosis.procedures import (
     whole_numbers,
 )
 
-PROCEDURES: Final = (
-    *plain_fractions.PROCEDURES,
-    *mixed_numbers.PROCEDURES,
-    *decimals.PROCEDURES,
-    *signs.PROCEDURES,
-    *whole_numbers.PROCEDURES,
-)
+_BY_TOPIC: Final = {
+    "fractions": plain_fractions.PROCEDURES,
+    "mixed_numbers": mixed_numbers.PROCEDURES,
+    "decimals": decimals.PROCEDURES,
+    "signs": signs.PROCEDURES,
+    "whole_numbers": whole_numbers.PROCEDURES,
+}
+
+PROCEDURES: Final = tuple(row for rows in _BY_TOPIC.values() for row in rows)
+
+TOPICS: Final = {row.id: topic for topic, rows in reversed(_BY_TOPIC.items()) for row in rows}
+"""The topic of each procedure's first row, by its id."""
