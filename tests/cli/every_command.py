@@ -90,6 +90,7 @@ def samples(url):
         "context.json": {"question": WORDS, "answer_key": "3"},
         "teaching.json": {"goal": WORDS, "help": "hint"},
         "activities/sums.json": {"goal": WORDS},
+        "guidance.json": example("components/guidance.json", label=WORDS),
         "models.json": {"reply": "Zoë"},
         "conversation.json": {
             "format": "hornbook.conversation",

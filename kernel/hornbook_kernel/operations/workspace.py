@@ -5,7 +5,9 @@ from typing import Final
 
 from hornbook_kernel.classroom import workspace as kernel
 from hornbook_kernel.classroom.workspace import StepNotOpen, StepPosition
+from hornbook_kernel.classroom.workspace.triggers import LearnerWork, admit_first_word
 from hornbook_kernel.errors import HornbookError
+from hornbook_kernel.teaching.speaking_first import page_triggers, speaks_up
 from hornbook_kernel.values import Fields, Map, Value, as_map, iso_time
 from hornbook_kernel.wording import Wording
 
@@ -21,6 +23,9 @@ class _Learner:
         self.now = fields.time("now", 0)
         self.place = StepPosition(0, self.now)
         self.events: list[Map] = []
+        self.settings = (activity.get("teaching"), fields.text("section", None))
+        self.last_message_at = 0
+        self.spoken: list[Map] = []
 
     def answer(self, request: Fields) -> Value:
         if (endpoint := request.text("endpoint")) not in _ENDPOINTS:
@@ -52,6 +57,13 @@ class _Learner:
     def message(self, sent: Map) -> Map:
         here, is_open = (self.workspace, self.place), sent.get("workspace")
         kernel.require_ai(*here)
+        if sent.get("event") is None:
+            self.last_message_at = self.now
+        else:
+            drafts = {panel: as_map(each) for panel, each in as_map(sent.get("drafts")).items()}
+            work = LearnerWork(*here, self.events, drafts, self.last_message_at, self.spoken)
+            kind = as_map(sent["event"]).get("kind")
+            self.spoken = admit_first_word(speaks_up(*self.settings), kind, is_open, work, self.now)
         delivery, since = self.fields.value("open"), kernel.chat_starts_at(*here)
         return {
             "context": kernel.build_ai_context(*here, is_open, self.events, delivery, self.wording),
@@ -75,6 +87,7 @@ def perform(fields: Fields) -> Map:
     context = as_map(as_map(answers[-1] if answers else None).get("context"))
     return {
         "view": kernel.workspace_view(workspace, place if fields.flag("known", True) else None),
+        "speaks_up": page_triggers(*learner.settings),
         "answers": answers,
         "events": list(learner.events),
         "done": kernel.is_done(workspace, fields.texts("submitted"), learner.events),

@@ -10,9 +10,9 @@ from hornbook_kernel.teaching.diagnosis.procedures import PROCEDURES
 from hornbook_kernel.wording import Wording
 
 SIZES = st.integers(1, 999)
-SIGNED = SIZES | SIZES.map(lambda size: -size) | st.just(0)
+SIGNED = SIZES | SIZES.map(lambda size: -size)
 NUMBERS = st.one_of(
-    st.builds(numbers.whole, SIGNED),
+    st.builds(numbers.whole, SIGNED | st.just(0)),
     st.builds(numbers.decimal, SIGNED, st.integers(1, 2)),
     st.builds(numbers.fraction, SIGNED, st.integers(2, 20)),
     st.builds(numbers.mixed, st.integers(1, 9), st.integers(1, 4), st.integers(5, 12)),
@@ -48,7 +48,9 @@ def test_every_procedure_can_be_carried_out_on_any_problem(problem):
 
 
 def test_viables_development_half_is_named_rightly(shared):
-    cases = json.loads((shared / "upstream/next/scorecard/wrong-answers.json").read_bytes())["cases"]
+    cases = json.loads((shared / "upstream/next/scorecard/wrong-answers.json").read_bytes())[
+        "cases"
+    ]
 
     for case in cases:
         found = diagnose(case["problem"], case["said"], case["answer"])

@@ -60,7 +60,9 @@ def admit_first_word(
         raise HornbookError("speaks_first_soon", "The AI wrote first a moment ago.", 429)
     shown = as_map(sent)
     panels = (p for p in open_panels(work.workspace, work.place) if p.id == shown.get("panel"))
-    claim = _Claim(work, as_map(speaks_up[name]), next(panels, None), as_text(shown.get("item")), now)
+    claim = _Claim(
+        work, as_map(speaks_up[name]), next(panels, None), as_text(shown.get("item")), now
+    )
     occasion = _OCCASIONS[name](claim)
     if occasion is None or any(
         (each["kind"], each["occasion"]) == (name, occasion) for each in work.spoken
