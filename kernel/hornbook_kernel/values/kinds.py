@@ -75,6 +75,16 @@ def as_list(value: Value) -> list[Value]:
     return value if isinstance(value, list) else []
 
 
+def as_maps(value: Value) -> list[Map]:
+    """Give a list's items, each as a map."""
+    return [as_map(item) for item in as_list(value)]
+
+
+def as_whole(value: Value) -> int:
+    """Give a whole number as an int, and 0 for anything else."""
+    return int(value) if is_whole(value) else 0
+
+
 def as_map(value: Value) -> Map:
     """The value if it is a map, else an empty map."""
     return value if isinstance(value, dict) else {}

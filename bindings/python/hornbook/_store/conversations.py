@@ -7,13 +7,14 @@ turns as well, so one that only stalled cannot write over the turn that overtook
 
 import re
 from dataclasses import dataclass
-from typing import Any, Final
+from typing import Final
 
 from sqlalchemy import Connection, and_, func, or_, select
 
 from hornbook._io.clock import now
 from hornbook._store.tables import conversations, tickets
 from hornbook_kernel.errors import HornbookError
+from hornbook_kernel.values import Map
 
 ID: Final = re.compile(r"agtc_[0-9a-f]{32}")
 LEASE_MS: Final = 10_000
@@ -34,7 +35,7 @@ class StoredConversation:
     learner: str | None
     turns: int
     """How many have been saved. A conversation with none is not in the table."""
-    content: dict[str, Any]
+    content: Map
 
 
 def take_ticket(db: Connection, id: str, agent: str, learner: str | None, since: int) -> Ticket:

@@ -6,14 +6,13 @@ A record is kept in pieces, one for each turn or batch of events.
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, Final, Literal, Self
+from typing import Final, Literal, Self
 
 from sqlalchemy import Connection, select
 
 from hornbook._io.clock import now
 from hornbook._store.tables import evidence
-
-Json = dict[str, Any]
+from hornbook_kernel.values import Map, Value, as_list, as_text
 
 _LONGEST_ACTIVITY: Final = 120
 _COUNTS: Final = evidence.c.origin != "try_out"
@@ -25,7 +24,7 @@ class Evidence:
     activity: str | None
     learner: str | None
     at: int
-    document: Json
+    document: Map
 
     @classmethod
     def record(
@@ -33,12 +32,13 @@ class Evidence:
         place: str,
         learner: str,
         group: str | None,
-        events: Sequence[Any] = (),
-        turns: Sequence[Json] = (),
+        events: Sequence[Value] = (),
+        turns: Sequence[Map] = (),
     ) -> Self:
-        record: Json = {"user": learner, **({"learner_group": group} if group else {})}
+        record: Map = {"user": learner, **({"learner_group": group} if group else {})}
         record["activity"] = place.rpartition("/")[2][:_LONGEST_ACTIVITY]
-        return cls("record", place, learner, now(), record | {"events": events, "turns": turns})
+        record |= {"events": [*events], "turns": [*turns]}
+        return cls("record", place, learner, now(), record)
 
 
 @dataclass(frozen=True)
@@ -56,16 +56,16 @@ class Records:
     """The pieces put together: a record for each activity, learner and group."""
 
     def __init__(self) -> None:
-        self._records: dict[tuple[str | None, ...], Json] = {}
+        self._records: dict[tuple[str | None, ...], Map] = {}
 
     def add(self, item: Evidence) -> None:
         piece = item.document
-        whose = (item.activity, item.learner, piece.get("learner_group"))
+        whose = (item.activity, item.learner, as_text(piece.get("learner_group")))
         if (record := self._records.setdefault(whose, piece)) is not piece:
             for key in ("events", "turns"):
-                record[key] += piece[key]
+                as_list(record[key]).extend(as_list(piece[key]))
 
-    def all(self) -> list[Json]:
+    def all(self) -> list[Map]:
         return list(self._records.values())
 
 
@@ -95,7 +95,7 @@ def activities(db: Connection) -> list[str | None]:
 
 def read_records_and_runs(
     db: Connection, place: str, learner: str | None = None
-) -> tuple[list[Json], list[Json]]:
+) -> tuple[list[Map], list[Map]]:
     """The records and the runs of an activity, or of a whole course as `<code>/`."""
     places = [place]
     if place.endswith("/"):
@@ -109,7 +109,7 @@ def read_records_and_runs(
     return records.all(), runs
 
 
-def events_of(db: Connection, place: str, learner: str) -> list[Any]:
+def events_of(db: Connection, place: str, learner: str) -> list[Map]:
     own = {"learner": learner, "activity": place, "run": None}
     pieces = select(evidence.c.content).filter_by(**own).where(evidence.c.origin != "gateway")
     return [
@@ -117,14 +117,14 @@ def events_of(db: Connection, place: str, learner: str) -> list[Any]:
     ]
 
 
-def turns_of(db: Connection, conversation: str, most: int) -> list[Json]:
+def turns_of(db: Connection, conversation: str, most: int) -> list[Map]:
     """The latest, oldest first."""
     pieces = select(evidence.c.content).filter_by(conversation=conversation, kind="record")
     latest = list(db.scalars(pieces.order_by(evidence.c.id.desc()).limit(most)))
     return [piece["turns"][0] for piece in reversed(latest)]
 
 
-def amend_turn(db: Connection, place: str, learner: str, run: str, changes: Json) -> bool:
+def amend_turn(db: Connection, place: str, learner: str, run: str, changes: Map) -> bool:
     """Whether this learner has such a turn."""
     own = {"run": run, "kind": "record", "activity": place, "learner": learner}
     piece = db.scalar(select(evidence.c.content).filter_by(**own).with_for_update())
@@ -135,7 +135,7 @@ def amend_turn(db: Connection, place: str, learner: str, run: str, changes: Json
     return True
 
 
-def page_run(db: Connection, run: str) -> Json | None:
+def page_run(db: Connection, run: str) -> Map | None:
     own = select(evidence.c.content).filter_by(run=run, kind="run")
-    found: Json | None = db.scalar(own.where(evidence.c.origin != "api"))
+    found: Map | None = db.scalar(own.where(evidence.c.origin != "api"))
     return found

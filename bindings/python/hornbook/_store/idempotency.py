@@ -4,14 +4,15 @@ import hashlib
 import json
 import uuid
 from dataclasses import dataclass
-from typing import Any, Final
+from typing import Final
 
-from sqlalchemy import Connection, select
+from sqlalchemy import ColumnElement, Connection, select
 
 from hornbook._io.clock import now
 from hornbook._store.conversations import LEASE_MS
 from hornbook._store.tables import idempotency_keys, insert_unless_present
 from hornbook_kernel.errors import HornbookError
+from hornbook_kernel.values import Map
 
 _KEPT_MS: Final = 24 * 60 * 60 * 1000
 
@@ -29,7 +30,7 @@ class Claim:
         return cls(_digest(key), _digest(request), uuid.uuid4().hex)
 
 
-def claim(db: Connection, claim: Claim) -> dict[str, Any] | None:
+def claim(db: Connection, claim: Claim) -> Map | None:
     """The result that the key already has, or None when the key is now this claim's.
 
     Like a ticket, a claim expires unless it is renewed.
@@ -44,7 +45,7 @@ def claim(db: Connection, claim: Claim) -> dict[str, Any] | None:
     if not row or (row.content is None and row.holder != claim.holder):
         message = "A request with this Idempotency-Key is still running."
         raise HornbookError("idempotency_key_in_use", message, 409)
-    result: dict[str, Any] | None = row.content
+    result: Map | None = row.content
     return result
 
 
@@ -57,7 +58,7 @@ def release_claim(db: Connection, claim: Claim) -> None:
     db.execute(idempotency_keys.delete().where(*_held(claim)))
 
 
-def settle(db: Connection, claim: Claim, result: dict[str, Any], learner: str | None) -> None:
+def settle(db: Connection, claim: Claim, result: Map, learner: str | None) -> None:
     about = {"learner": learner, "conversation": result["conversation_id"]}
     settled = about | {"content": result, "expires": now() + _KEPT_MS}
     db.execute(idempotency_keys.update().where(*_held(claim)), settled)
@@ -67,6 +68,6 @@ def _digest(data: object) -> str:
     return hashlib.sha256(json.dumps(data, sort_keys=True).encode()).hexdigest()
 
 
-def _held(claim: Claim) -> list[Any]:
+def _held(claim: Claim) -> list[ColumnElement[bool]]:
     c = idempotency_keys.c
     return [c.id == claim.id, c.holder == claim.holder, c.content.is_(None)]

@@ -4,7 +4,7 @@ import re
 import secrets
 from collections.abc import Iterable
 from dataclasses import dataclass, fields
-from typing import Any, Final
+from typing import Final
 
 from sqlalchemy import ColumnElement, Connection, func, select
 
@@ -147,7 +147,7 @@ def remove_from_list(db: Connection, course: str, id: str) -> None:
         change(db, id, listed=False, **_name(None))
 
 
-def change(db: Connection, id: str, **values: Any) -> None:
+def change(db: Connection, id: str, **values: object) -> None:
     db.execute(learners.update().filter_by(learner=id).values(**values))
 
 

@@ -6,14 +6,15 @@ replicas that change the library at once, one finds that it must start again.
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any, Final
+from typing import Final
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, Row, select
 
 from hornbook._io.clock import now
 from hornbook._store.library_tables import library, package_files, package_versions, packages
 from hornbook._store.tables import insert_unless_present
 from hornbook_kernel.errors import HornbookError
+from hornbook_kernel.values import Map
 
 VERSIONS_KEPT: Final = 30
 
@@ -21,7 +22,7 @@ VERSIONS_KEPT: Final = 30
 @dataclass(frozen=True)
 class Version:
     number: int
-    document: dict[str, Any]
+    document: Map
     files: Mapping[str, str] = field(default_factory=dict)
     """The SHA-256 of each file that is in the store, by its path."""
     slugs: Mapping[str, str] = field(default_factory=dict)
@@ -34,7 +35,7 @@ class Version:
 class StoredPackage:
     id: str
     version: Version
-    file_document: dict[str, Any] | None
+    file_document: Map | None
     """What the file held when it was last changed here. None for a package that was added."""
 
 
@@ -42,7 +43,7 @@ class StoredPackage:
 class LibraryState:
     revision: int
     packages: list[StoredPackage]
-    endpoint: dict[str, Any] | None
+    endpoint: Map | None
 
 
 @dataclass(frozen=True)
@@ -117,9 +118,9 @@ def file(db: Connection, package: str, sha256: str) -> bytes | None:
     return content
 
 
-def save_endpoint(db: Connection, endpoint: dict[str, Any] | None) -> None:
+def save_endpoint(db: Connection, endpoint: Map | None) -> None:
     db.execute(library.update().values(endpoint=endpoint))
 
 
-def _version(row: Any) -> Version:
+def _version(row: Row[*tuple[object, ...]]) -> Version:
     return Version(row.number, files=row.files, **row.content)

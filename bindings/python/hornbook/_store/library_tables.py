@@ -2,14 +2,14 @@
 
 from sqlalchemy import BigInteger, Column, Integer, LargeBinary, Table, Text
 
-from hornbook._store.tables import METADATA, Json
+from hornbook._store.tables import METADATA, JsonText
 
 library = Table(
     "library",
     METADATA,
     Column("id", Integer, primary_key=True, autoincrement=False),
     Column("revision", BigInteger, nullable=False),
-    Column("endpoint", Json),
+    Column("endpoint", JsonText),
 )
 """One row. Its revision goes up with every change to any of these tables."""
 
@@ -19,7 +19,7 @@ packages = Table(
     Column("id", Text, primary_key=True),
     Column("place", BigInteger, nullable=False),
     Column("version", Integer, nullable=False),
-    Column("file_document", Json),
+    Column("file_document", JsonText),
 )
 
 package_versions = Table(
@@ -28,9 +28,9 @@ package_versions = Table(
     Column("package", Text, primary_key=True),
     Column("number", Integer, primary_key=True, autoincrement=False),
     Column("at", BigInteger, nullable=False),
-    Column("note", Json, nullable=False),
-    Column("files", Json, nullable=False),
-    Column("content", Json, nullable=False),
+    Column("note", JsonText, nullable=False),
+    Column("files", JsonText, nullable=False),
+    Column("content", JsonText, nullable=False),
 )
 
 package_files = Table(

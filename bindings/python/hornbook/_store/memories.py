@@ -1,7 +1,5 @@
 """The memory service, in the store."""
 
-from typing import Any
-
 from sqlalchemy import Connection, select
 
 from hornbook._io.clock import now
@@ -9,17 +7,18 @@ from hornbook._store.database import Store
 from hornbook._store.tables import insert_unless_present, memories
 from hornbook.services.facts import answer_from
 from hornbook_kernel.requests import MemoryRequest
+from hornbook_kernel.values import Map
 
 
 class StoredMemory:
     def __init__(self, store: Store) -> None:
         self._store = store
 
-    async def __call__(self, request: MemoryRequest, /) -> list[Any]:
+    async def __call__(self, request: MemoryRequest, /) -> list[Map]:
         return await self._store.run(_serve, request)
 
 
-def _serve(db: Connection, request: MemoryRequest) -> list[Any]:
+def _serve(db: Connection, request: MemoryRequest) -> list[Map]:
     own = {"learner": request.learner}
     if request.action == "save":
         insert_unless_present(db, memories, own | {"at": now(), "content": []})

@@ -1,17 +1,18 @@
 """Runs, to be read back by their ids."""
 
 import re
-from typing import Any, Final
+from typing import Final
 
 from sqlalchemy import Connection, select
 
 from hornbook._io.clock import now
 from hornbook._store.tables import runs
+from hornbook_kernel.values import Map
 
 ID: Final = re.compile(r"agtr_[0-9a-f]{32}")
 
 
-def add(db: Connection, run: dict[str, Any], learner: str | None, media_folder: str | None) -> None:
+def add(db: Connection, run: Map, learner: str | None, media_folder: str | None) -> None:
     about = {"id": run["id"], "agent": run["agent"], "conversation": run["conversation_id"]}
     db.execute(
         runs.insert(),
@@ -19,14 +20,14 @@ def add(db: Connection, run: dict[str, Any], learner: str | None, media_folder: 
     )
 
 
-def read(db: Connection, id: str, agent: str, since: int) -> dict[str, Any] | None:
-    run: dict[str, Any] | None = db.scalar(
+def read(db: Connection, id: str, agent: str, since: int) -> Map | None:
+    run: Map | None = db.scalar(
         select(runs.c.content).filter_by(id=id, agent=agent).where(runs.c.at >= since)
     )
     return run
 
 
-def of_conversation(db: Connection, conversation: str) -> dict[str, dict[str, Any]]:
+def of_conversation(db: Connection, conversation: str) -> dict[str, Map]:
     rows = db.execute(select(runs.c.id, runs.c.content).filter_by(conversation=conversation))
     return {row.id: row.content for row in rows}
 

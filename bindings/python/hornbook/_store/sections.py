@@ -2,7 +2,7 @@
 
 import secrets
 from dataclasses import dataclass
-from typing import Any, Final
+from typing import Final
 
 from sqlalchemy import Connection, func, select
 
@@ -11,7 +11,7 @@ from hornbook_kernel.classroom.course import Opening, clean_entry, entry_key
 from hornbook_kernel.classroom.course.links import slug
 from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.teaching.settings import SECTION_ID
-from hornbook_kernel.values import cut
+from hornbook_kernel.values import Map, cut
 
 _MOST_SECTIONS: Final = 60
 _LONGEST_NAME: Final = 80
@@ -25,7 +25,7 @@ class Section:
     key: str
     """Its name in a link. A new name does not change it."""
     name: str
-    openings: dict[str, dict[str, Any]]
+    openings: dict[str, Map]
     """By an activity's key, the `release`, `opens_at` and `closes_at` that replace its own."""
 
 
@@ -76,9 +76,7 @@ def remove(db: Connection, course: str, id: str) -> None:
     db.execute(learners.update().filter_by(course=course, section=id).values(section=None))
 
 
-def set_opening(
-    db: Connection, course: str, id: str, activity: str, opening: dict[str, Any] | None
-) -> None:
+def set_opening(db: Connection, course: str, id: str, activity: str, opening: Map | None) -> None:
     """With `None`, the section follows the activity again."""
     lock_name(db, course)
     section = get(db, course, id)
@@ -89,7 +87,7 @@ def set_opening(
     _change(db, course, section, openings=openings)
 
 
-def _change(db: Connection, course: str, section: Section, **values: Any) -> None:
+def _change(db: Connection, course: str, section: Section, **values: object) -> None:
     db.execute(sections.update().filter_by(course=course, id=section.id).values(**values))
 
 

@@ -5,7 +5,7 @@ which is how `retention.forget` finds it.
 """
 
 import json
-from typing import Any
+from collections.abc import Mapping
 
 from sqlalchemy import (
     BigInteger,
@@ -25,22 +25,23 @@ from sqlalchemy import (
     select,
 )
 from sqlalchemy.dialects import postgresql, sqlite
+from sqlalchemy.schema import SchemaItem
 
 
-class Json(TypeDecorator[Any]):
+class JsonText(TypeDecorator[object]):
     """JSON as ASCII text. PostgreSQL's own type would reorder keys and refuse some text."""
 
     impl = Text
     cache_ok = True
 
-    def process_bind_param(self, value: Any, dialect: Dialect) -> str | None:
+    def process_bind_param(self, value: object, dialect: Dialect) -> str | None:
         return None if value is None else json.dumps(value, separators=(",", ":"))
 
-    def process_result_value(self, value: str | None, dialect: Dialect) -> Any:
+    def process_result_value(self, value: str | None, dialect: Dialect) -> object:
         return None if value is None else json.loads(value)
 
 
-def _about_a_learner() -> list[Column[Any]]:
+def _about_a_learner() -> list[SchemaItem]:
     return [
         Column("learner", Text, index=True),
         Column("at", BigInteger, nullable=False, index=True),
@@ -57,7 +58,7 @@ conversations = Table(
     Column("agent", Text, nullable=False),
     Column("turns", Integer, nullable=False),
     Column("tickets_issued", Integer, nullable=False),
-    Column("content", Json, nullable=False),
+    Column("content", JsonText, nullable=False),
     *_about_a_learner(),
 )
 
@@ -76,7 +77,7 @@ runs = Table(
     Column("agent", Text, nullable=False),
     Column("conversation", Text, index=True),
     Column("media_folder", Text),
-    Column("content", Json, nullable=False),
+    Column("content", JsonText, nullable=False),
     *_about_a_learner(),
 )
 
@@ -88,7 +89,7 @@ idempotency_keys = Table(
     Column("holder", Text, nullable=False),
     Column("conversation", Text, index=True),
     Column("expires", BigInteger, nullable=False, index=True),
-    Column("content", Json),
+    Column("content", JsonText),
     *_about_a_learner(),
 )
 
@@ -101,7 +102,7 @@ evidence = Table(
     Column("conversation", Text, index=True),
     Column("origin", Text, nullable=False, server_default="gateway"),
     Column("run", Text, index=True),
-    Column("content", Json, nullable=False),
+    Column("content", JsonText, nullable=False),
     *_about_a_learner(),
     # Without this, SQLite reads a whole class's events to find one learner's.
     Index("ix_evidence_own", "learner", "activity", "run"),
@@ -112,7 +113,7 @@ memories = Table(
     METADATA,
     Column("learner", Text, primary_key=True),
     Column("at", BigInteger, nullable=False, index=True),
-    Column("content", Json, nullable=False),
+    Column("content", JsonText, nullable=False),
 )
 
 learners = Table(
@@ -142,7 +143,7 @@ sections = Table(
     Column("key", Text, nullable=False),
     Column("name", Text, nullable=False),
     Column("position", Integer, nullable=False),
-    Column("openings", Json, nullable=False),
+    Column("openings", JsonText, nullable=False),
 )
 
 work = Table(
@@ -151,7 +152,7 @@ work = Table(
     Column("learner", Text, primary_key=True),
     Column("place", Text, primary_key=True),
     Column("part", Text, primary_key=True),
-    Column("content", Json, nullable=False),
+    Column("content", JsonText, nullable=False),
     Column("at", BigInteger, nullable=False, index=True),
 )
 
@@ -176,11 +177,11 @@ salts = Table(
 )
 
 
-def insert_unless_present(db: Connection, table: Table, row: dict[str, Any]) -> None:
+def insert_unless_present(db: Connection, table: Table, row: Mapping[str, object]) -> None:
     db.execute(_insert(db, table).on_conflict_do_nothing(), row)
 
 
-def insert_or_replace(db: Connection, table: Table, row: dict[str, Any]) -> None:
+def insert_or_replace(db: Connection, table: Table, row: Mapping[str, object]) -> None:
     keys = list(table.primary_key)
     db.execute(_insert(db, table).values(row).on_conflict_do_update(index_elements=keys, set_=row))
 

@@ -1,31 +1,33 @@
 """What a learner has in an activity besides events: progress, drafts and notes.
 
-Each part is one JSON value. Hold the learner (`learners.held`) from reading one to writing it.
+Each part is one JSON value. Lock the learner (`learners.get_locked`) from reading a part until it
+is written.
 """
-
-from typing import Any
 
 from sqlalchemy import Connection, select
 
 from hornbook._io.clock import now
 from hornbook._store.tables import insert_or_replace, learners, work
+from hornbook_kernel.values import Map, Value
 
 
-def read(db: Connection, place: str, learner: str, part: str) -> Any:
+def read(db: Connection, place: str, learner: str, part: str) -> Value:
     """`None` if there is none."""
-    return db.scalar(select(work.c.content).filter_by(learner=learner, place=place, part=part))
+    own = select(work.c.content).filter_by(learner=learner, place=place, part=part)
+    content: Value = db.scalar(own)
+    return content
 
 
-def write(db: Connection, place: str, learner: str, part: str, content: Any) -> None:
+def write(db: Connection, place: str, learner: str, part: str, content: Value) -> None:
     row = {"learner": learner, "place": place, "part": part, "content": content, "at": now()}
     insert_or_replace(db, work, row)
 
 
-def drafts(db: Connection, place: str, learner: str) -> dict[str, Any]:
+def drafts(db: Connection, place: str, learner: str) -> Map:
     return _by_panel(db, place, learner, "draft:")
 
 
-def notes(db: Connection, place: str, learner: str) -> dict[str, Any]:
+def notes(db: Connection, place: str, learner: str) -> Map:
     return _by_panel(db, place, learner, "notes:")
 
 
@@ -40,6 +42,6 @@ def progress(db: Connection, course: str, learner: str | None = None) -> dict[st
     return found
 
 
-def _by_panel(db: Connection, place: str, learner: str, prefix: str) -> dict[str, Any]:
+def _by_panel(db: Connection, place: str, learner: str, prefix: str) -> Map:
     own = select(work).filter_by(learner=learner, place=place).where(work.c.part.startswith(prefix))
     return {row.part.removeprefix(prefix): row.content for row in db.execute(own)}

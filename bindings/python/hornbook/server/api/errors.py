@@ -1,11 +1,12 @@
 """A failure as the API tells it: its status, its envelope and its headers."""
 
-from typing import Any, Final
+from typing import Final
 
 from starlette.responses import Response
 
 from hornbook._http.responses import json_response
 from hornbook_kernel.errors import HornbookError
+from hornbook_kernel.values import Map
 
 _TYPES: Final = {
     401: "authentication_error",
@@ -22,12 +23,14 @@ _HEADERS: Final = {
 }
 
 
-def envelope(error: HornbookError, request_id: str, run_id: str = "") -> dict[str, Any]:
+def envelope(error: HornbookError, request_id: str, run_id: str = "") -> Map:
     """`run_id` is that of a failed run that can be read back."""
     usual = "provider_error" if error.status >= 500 else "invalid_request_error"
     kind = _TYPES.get(error.status, usual)
-    told = {"message": str(error), "type": kind, "code": error.code, "request_id": request_id}
-    return {"error": told | ({"run_id": run_id} if run_id else {})}
+    told: Map = {"message": str(error), "type": kind, "code": error.code, "request_id": request_id}
+    if run_id:
+        told["run_id"] = run_id
+    return {"error": told}
 
 
 def error_response(error: HornbookError, request_id: str, run_id: str = "") -> Response:

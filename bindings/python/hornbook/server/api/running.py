@@ -4,7 +4,6 @@ import asyncio
 import base64
 import mimetypes
 from dataclasses import replace
-from typing import Any
 
 from sqlalchemy import Connection
 from starlette.requests import Request
@@ -19,7 +18,7 @@ from hornbook.server.api.errors import envelope, error_response
 from hornbook.server.api.run_request import RunRequest, read_run_request
 from hornbook.server.packages.snapshot import LibrarySnapshot
 from hornbook.server.settings import Settings
-from hornbook.server.turns.ended_run import EndedRun, Json
+from hornbook.server.turns.ended_run import EndedRun
 from hornbook.server.turns.exchange import Exchange
 from hornbook.server.turns.failures import redact_error
 from hornbook.server.turns.runner import TurnRunner
@@ -28,7 +27,7 @@ from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.events import Event, ReplyPiece, ReplyWithdrawn
 from hornbook_kernel.step_protocol.source_list import with_source_list
 from hornbook_kernel.trace_records import record_json
-from hornbook_kernel.values import Value
+from hornbook_kernel.values import Map, Value, as_map
 from hornbook_kernel.wording import Wording
 
 
@@ -59,7 +58,7 @@ class ApiExchange(Exchange):
     def told(self, error: Exception) -> HornbookError:
         return redact_error(error, self.request_id)
 
-    def envelope(self, error: HornbookError) -> Json:
+    def envelope(self, error: HornbookError) -> Map:
         return envelope(error, self.request_id, self._kept_id)
 
     def refusal(self, error: HornbookError) -> Response:
@@ -90,7 +89,7 @@ class _ApiTurn(Turn):
         """A turn that the caller can find again, by its conversation or its key, goes on."""
         return bool(self.turn_request.conversation_id or self.claim)
 
-    def started(self) -> Json:
+    def started(self) -> Map:
         return {"agent": self.agent.slug}
 
     def see(self, event: Event) -> None:
@@ -107,7 +106,7 @@ class _ApiTurn(Turn):
         inlined = await asyncio.to_thread(lambda: list(map(self._inlined, result.attachments)))
         return replace(result, attachments=inlined)
 
-    def answer(self, run: EndedRun, result: RunResult) -> Json:
+    def answer(self, run: EndedRun, result: RunResult) -> Map:
         output = result.to_json()["output"] | {"attachments": result.attachments}
         if result.citations and self.turn_request.sources != "none":
             cited: list[Value] = [record_json(each) for each in result.citations]
@@ -115,14 +114,14 @@ class _ApiTurn(Turn):
                 result.text, cited, self.turn_request.sources, Wording()
             )
             output["sources_in_text"] = True
-        answer: Json = {
+        answer: Map = {
             "object": "agent.run.result",
             "agent": self.agent.slug,
             "conversation_id": run.conversation_id,
             "run_id": run.id,
             "output": output,
             "review": result.review,
-            "usage": result.usage,
+            "usage": {**result.usage},
             "cost": 0,
             "input_assets": [],
         }
@@ -137,10 +136,10 @@ class _ApiTurn(Turn):
             items = run.evidence(self.place, run.as_run(result), turn, group)
             evidence.add(db, items, evidence.Origin("api", run.conversation_id, run.id))
 
-    def _inlined(self, attachment: Any) -> Any:
+    def _inlined(self, attachment: Value) -> Value:
         address = attachment.get("url") if isinstance(attachment, dict) else None
         if (path := self.media.files().get(str(address))) is None:
             return attachment
         kind = mimetypes.guess_type(path)[0] or "application/octet-stream"
         content = base64.b64encode(path.read_bytes()).decode()
-        return attachment | {"url": f"data:{kind};base64,{content}"}
+        return as_map(attachment) | {"url": f"data:{kind};base64,{content}"}

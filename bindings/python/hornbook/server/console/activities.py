@@ -1,7 +1,7 @@
 """One activity: How the AI helps, and when it is open."""
 
 import asyncio
-from typing import Any, Final
+from typing import Final
 
 from sqlalchemy import Connection
 from starlette.responses import Response
@@ -40,7 +40,7 @@ async def _show(visit: ConsoleVisit) -> Response:
     )
 
 
-def _suggest_misconceptions(goal: str) -> dict[str, Any] | None:
+def _suggest_misconceptions(goal: str) -> Map | None:
     """Misconceptions to offer. A goal in another language has no word to search for."""
     try:
         return find_misconceptions(goal)
@@ -130,7 +130,7 @@ async def _save_opening(visit: ConsoleVisit) -> ActionResult:
     return ActionResult("Saved when the activity is open.")
 
 
-def _opening(form: Form, suffix: str, zone: str) -> dict[str, Any] | None:
+def _opening(form: Form, suffix: str, zone: str) -> Map | None:
     """As a package writes it: one that opens later is hidden, with a time."""
     release = form.choice(f"release{suffix}", "Opening", ("", *_RELEASES) if suffix else _RELEASES)
     opens = typed_time(form.text(f"opens{suffix}"), "The opening time", zone)

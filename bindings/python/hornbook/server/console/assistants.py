@@ -4,7 +4,7 @@ The teacher's words are the graph's variables, so they stay text and can be edit
 """
 
 from importlib.resources import files
-from typing import Any, Final
+from typing import Final
 
 from starlette.responses import Response
 
@@ -18,7 +18,7 @@ from hornbook.server.packages.drafts import Draft
 from hornbook.server.packages.loader import read_nothing
 from hornbook.server.packages.snapshot import ServedPackage
 from hornbook_kernel.errors import HornbookError, bad_request
-from hornbook_kernel.values import as_map
+from hornbook_kernel.values import Map, as_map
 
 _REF: Final = "assistant"
 _FIELDS: Final = {"instructions": "The instructions", "rules": "The rules"}
@@ -54,19 +54,19 @@ async def _save(visit: ConsoleVisit) -> ActionResult:
     agent, typed = _assistant(visit), _typed(visit.form)
 
     def edit(draft: Draft) -> None:
-        as_map(agent_entry(draft.document, _REF)["graph"])["variables"] = typed
+        as_map(agent_entry(draft.document, _REF)["graph"])["variables"] = {**typed}
 
     return ActionResult(await visit.change(edit, f"{agent.name}: changed its instructions."))
 
 
-def _typed(form: Form) -> dict[str, Any]:
+def _typed(form: Form) -> dict[str, str]:
     typed = {name: form.text(name, label, 6000) for name, label in _FIELDS.items()}
     if not all(typed.values()):
         raise bad_request("Write both the instructions and the rules.")
     return typed
 
 
-def _variables(agent: ServedAgent) -> dict[str, Any]:
+def _variables(agent: ServedAgent) -> Map:
     return as_map(as_map(agent.graph).get("variables"))
 
 

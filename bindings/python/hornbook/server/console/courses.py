@@ -1,7 +1,7 @@
 """A package's first page, and its course's settings."""
 
 from functools import cache
-from typing import Any, Final
+from typing import Final
 from zoneinfo import available_timezones
 
 from starlette.responses import Response
@@ -14,6 +14,7 @@ from hornbook.server.console.visits import ConsoleVisit
 from hornbook.server.learner.site import identity_method_of
 from hornbook.server.packages.drafts import Draft
 from hornbook_kernel.errors import bad_request
+from hornbook_kernel.values import Map, as_map
 
 _WAYS: Final[dict[str, dict[str, str]]] = {
     "browser": {"identify": "browser"},
@@ -48,7 +49,8 @@ async def _save(visit: ConsoleVisit) -> ActionResult:
     if not (title := form.text("title", "The title", 200)):
         raise bad_request("Give the course a title.")
     is_limited = bool(form.text("daily"))
-    chosen: dict[str, Any] = _WAYS[form.choice("way", "How learners get in", _WAYS)] | {
+    chosen: Map = {
+        **_WAYS[form.choice("way", "How learners get in", _WAYS)],
         "title": title,
         "description": form.text("description", "The description", 4000) or None,
         "identify_ask": form.choice(
@@ -66,7 +68,7 @@ async def _save(visit: ConsoleVisit) -> ActionResult:
     }
 
     def edit(draft: Draft) -> None:
-        draft.document["course"] |= chosen
+        as_map(draft.document["course"]).update(chosen)
 
     return ActionResult(await visit.change(edit, "Changed the course's settings."))
 

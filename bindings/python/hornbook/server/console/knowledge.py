@@ -2,7 +2,7 @@
 
 import asyncio
 import hashlib
-from typing import Any, Final
+from typing import Final
 
 from starlette.responses import Response
 
@@ -20,7 +20,7 @@ from hornbook_kernel.classroom.course.links import slug
 from hornbook_kernel.errors import HornbookError, bad_request, limit_exceeded
 from hornbook_kernel.formats.kinds import PACKAGE_FORMAT
 from hornbook_kernel.limits import MIB
-from hornbook_kernel.values import Map, as_list, as_map, as_text, is_number
+from hornbook_kernel.values import Map, Value, as_list, as_map, as_text, is_number
 
 _MOST_FILES: Final = 50
 # With these the package still fits the limit on a zip, so a download can be uploaded again.
@@ -31,7 +31,7 @@ _NEW_BASE: Final = "class-files"
 async def _show(visit: ConsoleVisit) -> Response:
     package, query = visit.package, visit.request.query_params.get("search", "")[:2000].strip()
     bases = _by_ref(package.document, "knowledge_bases")
-    found: Any = None
+    found: Value = None
     if query and bases and (search := package.services.get("search_knowledge")):
         try:
             found = await search(KnowledgeRequest(knowledge_bases=list(bases), query=query))  # type: ignore[misc]

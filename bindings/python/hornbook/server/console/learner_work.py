@@ -2,7 +2,7 @@
 
 import asyncio
 from dataclasses import dataclass
-from typing import Any, Final, NamedTuple
+from typing import Final, NamedTuple
 
 from sqlalchemy import Connection
 from starlette.responses import Response
@@ -16,21 +16,22 @@ from hornbook.services import MemoryFiles
 from hornbook_kernel.classroom.course import shown_code
 from hornbook_kernel.classroom.questions.progress import ANSWERED, Progress, latest_response
 from hornbook_kernel.classroom.questions.views import response_text
+from hornbook_kernel.values import Map, Value, as_list, as_map, as_maps, as_text
 
 
 class _QuestionResponse(NamedTuple):
     prompt: str
-    response: str
-    correct: bool | None
+    response: Value
+    correct: Value
 
 
 @dataclass(frozen=True)
 class _Work:
     activity: ServedActivity
-    turns: list[Any]
+    turns: list[Value]
     answers: list[_QuestionResponse]
-    drafts: dict[str, Any]
-    notes: dict[str, Any]
+    drafts: Map
+    notes: Map
 
 
 async def _progress(visit: ConsoleVisit) -> Response:
@@ -50,8 +51,8 @@ def _work_of(db: Connection, course: ServedCourse, learner: str) -> list[_Work]:
     found = []
     for activity in course.activities.values():
         records, _ = evidence.read_records_and_runs(db, activity.place, learner)
-        turns = [turn for record in records for turn in record["turns"]]
-        events = (event for record in records for event in record["events"])
+        turns = [turn for record in records for turn in as_list(record["turns"])]
+        events = (event for record in records for event in as_maps(record["events"]))
         answers = [_answer(activity, e) for e in events if e["type"] == ANSWERED]
         drafts, notes = (read(db, activity.place, learner) for read in (work.drafts, work.notes))
         if turns or answers or drafts or notes:
@@ -59,13 +60,13 @@ def _work_of(db: Connection, course: ServedCourse, learner: str) -> list[_Work]:
     return found
 
 
-def _answer(activity: ServedActivity, event: dict[str, Any]) -> _QuestionResponse:
+def _answer(activity: ServedActivity, event: Map) -> _QuestionResponse:
     """A question that a later version dropped is shown by its id."""
-    data, panels = event["data"], activity.workspace.panels
+    data, panels = as_map(event["data"]), activity.workspace.panels
     quizzes = (each.quiz for each in panels if each.quiz and each.id == event["panel"])
     item = next((quiz.find(event["item"]) for quiz in quizzes), None)
     response = item and response_text(item, latest_response(item, Progress(1, 0, data)))
-    prompt = item.prompt if item else event["item"]
+    prompt = item.prompt if item else as_text(event["item"])
     return _QuestionResponse(prompt, response or data.get("response", ""), data.get("correct"))
 
 

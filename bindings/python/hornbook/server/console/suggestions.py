@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Sequence
-from typing import Any, Final
+from typing import Final
 
 from hornbook._api.suggestions import apply_suggestion, suggest_changes
 from hornbook._store import evidence
@@ -11,28 +11,28 @@ from hornbook.server.console.visits import ConsoleVisit
 from hornbook.server.packages.admission import activities_by_key
 from hornbook.server.packages.drafts import Draft
 from hornbook_kernel.errors import bad_request
-from hornbook_kernel.values import as_map, as_text, parse_json
+from hornbook_kernel.values import Map, as_map, as_text, parse_json
 
-Documents = Sequence[dict[str, Any]]
+Documents = Sequence[Map]
 
 _ABOUT_HELP: Final = ("answers_given_away", "stuck_on_a_skill")
 
 
-def suggest_for_chat(records: Documents, runs: Documents) -> list[dict[str, Any]]:
+def suggest_for_chat(records: Documents, runs: Documents) -> list[Map]:
     """A chat page has no teaching settings to change."""
     return [each for each in suggest_changes(records=records, runs=runs) if not each["patch"]]
 
 
 async def suggest_for_activity(
     visit: ConsoleVisit, records: Documents, runs: Documents, known: Documents
-) -> list[dict[str, Any]]:
+) -> list[Map]:
     """A help level is judged only by what has happened since it was set.
 
     Otherwise the evidence for one step along the scale would go on to suggest the next.
     """
     activity = visit.activity
 
-    def suggest(records: Documents, runs: Documents) -> list[dict[str, Any]]:
+    def suggest(records: Documents, runs: Documents) -> list[Map]:
         teaching = as_map(activity.teaching)
         return suggest_changes(
             teaching=teaching, records=records, runs=runs, known_misconceptions=known

@@ -2,8 +2,8 @@
 
 import asyncio
 import json
-from dataclasses import replace
-from typing import Any, Final
+from dataclasses import dataclass, replace
+from typing import Final
 
 from starlette.responses import Response
 
@@ -18,8 +18,21 @@ from hornbook.server.console.times import local_times
 from hornbook.server.console.visits import ConsoleVisit, download
 from hornbook.server.learner.site import ServedCourse
 from hornbook_kernel.errors import HornbookError, bad_request
+from hornbook_kernel.values import Map, as_text
 
 _NOBODY: Final = Roster([], [], {})
+
+
+@dataclass(frozen=True)
+class _ClassView:
+    """The arguments of `teacher_view`."""
+
+    title: str
+    teaching: Map | None
+    records: list[Map]
+    runs: list[Map]
+    known_misconceptions: list[Map]
+    suggestions: list[Map]
 
 
 async def _show(visit: ConsoleVisit) -> Response:
@@ -29,13 +42,13 @@ async def _show(visit: ConsoleVisit) -> Response:
     place = _agent(visit).slug if "chat" in query else visit.activity.place
     records, runs = await visit.console.store.read(evidence.read_records_and_runs, place)
     known = await asyncio.to_thread(known_misconceptions, records)
-    shown: dict[str, Any] = {"records": records, "runs": runs, "known_misconceptions": known}
     if "chat" in query:
         offered = await asyncio.to_thread(suggestions.suggest_for_chat, records, runs)
-        shown |= {"title": _agent(visit).name, "suggestions": offered}
+        shown = _ClassView(_agent(visit).name, None, records, runs, known, offered)
         return await asyncio.to_thread(_page, visit, shown, _NOBODY, None)
-    shown |= {"title": visit.activity.activity.title, "teaching": visit.activity.teaching}
-    shown["suggestions"] = await suggestions.suggest_for_activity(visit, records, runs, known)
+    title, teaching = visit.activity.activity.title, visit.activity.teaching
+    offered = await suggestions.suggest_for_activity(visit, records, runs, known)
+    shown = _ClassView(title, teaching, records, runs, known, offered)
     return await asyncio.to_thread(_page, visit, shown, await visit.roster(), visit.course)
 
 
@@ -53,20 +66,20 @@ async def _chooser(visit: ConsoleVisit) -> Response:
 
 
 def _page(
-    visit: ConsoleVisit, shown: dict[str, Any], roster: Roster, course: ServedCourse | None
+    visit: ConsoleVisit, shown: _ClassView, roster: Roster, course: ServedCourse | None
 ) -> Response:
     zone = course.course.time_zone if course else "UTC"
 
     def worded(text: str) -> str:
         return roster.named(local_times(text, zone))
 
-    def with_names(item: dict[str, Any], *keys: str) -> dict[str, Any]:
-        return item | {key: worded(item[key]) for key in keys if item.get(key)}
+    def with_names(item: Map, *keys: str) -> Map:
+        return item | {key: worded(as_text(item[key])) for key in keys if item.get(key)}
 
-    offered = {each["id"]: each for each in shown["suggestions"]}
-    records = [with_names(record, "user", "learner_group") for record in shown["records"]]
-    runs = [with_names(run, "label") for run in reversed(shown["runs"])]
-    values = page_values(shown | {"records": records, "runs": runs})
+    offered = {each["id"]: each for each in shown.suggestions}
+    records = [with_names(record, "user", "learner_group") for record in shown.records]
+    runs = [with_names(run, "label") for run in reversed(shown.runs)]
+    values = page_values(vars(replace(shown, records=records, runs=runs)))
     if own := values["teaching"].get("sections"):
         values["teaching"]["sections"] = {
             roster.names[id]: own[id] for id in own if id in roster.names

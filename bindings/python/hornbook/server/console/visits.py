@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 from importlib.resources import files
-from typing import Any, Final
+from typing import Final
 from urllib.parse import quote, unquote
 
 import segno
@@ -115,7 +115,7 @@ class ConsoleVisit:
     def address_of(self, package: ServedPackage) -> str:
         return f"{self.root}/console/packages/{package.id}"
 
-    def page(self, template: str, **values: Any) -> Response:
+    def page(self, template: str, **values: object) -> Response:
         if "package" in self.request.path_params and self.is_signed_in and template != "notice":
             package = self.package
             about = {"package": package, "course": self.course_of(package)}

@@ -6,7 +6,6 @@ from urllib.parse import urlencode, urlsplit, urlunsplit
 from hornbook._io.clock import now
 from hornbook.server.learner.activity_session import ActivitySession
 from hornbook.server.learner.pages.replies import with_html
-from hornbook.server.turns.ended_run import Json
 from hornbook_kernel.addresses import UrlError, read_url
 from hornbook_kernel.classroom.workspace import (
     advance,
@@ -18,12 +17,12 @@ from hornbook_kernel.classroom.workspace import (
     work_on_question,
 )
 from hornbook_kernel.errors import HornbookError
-from hornbook_kernel.values import Map, as_map, as_text, cut, trim
+from hornbook_kernel.values import Map, as_list, as_map, as_text, cut, trim
 
 _REPORTS_REMEMBERED: Final = 500
 
 
-def begin(session: ActivitySession) -> Json:
+def begin(session: ActivitySession) -> Map:
     activity = session.served.activity
     if activity.role != "survey":
         return {"object": "course.open"}
@@ -31,7 +30,7 @@ def begin(session: ActivitySession) -> Json:
     return {"object": "course.open", "redirect": address}
 
 
-def done(session: ActivitySession) -> Json:
+def done(session: ActivitySession) -> Map:
     if _has_button(session):
         session.finish("button")
     session.finish_if_done()
@@ -40,7 +39,7 @@ def done(session: ActivitySession) -> Json:
     return {"object": "course.done", **session.progress}
 
 
-def panels(session: ActivitySession) -> Json:
+def panels(session: ActivitySession) -> Map:
     workspace, place = session.workspace, session.place
     answer: Map = {
         "object": "workspace.panels",
@@ -51,7 +50,7 @@ def panels(session: ActivitySession) -> Json:
     return with_html(answer) | session.progress
 
 
-def step(session: ActivitySession) -> Json:
+def step(session: ActivitySession) -> Map:
     workspace, body = session.workspace, session.body
     if body.get("action") == "next":
         place = advance(workspace, session.place, body.get("to"), now())
@@ -60,7 +59,7 @@ def step(session: ActivitySession) -> Json:
     return with_html(step_view(workspace, session.place))
 
 
-def questions(session: ActivitySession) -> Json:
+def questions(session: ActivitySession) -> Map:
     answer, event = work_on_question(
         session.panel("questions"), session.body, session.events, now()
     )
@@ -70,11 +69,11 @@ def questions(session: ActivitySession) -> Json:
     return with_html(answer) | session.progress
 
 
-def events(session: ActivitySession) -> Json:
+def events(session: ActivitySession) -> Map:
     """A page sends a batch again when it had no answer, so each session's `seq` counts once."""
     level, body = session.served.course.level, session.body
     page_session = cut(as_text(body.get("session")), 64)
-    remembered, fresh = dict.fromkeys(session.read("reports") or ()), []
+    remembered, fresh = dict.fromkeys(as_list(session.read("reports"))), []
     for event in clean_events(session.workspace, session.place, body.get("events"), level):
         if page_session and "seq" in event:
             if (mark := f"{page_session} {event['seq']}") in remembered:

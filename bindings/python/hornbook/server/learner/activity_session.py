@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cached_property
-from typing import Any, Final
+from typing import Final
 
 from sqlalchemy import Connection
 
@@ -13,12 +13,11 @@ from hornbook._store.learners import Learner
 from hornbook._store.sections import Section
 from hornbook.server.learner import identity
 from hornbook.server.learner.visits import LearnerVisit
-from hornbook.server.turns.ended_run import Json
 from hornbook_kernel.classroom.course import Activity, Opening
 from hornbook_kernel.classroom.workspace import Panel, StepPosition, is_done, open_panel
 from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.limits import MIB
-from hornbook_kernel.values import Map, json_text
+from hornbook_kernel.values import Map, Value, as_map, as_whole, json_text
 
 _MOST_RECORDED: Final = 16 * MIB
 
@@ -52,7 +51,7 @@ class ActivitySession:
             raise HornbookError("activity_closed", "This activity has closed.", 403)
         if state != "open":
             raise HornbookError("activity_not_open", "This activity is not open yet.", 403)
-        self._progress: Json = self.read("progress") or {}
+        self._progress = as_map(self.read("progress"))
         if not self._progress:
             self.note(started_at=now(), step=0, step_started_at=now(), recorded=0)
         if self.served.activity.done_when == "opened":
@@ -60,15 +59,18 @@ class ActivitySession:
 
     @property
     def place(self) -> StepPosition:
-        return StepPosition(self._progress["step"], self._progress["step_started_at"])
+        return StepPosition(
+            as_whole(self._progress["step"]), as_whole(self._progress["step_started_at"])
+        )
 
     @property
     def chat_from(self) -> int | None:
         """When the latest step that starts the chat afresh began."""
-        return self._progress.get("chat_from")
+        began = self._progress.get("chat_from")
+        return None if began is None else as_whole(began)
 
     @property
-    def progress(self) -> Json:
+    def progress(self) -> Map:
         return {"progress": "done" if self._progress.get("done_at") else "started"}
 
     @cached_property
@@ -78,21 +80,21 @@ class ActivitySession:
     def panel(self, kind: str) -> Panel:
         return open_panel(self.workspace, self.place, self.body.get("panel"), kind)
 
-    def read(self, part: str) -> Any:
+    def read(self, part: str) -> Value:
         return work.read(self.db, self.served.place, self.learner.id, part)
 
-    def write(self, part: str, content: Any) -> None:
+    def write(self, part: str, content: Value) -> None:
         work.write(self.db, self.served.place, self.learner.id, part, content)
 
-    def drafts(self) -> Json:
+    def drafts(self) -> Map:
         return work.drafts(self.db, self.served.place, self.learner.id)
 
-    def note(self, **changes: object) -> None:
+    def note(self, **changes: Value) -> None:
         self._progress |= changes
         self.write("progress", self._progress)
 
     def record(self, events: Sequence[Map]) -> None:
-        size = self._progress["recorded"] + len(json_text(list(events)))
+        size = as_whole(self._progress["recorded"]) + len(json_text(list(events)))
         if size > _MOST_RECORDED:
             message = "No more can be kept for this activity. Tell your teacher."
             raise HornbookError("record_full", message, 409)
@@ -109,6 +111,7 @@ class ActivitySession:
 
     def finish_if_done(self) -> None:
         if self.served.activity.done_when == "auto" and not self._progress.get("done_at"):
-            handed_in = [panel for panel, draft in self.drafts().items() if draft["submitted_at"]]
+            drafts = self.drafts().items()
+            handed_in = [panel for panel, draft in drafts if as_map(draft)["submitted_at"]]
             if is_done(self.workspace, handed_in, self.events):
                 self.finish("work")

@@ -5,10 +5,20 @@ from typing import Final
 
 from hornbook._io.clock import now
 from hornbook.server.learner.activity_session import ActivitySession
-from hornbook.server.turns.ended_run import Json
 from hornbook_kernel.classroom.workspace import Panel
 from hornbook_kernel.errors import HornbookError
-from hornbook_kernel.values import Map, Value, as_map, as_text, cut, iso_time, to_list, trim
+from hornbook_kernel.values import (
+    Map,
+    Value,
+    as_map,
+    as_maps,
+    as_text,
+    as_whole,
+    cut,
+    iso_time,
+    to_list,
+    trim,
+)
 from hornbook_kernel.values.bounds import one_of, text, whole
 from hornbook_kernel.values.numbers import LARGEST_EXACT
 
@@ -19,15 +29,15 @@ _LONGEST_SPAN: Final = 4000
 _COLORS: Final = ("yellow", "green", "blue", "pink")
 
 
-def annotations(session: ActivitySession) -> Json:
+def annotations(session: ActivitySession) -> Map:
     panel, body = session.panel("reading"), session.body
     part = f"notes:{panel.id}"
-    kept: list[Json] = session.read(part) or []
+    kept = as_maps(session.read(part))
     if body.get("action") == "list":
-        return {"object": "list", "data": sorted(kept, key=lambda each: each["page"])}
+        return {"object": "list", "data": [*sorted(kept, key=lambda each: as_whole(each["page"]))]}
     if body.get("action") == "remove":
         kept.remove(annotation := _find(kept, body.get("id")))
-        session.write(part, kept)
+        session.write(part, [*kept])
         return {"object": "annotation", "id": annotation["id"], "removed": True}
     if body.get("id") is not None:
         annotation = _find(kept, body["id"])
@@ -41,18 +51,18 @@ def annotations(session: ActivitySession) -> Json:
     annotation["color"] = one_of(body.get("color"), _COLORS) or annotation["color"]
     annotation["updated_at"] = iso_time(now())
     _check(annotation, panel)
-    session.write(part, kept)
+    session.write(part, [*kept])
     return {"object": "annotation", **annotation}
 
 
-def _find(kept: list[Json], id: Value) -> Json:
+def _find(kept: list[Map], id: Value) -> Map:
     for annotation in kept:
         if annotation["id"] == id:
             return annotation
     raise HornbookError("annotation_not_found", "That note is no longer there.", 404)
 
 
-def _new(body: Map) -> Json:
+def _new(body: Map) -> Map:
     if (page := whole(body.get("page"), 1, _LAST_PAGE)) is None:
         raise _invalid("A note needs the number of its page.")
     return {
@@ -65,7 +75,7 @@ def _new(body: Map) -> Json:
     }
 
 
-def _target(given: Map) -> Json:
+def _target(given: Map) -> Map:
     """W3C Web Annotation selectors."""
     by_type = {
         as_text(each.get("type")): each for each in map(as_map, to_list(given.get("selector")))
@@ -75,14 +85,14 @@ def _target(given: Map) -> Json:
         raise _invalid("A highlight needs the words that it marks.")
     bounds = {"exact": _LONGEST_TEXT, "prefix": 64, "suffix": 64}
     words = {key: cut(as_text(quote.get(key)), most) for key, most in bounds.items()}
-    selectors: list[Json] = [{"type": "TextQuoteSelector", **words}]
+    selectors: list[Value] = [{"type": "TextQuoteSelector", **words}]
     start, end = (whole(position.get(key), 0, LARGEST_EXACT) for key in ("start", "end"))
     if start is not None and end is not None and 0 < end - start <= _LONGEST_SPAN:
         selectors.append({"type": "TextPositionSelector", "start": start, "end": end})
     return {"selector": selectors}
 
 
-def _check(annotation: Json, panel: Panel) -> None:
+def _check(annotation: Map, panel: Panel) -> None:
     if not (annotation["note"] or annotation["target"]):
         raise _invalid("Write something in the note first.")
     if not panel.settings["notes" if annotation["note"] else "highlights"]:

@@ -6,9 +6,10 @@ import secrets
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, Final
+from typing import Final
 
 from hornbook._api.results import RunResult
+from hornbook_kernel.values import Map
 
 MEDIA_TYPES: Final = {
     **{ending: f"audio/{ending}" for ending in ("aac", "flac", "mpeg", "ogg", "wav", "webm")},
@@ -32,7 +33,7 @@ def address_attachments(
     `made` holds the run's own files. Anything else must be a data URL, or at an https address.
     """
     text, files = result.text, dict[str, bytes]()
-    shown: list[dict[str, Any]] = []
+    shown: list[Map] = []
     for attachment in (each for each in result.attachments if isinstance(each, dict)):
         address = url = str(attachment.get("url"))
         kind = "audio" if attachment.get("type") == "audio" else "image"

@@ -2,7 +2,7 @@
 
 import hashlib
 from dataclasses import dataclass
-from typing import Any, Final
+from typing import Final
 
 from sqlalchemy import Connection
 
@@ -13,10 +13,9 @@ from hornbook.server.learner.activity_session import ActivitySession
 from hornbook.server.learner.pages.replies import reply_html
 from hornbook.server.learner.site import ServedChat
 from hornbook.server.learner.visits import LearnerVisit
-from hornbook.server.turns.ended_run import Json
 from hornbook_kernel.classroom.course.signals import clean_after
 from hornbook_kernel.errors import HornbookError
-from hornbook_kernel.values import Value, as_map, as_text, is_number
+from hornbook_kernel.values import Map, Value, as_map, as_maps, as_text, is_number
 
 _TURNS_SHOWN: Final = 200
 
@@ -39,7 +38,7 @@ class ChatSession:
         since = retention_cutoff(visit.server.settings.keep_days)
         return conversations.latest(db, self.scope, self.learner, since, as_text(named) or None)
 
-    def amend(self, db: Connection, run_id: Value, **changes: Any) -> bool:
+    def amend(self, db: Connection, run_id: Value, **changes: Value) -> bool:
         own = (self.chat.place, self.learner, as_text(run_id))
         return bool(runs.ID.fullmatch(own[2])) and evidence.amend_turn(db, *own, changes)
 
@@ -65,38 +64,39 @@ def activity_chat_session(
     return ChatSession(served.chat, learner, served.course.level, scope)
 
 
-def reply_view(output: Json, review: str | None, root: str) -> Json:
+def reply_view(output: Map, review: str | None, root: str) -> Map:
     """All that a learner gets of a run's output."""
 
     def rooted(address: str) -> str:
         return root + address if address.startswith("/") else address
 
-    citations = [
+    citations: list[Map] = [
         {
             **{key: each[key] for key in ("index", "title", "page") if key in each},
             "url": rooted(link) if _opens(link := as_text(each.get("link"))) else None,
         }
-        for each in output.get("citations", ())
+        for each in as_maps(output.get("citations"))
     ]
-    media = {
-        name: [{"url": rooted(e["url"])} for e in output["attachments"] if e["type"] == kind]
+    attachments = as_maps(output["attachments"])
+    media: Map = {
+        name: [{"url": rooted(as_text(e["url"]))} for e in attachments if e["type"] == kind]
         for name, kind in (("images", "image"), ("audio", "audio"))
     }
     return {
         "text": output["text"],
-        "html": reply_html(output["text"], citations),
-        "citations": citations,
+        "html": reply_html(as_text(output["text"]), citations),
+        "citations": [*citations],
         **media,
         **({"check": review} if review == "passed" else {}),
     }
 
 
-def describe_no_learner(_: Connection, __: LearnerVisit) -> Json:
+def describe_no_learner(_: Connection, __: LearnerVisit) -> Map:
     """A chat page's `learner`."""
     return {"object": "chat.learner", "identify": None, "joined": True, "code": None, "name": None}
 
 
-def rate(db: Connection, visit: LearnerVisit) -> Json:
+def rate(db: Connection, visit: LearnerVisit) -> Map:
     run_id, given = visit.body.get("run_id"), visit.body.get("rating")
     rating = int(given) if is_number(given) and given in (1, -1) else None
     if not _chat_session(db, visit).amend(db, run_id, rating=rating):
@@ -113,7 +113,7 @@ def record_after_signals(db: Connection, visit: LearnerVisit) -> None:
     chat_session.note_after(db, visit.body.get("run_id"), visit.body.get("after"))
 
 
-def history(db: Connection, visit: LearnerVisit) -> tuple[str | None, list[tuple[Json, Json]]]:
+def history(db: Connection, visit: LearnerVisit) -> tuple[str | None, list[tuple[Map, Map]]]:
     """A conversation's id, and each of its turns with its kept run, if that is still there."""
     if visit.is_in_course:
         session = ActivitySession(db, visit)
@@ -124,13 +124,13 @@ def history(db: Connection, visit: LearnerVisit) -> tuple[str | None, list[tuple
         return None, []
     kept = runs.of_conversation(db, id)
     turns = evidence.turns_of(db, id, _TURNS_SHOWN)
-    return id, [(turn, kept.get(turn["run_id"], {})) for turn in turns]
+    return id, [(turn, kept.get(as_text(turn["run_id"]), {})) for turn in turns]
 
 
-def history_view(visit: LearnerVisit, id: str | None, turns: list[tuple[Json, Json]]) -> Json:
-    def shown(turn: Json, run: Json) -> Json:
-        output = run.get("output") or {"text": turn["reply"], "attachments": []}
-        reply = reply_view(output, turn.get("vetting"), visit.root)
+def history_view(visit: LearnerVisit, id: str | None, turns: list[tuple[Map, Map]]) -> Map:
+    def shown(turn: Map, run: Map) -> Map:
+        output = as_map(run.get("output")) or {"text": turn["reply"], "attachments": []}
+        reply = reply_view(output, as_text(turn.get("vetting")), visit.root)
         return {key: turn.get(key) for key in ("run_id", "message", "rating")} | {"reply": reply}
 
     return {"object": "chat.history", "conversation_id": id, "turns": [shown(*t) for t in turns]}

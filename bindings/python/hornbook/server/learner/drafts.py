@@ -3,20 +3,19 @@
 from hornbook._io.clock import now
 from hornbook.server.learner.activity_session import ActivitySession
 from hornbook.server.learner.refusals import LearnerError
-from hornbook.server.turns.ended_run import Json
 from hornbook_kernel.classroom.workspace import count_words
 from hornbook_kernel.classroom.workspace.panels import LONGEST_DRAFT
-from hornbook_kernel.values import cut, iso_time, parse_time
+from hornbook_kernel.values import Map, as_map, as_text, cut, iso_time, parse_time
 
 
-def draft(session: ActivitySession) -> Json:
+def draft(session: ActivitySession) -> Map:
     body = session.body
     if body.get("action") == "load":
         return {"object": "workspace.drafts", "drafts": session.drafts(), **session.progress}
     panel = session.panel("writing")
-    blank = {"plan": "", "draft": "", "words": 0, "submitted_at": None, "updated_at": None}
-    kept: Json = session.read(f"draft:{panel.id}") or blank
-    texts = {
+    blank: Map = {"plan": "", "draft": "", "words": 0, "submitted_at": None, "updated_at": None}
+    kept = as_map(session.read(f"draft:{panel.id}")) or blank
+    texts: Map = {
         field: cut(given, LONGEST_DRAFT)
         if isinstance(given := body.get(field), str)
         else kept[field]
@@ -35,7 +34,7 @@ def draft(session: ActivitySession) -> Json:
         raise LearnerError("draft_changed", "This was changed in another window.", 409, draft=kept)
     if is_changed or (hands_in and not is_locked):
         time = iso_time(max(now(), (parse_time(kept["updated_at"]) or 0) + 1))
-        kept |= texts | {"words": count_words(texts["draft"]), "updated_at": time}
+        kept |= texts | {"words": count_words(as_text(texts["draft"])), "updated_at": time}
         if hands_in:
             kept["submitted_at"] = time
         session.write(f"draft:{panel.id}", kept)

@@ -8,10 +8,10 @@ from hornbook.server.learner import identity
 from hornbook.server.learner.activity_session import opening_for, section_of, state_for
 from hornbook.server.learner.site import ServedActivity
 from hornbook.server.learner.visits import LearnerVisit
-from hornbook.server.turns.ended_run import Json
+from hornbook_kernel.values import Map, Value
 
 
-def course_fields(visit: LearnerVisit) -> Json:
+def course_fields(visit: LearnerVisit) -> Map:
     course = visit.course.course
     same = ("title", "description", "audience", "shared_devices", "ask", "sections_from", "level")
     return {
@@ -26,32 +26,32 @@ def course_fields(visit: LearnerVisit) -> Json:
     }
 
 
-def home(db: Connection, visit: LearnerVisit) -> Json:
-    answer: Json = {"object": "course.home", "course": course_fields(visit), "study": None}
+def home(db: Connection, visit: LearnerVisit) -> Map:
+    answer: Map = {"object": "course.home", "course": course_fields(visit), "study": None}
     if (learner := identity.find_or_create_learner(db, visit)) is None:
         return answer | {"learner": None, "needs": "join"}
     section = section_of(db, learner)
     answer["learner"] = identity.learner_view(visit, learner) | {
-        "section": section and section.name
+        "section": section.name if section else None
     }
     if offered := identity.list_section_choices(db, visit, learner):
-        names = [{"key": each.key, "name": each.name} for each in offered]
+        names: list[Value] = [{"key": each.key, "name": each.name} for each in offered]
         return answer | {"needs": "section", "sections": names}
     served = visit.course
     progress = work.progress(db, served.course.code, learner.id).get(learner.id, {})
-    units = []
+    units: list[Value] = []
     for unit in served.course.units:
         activities = (served.activities[each.key] for each in unit.activities)
         cards = [_card(visit, each, section, progress) for each in activities]
         if shown := [card for card in cards if card["state"] != "hidden"]:
             dates = {"starts_on": unit.starts_on, "ends_on": unit.ends_on}
-            units.append({"title": unit.title, **dates, "activities": shown})
+            units.append({"title": unit.title, **dates, "activities": [*shown]})
     return answer | {"needs": None, "units": units}
 
 
 def _card(
     visit: LearnerVisit, served: ServedActivity, section: Section | None, progress: dict[str, str]
-) -> Json:
+) -> Map:
     activity, panels = served.activity, served.workspace.panels
     return {
         **{name: getattr(activity, name) for name in ("key", "title", "summary", "role")},

@@ -14,11 +14,10 @@ from hornbook.server.learner.limits import NEW_LEARNERS
 from hornbook.server.learner.refusals import LearnerError
 from hornbook.server.learner.site import identity_method_of
 from hornbook.server.learner.visits import LearnerVisit
-from hornbook.server.turns.ended_run import Json
 from hornbook_kernel.classroom.course import clean_code, clean_entry, shown_code
 from hornbook_kernel.classroom.course.entries import Namesake, admit
 from hornbook_kernel.errors import HornbookError
-from hornbook_kernel.values import as_text
+from hornbook_kernel.values import Map, as_text
 
 
 def identity_method(visit: LearnerVisit) -> str:
@@ -66,7 +65,7 @@ def list_section_choices(db: Connection, visit: LearnerVisit, learner: Learner) 
     return sections.list_in_course(db, course.code) if is_asked else []
 
 
-def learner_view(visit: LearnerVisit, learner: Learner) -> Json:
+def learner_view(visit: LearnerVisit, learner: Learner) -> Map:
     return {
         "code": None if identity_method(visit) == "proxy" else shown_code(learner.code),
         "name": learner.name,
@@ -74,15 +73,15 @@ def learner_view(visit: LearnerVisit, learner: Learner) -> Json:
     }
 
 
-def describe_learner(db: Connection, visit: LearnerVisit) -> Json:
-    answer: Json = {"object": "chat.learner", "identify": identity_method(visit)}
+def describe_learner(db: Connection, visit: LearnerVisit) -> Map:
+    answer: Map = {"object": "chat.learner", "identify": identity_method(visit)}
     if (learner := find_or_create_learner(db, visit)) is None:
         return answer | {"joined": False, "code": None, "name": None}
     needs = {"needs": "section"} if list_section_choices(db, visit, learner) else {}
     return answer | {"joined": True} | learner_view(visit, learner) | needs
 
 
-def join(db: Connection, visit: LearnerVisit) -> Json:
+def join(db: Connection, visit: LearnerVisit) -> Map:
     visitor, body = _visitor(db, visit), visit.body
     lock_name(db, visit.course.course.code)
     if identity_method(visit) != "proxy" and body.get("code") is not None:
@@ -98,7 +97,7 @@ def join(db: Connection, visit: LearnerVisit) -> Json:
     return {"object": "course.learner", "joined": True, **learner_view(visit, learner)}
 
 
-def leave(db: Connection, visit: LearnerVisit) -> Json:
+def leave(db: Connection, visit: LearnerVisit) -> Map:
     visitor = _visitor(db, visit)
     if identity_method(visit) == "proxy":
         raise HornbookError("join_not_asked", "Sign out where you signed in.", 400)
@@ -106,7 +105,7 @@ def leave(db: Connection, visit: LearnerVisit) -> Json:
     return {"object": "course.learner", "joined": False}
 
 
-def choose_section(db: Connection, visit: LearnerVisit) -> Json:
+def choose_section(db: Connection, visit: LearnerVisit) -> Map:
     learner = require_learner(db, visit)
     if not (offered := list_section_choices(db, visit, learner)):
         raise HornbookError("section_not_asked", "Only your teacher can change your section.", 400)

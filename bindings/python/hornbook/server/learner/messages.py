@@ -18,7 +18,6 @@ from hornbook.server.learner.page_turn import PageTurn
 from hornbook.server.learner.pdfs import Pdf
 from hornbook.server.learner.refusals import LearnerError
 from hornbook.server.learner.visits import LearnerVisit
-from hornbook.server.turns.ended_run import Json
 from hornbook.server.turns.exchange import Exchange
 from hornbook.server.turns.turn import Turn
 from hornbook.server.turns.turn_request import TurnRequest
@@ -79,7 +78,7 @@ class PageExchange(Exchange):
             teaching=False,
             stream=body.get("stream") is True,
         )
-        noted: Json = {"signals": clean_signals(body.get("signals"), chat_session.level)}
+        noted: Map = {"signals": clean_signals(body.get("signals"), chat_session.level)}
         if speaker.place:
             served, sent = visit.activity, await _workspace_sent(visit)
             where, delivery = (
@@ -117,7 +116,7 @@ class PageExchange(Exchange):
             return LearnerError("chat_busy", "The AI is busy. Try again in a moment.", 429)
         return refusals.redact_for_learner(error, self.request_id)
 
-    def envelope(self, error: HornbookError) -> Json:
+    def envelope(self, error: HornbookError) -> Map:
         return refusals.envelope(error, self.request_id)
 
     def refusal(self, error: HornbookError) -> Response:

@@ -16,7 +16,6 @@ from hornbook.server.learner.pages import documents
 from hornbook.server.learner.refusals import NO_STORE
 from hornbook.server.learner.trace_panel import panel_page
 from hornbook.server.learner.visits import LearnerVisit
-from hornbook.server.turns.ended_run import Json
 from hornbook_kernel.addresses import read_url
 from hornbook_kernel.classroom.course import Opening
 from hornbook_kernel.errors import HornbookError
@@ -104,7 +103,7 @@ def notice(
     return documents.notice_page(documents.PageRoot(root), title, text, status=status, home=home)
 
 
-def _course(visit: LearnerVisit) -> Json:
+def _course(visit: LearnerVisit) -> Map:
     return course_fields(visit) | {"appearance": visit.course.course.appearance}
 
 

@@ -12,12 +12,13 @@ from hornbook.server.learner.chats import ChatSession, reply_view
 from hornbook.server.learner.pages.replies import Streamed
 from hornbook.server.learner.trace_panel import TurnTrace
 from hornbook.server.learner.visits import LearnerVisit
-from hornbook.server.turns.ended_run import EndedRun, Json
+from hornbook.server.turns.ended_run import EndedRun
 from hornbook.server.turns.turn import Send, Turn
 from hornbook.server.turns.turn_request import TurnRequest
 from hornbook_kernel.classroom.course.stages import stage_of
 from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.events import Event, ReplyPiece, ReplyWithdrawn
+from hornbook_kernel.values import Map
 
 _MEDIA_IN_MEMORY: Final = 200
 
@@ -33,7 +34,7 @@ class PageTurn(Turn):
         visit: LearnerVisit,
         chat_session: ChatSession,
         turn_request: TurnRequest,
-        noted: Json,
+        noted: Map,
         send: Send,
     ) -> None:
         """`noted` is what the kept turn holds besides what every turn does."""
@@ -63,7 +64,7 @@ class PageTurn(Turn):
                 turn_request.context,
             )
 
-    def started(self) -> Json:
+    def started(self) -> Map:
         return {"conversation_id": self.conversation_id}
 
     def see(self, event: Event) -> None:
@@ -92,7 +93,7 @@ class PageTurn(Turn):
             )
         return result
 
-    def answer(self, run: EndedRun, result: RunResult) -> Json:
+    def answer(self, run: EndedRun, result: RunResult) -> Map:
         output = result.to_json()["output"]
         shown = output | {"text": result.text, "attachments": result.attachments}
         reply = reply_view(shown, result.review, self._visit.root)

@@ -1,7 +1,7 @@
 """A failure as a learner's browser is told it."""
 
 import logging
-from typing import Any, Final
+from typing import Final
 
 from starlette.responses import Response
 
@@ -9,6 +9,7 @@ from hornbook._http.responses import json_response
 from hornbook.server.turns.failures import redact_error
 from hornbook_kernel.classroom.workspace import StepNotOpen
 from hornbook_kernel.errors import HornbookError
+from hornbook_kernel.values import Map, Value
 
 _log = logging.getLogger(__name__)
 
@@ -26,7 +27,7 @@ _RETRY_AFTER: Final = {
 class LearnerError(HornbookError):
     """One that is written for a learner, whatever its status. `about` is for the page's script."""
 
-    def __init__(self, code: str, message: str, status: int, **about: Any) -> None:
+    def __init__(self, code: str, message: str, status: int, **about: Value) -> None:
         super().__init__(code, message, status)
         self.about = about
 
@@ -43,7 +44,7 @@ def redact_for_learner(error: Exception, request_id: str) -> HornbookError:
     return HornbookError("server_error", "Something went wrong. Try again shortly.", told.status)
 
 
-def envelope(error: HornbookError, request_id: str) -> dict[str, Any]:
+def envelope(error: HornbookError, request_id: str) -> Map:
     told = {"message": error.message, "code": error.code, "request_id": request_id}
     about = error.about if isinstance(error, LearnerError) else None
     return {"error": told | ({"details": about} if about else {})}

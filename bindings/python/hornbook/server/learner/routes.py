@@ -22,13 +22,13 @@ from hornbook.server.learner.refusals import NO_STORE, redact_for_learner, refus
 from hornbook.server.learner.services import LearnerServices
 from hornbook.server.learner.trace_panel import panel_routes
 from hornbook.server.learner.visits import LearnerVisit
-from hornbook.server.turns.ended_run import Json
 from hornbook_kernel.errors import HornbookError
+from hornbook_kernel.values import Map
 
 _Endpoint = Callable[[LearnerVisit], Awaitable[Response]]
 
 
-def _stored(answer: Callable[[Connection, LearnerVisit], Json | None]) -> _Endpoint:
+def _stored(answer: Callable[[Connection, LearnerVisit], Map | None]) -> _Endpoint:
     """An endpoint that is one transaction."""
 
     async def endpoint(visit: LearnerVisit) -> Response:
@@ -38,7 +38,7 @@ def _stored(answer: Callable[[Connection, LearnerVisit], Json | None]) -> _Endpo
     return endpoint
 
 
-def _in_activity_session(answer: Callable[[ActivitySession], Json]) -> _Endpoint:
+def _in_activity_session(answer: Callable[[ActivitySession], Map]) -> _Endpoint:
     return _stored(lambda db, visit: answer(ActivitySession(db, visit)))
 
 

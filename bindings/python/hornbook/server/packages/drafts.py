@@ -4,7 +4,7 @@ import copy
 import hashlib
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Final
+from typing import Final
 
 from hornbook._io import contents
 from hornbook._io.agents import agents_of, make_unique, slug_of_file
@@ -26,7 +26,7 @@ _MOST_FAULTS_TOLD: Final = 10
 
 @dataclass
 class Draft:
-    document: dict[str, Any]
+    document: Map
     files: dict[str, bytes] = field(default_factory=dict)
     """New files, by their paths in the document."""
     stored: dict[str, str] = field(default_factory=dict)
@@ -55,12 +55,12 @@ def next_version(
 ) -> tuple[Version, dict[str, bytes]]:
     """With its new files by SHA-256. Its addresses are written in, so that none ever moves."""
     before = next((served for served in snapshot.packages if served.id == id), None)
-    document: Any = export(draft.document)
+    document: Map = export(draft.document)
     refuse_new_faults(document, before.document if before else None)
     codes = course_codes(snapshot.packages) | {each.id: each.code for each in snapshot.set_aside}
     own = codes.pop(id, None)
     if course := read_course(document, tuple(codes.values())):
-        document["course"]["code"] = own or course.code
+        as_map(document["course"])["code"] = own or course.code
         for key, activity in activities_by_key(document).items():
             activity["key"] = key
     digests = {path: hashlib.sha256(data).hexdigest() for path, data in draft.files.items()}

@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Final, Literal
+from typing import Final, Literal
 from urllib.parse import urlsplit
 
 from cryptography.fernet import Fernet, InvalidToken
@@ -18,6 +18,7 @@ from hornbook._io.files import read_bytes, write_atomically
 from hornbook.server.settings import Settings
 from hornbook.services.openai.address import Address
 from hornbook_kernel.errors import HornbookError, bad_request
+from hornbook_kernel.values import Map, Value, as_map, as_text
 
 ROLES: Final = ("reply", "reviewer", "speech", "image")
 
@@ -36,29 +37,33 @@ class Endpoint:
     """A key was saved under another secret."""
 
 
-def endpoint_in_force(saved: Mapping[str, Any] | None, settings: Settings) -> Endpoint:
+def endpoint_in_force(saved: Mapping[str, Value] | None, settings: Settings) -> Endpoint:
     """Models' names are saved for one endpoint, and are never tried on another."""
-    models = saved["models"] if saved else {}
-    base_url = saved["base_url"] if saved else None
+    models = _texts_of(saved["models"]) if saved else {}
+    base_url = as_text(saved["base_url"]) if saved else None
     if "chat" in settings.services or any(map(os.getenv, ("OPENAI_BASE_URL", "OPENAI_API_KEY"))):
         return Endpoint("operator", models={} if base_url else models)
     if not (saved and base_url):
         return Endpoint("none")
-    key = _unsealed(saved["key"], base_url, settings) if saved["key"] else ""
+    key = _unsealed(_texts_of(saved["key"]), base_url, settings) if saved["key"] else ""
     return Endpoint("saved", base_url, key or "", models, has_lost_key=key is None)
+
+
+def _texts_of(saved: Value) -> dict[str, str]:
+    return {key: as_text(text) for key, text in as_map(saved).items()}
 
 
 def make_saved_endpoint(
     before: Endpoint, base_url: str, key: str | None, models: Mapping[str, str], settings: Settings
-) -> dict[str, Any]:
+) -> Map:
     """With None for the key, the saved one stays, provided that the address does."""
-    saved: dict[str, Any] = {"base_url": None, "key": None}
+    saved: Map = {"base_url": None, "key": None}
     if before.source != "operator":
         base_url = base_url.strip().rstrip("/")
         if key is None:
             key = before.api_key if base_url == before.base_url else None
         _check_address(base_url, key or "")
-        saved = {"base_url": base_url, "key": _sealed(key, base_url, settings) if key else None}
+        saved = {"base_url": base_url, "key": {**_sealed(key, base_url, settings)} if key else None}
     return saved | {"models": {role: models[role] for role in ROLES if models.get(role)}}
 
 

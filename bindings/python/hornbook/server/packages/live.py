@@ -6,7 +6,7 @@ import secrets
 import time
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
-from typing import Any, Final, TypeAlias
+from typing import Final, TypeAlias
 
 from sqlalchemy import Connection
 
@@ -20,6 +20,7 @@ from hornbook.server.packages.loader import Check, PackageLoader, refuse_clash
 from hornbook.server.packages.snapshot import LibrarySnapshot, ServedPackage
 from hornbook.server.settings import Settings
 from hornbook_kernel.errors import HornbookError, bad_request, limit_exceeded
+from hornbook_kernel.values import Map
 
 _FRESH_SECONDS: Final = 1
 _MOST_TRIES: Final = 5
@@ -133,7 +134,7 @@ class Library:
 
     async def set_endpoint(self, base_url: str, key: str | None, models: Mapping[str, str]) -> None:
         def plan(snapshot: LibrarySnapshot) -> _Write:
-            saved: dict[str, Any] = make_saved_endpoint(
+            saved: Map = make_saved_endpoint(
                 snapshot.endpoint, base_url, key, models, self._settings
             )
             return lambda db: library.save_endpoint(db, saved)

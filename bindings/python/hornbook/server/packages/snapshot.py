@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any
 
 from hornbook._io.agents import NamedFile, ServedAgent, by_slug
 from hornbook._io.packages import Package
@@ -12,7 +11,7 @@ from hornbook._store.library import Version
 from hornbook.server.packages.endpoints import Endpoint
 from hornbook.services import Services
 from hornbook_kernel.errors import HornbookError
-from hornbook_kernel.values import Map, as_map, as_text
+from hornbook_kernel.values import Map, Value, as_map, as_text
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,7 +80,7 @@ def _title(document: Map) -> str:
 class LibrarySnapshot:
     packages: tuple[ServedPackage, ...]
     endpoint: Endpoint
-    models: Mapping[str, Any]
+    models: Mapping[str, Value]
     shared: Services
     """What every package is served with, over its own services."""
     set_aside: tuple[SetAside, ...] = ()

@@ -1,7 +1,7 @@
 """A run that has ended, as it is kept: to be read back, and as evidence."""
 
 from dataclasses import dataclass
-from typing import Any, Final
+from typing import Final
 
 from hornbook._api.results import RunError, RunResult
 from hornbook._store.evidence import Evidence
@@ -17,9 +17,7 @@ from hornbook_kernel.trace_records import (
     select_fields,
     summarise_review,
 )
-from hornbook_kernel.values import Map, export, iso_time
-
-Json = dict[str, Any]
+from hornbook_kernel.values import Map, Value, as_text, export, iso_time
 
 _STEP_KEYS: Final = {
     "step_number": "stepNumber",
@@ -42,19 +40,21 @@ class EndedRun:
     ended: int = 0
     turn_index: int = 0
 
-    def completed(self, result: RunResult) -> Json:
+    def completed(self, result: RunResult) -> Map:
         attachments = [_kept_attachment(attachment) for attachment in result.attachments]
-        output = {"text": result.text, "attachments": attachments, "data": result.data}
+        output: Map = {"text": result.text, "attachments": attachments, "data": result.data}
+        if result.citations:
+            output["citations"] = [record_json(each) for each in result.citations]
         return self._kept("completed", result.steps) | {
-            "output": output | ({"citations": result.citations} if result.citations else {}),
+            "output": output,
             "review": result.review,
             "usage": {"total": result.usage["total"]},
         }
 
-    def failed(self, error: RunError) -> Json:
+    def failed(self, error: RunError) -> Map:
         return self._kept("failed", error.steps) | {"error": {"code": error.code}}
 
-    def as_run(self, result: RunResult, with_every_step: bool = False) -> Json:
+    def as_run(self, result: RunResult, with_every_step: bool = False) -> Map:
         """The run as `view` and `suggest` read it."""
         whole, message = result.to_json(), self.turn_request.message
         reviews = _find_reviews(result.steps)
@@ -77,7 +77,7 @@ class EndedRun:
             "steps": steps,
         }
 
-    def as_turn(self, result: RunResult, first_output_ms: int) -> Json:
+    def as_turn(self, result: RunResult, first_output_ms: int) -> Map:
         """The turn as a learner's record holds it."""
         return {
             "run_id": self.id,
@@ -91,14 +91,14 @@ class EndedRun:
             **export(findings(result.data)),
         }
 
-    def evidence(self, place: str, run: Json, turn: Json, group: str | None) -> list[Evidence]:
+    def evidence(self, place: str, run: Map, turn: Map, group: str | None) -> list[Evidence]:
         """A record needs a learner."""
         kept = [Evidence("run", place, self.learner, self.ended, run)]
         if self.learner:
             kept.append(Evidence.record(place, self.learner, group, turns=[turn]))
         return kept
 
-    def _kept(self, status: str, steps: list[StepRecord]) -> Json:
+    def _kept(self, status: str, steps: list[StepRecord]) -> Map:
         return {
             "object": "agent.run",
             "id": self.id,
@@ -111,11 +111,11 @@ class EndedRun:
             "trace": self.trace(steps),
         }
 
-    def _times(self) -> Json:
+    def _times(self) -> Map:
         times = {"started_at": iso_time(self.started), "completed_at": iso_time(self.ended)}
         return times | {"duration_ms": self.ended - self.started}
 
-    def trace(self, steps: list[StepRecord]) -> Json:
+    def trace(self, steps: list[StepRecord]) -> Map:
         return self._times() | {
             "steps": [select_fields(step, **_STEP_KEYS) for step in steps],
             "vetting": [_review_json(step, review) for step, review in _find_reviews(steps)],
@@ -134,6 +134,7 @@ def _review_json(step: StepRecord, review: ReviewRecord) -> Map:
     }
 
 
-def _kept_attachment(attachment: Any) -> Any:
-    is_inline = isinstance(attachment, dict) and str(attachment.get("url")).startswith("data:")
-    return attachment | {"url": None, "not_kept": True} if is_inline else attachment
+def _kept_attachment(attachment: Value) -> Value:
+    if isinstance(attachment, dict) and as_text(attachment.get("url")).startswith("data:"):
+        return attachment | {"url": None, "not_kept": True}
+    return attachment

@@ -13,10 +13,10 @@ from hornbook._http.callers import caller_left, hang_up
 from hornbook._http.event_streams import comment, event_stream, json_event
 from hornbook._http.log import log_line
 from hornbook._http.responses import json_response
-from hornbook.server.turns.ended_run import Json
 from hornbook.server.turns.runner import TurnRunner
 from hornbook.server.turns.turn import Turn
 from hornbook_kernel.errors import HornbookError
+from hornbook_kernel.values import Map
 
 _KEEP_ALIVE: Final = comment("keep-alive")
 _KEEP_ALIVE_SECONDS: Final = 15
@@ -46,12 +46,12 @@ class Exchange(ABC):
         """As much of a failure as this caller may know."""
 
     @abstractmethod
-    def envelope(self, error: HornbookError) -> Json: ...
+    def envelope(self, error: HornbookError) -> Map: ...
 
     @abstractmethod
     def refusal(self, error: HornbookError) -> Response: ...
 
-    def send(self, event: str, data: Json) -> None:
+    def send(self, event: str, data: Map) -> None:
         self._frames.put_nowait(json_event(data, event))
 
     async def respond(self) -> Response:
@@ -73,8 +73,8 @@ class Exchange(ABC):
             return self.refusal(outcome)
         return json_response(outcome, headers={"Cache-Control": "no-store"})
 
-    async def _outcome(self) -> Json | HornbookError:
-        outcome: Json | HornbookError
+    async def _outcome(self) -> Map | HornbookError:
+        outcome: Map | HornbookError
         try:
             self.turn = await self.prepare()
             outcome = await self._turns.play(self.turn, lambda: self._admitted.set_result(None))
@@ -87,7 +87,7 @@ class Exchange(ABC):
         return outcome
 
     async def _stream(
-        self, turn: Turn, task: asyncio.Task[Json | HornbookError]
+        self, turn: Turn, task: asyncio.Task[Map | HornbookError]
     ) -> AsyncGenerator[bytes]:
         try:
             yield json_event({"object": "agent.run.started", **turn.started()}, "run.started")
@@ -100,12 +100,12 @@ class Exchange(ABC):
         else:
             yield json_event(outcome, "run.completed")
 
-    def _caller_has_gone(self, task: asyncio.Task[Any]) -> None:
+    def _caller_has_gone(self, task: asyncio.Task[object]) -> None:
         if not (self.turn and self.turn.outlasts_caller):
             task.cancel()
 
-    def _log(self, outcome: Json | HornbookError) -> None:
-        ended: Json
+    def _log(self, outcome: Map | HornbookError) -> None:
+        ended: Map
         if isinstance(outcome, HornbookError):
             ended = {"run_id": None, "status": outcome.status, "code": outcome.code}
         else:

@@ -2,13 +2,13 @@
 
 import shutil
 import tempfile
-from collections.abc import Callable
 from pathlib import Path
-from typing import Any
 
 from hornbook.server.packages.snapshot import LibrarySnapshot
 from hornbook.server.settings import Folder
 from hornbook.services import OpenAIImages, OpenAISpeech, Services
+from hornbook.services.protocols import JsonObject
+from hornbook_kernel.requests import ImageRequest, SpeechRequest
 
 
 class RunMedia:
@@ -27,7 +27,7 @@ class RunMedia:
         return str(self._folder) if self._lasting else None
 
     def services(self) -> Services:
-        return {"speech": self._in_folder(OpenAISpeech), "image": self._in_folder(OpenAIImages)}
+        return {"speech": self._speak, "image": self._draw}
 
     def files(self) -> dict[str, Path]:
         """What this run made, by address. No other file is read, whatever a reply attaches."""
@@ -37,10 +37,14 @@ class RunMedia:
         if even_if_lasting or not self._lasting:
             shutil.rmtree(self._folder, ignore_errors=True)
 
-    def _in_folder(self, service: type[OpenAISpeech | OpenAIImages]) -> Callable[[Any], Any]:
-        async def serve(request: Any) -> Any:
-            self._folder.mkdir(0o700, parents=True, exist_ok=True)
-            endpoint = (self._endpoint.base_url, self._endpoint.api_key)
-            return await service(*endpoint, media_dir=self._folder)(request)
+    async def _speak(self, request: SpeechRequest) -> JsonObject:
+        address = (self._endpoint.base_url, self._endpoint.api_key)
+        return await OpenAISpeech(*address, media_dir=self._make_folder())(request)
 
-        return serve
+    async def _draw(self, request: ImageRequest) -> JsonObject:
+        address = (self._endpoint.base_url, self._endpoint.api_key)
+        return await OpenAIImages(*address, media_dir=self._make_folder())(request)
+
+    def _make_folder(self) -> Path:
+        self._folder.mkdir(0o700, parents=True, exist_ok=True)
+        return self._folder

@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable, Coroutine
 from contextlib import AsyncExitStack, suppress
 from dataclasses import replace
-from typing import Any, Final, TypeVar
+from typing import Final, TypeVar
 
 from sqlalchemy import Connection
 
@@ -18,12 +18,12 @@ from hornbook._store.conversations import StoredConversation, Ticket
 from hornbook._store.retention import retention_cutoff
 from hornbook.server.settings import Settings
 from hornbook.server.turns import windows
-from hornbook.server.turns.ended_run import EndedRun, Json
+from hornbook.server.turns.ended_run import EndedRun
 from hornbook.server.turns.leases import hold_lease
 from hornbook.server.turns.turn import Turn
 from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.step_protocol.conversation import Conversation
-from hornbook_kernel.values import as_map, export, is_number
+from hornbook_kernel.values import Map, as_map, as_maps, export, is_number
 
 _log = logging.getLogger(__name__)
 
@@ -38,10 +38,10 @@ class TurnRunner:
         self._settings = settings
         self._store = store
         self._slots = asyncio.Semaphore(settings.max_runs)
-        self._under_way: set[asyncio.Task[Any]] = set()
+        self._under_way: set[asyncio.Task[object]] = set()
         self._latest_began = 0.0
 
-    def begin(self, work: Coroutine[Any, Any, _T]) -> asyncio.Task[_T]:
+    def begin(self, work: Coroutine[object, None, _T]) -> asyncio.Task[_T]:
         task = asyncio.create_task(work)
         self._under_way.add(task)
         self._latest_began = time.monotonic()
@@ -57,7 +57,7 @@ class TurnRunner:
                 task.cancel()
             await asyncio.gather(*late, return_exceptions=True)
 
-    async def play(self, turn: Turn, on_admitted: Callable[[], None]) -> Json:
+    async def play(self, turn: Turn, on_admitted: Callable[[], None]) -> Map:
         """The answer's body. `on_admitted` is called once nothing is left to refuse at the door."""
         store, turn_request = self._store, turn.turn_request
         async with AsyncExitStack() as held:
@@ -98,7 +98,7 @@ class TurnRunner:
             raise conversations.not_found()
         return replace(kept, learner=kept.learner or turn.turn_request.user)
 
-    async def _run(self, turn: Turn, before: StoredConversation) -> Json:
+    async def _run(self, turn: Turn, before: StoredConversation) -> Map:
         turn_request, started = turn.turn_request, now()
         # Without a store, a user's label need not be fit to be a key.
         learner = before.learner if turn.leaves_evidence else None
@@ -175,11 +175,11 @@ class TurnRunner:
                 turn.see(event)
         return stream.result
 
-    def _add_failure(self, db: Connection, turn: Turn, run: Json, learner: str | None) -> None:
+    def _add_failure(self, db: Connection, turn: Turn, run: Map, learner: str | None) -> None:
         turn.hold_learner(db)
         self._add_run(db, run, learner, None)
 
-    def _add_run(self, db: Connection, run: Json, learner: str | None, media: str | None) -> None:
+    def _add_run(self, db: Connection, run: Map, learner: str | None, media: str | None) -> None:
         runs.add(db, run, learner, media)
         if not self._settings.keeps_conversations:
             runs.keep_newest(db, _RUNS_IN_MEMORY)
@@ -192,4 +192,5 @@ def _new(turn: Turn) -> StoredConversation:
 
 def _turns_in(kept: StoredConversation) -> int:
     """Its history may have begun with a caller's own, and may have lost its oldest."""
-    return max(kept.turns, sum(said["role"] == "user" for said in kept.content["history"]))
+    history = as_maps(kept.content["history"])
+    return max(kept.turns, sum(said["role"] == "user" for said in history))

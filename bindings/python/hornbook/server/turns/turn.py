@@ -12,12 +12,13 @@ from hornbook._io.agents import ServedAgent
 from hornbook._store.idempotency import Claim
 from hornbook.server.packages.snapshot import LibrarySnapshot
 from hornbook.server.settings import Folder
-from hornbook.server.turns.ended_run import EndedRun, Json
+from hornbook.server.turns.ended_run import EndedRun
 from hornbook.server.turns.media import RunMedia
 from hornbook.server.turns.turn_request import TurnRequest
 from hornbook_kernel.events import Event
+from hornbook_kernel.values import Map
 
-Send = Callable[[str, Json], None]
+Send = Callable[[str, Map], None]
 """Puts an event, with its data, on the caller's stream."""
 
 
@@ -70,7 +71,7 @@ class Turn(ABC):
         """The last chance to refuse it, once the server has room for it."""
 
     @abstractmethod
-    def started(self) -> Json:
+    def started(self) -> Map:
         """The data of a stream's first event."""
 
     @abstractmethod
@@ -81,7 +82,7 @@ class Turn(ABC):
         """The result, with addresses that the caller can use. Temporary files go after this."""
 
     @abstractmethod
-    def answer(self, run: EndedRun, result: RunResult) -> Json: ...
+    def answer(self, run: EndedRun, result: RunResult) -> Map: ...
 
     def hold_learner(self, db: Connection) -> None:  # noqa: B027
         """Called before anything is stored. Raises if its learner was forgotten meanwhile."""

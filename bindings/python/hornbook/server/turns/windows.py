@@ -1,27 +1,36 @@
 """How much of a long conversation a run reads, and how much is kept."""
 
 from dataclasses import replace
-from typing import Any, Final
+from typing import Final
 
 from hornbook_kernel.step_protocol.conversation import Conversation, Summary
-from hornbook_kernel.values import Fields, Value, as_list, as_map, export, json_text, utf8_length
+from hornbook_kernel.values import (
+    Fields,
+    Map,
+    Value,
+    as_list,
+    as_map,
+    export,
+    json_text,
+    utf8_length,
+)
 
 _READ: Final = 100
 _KEPT: Final = 400
 _KEPT_BYTES: Final = 900 * 1024
 
 
-def trim_for_run(kept: dict[str, Any], graph: Value) -> Any:
+def trim_for_run(kept: Map, graph: Value) -> Map:
     """An agent that summarises its history is given all that is kept."""
     nodes = map(as_map, as_list(as_map(graph).get("nodes")))
     inputs = (as_map(node.get("config")) for node in nodes if node.get("type") == "input")
     summarises = any(config.get("history") == "summarize" for config in inputs)
-    return kept if summarises else _without_oldest(kept, len(kept["history"]) - _READ)
+    return kept if summarises else _without_oldest(kept, len(as_list(kept["history"])) - _READ)
 
 
-def trim_for_store(kept: dict[str, Any], after: dict[str, Any]) -> Any:
+def trim_for_store(kept: Map, after: Map) -> Map:
     """The conversation as a run gave it back, on the whole history, within the bounds."""
-    history = [*kept["history"], *after["history"][-2:]]
+    history = [*as_list(kept["history"]), *as_list(after["history"])[-2:]]
     sizes = [utf8_length(json_text(message)) for message in history]
     dropped = max(0, len(history) - _KEPT)
     while sum(sizes[dropped:]) > _KEPT_BYTES and len(history) - dropped > 2:
@@ -29,9 +38,9 @@ def trim_for_store(kept: dict[str, Any], after: dict[str, Any]) -> Any:
     return _without_oldest(after | {"history": history}, dropped)
 
 
-def _without_oldest(stored: dict[str, Any], count: int) -> Any:
+def _without_oldest(stored: Map, count: int) -> Map:
     if count <= 0:
         return stored
     whole = Conversation.from_json(Fields(stored))
     summary = whole.summary and Summary(whole.summary.text, max(0, whole.summary.through - count))
-    return export(replace(whole, history=whole.history[count:], summary=summary).to_json())
+    return as_map(export(replace(whole, history=whole.history[count:], summary=summary).to_json()))

@@ -6,7 +6,7 @@ A page is a shell. It holds no panel, question or learner: its script asks for t
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from typing import Any, Final
+from typing import Final
 
 from starlette.responses import Response
 
@@ -14,8 +14,7 @@ from hornbook._pages.pages import load_templates
 from hornbook.server.learner.pages.assets import ASSETS
 from hornbook.server.learner.pages.colours import THEMES, accents
 from hornbook.server.learner.pages.markup import block_html, replace_surrogates
-
-Fields = Mapping[str, Any]
+from hornbook_kernel.values import Map, as_list, as_map, as_text, as_whole
 
 # Only this much of an origin can go in a policy: a `;` or a space would start a new rule.
 _ORIGIN: Final = re.compile(r"https?://[A-Za-z0-9._-]+(?::[0-9]+)?")
@@ -51,15 +50,15 @@ class PageRoot:
 def chat_page(
     site: PageRoot,
     slug: str,
-    profile: Fields,
-    settings: Fields,
+    profile: Map,
+    settings: Map,
     *,
     mode: str | None = None,
     host_site: str | None = None,
 ) -> Response:
-    allowed = settings.get("allowed_sites") or []
+    allowed = [as_text(site) for site in as_list(settings.get("allowed_sites"))]
     is_host = host_site and _ORIGIN.fullmatch(host_site) and (not allowed or host_site in allowed)
-    script = {
+    script: Map = {
         "address": f"{site.root}/chat/{slug}",
         "mode": mode if mode in ("widget", "inline") else None,
         "host": host_site if is_host else None,
@@ -68,21 +67,23 @@ def chat_page(
     }
     policy = {"frame-ancestors": _sources("'self'", allowed) if allowed else "*"}
     look = _look(profile.get("color"), profile.get("theme"))
-    return _page(site, "chat", profile["title"], look, script, policy, profile=profile)
+    return _page(site, "chat", as_text(profile["title"]), look, script, policy, profile=profile)
 
 
-def course_page(site: PageRoot, code: str, course: Fields) -> Response:
-    script = {"address": f"{site.root}/course/{code}"}
-    return _page(site, "course", course["title"], _look_of(course), script, {}, course=course)
+def course_page(site: PageRoot, code: str, course: Map) -> Response:
+    script: Map = {"address": f"{site.root}/course/{code}"}
+    return _page(
+        site, "course", as_text(course["title"]), _look_of(course), script, {}, course=course
+    )
 
 
-def activity_page(site: PageRoot, code: str, course: Fields, activity: Fields) -> Response:
+def activity_page(site: PageRoot, code: str, course: Map, activity: Map) -> Response:
     home = f"{site.root}/course/{code}"
-    workspace = activity.get("workspace") or {}
-    profile = None if workspace.get("ai") == "off" else activity.get("profile")
+    workspace = as_map(activity.get("workspace"))
+    profile = None if workspace.get("ai") == "off" else as_map(activity.get("profile")) or None
     is_minimal = course.get("level", "minimal") == "minimal"
-    settings = activity.get("settings") or {}
-    script = {
+    settings = as_map(activity.get("settings"))
+    script: Map = {
         "address": f"{home}/{activity['key']}",
         "home": home,
         "key": activity["key"],
@@ -94,10 +95,10 @@ def activity_page(site: PageRoot, code: str, course: Fields, activity: Fields) -
     }
     policy = {
         # The browser's viewer shows a reading from a blob, as an object inside a frame.
-        "frame-src": _sources("blob:", workspace.get("embed_origins", ())),
+        "frame-src": _sources("blob:", map(as_text, as_list(workspace.get("embed_origins")))),
         "object-src": "blob:",
     }
-    title = workspace.get("title") or activity["title"]
+    title = as_text(workspace.get("title") or activity["title"])
     values = {"course": course, "profile": profile, "summary": activity.get("summary")}
     return _page(site, "activity", title, _look_of(course), script, policy, **values)
 
@@ -110,18 +111,18 @@ def notice_page(
     return response
 
 
-def _chat_settings(profile: Fields, settings: Fields, keeps_signals: bool) -> Fields:
+def _chat_settings(profile: Map, settings: Map, keeps_signals: bool) -> Map:
     return {
         "title": profile["title"],
         "starters": profile.get("starters") or [],
-        "longest": int(settings.get("limits", {}).get("message_chars", 4000)),
+        "longest": as_whole(as_map(settings.get("limits")).get("message_chars", 4000)),
         "showsProgress": settings.get("show_progress", True),
-        "autoplays": settings.get("voice", {}).get("autoplay") == "always",
-        "sendsSignals": keeps_signals and settings.get("learners", {}).get("signals", True),
+        "autoplays": as_map(settings.get("voice")).get("autoplay") == "always",
+        "sendsSignals": keeps_signals and as_map(settings.get("learners")).get("signals", True),
     }
 
 
-def _look(colour: object, theme: object = None, audience: object = None) -> Fields:
+def _look(colour: object, theme: object = None, audience: object = None) -> Mapping[str, object]:
     return {
         "accents": accents(colour),
         "theme": theme if theme in ("light", "dark") else "auto",
@@ -129,8 +130,8 @@ def _look(colour: object, theme: object = None, audience: object = None) -> Fiel
     }
 
 
-def _look_of(course: Fields) -> Fields:
-    appearance = course.get("appearance") or {}
+def _look_of(course: Map) -> Mapping[str, object]:
+    appearance = as_map(course.get("appearance"))
     colour = appearance.get("color") or THEMES.get(str(appearance.get("theme")))
     return _look(colour, audience=course.get("audience"))
 
@@ -143,8 +144,8 @@ def _page(
     site: PageRoot,
     name: str,
     title: str,
-    look: Fields,
-    script: Fields | None,
+    look: Mapping[str, object],
+    script: Map | None,
     policy: Mapping[str, str],
     **values: object,
 ) -> Response:

@@ -7,7 +7,7 @@ import re
 import string
 from collections.abc import Callable, Mapping, Sequence
 from html import escape
-from typing import Any, Final
+from typing import Final
 
 import nh3
 from markdown_it import MarkdownIt
@@ -72,11 +72,13 @@ def replace_surrogates(text: str) -> str:
     return text.encode(errors="replace").decode()
 
 
-def _formula(latex: str, options: Mapping[str, Any]) -> str:
+def _formula(latex: str, options: Mapping[str, object]) -> str:
     """A formula that cannot be drawn is shown as it was written."""
     if sum(character not in FLAT for character in latex) <= MOST_OPENERS:
         try:
-            return _MATHS.convert_with_local_state(latex, displaystyle=options["display_mode"])
+            return _MATHS.convert_with_local_state(
+                latex, displaystyle=bool(options["display_mode"])
+            )
         except LatexError:
             pass
     return f"<code>{escape(latex)}</code>"

@@ -2,10 +2,10 @@
 
 import time
 from collections.abc import Callable, Iterable, Mapping
-from typing import Any, Final
+from typing import Final
 
 from hornbook.server.learner.pages.markup import block_html, inline_html
-from hornbook_kernel.values import Map
+from hornbook_kernel.values import Map, Value, as_map, as_maps, as_text, as_whole
 
 # Each rendering is of the whole reply so far, so a longer one is redrawn less often.
 _LEAST_SECONDS: Final = 0.2
@@ -15,8 +15,9 @@ _AUTHORED: Final = ("prompt", "hint", "explanation", "model_answer", "text")
 _HOLDERS: Final = ("panels", "step", "items")
 
 
-def reply_html(text: str, citations: Iterable[Mapping[str, Any]] = ()) -> str:
-    return block_html(text, {int(each["index"]): each.get("title") or "" for each in citations})
+def reply_html(text: str, citations: Iterable[Mapping[str, Value]] = ()) -> str:
+    titles = {as_whole(each["index"]): as_text(each.get("title")) for each in citations}
+    return block_html(text, titles)
 
 
 class Streamed:
@@ -40,18 +41,20 @@ class Streamed:
 
 def with_html(answer: Map) -> Map:
     """A copy with `<key>_html` beside each text that a teacher wrote for a learner to read."""
-    copy: dict[str, Any] = dict(answer)
+    copy: Map = dict(answer)
     for key, value in answer.items():
         if key in _AUTHORED and isinstance(value, str):
             copy[f"{key}_html"] = block_html(value)
         elif key == "hints" and isinstance(value, list):
             copy["hints_html"] = [block_html(str(hint)) for hint in value]
         elif key == "choices":
-            copy[key] = [each | {"text_html": inline_html(each["text"])} for each in copy[key]]
+            copy[key] = [
+                each | {"text_html": inline_html(as_text(each["text"]))} for each in as_maps(value)
+            ]
         elif key in _HOLDERS and isinstance(value, list):
             copy[key] = [with_html(each) if isinstance(each, dict) else each for each in value]
         elif key == "items" and isinstance(value, dict):
-            copy[key] = {name: with_html(each) for name, each in copy[key].items()}
+            copy[key] = {name: with_html(as_map(each)) for name, each in value.items()}
         elif key == "step" and isinstance(value, dict):
             copy[key] = with_html(value)
     return copy

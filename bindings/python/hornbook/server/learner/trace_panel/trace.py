@@ -1,7 +1,6 @@
 """A turn's events as the data of `run.trace`. They hold drafts and reasons: never for a learner."""
 
 from collections.abc import Callable, Iterator
-from typing import Any, TypeAlias
 
 from hornbook._pages.outline import outline
 from hornbook_kernel.errors import HornbookError
@@ -15,13 +14,11 @@ from hornbook_kernel.events import (
 )
 from hornbook_kernel.graph.nodes import read_node
 from hornbook_kernel.teaching import normalise
-from hornbook_kernel.values import Value, as_list, as_map, export
-
-_Data: TypeAlias = dict[str, Any]
+from hornbook_kernel.values import Map, Value, as_list, as_map, export
 
 
 class TurnTrace:
-    def __init__(self, send: Callable[[_Data], None]) -> None:
+    def __init__(self, send: Callable[[Map], None]) -> None:
         self._send = send
         self._holding_key: list[Value] = []
 
@@ -50,13 +47,13 @@ class TurnTrace:
         message = str(error) if isinstance(error, HornbookError) else "A fault in the server."
         self._send({"kind": "failed", "message": message})
 
-    def _data(self, event: Event) -> Iterator[_Data]:
+    def _data(self, event: Event) -> Iterator[Map]:
         match event:
             case StepStarted(step=step):
                 holds_key = step in self._holding_key
                 yield {"kind": "step", "type": event.type, "id": step, "holds_key": holds_key}
             case DraftWritten(step=step, attempt=attempt, source=source, reply=reply):
-                draft = {"attempt": attempt, "source": source, "reply": reply}
+                draft: Map = {"attempt": attempt, "source": source, "reply": reply}
                 yield {"kind": "draft", "step": step, **draft}
             case RoundEnded():
                 yield {"kind": "round", "step": event.step, "round": export(event.round)}
