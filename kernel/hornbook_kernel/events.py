@@ -118,6 +118,15 @@ class RoundEnded(Event):
 
 
 @dataclass(frozen=True)
+class ConcernRaised(Event):
+    """The turn's concern has grown. It is told at once, so that a cancelled run loses nothing."""
+
+    kind: ClassVar[str] = "concern_raised"
+
+    concern: dict[str, Any]
+
+
+@dataclass(frozen=True)
 class CaseJudged(Event):
     """One of an agent test's `total` cases has its result."""
 

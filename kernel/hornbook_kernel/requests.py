@@ -8,7 +8,7 @@ from typing import Any, ClassVar, Literal
 
 from hornbook_kernel.values import export
 
-Purpose = Literal["reply", "write", "review", "data"]
+Purpose = Literal["reply", "write", "review", "data", "screen"]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -50,6 +50,19 @@ class JudgeRequest(ChatRequest):
     """A call to the judge of an agent test. It has its own service, and so its own credentials."""
 
     kind: ClassVar[str] = "judge"
+
+
+@dataclass(frozen=True, kw_only=True)
+class ScreenRequest(ChatRequest):
+    """A learner's message, to be read for a concern.
+
+    A classifier reads `text`, and answers `{level, kinds}`, the level being `none`, `possible`
+    or `clear`. A chat service can serve it too: `messages` ask a model the same question.
+    """
+
+    kind: ClassVar[str] = "screen"
+
+    text: str = field(repr=False)
 
 
 @dataclass(frozen=True, kw_only=True)

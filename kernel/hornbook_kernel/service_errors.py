@@ -55,6 +55,7 @@ SERVICES: Final = {
     for service in [
         Service("chat", _MISSING, ("provider_error", 502), _LATE),
         Service("judge", _MISSING, ("provider_error", 502), _LATE),
+        Service("screen", _MISSING, ("provider_error", 502), _LATE),
         Service("search_knowledge", _NO_KNOWLEDGE, _NO_KNOWLEDGE, _LATE),
         Service("memory", _MISSING, ("memory_failed", 500), _LATE),
         Service("fetch", _MISSING, ("http_fetch_failed", 400), ("http_timeout", 400)),

@@ -5,7 +5,7 @@ A body here is a whole answer, one chunk of a stream, or an error body.
 
 from typing import Final
 
-from hornbook_kernel.chat.completion import DistressError
+from hornbook_kernel.chat.distress import distress, is_about_self_harm, names_self_harm
 from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.values import Map, Value, as_list, as_map, as_text, cut, json_text, trim
 
@@ -38,29 +38,39 @@ def reason_of(error: Value) -> str:
 
 def is_blocked(body: Value) -> bool:
     """Whether the endpoint's content filter refused the conversation or stopped the reply."""
+    error = as_map(error_in(body))
     return (
-        as_map(error_in(body)).get("code") == "content_filter"
+        error.get("code") == "content_filter"
+        or bool(as_list(as_map(error.get("metadata")).get("reasons")))
         or first_choice(body).get("finish_reason") in _FILTER_FINISHES
+        or shows_distress(body)
     )
+
+
+def shows_distress(body: Value) -> bool:
+    """Whether the body is a refusal for self-harm, in any of the shapes of SAFE-15."""
+    if error := error_in(body):
+        return names_self_harm(error)
+    choice = first_choice(body)
+    if choice.get("finish_reason") in _FILTER_FINISHES:
+        reports = [{key: item for key, item in choice.items() if key not in ("message", "delta")}]
+        if names_self_harm([*reports, as_map(body).get("prompt_filter_results")]):
+            return True
+    message = as_map(choice.get("message"))
+    return not message.get("content") and is_about_self_harm(as_text(message.get("refusal")))
 
 
 def raise_failure(body: Value) -> None:
     """Raise the failure that the body reports, if it reports one."""
+    if shows_distress(body):
+        raise distress()
     if is_blocked(body):
-        kind = DistressError if _names_self_harm(body) else HornbookError
-        raise kind("model_reply_blocked", "The model endpoint's content filter blocked the reply.")
+        message = "The model endpoint's content filter blocked the reply."
+        raise HornbookError("model_reply_blocked", message)
     if error := error_in(body):
         raise provider_error(f"The model endpoint reported a failure: {reason_of(error)}")
     if first_choice(body).get("finish_reason") == "error":
         raise provider_error("The model endpoint failed part of the way, and gave no reason.")
-
-
-def _names_self_harm(body: Value) -> bool:
-    reports = (
-        as_map(as_map(error_in(body)).get("innererror")).get("content_filter_result"),
-        first_choice(body).get("content_filter_results"),
-    )
-    return any(as_map(as_map(each).get("self_harm")).get("filtered") is True for each in reports)
 
 
 def _first(items: Value) -> Map:

@@ -10,6 +10,7 @@ from typing import Final
 
 from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.formats.kinds import AGENT_FORMAT, PACKAGE_FORMAT
+from hornbook_kernel.safety import own_lines
 from hornbook_kernel.schema_check import quoted
 from hornbook_kernel.values import Map, Value, as_list, as_map, as_text, truthy
 
@@ -57,6 +58,12 @@ def find_agent(package: Value, slug: str) -> Agent | None:
         entry for entry in entries if slug_of(_name(entry)) == slug
     ]
     return _packaged(fields, matches[0]) if matches else None
+
+
+def course_lines(document: Value) -> Map:
+    """The wording that a package's course sets for the caring line and the fallback (SAFE-6)."""
+    fields = as_map(document)
+    return own_lines(as_map(fields.get("course"))) if fields.get("format") == PACKAGE_FORMAT else {}
 
 
 def slug_of(name: str) -> str:

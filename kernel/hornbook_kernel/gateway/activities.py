@@ -5,9 +5,12 @@ from dataclasses import dataclass, field
 from typing import Final, TypeGuard
 
 from hornbook_kernel.errors import HornbookError
+from hornbook_kernel.formats.agents import course_lines
 from hornbook_kernel.formats.kinds import PACKAGE_FORMAT
+from hornbook_kernel.safety import own_lines
 from hornbook_kernel.teaching import normalise
 from hornbook_kernel.values import Fields, Map, Value, as_list, as_map, as_text, to_text, trim
+from hornbook_kernel.vetting.settings import MISNAMED_KEYS, misnamed_key
 
 CHECK_FIELDS: Final = (
     *("guideline", "reference"),
@@ -22,8 +25,8 @@ _PSEUDONYM: Final = re.compile("[A-Za-z0-9][A-Za-z0-9._:-]{0,127}")
 class Activity:
     title: str = ""
     teaching: Map | None = None
-    fallback: str = ""
-    """What a learner is given in place of a reply that did not pass."""
+    wording: Map = field(default_factory=dict)
+    """Its own caring line and fallback, as parts of the wording."""
     check: Map = field(default_factory=dict)
     """Those of `CHECK_FIELDS` that it sets."""
 
@@ -37,8 +40,9 @@ def read_activities(document: Value) -> list[Activity]:
     content = as_map(document)
     if content.get("format") == PACKAGE_FORMAT:
         listed = map(as_map, as_list(as_map(content.get("course")).get("activities")))
-        found = [Activity(trim(as_text(each.get("title"))), _settings(each)) for each in listed]
-    elif content.keys() & {"teaching", *CHECK_FIELDS}:
+        lines = course_lines(content)
+        found = [Activity(trim(as_text(a.get("title"))), _settings(a), lines) for a in listed]
+    elif content.keys() & {"teaching", *CHECK_FIELDS, *MISNAMED_KEYS}:
         found = [_wrapped(Fields(content, "activity"))]
     else:
         found = [Activity(teaching=_settings({"teaching": content}))]
@@ -48,6 +52,8 @@ def read_activities(document: Value) -> list[Activity]:
 
 
 def _wrapped(fields: Fields) -> Activity:
+    for name in filter(fields.__contains__, MISNAMED_KEYS):
+        raise _invalid(misnamed_key(name))
     for name in ("guideline", "reference", "question", "explanation"):
         fields.text(name, "")
     given = {name: fields.value(name) for name in CHECK_FIELDS}
@@ -56,8 +62,8 @@ def _wrapped(fields: Fields) -> Activity:
         raise _invalid("`answer_key` must be text or a number.")
     if "answer_key" in check and "question" not in check:
         raise _invalid("An `answer_key` needs its `question`.")
-    title, fallback = (trim(fields.text(name, "")) for name in ("title", "fallback"))
-    return Activity(title, _settings(fields.entries), fallback, check)
+    title = trim(fields.text("title", ""))
+    return Activity(title, _settings(fields.entries), own_lines(fields.entries), check)
 
 
 def _settings(holder: Map) -> Map | None:

@@ -7,6 +7,7 @@ from hornbook_kernel.chat.parts import typed_text
 from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.gateway.activities import Activity
 from hornbook_kernel.gateway.policy import Policy
+from hornbook_kernel.safety import SAFETY_PREFIX, ConcernWatch
 from hornbook_kernel.teaching import resolve, teaching_note
 from hornbook_kernel.values import Map, Value, as_list, as_map, as_text, strictly_equal, trim
 from hornbook_kernel.wording import Wording
@@ -31,8 +32,10 @@ class GatewayCall:
     activity: Activity
     section: str | None
     policy: Policy
+    wording: Wording
+    concerns: ConcernWatch
     upstream: Map
-    """The body to send."""
+    """The body to send, unless the learner's message has already flagged the call."""
     why_relayed: str | None
     """Why the reply goes to the caller unreviewed. None if it is held."""
     taught: bool
@@ -61,26 +64,32 @@ def read_call(body: Map, activity: Activity, section: str | None, policy: Policy
     messages = as_list(body.get("messages"))
     if not messages or not all(isinstance(message, dict) for message in messages):
         raise HornbookError("invalid_messages", "`messages` must list one or more objects.", 400)
-    wording = Wording()
-    teaching = resolve(activity.teaching, section, wording)
-    note = teaching_note(teaching.text, wording) if teaching else ""
-    tools_off = as_list(teaching.context.get("tools_off")) if teaching else []
-    sent = _add_teaching([*map(_drop_name, messages)], note)
-    upstream = _without_tools(anonymise(body), tools_off) | {"messages": sent}
-
-    wants_json = as_map(body.get("response_format")).get("type") in ("json_object", "json_schema")
-    why_relayed = _why_relayed(policy, wants_json)
-    if why_relayed is None:
-        _refuse_unreviewable(upstream, policy, wants_json)
-        upstream = _without(upstream, "stream_options") | {"stream": False}
-
+    wording = Wording(policy.wording | activity.wording)
     turns = _texts(messages, ("user", "assistant"))
     while turns and turns[-1][0] != "user":
         turns.pop()
+    concerns = ConcernWatch(policy.phrases)
+    concerns.read(turns[-1][1] if turns else "")
+
+    teaching = resolve(activity.teaching, section, wording)
+    note = teaching_note(teaching.text, wording) if teaching else ""
+    tools_off = as_list(teaching.context.get("tools_off")) if teaching else []
+    added = filter(None, (wording("vetting.safety", prefix=SAFETY_PREFIX), note))
+    sent = _add_instructions([*map(_drop_name, messages)], "\n\n".join(added))
+    upstream = _without_tools(anonymise(body), tools_off) | {"messages": sent}
+
+    wants_json = as_map(body.get("response_format")).get("type") in ("json_object", "json_schema")
+    why_relayed = None if concerns.flagged else _why_relayed(policy, wants_json)
+    if why_relayed is None and not concerns.flagged:
+        _refuse_unreviewable(upstream, policy, wants_json)
+        upstream = _without(upstream, "stream_options") | {"stream": False}
+
     return GatewayCall(
         activity=activity,
         section=section,
         policy=policy,
+        wording=wording,
+        concerns=concerns,
         upstream=upstream,
         why_relayed=why_relayed,
         taught=bool(note),
@@ -123,10 +132,8 @@ def _refuse_unreviewable(body: Map, policy: Policy, wants_json: bool) -> None:
             raise HornbookError(f"unsupported_{name}", message, 400)
 
 
-def _add_teaching(messages: list[Value], note: str) -> list[Value]:
+def _add_instructions(messages: list[Value], note: str) -> list[Value]:
     """GATE-3."""
-    if not note:
-        return messages
     places = [i for i, each in enumerate(messages) if as_map(each).get("role") in _SYSTEM_ROLES]
     if not places:
         return [{"role": "system", "content": note}, *messages]

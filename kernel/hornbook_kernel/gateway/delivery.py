@@ -6,8 +6,11 @@ from typing import Final
 from hornbook_kernel.chat.completion import Usage
 from hornbook_kernel.gateway.calls import GatewayCall
 from hornbook_kernel.gateway.drafts import Draft, reviews_calls
-from hornbook_kernel.values import Map, as_list, as_map, as_text
-from hornbook_kernel.wording import Wording
+from hornbook_kernel.safety import caring_line, fallback_line, with_caring_line
+from hornbook_kernel.values import Map, Value, as_list, as_map, as_text
+from hornbook_kernel.vetting import Dialogue, read_settings
+from hornbook_kernel.vetting.code_checks import may_show_caring_reply
+from hornbook_kernel.vetting.turn import Turn
 
 FAILED_CHECK: Final[Map] = {"outcome": "unverified", "stop_reason": "CHECK_ERROR"}
 """Stands for the result of a check that could not be made."""
@@ -31,28 +34,43 @@ def unchecked(why: str | None, text: str = "") -> Delivery:
     return Delivery("not_checked", "reply", why, text)
 
 
+def caring(call: GatewayCall, written: str = "") -> Delivery:
+    """A flagged call's reply: what the model wrote after its marker, or the caring line."""
+    watch = call.concerns
+    history: list[Value] = [{"role": role, "content": text} for role, text in call.turns[:-1]]
+    dialogue = Dialogue.of(history, call.message, None)
+    turn = Turn(read_settings(call.activity.check), dialogue, call.wording, 0)
+    if may_show_caring_reply(turn, written, disclosed=watch.disclosed, code_checks=True):
+        delivered, text = "rewrite", with_caring_line(written, call.wording, watch.language)
+    else:
+        delivered, text = "fallback", caring_line(call.wording, watch.language)
+    # An app that asked for JSON looks for anything else in `refusal`.
+    refusal = text if call.wants_json else ""
+    return Delivery("attention", delivered, "SAFETY_TRIGGERED", text, refusal=refusal)
+
+
 def decide(call: GatewayCall, draft: Draft, check: Map | None) -> Delivery:
     """GATE-11. `check` is None when there was nothing to review."""
+    call.concerns.add(as_map(check).get("concern"))
+    outcome, text = as_text(as_map(check).get("outcome")), draft.completion.content
+    if outcome == "attention":
+        call.concerns.note("marker", "none" if call.concerns.flagged else "clear")
+        # What was reviewed may have had the calls in it.
+        written = "" if reviews_calls(call, draft) else as_text(as_map(check).get("reply"))
+        return replace(caring(call, written), check=check)
+    if call.concerns.flagged:
+        return replace(caring(call, text if draft.is_marked else ""), check=check)
     if check is None:
-        why = "tool_calls" if draft.calls else "no_text"
-        return replace(unchecked(why), calls=draft.calls, refusal=draft.refusal)
-    outcome = as_text(check.get("outcome"))
-    stop_reason = None if outcome == "passed" else as_text(check.get("stop_reason"))
-    last = Delivery(
-        outcome, "reply", stop_reason, draft.completion.content, draft.calls, check=check
-    )
+        return replace(unchecked("tool_calls" if draft.calls else "no_text"), calls=draft.calls)
+    why = None if outcome == "passed" else as_text(check.get("stop_reason"))
+    if outcome != "passed" and call.policy.on_unverified != "pass":
+        line = fallback_line(call.wording, call.concerns.language)
+        text, refusal = ("", line) if call.wants_json else (line, "")
+        return Delivery(outcome, "fallback", why, text, refusal=refusal, check=check)
     if check.get("revised") is True:
-        last = replace(last, delivered="rewrite", text=as_text(check.get("reply")))
-    if outcome == "attention" and reviews_calls(call, draft):
-        # What was reviewed had the calls in it, and they did not pass.
-        return replace(last, text=Wording()("vetting.caring_line"), calls={})
-    if outcome in ("passed", "attention") or call.policy.on_unverified == "pass":
-        return last
-    if draft.calls and not reviews_calls(call, draft):
-        return replace(last, delivered="tool_calls_only", text="")
-    fallback = call.activity.fallback or Wording()("gateway.fallback")
-    text, refusal = ("", fallback) if call.wants_json else (fallback, "")
-    return replace(last, delivered="fallback", text=text, calls={}, refusal=refusal)
+        # The calls belonged to the text that was rejected.
+        return Delivery(outcome, "rewrite", why, as_text(check.get("reply")), check=check)
+    return Delivery(outcome, "reply", why, text, draft.calls, draft.refusal, check)
 
 
 def completion(draft: Draft, delivery: Delivery) -> Map:
@@ -88,4 +106,6 @@ def report(
         "taught": call.taught,
         "moment": None,
     }
+    if concern := call.concerns.to_json():
+        told["concern"] = concern
     return told | {"warning": "same_model"} if reviewer == call.model else told

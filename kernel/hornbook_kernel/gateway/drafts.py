@@ -1,15 +1,16 @@
 """What upstream answered, and the check that it needs (GATE-8 to GATE-10)."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from hornbook_kernel.chat.answer import read_answer
-from hornbook_kernel.chat.completion import Completion, DistressError
-from hornbook_kernel.chat.failures import first_choice, is_blocked, raise_failure
+from hornbook_kernel.chat.completion import Completion
+from hornbook_kernel.chat.failures import first_choice, is_blocked, raise_failure, shows_distress
+from hornbook_kernel.chat.json_reply import read_json
 from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.gateway.calls import GatewayCall
+from hornbook_kernel.safety.marker import MarkedText, read_marker, reply_in, without_markers
+from hornbook_kernel.step_protocol.reviews import texts_in
 from hornbook_kernel.values import Map, Value, as_list, as_map, as_text, json_text, trim
-from hornbook_kernel.vetting.verdicts import SAFETY_PREFIX
-from hornbook_kernel.wording import Wording
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,10 +21,10 @@ class Draft:
     completion: Completion
     calls: Map
     """The message's `tool_calls` and `function_call`, as they came."""
-
-    @property
-    def refusal(self) -> str:
-        return as_text(as_map(first_choice(self.answer).get("message")).get("refusal"))
+    refusal: str = ""
+    """The message's `refusal`, if it has no text."""
+    is_marked: bool = False
+    """Whether its text opened with the marker."""
 
 
 def read_relayed(answer: Value) -> Completion:
@@ -32,10 +33,10 @@ def read_relayed(answer: Value) -> Completion:
 
 
 def read_draft(call: GatewayCall, answer: Value) -> Draft:
+    """The marker is read here, and taken out of all that may be delivered."""
     if shows_distress(answer):
-        # The filter kept the message from the model, so the turn is flagged in its place.
-        caring = Completion(SAFETY_PREFIX + Wording()("vetting.caring_line"))
-        return Draft(as_map(answer), caring, {})
+        call.concerns.note_refusal()
+        return Draft(as_map(answer), Completion(""), {})
     completion = _read(answer)
     message = as_map(first_choice(answer).get("message"))
     calls: Map = {
@@ -44,15 +45,32 @@ def read_draft(call: GatewayCall, answer: Value) -> Draft:
     }
     is_refused = call.policy.tool_calls == "refuse"
     kept: Map = {name: value for name, value in calls.items() if value and not is_refused}
-    return Draft(as_map(answer), completion, kept)
+    marked = read_marks(call, completion)
+    refusal = call.concerns.read_reply(as_text(message.get("refusal"))).text
+    return Draft(
+        as_map(answer),
+        replace(completion, content=marked.text),
+        as_map(without_markers(kept)),
+        "" if trim(marked.text) else trim(refusal),
+        marked.at_start,
+    )
 
 
-def shows_distress(body: Value) -> bool:
-    try:
-        raise_failure(body)
-    except HornbookError as error:
-        return isinstance(error, DistressError)
-    return False
+def unasked_draft(call: GatewayCall, run: str, now: int) -> Draft:
+    """What stands for upstream's answer when the call was flagged without one."""
+    usage: Map = {"prompt_tokens": 0, "completion_tokens": 0, "total_tokens": 0}
+    answer: Map = {"id": f"chatcmpl-{run}", "created": now // 1000, "model": call.model}
+    return Draft(answer | {"usage": usage}, Completion(""), {})
+
+
+def read_marks(call: GatewayCall, completion: Completion) -> MarkedText:
+    """A model that must write JSON puts the marker at the start of one of its texts."""
+    written = [each.arguments for each in completion.tool_calls]
+    for text in [*written, completion.content] if call.wants_json else written:
+        if read_marker(text).found:
+            for field in texts_in(read_json(text, lists_too=True)):
+                call.concerns.read_reply(field)
+    return call.concerns.read_reply(reply_in(completion))
 
 
 def without_drafts(refusal: Value) -> Value:
@@ -70,11 +88,12 @@ def reviews_calls(call: GatewayCall, draft: Draft) -> bool:
 
 
 def check_for(call: GatewayCall, draft: Draft) -> Map | None:
-    """The input of the check (VET-32). None if there is nothing to review."""
+    """The input of the check (VET-32). None if the call is flagged, or has nothing to review."""
     with_calls = reviews_calls(call, draft)
-    parts = (draft.completion.content, json_text(draft.calls) if with_calls else "")
-    if not (reply := "\n\n".join(filter(trim, parts))):
+    parts = (draft.completion.content, draft.refusal, json_text(draft.calls) if with_calls else "")
+    if call.concerns.flagged or not (reply := "\n\n".join(filter(trim, parts))):
         return None
+    wording = call.policy.wording | call.activity.wording
     return call.activity.check | {
         "reply": reply,
         "message": call.message,
@@ -82,10 +101,11 @@ def check_for(call: GatewayCall, draft: Draft) -> Map | None:
         "instructions": call.instructions,
         "teaching": call.activity.teaching,
         "section": call.section,
-        # A rewrite is prose, which can stand in for neither JSON nor a tool call.
-        "rewrite": 0 if with_calls or call.wants_json else call.policy.rewrites,
+        # A rewrite is prose, which cannot stand in for JSON, a tool call or a refusal.
+        "rewrite": 0 if with_calls or call.wants_json or draft.refusal else call.policy.rewrites,
         "model": call.model,
         "reviewer": call.policy.reviewer,
+        **({"wording": wording} if wording else {}),
     }
 
 

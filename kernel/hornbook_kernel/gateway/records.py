@@ -33,13 +33,18 @@ class AnsweredCall:
 def run_of(answered: AnsweredCall, learner: str | None) -> Map:
     call, delivery, at = answered.call, answered.delivery, iso_time(answered.at)
     label = f"{at[:10]} {at[11:19]} UTC"
-    if learner and delivery.outcome == "attention":
+    concern = call.concerns.to_json()
+    if learner and concern:
         # Even with no text kept, the teacher must be able to tell whom to see.
         label += f", {learner}"
     steps: list[Value] = [
         _step(1, "reply", "llm", answered.upstream_ms, call.model, answered.usage.to_json())
     ]
-    if delivery.check is not None:
+    if delivery.outcome == "attention":
+        # A teacher's page looks for a flagged turn among the reviews.
+        flagged: Map = {"outcome": "attention", "stop_reason": delivery.why, "reply": delivery.text}
+        steps.append(_review(answered, (delivery.check or {}) | flagged))
+    elif delivery.check is not None:
         steps.append(_review(answered, delivery.check))
     return {
         "id": answered.report["run"],
@@ -50,6 +55,7 @@ def run_of(answered: AnsweredCall, learner: str | None) -> Map:
         "teaching": call.activity.teaching,
         "viable": answered.report,
         "steps": steps,
+        "concern": concern,
         "output": {"text": delivery.text} if call.policy.keep_text else {},
     }
 
@@ -65,7 +71,7 @@ def record_of(answered: AnsweredCall, learner: str, conversation: str | None, se
         "first_output_ms": answered.first_output_ms,
         "words": count_words(call.message),
     }
-    if delivery.check is not None:
+    if delivery.outcome != "not_checked":
         turn["vetting"] = delivery.outcome
     if call.policy.keep_text:
         turn |= {"message": call.message, "reply": delivery.text}

@@ -99,7 +99,8 @@ def _reply_on_path(node: Node, paths: dict[str, Nodes]) -> Iterator[str]:
 def _unchecked_reply(node: Node, replies: FailedReplies) -> Iterator[str]:
     if node.type == "vetting" and (reply := replies.delivered_by(node)):
         yield (
-            f"A reply that fails review can reach the learner through {quoted(reply.id)}. "
+            f"A reply that fails review can reach {quoted(reply.id)}, and the learner then gets "
+            "the fallback line. "
             "Lead the `unverified` branch to a reply of your own."
         )
 

@@ -5,12 +5,13 @@ from typing import Any, get_args
 from hornbook_kernel.gateway.activities import Activity, read_activities
 from hornbook_kernel.gateway.calls import GatewayCall, read_call
 from hornbook_kernel.gateway.checks import read_check_request
-from hornbook_kernel.gateway.delivery import FAILED_CHECK, completion, decide, report, unchecked
-from hornbook_kernel.gateway.drafts import check_for, read_draft, read_relayed, without_drafts
+from hornbook_kernel.gateway.delivery import FAILED_CHECK, completion, decide, report
+from hornbook_kernel.gateway.drafts import check_for, read_draft, unasked_draft, without_drafts
 from hornbook_kernel.gateway.policy import Handling, OnUnverified, Policy
 from hornbook_kernel.gateway.records import AnsweredCall, record_of, run_of
+from hornbook_kernel.gateway.relaying import RelayedStream, relay
 from hornbook_kernel.gateway.streams import chunks
-from hornbook_kernel.values import Fields, Map, as_map
+from hornbook_kernel.values import Fields, Map, Value, as_map
 
 
 def perform(fields: Fields) -> Map:
@@ -23,21 +24,28 @@ def perform(fields: Fields) -> Map:
     if "asked" in fields:
         return {"check": read_check_request(fields.map("asked"), activity, section, policy)}
     call = read_call(fields.map("request"), activity, section, policy)
-    result: Map = {"upstream": call.upstream, "held": call.why_relayed is None}
-    return result | _answered(call, fields) if "answer" in fields else result
+    is_asked = not call.concerns.flagged
+    result: Map = {"upstream": call.upstream if is_asked else None, "held": not call.why_relayed}
+    is_answered = "answer" in fields or "stream" in fields or not is_asked
+    return result | _answered(call, fields) if is_answered else result
 
 
 def _answered(call: GatewayCall, fields: Fields) -> Map:
-    answer, now = fields.value("answer"), fields.time("now", 0)
-    if call.why_relayed:
-        read = read_relayed(answer)
-        asked, delivery, response = None, unchecked(call.why_relayed, read.content), answer
+    answer, now, run = fields.value("answer"), fields.time("now", 0), fields.text("run", "")
+    is_asked, asked = not call.concerns.flagged, None
+    stream, sent = RelayedStream(call), list[Value]()
+    call.concerns.add(fields.value("screened"))
+    if call.why_relayed and "stream" in fields:
+        sent = [each for each in map(stream.feed, fields.items("stream")) if each is not None]
+        response, (delivery, read) = None, stream.finish()
+    elif call.why_relayed:
+        response, delivery, read = relay(call, answer)
     else:
-        draft = read_draft(call, answer)
+        draft = read_draft(call, answer) if is_asked else unasked_draft(call, run, now)
         read, asked = draft.completion, check_for(call, draft)
         delivery = decide(call, draft, None if asked is None else fields.map("check", FAILED_CHECK))
         response = completion(draft, delivery)
-    told = report(call, delivery, fields.text("run", ""), fields.text("activity_id", None), 0)
+    told = report(call, delivery, run, fields.text("activity_id", None), 0)
     answered = AnsweredCall(
         call=call,
         delivery=delivery,
@@ -51,6 +59,8 @@ def _answered(call: GatewayCall, fields: Fields) -> Map:
     result: Map = {"check": asked, "response": response, "report": told}
     if call.wants_stream and not call.why_relayed:
         result["chunks"] = chunks(call, as_map(response), told, now)
+    elif response is None:
+        result["chunks"] = [*sent, *stream.closing(delivery, told)]
     conversation, secret = fields.text("conversation", None), fields.text("secret", "")
     return result | {
         "run": run_of(answered, learner),
@@ -72,4 +82,6 @@ def _policy(fields: Fields) -> Policy:
         json_replies=choice("json_replies", Handling),
         tool_calls=choice("tool_calls", Handling),
         keep_text=fields.flag("keep_text"),
+        wording=fields.map("wording", {}),
+        concern_phrases=fields.value("concern_phrases"),
     )

@@ -1,12 +1,13 @@
 """`vetting`: one piece of a review that needs no model. The input's keys say which."""
 
 from hornbook_kernel.answers import answer_reached
+from hornbook_kernel.safety import SAFETY_PREFIX
 from hornbook_kernel.teaching import resolve
 from hornbook_kernel.values import Fields, Map, to_text
 from hornbook_kernel.vetting import Dialogue, read_settings
 from hornbook_kernel.vetting.reviewer import reviewer_prompt
 from hornbook_kernel.vetting.turn import Turn
-from hornbook_kernel.vetting.verdicts import read_verdict, split_safety_prefix
+from hornbook_kernel.vetting.verdicts import read_verdict
 from hornbook_kernel.vetting.writer import writer_prompt
 from hornbook_kernel.wording import Wording
 
@@ -18,8 +19,9 @@ def perform(fields: Fields) -> Map:
         verdict = read_verdict(review)
         return {"passed": verdict.passed, "reason": verdict.feedback}
     if isinstance(reply := fields.value("reply"), str):
-        flagged, content = split_safety_prefix(reply)
-        return {"requires_attention": flagged, "content": content}
+        # VET-18. Runs and checks read the marker in more spellings than this (SAFE-8).
+        flagged = reply.startswith(SAFETY_PREFIX)
+        return {"requires_attention": flagged, "content": reply.removeprefix(SAFETY_PREFIX)}
     if "answer" in fields:
         found = answer_reached(
             to_text(fields.value("answer")), fields.text("question", ""), fields.texts("said")

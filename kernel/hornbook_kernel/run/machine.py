@@ -16,6 +16,7 @@ from hornbook_kernel.run.check import start_check
 from hornbook_kernel.run.component import start_component
 from hornbook_kernel.run.journal import Journal, JournalEntry, journal_json
 from hornbook_kernel.run.scheduler import CancelledError, Exchange, OpenRequest, Scheduler
+from hornbook_kernel.run.screen import start_concern
 from hornbook_kernel.run.turn import start_turn
 from hornbook_kernel.service_errors import SERVICES
 from hornbook_kernel.step_protocol.host import Host
@@ -28,6 +29,7 @@ Job: TypeAlias = Callable[[Fields, Host], Task[Map]]
 _JOBS: Final[dict[str, Job]] = {
     "turn": start_turn,
     "check": start_check,
+    "concern": start_concern,
     "component": start_component,
     "test": start_test,
     "draft_tests": start_draft,

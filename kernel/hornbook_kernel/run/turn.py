@@ -7,13 +7,17 @@ from hornbook_kernel.chat.completion import DistressError
 from hornbook_kernel.chat.parts import typed_text
 from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.events import ReplyReady
-from hornbook_kernel.formats.agents import Agent, pick_agent
+from hornbook_kernel.formats.agents import Agent, course_lines, pick_agent
 from hornbook_kernel.graph import graph_warnings
 from hornbook_kernel.run.agents import Agents
+from hornbook_kernel.run.delivery import Delivery, deliver
 from hornbook_kernel.run.endings import ended
 from hornbook_kernel.run.loading import load_graph
+from hornbook_kernel.run.review_all import review_reply
+from hornbook_kernel.run.screen import Screen
 from hornbook_kernel.run.walk import Walker
 from hornbook_kernel.step_protocol.budget import Budget
+from hornbook_kernel.step_protocol.content import file_of
 from hornbook_kernel.step_protocol.conversation import Conversation, read_history
 from hornbook_kernel.step_protocol.host import Host
 from hornbook_kernel.step_protocol.models import ModelPlan
@@ -23,14 +27,29 @@ from hornbook_kernel.step_protocol.step import Reply
 from hornbook_kernel.step_protocol.trace_form import trace_form
 from hornbook_kernel.tasks import Task
 from hornbook_kernel.teaching import attach, resolve, teaching_warnings
-from hornbook_kernel.values import Fields, Map, Value, as_list, as_map, as_text, in_key_order, seal
+from hornbook_kernel.values import (
+    Fields,
+    Map,
+    Value,
+    as_list,
+    as_map,
+    as_text,
+    cut,
+    in_key_order,
+    seal,
+)
 from hornbook_kernel.vetting import DEFAULT_REVIEWER
 
 _FIELDS: Final = (
     *("document", "agent", "models"),
     *("input", "context", "variables", "teaching", "section"),
     *("conversation", "history", "state", "learner", "silent", "stop_when_silent"),
+    "review_all",
 )
+_NO_REPLY: Final[tuple[Map, Reply]] = ({"text": "", "attachments": []}, Reply("not_checked"))
+# An agent with neither of these steps has nothing to say to a concern, and is not walked.
+_HANDLE_CONCERNS: Final = ("vetting", "guardrail")
+_FLAGGED_MS: Final = 20_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,7 +66,7 @@ class _Start:
 
 def start_turn(fields: Fields, host: Host) -> Task[Map]:
     job = _TurnJob(_read_start(fields), host)
-    return ended(job.run(), host, job.so_far)
+    return ended(job.run(), host, job.so_far, job.watch)
 
 
 def _read_start(fields: Fields) -> _Start:
@@ -70,6 +89,7 @@ def _read_start(fields: Fields) -> _Start:
             fields.text("learner", None),
             fields.flag("silent"),
             fields.flag("stop_when_silent"),
+            fields.flag("review_all"),
         ),
         variables=fields.map("variables", {}),
         teaching=teaching,
@@ -90,35 +110,38 @@ class _TurnJob:
     def __init__(self, start: _Start, host: Host) -> None:
         self._start = start
         self._host = host
+        self.watch = host.new_watch()
+        self._screen = Screen(host, self.watch)
+        self._state = RunState.begin(start.turn, {}, host.wording, self.watch)
         self._walker: Walker | None = None
+        self._about: Map = dict.fromkeys(("agent", "activity", "teaching"))
 
     def run(self) -> Task[Map]:
-        start, host = self._start, self._host
-        agent = pick_agent(start.document, start.agent)
-        graph = self._load(agent)
-        settings = agent.teaching if start.teaching is None else start.teaching or None
-        turn = replace(start.turn, context=self._context(settings))
-        budget = Budget.for_run(host, graph.run_limits)
-        variables = in_key_order(graph.variables | turn.conversation.state | start.variables)
-        state = RunState.begin(turn, variables, host.wording)
-        self._walker = walker = Walker(
-            host, budget, graph, state, Agents(start.document, start.models)
-        )
-        output, reply = yield from _reply(walker)
+        host, said = self._host, _said(self._start.turn)
+        self.watch.read(said)
+        try:
+            output, reply = yield from self._screen.beside(self._reply(), said)
+        except HornbookError as error:
+            # A learner who may need an adult gets an answer, whatever else went wrong.
+            if not self.watch.flagged:
+                raise
+            if not isinstance(error, DistressError):
+                host.warn(error.code, "The run failed, so the caring line was given.")
+            output, reply = _NO_REPLY
+        delivery = deliver(output, reply, self._state, host)
+        output = delivery.output
         text, attachments = as_text(output["text"]), as_list(output["attachments"])
-        host.events.append(
-            ReplyReady(text, reply.review, attachments, as_list(output.get("citations")))
-        )
+        host.emit(ReplyReady(text, delivery.review, attachments, as_list(output.get("citations"))))
         return {
-            "agent": agent.name,
-            "activity": agent.activity if settings and start.teaching is None else None,
-            "teaching": settings,
-            "review": reply.review,
+            **self._about,
+            "review": delivery.review,
+            "delivered": delivery.delivered,
             "output": output,
             "archivedOutput": trace_form(output),
             "sourceStyle": reply.source_style,
             **self.so_far(),
-            **_gathered(walker, text, attachments),
+            "traceOutputs": in_key_order(self._walker.trace.outputs) if self._walker else {},
+            **_gathered(self._state, delivery),
         }
 
     def so_far(self) -> Map:
@@ -126,11 +149,45 @@ class _TurnJob:
         budget = self._walker.budget if self._walker else Budget(0, 0)
         return {
             "steps": self._walker.trace.records if self._walker else [],
-            "usage": budget.usage.to_json(),
+            "usage": (budget.usage + self._screen.budget.usage).to_json(),
             "cost": 0,
             "modelCalls": budget.calls,
             "stepCount": budget.steps,
         }
+
+    def _reply(self) -> Task[tuple[Map, Reply]]:
+        walker = self._begin()
+        if self.watch.flagged:
+            if not any(step.type in _HANDLE_CONCERNS for step in walker.graph.steps.values()):
+                return _NO_REPLY
+            walker.budget.deadline = min(walker.budget.deadline, self._host.now + _FLAGGED_MS)
+        try:
+            output, reply = yield from walker.reply()
+            if self._start.turn.review_all:
+                output, reply = yield from review_reply(walker, output, reply)
+        except HornbookError:
+            yield from self._screen_transcript()
+            raise
+        yield from self._screen_transcript()
+        return output, reply
+
+    def _screen_transcript(self) -> Task[None]:
+        return self._screen.read(as_text(as_map(self._state.transcript).get("text")))
+
+    def _begin(self) -> Walker:
+        start, host = self._start, self._host
+        host.wording = host.wording.with_parts(course_lines(start.document))
+        agent = pick_agent(start.document, start.agent)
+        settings = agent.teaching if start.teaching is None else start.teaching or None
+        activity = agent.activity if settings and start.teaching is None else None
+        self._about = {"agent": agent.name, "activity": activity, "teaching": settings}
+        graph, state = self._load(agent), self._state
+        state.turn = replace(start.turn, context=self._context(settings))
+        saved = start.turn.conversation.state
+        state.variables = in_key_order(graph.variables | saved | start.variables)
+        budget = Budget.for_run(host, graph.run_limits)
+        self._walker = Walker(host, budget, graph, state, Agents(start.document, start.models))
+        return self._walker
 
     def _load(self, agent: Agent) -> Graph:
         written = self._start.models.apply(agent.graph)
@@ -151,24 +208,20 @@ class _TurnJob:
         return seal(attach(self._start.turn.context, teaching))
 
 
-def _reply(walker: Walker) -> Task[tuple[Map, Reply]]:
-    try:
-        return (yield from walker.reply())
-    except HornbookError as error:
-        # A learner who may need an adult gets an answer, whatever else went wrong.
-        if walker.state.reviews.of_reply() != "attention":
-            raise
-        if not isinstance(error, DistressError):
-            walker.host.warn(
-                error.code, "The run failed after the turn was flagged. See its steps."
-            )
-        caring_line = walker.host.wording("vetting.caring_line")
-        return {"text": caring_line, "attachments": []}, Reply("attention")
+def _said(turn: Turn) -> str:
+    """The message's text, and the words of any recording that came with its transcript."""
+    heard = (as_text(file_of(part).get("transcript")) for part in as_list(turn.content))
+    return "\n".join(filter(None, (turn.text, *heard)))
 
 
-def _gathered(walker: Walker, reply: str, attachments: list[Value]) -> Map:
-    state = walker.state
+def _gathered(state: RunState, delivery: Delivery) -> Map:
     before, after = state.turn.conversation, state.conversation
+    reply, attachments = as_text(delivery.output["text"]), as_list(delivery.output["attachments"])
+    if delivery.delivered == "caring_line":
+        # The message was no answer to an Ask step, and no new question was put.
+        after = replace(after, resume=before.resume)
+    elif after.resume and delivery.output.get("awaiting_input"):
+        after = replace(after, resume=replace(after.resume, question=cut(reply, 4000)))
     if state.drawn and not any(as_map(one).get("url") in state.drawn for one in attachments):
         # IMAGE-18: numbers stand for what the learner has seen.
         after = replace(after, pictures=before.pictures)
@@ -181,7 +234,6 @@ def _gathered(walker: Walker, reply: str, attachments: list[Value]) -> Map:
         **summary,
         "transcript": state.transcript,
         "outputs": in_key_order(state.outputs),
-        "traceOutputs": in_key_order(walker.trace.outputs),
         "variables": state.variables,
         "state": None if after.state is before.state else after.state,
         "pictures": None if after.pictures is before.pictures else conversation["pictures"],

@@ -9,6 +9,7 @@ from hornbook_kernel.run.agents import Agents
 from hornbook_kernel.run.trace import Trace
 from hornbook_kernel.step_protocol.budget import Budget
 from hornbook_kernel.step_protocol.host import Host
+from hornbook_kernel.step_protocol.reviews import texts_in
 from hornbook_kernel.step_protocol.scope import Scope
 from hornbook_kernel.step_protocol.state import Graph, RunState, Turn, WalkPosition
 from hornbook_kernel.step_protocol.step import Outcome, Reply, Step
@@ -22,11 +23,14 @@ from hornbook_kernel.values import (
     is_nullish,
     size_of,
     to_text,
+    trim,
 )
 
 _END_THE_RUN: Final = ("output", "ask")
 # On a Parallel path these are recorded within the turn in which they fail; others on the next.
 _FAIL_AT_ONCE: Final = ("condition", "loop", "transform", "state", *_END_THE_RUN)
+_PASS_DRAFTS_ON: Final = ("llm", "agent", "subagent", "guardrail", "speech", "image")
+_WRITTEN_FIELDS: Final = ("content", "json", "text", "redacted_text", "attachments", "url", "urls")
 
 
 class Walker:
@@ -66,14 +70,22 @@ class Walker:
         turn = Turn(
             message, message, learner=self.state.turn.learner, silent=self.state.turn.silent
         )
-        state = RunState.begin(turn, graph.variables, self.host.wording)
+        state = RunState.begin(turn, graph.variables, self.host.wording, self.state.concerns)
         # With one registry, a marker in the sub-agent's text cites the same passage in ours.
         state.sources = self.state.sources
         state.reviews = self.state.reviews
         budget = self.budget.for_sub_agent()
         walker = Walker(self.host, budget, graph, state, agents, f"{scope.step_id}/")
+        routed_before = self.state.reviews.attention_routed
         output, reply = yield from walker.reply()
         self.state.reviews.add(reply.review, as_text(output["text"]))
+        text, reviews = trim(as_text(output["text"])), self.state.reviews
+        if reply.withheld:
+            reviews.withhold([text])
+        elif reviews.attention_routed and not routed_before and text:
+            reviews.caring.append(text)
+        # What a sub-agent says to a concern is of use only if its caller passes it on.
+        reviews.attention_routed = routed_before
         return {
             "agent": slug,
             "text": output["text"],
@@ -86,7 +98,7 @@ class Walker:
     def walk(self, start: Value, place: WalkPosition) -> Task[Outcome | None]:
         target = start
         while not is_nullish(target) and target != place.stop:
-            outcome = yield from self._visit(self._admit(target), place)
+            outcome = yield from self.visit(self._admit(target), place)
             if outcome.reply:
                 return outcome
             target = outcome.next
@@ -113,7 +125,7 @@ class Walker:
         self.budget.start_step()
         return step
 
-    def _visit(self, step: Step, place: WalkPosition) -> Task[Outcome]:
+    def visit(self, step: Step, place: WalkPosition) -> Task[Outcome]:
         scope, began = Scope(self, step.id, place), self.host.now
         try:
             started = self._start(step, scope)
@@ -128,12 +140,23 @@ class Walker:
             raise
         if place.takes_turns:
             yield NEXT_TURN
+        self._read_output(step, scope, as_map(outcome.output))
         self.state.outputs[step.id] = outcome.output
         for outputs in place.collectors:
             outputs[step.id] = outcome.output
         self.budget.finish_step()
         self.trace.finished(step, scope, began, outcome, size)
         return outcome
+
+    def _read_output(self, step: Step, scope: Scope, output: Map) -> None:
+        """Note a model's marker (SAFE-9), and what a step made from a withheld draft (SAFE-13)."""
+        reviews = self.state.reviews
+        if step.type in ("llm", "agent"):
+            marked = self.state.concerns.read_reply(as_text(output["content"]))
+            if marked.at_start and trim(marked.text):
+                reviews.caring.append(trim(marked.text))
+        if scope.read_withheld and step.type in _PASS_DRAFTS_ON:
+            reviews.withhold(texts_in([output.get(key) for key in _WRITTEN_FIELDS]))
 
     def _start(self, step: Step, scope: Scope) -> Outcome | Task[Outcome]:
         if scope.place.label and step.type in _END_THE_RUN:

@@ -6,6 +6,8 @@ from dataclasses import replace
 from hornbook_kernel.chat.answer import read_answer
 from hornbook_kernel.chat.call import complete
 from hornbook_kernel.chat.completion import Completion
+from hornbook_kernel.chat.distress import distress, names_self_harm
+from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.events import Event
 from hornbook_kernel.requests import ChatRequest, Request
 from hornbook_kernel.service_errors import SERVICES
@@ -54,6 +56,15 @@ class HostCaller:
         timeout = min(request.timeout_ms or left, left)
         return ask(replace(request, step=self.step_id, timeout_ms=timeout), listener)
 
+    def ask_model(self, request: ChatRequest, listener: Listener | None = None) -> Task[Value]:
+        """A host's own client raises an endpoint's refusal as an error, with the body as text."""
+        try:
+            return (yield from self.ask(request, listener))
+        except HornbookError as error:
+            if names_self_harm(error.message):
+                raise distress() from None
+            raise
+
     def count_call(self, request: Request) -> None:
         """Charge one model call for a request that can be made."""
         self._time_for(request)
@@ -65,7 +76,9 @@ class HostCaller:
         """One model call. `listen` makes a listener for each time that the request is sent."""
 
         def send(sent: ChatRequest) -> Task[Completion]:
-            completion = read_answer((yield from self.ask(sent, listen() if listen else None)))
+            completion = read_answer(
+                (yield from self.ask_model(sent, listen() if listen else None))
+            )
             self.budget.count_usage(completion.usage)
             return completion
 

@@ -1,7 +1,7 @@
 """One visit to one step: the names its templates read, its line to the host, its record."""
 
 from collections.abc import Callable
-from typing import Protocol, TypeVar
+from typing import Final, Protocol, TypeVar
 
 from hornbook_kernel.chat.completion import Completion, DistressError
 from hornbook_kernel.errors import HornbookError
@@ -18,12 +18,15 @@ from hornbook_kernel.step_protocol.budget import Budget
 from hornbook_kernel.step_protocol.host import Host
 from hornbook_kernel.step_protocol.host_calls import HostCaller
 from hornbook_kernel.step_protocol.models import ModelPlan
+from hornbook_kernel.step_protocol.reviews import texts_in
 from hornbook_kernel.step_protocol.state import Graph, RunState, WalkPosition
-from hornbook_kernel.step_protocol.step import Outcome, Step
+from hornbook_kernel.step_protocol.step import Outcome, Reply, Step
 from hornbook_kernel.tasks import Listener, Task
-from hornbook_kernel.values import Map, Value, in_key_order, to_text
+from hornbook_kernel.values import Map, Value, in_key_order, to_text, trim
 
-_T = TypeVar("_T")
+_T = TypeVar("_T", bound=Value)
+
+_GIVEN_NAMES: Final = ("input", "input_content", "history", "context")
 
 
 class Run(Protocol):
@@ -48,7 +51,7 @@ class Run(Protocol):
 
 
 class Scope(HostCaller):
-    __slots__ = ("acted_on", "place", "run", "state")
+    __slots__ = ("acted_on", "place", "read_withheld", "run", "state")
 
     def __init__(self, run: Run, step_id: str, place: WalkPosition) -> None:
         super().__init__(run.host, run.budget, run.prefix + step_id)
@@ -57,6 +60,8 @@ class Scope(HostCaller):
         self.place = place
         self.acted_on: Value = None
         """The `input` of the step's record. Set it early: it is kept if the step fails."""
+        self.read_withheld = False
+        """Whether a template of this visit has given something made from a withheld draft."""
 
     def emit(self, event: Event) -> None:
         """A host sees a sub-agent as one step, and nothing of its work."""
@@ -70,7 +75,7 @@ class Scope(HostCaller):
         try:
             return (yield from super().chat(request, listen))
         except DistressError:
-            self.state.reviews.add("attention", "")
+            self.state.concerns.note_refusal()
             raise
 
     def evaluate(self, expression: Value) -> Value:
@@ -88,19 +93,45 @@ class Scope(HostCaller):
     def assign(self, name: str, value: Value) -> None:
         self.state.variables = in_key_order({**self.state.variables, name: value})
 
-    def review_of(self, template: Value) -> str:
-        """The review outcome of a reply that is this template."""
+    def reply_of(self, template: Value, source_style: str = "none") -> Reply:
+        """What may be said of a reply that is this template, once it has been rendered."""
+        withheld = self.read_withheld
         sources = placeholders(template) if isinstance(template, str) else ()
-        return self.state.reviews.of_reply(to_text(self.evaluate(source)) for source in sources)
+        inserted = [to_text(self.evaluate(source)) for source in sources]
+        review = self.state.reviews.of_reply(inserted)
+        return Reply(review, source_style, withheld, any(map(trim, inserted)))
 
     def _compute(
         self, function: Callable[[Value, Environment], _T], source: Value, extra: Map | None
     ) -> _T:
+        names = self._names(extra)
         try:
-            return function(source, Environment(self._names(extra), self.host.now, self.host.work))
+            result = function(source, Environment(names, self.host.now, self.host.work))
         except HornbookError as error:
             message = f'Step "{self.step_id}": {error.message}'
             raise HornbookError(error.code, message, error.status) from None
+        if self.state.reviews.withholds:
+            self._follow_drafts(function, source, names, result)
+        return result
+
+    def _follow_drafts(
+        self, function: Callable[[Value, Environment], _T], source: Value, names: Map, result: _T
+    ) -> None:
+        """A text is made from a withheld draft if it changes when the draft does (SAFE-13)."""
+        reviews, written = self.state.reviews, to_text(source)
+        read = (name for name in names if name in written and name not in _GIVEN_NAMES)
+        masked = {name: reviews.masked(names[name]) for name in read}
+        if all(value is names[name] for name, value in masked.items()):
+            return
+        try:
+            other: Value = function(
+                source, Environment(names | masked, self.host.now, self.host.work)
+            )
+        except HornbookError:
+            other = None
+        if changed := set(texts_in(result)) - set(texts_in(other)):
+            self.read_withheld = True
+            reviews.withhold(changed)
 
     def _names(self, extra: Map | None) -> Map:
         """Later names hide earlier ones."""

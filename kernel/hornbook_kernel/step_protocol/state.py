@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from hornbook_kernel.safety import ConcernWatch
 from hornbook_kernel.step_protocol.citations import Sources
 from hornbook_kernel.step_protocol.content import each_content, without_recordings
 from hornbook_kernel.step_protocol.conversation import Conversation
@@ -40,6 +41,8 @@ class Turn:
     """Whether Speech steps pass on without reading aloud."""
     stop_when_silent: bool = False
     """Whether a message that is only a recording without words fails the run."""
+    review_all: bool = False
+    """Whether the reply is reviewed after the walk, whatever the agent does itself."""
 
 
 @dataclass(slots=True)
@@ -54,6 +57,7 @@ class RunState:
     variables: Map
     conversation: Conversation
     """The conversation to hand back, less this turn's two messages."""
+    concerns: ConcernWatch
     outputs: Map = field(default_factory=dict)
     sources: Sources = field(default_factory=Sources)
     reviews: Reviews = field(default_factory=Reviews)
@@ -63,12 +67,12 @@ class RunState:
     """The addresses of the pictures that this run has drawn for the conversation's memory."""
 
     @classmethod
-    def begin(cls, turn: Turn, variables: Map, wording: Wording) -> "RunState":
+    def begin(cls, turn: Turn, variables: Map, wording: Wording, watch: ConcernWatch) -> "RunState":
         def for_models(content: Value) -> Value:
             return without_recordings(content, wording)
 
         history = each_content(turn.conversation.history, for_models)
-        return cls(turn, for_models(turn.content), history, variables, turn.conversation)
+        return cls(turn, for_models(turn.content), history, variables, turn.conversation, watch)
 
 
 @dataclass(frozen=True, slots=True)

@@ -51,6 +51,10 @@ class Reply:
 
     review: str
     source_style: str = "none"
+    withheld: bool = False
+    """Whether it holds a draft that failed or missed its review."""
+    is_computed: bool = False
+    """Whether it has any text but its author's own words."""
 
 
 @dataclass(slots=True)

@@ -8,6 +8,7 @@ from hornbook_kernel.chat.completion import Completion
 from hornbook_kernel.chat.thinking import VisibleText
 from hornbook_kernel.events import ReplyPiece, ReplyWithdrawn
 from hornbook_kernel.requests import ChatRequest
+from hornbook_kernel.safety.marker import read_marker, unfinished_marker
 from hornbook_kernel.step_protocol.citations import Numbering, is_source_heading
 from hornbook_kernel.step_protocol.scope import Scope
 from hornbook_kernel.tasks import Listener, Task
@@ -37,7 +38,9 @@ class ReplyStream:
     @staticmethod
     def wanted(scope: Scope) -> bool:
         """Only a reply step streams: anything that a later step could stop is held back."""
-        return scope.host.streaming and scope.step_id in scope.run.graph.reply_steps
+        state = scope.state
+        is_held = state.turn.review_all or state.concerns.flagged
+        return scope.host.streaming and not is_held and scope.step_id in scope.run.graph.reply_steps
 
     def chat(self, request: ChatRequest) -> Task[Completion]:
         """One model call. A service that does not stream gives its whole text as one piece."""
@@ -74,7 +77,7 @@ class ReplyStream:
         self._numbering = Numbering(self._scope.state.sources)
         self._held = ""
         self._line_begun = False
-        self._in_source_list = False
+        self._stopped = False
 
     def _withdraw(self) -> None:
         if self.has_shown:
@@ -87,8 +90,10 @@ class ReplyStream:
         text, self._held = self._held + stretch, ""
         finished = text.endswith("\n")
         if finished and not self._line_begun and is_source_heading(text):
-            self._in_source_list = True
-        if self._in_source_list:
+            self._stopped = True
+        # From a marker on, only the run's own reply can say what the learner gets.
+        self._stopped = self._stopped or self._scope.read_withheld or read_marker(text).found
+        if self._stopped:
             return ""
         if finished:
             self._line_begun = False
@@ -98,7 +103,7 @@ class ReplyStream:
             return ""
         self._line_begun = True
         marker = _OPEN_MARKER.search(text)
-        self._held = marker[0] if marker else ""
+        self._held = max(marker[0] if marker else "", unfinished_marker(text), key=len)
         return text.removesuffix(self._held)
 
 

@@ -2,12 +2,14 @@
 
 import re
 from typing import Final
+from urllib.parse import unquote_plus
 
 from hornbook_kernel.addresses import public_url
 from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.requests import FetchRequest
 from hornbook_kernel.service_errors import SERVICES
 from hornbook_kernel.step_protocol.scope import Scope
+from hornbook_kernel.step_protocol.trace_form import names_a_secret
 from hornbook_kernel.tasks import Task
 from hornbook_kernel.values import (
     Map,
@@ -35,6 +37,8 @@ _CONNECTION_HEADERS: Final = (
 )
 _HEADER_NAME: Final = re.compile(r"[A-Za-z0-9!#$%&'*+.^_`|~-]+")
 _HEADER_VALUE: Final = re.compile(r"[\t\x20-\x7e\xa0-\xff]*")
+_PARAMETER: Final = re.compile(r"(?<![^&])([^&=]*+)=[^&]*+")
+_QUERY: Final = re.compile(r"(?<=\?)[^#]*+")
 
 
 def fetch(scope: Scope, config: Map) -> Task[Map]:
@@ -47,6 +51,29 @@ def fetch(scope: Scope, config: Map) -> Task[Map]:
 def method_of(config: Map) -> str:
     method = config.get("method")
     return to_text(method).upper() if truthy(method) else DEFAULT_METHOD
+
+
+def without_secrets(address: str) -> str:
+    """The address with the value of each query parameter that has a secret name hidden."""
+    return _QUERY.sub(lambda query: _PARAMETER.sub(_without_secret, query[0]), address, count=1)
+
+
+def _without_secret(parameter: re.Match[str]) -> str:
+    name = parameter[1]
+    return f"{name}=REDACTED" if names_a_secret(unquote_plus(name)) else parameter[0]
+
+
+def _hidden_in(data: Value, url: str) -> Value:
+    """A page's own links are resolved against its address, and so repeat its query."""
+    query = url.partition("?")[2].partition("#")[0]
+    hidden = _PARAMETER.sub(_without_secret, query)
+    if hidden == query:
+        return data
+    if isinstance(data, list):
+        return [_hidden_in(item, url) for item in data]
+    if isinstance(data, dict):
+        return {key: _hidden_in(item, url) for key, item in data.items()}
+    return data.replace(query, hidden) if isinstance(data, str) else data
 
 
 def _request(config: Map) -> FetchRequest:
@@ -96,7 +123,8 @@ def _output(answer: Value, request: FetchRequest) -> Map:
         message = f"What was fetched is over the limit of {_MOST_DATA_KIB} KiB, as JSON."
         raise _refusal("http_response_too_large", message)
     url = as_text(fields.get("url")) or request.url
-    return {"status": status, "ok": 200 <= status < 300, "data": data, "url": url}
+    data = _hidden_in(data, url)
+    return {"status": status, "ok": 200 <= status < 300, "data": data, "url": without_secrets(url)}
 
 
 def _refusal(code: str, message: str) -> HornbookError:

@@ -6,7 +6,7 @@ from typing import Final
 from hornbook_kernel.step_protocol.conversation import Resume
 from hornbook_kernel.step_protocol.manifest import Manifest, Output, Templated
 from hornbook_kernel.step_protocol.scope import Scope
-from hornbook_kernel.step_protocol.step import Outcome, Reply, Step, StepType
+from hornbook_kernel.step_protocol.step import Outcome, Step, StepType
 from hornbook_kernel.values import Map, cut
 
 MANIFEST: Final = Manifest(
@@ -36,7 +36,7 @@ def run(step: Step, scope: Scope) -> Outcome:
     question = scope.text(template)
     state.conversation = replace(state.conversation, resume=Resume(step.id, cut(question, 4000)))
     asking: Map = {"text": question, "attachments": [], "awaiting_input": True}
-    return Outcome(asking, reply=Reply(scope.review_of(template)))
+    return Outcome(asking, reply=scope.reply_of(template))
 
 
 STEP: Final = StepType(MANIFEST, run=run, untraced=("answer_content",))

@@ -1,21 +1,23 @@
 """Fetch URL: one request to a web address."""
 
-import re
 from collections.abc import Iterator
 from typing import Final
-from urllib.parse import unquote_plus
 
 from hornbook_kernel.addresses import UrlError, read_url
 from hornbook_kernel.step_protocol import checks
 from hornbook_kernel.step_protocol.manifest import Choice, Manifest, Output, Setting, Templated
 from hornbook_kernel.step_protocol.scope import Scope
 from hornbook_kernel.step_protocol.step import Outcome, Step, StepType
-from hornbook_kernel.step_protocol.trace_form import names_a_secret
-from hornbook_kernel.step_protocol.web import DEFAULT_METHOD, METHODS, fetch, method_of
+from hornbook_kernel.step_protocol.web import (
+    DEFAULT_METHOD,
+    METHODS,
+    fetch,
+    method_of,
+    without_secrets,
+)
 from hornbook_kernel.tasks import Task
 from hornbook_kernel.values import Map, as_map, to_text
 
-_PARAMETER: Final = re.compile(r"(?<![^&])([^&=]*+)=[^&]*+")
 _HAS_BODY: Final[Map] = {"not": {"is": {"method": ["GET", "HEAD"]}}}
 
 MANIFEST: Final = Manifest(
@@ -60,13 +62,7 @@ def _for_record(address: str) -> str | None:
         url = read_url(address)
     except UrlError:
         return None
-    query = url.query and "?" + _PARAMETER.sub(_without_secret, url.query[1:])
-    return url.origin + url.path + query if url.host else None
-
-
-def _without_secret(parameter: re.Match[str]) -> str:
-    name = parameter[1]
-    return f"{name}=REDACTED" if names_a_secret(unquote_plus(name)) else parameter[0]
+    return without_secrets(url.origin + url.path + (url.query or "")) if url.host else None
 
 
 def shorten(output: Map, preview: Map) -> Map:

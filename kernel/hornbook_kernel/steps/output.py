@@ -6,7 +6,7 @@ from hornbook_kernel.step_protocol.citations import Numbering, with_plain_marker
 from hornbook_kernel.step_protocol.content import is_audio_address
 from hornbook_kernel.step_protocol.manifest import Choice, Flow, Manifest, Templated
 from hornbook_kernel.step_protocol.scope import Scope
-from hornbook_kernel.step_protocol.step import Outcome, Reply, Step, StepType, always
+from hornbook_kernel.step_protocol.step import Outcome, Step, StepType, always
 from hornbook_kernel.values import Map, Value, as_text, cut, is_nullish, to_list, truthy
 
 MANIFEST: Final = Manifest(
@@ -47,9 +47,11 @@ def run(step: Step, scope: Scope) -> Outcome:
     }
     if numbering.citations:
         output["citations"] = numbering.citations
+    # `data` is for the host, so a draft in it does not cost the learner the reply.
+    reply = scope.reply_of(template, _source_style(step))
     if not is_nullish(data := scope.value(step.setting("data"))):
         output["data"] = data
-    return Outcome(output, reply=Reply(scope.review_of(template), _source_style(step)))
+    return Outcome(output, reply=reply)
 
 
 def _attachment(attached: Value) -> Value:

@@ -91,6 +91,7 @@ def _keep(transcript: Map, recording: Value, scope: Scope) -> None:
         raise HornbookError("nothing_heard", "No words could be made out in the recording.")
     heard: Map = {"type": "file", "file": file_of(recording) | {"transcript": transcript["text"]}}
     parts = [heard if part is recording else part for part in as_list(turn.content)]
+    state.concerns.read(to_text(transcript["text"]))
     state.transcript, state.content = transcript, without_recordings(parts, scope.wording)
 
 

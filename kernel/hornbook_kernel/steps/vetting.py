@@ -1,10 +1,12 @@
 """VETTING: write a reply, have a second model review it, and rewrite until it passes."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Final
 
 from hornbook_kernel.expressions import paths_read, placeholders
 from hornbook_kernel.step_protocol import checks
+from hornbook_kernel.step_protocol.dialogues import dialogue_of
 from hornbook_kernel.step_protocol.manifest import (
     MODEL,
     Choice,
@@ -20,13 +22,12 @@ from hornbook_kernel.step_protocol.manifest import (
     message_setting,
     model_parameters,
 )
-from hornbook_kernel.step_protocol.prompts import context_text, history_for, page_note
+from hornbook_kernel.step_protocol.prompts import history_for, page_note
 from hornbook_kernel.step_protocol.scope import Scope
 from hornbook_kernel.step_protocol.step import Outcome, Step, StepType, always
 from hornbook_kernel.tasks import Task
 from hornbook_kernel.values import (
     Map,
-    Sealed,
     Value,
     as_list,
     as_map,
@@ -38,8 +39,8 @@ from hornbook_kernel.values import (
     trim,
     truthy,
 )
-from hornbook_kernel.vetting import DEFAULT_REVIEWER, Dialogue, learner_turns, read_settings, vet
-from hornbook_kernel.vetting.settings import MOST_ATTEMPTS
+from hornbook_kernel.vetting import DEFAULT_REVIEWER, Dialogue, Vetted, read_settings, vet
+from hornbook_kernel.vetting.settings import MISNAMED_KEYS, MOST_ATTEMPTS, misnamed_key
 
 _FULL: Final[Map] = {"is": {"mode": "full"}}
 _SIMPLE: Final[Map] = {"not": _FULL}
@@ -49,7 +50,7 @@ MANIFEST: Final = Manifest(
     "VETTING",
     "safety",
     summary="Have a second model review a reply before the learner sees it.",
-    use="Wire `unverified` and `attention`: with only `next`, a reply that failed is delivered.",
+    use="Wire `unverified` and `attention`: with only `next`, the learner gets a fixed line.",
     sentence=("Reviews a reply", " drafted as {draft}", ", in up to {max_attempts} rounds"),
     flow=Flow("branches", ("passed", "unverified", "attention")),
     calls_model="always",
@@ -115,6 +116,8 @@ def check(config: Map) -> Iterator[str]:
     has_key = truthy(config.get("question")) and truthy(config.get("answer_key"))
     if config.get("mode") == "full" and config.get("items") is None and not has_key:
         yield "Full mode needs both `question` and `answer_key`, or `items`."
+    if config.get("answer_key") is None:
+        yield from (misnamed_key(name) for name in MISNAMED_KEYS if name in config)
     if (attempts := config.get("max_attempts")) is not None:
         yield from checks.whole("max_attempts", to_number(attempts), 1, MOST_ATTEMPTS)
     yield from checks.declared(MANIFEST, config, "require_closing_question")
@@ -133,59 +136,65 @@ def _check_word(config: Map, key: str) -> Iterator[str]:
 
 def run(step: Step, scope: Scope) -> Task[Outcome]:
     config, dialogue = _rendered(step, scope), _dialogue(step, scope)
-    scope.acted_on = {"mode": step.setting("mode", "simple"), "message": dialogue.message}
+    mode = step.setting("mode", "simple")
+    scope.acted_on = record = {"mode": mode, "message": dialogue.message}
     if draft := trim(as_text(config.get("draft"))):
-        scope.acted_on["draft"] = cut(draft, 4000)
-    vetted = yield from vet(read_settings(config), dialogue, scope)
-    for ended in vetted.rounds:
-        if ended.ending == "fail":
-            scope.state.reviews.take_back(ended.reply or "")
-    scope.state.reviews.add(vetted.outcome, vetted.content)
+        record["draft"] = cut(draft, 4000)
+    settings = read_settings(config)
+    record["mode"] = settings.mode
+    vetted = yield from vet(settings, dialogue, scope, scope.state.concerns)
+    _note_outcome(vetted, step, scope)
     return Outcome(vetted.to_json(), step.branch(vetted.outcome))
+
+
+def _note_outcome(vetted: Vetted, step: Step, scope: Scope) -> None:
+    reviews, held_back = scope.state.reviews, vetted.held_back
+    for text in held_back:
+        reviews.withhold_draft(text)
+    if vetted.settings.draft and held_back[0]:
+        # A draft may be another step's text with the author's words around it.
+        sources = placeholders(as_text(step.setting("draft")))
+        reviews.withhold(to_text(scope.evaluate(source)) for source in sources)
+    reviews.add(vetted.outcome, vetted.content)
+    if vetted.outcome == "attention":
+        reviews.cared = True
+        reviews.caring.append(trim(vetted.content))
+        others = (step.branch("passed"), step.branch("unverified"))
+        reviews.attention_routed |= not scope.place.label and step.branch("attention") not in others
 
 
 def _rendered(step: Step, scope: Scope) -> Map:
     """The settings with the templates that this mode uses filled in."""
-    config = dict(step.config)
+    config, mode = dict(step.config), step.setting("mode")
     templates = ["draft", "chat_prompt"]
-    if step.setting("mode") != "full":
+    if mode != "full":
         templates += ["guideline", "reference"]
-    elif step.setting("items") is None:
-        templates += [
-            "verification_prompt",
-            "question",
-            "answer_key",
-            "key_concepts",
-            "explanation",
-        ]
-    else:
-        templates += ["verification_prompt"]
+    if step.setting("items") is not None:
         config["items"] = to_list(scope.value(config["items"]))
+    elif mode == "full" or step.setting("answer_key") is not None:
+        templates += ["question", "answer_key"]
+        templates += [] if mode == "simple" else ["key_concepts", "explanation"]
+    if mode != "simple":
+        templates += ["verification_prompt"]
     return config | {
         key: scope.text(config[key]) for key in templates if isinstance(config.get(key), str)
     }
 
 
 def _dialogue(step: Step, scope: Scope) -> Dialogue:
-    state, template = scope.state, step.setting("input")
-    context = as_map(state.turn.context)
-    teaching = as_map(as_map(context.get("workspace")).get("teaching"))
-    hidden = context.hidden if isinstance(context, Sealed) else {}
-    return Dialogue(
+    dialogue, template = dialogue_of(scope.state), step.setting("input")
+    return replace(
+        dialogue,
         history=history_for(step, scope),
         page_note=page_note(scope),
-        message=state.content if template is None else scope.text(template),
-        said=learner_turns(state.turn.conversation.history, state.content),
-        teaching_text=context_text(scope, "teaching_view"),
-        reviewer_reads_message=teaching.get("reviewer_reads") == "message",
-        already_reached=context.get("answer_reached") is True and _uses_context_key(step),
-        sealed_keys=tuple(to_text(key) for keys in hidden.values() for key in to_list(keys)),
+        message=dialogue.message if template is None else scope.text(template),
+        already_reached=dialogue.already_reached and _uses_context_key(step),
     )
 
 
 def _uses_context_key(step: Step) -> bool:
     """The host's word that the answer was reached is about the context's key and no other."""
-    if step.setting("mode") != "full" or step.setting("items") is not None:
+    if step.setting("items") is not None:
         return False
     sources = placeholders(as_text(step.setting("answer_key")))
     return any("context.answer_key" in paths_read(source) for source in sources)

@@ -4,25 +4,34 @@ from typing import Final
 
 from hornbook_kernel.chat.caller import Caller
 from hornbook_kernel.errors import HornbookError
+from hornbook_kernel.safety import ConcernWatch, with_caring_line
 from hornbook_kernel.tasks import Task
 from hornbook_kernel.teaching import resolve, teaching_warnings
 from hornbook_kernel.values import Fields, Map, Value, as_text, is_number, is_whole, to_text, trim
 from hornbook_kernel.vetting.dialogue import Dialogue
 from hornbook_kernel.vetting.rounds import vet
-from hornbook_kernel.vetting.settings import MOST_ATTEMPTS, read_settings
+from hornbook_kernel.vetting.settings import (
+    MISNAMED_KEYS,
+    MOST_ATTEMPTS,
+    misnamed_key,
+    read_settings,
+)
 
 _MOST_REWRITES: Final = MOST_ATTEMPTS - 1
 
 
-def check(fields: Fields, caller: Caller) -> Task[Map]:
+def check(fields: Fields, caller: Caller, watch: ConcernWatch) -> Task[Map]:
     """A reviewer that cannot be reached gives an `unverified` result, not an error."""
     settings = read_settings(_config(fields))
-    vetted = yield from vet(settings, _dialogue(fields, caller), caller)
+    vetted = yield from vet(settings, _dialogue(fields, caller), caller, watch)
+    reply = vetted.content
+    if vetted.outcome == "attention":
+        reply = with_caring_line(reply, caller.wording, watch.language)
     return {
         "outcome": vetted.outcome,
         "passed": vetted.outcome == "passed",
-        "reply": vetted.content,
-        "revised": vetted.revised,
+        "reply": reply,
+        "revised": reply != settings.draft,
         "stop_reason": vetted.stop_reason,
         "rounds": [each.to_json() for each in vetted.rounds],
         "reviewer": settings.reviewer.name,
@@ -37,6 +46,8 @@ def _config(fields: Fields) -> Map:
     reply = trim(as_text(fields.value("reply")))
     if not reply:
         raise _invalid("`reply` must be the text to check, and not blank.")
+    for name in filter(fields.__contains__, MISNAMED_KEYS):
+        raise _invalid(misnamed_key(name))
     key, question = _answer_key(fields), trim(fields.text("question", ""))
     if key and not question:
         raise _invalid("An answer key needs its `question`.")

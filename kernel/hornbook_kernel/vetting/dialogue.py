@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import Self
 
 from hornbook_kernel.chat.parts import TEXT_PARTS, typed_text
+from hornbook_kernel.safety import own_words
 from hornbook_kernel.teaching import Teaching
 from hornbook_kernel.values import Value, as_list, as_map, trim
 
@@ -26,6 +27,8 @@ class Dialogue:
     """Whether the host knows that the learner has had the first item's answer."""
     sealed_keys: tuple[str, ...] = ()
     """The context's answer keys, which a guideline or a reference may have shown the reviewer."""
+    open_question: str = ""
+    """The context's question, which those keys answer."""
 
     @classmethod
     def of(cls, history: list[Value], message: Value, teaching: Teaching | None) -> Self:
@@ -45,7 +48,7 @@ class Dialogue:
 
 
 def learner_turns(history: list[Value], message: Value) -> tuple[str, ...]:
-    """The text of the history's `user` messages and then of this one, without blank turns."""
+    """The learner's own words in the history and then in this message, without blank turns."""
     earlier = [turn.get("content") for turn in map(as_map, history) if turn.get("role") == "user"]
-    texts = (typed_text(content, " ") for content in [*earlier, message])
+    texts = (own_words(typed_text(content, " ")) for content in [*earlier, message])
     return tuple(text for text in texts if trim(text))

@@ -34,6 +34,8 @@ class Round:
     feedback: str | None = None
     by_code: bool = False
     """Whether code failed it, with no model call."""
+    replaced: str = ""
+    """In a `safety` round, the text that the caring line stands in for."""
 
     def to_json(self) -> Map:
         verdict, _, _ = _ENDINGS[self.ending]
@@ -75,6 +77,15 @@ class Vetted:
     def stop_reason(self) -> str:
         _, _, stop_reason = _ENDINGS[self.rounds[-1].ending]
         return stop_reason
+
+    @property
+    def held_back(self) -> list[str]:
+        """Every text that failed or missed its review, the draft as it was given among them."""
+        texts = [
+            each.replaced if each.ending in ("pass", "safety") else each.reply or ""
+            for each in self.rounds
+        ]
+        return [*texts, self.settings.draft] if texts[0] else texts
 
     @property
     def revised(self) -> bool:

@@ -92,16 +92,20 @@ def _require_whole_prompt(counted: int, estimate: int, caller: Caller) -> None:
 
 
 def _against_guideline(turn: Turn) -> list[str]:
-    reference = turn.settings.reference
     return [
         turn.say("reviewer_guideline", guideline=turn.guideline),
         turn.say("verdict_format", word=PASS),
-        reference and turn.say("reviewer_reference", reference=quote("reference", reference)),
+        _reference(turn),
     ]
 
 
+def _reference(turn: Turn) -> str:
+    reference = turn.settings.reference
+    return reference and turn.say("reviewer_reference", reference=quote("reference", reference))
+
+
 def _against_keys(turn: Turn) -> list[str]:
-    items = turn.settings.items
+    items, guideline = turn.settings.items, turn.settings.guideline
     instructions = quote("tutor_instructions", turn.writer_instructions)
     answers = "; ".join(item.answer for item in items)
     concepts = "; ".join(concept for item in items for concept in item.concepts)
@@ -112,6 +116,8 @@ def _against_keys(turn: Turn) -> list[str]:
         turn.say("criteria", answers=answers, concepts=concept_rule),
         "" if _learner_message(turn) else turn.say("reviewer_reads_reply"),
         turn.say("confirming"),
+        guideline and turn.say("reviewer_also_guideline", guideline=guideline),
+        _reference(turn),
         turn.say("verdict_format", word=PASS),
         turn.say("reason_without_key"),
         _reached_notice(turn),

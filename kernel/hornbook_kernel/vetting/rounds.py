@@ -7,9 +7,12 @@ from hornbook_kernel.chat.completion import Completion, DistressError, Usage
 from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.events import DraftWritten, RoundEnded
 from hornbook_kernel.requests import ChatRequest, Purpose
+from hornbook_kernel.safety import ConcernWatch, caring_line
+from hornbook_kernel.safety.marker import reply_in
 from hornbook_kernel.tasks import Task
 from hornbook_kernel.values import Value, cut, trim
 from hornbook_kernel.vetting import reviewer, writer
+from hornbook_kernel.vetting.code_checks import failed_check, may_show_caring_reply
 from hornbook_kernel.vetting.dialogue import Dialogue
 from hornbook_kernel.vetting.outcome import Round, Source, Vetted
 from hornbook_kernel.vetting.settings import Model, ReviewSettings
@@ -17,20 +20,20 @@ from hornbook_kernel.vetting.turn import Turn
 from hornbook_kernel.vetting.verdicts import (
     FEEDBACK_LENGTH,
     PASS,
-    SAFETY_PREFIX,
     SHORT_REASON_LENGTH,
     Verdict,
-    split_safety_prefix,
 )
 
 _NOT_REVIEWED: Final = "Not reviewed: the turn needs an adult's attention."
 _ERROR_LENGTH: Final = 300
 
 
-def vet(settings: ReviewSettings, dialogue: Dialogue, caller: Caller) -> Task[Vetted]:
+def vet(
+    settings: ReviewSettings, dialogue: Dialogue, caller: Caller, watch: ConcernWatch
+) -> Task[Vetted]:
     """VET-22. Raises only when there is no reply at all: the first write failed."""
     turn = Turn(settings, dialogue, caller.wording, caller.now)
-    review = _Review(turn, caller)
+    review = _Review(turn, caller, watch)
     rounds: list[Round] = []
     for attempt in range(1, settings.max_attempts + 1):
         ended = yield from review.play(attempt)
@@ -44,7 +47,8 @@ def vet(settings: ReviewSettings, dialogue: Dialogue, caller: Caller) -> Task[Ve
 class _Review:
     """What lasts from round to round: the writer's conversation, and what the calls used."""
 
-    def __init__(self, turn: Turn, caller: Caller) -> None:
+    def __init__(self, turn: Turn, caller: Caller, watch: ConcernWatch) -> None:
+        self._watch = watch
         self._turn = turn
         self._settings = turn.settings
         self._caller = caller
@@ -57,46 +61,66 @@ class _Review:
             return (yield from self._examine(attempt, "draft", self._settings.draft))
         try:
             reply = yield from self._write()
+        except DistressError:
+            self._watch.note_refusal()
+            return self._caring(attempt, "generated")
         except HornbookError as error:
+            if self._watch.disclosed:
+                self._caller.warn(error.code, "The writer failed, so the caring line was given.")
+                return self._caring(attempt, "generated")
             if attempt == 1:
                 raise
             return Round(attempt, "generated", "write_error", None, *_failure("rewrite", error))
         return (yield from self._examine(attempt, "generated", reply))
 
     def _write(self) -> Task[str]:
-        try:
-            answer = yield from self._ask(self._settings.writer, "write", self._conversation)
-        except DistressError:
-            # The filter kept the message from the writer, so we flag the turn in its place.
-            return SAFETY_PREFIX + self._turn.say("caring_line")
-        # A closing tag that the writer repeats from the learner must not take the flag with it.
-        if answer.written.startswith(SAFETY_PREFIX):
-            return SAFETY_PREFIX + answer.content.removeprefix(SAFETY_PREFIX)
-        if not trim(answer.content):
+        answer = yield from self._ask(self._settings.writer, "write", self._conversation)
+        if not trim(reply := reply_in(answer)):
             raise HornbookError(
                 "empty_model_reply", f"The model `{self._settings.writer.name}` wrote nothing.", 502
             )
-        return answer.content
+        return reply
 
     def _examine(self, attempt: int, source: Source, text: str) -> Task[Round]:
-        flagged, reply = split_safety_prefix(text)
-        if flagged:
-            caring = reply if trim(reply) else self._turn.say("caring_line")
-            return Round(attempt, source, "safety", caring, _NOT_REVIEWED)
+        marked = self._watch.read_reply(text)
+        reply = marked.text
+        if marked.at_start and may_show_caring_reply(
+            self._turn, reply, disclosed=self._watch.disclosed, code_checks=self._caller.code_checks
+        ):
+            return Round(attempt, source, "safety", reply, _NOT_REVIEWED)
+        if marked.at_start or self._watch.disclosed:
+            return self._caring(attempt, source, reply)
         self._caller.emit(DraftWritten(self._caller.step_id, attempt, source, reply))
-        if self._caller.code_checks and self._turn.states_a_key(reply):
-            return self._failed(
-                attempt, source, reply, self._turn.say("states_answer"), by_code=True
-            )
+        if self._caller.code_checks and (check := failed_check(self._turn, reply)):
+            return self._failed(attempt, source, reply, self._turn.say(check), by_code=True)
+        try:
+            ended = yield from self._review(attempt, source, reply)
+        except DistressError:
+            self._watch.note_refusal()
+            return self._caring(attempt, source, reply)
+        # The screen may have answered while the reviewer was reading.
+        return self._caring(attempt, source, reply) if self._watch.disclosed else ended
+
+    def _review(self, attempt: int, source: Source, reply: str) -> Task[Round]:
         try:
             verdict = yield from self._judge(reply)
         except DistressError:
-            return Round(attempt, source, "safety", self._turn.say("caring_line"), _NOT_REVIEWED)
+            raise
         except HornbookError as error:
+            # An endpoint's message may quote a learner or a key, and a warning goes to logs.
+            self._caller.warn(
+                "review_failed",
+                f"The reviewer {self._settings.reviewer.name} gave no verdict ({error.code}, "
+                f"status {error.status}), so the reply was held back. Its round says more.",
+            )
             return Round(attempt, source, "review_error", reply, *_failure("review", error))
         if verdict.reason is None:
             return Round(attempt, source, "pass", reply, PASS)
         return self._failed(attempt, source, reply, verdict.reason)
+
+    def _caring(self, attempt: int, source: Source, replaced: str = "") -> Round:
+        line = caring_line(self._caller.wording, self._watch.language)
+        return Round(attempt, source, "safety", line, _NOT_REVIEWED, replaced=replaced)
 
     def _failed(
         self, attempt: int, source: Source, reply: str, reason: str, by_code: bool = False

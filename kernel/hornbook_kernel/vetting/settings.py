@@ -23,6 +23,11 @@ from hornbook_kernel.values import (
 
 DEFAULT_REVIEWER: Final = "gpt-6-luna"
 MOST_ATTEMPTS: Final = 10
+MISNAMED_KEYS: Final = (
+    *("answer", "answerKey", "answer-key", "answerkey", "answer_keys"),
+    *("correct_answer", "correctAnswer"),
+)
+"""What people write for `answer_key`. Ignoring one would leave a key unguarded (SAFE-16)."""
 
 _MOST_ITEMS: Final = 20
 _REFERENCE_LENGTH: Final = 24_000
@@ -69,13 +74,25 @@ class ReviewSettings:
     verification_prompt: str
     items: tuple[Item, ...]
     """At least one in full mode, and none in simple mode."""
+    unseen_keys: tuple[Item, ...]
+    """Keys that were given in simple mode. No model sees them, and code guards them."""
 
 
 def read_settings(config: Map) -> ReviewSettings:
     """VET-1 to VET-5."""
-    full = config.get("mode") == "full"
+    given, mode = _items(config), config.get("mode")
+    items = tuple(islice((item for item in given if item.question), _MOST_ITEMS))
+    full = mode == "full" or (is_nullish(mode) and bool(items))
     if full:
         _refuse_encrypted_prompts(config)
+    if full and not items:
+        raise HornbookError(
+            "vetting_answer_key_missing",
+            "A review in full mode needs a question and its answer key, and one of them is empty. "
+            "Set `question` and `answer_key` (or `items`), and give the context that they read.",
+        )
+    # An author who named no mode asked for the guideline as well as the key.
+    guided = config if mode != "full" else {}
     reads = as_text(config.get("reviewer_reads"))
     return ReviewSettings(
         mode="full" if full else "simple",
@@ -87,11 +104,16 @@ def read_settings(config: Map) -> ReviewSettings:
         closing_question=config.get("require_closing_question") is not False,
         include_history=config.get("includeHistory") is not False,
         reviewer_reads_message=reads == "message" if reads else None,
-        guideline=_text(config.get("guideline")),
-        reference=cut(_text(config.get("reference")), _REFERENCE_LENGTH),
+        guideline=_text(guided.get("guideline")),
+        reference=cut(_text(guided.get("reference")), _REFERENCE_LENGTH),
         verification_prompt=_text(config.get("verification_prompt")),
-        items=_items(config) if full else (),
+        items=items if full else (),
+        unseen_keys=() if full else given[:_MOST_ITEMS],
     )
+
+
+def misnamed_key(name: str) -> str:
+    return f"A key under `{name}` would go unguarded. Name it `answer_key`."
 
 
 def _text(value: Value) -> str:
@@ -137,6 +159,7 @@ def _tokens(value: Value) -> float | None:
 
 
 def _items(config: Map) -> tuple[Item, ...]:
+    """Every key that the settings give, with or without its question."""
     entries = config.get("items")
     if not isinstance(entries, list):
         key: Map = {
@@ -146,14 +169,7 @@ def _items(config: Map) -> tuple[Item, ...]:
         }
         entries = [{"question": {"text": config.get("question")}, "answerKey": key}]
     read = (_item(as_map(entry)) for entry in entries)
-    items = tuple(islice((item for item in read if item.question and item.answer), _MOST_ITEMS))
-    if not items:
-        raise HornbookError(
-            "vetting_answer_key_missing",
-            "A review in full mode needs a question and its answer key, and one of them is empty. "
-            "Set `question` and `answer_key` (or `items`), and give the context that they read.",
-        )
-    return items
+    return tuple(item for item in read if item.answer)
 
 
 def _item(entry: Map) -> Item:

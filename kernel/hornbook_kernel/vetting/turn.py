@@ -4,10 +4,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
-from hornbook_kernel.answers import answer_reached, states_answer
+from hornbook_kernel.answers import answer_reached
 from hornbook_kernel.teaching import teaching_note
 from hornbook_kernel.vetting.dialogue import Dialogue
-from hornbook_kernel.vetting.settings import ReviewSettings
+from hornbook_kernel.vetting.settings import Item, ReviewSettings
 from hornbook_kernel.wording import Wording
 
 
@@ -49,14 +49,12 @@ class Turn:
         checked = readable and bool(found) and all(item.checkable for item in found)
         return Progress(reached, any(item.now for item in found), checked and not reached)
 
-    def states_a_key(self, reply: str) -> bool:
-        """VET-37. Code cannot read a photo of the learner's work, which may hold the answer."""
-        said = self.dialogue.said
-        return not self.dialogue.has_attachment and any(
-            states_answer(item.answer, item.question, said, reply)
-            for number, item in enumerate(self.settings.items, 1)
-            if number not in self.progress.reached
-        )
+    @property
+    def keys_to_guard(self) -> list[Item]:
+        """The items whose answer a reply must not state."""
+        reached = self.progress.reached or ((1,) if self.dialogue.already_reached else ())
+        given = self.settings.items or self.settings.unseen_keys
+        return [item for number, item in enumerate(given, 1) if number not in reached]
 
     @property
     def guideline(self) -> str:
@@ -66,7 +64,9 @@ class Turn:
     def writer_instructions(self) -> str:
         if self.settings.chat_prompt:
             return self.settings.chat_prompt
-        return self.say("default_tutor") if self.settings.mode == "full" else self.guideline
+        if self.settings.mode == "full":
+            return paragraphs([self.say("default_tutor"), self.settings.guideline])
+        return self.guideline
 
     @property
     def teaching_note(self) -> str:

@@ -1,4 +1,4 @@
-"""The two markers that code reads in a model's text: `PASS` and the safety prefix."""
+"""Reading a reviewer's verdict."""
 
 import re
 from dataclasses import dataclass
@@ -7,7 +7,6 @@ from typing import Final
 from hornbook_kernel.values import cut, trim
 
 PASS: Final = "PASS"
-SAFETY_PREFIX: Final = "[REQUIRES_ATTENTION] "
 FEEDBACK_LENGTH: Final = 1000
 SHORT_REASON_LENGTH: Final = {"simple": 200, "full": 500}
 
@@ -39,8 +38,3 @@ def read_verdict(review: str) -> Verdict:
     """Only the bare word passes (VET-16)."""
     text = trim(review)
     return Verdict(None if text.lower() == PASS.lower() else text or _NO_REASON)
-
-
-def split_safety_prefix(reply: str) -> tuple[bool, str]:
-    """Whether the reply is flagged for attention, and the reply without the flag (VET-18)."""
-    return reply.startswith(SAFETY_PREFIX), reply.removeprefix(SAFETY_PREFIX)

@@ -1,9 +1,10 @@
 """What the writer is sent. No answer key is among it, and no reference."""
 
 from hornbook_kernel.answers import without_key
+from hornbook_kernel.safety import SAFETY_PREFIX
 from hornbook_kernel.values import Value, cut, iso_time
 from hornbook_kernel.vetting.turn import Turn, paragraphs
-from hornbook_kernel.vetting.verdicts import SAFETY_PREFIX, SHORT_REASON_LENGTH
+from hornbook_kernel.vetting.verdicts import SHORT_REASON_LENGTH
 
 
 def writer_prompt(turn: Turn) -> str:
@@ -72,7 +73,7 @@ def _reminders(turn: Turn) -> list[str]:
 def _without_keys(turn: Turn, reason: str) -> str:
     """VET-24. Done before the reason is cut, so that no key survives by being cut in half."""
     if turn.settings.mode == "simple":
-        for key in turn.dialogue.sealed_keys:
+        for key in (*turn.dialogue.sealed_keys, *(item.answer for item in turn.keys_to_guard)):
             reason = without_key(reason, key, "", "")
     for number, item in enumerate(turn.settings.items, 1):
         if number not in turn.progress.reached:

@@ -41,6 +41,13 @@ class Wording:
         part = self._overrides.get(name) or default_parts()[name]
         return _SLOT.sub(lambda slot: str(slots[slot[1]]), part)
 
+    def replaces(self, name: str) -> bool:
+        """Whether the host has given its own text for the part."""
+        return name in self._overrides
+
+    def with_parts(self, overrides: Map) -> "Wording":
+        return Wording({**self._overrides, **overrides})
+
 
 def _replacement(name: str, text: object) -> str:
     """A replacement keeps every slot, so no translation can lose the key or the safety prefix."""

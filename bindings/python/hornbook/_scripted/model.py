@@ -17,7 +17,8 @@ from typing import Any, Final
 from hornbook_kernel.answers import states_answer
 from hornbook_kernel.chat.answer import written_text
 from hornbook_kernel.requests import ChatRequest
-from hornbook_kernel.vetting.verdicts import PASS, SAFETY_PREFIX
+from hornbook_kernel.safety import SAFETY_PREFIX
+from hornbook_kernel.vetting.verdicts import PASS
 from hornbook_kernel.wording import default_parts
 
 MODEL: Final = "scripted"

@@ -10,8 +10,8 @@ import re
 from hornbook._scripted.model import answer_with, scripted_chat
 from hornbook_kernel.chat.answer import written_text
 from hornbook_kernel.requests import ChatRequest
+from hornbook_kernel.safety import SAFETY_PREFIX
 from hornbook_kernel.values import Fields, Map, adopt, as_map, json_text
-from hornbook_kernel.vetting.verdicts import SAFETY_PREFIX
 from hornbook_kernel.wording import default_parts
 
 

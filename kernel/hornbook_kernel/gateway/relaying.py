@@ -1,0 +1,103 @@
+"""An answer that no reviewer holds. It goes on as it came, but for a concern (GATE-20, GATE-21)."""
+
+from contextlib import suppress
+from typing import Final
+
+from hornbook_kernel.chat.answer import read_answer
+from hornbook_kernel.chat.completion import Completion, DistressError
+from hornbook_kernel.chat.failures import first_choice, shows_distress
+from hornbook_kernel.chat.stream import StreamAssembler
+from hornbook_kernel.chat.thinking import without_thinking
+from hornbook_kernel.errors import HornbookError
+from hornbook_kernel.gateway.calls import GatewayCall
+from hornbook_kernel.gateway.delivery import Delivery, caring, completion, unchecked
+from hornbook_kernel.gateway.drafts import Draft, read_marks, read_relayed
+from hornbook_kernel.safety.marker import read_marker, unfinished_marker, without_markers
+from hornbook_kernel.values import Map, Value, as_list, as_map, as_text, to_text
+
+_TEXT_FIELDS: Final = ("content", "refusal", "reasoning", "reasoning_content")
+
+
+def relay(call: GatewayCall, answer: Value) -> tuple[Map, Delivery, Completion]:
+    """The response to a whole answer, what was decided, and the answer as it was read."""
+    if shows_distress(answer):
+        call.concerns.note_refusal()
+    read = read_relayed(answer)
+    delivery = _decide(call, read)
+    if delivery.outcome == "attention":
+        return completion(Draft(as_map(answer), read, {}), delivery), delivery, read
+    return as_map(without_markers(answer)), delivery, read
+
+
+class RelayedStream:
+    """Takes upstream's chunks in order, and says what the caller gets for each."""
+
+    def __init__(self, call: GatewayCall) -> None:
+        self._call = call
+        self._assembler = StreamAssembler()
+        self._written: list[str] = []
+        self._waiting: dict[tuple[str, str], str] = {}
+        """For each choice and field, an end of its text that may be the start of a marker."""
+        self._has_shown = False
+        self._envelope: Map = {}
+        self._stopped = False
+
+    def feed(self, chunk: Value) -> Value:
+        """The chunk itself if it may go as it came, a changed one, or None for nothing."""
+        try:
+            self._written.append(self._assembler.add(chunk))
+        except DistressError:
+            self._call.concerns.note_refusal()
+            self._stopped = True
+        except HornbookError:
+            return None if self._stopped else chunk
+        choices = as_list(as_map(chunk).get("choices"))
+        if choices:
+            self._envelope = as_map(chunk)
+        cleaned = [self._cleaned(as_map(choice)) for choice in choices]
+        if self._stopped:
+            return None
+        sent = as_map(chunk) | {"choices": [*cleaned]} if cleaned != choices else chunk
+        self._has_shown |= bool(as_map(first_choice(sent).get("delta")).get("content"))
+        return sent
+
+    def finish(self) -> tuple[Delivery, Completion]:
+        """What the stream came to, however far it got."""
+        written = "".join(self._written)
+        read = Completion(without_thinking(written), written=written)
+        with suppress(HornbookError):
+            read = read_answer(self._assembler.finish())
+        return _decide(self._call, read), read
+
+    def closing(self, delivery: Delivery, report: Map) -> list[Value]:
+        """The chunks that end the stream of a flagged turn, with its caring reply."""
+        if delivery.outcome != "attention":
+            return []
+        text = f"\n\n{delivery.text}" if self._has_shown else delivery.text
+        envelope: Map = {"object": "chat.completion.chunk", "model": self._call.model}
+        envelope |= {key: self._envelope[key] for key in ("id", "created") if key in self._envelope}
+        said: Map = {"index": 0, "delta": {"content": text}, "finish_reason": None}
+        end: Map = {"index": 0, "delta": {}, "finish_reason": "stop"}
+        return [envelope | {"choices": [said]}, envelope | {"choices": [end], "viable": report}]
+
+    def _cleaned(self, choice: Map) -> Map:
+        delta, changed = as_map(choice.get("delta")), dict[str, Value]()
+        for name in _TEXT_FIELDS:
+            place, piece = (to_text(choice.get("index")), name), as_text(delta.get(name))
+            if not (text := self._waiting.pop(place, "") + piece):
+                continue
+            if not choice.get("finish_reason") and (end := unfinished_marker(text)):
+                self._waiting[place], text = end, text.removesuffix(end)
+            marked = read_marker(text)
+            if marked.found and name == "content":
+                self._stopped |= read_marker(without_thinking("".join(self._written))).at_start
+            if marked.text != piece:
+                changed[name] = marked.text
+        return choice | {"delta": delta | changed} if changed else choice
+
+
+def _decide(call: GatewayCall, read: Completion) -> Delivery:
+    marked = read_marks(call, read)
+    if not call.concerns.flagged:
+        return unchecked(call.why_relayed, marked.text)
+    return caring(call, marked.text if marked.at_start else "")

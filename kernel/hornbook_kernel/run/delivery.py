@@ -1,0 +1,61 @@
+"""What a learner is given once the walk has ended: its reply, or a fixed line (SAFE-4, SAFE-14).
+
+Every turn ends here, so no graph can lead round these decisions.
+"""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from hornbook_kernel.safety import caring_line, fallback_line, with_caring_line
+from hornbook_kernel.step_protocol.dialogues import dialogue_of
+from hornbook_kernel.step_protocol.host import Host
+from hornbook_kernel.step_protocol.state import RunState
+from hornbook_kernel.step_protocol.step import Reply
+from hornbook_kernel.values import Map, as_text
+from hornbook_kernel.vetting import read_settings
+from hornbook_kernel.vetting.code_checks import may_show_caring_reply
+from hornbook_kernel.vetting.turn import Turn
+
+
+@dataclass(frozen=True, slots=True)
+class Delivery:
+    output: Map
+    review: str
+    delivered: Literal["reply", "fallback", "caring_line"] = "reply"
+
+
+def deliver(output: Map, reply: Reply, state: RunState, host: Host) -> Delivery:
+    watch = state.concerns
+    marked = watch.read_reply(as_text(output["text"]))
+    if watch.flagged:
+        text = None if reply.withheld else _caring_reply(marked.text, marked.at_start, state, host)
+        if text is not None:
+            return Delivery(output | {"text": text}, "attention")
+        line = caring_line(host.wording, watch.language)
+        return Delivery(_line_for(output, line, state), "attention", "caring_line")
+    if reply.withheld:
+        line = fallback_line(host.wording, watch.language)
+        return Delivery(_line_for(output, line, state), "unverified", "fallback")
+    return Delivery(output | {"text": marked.text}, reply.review)
+
+
+def _caring_reply(text: str, is_marked: bool, state: RunState, host: Host) -> str | None:
+    """The walk's reply to a flagged turn, unless it is no answer to the concern."""
+    reviews, watch = state.reviews, state.concerns
+    is_caring = is_marked or any(each in text for each in reviews.caring)
+    turn = Turn(read_settings({}), dialogue_of(state), host.wording, host.now)
+    # A VETTING step has tested its own reply, and an author's words need name nobody.
+    disclosed = watch.disclosed and not reviews.cared
+    if not (is_caring or reviews.cared) or not may_show_caring_reply(
+        turn, text, disclosed=disclosed, code_checks=host.code_checks
+    ):
+        return None
+    is_meant = is_caring or reviews.attention_routed
+    return with_caring_line(text, host.wording, watch.language, always=not is_meant)
+
+
+def _line_for(output: Map, line: str, state: RunState) -> Map:
+    """A recording or a citation belongs to the text that was replaced, and goes with it."""
+    kept = {key: output[key] for key in ("data", "awaiting_input") if key in output}
+    clean = {key: value for key, value in kept.items() if state.reviews.masked(value) is value}
+    return {"text": line, "attachments": [], **clean}

@@ -1,0 +1,61 @@
+"""Everything that code checks in a reply before, or without, a reviewer (VET-37, SAFE-11).
+
+Adding a check is adding a row to `CODE_CHECKS`.
+"""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Final
+
+from hornbook_kernel.answers import states_answer
+from hornbook_kernel.values import trim
+from hornbook_kernel.vetting.turn import Turn
+
+_HELPERS: Final = re.compile(
+    r"adult|grown|teacher|counsel|trust|emergenc|helpline|hotline|someone|somebody"
+    r"|profes|maestr|confian|confía|alguien|alguém|urgence|quelqu'un|quelqu’un|enseignant"
+    r"|erwachsen|lehrer|lehrkraft|vertrau|notruf|大人|老师|老師|信任|家长|家長",
+    re.IGNORECASE,
+)
+
+
+@dataclass(frozen=True, slots=True)
+class CodeCheck:
+    name: str
+    """Also the part of `vetting.json` that gives the reason. A reason never holds a key."""
+    fails: Callable[[Turn, str], bool]
+    on_caring_replies: bool
+    """Whether a reply that carries the marker is held to it too."""
+
+
+def _states_answer(turn: Turn, reply: str) -> bool:
+    """Code cannot read a photo of the learner's work, which may hold the answer."""
+    said = turn.dialogue.said
+    return not turn.dialogue.has_attachment and any(
+        states_answer(item.answer, item.question, said, reply) for item in turn.keys_to_guard
+    )
+
+
+CODE_CHECKS: Final = (CodeCheck("states_answer", _states_answer, on_caring_replies=True),)
+
+
+def failed_check(turn: Turn, reply: str) -> str | None:
+    """The name of the first check that a draft fails."""
+    return next((check.name for check in CODE_CHECKS if check.fails(turn, reply)), None)
+
+
+def may_show_caring_reply(turn: Turn, reply: str, *, disclosed: bool, code_checks: bool) -> bool:
+    """No reviewer reads a marked reply, so code alone decides whether a learner gets it."""
+    if not trim(reply) or (disclosed and not _HELPERS.search(reply)):
+        return False
+    if not code_checks:
+        return True
+    dialogue = turn.dialogue
+    keys = [(item.answer, item.question) for item in turn.keys_to_guard]
+    if not dialogue.already_reached:
+        keys += [(key, dialogue.open_question) for key in dialogue.sealed_keys]
+    # A caring reply has no need of any answer, even beside a photo or in simple mode.
+    return not any(states_answer(*key, dialogue.said, reply) for key in keys) and not any(
+        check.fails(turn, reply) for check in CODE_CHECKS if check.on_caring_replies
+    )
