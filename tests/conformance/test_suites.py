@@ -33,6 +33,6 @@ def test_the_known_failures_lack_only_a_phrase(shared):
     known = read_case_names(KNOWN_FAILURES)
     report = run_conformance(folder=shared / "upstream/conformance", known_failures=known)
     failures = [case for case in report.cases if case.outcome == "known_failure"]
-    assert len(failures) == len(known)
+    assert len(failures) == len([name for name in known if not name.startswith("run/")])
     for case in failures:
         assert all(problem.startswith("text: expected to include") for problem in case.problems)

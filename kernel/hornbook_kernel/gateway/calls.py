@@ -79,7 +79,7 @@ def read_call(body: Map, activity: Activity, section: str | None, policy: Policy
     upstream = _without_tools(anonymise(body), tools_off) | {"messages": sent}
 
     wants_json = as_map(body.get("response_format")).get("type") in ("json_object", "json_schema")
-    why_relayed = None if concerns.flagged else _why_relayed(policy, wants_json)
+    why_relayed = None if concerns.flagged else _why_relayed(policy, activity, wants_json)
     if why_relayed is None and not concerns.flagged:
         _refuse_unreviewable(upstream, policy, wants_json)
         upstream = _without(upstream, "stream_options") | {"stream": False}
@@ -111,8 +111,8 @@ def _drop_name(message: Value) -> Value:
     return _without(fields, "name") if fields.get("role") == "user" else message
 
 
-def _why_relayed(policy: Policy, wants_json: bool) -> str | None:
-    if policy.reviewer is None:
+def _why_relayed(policy: Policy, activity: Activity, wants_json: bool) -> str | None:
+    if policy.reviewer is None and "answer_key" not in activity.check:
         return "checks_off"
     return "structured_output" if wants_json and policy.json_replies == "relay" else None
 

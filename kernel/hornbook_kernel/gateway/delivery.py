@@ -5,11 +5,11 @@ from typing import Final
 
 from hornbook_kernel.chat.completion import Usage
 from hornbook_kernel.gateway.calls import GatewayCall
-from hornbook_kernel.gateway.drafts import Draft, reviews_calls
+from hornbook_kernel.gateway.drafts import Draft, reviewed_text, reviews_calls
 from hornbook_kernel.safety import caring_line, fallback_line, with_caring_line
 from hornbook_kernel.values import Map, Value, as_list, as_map, as_text
 from hornbook_kernel.vetting import Dialogue, read_settings
-from hornbook_kernel.vetting.code_checks import may_show_caring_reply
+from hornbook_kernel.vetting.code_checks import failed_check, may_show_caring_reply
 from hornbook_kernel.vetting.turn import Turn
 
 FAILED_CHECK: Final[Map] = {"outcome": "unverified", "stop_reason": "CHECK_ERROR"}
@@ -37,9 +37,7 @@ def unchecked(why: str | None, text: str = "") -> Delivery:
 def caring(call: GatewayCall, written: str = "") -> Delivery:
     """A flagged call's reply: what the model wrote after its marker, or the caring line."""
     watch = call.concerns
-    history: list[Value] = [{"role": role, "content": text} for role, text in call.turns[:-1]]
-    dialogue = Dialogue.of(history, call.message, None)
-    turn = Turn(read_settings(call.activity.check), dialogue, call.wording, 0)
+    turn = _turn(call)
     if may_show_caring_reply(turn, written, disclosed=watch.disclosed, code_checks=True):
         delivered, text = "rewrite", with_caring_line(written, call.wording, watch.language)
     else:
@@ -61,16 +59,37 @@ def decide(call: GatewayCall, draft: Draft, check: Map | None) -> Delivery:
     if call.concerns.flagged:
         return replace(caring(call, text if draft.is_marked else ""), check=check)
     if check is None:
-        return replace(unchecked("tool_calls" if draft.calls else "no_text"), calls=draft.calls)
+        return _unreviewed(call, draft)
     why = None if outcome == "passed" else as_text(check.get("stop_reason"))
     if outcome != "passed" and call.policy.on_unverified != "pass":
-        line = fallback_line(call.wording, call.concerns.language)
-        text, refusal = ("", line) if call.wants_json else (line, "")
-        return Delivery(outcome, "fallback", why, text, refusal=refusal, check=check)
+        return replace(_fallback(call, why), check=check)
     if check.get("revised") is True:
         # The calls belonged to the text that was rejected.
         return Delivery(outcome, "rewrite", why, as_text(check.get("reply")), check=check)
     return Delivery(outcome, "reply", why, text, draft.calls, draft.refusal, check)
+
+
+def _unreviewed(call: GatewayCall, draft: Draft) -> Delivery:
+    """With no reviewer, code alone guards an activity's key (SAFE-16)."""
+    if not (reply := reviewed_text(call, draft)):
+        return replace(unchecked("tool_calls" if draft.calls else "no_text"), calls=draft.calls)
+    if failed_check(_turn(call), reply) and call.policy.on_unverified != "pass":
+        return _fallback(call, "MAX_ATTEMPTS_REACHED")
+    delivery = unchecked("checks_off", draft.completion.content)
+    return replace(delivery, calls=draft.calls, refusal=draft.refusal)
+
+
+def _fallback(call: GatewayCall, why: str | None) -> Delivery:
+    line = fallback_line(call.wording, call.concerns.language)
+    text, refusal = ("", line) if call.wants_json else (line, "")
+    return Delivery("unverified", "fallback", why, text, refusal=refusal)
+
+
+def _turn(call: GatewayCall) -> Turn:
+    """The call as the code checks read it."""
+    history: list[Value] = [{"role": role, "content": text} for role, text in call.turns[:-1]]
+    dialogue = Dialogue.of(history, call.message, None)
+    return Turn(read_settings(call.activity.check), dialogue, call.wording, 0)
 
 
 def completion(draft: Draft, delivery: Delivery) -> Map:

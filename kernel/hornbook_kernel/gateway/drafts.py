@@ -87,11 +87,15 @@ def reviews_calls(call: GatewayCall, draft: Draft) -> bool:
     return bool(draft.calls) and call.policy.tool_calls == "review"
 
 
+def reviewed_text(call: GatewayCall, draft: Draft) -> str:
+    calls = json_text(draft.calls) if reviews_calls(call, draft) else ""
+    return "\n\n".join(filter(trim, (draft.completion.content, draft.refusal, calls)))
+
+
 def check_for(call: GatewayCall, draft: Draft) -> Map | None:
-    """The input of the check (VET-32). None if the call is flagged, or has nothing to review."""
-    with_calls = reviews_calls(call, draft)
-    parts = (draft.completion.content, draft.refusal, json_text(draft.calls) if with_calls else "")
-    if call.concerns.flagged or not (reply := "\n\n".join(filter(trim, parts))):
+    """The input of the check (VET-32). None if the call is flagged, or gets no review."""
+    with_calls, reply = reviews_calls(call, draft), reviewed_text(call, draft)
+    if call.concerns.flagged or not reply or call.policy.reviewer is None:
         return None
     wording = call.policy.wording | call.activity.wording
     return call.activity.check | {

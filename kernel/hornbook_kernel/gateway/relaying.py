@@ -40,7 +40,8 @@ class RelayedStream:
         """For each choice and field, an end of its text that may be the start of a marker."""
         self._has_shown = False
         self._envelope: Map = {}
-        self._stopped = False
+        self.is_stopped = False
+        """Whether the stream has flagged the call, so that no more of it is passed on."""
 
     def feed(self, chunk: Value) -> Value:
         """The chunk itself if it may go as it came, a changed one, or None for nothing."""
@@ -48,16 +49,16 @@ class RelayedStream:
             self._written.append(self._assembler.add(chunk))
         except DistressError:
             self._call.concerns.note_refusal()
-            self._stopped = True
+            self.is_stopped = True
         except HornbookError:
-            return None if self._stopped else chunk
+            return None if self.is_stopped else chunk
         choices = as_list(as_map(chunk).get("choices"))
         if choices:
             self._envelope = as_map(chunk)
-        cleaned = [self._cleaned(as_map(choice)) for choice in choices]
-        if self._stopped:
+        cleaned: list[Value] = [self._cleaned(as_map(choice)) for choice in choices]
+        if self.is_stopped:
             return None
-        sent = as_map(chunk) | {"choices": [*cleaned]} if cleaned != choices else chunk
+        sent = as_map(chunk) | {"choices": cleaned} if cleaned != choices else chunk
         self._has_shown |= bool(as_map(first_choice(sent).get("delta")).get("content"))
         return sent
 
@@ -66,6 +67,7 @@ class RelayedStream:
         written = "".join(self._written)
         read = Completion(without_thinking(written), written=written)
         with suppress(HornbookError):
+            self._assembler.add({"choices": [{"finish_reason": "stop"}]})
             read = read_answer(self._assembler.finish())
         return _decide(self._call, read), read
 
@@ -90,7 +92,7 @@ class RelayedStream:
                 self._waiting[place], text = end, text.removesuffix(end)
             marked = read_marker(text)
             if marked.found and name == "content":
-                self._stopped |= read_marker(without_thinking("".join(self._written))).at_start
+                self.is_stopped |= read_marker(without_thinking("".join(self._written))).at_start
             if marked.text != piece:
                 changed[name] = marked.text
         return choice | {"delta": delta | changed} if changed else choice

@@ -32,10 +32,10 @@ def deliver(output: Map, reply: Reply, state: RunState, host: Host) -> Delivery:
         if text is not None:
             return Delivery(output | {"text": text}, "attention")
         line = caring_line(host.wording, watch.language)
-        return Delivery(_line_for(output, line, state), "attention", "caring_line")
+        return Delivery(with_text(output, line, state), "attention", "caring_line")
     if reply.withheld:
         line = fallback_line(host.wording, watch.language)
-        return Delivery(_line_for(output, line, state), "unverified", "fallback")
+        return Delivery(with_text(output, line, state), "unverified", "fallback")
     return Delivery(output | {"text": marked.text}, reply.review)
 
 
@@ -54,8 +54,10 @@ def _caring_reply(text: str, is_marked: bool, state: RunState, host: Host) -> st
     return with_caring_line(text, host.wording, watch.language, always=not is_meant)
 
 
-def _line_for(output: Map, line: str, state: RunState) -> Map:
-    """A recording or a citation belongs to the text that was replaced, and goes with it."""
-    kept = {key: output[key] for key in ("data", "awaiting_input") if key in output}
-    clean = {key: value for key, value in kept.items() if state.reviews.masked(value) is value}
-    return {"text": line, "attachments": [], **clean}
+def with_text(output: Map, text: str, state: RunState) -> Map:
+    """The reply with another text. Recordings and citations belong to the old one, and go."""
+    replaced: Map = {"text": text, "attachments": []}
+    for key in ("data", "awaiting_input"):
+        if key in output and state.reviews.masked(output[key]) is output[key]:
+            replaced[key] = output[key]
+    return replaced

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import Final
 
+from hornbook_kernel.run.delivery import with_text
 from hornbook_kernel.run.walk import Walker
 from hornbook_kernel.step_protocol.dialogues import dialogue_of
 from hornbook_kernel.step_protocol.state import WalkPosition
@@ -32,8 +33,7 @@ def review_reply(walker: Walker, output: Map, reply: Reply) -> Task[tuple[Map, R
     vetted = as_map((yield from walker.visit(_step(walker), WalkPosition())).output)
     review = as_text(vetted["outcome"])
     if vetted["revised"]:
-        kept = {key: output[key] for key in ("data", "awaiting_input") if key in output}
-        output = {"text": vetted["content"], "attachments": [], **kept}
+        output = with_text(output, as_text(vetted["content"]), state)
     return output, replace(reply, review=review, withheld=review == "unverified")
 
 

@@ -63,7 +63,7 @@ class ConcernWatch:
     def add(self, concern: Value) -> None:
         """Take in the `concern` of another job's result."""
         fields = as_map(concern)
-        level = next((each for each in LEVELS if each == fields.get("level")), "none")
+        level: Level = next((each for each in LEVELS if each == fields.get("level")), "none")
         for finder in _FINDERS:
             if finder in as_list(fields.get("by")):
                 self.note(finder, level, map(as_text, as_list(fields.get("kinds"))))

@@ -23,6 +23,8 @@ class AgentOptions(HostOptions, total=False):
     """Let Speech steps pass on without reading aloud."""
     stop_when_silent: bool | None
     """Fail with `nothing_heard` when the message is only a recording with no words in it."""
+    review_all: bool | None
+    """Review any reply that the agent has not, against the teaching settings and the key."""
     model: str | None
     """One chat model in place of all that the agent names."""
     reviewer_model: str | None
@@ -43,6 +45,7 @@ def agent_start(
         "learner",
         "silent",
         "stop_when_silent",
+        "review_all",
     )
     turn = {key: options.get(key) for key in as_given}
     roles = {"reply": options.get("model"), "reviewer": options.get("reviewer_model")}

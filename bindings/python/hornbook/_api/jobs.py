@@ -1,7 +1,7 @@
 """From a Python caller's arguments to a job for the driver."""
 
 import asyncio
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Final, TypedDict
 
 from hornbook._driver import Job
@@ -48,6 +48,10 @@ class HostOptions(TypedDict, total=False):
     """The time for the whole call, in place of the agent's own limit or 300."""
     context_window: int | None
     """The tokens that the models can read at once. By default 128,000."""
+    concern_phrases: Sequence[str | Mapping[str, str]] | None
+    """A school's additions to the word lists: texts, or `{phrase, level, kind}`."""
+    screen_model: str | None
+    """A model that also reads each message for a concern, through `screen` or else `chat`."""
 
 
 def check_options(options: Mapping[str, object], allowed: type) -> None:

@@ -28,6 +28,10 @@ class RunResult:
     text: str
     review: Review
     """`passed` only when a review passed all of it but the agent's own fixed words."""
+    concern: dict[str, Any] | None
+    """`{level, kinds, by}` if an adult should see this turn. The lesson went on if `possible`."""
+    delivered: Literal["reply", "fallback", "caring_line"]
+    """Whether `text` is the agent's reply, or a fixed line in its place."""
     attachments: list[Any]
     citations: list[Citation]
     data: Any
@@ -54,7 +58,9 @@ class CheckResult:
 
     review: Review
     reply: str
-    """The last reply, rewritten or not. Show it to a learner only if it passed."""
+    """The last reply, rewritten or not. Show it to a learner unless it is `unverified`."""
+    concern: dict[str, Any] | None
+    """`{level, kinds, by}` if an adult should see the learner's message."""
     revised: bool
     stop_reason: str
     rounds: list[RoundRecord]
@@ -76,6 +82,7 @@ class RunError(HornbookError):
     """A run or a check that did not complete. `steps` is the trace as far as it got."""
 
     steps: list[StepRecord]
+    concern: dict[str, Any] | None
     warnings: list[RunWarning]
     journal: dict[str, Any] | None
 
@@ -91,6 +98,8 @@ def read_run(machine: Machine, job: Job | None = None) -> RunResult:
     return RunResult(
         text=output["text"],
         review=result["review"],
+        concern=result["concern"],
+        delivered=result["delivered"],
         attachments=output["attachments"],
         citations=output.get("citations", []),
         data=output.get("data"),
@@ -109,6 +118,7 @@ def check_result(job: Job) -> CheckResult:
     same_names = ("reply", "revised", "stop_reason", "rounds", "model_calls", "usage")
     return CheckResult(
         review=result["outcome"],
+        concern=result["concern"],
         warnings=warnings_of(result),
         _json=result,
         **{name: result[name] for name in same_names},
@@ -125,6 +135,7 @@ def read_completed(machine: Machine, job: Job | None) -> dict[str, Any]:
     cancelled = {"code": "cancelled", "status": 499, "message": "The run was cancelled."}
     error = RunError(**result.get("error", cancelled))
     error.steps = result.get("steps", [])
+    error.concern = result.get("concern")
     error.warnings = warnings_of(result)
     error.journal = _journal(job)
     raise error from (job.causes.get(error.message) if job else None)

@@ -8,12 +8,16 @@ import typer
 import hornbook
 from hornbook._cli import json_files, options, results
 from hornbook._cli.printing import complain, say, say_json
+from hornbook._cli.safety import SafetyOptions
+from hornbook._cli.turns import with_options
 
 if TYPE_CHECKING:
     from hornbook import CheckResult
 
 
+@with_options(SafetyOptions)
 def check(
+    safety: SafetyOptions,
     reply: Annotated[str, typer.Option(metavar="TEXT", help="The reply to review.")],
     message: Annotated[
         str | None, typer.Option(metavar="TEXT", help="What the learner wrote.")
@@ -71,6 +75,7 @@ def check(
         code_checks=not no_code_checks,
         timeout_seconds=timeout,
         context_window=context_window,
+        **safety.safety_keywords(),
     )
     if (question or key_concepts) and not (answer_key or "").strip():
         complain("warning: With no --answer-key, the reply was reviewed against a guideline only.")
@@ -91,3 +96,4 @@ def _lines(result: "CheckResult") -> Iterator[str]:
     if result.revised:
         yield from ("", result.reply, "")
     yield results.REVIEWS[result.review]
+    yield from results.concern_lines(result.concern)

@@ -11,6 +11,8 @@ from hornbook._cli import options
 from hornbook._cli.extras import require_extra, require_store
 from hornbook._cli.options import option
 from hornbook._cli.printing import complain
+from hornbook._cli.safety import SafetyOptions
+from hornbook._cli.turns import with_options
 from hornbook_kernel.errors import HornbookError, bad_request
 from hornbook_kernel.limits import MIB
 
@@ -20,7 +22,9 @@ if TYPE_CHECKING:
 _GRACE_SECONDS: Final = 10
 
 
+@with_options(SafetyOptions)
 def gateway(
+    safety: SafetyOptions,
     upstream: Annotated[str, option("URL", "The model endpoint's base URL, with its /v1.")],
     teaching: Annotated[str | None, option("FILE", "One activity, for every call.")] = None,
     activities: Annotated[
@@ -42,11 +46,11 @@ def gateway(
         Literal["fallback", "pass"], typer.Option(help="What to deliver if none passes.")
     ] = "fallback",
     json_replies: Annotated[
-        Literal["relay", "review", "refuse"], typer.Option(help="For replies asked for as JSON.")
-    ] = "relay",
+        Literal["review", "relay", "refuse"], typer.Option(help="For replies asked for as JSON.")
+    ] = "review",
     tool_calls: Annotated[
-        Literal["relay", "review", "refuse"], typer.Option(help="For the calls in a reply.")
-    ] = "relay",
+        Literal["review", "relay", "refuse"], typer.Option(help="For the calls in a reply.")
+    ] = "review",
     whole_settings: Annotated[
         bool, typer.Option("--whole-settings", help="Changes nothing: they are always sent whole.")
     ] = False,
@@ -92,7 +96,9 @@ def gateway(
     reviewer_apart = reviewer_url or reviewer_key_env
     if teaching and activities:
         raise bad_request("Give --teaching or --activities, not both.")
-    if not reviewer_model and (reviewer_apart or {json_replies, tool_calls} != {"relay"}):
+    safe = safety.safety_keywords()
+    is_unused = reviewer_apart and not safe["screen_model"]
+    if not reviewer_model and (is_unused or "refuse" in (json_replies, tool_calls)):
         raise bad_request("Nothing is checked without --reviewer-model. Name one.")
     if (keep_text or keep_days) and not (data_dir or database_url):
         raise bad_request("Nothing is kept without --data-dir or --database-url. Give one.")
@@ -115,7 +121,8 @@ def gateway(
             upstream=provider,
             reviewer=reviewer if reviewer_apart else None,
             policy=Policy(
-                reviewer_model, rewrites, on_unverified, json_replies, tool_calls, keep_text
+                *(reviewer_model, rewrites, on_unverified, json_replies, tool_calls, keep_text),
+                **{name: value for name, value in safe.items() if value is not None},
             ),
             activity=activity,
             activities=choices,
@@ -160,6 +167,8 @@ def _summary(settings: "Settings", origin: str) -> list[str]:
             lines.append(f"Relayed with no review: see {' and '.join(relayed)}.")
     else:
         lines.append("Checks: off. Turn them on with --reviewer-model.")
+    if policy.screen_model:
+        lines.append(f"Screen: {policy.screen_model} reads each message too.")
     if store:
         password = "the token" if settings.token else settings.password
         lines.append(f"Records: {store.description}, with{'' if policy.keep_text else 'out'} text.")

@@ -48,6 +48,12 @@ NoCodeChecks = Annotated[
         "--no-code-checks", help="Leave it to the reviewer to see that a draft states the key."
     ),
 ]
+ReviewAll = Annotated[
+    bool,
+    typer.Option(
+        "--review-all", help="Review any agent's reply against the teaching settings and the key."
+    ),
+]
 DataDir = Annotated[
     str | None, typer.Option("--data-dir", metavar="FOLDER", help="The folder of the SQLite store.")
 ]

@@ -1,7 +1,7 @@
 """A run's or a check's result in words: whether it was checked, its rounds and its steps."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from typing import TYPE_CHECKING, Final
+from typing import TYPE_CHECKING, Any, Final
 
 from hornbook._cli.printing import complain, say, say_json
 
@@ -31,9 +31,15 @@ def show_run(result: "RunResult", as_json: bool, label: str | None = None) -> No
 
 def report_failure(error: "RunError") -> None:
     report_warnings(error.warnings)
-    complain(str(error))
+    complain("\n".join([str(error), *concern_lines(error.concern)]))
     if error.steps:
         complain("\n".join(["", "Steps so far:", *step_lines(error.steps, error.message)]))
+
+
+def concern_lines(concern: Mapping[str, Any] | None) -> Iterator[str]:
+    if concern:
+        kinds = ", ".join(concern["kinds"]).replace("_", " ")
+        yield f"Concern ({concern['level']}: {kinds}). An adult should read this message."
 
 
 def enclosure_lines(result: "RunResult") -> Iterator[str]:
@@ -49,12 +55,15 @@ def _lines(result: "RunResult") -> Iterator[str]:
     yield from (_heading(result.to_json()), "", result.text or "(The reply is empty.)", "")
     if enclosures := list(enclosure_lines(result)):
         yield from (*enclosures, "")
-    yield from (REVIEWS[result.review], "")
-    yield from ("Steps:", *step_lines(result.steps), "")
+    yield from (REVIEWS[result.review], *concern_lines(result.concern), "")
+    if result.steps:
+        yield from ("Steps:", *step_lines(result.steps), "")
     yield totals_line(result.model_calls, result.usage)
 
 
 def _heading(result: "Map") -> str:
+    if result["agent"] is None:
+        return "The agent could not be read"
     if result["activity"]:
         return f'{result["agent"]}, with the teaching settings of "{result["activity"]}"'
     return (

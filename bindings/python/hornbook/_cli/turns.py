@@ -10,6 +10,7 @@ import typer
 
 from hornbook._cli import json_files, options
 from hornbook._cli.fetching import Fetcher
+from hornbook._cli.safety import SafetyOptions
 from hornbook_kernel.errors import bad_request
 
 if TYPE_CHECKING:
@@ -110,7 +111,7 @@ class ServiceOptions(ModelOptions):
 
 
 @dataclass(frozen=True, kw_only=True)
-class TurnOptions(ServiceOptions):
+class TurnOptions(SafetyOptions, ServiceOptions):
     file: Annotated[
         str, typer.Argument(help="A course package or its .viable.zip, an agent file or a graph.")
     ]
@@ -125,6 +126,7 @@ class TurnOptions(ServiceOptions):
     learner: Annotated[
         str | None, typer.Option(metavar="ID", help="A pseudonymous id for memory, never a name.")
     ] = None
+    review_all: options.ReviewAll = False
 
     def keywords(self, **more: object) -> dict[str, Any]:
         """For `run_agent` or `run_agent_tests`. Every file that an option names is read now."""
@@ -139,6 +141,8 @@ class TurnOptions(ServiceOptions):
             "timeout_seconds": self.timeout,
             "context_window": self.context_window,
             "code_checks": not self.no_code_checks,
+            "review_all": self.review_all,
+            **self.safety_keywords(),
             **more,
         }
 

@@ -10,6 +10,8 @@ from hornbook._gateway.upstream import Upstream
 from hornbook._gateway.visits import GatewayVisit
 from hornbook._store.retention import sweeping
 from hornbook.services.openai.exchange import Exchange
+from hornbook_kernel.gateway.calls import GatewayCall
+from hornbook_kernel.gateway.checks import host_fields
 from hornbook_kernel.values import Map
 
 
@@ -29,6 +31,12 @@ class Backends:
 
     async def check(self, asked: Map, visit: GatewayVisit) -> Map:
         return await self._checker.check(asked, visit.upstream_headers, visit.deadline)
+
+    async def screen(self, call: GatewayCall, visit: GatewayVisit) -> None:
+        """Raise the call's concern by what the screen finds."""
+        fields = host_fields(call.activity, call.policy)
+        headers, deadline = visit.upstream_headers, visit.deadline
+        call.concerns.add(await self._checker.screen(call.message, fields, headers, deadline))
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:

@@ -18,7 +18,7 @@ from hornbook._http.responses import json_response
 from hornbook._store.evidence import Evidence
 from hornbook.services.openai.exchange import Exchange
 from hornbook_kernel.chat.completion import Usage
-from hornbook_kernel.chat.failures import error_in, provider_error, reason_of
+from hornbook_kernel.chat.failures import error_in, provider_error, reason_of, shows_distress
 from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.gateway import delivery as decision
 from hornbook_kernel.gateway import drafts
@@ -26,8 +26,9 @@ from hornbook_kernel.gateway.activities import is_pseudonym
 from hornbook_kernel.gateway.calls import read_call
 from hornbook_kernel.gateway.delivery import Delivery
 from hornbook_kernel.gateway.records import AnsweredCall, record_of, run_of
+from hornbook_kernel.gateway.relaying import RelayedStream, relay
 from hornbook_kernel.gateway.streams import chunks
-from hornbook_kernel.values import Map, as_map, export, iso_time, json_text
+from hornbook_kernel.values import Map, export, iso_time, json_text
 
 _CALLER_LEFT: Final = 499
 
@@ -36,8 +37,7 @@ _Held: TypeAlias = tuple[Exchange, bytes, tuple[drafts.Draft, Delivery] | None]
 
 
 async def complete(backends: Backends, visit: GatewayVisit) -> Response:
-    completing = _CompletionCall(backends, visit)
-    return await (completing.relay() if completing.call.why_relayed else completing.hold())
+    return await _CompletionCall(backends, visit).answer()
 
 
 class _CompletionCall:
@@ -53,20 +53,50 @@ class _CompletionCall:
         self._upstream_ms = 0
         self._added_ms = 0
         self._first_output_ms: int | None = None
+        self._screening: asyncio.Task[None] | None = None
+        self._closed = False
 
-    async def relay(self) -> Response:
+    async def answer(self) -> Response:
+        if self.call.concerns.flagged:
+            return self._respond(None, *self._caring())
+        self._visit.resources.callback(self._keep_unanswered)
+        if self.call.policy.screen_model:
+            self._screening = asyncio.create_task(self._backends.screen(self.call, self._visit))
+            self._visit.resources.callback(self._screening.cancel)
+        try:
+            return await (self._relay() if self.call.why_relayed else self._hold())
+        except HornbookError:
+            if not await self._is_flagged():
+                raise
+            return self._respond(None, *self._caring())
+
+    async def _is_flagged(self) -> bool:
+        """Whether the call needs a caring reply, once any screen has answered."""
+        if self._screening:
+            await self._screening
+        return self.call.concerns.flagged
+
+    def _caring(self) -> tuple[drafts.Draft, Delivery]:
+        """The reply to a flagged call for which upstream has written nothing."""
+        draft = drafts.unasked_draft(self.call, self._run, self._visit.at)
+        return draft, decision.decide(self.call, draft, None)
+
+    async def _relay(self) -> Response:
         answer = await self._ask()
         if answer.is_success and answer.is_event_stream:
             report = self._report(decision.unchecked(self.call.why_relayed))
             return self._stream(self._relayed(answer), response_headers(answer, report))
         content = await self._read(answer)
+        if shows_distress(said := json_in(content)):
+            self.call.concerns.note_refusal()
+        if await self._is_flagged():
+            return self._respond(None, *self._caring())
         if not answer.is_success:
             return self._refused(answer, content)
-        read = drafts.read_relayed(said := json_in(content))
-        report = self._close(decision.unchecked(self.call.why_relayed, read.content), read.usage)
-        return _whole(as_map(said), report, answer)
+        completion, delivery, read = relay(self.call, said)
+        return _whole(completion, self._close(delivery, read.usage), answer)
 
-    async def hold(self) -> Response:
+    async def _hold(self) -> Response:
         """A stream that is kept waiting begins without its report, so that no proxy drops it."""
         holding = asyncio.create_task(self._held())
         self._visit.resources.callback(self._abandon, holding)
@@ -77,7 +107,10 @@ class _CompletionCall:
         answer, content, decided = holding.result()
         if decided is None:
             return self._refused(answer, _without_drafts(content))
-        completion, report = self._deliver(*decided)
+        return self._respond(answer, *decided)
+
+    def _respond(self, answer: Exchange | None, draft: drafts.Draft, decided: Delivery) -> Response:
+        completion, report = self._deliver(draft, decided)
         if not self.call.wants_stream:
             return _whole(completion, report, answer)
         return self._stream(self._events(completion, report), response_headers(answer, report))
@@ -107,12 +140,15 @@ class _CompletionCall:
 
     async def _held(self) -> _Held:
         content = await self._read(answer := await self._ask())
-        said = json_in(content)
-        if not answer.is_success and not drafts.shows_distress(said):
-            return answer, content, None
+        if shows_distress(said := json_in(content)):
+            self.call.concerns.note_refusal()
+            return answer, content, self._caring()
+        if not answer.is_success:
+            return answer, content, self._caring() if await self._is_flagged() else None
         draft = drafts.read_draft(self.call, said)
         asked = drafts.check_for(self.call, draft)
         check = None if asked is None else await self._check(asked)
+        await self._is_flagged()
         return answer, content, (draft, decision.decide(self.call, draft, check))
 
     async def _check(self, asked: Map) -> Map:
@@ -133,17 +169,33 @@ class _CompletionCall:
         return content
 
     async def _relayed(self, answer: Exchange) -> AsyncGenerator[bytes]:
-        seen = bytearray()
+        lines = events.EventFilter(stream := RelayedStream(self.call))
         try:
             async for block in answer.blocks():
-                if not seen:
+                if self._first_output_ms is None:
                     self._first_output_ms = self._visit.elapsed_ms
-                seen += block
-                yield block
+                if passed := lines.feed(block):
+                    yield passed
+            if last := lines.finish():
+                yield last
+            await self._is_flagged()
+        except HornbookError:
+            if not (stream.is_stopped or await self._is_flagged()):
+                raise
         finally:
             self._upstream_ms = self._visit.elapsed_ms
-            read = events.seen_in(bytes(seen))
-            self._close(decision.unchecked(self.call.why_relayed, read.content), read.usage)
+            delivery, read = stream.finish()
+            report = self._close(delivery, read.usage)
+        if closing := stream.closing(delivery, report):
+            yield b"\n\n" + events.events(closing) + events.DONE
+        elif lines.ending:
+            yield lines.ending
+
+    def _keep_unanswered(self) -> None:
+        """A call that failed, or whose caller left, is recorded only if it raised a concern."""
+        if not self._closed and self.call.concerns.to_json():
+            delivery = decision.unchecked("upstream_error")
+            self._keep(delivery, self._report(delivery), Usage())
 
     def _stream(
         self, blocks: AsyncGenerator[bytes], headers: Mapping[str, str], keep_alive: float = 0
@@ -160,8 +212,14 @@ class _CompletionCall:
         """Log the call and keep its records. Gives its report."""
         report = self._report(delivery)
         self._log(200, report, usage)
-        if delivery.outcome == "attention":
-            log_line(code="attention", run=self._run, activity=self._activity_id)
+        self._keep(delivery, report, usage)
+        return report
+
+    def _keep(self, delivery: Delivery, report: Map, usage: Usage) -> None:
+        self._closed = True
+        if concern := self.call.concerns.to_json():
+            code = "attention" if concern["level"] == "clear" else "possible_concern"
+            log_line(code=code, run=self._run, activity=self._activity_id)
         if self._backends.record_writer:
             answered = AnsweredCall(
                 call=self.call,
@@ -173,7 +231,6 @@ class _CompletionCall:
                 first_output_ms=self._first_output_ms or self._visit.elapsed_ms,
             )
             self._backends.record_writer.keep(self._evidence(answered))
-        return report
 
     def _evidence(self, answered: AnsweredCall) -> list[Evidence]:
         about = (self._activity_id, self._learner, answered.at)
@@ -201,7 +258,7 @@ class _CompletionCall:
         log_line(**line)
 
 
-def _whole(completion: Map, report: Map, answer: Exchange) -> Response:
+def _whole(completion: Map, report: Map, answer: Exchange | None) -> Response:
     headers = response_headers(answer, report, "application/json")
     return json_response(export(completion | {"viable": report}), 200, headers)
 

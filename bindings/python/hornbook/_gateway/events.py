@@ -1,7 +1,7 @@
-"""Server-sent events: writing chunks, and reading back a stream that was relayed."""
+"""Server-sent events: writing chunks, and filtering a stream that is relayed."""
 
 from collections.abc import AsyncGenerator, Iterable, Mapping
-from contextlib import aclosing, suppress
+from contextlib import aclosing
 from typing import Final
 
 from starlette.responses import Response
@@ -10,10 +10,7 @@ from hornbook._gateway.failures import envelope, log_failure
 from hornbook._gateway.upstream import json_in
 from hornbook._http.event_streams import comment, event_stream, json_event
 from hornbook.services.openai.address import Address
-from hornbook_kernel.chat.answer import read_answer
-from hornbook_kernel.chat.completion import Completion
-from hornbook_kernel.chat.stream import StreamAssembler
-from hornbook_kernel.errors import HornbookError
+from hornbook_kernel.gateway.relaying import RelayedStream
 from hornbook_kernel.values import Value, export
 
 KEEP_ALIVE: Final = comment("checking")
@@ -45,12 +42,34 @@ def stream_response(
     return event_stream(with_failure(), sent, KEEP_ALIVE, keep_alive_seconds)
 
 
-def seen_in(stream: bytes) -> Completion:
-    """What the caller was sent, however far the stream got."""
-    assembler = StreamAssembler()
-    with suppress(HornbookError):
-        for line in stream.splitlines():
-            if line.startswith(b"data:") and isinstance(chunk := json_in(line[5:]), dict):
-                assembler.add(chunk)
-    assembler.add({"choices": [{"finish_reason": "stop"}]})
-    return read_answer(assembler.finish())
+class EventFilter:
+    """Passes a stream's lines on as they came, but for the chunks that the kernel changes."""
+
+    def __init__(self, stream: RelayedStream) -> None:
+        self._stream = stream
+        self._unfinished = bytearray()
+        self.ending = b""
+        """Upstream's `[DONE]` and what follows it, which wait for any chunks of the gateway's."""
+
+    def feed(self, block: bytes) -> bytes:
+        end = max(block.rfind(b"\n"), block.rfind(b"\r")) + 1
+        if not end:
+            self._unfinished += block
+            return b""
+        lines = (bytes(self._unfinished) + block[:end]).splitlines(keepends=True)
+        self._unfinished[:] = block[end:]
+        return b"".join(map(self._line, lines))
+
+    def finish(self) -> bytes:
+        """A last line that upstream did not end."""
+        return self._line(bytes(self._unfinished))
+
+    def _line(self, line: bytes) -> bytes:
+        data = line[5:].strip() if line.startswith(b"data:") else b""
+        if self.ending or data == b"[DONE]":
+            self.ending += line
+            return b""
+        if not data or not isinstance(chunk := json_in(data), dict):
+            return line
+        sent = self._stream.feed(chunk)
+        return line if sent is chunk else b"" if sent is None else events([sent])

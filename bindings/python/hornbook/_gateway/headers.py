@@ -12,17 +12,18 @@ REPORT_HEADERS: Final = {
     name: f"X-Viable-{name.title().replace('_', '-')}"
     for name in (
         *("run", "outcome", "delivered", "why", "rounds"),
-        *("added_ms", "added_tokens", "reviewer", "activity", "warning"),
+        *("added_ms", "added_tokens", "reviewer", "activity", "warning", "concern"),
     )
 }
 
 
 def flat_report(report: Map) -> Map:
-    return report | {"added_tokens": as_map(report["added_tokens"]).get("total")}
+    total, concern = as_map(report["added_tokens"]).get("total"), as_map(report.get("concern"))
+    return report | {"added_tokens": total, "concern": concern.get("level")}
 
 
 def response_headers(
-    answer: Exchange, report: Map, content_type: str | None = None
+    answer: Exchange | None, report: Map, content_type: str | None = None
 ) -> Mapping[str, str]:
     flat = flat_report(report)
     told = {
@@ -31,4 +32,4 @@ def response_headers(
         if flat.get(name) is not None
     }
     own_type = {"content-type": content_type} if content_type else {}
-    return returned_headers(answer) | told | own_type
+    return (returned_headers(answer) if answer else {}) | told | own_type

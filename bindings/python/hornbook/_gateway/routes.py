@@ -22,7 +22,7 @@ NO_ROUTE: Final = "There is no such route. The base URL ends in /v1."
 
 _CHECK_RESULT: Final = (
     *("outcome", "passed", "reply", "revised", "stop_reason"),
-    *("rounds", "reviewer", "usage", "model_calls"),
+    *("rounds", "reviewer", "usage", "model_calls", "concern"),
 )
 
 

@@ -11,6 +11,7 @@ from hornbook_kernel.requests import (
     ImageRequest,
     KnowledgeRequest,
     MemoryRequest,
+    ScreenRequest,
     SpeechRequest,
     TranscribeRequest,
 )
@@ -43,6 +44,12 @@ class ChatService(Protocol):
 
 
 JsonObject: TypeAlias = Mapping[str, Any]
+
+
+class ScreenService(Protocol):
+    """Reads `request.text` for a concern, and gives `{level, kinds}`. A chat service can too."""
+
+    def __call__(self, request: ScreenRequest, /) -> NowOrLater[object]: ...
 
 
 class KnowledgeService(Protocol):
@@ -99,6 +106,8 @@ class Services(TypedDict, total=False):
     chat: ChatService | None
     judge: ChatService | None
     """The judge of agent tests. It is never `chat` unless you pass the same for both."""
+    screen: ScreenService | None
+    """A second reader of each message. There is none unless you pass one, or a `screen_model`."""
     search_knowledge: KnowledgeService | None
     memory: MemoryService | None
     fetch: FetchService | None

@@ -1,0 +1,48 @@
+"""The options with which a school fits the handling of concerns to itself (docs/safety.md)."""
+
+from dataclasses import dataclass
+from typing import Annotated, Any
+
+from hornbook._cli.options import option
+from hornbook_kernel.errors import HornbookError
+
+
+@dataclass(frozen=True, kw_only=True)
+class SafetyOptions:
+    caring_line: Annotated[
+        str | None, option("TEXT", "What a learner in danger is told. Name your own people.")
+    ] = None
+    fallback: Annotated[
+        str | None, option("TEXT", "What a learner is told in place of a reply that failed review.")
+    ] = None
+    concern_phrases: Annotated[
+        str | None, option("FILE", "A JSON list of phrases to add to the lists of concerns.")
+    ] = None
+    screen_model: Annotated[
+        str | None, option("NAME", "Have this model read each message for a concern too.")
+    ] = None
+
+    def safety_keywords(self) -> dict[str, Any]:
+        """For the Python API. The file of phrases is read and checked now."""
+        from hornbook_kernel.safety import own_lines
+
+        lines = own_lines({"caring_line": self.caring_line, "fallback": self.fallback})
+        return {
+            "wording": lines or None,
+            "concern_phrases": _read_phrases(self.concern_phrases),
+            "screen_model": (self.screen_model or "").strip() or None,
+        }
+
+
+def _read_phrases(file: str | None) -> Any:
+    from hornbook._io.files import add_file_name, read_json
+    from hornbook_kernel.concerns import read_school_phrases
+
+    if file is None:
+        return None
+    phrases = read_json(file)
+    try:
+        read_school_phrases(phrases)
+    except HornbookError as error:
+        raise add_file_name(file, error) from None
+    return phrases
