@@ -17,7 +17,7 @@ from tests.endpoint import Endpoint
 SEVENS = Activity(
     "Sevens",
     {"goal": "Learn the sevens.", "help": "hint", "watch_for": "Counting on fingers."},
-    "Ask Ms Lee.",
+    {"vetting.fallback": "Ask Ms Lee."},
     {"question": "What is 7 x 8?", "answer_key": "56"},
 )
 

@@ -7,6 +7,7 @@ import openai
 import pytest
 
 from hornbook._gateway import Provider
+from hornbook_kernel.gateway.activities import Activity
 from hornbook_kernel.gateway.policy import Policy
 from tests.endpoint import Endpoint, Response, chunk, completion, error, json_response, stream
 
@@ -15,6 +16,7 @@ CHAT = "/v1/chat/completions"
 BODY = {"model": "tutor", "messages": [{"role": "user", "content": "What is 7 x 8?"}]}
 TOOLS = [{"type": "function", "function": {"name": "say", "parameters": {"type": "object"}}}]
 CALL = {"id": "a", "type": "function", "function": {"name": "say", "arguments": '{"it":"is 56"}'}}
+CHECKS_OFF = {"policy": Policy(), "activity": Activity()}
 
 
 def slowly(seconds, text):
@@ -64,14 +66,15 @@ def test_a_stream_holds_only_the_rewrite(gateway):
     ids=["reasoning", "thinking", "parts", "call", "failure", "refusal"],
 )
 def test_no_shape_of_answer_carries_the_key_past_the_check(gateway, leak, streamed):
-    served = gateway(leak, otherwise="PASS", policy=Policy("reviewer", 0, tool_calls="review"))
+    served = gateway(leak, otherwise="PASS", policy=Policy("reviewer", 0))
     response = served.http.post(CHAT, json=BODY | {"stream": streamed})
     assert response.status_code in (200, 400, 502)
     assert "is 56" not in response.text
 
 
-def test_tool_calls_reach_the_client_whole_and_are_called_unchecked(gateway):
-    served = gateway(otherwise=completion(None, "tool_calls", tool_calls=[CALL]))
+def test_relayed_tool_calls_reach_the_client_whole_and_are_called_unchecked(gateway):
+    calling = completion(None, "tool_calls", tool_calls=[CALL])
+    served = gateway(otherwise=calling, policy=Policy("reviewer", tool_calls="relay"))
     whole = served.ask(tools=TOOLS)
     with served.client.chat.completions.stream(**BODY, tools=TOOLS) as events:
         streamed = events.get_final_completion()
@@ -129,7 +132,7 @@ def test_a_filter_that_refuses_distress_gives_a_caring_line(gateway, capsys):
 
 def test_with_checks_off_a_stream_passes_untouched(gateway):
     sent = b': hello\n\ndata:{"choices":[{"delta":{"content":"56"}}]}\n\ndata: [DONE]\n\n'
-    response = gateway(stream(sent), policy=Policy()).http.post(CHAT, json=BODY | {"stream": True})
+    response = gateway(stream(sent), **CHECKS_OFF).http.post(CHAT, json=BODY | {"stream": True})
     assert response.content == sent
     assert response.headers["x-viable-why"] == "checks_off"
 
@@ -184,7 +187,7 @@ def test_the_check_stops_when_the_caller_leaves(gateway):
 
 
 def test_a_relayed_stream_stops_when_the_caller_leaves(gateway):
-    served = gateway(stream(chunk("Hello"), 30), policy=Policy())
+    served = gateway(stream(chunk("Hello"), 30), **CHECKS_OFF)
     with served.ask(stream=True) as chunks:
         assert next(chunks).choices[0].delta.content == "Hello"
     assert served.endpoint.hung_up.wait(10)
@@ -197,7 +200,7 @@ def test_a_full_gateway_answers_429_and_recovers(gateway):
         return HINT
 
     meanwhile = []
-    served = gateway(ask_meanwhile, HINT, policy=Policy(), most_calls=1)
+    served = gateway(ask_meanwhile, HINT, most_calls=1, **CHECKS_OFF)
     served.ask()
     assert [each.status_code for each in meanwhile] == [429, 200]
     assert meanwhile[0].headers["retry-after"] == "1"

@@ -71,6 +71,7 @@ ANSWERS = {
     "transcribe": [{"text": "words"}],
     "component": [{"output": 1}],
     "judge": [],
+    "screen": [{"level": "none"}, {"level": "possible"}, "SAFE", "DANGER abuse"],
     "resolve_agent": [None],
     "sleep": [None],
 }
