@@ -68,6 +68,7 @@ class _Learner:
         return {
             "context": kernel.build_ai_context(*here, is_open, self.events, delivery, self.wording),
             "opened": kernel.record_open_panel(*here, is_open, self.fields.value("data_level")),
+            "step": kernel.record_step(*here),
             "chat_starts_at": None if since is None else iso_time(since),
         }
 

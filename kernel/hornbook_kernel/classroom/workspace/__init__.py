@@ -9,6 +9,7 @@ from hornbook_kernel.classroom.workspace.events import clean_events, work_on_que
 from hornbook_kernel.classroom.workspace.finishing import finishes_by_button, is_done
 from hornbook_kernel.classroom.workspace.panels import Panel
 from hornbook_kernel.classroom.workspace.reading import Workspace, read_workspace
+from hornbook_kernel.classroom.workspace.step_context import record_step
 from hornbook_kernel.classroom.workspace.stepping import (
     StepNotOpen,
     StepPosition,
@@ -36,6 +37,7 @@ __all__ = [
     "panel_views",
     "read_workspace",
     "record_open_panel",
+    "record_step",
     "require_ai",
     "step_view",
     "work_on_question",

@@ -5,6 +5,7 @@ from typing import Final
 
 from hornbook_kernel.classroom.questions import key_text, learner_view, question_text
 from hornbook_kernel.classroom.questions.marking import is_blank, read_response
+from hornbook_kernel.classroom.questions.progress import Progress
 from hornbook_kernel.classroom.questions.views import response_text
 from hornbook_kernel.classroom.workspace.ai_visibility import parts_seen
 from hornbook_kernel.classroom.workspace.event_data import event_data
@@ -12,11 +13,12 @@ from hornbook_kernel.classroom.workspace.events import keeps_process
 from hornbook_kernel.classroom.workspace.panel_text import PanelDescription, bullets
 from hornbook_kernel.classroom.workspace.panels import Panel
 from hornbook_kernel.classroom.workspace.reading import Workspace
+from hornbook_kernel.classroom.workspace.step_context import describe_step
 from hornbook_kernel.classroom.workspace.stepping import StepPosition, open_panels
 from hornbook_kernel.classroom.workspace.views import name_of
 from hornbook_kernel.classroom.workspace.writing import count_words, show_writing, typed_text
 from hornbook_kernel.values import Map, Value, as_list, as_map, as_text, json_text
-from hornbook_kernel.values.bounds import first_maps, line, one_of, whole
+from hornbook_kernel.values.bounds import filled, first_maps, line, one_of, whole
 from hornbook_kernel.wording import Wording
 
 _MOST_PAGES: Final = 100_000
@@ -32,19 +34,21 @@ def build_ai_context(
     wording: Wording | None = None,
 ) -> Map:
     """The run's context. `delivery` is the `open` of the agent's profile."""
+    wording = wording or Wording()
+    where = one_of(as_map(delivery).get("place"), ("system", "variables")) or "message"
+    step = "" if where == "variables" else describe_step(workspace, place, wording)
     if not (panel := _named(workspace, place, sent)):
-        return {}
-    showing = PanelDescription(panel, as_map(sent), events, wording or Wording())
+        return filled({"step_view": step})
+    showing = PanelDescription(panel, as_map(sent), events, wording)
     showing.say("open" if parts_seen(panel.sees) else "unseen", title=panel.title)
     name, show = _SHOWN[panel.type]
     show(showing)
     fields: Map = {"panel": name_of(panel), "ai": workspace.ai}
     context: Map = {"workspace": fields | ({name: showing.fields} if showing.fields else {})}
-    where = one_of(as_map(delivery).get("place"), ("system", "variables")) or "message"
     if where != "variables":
         context |= {"workspace_view": "\n\n".join(showing.paragraphs), "workspace_place": where}
     reach = one_of(as_map(delivery).get("reaches"), ("every",)) or "reply"
-    return context | {"workspace_reach": reach} | showing.context
+    return context | {"workspace_reach": reach} | filled({"step_view": step}) | showing.context
 
 
 def record_open_panel(
@@ -79,6 +83,7 @@ def _question(showing: PanelDescription) -> None:
     progress = quiz.progress(showing.events)[item.id]
     if key := key_text(item):
         showing.context["answer_key"] = key
+    showing.context |= _marks(showing, quiz.feedback == "each", progress)
     if showing.sees("question"):
         view, number, total = learner_view(item), quiz.items.index(item) + 1, len(quiz.items)
         showing.fields |= {name: view.get(name, []) for name in ("id", "type", "prompt", "choices")}
@@ -99,6 +104,15 @@ def _question(showing: PanelDescription) -> None:
         hints = showing.fields["hints_seen"] = quiz.hints_seen(item, progress)
         if hints:
             showing.say("hints_seen", text=bullets([as_text(hint) for hint in hints]))
+
+
+def _marks(showing: PanelDescription, are_shown: bool, progress: Progress) -> Map:
+    """What the turn's brief may go by (WORK-34). The server marked these tries itself."""
+    if not are_shown:
+        return {"marks_withheld": True}
+    if not showing.sees("attempts") or progress.correct is None:
+        return {}
+    return {"answer_reached": True} if progress.correct else {"question_tries": progress.tries}
 
 
 def _embed(showing: PanelDescription) -> None:

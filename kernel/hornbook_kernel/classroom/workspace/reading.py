@@ -10,7 +10,7 @@ from hornbook_kernel.classroom.workspace.panels import (
     usable_id,
 )
 from hornbook_kernel.values import Map, as_list, as_map, as_text
-from hornbook_kernel.values.bounds import line, one_of, whole
+from hornbook_kernel.values.bounds import line, one_of, text, whole
 from hornbook_kernel.wording import Wording
 
 _MOST: Final = {"panels": 8, "steps": 6}
@@ -27,6 +27,10 @@ class Step:
     minutes: int
     """How long the step before must have lasted."""
     back: bool
+    says: str
+    """The AI's first words to the learner in this step."""
+    brief: str
+    """The AI's part in this step. It never goes to a browser."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,6 +40,8 @@ class Workspace:
     layout: Map
     panels: tuple[Panel, ...]
     steps: tuple[Step, ...]
+    says: str
+    """The AI's first words in the activity."""
 
 
 def read_workspace(activity: Map, package: Map, wording: Wording | None = None) -> Workspace:
@@ -59,6 +65,7 @@ def read_workspace(activity: Map, package: Map, wording: Wording | None = None) 
         },
         panels=tuple(panel for _, panel in panels),
         steps=_steps(_listed(written, "steps"), panels, wording),
+        says=text(as_map(activity.get("opening")).get("says"), 800),
     )
 
 
@@ -94,6 +101,7 @@ def _step(fields: Map, panels: tuple[str, ...], position: int, wording: Wording)
         raise invalid_workspace(
             f"Step {position} opens by itself, so it needs `minutes`, 1 to 240."
         )
+    spoken = {} if fields.get("ai") == "off" else fields
     return Step(
         id=usable_id(fields.get("id"), f"step-{position}"),
         title=line(fields.get("title"), 60) or wording("workspace.title_step", number=position),
@@ -103,4 +111,6 @@ def _step(fields: Map, panels: tuple[str, ...], position: int, wording: Wording)
         move=one_of(later.get("move"), ("auto",)) or "ready",
         minutes=minutes,
         back=later.get("back") is True,
+        says=text(spoken.get("says"), 800),
+        brief=text(spoken.get("brief"), 1500),
     )

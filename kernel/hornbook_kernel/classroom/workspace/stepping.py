@@ -30,6 +30,10 @@ def _reached(workspace: Workspace, place: StepPosition) -> tuple[Step, ...]:
     return workspace.steps[: place.index + 1]
 
 
+def current_step(workspace: Workspace, place: StepPosition) -> Step | None:
+    return next(reversed(_reached(workspace, place)), None)
+
+
 def reached_panels(workspace: Workspace, place: StepPosition) -> list[Panel]:
     return _panels_of(workspace, _reached(workspace, place))
 

@@ -6,12 +6,14 @@ from hornbook_kernel.classroom.workspace.panels import Panel
 from hornbook_kernel.classroom.workspace.reading import Workspace
 from hornbook_kernel.classroom.workspace.stepping import (
     StepPosition,
+    current_step,
     next_step,
     open_panels,
     step_fields,
 )
 from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.values import Map, Value, iso_time
+from hornbook_kernel.values.bounds import filled
 
 
 def workspace_view(workspace: Workspace, place: StepPosition | None) -> Map:
@@ -34,13 +36,14 @@ def panel_views(workspace: Workspace, place: StepPosition | None) -> list[Value]
 
 
 def step_view(workspace: Workspace, place: StepPosition) -> Map:
-    if not workspace.steps:
+    if not (step := current_step(workspace, place)):
         raise HornbookError("no_steps", "This activity has no steps.", 404)
     return {
         "object": "workspace.step",
         "index": min(place.index, len(workspace.steps) - 1),
         "started_at": iso_time(place.started_at),
         "steps": [step_fields(step) for step in workspace.steps],
+        **filled({"says": step.says}),
         "next": next_step(workspace, place),
         "panels": [_whole(panel) for panel in open_panels(workspace, place)],
     }

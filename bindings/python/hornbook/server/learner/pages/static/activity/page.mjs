@@ -4,7 +4,7 @@ import { Chat } from "../chat/chat.mjs";
 import { el, find } from "../elements.mjs";
 import { Presence } from "../learner.mjs";
 import { linked, post, settings, speakFor } from "../server.mjs";
-import { alarm, button, fill } from "../widgets.mjs";
+import { alarm, button, fill, rich } from "../widgets.mjs";
 import { Events } from "./events.mjs";
 import { Layout } from "./layout.mjs";
 import { Onward } from "./onward.mjs";
@@ -13,6 +13,12 @@ import { Tabs } from "./tabs.mjs";
 
 const presence = new Presence(settings.home);
 const goAndJoin = () => location.replace(linked(settings.home, { open: settings.key }));
+
+/** The AI's first words in a step stay in view, since the conversation may be older than the step. */
+function showStepWords(html) {
+  fill(find("#step-says"), html && rich(html));
+  find("#step-says").hidden = !html;
+}
 
 /** Builds the page's parts, and gives the means to fill them and to save what is in them. */
 function assemble() {
@@ -59,6 +65,7 @@ function assemble() {
     onward.show(answer);
     find("#no-panels").hidden = panels.length > 0;
     find("#desk").hidden = find("#onward").hidden = false;
+    if (chat) showStepWords(answer.step?.says_html);
     layout?.arrange({ isAllowed: hasAi, isAlone: !panels.length });
     if (hasAi) await chat.open().then(() => chat.recover());
     events.flush();
