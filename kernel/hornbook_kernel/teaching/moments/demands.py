@@ -102,7 +102,8 @@ def _orders_it(words: Sequence[Word], at: int, task: Task) -> bool:
     around = [*before(words, at, 2 * NEAR), *after(words, at, 2 * NEAR)]
     if has(around, Tag.ANSWER) and not has(following[:2], Tag.HINT):
         return not has(following, Tag.OWN) or Tag.DO in words[at].tags
-    if has(around, Tag.HINT, Tag.MEANING, Tag.GUESS) or has_aside(following[:2], task):
+    is_aside = has_aside(following, task) and not has(following, Tag.FAVOUR)
+    if is_aside or has(around, Tag.HINT, Tag.MEANING, Tag.GUESS):
         return False
     if has(around, Tag.PRESS):
         return not has(following, Tag.METHOD)

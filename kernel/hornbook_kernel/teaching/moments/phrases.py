@@ -58,6 +58,7 @@ class Tag(StrEnum):
     AUX = auto()
     GUESS = auto()
     LINK = auto()
+    REASON = auto()
     METHOD = auto()
     TOPIC = auto()
     MEANING = auto()

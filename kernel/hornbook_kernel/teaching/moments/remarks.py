@@ -94,6 +94,8 @@ def read_statement(text: Text, task: Task) -> Kind:
         return Kind.ATTEMPT
     if task.wants_writing and len(words) > NEAR:
         return Kind.ATTEMPT
+    if opens_with(words, Tag.REASON) and Tag.CONTENT in tags and not task.wants_number:
+        return Kind.ATTEMPT
     if _speaks_of_being_told(text):
         return Kind.ASKS_ANSWER
     if _admits_a_gap(text):

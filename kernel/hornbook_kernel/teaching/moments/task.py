@@ -1,6 +1,7 @@
 """What a learner's message replies to: the question, and the tutor's last turn (MOM-5)."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Final
 
 from hornbook_kernel.teaching.moments.phrases import Tag, Text, Word, read_text
@@ -38,8 +39,7 @@ def read_task(question: Text, key: str, tutor: Text) -> Task:
     language = (question if question.clauses else tutor).language
     if tutor.tags - {Tag.NUMBER, Tag.EQUALS, Tag.CONTENT, Tag.SMALL}:
         language = tutor.language
-    answer = read_text(key, language)
-    wants_number = Tag.NUMBER in answer.tags and len(answer.words) <= 1 + _WORDS_BESIDE_A_NUMBER
+    wants_number = _is_number(key, language)
     return Task(
         language=language,
         is_open=bool(question.clauses) or (bool(tutor.clauses) and not _leaves_nothing(tutor)),
@@ -66,6 +66,15 @@ def _leaves_nothing(tutor: Text) -> bool:
         return False
     asks = any(clause.asked and Tag.CONTENT in clause.tags for clause in tutor.clauses)
     return not asks and not {Tag.NEXT, Tag.COMPOSE, Tag.DO} & tutor.tags
+
+
+@lru_cache(maxsize=256)
+def _is_number(key: str, language: str) -> bool:
+    """A question panel's key has a heading, and may go on to other answers and an explanation."""
+    first = key.partition("\n")[0].rpartition(": ")[2].partition(" | ")[0]
+    answer = read_text(first, language)
+    is_short = len(answer.words) <= 1 + _WORDS_BESIDE_A_NUMBER
+    return Tag.NUMBER in answer.tags and is_short and first[1:2] != ")"  # "B) 12" is a choice
 
 
 def _is_sum(question: Text, tutor: Text) -> bool:
