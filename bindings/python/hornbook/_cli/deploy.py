@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Annotated, Any, Final, Literal
+from typing import Annotated, Final, Literal
 
 import typer
 
@@ -10,6 +10,7 @@ from hornbook._cli import options
 from hornbook._cli.options import flag
 from hornbook._cli.printing import complain, say, say_json
 from hornbook._cli.turns import ModelOptions, with_options
+from hornbook_kernel.values import Map, Value, as_list, as_map, as_maps, as_text, as_whole
 
 _PACKAGE: Final = "A course package, its .viable.zip or unpacked folder, an agent file or a graph."
 
@@ -92,31 +93,38 @@ def _flags(shared: ModelOptions) -> Iterator[str]:
             yield from (flag, value)
 
 
-def _sections(found: dict[str, Any]) -> Iterator[tuple[str, list[str]]]:
-    yield "Agents", [f"{agent['name']}: POST {agent['address']}" for agent in found["agents"]]
-    yield "Models", [_model(row) for row in found["models"]]
-    yield "Knowledge bases", [_knowledge_base(base) for base in found["knowledge_bases"]]
-    yield "Chat pages", [_chat_page(page) for page in found["chat_pages"]]
-    yield "Activities", [f"{each['title']} ({each['role']})" for each in found["activities"]]
-    yield "Steps", [", ".join(f"{row['count']} {row['type']}" for row in found["steps"])]
-    limits = [limit for row in found["steps"] for limit in row["limits"].items()]
+def _sections(found: Map) -> Iterator[tuple[str, list[str]]]:
+    def rows(key: str) -> list[Map]:
+        return as_maps(found[key])
+
+    yield "Agents", [f"{agent['name']}: POST {agent['address']}" for agent in rows("agents")]
+    yield "Models", [_model(row) for row in rows("models")]
+    yield "Knowledge bases", [_knowledge_base(base) for base in rows("knowledge_bases")]
+    yield "Chat pages", [_chat_page(page) for page in rows("chat_pages")]
+    yield "Activities", [f"{each['title']} ({each['role']})" for each in rows("activities")]
+    yield "Steps", [", ".join(f"{row['count']} {row['type']}" for row in rows("steps"))]
+    limits = [limit for row in rows("steps") for limit in as_map(row["limits"]).items()]
     yield "Limits", [f"{target}: {sentence}" for target, sentence in limits]
-    yield "Settings", [f"{each['name']}: {each['why']}" for each in found["settings"]]
-    yield "Warnings", found["warnings"]
-    yield "Notes", found["notes"]
-    yield "Next", [found["next"]["command"]]
+    yield "Settings", [f"{each['name']}: {each['why']}" for each in rows("settings")]
+    yield "Warnings", _texts(found["warnings"])
+    yield "Notes", _texts(found["notes"])
+    yield "Next", [as_text(as_map(found["next"])["command"])]
 
 
-def _model(row: dict[str, Any]) -> str:
+def _texts(listed: Value) -> list[str]:
+    return [as_text(each) for each in as_list(listed)]
+
+
+def _model(row: Map) -> str:
     replaced = f", replaced by {row['replaced_by']}" if row["replaced_by"] else ""
-    return f"{row['role']}: {row['model']}{replaced} ({', '.join(row['steps'])})"
+    return f"{row['role']}: {row['model']}{replaced} ({', '.join(_texts(row['steps']))})"
 
 
-def _chat_page(page: dict[str, Any]) -> str:
+def _chat_page(page: Map) -> str:
     return f"{page['title']}: {page['address']} ({page['status']}), which needs no token"
 
 
-def _knowledge_base(base: dict[str, Any]) -> str:
-    pages = sum(site["snapshot_pages"] for site in base["websites"])
+def _knowledge_base(base: Map) -> str:
+    pages = sum(as_whole(site["snapshot_pages"]) for site in as_maps(base["websites"]))
     held = "not in the file" if base.get("absent") else f"files: {base['files']}, pages: {pages}"
     return f"{base['name']} ({held})"

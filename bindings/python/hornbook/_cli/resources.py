@@ -194,7 +194,7 @@ def _show(used: "Used[Product]", out: str | None) -> None:
         _deliver(made.to_json(), out)
 
 
-def _deliver(document: Mapping[str, Any], out: str | None) -> None:
+def _deliver(document: Mapping[str, object], out: str | None) -> None:
     if out is None:
         say_json(document)
     else:

@@ -1,6 +1,6 @@
 """`hornbook run`: one turn of an agent."""
 
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
@@ -8,6 +8,7 @@ import hornbook
 from hornbook._cli import json_files, options, results
 from hornbook._cli.turns import TurnOptions, with_options
 from hornbook_kernel.errors import bad_request
+from hornbook_kernel.values import Map
 
 
 @with_options(TurnOptions)
@@ -51,6 +52,6 @@ def run(
     _save(record, result.journal)
 
 
-def _save(file: str | None, journal: dict[str, Any] | None) -> None:
+def _save(file: str | None, journal: Map | None) -> None:
     if file:
         json_files.write_json(file, journal)

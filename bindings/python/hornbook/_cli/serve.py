@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 _SHORTEST_GOOD_TOKEN: Final = 16
 
 
-def _count(metavar: str, meaning: str, least: int = 1, most: int | None = None) -> Any:
+def _count(metavar: str, meaning: str, least: int = 1, most: int | None = None) -> object:
     return typer.Option(metavar=metavar, min=least, max=most, help=meaning)
 
 

@@ -2,13 +2,13 @@
 
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
 
 from hornbook._cli import json_files
 from hornbook_kernel.errors import HornbookError, bad_request
+from hornbook_kernel.values import Map
 
 
-def settings_in(file: str | None) -> dict[str, Any]:
+def settings_in(file: str | None) -> Map:
     """The teaching settings that an --out already holds. Any other document is refused."""
     from hornbook_kernel.formats.kinds import recognise
 

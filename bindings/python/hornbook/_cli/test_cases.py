@@ -1,6 +1,7 @@
 """What the commands that make a file of test cases share."""
 
-from typing import Annotated, Any
+from collections.abc import Mapping, Sequence
+from typing import Annotated
 
 import typer
 
@@ -13,7 +14,7 @@ Out = Annotated[
 ]
 
 
-def deliver_cases(cases: list[Any], out: str | None, when_none: str) -> None:
+def deliver_cases(cases: Sequence[Mapping[str, object]], out: str | None, when_none: str) -> None:
     """With no cases, nothing is written."""
     from hornbook_kernel.agent_tests.cases import FORMAT, invalid_test
 

@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 from hornbook._cli import results
 from hornbook._cli.printing import complain, say
@@ -42,7 +42,11 @@ def save_junit(file: str, report: "AgentTestReport") -> None:
     from hornbook._io.files import write_atomically
     from hornbook._pages.junit import JUnitCase, junit_xml
 
-    problems: dict[str, Any] = {"pass": None, "fail": "failure", "error": "error"}
+    problems: dict[str, Literal["failure", "error"] | None] = {
+        "pass": None,
+        "fail": "failure",
+        "error": "error",
+    }
     cases = (
         JUnitCase(
             "agent tests", r["name"], problems[r["verdict"]], r["reason"] or "", r["reply"] or ""

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from itertools import groupby
 from textwrap import indent
-from typing import Any, Final, Literal, TypeAlias
+from typing import Final, Literal, TypeAlias
 
 from hornbook._conformance.report import REPORT_VERSION, CaseResult, ConformanceReport, Outcome
 from hornbook._conformance.rules import rule_texts
@@ -44,7 +44,7 @@ def as_text(reports: Reports) -> Iterator[str]:
             yield from _tallies(report)
 
 
-def as_json(reports: Reports) -> dict[str, Any]:
+def as_json(reports: Reports) -> dict[str, object]:
     each = [{"implementation": name} | report.to_json() for name, report in reports.items()]
     if len(each) == 1:
         return each[0]

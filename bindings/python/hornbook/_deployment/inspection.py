@@ -2,8 +2,8 @@
 
 import shlex
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator
-from typing import Any, Final
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from typing import Final
 
 from hornbook._deployment import needs
 from hornbook._deployment.needs import AgentStep
@@ -24,11 +24,11 @@ _DAILY_LIMIT: Final = 300
 
 def inspect(
     path: str,
-    models: dict[str, Any],
+    models: Mapping[str, object],
     target: str | None = None,
     folders: Collection[str] = (),
     flags: Iterable[str] = (),
-) -> dict[str, Any]:
+) -> Map:
     """`folders` names the knowledge bases for which the operator has a folder.
 
     `flags` are those that gave the models and folders, which the next command needs too.

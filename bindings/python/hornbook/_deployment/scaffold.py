@@ -7,7 +7,7 @@ README alone, escaped.
 import re
 import shlex
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -26,7 +26,7 @@ from hornbook.services.knowledge.folders import folder_files
 from hornbook_kernel.addresses import UrlError, read_url
 from hornbook_kernel.errors import HornbookError, bad_request
 from hornbook_kernel.step_protocol.models import ModelPlan
-from hornbook_kernel.values import Fields, adopt
+from hornbook_kernel.values import Fields, adopt, as_list, as_map, as_maps, as_text
 
 _NAME: Final = re.compile("[a-z][a-z0-9-]{0,48}[a-z0-9]")
 _SLUG_IN_NAME: Final = 40
@@ -54,7 +54,7 @@ class ScaffoldOptions:
     endpoint: str | None
     has_store: bool
     knowledge: dict[str, str]
-    models: dict[str, Any]
+    models: Mapping[str, object]
     force: bool
 
 
@@ -66,7 +66,7 @@ def write_scaffold(order: ScaffoldOptions) -> dict[str, Any]:
     found, package, name = None, None, order.name or _UNNAMED
     if order.package is not None:
         found = inspect(order.package, order.models, target.name, order.knowledge)
-        slug = found["agents"][0]["slug"]
+        slug = as_text(as_maps(found["agents"])[0]["slug"])
         name = order.name or _checked_name(slug[:_SLUG_IN_NAME].rstrip("-"))
         package = f"package/{name}.viable.zip"
         files[package] = repack(contents.document_file(order.package), slug)
@@ -86,9 +86,11 @@ def write_scaffold(order: ScaffoldOptions) -> dict[str, Any]:
         if order.has_store
         else {"kind": "none", "says": "Nothing is kept on disk. Callers send their own history."},
         "limits": [
-            text for row in (found or {}).get("steps", []) for text in row["limits"].values()
+            text
+            for row in as_maps(as_map(found).get("steps"))
+            for text in as_map(row["limits"]).values()
         ],
-        "warnings": [*(found["warnings"] if found else []), *_find_stale_files(order, files)],
+        "warnings": [*as_list(as_map(found).get("warnings")), *_find_stale_files(order, files)],
         "tested": target.tested,
         "readme": str(order.out / "README.md"),
     }

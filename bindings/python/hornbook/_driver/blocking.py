@@ -8,7 +8,6 @@ running there.
 import asyncio
 from collections.abc import Callable, Coroutine, Generator
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any
 
 from hornbook._driver.call_queues import CallQueue, WorkerThread
 from hornbook._driver.driver import Driver
@@ -51,7 +50,7 @@ class _PrivateLoop:
         self._interrupt = interrupt
         self._beside = ThreadPoolExecutor(max_workers=1)
 
-    def run(self, coroutine: Coroutine[Any, Any, None]) -> None:
+    def run(self, coroutine: Coroutine[object, None, None]) -> None:
         self._where_possible(lambda: self._runner.run(coroutine))
 
     def close(self) -> None:

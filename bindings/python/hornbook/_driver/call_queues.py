@@ -5,9 +5,10 @@ import threading
 from collections.abc import Callable
 from concurrent.futures import Future
 from queue import SimpleQueue
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, TypeVar
 
-_Call: TypeAlias = tuple[Callable[[], Any], "Future[Any]"]
+_T = TypeVar("_T")
+_Call: TypeAlias = tuple[Callable[[], object], "Future[Any]"]
 
 
 class CallQueue:
@@ -16,8 +17,8 @@ class CallQueue:
     def __init__(self) -> None:
         self._calls: SimpleQueue[_Call | None] = SimpleQueue()
 
-    def submit(self, function: Callable[[], Any]) -> "Future[Any]":
-        future: Future[Any] = Future()
+    def submit(self, function: Callable[[], _T]) -> "Future[_T]":
+        future: Future[_T] = Future()
         self._calls.put((function, future))
         return future
 
@@ -49,7 +50,7 @@ class WorkerThread(CallQueue):
                 call[1].set_exception(error)
 
 
-def _make(function: Callable[[], Any], future: "Future[Any]") -> None:
+def _make(function: Callable[[], _T], future: "Future[_T]") -> None:
     if not future.set_running_or_notify_cancel():
         return
     try:

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable, Mapping
-from typing import Any
+from typing import Any, TypeAlias
 
 from hornbook._driver import spans
 from hornbook._io import clock
@@ -10,11 +10,12 @@ from hornbook_kernel.events import Event
 from hornbook_kernel.run.machine import Machine
 from hornbook_kernel.values import Map
 
+Service: TypeAlias = Callable[[Any], object]
+"""A host's function. Each takes its own kind of request, which its name in `Services` gives."""
+
 
 class Job:
-    def __init__(
-        self, start: Map, services: Mapping[str, Callable[[Any], object]], record: bool = False
-    ) -> None:
+    def __init__(self, start: Map, services: Mapping[str, Service], record: bool = False) -> None:
         self._began, self._began_monotonic = clock.now(), time.monotonic()
         self.machine = Machine(start | {"services": list(services)}, self._began)
         self.services = services

@@ -5,9 +5,10 @@ import inspect
 from collections.abc import AsyncGenerator, AsyncIterator, Callable, Iterator
 from contextlib import aclosing
 from functools import cached_property
-from typing import Any, Final
+from typing import Final
 
 from hornbook._driver.call_queues import CallQueue
+from hornbook._driver.job import Service
 from hornbook_kernel.chat.stream import StreamAssembler
 from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.limits import ANSWER_SIZE, MIB
@@ -33,7 +34,7 @@ class ServiceCall:
         self._on_delta = on_delta
         self._deadline = asyncio.get_running_loop().time() + request.timeout_ms / 1000
 
-    async def answer(self, service: Callable[[Any], object]) -> Value:
+    async def answer(self, service: Service) -> Value:
         """The service's whole answer. Whatever it raises is raised here."""
         try:
             async with asyncio.timeout_at(self._deadline) as timeout:
@@ -46,7 +47,7 @@ class ServiceCall:
             if "_lane" in vars(self):
                 self._call_queue.release()
 
-    async def _answer(self, service: Callable[[Any], object]) -> Value:
+    async def _answer(self, service: Service) -> Value:
         is_async = _is_async(service)
         request = self._request
         answer = service(request) if is_async else await self._block(lambda: service(request))
@@ -117,7 +118,7 @@ async def _read_async(stream: AsyncIterator[object]) -> AsyncGenerator[object]:
             await closing
 
 
-def _is_async(service: Callable[[Any], object]) -> bool:
+def _is_async(service: Service) -> bool:
     return any(
         inspect.iscoroutinefunction(function) or inspect.isasyncgenfunction(function)
         for function in (service, type(service).__call__)

@@ -4,13 +4,14 @@ Spans carry ids, types, models, counts, outcomes and codes. They never carry tex
 learner or a model wrote, and so no error messages, which may quote either.
 """
 
+from collections.abc import Mapping
 from functools import cache
 from importlib.util import find_spec
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from hornbook_kernel import __version__
 from hornbook_kernel.events import DraftWritten, Event, RoundEnded, StepFinished, StepStarted
-from hornbook_kernel.values import Map, as_map
+from hornbook_kernel.values import Map, Value, as_map
 
 if TYPE_CHECKING:
     from opentelemetry.trace import Span
@@ -76,12 +77,13 @@ class Spans:
         context = self._trace.set_span_in_context(parent)
         return self._tracer.start_span(name, context, attributes=_attributes(facts))
 
-    def _end(self, span: "Span", failed: bool, **facts: Any) -> None:
+    def _end(self, span: "Span", failed: bool, **facts: Value) -> None:
         span.set_attributes(_attributes(facts))
         if failed:
             span.set_status(self._trace.StatusCode.ERROR)
         span.end()
 
 
-def _attributes(facts: dict[str, Any]) -> dict[str, Any]:
-    return {f"hornbook.{name}": fact for name, fact in facts.items() if fact is not None}
+def _attributes(facts: Mapping[str, object]) -> dict[str, str | float]:
+    known = {name: fact for name, fact in facts.items() if isinstance(fact, str | int | float)}
+    return {f"hornbook.{name}": fact for name, fact in known.items()}

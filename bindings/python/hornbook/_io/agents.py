@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, Final, NamedTuple
+from typing import Final, NamedTuple
 
 from hornbook._io.files import add_file_name
 from hornbook._io.packages import Package, open_package
@@ -135,7 +135,7 @@ def make_unique(name: str, taken: Iterable[str]) -> str:
     return next(each for each in (name, *numbered) if each not in names)
 
 
-def warnings_at_start(agent: ServedAgent, models: Mapping[str, Any]) -> list[str]:
+def warnings_at_start(agent: ServedAgent, models: Mapping[str, object]) -> list[str]:
     """What every run of the agent would warn of. Raises what would fail every run."""
     start = {"document": agent.package.document, "agent": agent.ref, "models": adopt(models)}
     trial = Machine(start | {"services": []}, 0)

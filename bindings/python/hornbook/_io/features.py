@@ -1,10 +1,10 @@
 """What a server can do with its agents and models, as `GET /v1/server` and `inspect` list it."""
 
 from collections.abc import Iterable, Mapping
-from typing import Any, Final, NamedTuple
+from typing import Final, NamedTuple
 
 from hornbook._io.agents import ServedAgent
-from hornbook_kernel.values import as_list, as_map, as_text
+from hornbook_kernel.values import Map, as_list, as_map, as_text
 
 
 class _Feature(NamedTuple):
@@ -45,20 +45,20 @@ _FEATURES: Final = (
 
 
 def features(
-    agents: Iterable[ServedAgent], models: Mapping[str, Any], silent: bool = False
-) -> list[dict[str, Any]]:
+    agents: Iterable[ServedAgent], models: Mapping[str, object], silent: bool = False
+) -> list[Map]:
     nodes = (node for agent in agents for node in as_list(as_map(agent.graph).get("nodes")))
     used = {as_text(as_map(node).get("type")) for node in nodes}
     return [_described(feature, used, models, silent) for feature in _FEATURES]
 
 
 def _described(
-    feature: _Feature, used: set[str], models: Mapping[str, Any], silent: bool
-) -> dict[str, Any]:
+    feature: _Feature, used: set[str], models: Mapping[str, object], silent: bool
+) -> Map:
     off = feature.lacking or ("No agent uses it." if used.isdisjoint(feature.steps) else None)
     if silent and feature.id == "read_aloud":
         off = "Speech is turned off."
-    model = as_text(models.get(feature.models_file))
+    model = models.get(feature.models_file)
     why = off or (f"With the model {model}." if model else "With the models that the agents name.")
     named = {key: getattr(feature, key) for key in ("id", "role", "label")}
     return named | {"on": not off, "why": why, "models_file": feature.models_file}

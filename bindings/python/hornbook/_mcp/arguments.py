@@ -5,7 +5,7 @@ has `items`, and there is no `anyOf` or `$ref`: a rule of "either this or that" 
 """
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from itertools import islice
 from typing import Any, Final, TypeAlias
 
@@ -14,48 +14,51 @@ from jsonschema import Draft202012Validator, ValidationError
 from hornbook_kernel.errors import HornbookError, limit_exceeded
 from hornbook_kernel.limits import ENVELOPE_NESTING, MIB
 from hornbook_kernel.schema_check import messages, quoted
-from hornbook_kernel.values import adopt, export
+from hornbook_kernel.values import Map, adopt, as_map, export
 
-Json: TypeAlias = dict[str, Any]
+Arguments: TypeAlias = Mapping[str, Any]
+"""A call's arguments, whose kinds the tool's schema has checked and no type checker can see."""
 
 _MOST_BYTES: Final = MIB
 _MOST_FAULTS: Final = 20
 
 
-def fields(required: Iterable[str] = (), /, **properties: Json) -> Json:
-    schema = {"type": "object", "properties": properties, "additionalProperties": False}
-    return schema | ({"required": list(required)} if required else {})
+def fields(required: Iterable[str] = (), /, **properties: Map) -> Map:
+    schema: Map = {"type": "object", "properties": {**properties}, "additionalProperties": False}
+    if required:
+        schema["required"] = [*required]
+    return schema
 
 
-def text(description: str, longest: int) -> Json:
+def text(description: str, longest: int) -> Map:
     return {"type": "string", "description": description, "maxLength": longest}
 
 
-def whole(description: str, least: int, most: int) -> Json:
+def whole(description: str, least: int, most: int) -> Map:
     return {"type": "integer", "description": description, "minimum": least, "maximum": most}
 
 
-def data(description: str) -> Json:
+def data(description: str) -> Map:
     return {"type": "object", "description": description}
 
 
-def objects(description: str) -> Json:
+def objects(description: str) -> Map:
     return {"type": "array", "description": description, "items": {"type": "object"}}
 
 
-def model(description: str) -> Json:
+def model(description: str) -> Map:
     return text(description, 200)
 
 
 DOCUMENT: Final = data("An agent file or a course package, as JSON and not as a path.")
 AGENT: Final = text("The ref of one of a package's agents. By default the first.", 120)
 TEACHING: Final = data("Teaching settings: goal, help, misconceptions, sections and so on.")
-SECTION: Final = {
+SECTION: Final[Map] = {
     "type": "string",
     "description": "The learner's section, whose own help level and note then apply.",
     "pattern": "^sec_[A-Za-z0-9_-]{1,64}$",
 }
-HISTORY: Final = {
+HISTORY: Final[Map] = {
     "type": "array",
     "description": "The earlier messages, oldest first.",
     "maxItems": 50,
@@ -67,9 +70,9 @@ HISTORY: Final = {
 }
 
 
-def check_arguments(given: Json, schema: Json, wrapped: str | None) -> Json:
+def check_arguments(given: Map, schema: Map, wrapped: str | None) -> Arguments:
     """The arguments, once they fit. The list named `wrapped` may come in its holder."""
-    arguments: Json = export(adopt(given, ENVELOPE_NESTING))
+    arguments = as_map(export(adopt(given, ENVELOPE_NESTING)))
     sent = json.dumps(arguments, ensure_ascii=False, separators=(",", ":"))
     if len(sent.encode(errors="replace")) > _MOST_BYTES:
         raise limit_exceeded(f"The arguments are over the limit of {_MOST_BYTES // MIB} MiB.")

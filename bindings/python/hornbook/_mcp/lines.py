@@ -7,7 +7,7 @@ to a batch or to a line that is not JSON. A client would wait for those for ever
 import asyncio
 import json
 from collections.abc import AsyncIterator
-from typing import Any, BinaryIO, Final
+from typing import BinaryIO, Final
 
 import anyio
 from anyio.abc import ObjectReceiveStream, ObjectSendStream
@@ -17,13 +17,13 @@ from mcp.shared.dispatcher import coerce_request_id
 from mcp.shared.message import SessionMessage
 from pydantic import ValidationError
 
-from hornbook._mcp.arguments import Json
 from hornbook_kernel.limits import DOCUMENT_BYTES, MIB
+from hornbook_kernel.values import Map, Value
 
 _VERSION_WITH_BATCHES: Final = "2025-03-26"
 
 
-async def serve_lines(server: Server[Any], source: BinaryIO, sink: BinaryIO) -> None:
+async def serve_lines(server: Server[object], source: BinaryIO, sink: BinaryIO) -> None:
     """Returns once the source has ended and every request has had its answer."""
     to_server, received = anyio.create_memory_object_stream[SessionMessage | Exception]()
     sent, from_server = anyio.create_memory_object_stream[SessionMessage]()
@@ -52,7 +52,7 @@ class _Client:
         self._to_server = to_server
         self._sink = sink
         self._writing = asyncio.Lock()
-        self._waiting: dict[str | int, asyncio.Future[Json | None]] = {}
+        self._waiting: dict[str | int, asyncio.Future[Map | None]] = {}
         self._may_batch = False
 
     async def answer(self, line: bytes) -> None:
@@ -68,7 +68,7 @@ class _Client:
                 else:
                     self._settle(message["id"], message)
 
-    async def _answer_to_line(self, line: bytes) -> Json | list[Json] | None:
+    async def _answer_to_line(self, line: bytes) -> Map | list[Map] | None:
         if len(line) > DOCUMENT_BYTES:
             return _error(types.INVALID_REQUEST, f"The line is over {DOCUMENT_BYTES // MIB} MiB.")
         try:
@@ -81,7 +81,7 @@ class _Client:
             return [answer for answer in await asyncio.gather(*map(self._ask, data)) if answer]
         return await self._ask(data)
 
-    async def _ask(self, data: object) -> Json | None:
+    async def _ask(self, data: object) -> Map | None:
         """The answer to one message. Only a request that is not cancelled has one."""
         if not isinstance(data, dict):
             return _error(types.INVALID_REQUEST, "Send one JSON-RPC object on each line.")
@@ -99,11 +99,11 @@ class _Client:
             return _error(types.INVALID_REQUEST, "An open request already has this id.")
         if request.method == "initialize":
             self._may_batch = (request.params or {}).get("protocolVersion") == _VERSION_WITH_BATCHES
-        answer = self._waiting[request_id] = asyncio.Future[Json | None]()
+        answer = self._waiting[request_id] = asyncio.Future[Map | None]()
         await self._to_server.send(SessionMessage(request))
         return await answer
 
-    async def _notify(self, data: Json) -> Json | None:
+    async def _notify(self, data: Map) -> Map | None:
         try:
             notification = types.JSONRPCNotification.model_validate(data)
         except ValidationError:
@@ -113,13 +113,13 @@ class _Client:
             self._settle((notification.params or {}).get("requestId"), None)
         return None
 
-    def _settle(self, request_id: object, answer: Json | None) -> None:
+    def _settle(self, request_id: object, answer: Map | None) -> None:
         if not isinstance(request_id, str | int):
             return
         if waiting := self._waiting.pop(coerce_request_id(request_id), None):
             waiting.set_result(answer)
 
-    async def _write(self, message: Json | list[Json]) -> None:
+    async def _write(self, message: Map | list[Map]) -> None:
         async with self._writing:
             await asyncio.to_thread(self._send, json.dumps(message).encode() + b"\n")
 
@@ -128,6 +128,6 @@ class _Client:
         self._sink.flush()
 
 
-def _error(code: int, message: str, request_id: object = None) -> Json:
+def _error(code: int, message: str, request_id: Value = None) -> Map:
     known = request_id if type(request_id) in (str, int) else None
     return {"jsonrpc": "2.0", "id": known, "error": {"code": code, "message": message}}

@@ -2,7 +2,7 @@
 
 import asyncio
 import json
-from typing import Any, Final, TypeAlias
+from typing import Final, TypeAlias
 
 from mcp import MCPError, types
 from mcp.server import Server, ServerRequestContext
@@ -10,13 +10,13 @@ from mcp.server.apps import APP_MIME_TYPE, EXTENSION_ID, client_supports_apps
 
 from hornbook import HornbookError, RunError, __version__
 from hornbook._mcp import views
-from hornbook._mcp.arguments import Json, check_arguments
+from hornbook._mcp.arguments import check_arguments
 from hornbook._mcp.tool import Tool, ToolResult
 from hornbook._mcp.tools import TOOLS
 from hornbook_kernel.schema_check import quoted
-from hornbook_kernel.values import well_formed
+from hornbook_kernel.values import Map, well_formed
 
-Context: TypeAlias = ServerRequestContext[Any]
+Context: TypeAlias = ServerRequestContext[object]
 
 _INSTRUCTIONS: Final = (
     "Tools for AI tutors whose replies are checked before a learner sees them. A reply counts as "
@@ -29,8 +29,8 @@ _VIEWS: Final = {views.uri(tool.view): tool.view for tool in TOOLS.values() if t
 _VIEW_META: Final = {"ui": {"prefersBorder": True}}
 
 
-def create_server() -> Server[Any]:
-    server: Server[Any] = Server(
+def create_server() -> Server[object]:
+    server: Server[object] = Server(
         "hornbook",
         version=__version__,
         instructions=_INSTRUCTIONS,
@@ -84,7 +84,7 @@ async def _call_tool(context: Context, call: types.CallToolRequestParams) -> typ
     return result
 
 
-async def _answer(tool: Tool, given: Json, context: Context) -> ToolResult:
+async def _answer(tool: Tool, given: Map, context: Context) -> ToolResult:
     arguments = await asyncio.to_thread(check_arguments, given, tool.takes, tool.wrapped)
     reports: list[asyncio.Task[None]] = []
 

@@ -5,7 +5,8 @@ from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass, field
 from typing import TypeAlias
 
-from hornbook._mcp.arguments import Json
+from hornbook._mcp.arguments import Arguments
+from hornbook_kernel.values import Map
 
 Progress: TypeAlias = Callable[[int, int], None]
 """Told how many of how many are done."""
@@ -15,17 +16,17 @@ Progress: TypeAlias = Callable[[int, int], None]
 class ToolResult:
     summary: str
     """One line, for the assistant."""
-    data: Json
+    data: Mapping[str, object]
     shown: Mapping[str, object] = field(default_factory=dict)
     """What the tool's view is filled with."""
-    brief: Json | None = None
+    brief: Mapping[str, object] | None = None
     """A shorter form of large data, for the text. The structured content is still whole."""
 
 
-Call: TypeAlias = Callable[[Json, Progress], Awaitable[ToolResult]]
+Call: TypeAlias = Callable[[Arguments, Progress], Awaitable[ToolResult]]
 
 
-def run_on_thread(work: Callable[[Json], ToolResult]) -> Call:
+def run_on_thread(work: Callable[[Arguments], ToolResult]) -> Call:
     """Work that blocks, as a call that holds up no other."""
     return lambda arguments, _: asyncio.to_thread(work, arguments)
 
@@ -43,7 +44,7 @@ class Tool:
     name: str
     title: str
     description: str
-    takes: Json
+    takes: Map
     """The input schema."""
     gives: Mapping[str, str]
     """The main fields of the answer, each with its meaning."""

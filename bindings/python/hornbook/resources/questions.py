@@ -4,11 +4,12 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
-from typing import Any, Final
+from typing import Final
 
 from hornbook.resources.connector import Choices
 from hornbook.resources.picks import pick_evenly, suite_size
 from hornbook.resources.products import Suite
+from hornbook_kernel.values import Map
 
 _FRACTION: Final = re.compile(r"(-?[0-9]+)/([0-9]+)")
 _NUMBER: Final = re.compile(r"-?(?:[0-9]+(?:\.[0-9]+)?|\.[0-9]+)")
@@ -44,7 +45,7 @@ def wrong_value(key: str) -> str | None:
     return _OTHER_SIGN.get(key)
 
 
-def _case(label: str, question: Question, place: int) -> dict[str, Any]:
+def _case(label: str, question: Question, place: int) -> Map:
     key = question.key.strip().rstrip(".")
     wrong = (question.wrong or wrong_value(key) or "").strip().rstrip(".")
     if place % 3 == 2:

@@ -3,7 +3,7 @@
 import json
 import sys
 from contextlib import suppress
-from typing import Any, Final
+from typing import Final, TypedDict
 
 from hornbook.resources.connector import Source
 from hornbook.resources.knowledge_graph import edges, nodes
@@ -14,11 +14,26 @@ _MOST_PRIOR: Final = 12
 _GRADES: Final = ("PK", "K", *map(str, range(1, 13)))
 
 
-def read_standards(source: Source) -> list[dict[str, Any]]:
+class Standard(TypedDict):
+    """One standard, as a fetched copy stores it."""
+
+    uuid: str
+    code: str
+    description: str
+    jurisdiction: str
+    subject: str
+    grades: list[str]
+    modified: str | None
+    learning_components: list[dict[str, str]]
+    prior: list[dict[str, str]]
+    attribution: list[str]
+
+
+def read_standards(source: Source) -> list[Standard]:
     """In the file's order."""
-    standards: list[dict[str, Any]] = []
+    standards: list[Standard] = []
     # An edge may name a standard by its node's identifier, or by its UUID.
-    named: dict[str, dict[str, Any]] = {}
+    named: dict[str, Standard] = {}
     components: dict[str, dict[str, str]] = {}
     for node in nodes(source):
         facts = node["properties"]
@@ -44,8 +59,8 @@ def _is_standard(facts: dict[str, str]) -> bool:
     return facts.get("normalizedStatementType") == "Standard" and all(map(facts.get, needed))
 
 
-def _standard(facts: dict[str, str]) -> dict[str, Any]:
-    standard = {
+def _standard(facts: dict[str, str]) -> Standard:
+    standard: Standard = {
         "uuid": facts["caseIdentifierUUID"].lower(),
         "code": facts.get("statementCode") or "",
         "description": facts["description"],
@@ -68,16 +83,20 @@ def _grades(written: str) -> list[str]:
     return []
 
 
-def _add_component(standard: dict[str, Any], facts: dict[str, str]) -> None:
-    part = {"id": facts["identifier"], "description": facts.get("description")}
+def _add_component(standard: Standard, facts: dict[str, str]) -> None:
+    part = {"id": facts["identifier"], "description": facts.get("description", "")}
     listed = standard["learning_components"]
     if part["description"] and part not in listed and len(listed) < _MOST_COMPONENTS:
         listed.append(part)
         _credit(standard, facts)
 
 
-def _add_prior(standard: dict[str, Any], earlier: dict[str, Any], facts: dict[str, str]) -> None:
-    prior = {key: earlier[key] for key in ("uuid", "code", "description")}
+def _add_prior(standard: Standard, earlier: Standard, facts: dict[str, str]) -> None:
+    prior = {
+        "uuid": earlier["uuid"],
+        "code": earlier["code"],
+        "description": earlier["description"],
+    }
     listed = standard["prior"]
     is_kin = earlier is not standard and earlier["jurisdiction"] == standard["jurisdiction"]
     if is_kin and prior not in listed and len(listed) < _MOST_PRIOR:
@@ -85,7 +104,7 @@ def _add_prior(standard: dict[str, Any], earlier: dict[str, Any], facts: dict[st
         _credit(standard, facts)
 
 
-def _credit(standard: dict[str, Any], facts: dict[str, str]) -> None:
+def _credit(standard: Standard, facts: dict[str, str]) -> None:
     statement = facts.get("attributionStatement")
     if statement and statement not in standard["attribution"]:
         standard["attribution"].append(sys.intern(statement))

@@ -1,15 +1,16 @@
 """`query-history` and `inspect-retrieval`: ranking what the store holds."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from hornbook._cli.loop import options
 from hornbook._cli.options import AsJson
 
 if TYPE_CHECKING:
-    from hornbook_kernel.task_memory.ranking import Query
+    from hornbook_kernel.task_memory.ranking import Query, Ranked
+    from hornbook_kernel.task_memory.records import Artifact, Memory
 
-_Entries = Sequence[Mapping[str, Any]]
+_Entries: TypeAlias = "Sequence[Ranked[Memory] | Ranked[Artifact]]"
 
 
 class _QueryResult(NamedTuple):

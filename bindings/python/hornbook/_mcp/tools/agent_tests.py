@@ -9,7 +9,7 @@ from hornbook._mcp.arguments import (
     DOCUMENT,
     SECTION,
     TEACHING,
-    Json,
+    Arguments,
     data,
     fields,
     model,
@@ -20,7 +20,7 @@ from hornbook._mcp.tool import Progress, Tool, ToolResult, View, run_on_thread
 from hornbook._pages.pages import counted
 
 
-def _draft_tests(arguments: Json) -> ToolResult:
+def _draft_tests(arguments: Arguments) -> ToolResult:
     drafted = hornbook.draft_tests(**arguments)
     return ToolResult(
         f"{counted(len(drafted['cases']), 'case')} drafted and {len(drafted['rejected'])} "
@@ -52,7 +52,7 @@ DRAFT_TESTS: Final = Tool(
 )
 
 
-async def _run_agent_tests(arguments: Json, progress: Progress) -> ToolResult:
+async def _run_agent_tests(arguments: Arguments, progress: Progress) -> ToolResult:
     done = count(1)
     report = await hornbook.run_agent_tests_async(
         **arguments, on_result=lambda _, total: progress(next(done), total)
@@ -97,7 +97,7 @@ RUN_AGENT_TESTS: Final = Tool(
 )
 
 
-def _calibrate_judge(arguments: Json) -> ToolResult:
+def _calibrate_judge(arguments: Arguments) -> ToolResult:
     found = hornbook.calibrate_judge(**arguments)
     disagreements = counted(len(found["disagreements"]), "disagreement")
     return ToolResult(f"{disagreements} in {counted(found['labelled'], 'labelled case')}.", found)

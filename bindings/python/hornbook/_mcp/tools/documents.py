@@ -4,13 +4,13 @@ from typing import Final
 
 import hornbook
 from hornbook._api.documents import teaching_instructions
-from hornbook._mcp.arguments import SECTION, TEACHING, Json, data, fields
+from hornbook._mcp.arguments import SECTION, TEACHING, Arguments, data, fields
 from hornbook._mcp.tool import Tool, ToolResult, run_on_thread
 from hornbook._pages.pages import counted
 from hornbook_kernel.schema_check import KINDS
 
 
-def _teaching_instructions(arguments: Json) -> ToolResult:
+def _teaching_instructions(arguments: Arguments) -> ToolResult:
     answer = teaching_instructions(arguments["teaching"], arguments.get("section"))
     asks = answer["instructions"] is not None
     summary = "Give `instructions` to the tutor." if asks else "The settings ask for nothing."
@@ -35,7 +35,7 @@ TEACHING_INSTRUCTIONS: Final = Tool(
 )
 
 
-def _validate_document(arguments: Json) -> ToolResult:
+def _validate_document(arguments: Arguments) -> ToolResult:
     found = hornbook.validate_document(**arguments)
     verdict = "Valid" if found.valid else f"Not valid, with {counted(len(found.errors), 'error')},"
     return ToolResult(f"{verdict} as {found.kind}.", found.to_json())
@@ -61,7 +61,7 @@ VALIDATE_DOCUMENT: Final = Tool(
 )
 
 
-def _list_components(_: Json) -> ToolResult:
+def _list_components(_: Arguments) -> ToolResult:
     manifests = hornbook.list_components()
     return ToolResult(
         f"{counted(len(manifests), 'component')} built in.", {"components": manifests}

@@ -3,7 +3,7 @@
 from typing import Any, Final
 
 import hornbook
-from hornbook._mcp.arguments import TEACHING, Json, data, fields, objects
+from hornbook._mcp.arguments import TEACHING, Arguments, data, fields, objects
 from hornbook._mcp.tool import Tool, ToolResult, View, run_on_thread
 from hornbook._mcp.traces import as_trace
 from hornbook._pages.pages import counted
@@ -15,10 +15,10 @@ from hornbook_kernel.evidence.measures.conduct import SESSION_GAP_MS
 from hornbook_kernel.evidence.measures.definition import Measure, bibliography
 from hornbook_kernel.schema_check import quoted
 from hornbook_kernel.teaching import normalise
-from hornbook_kernel.values import export
+from hornbook_kernel.values import Map, adopt, as_list, as_map, as_text, export
 
 
-def _compute_measures(arguments: Json) -> ToolResult:
+def _compute_measures(arguments: Arguments) -> ToolResult:
     measures = hornbook.measure_learner(arguments["record"])
     metrics = [_definition(metric) for metric in METRICS]
     writing = [_definition(measure) for measure in WRITING] if measures["writing"] else []
@@ -30,7 +30,7 @@ def _compute_measures(arguments: Json) -> ToolResult:
         "writing": writing,
     }
     works = export(bibliography())
-    cited = (key for definition in metrics + writing for key in definition.get("cite", ()))
+    cited = (key for each in metrics + writing for key in as_list(each.get("cite")))
     return ToolResult(
         "Report each measure with its definition and caveat. Null means no evidence, not zero.",
         {
@@ -42,7 +42,7 @@ def _compute_measures(arguments: Json) -> ToolResult:
     )
 
 
-def _definition(measure: Measure[Any]) -> Json:
+def _definition(measure: Measure[Any]) -> Map:
     notes = {"why": measure.rationale, "caveat": measure.caveat, "cite": list(measure.sources)}
     return {
         "id": measure.key,
@@ -51,11 +51,11 @@ def _definition(measure: Measure[Any]) -> Json:
         "definition": measure.definition,
         # Our definitions say how the figure is computed, and clients read both fields.
         "computation": measure.definition,
-        **{name: note for name, note in notes.items() if note},
+        **as_map(adopt({name: note for name, note in notes.items() if note})),
     }
 
 
-def _citation(work: Json) -> Json:
+def _citation(work: Map) -> Map:
     text = "{authors} ({year}). {title}.".format_map(work)
     return {"text": f"{text} {work['venue']}." if work["venue"] else text, "url": work["url"]}
 
@@ -87,7 +87,7 @@ COMPUTE_MEASURES: Final = Tool(
 )
 
 
-def _suggest_changes(arguments: Json) -> ToolResult:
+def _suggest_changes(arguments: Arguments) -> ToolResult:
     teaching, records = arguments.get("teaching"), arguments.get("records", ())
     suggestions = hornbook.suggest_changes(
         teaching=teaching,
@@ -104,8 +104,8 @@ def _suggest_changes(arguments: Json) -> ToolResult:
     )
 
 
-def _accept(name: str, suggestions: list[Json], teaching: Json | None) -> ToolResult:
-    by_id = {suggestion["id"]: suggestion for suggestion in suggestions}
+def _accept(name: str, suggestions: list[Map], teaching: Map | None) -> ToolResult:
+    by_id = {as_text(suggestion["id"]): suggestion for suggestion in suggestions}
     if name not in by_id:
         raise bad_request(
             f"This evidence does not suggest {quoted(name)}. "

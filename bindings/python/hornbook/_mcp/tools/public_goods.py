@@ -3,16 +3,17 @@
 from typing import Final
 
 import hornbook
-from hornbook._mcp.arguments import Json, fields, text
+from hornbook._mcp.arguments import Arguments, fields, text
 from hornbook._mcp.tool import Tool, ToolResult, run_on_thread
 from hornbook._pages.pages import counted
 from hornbook.resources.catalog import KINDS, SLOTS
 from hornbook_kernel.misconceptions.graph import LONGEST_TEXT
+from hornbook_kernel.values import Map
 
 _MOST_WHOLE_ENTRIES: Final = 12
 
 
-def _find_misconceptions(arguments: Json) -> ToolResult:
+def _find_misconceptions(arguments: Arguments) -> ToolResult:
     found = hornbook.find_misconceptions(arguments["text"])
     advice = "Keep its attribution with any that you use." if found["data"] else "Try other words."
     count = counted(len(found["data"]), "construct")
@@ -37,7 +38,7 @@ FIND_MISCONCEPTIONS: Final = Tool(
 )
 
 
-def _find_public_goods(arguments: Json) -> ToolResult:
+def _find_public_goods(arguments: Arguments) -> ToolResult:
     found = hornbook.search_catalog(**arguments)
     entries = found["entries"]
     summary = f"{counted(len(entries), 'public good')}. A listing is no endorsement."
@@ -50,7 +51,7 @@ def _find_public_goods(arguments: Json) -> ToolResult:
     )
 
 
-def _summarise_entry(entry: Json) -> Json:
+def _summarise_entry(entry: Map) -> Map:
     return {key: entry[key] for key in ("id", "name", "kind", "summary")}
 
 

@@ -9,7 +9,7 @@ from hornbook._mcp.arguments import (
     HISTORY,
     SECTION,
     TEACHING,
-    Json,
+    Arguments,
     data,
     fields,
     model,
@@ -32,7 +32,7 @@ _REVIEWS: Final = {
 }
 
 
-async def _check_reply(arguments: Json, _: Progress) -> ToolResult:
+async def _check_reply(arguments: Arguments, _: Progress) -> ToolResult:
     options = dict(arguments)
     options["reviewer_model"] = options.pop("reviewer", None)
     result = await hornbook.check_reply_async(**options)
@@ -89,7 +89,7 @@ CHECK_REPLY: Final = Tool(
 )
 
 
-async def _run_agent(arguments: Json, _: Progress) -> ToolResult:
+async def _run_agent(arguments: Arguments, _: Progress) -> ToolResult:
     options = dict(arguments)
     if options.pop("no_teaching", False):
         options["teaching"] = False

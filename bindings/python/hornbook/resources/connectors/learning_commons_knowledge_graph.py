@@ -3,16 +3,14 @@
 import json
 import re
 from collections.abc import Iterable
-from typing import Any, Final, TypeAlias
+from typing import Final
 
 from hornbook.resources.connector import Choices, Connector, Copy, Source, invalid_option, one_of
 from hornbook.resources.found_standards import found_lookup
 from hornbook.resources.products import Lookup
-from hornbook.resources.standards import read_standards
+from hornbook.resources.standards import Standard, read_standards
 from hornbook.resources.tables import as_json_lines, json_lines
 from hornbook_kernel.misconceptions.terms import search_terms
-
-_Standard: TypeAlias = dict[str, Any]
 
 _INDEX: Final = "jurisdictions.json"
 _COMMON_CORE: Final = "Multi-State"
@@ -22,7 +20,7 @@ _LICENCE: Final = "https://creativecommons.org/licenses/by/4.0/"
 
 def fetch(source: Source) -> None:
     """A file for each jurisdiction, so that another needs no second gigabyte."""
-    by_jurisdiction: dict[str, list[_Standard]] = {}
+    by_jurisdiction: dict[str, list[Standard]] = {}
     for standard in read_standards(source):
         by_jurisdiction.setdefault(standard["jurisdiction"], []).append(standard)
     files = {
@@ -47,7 +45,7 @@ def use(copy: Copy, choices: Choices) -> Lookup:
     return found_lookup(match, hits, by_code=bool(choices.code))
 
 
-def _chosen(copy: Copy, choices: Choices) -> list[_Standard]:
+def _chosen(copy: Copy, choices: Choices) -> list[Standard]:
     files, wanted = json.loads(copy.read(_INDEX)), copy.options["jurisdiction"]
     subject = one_of("subject", copy.options["subject"], _SUBJECTS)
     if wanted == _COMMON_CORE and wanted not in files:
@@ -60,7 +58,7 @@ def _chosen(copy: Copy, choices: Choices) -> list[_Standard]:
     ]
 
 
-def _by_words(standards: Iterable[_Standard], words: str) -> tuple[str, list[_Standard]]:
+def _by_words(standards: Iterable[Standard], words: str) -> tuple[str, list[Standard]]:
     """By the terms shared, and then by those shared with the description alone."""
     if not (terms := set(search_terms(words))):
         raise invalid_option(f"`{words}` is no code in this copy, and has no word to search by.")
@@ -76,15 +74,16 @@ def _by_words(standards: Iterable[_Standard], words: str) -> tuple[str, list[_St
     return "most_words", [standard for _, _, standard in scored]
 
 
-def _hit(standard: _Standard, copy: Copy) -> _Standard:
+def _hit(standard: Standard, copy: Copy) -> dict[str, object]:
     source = {
         "name": copy.name,
         "license": _LICENCE,
-        "attribution": standard.pop("attribution"),
-        "modified": standard.pop("modified"),
+        "attribution": standard["attribution"],
+        "modified": standard["modified"],
         "retrieved_at": copy.fetched_at,
     }
-    return {"kind": "standard", **standard, "source": source}
+    own = {key: value for key, value in standard.items() if key not in source}
+    return {"kind": "standard", **own, "source": source}
 
 
 CONNECTOR: Final = Connector(

@@ -7,7 +7,7 @@ import json
 import shlex
 import sys
 from pathlib import Path
-from typing import Any, Final
+from typing import Final
 
 from hornbook._io.files import write_atomically
 from hornbook.resources.bkt import PARAMETERS, TOOL
@@ -49,7 +49,7 @@ def _save(path: Path, data: object) -> None:
     write_atomically(path, json.dumps(data, indent=2).encode() + b"\n")
 
 
-def _manifest(copy: Copy) -> dict[str, Any]:
+def _manifest(copy: Copy) -> dict[str, object]:
     server = {"command": sys.executable, "args": ["-m", "hornbook.resources.bkt.server"]}
     return {
         "id": "cahlr/pybkt-mastery",

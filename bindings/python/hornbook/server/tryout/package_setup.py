@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from importlib.resources import as_file
 from pathlib import Path
-from typing import Any, Final
+from typing import Final
 
 from hornbook._api.suggestions import read_class
 from hornbook._io.agents import agent_entry, read_files
@@ -87,7 +87,7 @@ class PackageSetup:
             sample = read_class([folder], None, lambda _: None)
         records = [_marked(each, "user") for each in sample.records]
         items = [
-            *(Evidence("record", activity.place, r["user"], now(), r) for r in records),
+            *(Evidence("record", activity.place, as_text(r["user"]), now(), r) for r in records),
             *(
                 Evidence("run", activity.place, None, now(), _marked(r, "label"))
                 for r in sample.runs
@@ -124,7 +124,7 @@ class PackageSetup:
                 panel["url"] = f"http://localhost:{port}{FILES}/{name}"
 
 
-def _marked(document: Map, key: str) -> dict[str, Any]:
+def _marked(document: Map, key: str) -> Map:
     """The teacher's page shows this class beside what really happened in the try-out."""
     learner, comma, rest = as_text(document[key]).partition(",")
     return document | {key: f"{learner} (invented){comma}{rest}"}
