@@ -8,7 +8,7 @@ the key.
 import asyncio
 from collections.abc import AsyncGenerator, AsyncIterator, Callable, Mapping
 from contextlib import closing, suppress
-from functools import partial
+from functools import lru_cache, partial
 from typing import Final, Self
 
 import httpx
@@ -165,10 +165,15 @@ def multipart(fields: dict[str, str], file: tuple[str, bytes, str]) -> tuple[byt
     return request.read(), request.headers["content-type"]
 
 
+@lru_cache(maxsize=64)
+def _parsed(url: str) -> httpx.URL:
+    return httpx.URL(url)
+
+
 def _request(call: EndpointCall, content: bytes | None, content_type: str) -> httpx.Request:
     """The endpoint's own key replaces any that the call brings."""
     headers = {**_HEADERS, **call.headers, **call.address.headers}
     if content is not None:
         headers["Content-Type"] = content_type
-    method, url = "GET" if content is None else "POST", call.address.url(call.path)
+    method, url = "GET" if content is None else "POST", _parsed(call.address.url(call.path))
     return httpx.Request(method, url, headers=headers, content=content, extensions=_TIMEOUTS)
