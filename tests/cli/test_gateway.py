@@ -1,9 +1,12 @@
 import json
 import subprocess
+import sys
 
+import httpx
 import openai
 import pytest
 
+from hornbook._cli.extras import MODULES
 from tests.endpoint import Endpoint
 
 
@@ -27,6 +30,28 @@ def test_it_serves_until_it_is_told_to_stop(program, tmp_path, save):
             out, err = process.communicate(timeout=30)
     assert reply.choices[0].message.content == "What is 7 x 4?"
     assert (process.returncode, err, json.loads(out)["outcome"]) == (0, "", "passed")
+
+
+def test_it_runs_without_the_libraries_of_the_learners_pages(tmp_path):
+    absent = {*MODULES["serve"], "aiohttp"} - set(MODULES["gateway"])
+    assert absent >= {"pypdf", "openpyxl", "segno"}
+    script = f"import sys; sys.modules.update(dict.fromkeys({absent}))\n"
+    script += "from hornbook._cli import main; sys.exit(main())"
+    program, data = [sys.executable, "-c", script], ["--data-dir", tmp_path / "data"]
+    asked = {"model": "m", "user": "ada", "messages": [{"role": "user", "content": "Help"}]}
+    with Endpoint("What is 7 x 4?", "PASS") as endpoint:
+        command = [*program, "gateway", "--upstream", endpoint.url, "--port", "0", *data]
+        command += ["--reviewer-model", "r"]
+        with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
+            try:
+                *_, page, _, password = next(x for x in process.stderr if "/teacher" in x).split()
+                url = page.replace("/teacher", "/v1/chat/completions")
+                reply = httpx.post(url, json=asked, timeout=60)
+                shown = httpx.get(page, auth=("", password.rstrip(")")), timeout=60)
+            finally:
+                process.terminate()
+    assert (reply.headers["x-viable-outcome"], shown.status_code) == ("passed", 200)
+    subprocess.run([*program, "forget", "ada", *data], check=True)
 
 
 @pytest.mark.parametrize(

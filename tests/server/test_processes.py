@@ -137,6 +137,21 @@ def test_a_stop_lets_a_turn_finish(start, model, tmp_path):
         assert (answer.result()["output"]["text"], server.wait(60)) == ("wait", 0)
 
 
+def test_a_stop_lets_a_stream_finish(start, model):
+    server, body = start(), {"input": "wait", "stream": True}
+    with ThreadPoolExecutor(1) as pool:
+        answer = pool.submit(server.client.post, "/v1/agents/tutor/runs", json=body)
+        assert model.holding.acquire(timeout=60)
+
+        server.terminate()
+        with pytest.raises(subprocess.TimeoutExpired):
+            server.wait(1.5)
+        model.let_go.set()
+
+        assert "event: run.completed" in answer.result().text
+        assert server.wait(60) == 0
+
+
 def test_a_conversations_turn_outlasts_its_caller(start, model, tmp_path):
     server = start(data_dir=tmp_path / "data")
     conversation = say(server, "first")["conversation_id"]
