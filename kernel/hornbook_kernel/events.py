@@ -7,6 +7,7 @@ carry unreviewed drafts, reviewers' reasons or answer keys.
 from dataclasses import dataclass, fields
 from typing import Any, ClassVar
 
+from hornbook_kernel.trace_records import RoundRecord, StepRecord
 from hornbook_kernel.values import export
 
 
@@ -39,7 +40,7 @@ class StepFinished(Event):
 
     kind: ClassVar[str] = "step_finished"
 
-    record: dict[str, Any]
+    record: StepRecord
 
 
 @dataclass(frozen=True)
@@ -114,7 +115,7 @@ class RoundEnded(Event):
     kind: ClassVar[str] = "round_ended"
 
     step: str
-    round: dict[str, Any]
+    round: RoundRecord
 
 
 @dataclass(frozen=True)

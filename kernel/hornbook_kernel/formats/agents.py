@@ -3,7 +3,6 @@
 The document need not have been validated. The graph comes back unchecked.
 """
 
-import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Final
@@ -13,6 +12,7 @@ from hornbook_kernel.formats.kinds import AGENT_FORMAT, PACKAGE_FORMAT
 from hornbook_kernel.safety import own_lines
 from hornbook_kernel.schema_check import quoted
 from hornbook_kernel.values import Map, Value, as_list, as_map, as_text, truthy
+from hornbook_kernel.values.slugs import slugify
 
 _UNNAMED: Final = "agent"
 _LONGEST_SLUG: Final = 48
@@ -66,8 +66,22 @@ def course_lines(document: Value) -> Map:
     return own_lines(as_map(fields.get("course"))) if fields.get("format") == PACKAGE_FORMAT else {}
 
 
+def find_activity_with_teaching(package: Map, agent_ref: str | None = None) -> Map | None:
+    """Find the first activity that has teaching settings.
+
+    Among one agent's activities, empty settings count too: they are what it runs with (RUN-2).
+    """
+    for activity in map(as_map, as_list(as_map(package.get("course")).get("activities"))):
+        teaching = activity.get("teaching")
+        if agent_ref is None and as_map(teaching):
+            return activity
+        if agent_ref and activity.get("agent_ref") == agent_ref and truthy(teaching):
+            return activity
+    return None
+
+
 def slug_of(name: str) -> str:
-    return re.sub("[^a-z0-9]+", "-", name.lower()).strip("-")[:_LONGEST_SLUG] or _UNNAMED
+    return slugify(name, _LONGEST_SLUG) or _UNNAMED
 
 
 def with_knowledge_bases(graph: Value, prefix: str = "") -> Value:
@@ -116,10 +130,9 @@ def _entry_by_ref(package: Map, ref: str | None) -> Map:
 def _packaged(package: Map, entry: Map) -> Agent:
     ref = as_text(entry.get("ref")) or None
     graph = with_knowledge_bases(entry.get("graph"))
-    for activity in map(as_map, as_list(as_map(package.get("course")).get("activities"))):
-        if ref and activity.get("agent_ref") == ref and truthy(activity.get("teaching")):
-            title = as_text(activity.get("title")) or None
-            return Agent(_name(entry), ref, graph, activity["teaching"], title)
+    if ref and (activity := find_activity_with_teaching(package, ref)):
+        title = as_text(activity.get("title")) or None
+        return Agent(_name(entry), ref, graph, activity["teaching"], title)
     return Agent(_name(entry), ref, graph, None, None)
 
 

@@ -35,10 +35,10 @@ class Trace:
         record["output"] = short
         if isinstance(shown, dict) and not _CHARGES.isdisjoint(shown):
             record_json(record).update(_charges(shown))
-        scope.emit(StepFinished(record_json(record)))
+        scope.emit(StepFinished(record))
 
     def failed(self, step: Step, scope: Scope, began: int, error: str) -> None:
-        scope.emit(StepFinished(record_json(self._add(step, scope, began, error))))
+        scope.emit(StepFinished(self._add(step, scope, began, error)))
 
     def _add(self, step: Step, scope: Scope, began: int, error: str | None) -> StepRecord:
         record = make_step_record(

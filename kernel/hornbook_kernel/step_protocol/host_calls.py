@@ -1,4 +1,4 @@
-"""One step's line to the host. Every request that the kernel makes goes through here."""
+"""One step's calls to the host. Every request that the kernel makes goes through here."""
 
 from collections.abc import Callable
 from dataclasses import replace

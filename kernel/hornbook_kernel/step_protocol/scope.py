@@ -1,4 +1,4 @@
-"""One visit to one step: the names its templates read, its line to the host, its record."""
+"""One visit to one step: the names its templates read, its calls to the host, its record."""
 
 from collections.abc import Callable
 from typing import Final, Protocol, TypeVar

@@ -1,15 +1,8 @@
-"""A step of a graph, the type that gives it meaning, and what running it comes to."""
+"""A step of a graph, and what running it comes to."""
 
-from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
-from hornbook_kernel.step_protocol.manifest import Manifest
-from hornbook_kernel.tasks import Task
 from hornbook_kernel.values import Map, Value, as_map, as_text
-
-if TYPE_CHECKING:
-    from hornbook_kernel.step_protocol.scope import Scope
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,22 +59,3 @@ class Outcome:
     """Set by a step that ends the run."""
     survived: str | None = None
     """The message of a failure that the step went on past. Its record says `failed`."""
-
-
-def always(config: Map) -> bool:
-    return True
-
-
-@dataclass(frozen=True)
-class StepType:
-    manifest: Manifest
-    run: "Callable[[Step, Scope], Outcome | Task[Outcome]]"
-    """A plain function when the step never waits, else a task."""
-    check: Callable[[Map], Iterable[str]] = lambda config: ()
-    """Every fault in a step's settings, each naming its key."""
-    may_start_late: Callable[[Map], bool] = lambda config: False
-    """Whether the step still starts after the deadline, so that a learner gets an answer."""
-    shorten: Callable[[Map, Map], Map] | None = None
-    """Given a long output and its preview, what the record keeps."""
-    untraced: tuple[str, ...] = ()
-    """Fields of the output that templates can read, and that the trace leaves out."""

@@ -9,7 +9,7 @@ from functools import cache
 from importlib import import_module
 from typing import Final
 
-from hornbook_kernel.step_protocol.step import StepType
+from hornbook_kernel.step_protocol.step_type import StepType
 
 _NAMES: Final = (
     *("input", "output", "ask", "llm", "agent", "router", "image", "speech", "transcribe"),

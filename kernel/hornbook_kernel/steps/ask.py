@@ -6,7 +6,8 @@ from typing import Final
 from hornbook_kernel.step_protocol.conversation import Resume
 from hornbook_kernel.step_protocol.manifest import Manifest, Output, Templated
 from hornbook_kernel.step_protocol.scope import Scope
-from hornbook_kernel.step_protocol.step import Outcome, Step, StepType
+from hornbook_kernel.step_protocol.step import Outcome, Step
+from hornbook_kernel.step_protocol.step_type import StepType
 from hornbook_kernel.values import Map, cut
 
 MANIFEST: Final = Manifest(

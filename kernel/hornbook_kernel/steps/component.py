@@ -10,7 +10,8 @@ from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.step_protocol import checks
 from hornbook_kernel.step_protocol.manifest import Choice, Manifest, Output, Setting, Templated
 from hornbook_kernel.step_protocol.scope import Scope
-from hornbook_kernel.step_protocol.step import Outcome, Step, StepType
+from hornbook_kernel.step_protocol.step import Outcome, Step
+from hornbook_kernel.step_protocol.step_type import StepType
 from hornbook_kernel.step_protocol.trace_form import excerpt
 from hornbook_kernel.tasks import Task
 from hornbook_kernel.values import Map, Value, as_list, as_map, as_text, cut

@@ -6,7 +6,8 @@ from typing import Final
 from hornbook_kernel.expressions import paths_read
 from hornbook_kernel.step_protocol.manifest import Flow, Manifest, Part
 from hornbook_kernel.step_protocol.scope import Scope
-from hornbook_kernel.step_protocol.step import Outcome, Step, StepType, always
+from hornbook_kernel.step_protocol.step import Outcome, Step
+from hornbook_kernel.step_protocol.step_type import StepType, always
 from hornbook_kernel.step_protocol.trace_form import REDACTED, bounded, excerpt, names_a_secret
 from hornbook_kernel.values import (
     MISSING,

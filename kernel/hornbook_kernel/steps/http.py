@@ -7,7 +7,8 @@ from hornbook_kernel.addresses import UrlError, read_url
 from hornbook_kernel.step_protocol import checks
 from hornbook_kernel.step_protocol.manifest import Choice, Manifest, Output, Setting, Templated
 from hornbook_kernel.step_protocol.scope import Scope
-from hornbook_kernel.step_protocol.step import Outcome, Step, StepType
+from hornbook_kernel.step_protocol.step import Outcome, Step
+from hornbook_kernel.step_protocol.step_type import StepType
 from hornbook_kernel.step_protocol.web import (
     DEFAULT_METHOD,
     METHODS,

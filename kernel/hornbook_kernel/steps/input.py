@@ -4,7 +4,8 @@ from typing import Final
 
 from hornbook_kernel.step_protocol.manifest import Choice, Manifest, Output, Setting
 from hornbook_kernel.step_protocol.scope import Scope
-from hornbook_kernel.step_protocol.step import Outcome, Step, StepType
+from hornbook_kernel.step_protocol.step import Outcome, Step
+from hornbook_kernel.step_protocol.step_type import StepType
 from hornbook_kernel.steps.input_summary import summarize
 from hornbook_kernel.tasks import Task
 from hornbook_kernel.values import Map, as_text, cut

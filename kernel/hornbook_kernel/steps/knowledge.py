@@ -9,7 +9,8 @@ from hornbook_kernel.step_protocol.citations import citation
 from hornbook_kernel.step_protocol.knowledge import LONGEST_QUERY, numbered_text, search
 from hornbook_kernel.step_protocol.manifest import Manifest, Output, Setting, Whole, message_setting
 from hornbook_kernel.step_protocol.scope import Scope
-from hornbook_kernel.step_protocol.step import Outcome, Step, StepType
+from hornbook_kernel.step_protocol.step import Outcome, Step
+from hornbook_kernel.step_protocol.step_type import StepType
 from hornbook_kernel.tasks import Task
 from hornbook_kernel.values import Map, Value, as_list, as_map, as_text, cut, to_number
 

@@ -29,7 +29,8 @@ from hornbook_kernel.step_protocol.prompts import (
     tutor_messages,
 )
 from hornbook_kernel.step_protocol.scope import Scope
-from hornbook_kernel.step_protocol.step import Outcome, Step, StepType
+from hornbook_kernel.step_protocol.step import Outcome, Step
+from hornbook_kernel.step_protocol.step_type import StepType
 from hornbook_kernel.step_protocol.streaming import stream_chat
 from hornbook_kernel.steps.llm_outputs import coerce_outputs, describe, named_outputs
 from hornbook_kernel.tasks import Task

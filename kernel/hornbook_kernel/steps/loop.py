@@ -5,7 +5,8 @@ from typing import Final
 from hornbook_kernel.step_protocol.budget import budget_exceeded
 from hornbook_kernel.step_protocol.manifest import Flow, Manifest, Output, Part, Setting, Whole
 from hornbook_kernel.step_protocol.scope import Scope
-from hornbook_kernel.step_protocol.step import Outcome, Step, StepType
+from hornbook_kernel.step_protocol.step import Outcome, Step
+from hornbook_kernel.step_protocol.step_type import StepType
 from hornbook_kernel.values import Map, to_number, to_string, to_text, trim, truthy
 
 _MOST_VISITS: Final = 25

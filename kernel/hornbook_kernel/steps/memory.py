@@ -16,7 +16,8 @@ from hornbook_kernel.step_protocol.manifest import (
 )
 from hornbook_kernel.step_protocol.prompts import chat_request, message
 from hornbook_kernel.step_protocol.scope import Scope
-from hornbook_kernel.step_protocol.step import Outcome, Step, StepType
+from hornbook_kernel.step_protocol.step import Outcome, Step
+from hornbook_kernel.step_protocol.step_type import StepType
 from hornbook_kernel.tasks import Task
 from hornbook_kernel.values import Map, Value, as_list, as_map, as_text, cut, to_text, trim
 

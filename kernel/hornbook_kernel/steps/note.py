@@ -4,7 +4,8 @@ from typing import Final
 
 from hornbook_kernel.step_protocol.manifest import Flow, Manifest, Setting
 from hornbook_kernel.step_protocol.scope import Scope
-from hornbook_kernel.step_protocol.step import Outcome, Step, StepType
+from hornbook_kernel.step_protocol.step import Outcome, Step
+from hornbook_kernel.step_protocol.step_type import StepType
 
 MANIFEST: Final = Manifest(
     "note",

@@ -6,7 +6,8 @@ from hornbook_kernel.step_protocol.citations import Numbering, with_plain_marker
 from hornbook_kernel.step_protocol.content import is_audio_address
 from hornbook_kernel.step_protocol.manifest import Choice, Flow, Manifest, Templated
 from hornbook_kernel.step_protocol.scope import Scope
-from hornbook_kernel.step_protocol.step import Outcome, Step, StepType, always
+from hornbook_kernel.step_protocol.step import Outcome, Step
+from hornbook_kernel.step_protocol.step_type import StepType, always
 from hornbook_kernel.values import Map, Value, as_text, cut, is_nullish, to_list, truthy
 
 MANIFEST: Final = Manifest(

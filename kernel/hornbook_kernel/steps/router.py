@@ -19,7 +19,8 @@ from hornbook_kernel.step_protocol.manifest import (
 )
 from hornbook_kernel.step_protocol.prompts import chat_request, message, model_record
 from hornbook_kernel.step_protocol.scope import Scope
-from hornbook_kernel.step_protocol.step import Outcome, Step, StepType
+from hornbook_kernel.step_protocol.step import Outcome, Step
+from hornbook_kernel.step_protocol.step_type import StepType
 from hornbook_kernel.tasks import Task
 from hornbook_kernel.values import Map, as_list, as_map, as_text, cut, to_number, to_text, truthy
 

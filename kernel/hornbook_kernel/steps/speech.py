@@ -18,7 +18,8 @@ from hornbook_kernel.step_protocol.manifest import (
     message_setting,
 )
 from hornbook_kernel.step_protocol.scope import Scope
-from hornbook_kernel.step_protocol.step import Outcome, Step, StepType
+from hornbook_kernel.step_protocol.step import Outcome, Step
+from hornbook_kernel.step_protocol.step_type import StepType
 from hornbook_kernel.steps.speech_text import speakable
 from hornbook_kernel.steps.speech_voices import Passage, assign_voices
 from hornbook_kernel.tasks import Task

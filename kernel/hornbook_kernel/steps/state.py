@@ -8,7 +8,8 @@ from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.step_protocol import checks
 from hornbook_kernel.step_protocol.manifest import Choice, Manifest, Templated
 from hornbook_kernel.step_protocol.scope import Scope
-from hornbook_kernel.step_protocol.step import Outcome, Step, StepType, always
+from hornbook_kernel.step_protocol.step import Outcome, Step
+from hornbook_kernel.step_protocol.step_type import StepType, always
 from hornbook_kernel.step_protocol.trace_form import REDACTED, excerpt, names_a_secret
 from hornbook_kernel.values import (
     Map,

@@ -15,7 +15,8 @@ from hornbook_kernel.step_protocol.content import (
 )
 from hornbook_kernel.step_protocol.manifest import MODEL, Manifest, Output, Setting, Templated
 from hornbook_kernel.step_protocol.scope import Scope
-from hornbook_kernel.step_protocol.step import Outcome, Step, StepType
+from hornbook_kernel.step_protocol.step import Outcome, Step
+from hornbook_kernel.step_protocol.step_type import StepType
 from hornbook_kernel.step_protocol.trace_form import reference
 from hornbook_kernel.steps.transcribe_audio import read_recording
 from hornbook_kernel.tasks import Task

@@ -4,7 +4,8 @@ from typing import Final
 
 from hornbook_kernel.step_protocol.manifest import Manifest, Templated
 from hornbook_kernel.step_protocol.scope import Scope
-from hornbook_kernel.step_protocol.step import Outcome, Step, StepType, always
+from hornbook_kernel.step_protocol.step import Outcome, Step
+from hornbook_kernel.step_protocol.step_type import StepType, always
 from hornbook_kernel.values import Map, as_map, in_key_order
 
 MANIFEST: Final = Manifest(

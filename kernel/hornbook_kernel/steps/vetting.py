@@ -24,7 +24,8 @@ from hornbook_kernel.step_protocol.manifest import (
 )
 from hornbook_kernel.step_protocol.prompts import history_for, page_note
 from hornbook_kernel.step_protocol.scope import Scope
-from hornbook_kernel.step_protocol.step import Outcome, Step, StepType, always
+from hornbook_kernel.step_protocol.step import Outcome, Step
+from hornbook_kernel.step_protocol.step_type import StepType, always
 from hornbook_kernel.tasks import Task
 from hornbook_kernel.values import (
     Map,

@@ -4,17 +4,19 @@ from dataclasses import dataclass
 from typing import Final, Literal
 
 from hornbook_kernel.chat.completion import Usage
+from hornbook_kernel.trace_records import RoundRecord, record_json
 from hornbook_kernel.values import Map, cut
 from hornbook_kernel.vetting.settings import ReviewSettings
 
 Outcome = Literal["passed", "unverified", "attention"]
 Source = Literal["draft", "generated"]
+_Verdict = Literal["pass", "fail", "safety", "error"]
 Ending = Literal["pass", "fail", "safety", "review_error", "write_error"]
 
 _RECORDED_REPLY_LENGTH: Final = 4000
 
 # A round's ending: its verdict and, should it be the last, the outcome and stop reason (VET-26).
-_ENDINGS: Final[dict[Ending, tuple[str, Outcome, str]]] = {
+_ENDINGS: Final[dict[Ending, tuple[_Verdict, Outcome, str]]] = {
     "pass": ("pass", "passed", "VERIFICATION_PASSED"),
     "fail": ("fail", "unverified", "MAX_ATTEMPTS_REACHED"),
     "safety": ("safety", "attention", "SAFETY_TRIGGERED"),
@@ -37,9 +39,9 @@ class Round:
     replaced: str = ""
     """In a `safety` round, the text that the caring line stands in for."""
 
-    def to_json(self) -> Map:
+    def to_record(self) -> RoundRecord:
         verdict, _, _ = _ENDINGS[self.ending]
-        record: Map = {
+        record: RoundRecord = {
             "attempt": self.attempt,
             "source": self.source,
             "passed": self.ending == "pass",
@@ -50,7 +52,12 @@ class Round:
         }
         if self.by_code:
             record["failed_by"] = "code"
-        return record | {"draft": True} if self.source == "draft" else record
+        if self.source == "draft":
+            record["draft"] = True
+        return record
+
+    def to_json(self) -> Map:
+        return record_json(self.to_record())
 
 
 @dataclass(frozen=True, slots=True)

@@ -38,7 +38,7 @@ def vet(
     for attempt in range(1, settings.max_attempts + 1):
         ended = yield from review.play(attempt)
         rounds.append(ended)
-        caller.emit(RoundEnded(caller.step_id, ended.to_json()))
+        caller.emit(RoundEnded(caller.step_id, ended.to_record()))
         if ended.ending != "fail":
             break
     return Vetted(settings, tuple(rounds), bool(turn.progress.reached), review.usage, review.calls)

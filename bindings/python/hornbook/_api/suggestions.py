@@ -7,8 +7,9 @@ from typing import Any
 
 from hornbook._evidence import Kind, Warn, evidence_files, refuse_overwrite
 from hornbook_kernel.evidence import suggestions
+from hornbook_kernel.formats.agents import find_activity_with_teaching
 from hornbook_kernel.limits import ENVELOPE_NESTING
-from hornbook_kernel.values import Fields, Map, adopt, as_list, as_map, as_text, export
+from hornbook_kernel.values import Fields, Map, adopt, as_map, as_text, export
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,11 +36,8 @@ def read_class(
     found: dict[Kind, list[Map]] = {"package": [], "run": [], "record": []}
     for file in refuse_overwrite(evidence_files(paths, warn), out):
         found[file.kind].append(file.data)
-    sources = [
-        (as_map(activity).get("title"), as_map(activity).get("teaching"))
-        for package in found["package"]
-        for activity in as_list(as_map(package.get("course")).get("activities"))
-    ]
+    activities = filter(None, map(find_activity_with_teaching, found["package"]))
+    sources = [(activity.get("title"), activity.get("teaching")) for activity in activities]
     sources += [(run.get("activity"), run.get("teaching")) for run in found["run"]]
     title, own = next(
         ((as_text(title), as_map(own)) for title, own in sources if as_map(own)), ("", None)

@@ -31,8 +31,9 @@ def write_json(file: str, data: object) -> None:
 def read_teaching(file: str | None) -> dict[str, Any] | None:
     """The settings in a file. A course package gives those of its first activity that has any."""
     from hornbook._api.documents import load
+    from hornbook_kernel.formats.agents import find_activity_with_teaching
     from hornbook_kernel.formats.kinds import recognise
-    from hornbook_kernel.values import as_list, as_map, kind_of
+    from hornbook_kernel.values import as_map, kind_of
 
     if file is None:
         return None
@@ -40,7 +41,6 @@ def read_teaching(file: str | None) -> dict[str, Any] | None:
         raise bad_request(f"{file}: Must hold a JSON object, not {kind_of(content)}.")
     if (kind := recognise(content)) == "teaching":
         return content
-    for activity in as_list(as_map(content.get("course")).get("activities")):
-        if settings := as_map(as_map(activity).get("teaching")):
-            return settings
+    if activity := find_activity_with_teaching(content):
+        return as_map(activity["teaching"])
     raise bad_request(f"{file}: This {kind} file holds no teaching settings.")

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 
 from hornbook_kernel import __version__
 from hornbook_kernel.events import DraftWritten, Event, RoundEnded, StepFinished, StepStarted
+from hornbook_kernel.trace_records import select_fields
 from hornbook_kernel.values import Map, Value, as_map
 
 if TYPE_CHECKING:
@@ -47,12 +48,12 @@ class Spans:
                 # A round that needs attention, or whose rewrite failed, had no draft to review.
                 waiting = self._reviews.get(step)
                 span = waiting.pop(0) if waiting else self._begin_review(step)
-                facts = {key: ended[key] for key in ("attempt", "source", "verdict")}
+                facts = select_fields(ended, "attempt", "source", "verdict")
                 self._end(span, ended["verdict"] == "error", **facts)
             case StepFinished(record=record) if self._steps.get(record["nodeId"]):
                 span = self._steps[record["nodeId"]].pop(0)
                 # Any step's output may have a `model`; only a step that counted tokens means one.
-                facts = {key: record[key] for key in ("model", "tokens") if record["tokens"]}
+                facts = select_fields(record, "model", "tokens") if record["tokens"] else {}
                 self._end(span, record["status"] == "failed", **facts)
 
     def end(self, result: Map) -> None:

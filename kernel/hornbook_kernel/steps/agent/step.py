@@ -30,7 +30,8 @@ from hornbook_kernel.step_protocol.prompts import (
     tutor_messages,
 )
 from hornbook_kernel.step_protocol.scope import Scope
-from hornbook_kernel.step_protocol.step import Outcome, Step, StepType
+from hornbook_kernel.step_protocol.step import Outcome, Step
+from hornbook_kernel.step_protocol.step_type import StepType
 from hornbook_kernel.steps.agent import drawn
 from hornbook_kernel.steps.agent.tools import passage_label
 from hornbook_kernel.steps.agent.turns import Turns

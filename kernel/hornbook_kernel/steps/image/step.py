@@ -18,7 +18,8 @@ from hornbook_kernel.step_protocol.manifest import (
     Whole,
 )
 from hornbook_kernel.step_protocol.scope import Scope
-from hornbook_kernel.step_protocol.step import Outcome, Step, StepType
+from hornbook_kernel.step_protocol.step import Outcome, Step
+from hornbook_kernel.step_protocol.step_type import StepType
 from hornbook_kernel.steps.image.orders import (
     MOST_COPIES,
     MOST_ITEMS,

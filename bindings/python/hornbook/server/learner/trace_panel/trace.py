@@ -14,6 +14,7 @@ from hornbook_kernel.events import (
 )
 from hornbook_kernel.graph.nodes import read_node
 from hornbook_kernel.teaching import normalise
+from hornbook_kernel.trace_records import record_json
 from hornbook_kernel.values import Map, Value, as_list, as_map, export
 
 
@@ -56,7 +57,11 @@ class TurnTrace:
                 draft: Map = {"attempt": attempt, "source": source, "reply": reply}
                 yield {"kind": "draft", "step": step, **draft}
             case RoundEnded():
-                yield {"kind": "round", "step": event.step, "round": export(event.round)}
+                yield {
+                    "kind": "round",
+                    "step": event.step,
+                    "round": export(record_json(event.round)),
+                }
             case StepFinished(record={"nodeType": "knowledge", "output": dict(found)}):
                 items = found.get("results", [])
                 yield {"kind": "passages", "query": found.get("query"), "items": export(items)}
