@@ -9,6 +9,7 @@ from hornbook_kernel.formats.kinds import recognise
 from hornbook_kernel.formats.places import Place, places
 from hornbook_kernel.formats.refs import ref_faults
 from hornbook_kernel.formats.times import time_warnings
+from hornbook_kernel.formats.unused import unused_settings
 from hornbook_kernel.graph import graph_faults, graph_warnings
 from hornbook_kernel.schema_check import KINDS, Fault, check_schema, is_plain, quoted
 from hornbook_kernel.teaching import teaching_warnings
@@ -54,6 +55,7 @@ def validate(document: object, kind: str | None = None) -> Validation:
     errors = check_schema(kind, value, known_plain=plain)
     warnings = [*time_warnings(kind, root), *_teaching_warnings(kind, root)]
     if not errors:
+        warnings += unused_settings(kind, root)
         for path, graph in _graphs(kind, root):
             if faults := graph_faults(graph):
                 errors.append(Fault(path, " ".join(["The graph cannot run.", *faults])))

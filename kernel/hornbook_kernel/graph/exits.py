@@ -33,6 +33,15 @@ def exits(node: Node) -> Map:
     return {"next": node.next}
 
 
+def branch_names(node: Node) -> set[str]:
+    """The branches that a run can take from the step."""
+    if node.type == "agent":
+        return set(drawn_tools(node.config))
+    paths = as_list(node.setting("paths")) if node.type == "parallel" else []
+    own = {"each"} if node.type == "each" else set(map(as_text, paths))
+    return own.union(exits(node)) - {"next"}
+
+
 def onward(node: Node) -> list[Value]:
     """The steps that can come next, those of a nested walk included."""
     return [*_nested_starts(node), *exits(node).values()]

@@ -7,6 +7,7 @@ from typing import Final
 from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.expressions import paths_read, placeholders, syntax_fault
 from hornbook_kernel.graph.nodes import Node
+from hornbook_kernel.steps.vetting import templates_of
 from hornbook_kernel.values import Value, as_list, as_map, as_text, to_text, trim, truthy
 
 TEMPLATES: Final = {
@@ -26,7 +27,7 @@ TEMPLATES: Final = {
     "subagent": ("slug", "input"),
     "transcribe": ("audio", "prompt"),
     "transform": ("output",),
-    "vetting": ("draft", "input", "chat_prompt"),
+    "vetting": ("input",),
 }
 """The settings that each type always renders."""
 
@@ -36,15 +37,6 @@ FORM_TEMPLATES: Final = {
     ("memory", "recall"): ("query",),
     ("memory", "save"): ("content",),
     ("memory", "extract"): ("source", "instructions"),
-    ("vetting", "simple"): ("guideline", "reference"),
-    ("vetting", "items"): ("verification_prompt", "items"),
-    ("vetting", "full"): (
-        "verification_prompt",
-        "question",
-        "answer_key",
-        "key_concepts",
-        "explanation",
-    ),
 }
 """The settings that a type renders in one of its forms only."""
 
@@ -59,7 +51,7 @@ class Expression:
 
 
 def expressions(node: Node) -> Iterator[Expression]:
-    for key in TEMPLATES.get(node.type, ()) + FORM_TEMPLATES.get((node.type, _form(node)), ()):
+    for key in TEMPLATES.get(node.type, ()) + form_templates(node):
         yield from in_template(key, node.config.get(key))
     for key, source in _bare(node):
         if isinstance(source, str):
@@ -77,6 +69,13 @@ def in_template(setting: str, template: Value) -> Iterator[Expression]:
         yield from in_template(setting, member)
 
 
+def form_templates(node: Node) -> tuple[str, ...]:
+    """The settings that the step renders in the form that it has."""
+    if node.type == "vetting":
+        return tuple(templates_of(node))
+    return FORM_TEMPLATES.get((node.type, _form(node)), ())
+
+
 def _form(node: Node) -> str:
     has_items = node.setting("items") is not None
     match node.type, node.setting("mode"):
@@ -84,10 +83,6 @@ def _form(node: Node) -> str:
             return "list"
         case "image", _:
             return "generate" if node.setting("operation", "generate") == "generate" else "edit"
-        case "vetting", "full":
-            return "items" if has_items else "full"
-        case "vetting", _:
-            return "simple"
         case _, mode:
             return as_text(mode) or "recall"
 

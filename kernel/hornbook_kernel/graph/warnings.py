@@ -7,6 +7,7 @@ from hornbook_kernel.graph.exits import exits, inside, onward
 from hornbook_kernel.graph.failed_reply import FailedReplies
 from hornbook_kernel.graph.nodes import REPLYING, Node, Nodes, by_id, quoted, reach, read_node
 from hornbook_kernel.graph.rendered import Expression, expressions
+from hornbook_kernel.graph.unused import unused_settings
 from hornbook_kernel.values import Value, as_list, as_map, as_text
 
 
@@ -42,6 +43,7 @@ def graph_warnings(graph: Value) -> list[GraphWarning]:
             "reply_on_path": _reply_on_path(node, paths),
             "unchecked_reply": _unchecked_reply(node, replies),
             "reason_reaches_model": _reason_reaches_model(node, sources, written),
+            "unused_setting": unused_settings(node),
         }
         for code, messages in found.items():
             if message := next(iter(messages), None):

@@ -10,7 +10,7 @@ from hornbook_kernel.step_protocol.trace_form import excerpt
 from hornbook_kernel.teaching import teaching_note
 from hornbook_kernel.values import Map, Value, as_map, as_text, cut, to_text
 
-_PARAMETERS: Final = {
+PARAMETERS: Final = {
     "temperature": "temperature",
     "top_p": "topP",
     "max_tokens": "maxTokens",
@@ -27,7 +27,7 @@ def chat_request(step: Step, messages: list[Value]) -> ChatRequest:
     """A request to the step's model, with the parameters that its author set and no others."""
     written = as_map(step.setting("params", step.config))
     params: Map = {}
-    for name, camel_case in _PARAMETERS.items():
+    for name, camel_case in PARAMETERS.items():
         value = written.get(name) if written.get(name) is not None else written.get(camel_case)
         if value is not None:
             params[name] = value

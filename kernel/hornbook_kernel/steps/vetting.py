@@ -164,22 +164,25 @@ def _note_outcome(vetted: Vetted, step: Step, scope: Scope) -> None:
         reviews.attention_routed |= not scope.place.label and step.branch("attention") not in others
 
 
-def _rendered(step: Step, scope: Scope) -> Map:
-    """The settings with the templates that this mode uses filled in."""
-    config, mode = dict(step.config), step.setting("mode")
-    templates = ["draft", "chat_prompt"]
+def templates_of(step: Step) -> list[str]:
+    """The settings that are rendered in this step's mode."""
+    mode, templates = step.setting("mode"), ["draft", "chat_prompt"]
     if mode != "full":
         templates += ["guideline", "reference"]
     if step.setting("items") is not None:
-        config["items"] = to_list(scope.value(config["items"]))
+        templates += ["items"]
     elif mode == "full" or step.setting("answer_key") is not None:
         templates += ["question", "answer_key"]
         templates += [] if mode == "simple" else ["key_concepts", "explanation"]
-    if mode != "simple":
-        templates += ["verification_prompt"]
-    return config | {
-        key: scope.text(config[key]) for key in templates if isinstance(config.get(key), str)
-    }
+    return templates if mode == "simple" else [*templates, "verification_prompt"]
+
+
+def _rendered(step: Step, scope: Scope) -> Map:
+    config = dict(step.config)
+    if step.setting("items") is not None:
+        config["items"] = to_list(scope.value(config["items"]))
+    texts = [key for key in templates_of(step) if isinstance(config.get(key), str)]
+    return config | {key: scope.text(config[key]) for key in texts}
 
 
 def _dialogue(step: Step, scope: Scope) -> Dialogue:

@@ -17,6 +17,9 @@ from hornbook_kernel.values import Map, Value, cut, is_nullish, kind_of
 _Found: TypeAlias = Iterator[tuple[str, str]]
 
 _SECTION_FIELDS: Final = ("help", "note", "speaks_up")
+_NO_DESIGNS: Final = (
+    "Hornbook does not act on `design`. It keeps the name, and applies none of a design's rules."
+)
 _PACKAGE_GIVEN: Final = (
     "A course package was given as teaching settings and is ignored. "
     "Give the `teaching` object of one of its activities."
@@ -34,6 +37,7 @@ def teaching_warnings(settings: Value) -> list[tuple[str, str]]:
         *_standard(settings.get("standard")),
         *_sections(settings.get("sections")),
         *_unknown_keys(settings, FIELDS, ""),
+        *([(".design", _NO_DESIGNS)] if settings.get("design") else []),
     ]
 
 

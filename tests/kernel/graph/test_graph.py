@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 from hornbook._io.files import read_json
 from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.graph import check_graph, graph_faults, graph_warnings
-from hornbook_kernel.graph.rendered import FORM_TEMPLATES, TEMPLATES
+from hornbook_kernel.graph.nodes import read_node
+from hornbook_kernel.graph.rendered import TEMPLATES, form_templates
 from hornbook_kernel.steps import STEP_TYPES
 
 REPLY = {"id": "end", "type": "output"}
@@ -52,8 +53,10 @@ def test_a_long_id_is_not_multiplied_by_its_faults():
 
 
 def test_every_setting_that_a_manifest_calls_a_template_is_looked_at():
+    configs = [{"mode": mode} for mode in (None, "full", "save", "extract")]
+    configs += [{"items": []}, {"operation": "edit"}]
     for name, step_type in STEP_TYPES.items():
-        forms = [keys for (owner, _), keys in FORM_TEMPLATES.items() if owner == name]
+        forms = [form_templates(read_node({"type": name, "config": each})) for each in configs]
         looked_at = set(TEMPLATES.get(name, ())).union(*forms)
         settings = [setting for level in step_type.manifest.levels.values() for setting in level]
         assert {setting.key for setting in settings if setting.templated} <= looked_at

@@ -6,6 +6,7 @@ from typing import Final
 from hornbook._io.contents import objects
 from hornbook.server.packages.snapshot import LibrarySnapshot, ServedPackage
 from hornbook.server.settings import Settings
+from hornbook_kernel.formats.unused import settings_not_acted_on
 from hornbook_kernel.values import Map, as_list, as_map, as_text
 
 _WRITERS: Final = {"llm", "agent"}
@@ -15,7 +16,7 @@ _MEDIA: Final = {"speech": "reads aloud", "image": "draws"}
 def list_cautions(
     package: ServedPackage, snapshot: LibrarySnapshot, settings: Settings
 ) -> list[str]:
-    """Each is a sentence that starts with an agent's name."""
+    """Each is a sentence about an agent, or about a setting that is not acted on."""
     named = settings.allow_components if package.is_from_file else ()
     allowed = [id_or_pin.partition("@sha256:")[0] for id_or_pin in named]
     media = {
@@ -35,6 +36,7 @@ def list_cautions(
             )
         for step in steps:
             found += (f"{agent.name} {words}" for words in _of_step(step, media, allowed))
+    found += (unused.message for unused in settings_not_acted_on(package.document))
     return list(dict.fromkeys(found))
 
 

@@ -20,6 +20,7 @@ from hornbook.server.packages.loader import Check, PackageLoader, refuse_clash
 from hornbook.server.packages.snapshot import LibrarySnapshot, ServedPackage
 from hornbook.server.settings import Settings
 from hornbook_kernel.errors import HornbookError, bad_request, limit_exceeded
+from hornbook_kernel.formats.unused import settings_not_acted_on
 from hornbook_kernel.values import Map
 
 _FRESH_SECONDS: Final = 1
@@ -51,6 +52,9 @@ class Library:
             for agent in served.agents if served.is_from_file else ():
                 for warning in warnings_at_start(agent, self.snapshot.models):
                     warn(f"{agent.slug}: {warning}")
+            if served.is_from_file:
+                for unused in settings_not_acted_on(served.document):
+                    warn(f"{served.file}: {unused.path}: {unused.message}")
             if not served.is_saved and served.version > 1:
                 warn(f"{served.file} has changed, and replaces what was edited in the console.")
         for each in self.snapshot.set_aside:
