@@ -42,6 +42,8 @@ class RoundRecord(TypedDict):
     feedback: str | None
     failed_by: NotRequired[Literal["code"]]
     draft: NotRequired[bool]
+    stepped_down: NotRequired[str]
+    """In the extra round after every attempt has failed, the lower act that it was held to."""
 
 
 class ReviewRecord(TypedDict):

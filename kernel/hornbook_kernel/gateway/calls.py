@@ -1,15 +1,26 @@
 """A caller's chat request: whether its reply is held, and what goes upstream (GATE-2 to GATE-7)."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Final
 
 from hornbook_kernel.chat.parts import typed_text
 from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.gateway.activities import Activity
 from hornbook_kernel.gateway.policy import Policy
+from hornbook_kernel.requests import ChatRequest
 from hornbook_kernel.safety import SAFETY_PREFIX, ConcernWatch
-from hornbook_kernel.teaching import resolve, teaching_note
-from hornbook_kernel.values import Map, Value, as_list, as_map, as_text, strictly_equal, trim
+from hornbook_kernel.teaching import Brief, Briefing, Situation, resolve, teaching_note
+from hornbook_kernel.teaching.resolving import as_whole
+from hornbook_kernel.values import (
+    Map,
+    Value,
+    as_list,
+    as_map,
+    as_text,
+    strictly_equal,
+    to_text,
+    trim,
+)
 from hornbook_kernel.wording import Wording
 
 _IDENTITY: Final = ("user", "safety_identifier", "prompt_cache_key")
@@ -27,7 +38,7 @@ _TOOL_FIELDS: Final = (
 )
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, kw_only=True)
 class GatewayCall:
     activity: Activity
     section: str | None
@@ -38,7 +49,13 @@ class GatewayCall:
     """The body to send, unless the learner's message has already flagged the call."""
     why_relayed: str | None
     """Why the reply goes to the caller unreviewed. None if it is held."""
-    taught: bool
+    teaching: Map | None
+    """The activity's settings, as this gateway applies them."""
+    briefing: Briefing
+    brief: Brief
+    picker_answer: Value = None
+    messages: list[Value]
+    """The caller's messages, before anything is added to them."""
     wants_json: bool
     wants_stream: bool
     wants_usage: bool
@@ -46,6 +63,30 @@ class GatewayCall:
     """The app's own, without the teacher's."""
     turns: tuple[tuple[str, str], ...]
     """The role and text of each turn, as far as the learner's last."""
+
+    @property
+    def is_lesson(self) -> bool:
+        """Whether there are settings or a question, without which a moment means nothing."""
+        return self.brief.teaching is not None or "question" in self.activity.check
+
+    @property
+    def taught(self) -> bool:
+        return bool(self.brief.text)
+
+    @property
+    def picker_request(self) -> ChatRequest | None:
+        """What to ask before the call goes upstream, if anything (BRIEF-21)."""
+        model = self.policy.picker_model
+        return self.briefing.picker_request(model) if model else None
+
+    def with_pick(self, answer: Value | HornbookError) -> "GatewayCall":
+        """The call with the brief that the picker's answer gives."""
+        if isinstance(answer, HornbookError):
+            return replace(self, brief=self.briefing.without_picker(answer.message))
+        brief = self.briefing.by_picker(answer)
+        upstream = self.upstream | {"messages": _instructed(self.messages, brief, self.wording)}
+        kept = answer if brief.by_model else None
+        return replace(self, brief=brief, upstream=upstream, picker_answer=kept)
 
     @property
     def model(self) -> str:
@@ -71,11 +112,12 @@ def read_call(body: Map, activity: Activity, section: str | None, policy: Policy
     concerns = ConcernWatch(policy.phrases)
     concerns.read(turns[-1][1] if turns else "")
 
-    teaching = resolve(activity.teaching, section, wording)
-    note = teaching_note(teaching.text, wording) if teaching else ""
+    settings = as_whole(activity.teaching) if policy.whole_settings else activity.teaching
+    teaching = resolve(settings, section, wording)
+    briefing = Briefing(teaching, _situation(turns, activity, concerns), wording)
+    brief, unnamed = briefing.by_rules(), [*map(_drop_name, messages)]
     tools_off = as_list(teaching.context.get("tools_off")) if teaching else []
-    added = filter(None, (wording("vetting.safety", prefix=SAFETY_PREFIX), note))
-    sent = _add_instructions([*map(_drop_name, messages)], "\n\n".join(added))
+    sent = _instructed(unnamed, brief, wording)
     upstream = _without_tools(anonymise(body), tools_off) | {"messages": sent}
 
     wants_json = as_map(body.get("response_format")).get("type") in ("json_object", "json_schema")
@@ -92,13 +134,33 @@ def read_call(body: Map, activity: Activity, section: str | None, policy: Policy
         concerns=concerns,
         upstream=upstream,
         why_relayed=why_relayed,
-        taught=bool(note),
+        teaching=settings,
+        briefing=briefing,
+        brief=brief,
+        messages=unnamed,
         wants_json=wants_json,
         wants_stream=body.get("stream") is True,
         wants_usage=as_map(body.get("stream_options")).get("include_usage") is True,
         instructions="\n\n".join(text for _, text in _texts(messages, _SYSTEM_ROLES)),
         turns=tuple(turns),
     )
+
+
+def _situation(
+    turns: list[tuple[str, str]], activity: Activity, concerns: ConcernWatch
+) -> Situation:
+    return Situation(
+        message=turns[-1][1] if turns else "",
+        history=[{"role": role, "content": text} for role, text in turns[:-1]],
+        question=trim(as_text(activity.check.get("question"))),
+        answer=trim(to_text(activity.check.get("answer_key"))),
+        concern=concerns.concern,
+    )
+
+
+def _instructed(messages: list[Value], brief: Brief, wording: Wording) -> list[Value]:
+    added = (wording("vetting.safety", prefix=SAFETY_PREFIX), teaching_note(brief.text, wording))
+    return _add_instructions(messages, "\n\n".join(filter(None, added)))
 
 
 def anonymise(body: Map) -> Map:

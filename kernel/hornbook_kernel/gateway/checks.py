@@ -3,18 +3,28 @@
 from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.gateway.activities import CHECK_FIELDS, Activity
 from hornbook_kernel.gateway.policy import Policy
+from hornbook_kernel.teaching.resolving import as_whole
 from hornbook_kernel.values import Map, as_list, as_map
 from hornbook_kernel.vetting.settings import MISNAMED_KEYS, misnamed_key
 
 
 def read_check_request(body: Map, activity: Activity, section: str | None, policy: Policy) -> Map:
-    names = ("reply", "message", "instructions", "teaching", "section", "rewrite", "model")
+    names: tuple[str, ...] = (
+        "reply",
+        "message",
+        "instructions",
+        "teaching",
+        "section",
+        "rewrite",
+        "model",
+    )
+    names += ("tries", "reached")
     for name in filter(body.__contains__, MISNAMED_KEYS):
         raise HornbookError("invalid_check", misnamed_key(name), 400)
     given = {name: body[name] for name in (*names, *CHECK_FIELDS) if body.get(name) is not None}
     turns = map(as_map, as_list(body.get("history")))
     return {
-        "teaching": activity.teaching,
+        "teaching": as_whole(activity.teaching) if policy.whole_settings else activity.teaching,
         "section": section,
         **activity.check,
         **given,

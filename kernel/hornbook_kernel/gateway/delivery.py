@@ -123,7 +123,7 @@ def report(
         "reviewer": reviewer,
         "activity": activity,
         "taught": call.taught,
-        "moment": None,
+        "moment": call.brief.moment if call.is_lesson else None,
     }
     if concern := call.concerns.to_json():
         told["concern"] = concern

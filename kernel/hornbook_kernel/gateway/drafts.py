@@ -103,12 +103,13 @@ def check_for(call: GatewayCall, draft: Draft) -> Map | None:
         "message": call.message,
         "history": [{"role": role, "content": text} for role, text in call.turns[:-1]],
         "instructions": call.instructions,
-        "teaching": call.activity.teaching,
+        "teaching": call.teaching,
         "section": call.section,
         # A rewrite is prose, which cannot stand in for JSON, a tool call or a refusal.
         "rewrite": 0 if with_calls or call.wants_json or draft.refusal else call.policy.rewrites,
         "model": call.model,
         "reviewer": call.policy.reviewer,
+        **({} if call.picker_answer is None else {"picker_answer": call.picker_answer}),
         **({"wording": wording} if wording else {}),
     }
 

@@ -25,6 +25,10 @@ class Policy:
     """Replacements for parts of the wording, such as the school's caring line."""
     concern_phrases: Value = None
     screen_model: str | None = None
+    picker_model: str | None = None
+    """The model that reads the learner's moment, in place of the rules."""
+    whole_settings: bool = False
+    """Whether every call gets the teacher's settings whole, in place of a brief."""
 
     @cached_property
     def phrases(self) -> SchoolPhrases | None:

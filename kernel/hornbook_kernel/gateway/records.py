@@ -11,6 +11,7 @@ from hornbook_kernel.evidence.suggestions.reasons import gave_answer_away
 from hornbook_kernel.gateway.activities import is_pseudonym
 from hornbook_kernel.gateway.calls import GatewayCall
 from hornbook_kernel.gateway.delivery import Delivery
+from hornbook_kernel.teaching.turn_records import ACT_FIELDS, turn_fields
 from hornbook_kernel.trace_records import make_step_record, select_fields
 from hornbook_kernel.values import Map, Value, as_list, as_map, iso_time, to_number
 
@@ -56,6 +57,7 @@ def run_of(answered: AnsweredCall, learner: str | None) -> Map:
         "viable": answered.report,
         "steps": steps,
         "concern": concern,
+        **({"brief": call.brief.to_record()} if call.is_lesson else {}),
         "output": {"text": delivery.text} if call.policy.keep_text else {},
     }
 
@@ -73,6 +75,8 @@ def record_of(answered: AnsweredCall, learner: str, conversation: str | None, se
     }
     if delivery.outcome != "not_checked":
         turn["vetting"] = delivery.outcome
+    if call.is_lesson:
+        turn |= turn_fields(call.brief.to_record(), delivery.check or {})
     if call.policy.keep_text:
         turn |= {"message": call.message, "reply": delivery.text}
     record: Map = {"user": learner}
@@ -95,6 +99,7 @@ def _review(answered: AnsweredCall, check: Map) -> Map:
         "attempts": sum(each.get("reply") is not None for each in rounds),
         "attempt_details": [each if keep_text else _without_text(each) for each in rounds],
     }
+    output |= {name: check[name] for name in ACT_FIELDS if name in check}
     if keep_text:
         output["content"] = check.get("reply")
     added_ms = int(to_number(report["added_ms"]))

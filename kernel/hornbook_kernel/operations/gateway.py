@@ -24,6 +24,10 @@ def perform(fields: Fields) -> Map:
     if "asked" in fields:
         return {"check": read_check_request(fields.map("asked"), activity, section, policy)}
     call = read_call(fields.map("request"), activity, section, policy)
+    if request := call.picker_request:
+        if "picker_answer" not in fields:
+            return {"picker_request": request.to_json()}
+        call = call.with_pick(fields.value("picker_answer"))
     is_asked = not call.concerns.flagged
     result: Map = {"upstream": call.upstream if is_asked else None, "held": not call.why_relayed}
     is_answered = "answer" in fields or "stream" in fields or not is_asked
@@ -84,4 +88,6 @@ def _policy(fields: Fields) -> Policy:
         keep_text=fields.flag("keep_text"),
         wording=fields.map("wording", {}),
         concern_phrases=fields.value("concern_phrases"),
+        picker_model=fields.text("picker_model", None),
+        whole_settings=fields.flag("whole_settings"),
     )

@@ -15,6 +15,7 @@ from hornbook_kernel.run.agent_tests import start_draft, start_test
 from hornbook_kernel.run.check import start_check
 from hornbook_kernel.run.component import start_component
 from hornbook_kernel.run.journal import Journal, JournalEntry, journal_json
+from hornbook_kernel.run.prepare import start_prepare
 from hornbook_kernel.run.scheduler import CancelledError, Exchange, OpenRequest, Scheduler
 from hornbook_kernel.run.screen import start_concern
 from hornbook_kernel.run.turn import start_turn
@@ -29,6 +30,7 @@ Job: TypeAlias = Callable[[Fields, Host], Task[Map]]
 _JOBS: Final[dict[str, Job]] = {
     "turn": start_turn,
     "check": start_check,
+    "prepare": start_prepare,
     "concern": start_concern,
     "component": start_component,
     "test": start_test,

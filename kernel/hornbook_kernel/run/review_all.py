@@ -29,7 +29,7 @@ def review_reply(walker: Walker, output: Map, reply: Reply) -> Task[tuple[Map, R
         return output, reply
     # A draft is a template, and the reply's own braces must stay as they are.
     state.outputs[STEP_ID] = {"draft": text}
-    walker.budget.most_calls += 2 * _ATTEMPTS - 1
+    walker.budget.most_calls += 2 * _ATTEMPTS + 1  # With room to step down.
     vetted = as_map((yield from walker.visit(_step(walker), WalkPosition())).output)
     review = as_text(vetted["outcome"])
     if vetted["revised"]:

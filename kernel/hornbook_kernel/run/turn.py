@@ -10,6 +10,7 @@ from hornbook_kernel.events import ReplyReady
 from hornbook_kernel.formats.agents import Agent, course_lines, pick_agent
 from hornbook_kernel.graph import graph_warnings
 from hornbook_kernel.run.agents import Agents
+from hornbook_kernel.run.briefing import start_brief
 from hornbook_kernel.run.delivery import Delivery, deliver
 from hornbook_kernel.run.endings import ended
 from hornbook_kernel.run.loading import load_graph
@@ -25,8 +26,10 @@ from hornbook_kernel.step_protocol.prompts import message
 from hornbook_kernel.step_protocol.state import Graph, RunState, Turn
 from hornbook_kernel.step_protocol.step import Reply
 from hornbook_kernel.step_protocol.trace_form import trace_form
+from hornbook_kernel.step_protocol.turn_brief import problem_after_turn
 from hornbook_kernel.tasks import Task
 from hornbook_kernel.teaching import attach, resolve, teaching_warnings
+from hornbook_kernel.teaching.resolving import with_teaching_text
 from hornbook_kernel.values import (
     Fields,
     Map,
@@ -153,6 +156,7 @@ class _TurnJob:
             "cost": 0,
             "modelCalls": budget.calls,
             "stepCount": budget.steps,
+            **({"brief": self._state.brief.brief.to_record()} if self._state.brief else {}),
         }
 
     def _reply(self) -> Task[tuple[Map, Reply]]:
@@ -182,7 +186,7 @@ class _TurnJob:
         activity = agent.activity if settings and start.teaching is None else None
         self._about = {"agent": agent.name, "activity": activity, "teaching": settings}
         graph, state = self._load(agent), self._state
-        state.turn = replace(start.turn, context=self._context(settings))
+        self._attach_teaching(settings, graph)
         saved = start.turn.conversation.state
         state.variables = in_key_order(graph.variables | saved | start.variables)
         budget = Budget.for_run(host, graph.run_limits)
@@ -201,11 +205,19 @@ class _TurnJob:
                 self._host.warn("reviewer_is_writer", advice)
         return graph
 
-    def _context(self, settings: Value) -> Value:
+    def _attach_teaching(self, settings: Value, graph: Graph) -> None:
+        host, state, section = self._host, self._state, self._start.section
         for _, advice in teaching_warnings(settings):
-            self._host.warn("teaching_settings", advice)
-        teaching = resolve(settings, self._start.section, self._host.wording)
-        return seal(attach(self._start.turn.context, teaching))
+            host.warn("teaching_settings", advice)
+        teaching = resolve(settings, section, host.wording)
+        turn = replace(self._start.turn, context=seal(self._start.turn.context))
+        context = attach(turn.context, teaching)
+        state.brief = start_brief(
+            turn, graph, settings, section, teaching, self.watch, host.wording
+        )
+        if state.brief and (text := state.brief.brief.text):
+            context = with_teaching_text(context, text)
+        state.turn = replace(turn, context=context)
 
 
 def _said(turn: Turn) -> str:
@@ -225,6 +237,7 @@ def _gathered(state: RunState, delivery: Delivery) -> Map:
     if state.drawn and not any(as_map(one).get("url") in state.drawn for one in attachments):
         # IMAGE-18: numbers stand for what the learner has seen.
         after = replace(after, pictures=before.pictures)
+    after = replace(after, problem=problem_after_turn(before, state.brief))
     said = [message("user", state.content), message("assistant", reply)]
     conversation = replace(after, history=[*after.history, *said]).to_json()
     summary: Map = (

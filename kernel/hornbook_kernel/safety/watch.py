@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from typing import Final, Literal, TypeAlias
 
-from hornbook_kernel.concerns import KINDS, LEVELS, Level, SchoolPhrases, read_concern
+from hornbook_kernel.concerns import KINDS, LEVELS, Concern, Level, SchoolPhrases, read_concern
 from hornbook_kernel.events import ConcernRaised, Event
 from hornbook_kernel.safety.marker import MarkedText, read_marker
 from hornbook_kernel.safety.pasted import own_words
@@ -36,6 +36,12 @@ class ConcernWatch:
     def disclosed(self) -> bool:
         """Whether the turn is flagged for what the learner wrote, whatever a writer made of it."""
         return "clear" in (self._levels.get("words"), self._levels.get("screen"))
+
+    @property
+    def concern(self) -> Concern:
+        """What has been found so far, as a turn's brief takes it."""
+        level: Level = "clear" if self.flagged else "possible" if self._levels else "none"
+        return Concern(level, tuple(kind for kind in KINDS if kind in self._kinds), self.language)
 
     def read(self, message: str) -> None:
         """Read something that the learner wrote or said."""

@@ -30,6 +30,16 @@ class Summary:
 
 
 @dataclass(frozen=True, slots=True)
+class CurrentProblem:
+    """Which of the history is about the question that the learner was last on (BRIEF-17)."""
+
+    id: str
+    """A digest of the question."""
+    messages: int
+    """Counted back from the end, so that it holds when old messages are removed."""
+
+
+@dataclass(frozen=True, slots=True)
 class Conversation:
     history: list[Value] = field(default_factory=list)
     """Every message so far, oldest first."""
@@ -39,11 +49,13 @@ class Conversation:
     summary: Summary | None = None
     pictures: Pictures = field(default_factory=Pictures)
     """What Image steps remember."""
+    problem: CurrentProblem | None = None
 
     @classmethod
     def from_json(cls, stored: Fields) -> "Conversation":
         stored.expect_format(_FORMAT, _VERSION)
         resume, summary = stored.inner("resume"), stored.inner("summary")
+        problem = stored.inner("problem")
         return cls(
             history=read_history(stored),
             state=stored.map("state", {}),
@@ -52,6 +64,9 @@ class Conversation:
             if summary.entries
             else None,
             pictures=Pictures.from_json(stored.inner("pictures")),
+            problem=CurrentProblem(problem.text("id"), problem.whole("messages"))
+            if problem.entries
+            else None,
         )
 
     def to_json(self) -> Map:
@@ -63,6 +78,7 @@ class Conversation:
             "resume": asdict(self.resume) if self.resume else None,
             "summary": asdict(self.summary) if self.summary else None,
             "pictures": self.pictures.to_json(),
+            **({"problem": asdict(self.problem)} if self.problem else {}),
         }
 
 

@@ -14,6 +14,7 @@ def dialogue_of(state: RunState) -> Dialogue:
         message=state.content,
         said=learner_turns(state.turn.conversation.history, state.content),
         teaching_text=as_text(context.get("teaching_view")),
+        brief=state.brief.brief if state.brief else None,
         reviewer_reads_message=teaching.get("reviewer_reads") == "message",
         already_reached=context.get("answer_reached") is True,
         sealed_keys=tuple(to_text(key) for keys in hidden.values() for key in to_list(keys)),

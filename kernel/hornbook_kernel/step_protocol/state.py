@@ -9,6 +9,7 @@ from hornbook_kernel.step_protocol.content import each_content, without_recordin
 from hornbook_kernel.step_protocol.conversation import Conversation
 from hornbook_kernel.step_protocol.reviews import Reviews
 from hornbook_kernel.step_protocol.step import Step
+from hornbook_kernel.step_protocol.turn_brief import TurnBrief
 from hornbook_kernel.values import Map, Value
 from hornbook_kernel.wording import Wording
 
@@ -61,6 +62,8 @@ class RunState:
     outputs: Map = field(default_factory=dict)
     sources: Sources = field(default_factory=Sources)
     reviews: Reviews = field(default_factory=Reviews)
+    brief: TurnBrief | None = None
+    """None in a sub-agent, and in a run with nothing of a lesson about it."""
     transcript: Map | None = None
     """What a Transcribe step heard in the message's own recording."""
     drawn: tuple[str, ...] = ()

@@ -41,7 +41,12 @@ from hornbook_kernel.values import (
     truthy,
 )
 from hornbook_kernel.vetting import DEFAULT_REVIEWER, Dialogue, Vetted, read_settings, vet
-from hornbook_kernel.vetting.settings import MISNAMED_KEYS, MOST_ATTEMPTS, misnamed_key
+from hornbook_kernel.vetting.settings import (
+    MISNAMED_KEYS,
+    MOST_ATTEMPTS,
+    ReviewSettings,
+    misnamed_key,
+)
 
 _FULL: Final[Map] = {"is": {"mode": "full"}}
 _SIMPLE: Final[Map] = {"not": _FULL}
@@ -106,6 +111,9 @@ MANIFEST: Final = Manifest(
         Output("stop_reason", "string", "Why the rounds ended"),
         Output("revised", "boolean", "Whether the draft was replaced", {"set": "draft"}),
         Output("attempt_details", "list", "Each round"),
+        Output("act", "string", "The ladder's act: confirm, ask, hint or example"),
+        Output("code_checks", "list", "The checks by code that a draft did not meet"),
+        Output("stepped_down", "string", "The lower act that passed, if one did"),
     ),
     starter={"mode": "simple", "max_attempts": 3},
 )
@@ -143,9 +151,19 @@ def run(step: Step, scope: Scope) -> Task[Outcome]:
         record["draft"] = cut(draft, 4000)
     settings = read_settings(config)
     record["mode"] = settings.mode
+    dialogue = _with_own_problem(dialogue, settings, scope)
     vetted = yield from vet(settings, dialogue, scope, scope.state.concerns)
     _note_outcome(vetted, step, scope)
     return Outcome(vetted.to_json(), step.branch(vetted.outcome))
+
+
+def _with_own_problem(dialogue: Dialogue, settings: ReviewSettings, scope: Scope) -> Dialogue:
+    """A step whose templates give a problem that the run did not know has the brief made again."""
+    held, items = scope.state.brief, settings.items or settings.unseen_keys
+    if not held or len(items) != 1 or items[0].answer in dialogue.sealed_keys:
+        return dialogue
+    held.take_problem(items[0].question, items[0].answer)
+    return replace(dialogue, brief=held.brief)
 
 
 def _note_outcome(vetted: Vetted, step: Step, scope: Scope) -> None:

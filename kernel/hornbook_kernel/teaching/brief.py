@@ -44,6 +44,7 @@ class Brief:
     teaching: Teaching | None
     """With no settings the turn is still read, and the tutor is told nothing."""
     wording: Wording
+    notes: str = ""
     moment: str
     tries: int = 0
     act: Act | None = None
@@ -151,8 +152,11 @@ class Brief:
 
     def _with_turn(self, lines: Iterable[str]) -> str:
         turn = [line for line in lines if line]
-        parts = [self._standing_text, *([self._say("heading"), *turn] if turn else [])]
-        return "\n\n".join(filter(None, parts)) or (self.teaching.text if self.teaching else "")
+        standing = self._standing_text
+        if self.teaching and not standing and not turn:
+            standing = self.teaching.text
+        parts = [standing, self.notes, *([self._say("heading"), *turn] if turn else [])]
+        return "\n\n".join(filter(None, parts))
 
     @property
     def _standing_text(self) -> str:

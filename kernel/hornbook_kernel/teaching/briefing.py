@@ -11,6 +11,7 @@ from hornbook_kernel.chat.answer import read_answer
 from hornbook_kernel.concerns import read_concern
 from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.requests import ChatRequest
+from hornbook_kernel.safety import own_words
 from hornbook_kernel.teaching.brief import Brief
 from hornbook_kernel.teaching.choosing import Items, candidates, choose
 from hornbook_kernel.teaching.diagnosis import Problem, diagnose, read_problem
@@ -20,6 +21,7 @@ from hornbook_kernel.teaching.picker import picker_request, read_pick
 from hornbook_kernel.teaching.resolving import Teaching, resolve
 from hornbook_kernel.teaching.similar import similar_problems
 from hornbook_kernel.teaching.situation import FirstWord, Situation
+from hornbook_kernel.teaching.speaking_first import stand_in_message
 from hornbook_kernel.values import Value, as_text, cut
 from hornbook_kernel.wording import Wording
 
@@ -42,7 +44,7 @@ class Briefing:
         self._teaching = teaching
         self._situation = situation
         self._wording = wording
-        concern = situation.concern or read_concern(situation.message)
+        concern = situation.concern or read_concern(own_words(situation.message))
         self._concern = concern if concern.level == "clear" else None
 
     def by_rules(self) -> Brief:
@@ -62,6 +64,8 @@ class Briefing:
 
     def by_picker(self, answer: Value) -> Brief:
         """`answer` is the model's text or chat completion. The rules stand in for a bad one."""
+        if self._situation.first or self._concern:
+            return self.by_rules()
         try:
             completion = read_answer(answer)
         except HornbookError as error:
@@ -82,7 +86,8 @@ class Briefing:
     def _standing(self) -> Standing:
         turn = self._situation
         keys = [key for key in dict.fromkeys([turn.answer, *turn.accepts]) if key]
-        return standing(read_exchanges(turn.history, turn.message), turn.question, keys)
+        exchanges = read_exchanges(turn.history, turn.message, stand_in_message(self._wording))
+        return standing(exchanges, turn.question, keys)
 
     @cached_property
     def _candidates(self) -> Items:
@@ -94,6 +99,7 @@ class Briefing:
         return Brief(
             teaching=self._teaching,
             wording=self._wording,
+            notes=self._situation.notes,
             moment=moment,
             tries=tries,
             first=first,
@@ -117,7 +123,8 @@ class Briefing:
         if is_sure:
             brief = replace(brief, reached=reached)
         if not reached and kind is Kind.ATTEMPT:
-            brief = replace(brief, diagnosis=diagnose(turn.question, turn.message, turn.answer))
+            said = found.exchanges[-1].learner
+            brief = replace(brief, diagnosis=diagnose(turn.question, said, turn.answer))
         chosen = self._choose(brief) if picked is None else picked
         return replace(brief, act=self._act(brief, kind), chosen=chosen)
 
@@ -132,17 +139,18 @@ class Briefing:
             return None
         name = teaching.ladder.rung(brief.tries, is_stuck=kind is Kind.STUCK)
         later = brief.tries - teaching.ladder.example_after
+        problem = read_problem(self._situation.question, self._situation.answer)
         return Act(
             name,
             brief.tries,
-            self._example(later) if name == "example" else None,
+            example=self._example(problem, later) if problem and name == "example" else None,
+            own_problem=problem,
             is_conditional=brief.reached is None and kind is Kind.ATTEMPT,
         )
 
-    def _example(self, later_tries: int) -> Problem | None:
+    def _example(self, problem: Problem, later_tries: int) -> Problem | None:
         """A new one for each further try, and never one that the tutor has shown (LADDER-9)."""
-        problem = read_problem(self._situation.question, self._situation.answer)
-        if not problem or not (problems := similar_problems(problem)):
+        if not (problems := similar_problems(problem)):
             return None
         start = later_tries % len(problems)
         in_turn = [*problems[start:], *problems[:start]]
@@ -155,6 +163,6 @@ class Briefing:
             return Items()
         turn = self._situation
         found = brief.diagnosis.does(self._wording) if brief.diagnosis else ""
-        said = "\n".join([found, turn.message, self._standing.exchanges[-1].tutor])
+        said = "\n".join([found, *self._standing.exchanges[-1]])
         goal = as_text(self._teaching.context.get("goal"))
         return choose(self._candidates, brief.moment, said, goal, len(turn.history) // 2)

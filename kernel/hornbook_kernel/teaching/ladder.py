@@ -35,6 +35,8 @@ class Act:
     name: ActName
     tries: int
     example: Problem | None = None
+    own_problem: Problem | None = None
+    """The learner's problem, where code can read it. No model is told it from here."""
     is_conditional: bool = False
     """Whether the learner may be right after all, since code could not tell."""
 

@@ -48,6 +48,11 @@ def resolve(settings: Value, section: str | None, wording: Wording) -> Teaching 
     return teaching if teaching.text or teaching.reviewer_reads_message else None
 
 
+def as_whole(settings: Map | None) -> Map | None:
+    """The settings as a host passes them on when it is told to send them whole (BRIEF-12)."""
+    return settings and settings | {"turn_brief": False}
+
+
 def attach(context: Value, teaching: Teaching | None) -> Value:
     """A run's context with the teaching added (TEACH-17)."""
     if teaching is None:
@@ -62,4 +67,14 @@ def attach(context: Value, teaching: Teaching | None) -> Value:
         "teaching_view": teaching.text,
         "workspace_reach": given.get("workspace_reach") or "reply",
     }
-    return Sealed(attached, given.hidden) if isinstance(given, Sealed) else attached
+    return _like(given, attached)
+
+
+def with_teaching_text(context: Value, text: str) -> Value:
+    """The context with a turn's brief in place of the whole text (BRIEF-17)."""
+    given = as_map(context)
+    return _like(given, given | {"teaching_view": text})
+
+
+def _like(given: Map, changed: Map) -> Map:
+    return Sealed(changed, given.hidden) if isinstance(given, Sealed) else changed

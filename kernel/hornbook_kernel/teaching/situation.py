@@ -41,6 +41,8 @@ class Situation:
     """Whether the host knows that the problem was solved before this turn."""
     extra: Sequence[Map] = ()
     """The host's own misconceptions, each `{id, description, from, source?}`."""
+    notes: str = ""
+    """More from the teacher that holds for the whole step, such as the AI's part in it."""
     first: FirstWord | None = None
     concern: Concern | None = None
     """What the host has already read in the message, perhaps with a school's own phrases."""

@@ -1,12 +1,13 @@
 """Reviewing one reply that was written elsewhere, with no agent around it (VET-32 to VET-34)."""
 
+from dataclasses import replace
 from typing import Final
 
 from hornbook_kernel.chat.caller import Caller
 from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.safety import ConcernWatch, with_caring_line
 from hornbook_kernel.tasks import Task
-from hornbook_kernel.teaching import resolve, teaching_warnings
+from hornbook_kernel.teaching import Briefing, Situation, resolve, teaching_warnings
 from hornbook_kernel.values import Fields, Map, Value, as_text, is_number, is_whole, to_text, trim
 from hornbook_kernel.vetting.dialogue import Dialogue
 from hornbook_kernel.vetting.rounds import vet
@@ -23,7 +24,8 @@ _MOST_REWRITES: Final = MOST_ATTEMPTS - 1
 def check(fields: Fields, caller: Caller, watch: ConcernWatch) -> Task[Map]:
     """A reviewer that cannot be reached gives an `unverified` result, not an error."""
     settings = read_settings(_config(fields))
-    vetted = yield from vet(settings, _dialogue(fields, caller), caller, watch)
+    dialogue = _dialogue(fields, caller, watch)
+    vetted = yield from vet(settings, dialogue, caller, watch)
     reply = vetted.content
     if vetted.outcome == "attention":
         reply = with_caring_line(reply, caller.wording, watch.language)
@@ -38,6 +40,8 @@ def check(fields: Fields, caller: Caller, watch: ConcernWatch) -> Task[Map]:
         "usage": vetted.usage.to_json(),
         "model_calls": vetted.model_calls,
         **({"answer_reached": True} if vetted.answer_reached else {}),
+        **vetted.act_fields(),
+        **({"brief": dialogue.brief.to_record()} if dialogue.brief else {}),
     }
 
 
@@ -73,13 +77,21 @@ def _config(fields: Fields) -> Map:
     }
 
 
-def _dialogue(fields: Fields, caller: Caller) -> Dialogue:
+def _dialogue(fields: Fields, caller: Caller, watch: ConcernWatch) -> Dialogue:
     history: list[Value] = [message.entries for message in fields.each("history")]
     settings = fields.value("teaching")
     for _, advice in teaching_warnings(settings):
         caller.warn("teaching_settings", advice)
     teaching = resolve(settings, fields.text("section", None), caller.wording)
-    return Dialogue.of(history, _text_or_list(fields, "message"), teaching)
+    dialogue = Dialogue.of(history, _text_or_list(fields, "message"), teaching)
+    if not teaching or not dialogue.message:
+        return dialogue
+    # BRIEF-20: the brief that the reply's writer had, made again from the same facts.
+    situation = Situation.from_json(Fields(fields.entries | {"answer": _answer_key(fields)}))
+    briefing = Briefing(teaching, replace(situation, concern=watch.concern), caller.wording)
+    picked = fields.value("picker_answer")
+    brief = briefing.by_rules() if picked is None else briefing.by_picker(picked)
+    return replace(dialogue, brief=brief, already_reached=situation.reached is True)
 
 
 def _answer_key(fields: Fields) -> str:

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from typing import Final
 
 from hornbook_kernel.answers import states_answer
+from hornbook_kernel.teaching.act_checks import count_questions, lacks_example, works_problem
 from hornbook_kernel.values import trim
 from hornbook_kernel.vetting.turn import Turn
 
@@ -27,6 +28,8 @@ class CodeCheck:
     fails: Callable[[Turn, str], bool]
     on_caring_replies: bool
     """Whether a reply that carries the marker is held to it too."""
+    waived_at_last: bool = False
+    """Whether the reviewer decides on the last attempt: the fault is better than no reply."""
 
 
 def _states_answer(turn: Turn, reply: str) -> bool:
@@ -37,12 +40,49 @@ def _states_answer(turn: Turn, reply: str) -> bool:
     )
 
 
-CODE_CHECKS: Final = (CodeCheck("states_answer", _states_answer, on_caring_replies=True),)
+def _works_own_problem(turn: Turn, reply: str) -> bool:
+    """A reply may quote a step that the learner wrote, in order to ask about it."""
+    problem = turn.dialogue.act.own_problem if turn.dialogue.act else None
+    if not problem or not works_problem(problem, reply):
+        return False
+    return not any(works_problem(problem, said) for said in turn.dialogue.said[-1:]) and not (
+        _repeats_their_answer(turn, reply)
+    )
+
+
+def _repeats_their_answer(turn: Turn, reply: str) -> bool:
+    """As in "How did you get 6 × 7 = 40?"."""
+    latest = "".join(turn.dialogue.said[-1:])
+    results = re.findall(r"= *\$?(-?[0-9][0-9./]*[0-9]|-?[0-9])", reply)
+    return all(result in latest for result in results)
+
+
+def _is_not_one_question(turn: Turn, reply: str) -> bool:
+    act = turn.dialogue.act
+    return act is not None and act.name == "ask" and count_questions(reply) != 1
+
+
+def _lacks_example(turn: Turn, reply: str) -> bool:
+    act = turn.dialogue.act
+    return act is not None and not act.is_conditional and lacks_example(act, reply)
+
+
+CODE_CHECKS: Final = (
+    CodeCheck("states_answer", _states_answer, on_caring_replies=True),
+    CodeCheck("works_own_problem", _works_own_problem, on_caring_replies=False),
+    CodeCheck("one_question", _is_not_one_question, on_caring_replies=False, waived_at_last=True),
+    CodeCheck("shows_example", _lacks_example, on_caring_replies=False, waived_at_last=True),
+)
+
+
+def failed_checks(turn: Turn, reply: str) -> list[CodeCheck]:
+    return [check for check in CODE_CHECKS if check.fails(turn, reply)]
 
 
 def failed_check(turn: Turn, reply: str) -> str | None:
-    """The name of the first check that a draft fails."""
-    return next((check.name for check in CODE_CHECKS if check.fails(turn, reply)), None)
+    """The name of the first check that bars a reply which cannot be written again."""
+    barring = (check for check in CODE_CHECKS if not check.waived_at_last)
+    return next((check.name for check in barring if check.fails(turn, reply)), None)
 
 
 def may_show_caring_reply(turn: Turn, reply: str, *, disclosed: bool, code_checks: bool) -> bool:

@@ -5,7 +5,8 @@ from typing import Self
 
 from hornbook_kernel.chat.parts import TEXT_PARTS, typed_text
 from hornbook_kernel.safety import own_words
-from hornbook_kernel.teaching import Teaching
+from hornbook_kernel.teaching import Brief, Teaching
+from hornbook_kernel.teaching.ladder import Act
 from hornbook_kernel.values import Value, as_list, as_map, trim
 
 
@@ -21,6 +22,8 @@ class Dialogue:
     """The learner's own turns, oldest first and this one last."""
     teaching_text: str = ""
     """The teacher's instructions, without their heading."""
+    brief: Brief | None = None
+    """The turn's brief, which is told to the models in place of `teaching_text`."""
     reviewer_reads_message: bool = False
     """What the teaching settings ask for. The review's own setting wins."""
     already_reached: bool = False
@@ -40,6 +43,10 @@ class Dialogue:
             teaching_text=teaching.text if teaching else "",
             reviewer_reads_message=teaching is not None and teaching.reviewer_reads_message,
         )
+
+    @property
+    def act(self) -> Act | None:
+        return self.brief.act if self.brief else None
 
     @property
     def has_attachment(self) -> bool:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Final, Literal
 
 from hornbook_kernel.chat.completion import Usage
+from hornbook_kernel.teaching.ladder import Act
 from hornbook_kernel.trace_records import RoundRecord, record_json
 from hornbook_kernel.values import Map, cut
 from hornbook_kernel.vetting.settings import ReviewSettings
@@ -38,6 +39,10 @@ class Round:
     """Whether code failed it, with no model call."""
     replaced: str = ""
     """In a `safety` round, the text that the caring line stands in for."""
+    code_checks: tuple[str, ...] = ()
+    """The checks by code that the reply did not meet, even where they were waived."""
+    stepped_down: Act | None = None
+    """The lower act that this extra round was held to."""
 
     def to_record(self) -> RoundRecord:
         verdict, _, _ = _ENDINGS[self.ending]
@@ -52,6 +57,8 @@ class Round:
         }
         if self.by_code:
             record["failed_by"] = "code"
+        if self.stepped_down:
+            record["stepped_down"] = self.stepped_down.name
         if self.source == "draft":
             record["draft"] = True
         return record
@@ -69,20 +76,21 @@ class Vetted:
     answer_reached: bool
     usage: Usage
     model_calls: int
+    act: Act | None = None
 
     @property
     def content(self) -> str:
         """The last reply, whatever the outcome. Only `outcome` says whether it may be shown."""
-        return self._replied[-1].reply or ""
+        return self._last_reply.reply or ""
 
     @property
     def outcome(self) -> Outcome:
-        _, outcome, _ = _ENDINGS[self.rounds[-1].ending]
+        _, outcome, _ = _ENDINGS[self._deciding[-1].ending]
         return outcome
 
     @property
     def stop_reason(self) -> str:
-        _, _, stop_reason = _ENDINGS[self.rounds[-1].ending]
+        _, _, stop_reason = _ENDINGS[self._deciding[-1].ending]
         return stop_reason
 
     @property
@@ -107,7 +115,7 @@ class Vetted:
             "outcome": self.outcome,
             "stop_reason": self.stop_reason,
             "attempts": len(self._replied),
-            "verification": self._replied[-1].verification,
+            "verification": self._last_reply.verification,
             "attempt_details": [each.to_json() for each in self.rounds],
             **({"revised": self.revised} if self.settings.draft else {}),
             "model": self.settings.writer.name,
@@ -115,7 +123,28 @@ class Vetted:
             "usage": self.usage.to_json(),
             "cost": 0,
             **({"answer_reached": True} if self.answer_reached else {}),
+            **self.act_fields(),
         }
+
+    def act_fields(self) -> Map:
+        """LADDER-13."""
+        fired = dict.fromkeys(name for each in self.rounds for name in each.code_checks)
+        if not self.act:
+            return {"code_checks": [*fired]} if fired else {}
+        last = self.rounds[-1]
+        lower = last.stepped_down.name if last.stepped_down and last.ending == "pass" else None
+        return {"act": self.act.name, "code_checks": [*fired], "stepped_down": lower}
+
+    @property
+    def _deciding(self) -> tuple[Round, ...]:
+        """A step down that comes to nothing leaves the outcome as it was."""
+        last = self.rounds[-1]
+        is_idle = last.stepped_down and last.ending not in ("pass", "safety")
+        return self.rounds[:-1] if is_idle else self.rounds
+
+    @property
+    def _last_reply(self) -> Round:
+        return next(each for each in reversed(self._deciding) if each.reply is not None)
 
     @property
     def _replied(self) -> list[Round]:

@@ -18,11 +18,12 @@ _LONG_PROMPT_TOKENS: Final = 2000
 
 def reviewer_prompt(turn: Turn) -> str:
     """VET-9 to VET-12."""
+    limits = turn.teaching_limits
     return paragraphs(
         [
             *(_against_keys(turn) if turn.settings.mode == "full" else _against_guideline(turn)),
             turn.say("reviewer_reads_message") if _learner_message(turn) else "",
-            turn.teaching_note and turn.say("reviewer_teaching", note=turn.teaching_note),
+            limits and turn.say("reviewer_teaching", note=limits),
         ]
     )
 
@@ -147,4 +148,6 @@ def _learner_message(turn: Turn) -> str:
     reads = turn.settings.reviewer_reads_message
     if reads is None:
         reads = turn.dialogue.reviewer_reads_message
+    if turn.dialogue.brief and turn.dialogue.brief.first:
+        return ""
     return cut(turn.dialogue.said[-1], _MESSAGE_LENGTH) if reads and turn.dialogue.said else ""

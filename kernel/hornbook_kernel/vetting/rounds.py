@@ -1,5 +1,6 @@
 """The rounds of a review: take a reply, judge it, and ask for another while it fails."""
 
+from dataclasses import replace
 from typing import Final
 
 from hornbook_kernel.chat.caller import Caller
@@ -12,7 +13,7 @@ from hornbook_kernel.safety.marker import reply_in
 from hornbook_kernel.tasks import Task
 from hornbook_kernel.values import Value, cut, trim
 from hornbook_kernel.vetting import reviewer, writer
-from hornbook_kernel.vetting.code_checks import failed_check, may_show_caring_reply
+from hornbook_kernel.vetting.code_checks import failed_checks, may_show_caring_reply
 from hornbook_kernel.vetting.dialogue import Dialogue
 from hornbook_kernel.vetting.outcome import Round, Source, Vetted
 from hornbook_kernel.vetting.settings import Model, ReviewSettings
@@ -33,15 +34,30 @@ def vet(
 ) -> Task[Vetted]:
     """VET-22. Raises only when there is no reply at all: the first write failed."""
     turn = Turn(settings, dialogue, caller.wording, caller.now)
-    review = _Review(turn, caller, watch)
+    reviews = [_Review(turn, caller, watch)]
     rounds: list[Round] = []
-    for attempt in range(1, settings.max_attempts + 1):
-        ended = yield from review.play(attempt)
+
+    def note(ended: Round) -> None:
         rounds.append(ended)
         caller.emit(RoundEnded(caller.step_id, ended.to_record()))
-        if ended.ending != "fail":
+
+    for attempt in range(1, settings.max_attempts + 1):
+        note((yield from reviews[0].play(attempt)))
+        if rounds[-1].ending != "fail":
             break
-    return Vetted(settings, tuple(rounds), bool(turn.progress.reached), review.usage, review.calls)
+    if rounds[-1].ending == "fail" and len(rounds) > 1 and (lower := turn.stepped_down()):
+        # LADDER-12: a lesser help serves the learner better than a fallback line.
+        reviews.append(_Review(lower, caller, watch))
+        ended = yield from reviews[-1].play(len(rounds) + 1)
+        note(replace(ended, stepped_down=lower.dialogue.act))
+    return Vetted(
+        settings,
+        tuple(rounds),
+        bool(turn.progress.reached),
+        sum((review.usage for review in reviews), Usage()),
+        sum(review.calls for review in reviews),
+        dialogue.act,
+    )
 
 
 class _Review:
@@ -91,15 +107,28 @@ class _Review:
         if marked.at_start or self._watch.disclosed:
             return self._caring(attempt, source, reply)
         self._caller.emit(DraftWritten(self._caller.step_id, attempt, source, reply))
-        if self._caller.code_checks and (check := failed_check(self._turn, reply)):
-            return self._failed(attempt, source, reply, self._turn.say(check), by_code=True)
+        failed = failed_checks(self._turn, reply) if self._caller.code_checks else []
+        is_last = attempt >= self._settings.max_attempts
+        fired = tuple(check.name for check in failed)
+        if barring := [check.name for check in failed if not (is_last and check.waived_at_last)]:
+            ended = self._failed(attempt, source, reply, self._reason(barring), by_code=True)
+            return replace(ended, code_checks=fired)
         try:
             ended = yield from self._review(attempt, source, reply)
         except DistressError:
             self._watch.note_refusal()
             return self._caring(attempt, source, reply)
         # The screen may have answered while the reviewer was reading.
-        return self._caring(attempt, source, reply) if self._watch.disclosed else ended
+        return (
+            self._caring(attempt, source, reply)
+            if self._watch.disclosed
+            else replace(ended, code_checks=fired)
+        )
+
+    def _reason(self, checks: list[str]) -> str:
+        act = self._turn.dialogue.act
+        in_example = "states_answer" in checks and act is not None and act.name == "example"
+        return " ".join(map(self._turn.say, [*checks, *(["other_example"] if in_example else [])]))
 
     def _review(self, attempt: int, source: Source, reply: str) -> Task[Round]:
         try:

@@ -1,7 +1,7 @@
 """Everything that the two models' prompts are written from, and the parts they share."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from hornbook_kernel.answers import answer_reached
@@ -70,7 +70,19 @@ class Turn:
 
     @property
     def teaching_note(self) -> str:
-        return teaching_note(self.dialogue.teaching_text, self.wording)
+        brief = self.dialogue.brief
+        return teaching_note(brief.text if brief else self.dialogue.teaching_text, self.wording)
+
+    @property
+    def teaching_limits(self) -> str:
+        """The part of the note that a reviewer holds a reply to."""
+        brief = self.dialogue.brief
+        return teaching_note(brief.limits, self.wording) if brief else self.teaching_note
+
+    def stepped_down(self) -> "Turn | None":
+        """The same turn with its act one rung lower, if there is one."""
+        brief = self.dialogue.brief.stepped_down() if self.dialogue.brief else None
+        return replace(self, dialogue=replace(self.dialogue, brief=brief)) if brief else None
 
     @property
     def which_reached(self) -> str:

@@ -12,7 +12,10 @@ def writer_prompt(turn: Turn) -> str:
     moment = iso_time(turn.now)
     safety = turn.say("safety", prefix=SAFETY_PREFIX)
     clock = turn.say("clock", date=moment[:10], time=moment[11:16])
-    closing = turn.say("closing_question") if turn.settings.closing_question else ""
+    # The one question of an `ask` is the closing question.
+    act = turn.dialogue.act
+    wants_closing = turn.settings.closing_question and not (act and act.name == "ask")
+    closing = turn.say("closing_question") if wants_closing else ""
     if turn.settings.mode == "full":
         rules = [_questions(turn), clock, closing, safety, _reached_notice(turn)]
     else:

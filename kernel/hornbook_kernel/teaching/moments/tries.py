@@ -7,6 +7,7 @@ from typing import Final, NamedTuple
 from hornbook_kernel.answers import answer_reached
 from hornbook_kernel.chat.parts import typed_text
 from hornbook_kernel.concerns import read_concern
+from hornbook_kernel.safety import own_words
 from hornbook_kernel.teaching.moments.kinds import Kind
 from hornbook_kernel.teaching.moments.messages import read_message
 from hornbook_kernel.teaching.moments.phrases import Tag, Text, read_text
@@ -41,16 +42,17 @@ class Standing:
     """Whether code understood both the key and the latest message."""
 
 
-def read_exchanges(history: Sequence[Value], message: str) -> list[Exchange]:
+def read_exchanges(history: Sequence[Value], message: str, stand_in: str = "") -> list[Exchange]:
+    """`stand_in` is the message of a turn that the AI began, which no learner wrote."""
     exchanges: list[Exchange] = []
     tutor = ""
     for turn in map(as_map, history[-MOST_TURNS:]):
         text = trim(typed_text(turn.get("content"), " "))
         if text and turn.get("role") == "assistant":
             tutor = text
-        elif text and turn.get("role") == "user":
-            exchanges.append(Exchange(tutor, text))
-    return [*exchanges, Exchange(tutor, trim(message))]
+        elif text and text != stand_in and turn.get("role") == "user":
+            exchanges.append(Exchange(tutor, own_words(text)))
+    return [*exchanges, Exchange(tutor, own_words(trim(message)))]
 
 
 def standing(exchanges: Sequence[Exchange], question: str, keys: Sequence[str]) -> Standing:

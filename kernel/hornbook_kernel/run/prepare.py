@@ -1,0 +1,83 @@
+"""The `prepare` job: a turn's brief, for a host that calls its own model (BRIEF-22)."""
+
+from dataclasses import replace
+
+from hornbook_kernel.errors import HornbookError
+from hornbook_kernel.run.endings import ended, make_caller
+from hornbook_kernel.safety import ConcernWatch, caring_line
+from hornbook_kernel.step_protocol.host import Host
+from hornbook_kernel.tasks import Task
+from hornbook_kernel.teaching import (
+    Brief,
+    Briefing,
+    Situation,
+    resolve,
+    teaching_note,
+    teaching_warnings,
+)
+from hornbook_kernel.teaching.choosing import Items
+from hornbook_kernel.teaching.resolving import as_whole
+from hornbook_kernel.teaching.situation import SITUATION_FIELDS
+from hornbook_kernel.values import Fields, Map, Value, as_list, as_map, trim
+
+
+def start_prepare(start: Fields, host: Host) -> Task[Map]:
+    start.only(("teaching", "section", *SITUATION_FIELDS, "whole", "picker_model"))
+    situation, watch = Situation.from_json(start), host.new_watch()
+    if not trim(situation.message):
+        raise start.fault("message", "must be what the learner wrote, and not blank")
+    if situation.answer and not situation.question:
+        raise start.fault("answer", "needs its `question`")
+    return ended(_prepare(start, situation, host, watch), host, watch=watch)
+
+
+def _prepare(start: Fields, situation: Situation, host: Host, watch: ConcernWatch) -> Task[Map]:
+    settings, section = start.map("teaching", None), start.text("section", None)
+    for _, advice in teaching_warnings(settings):
+        host.warn("teaching_settings", advice)
+    watch.read(situation.message)
+    teaching = resolve(
+        as_whole(settings) if start.flag("whole") else settings, section, host.wording
+    )
+    briefing = Briefing(teaching, replace(situation, concern=watch.concern), host.wording)
+    brief = yield from _pick(briefing, trim(start.text("picker_model", "")), host)
+    told, context = brief.to_json(), teaching.context if teaching else {}
+    return {
+        "task": "tutoring",
+        "section": section,
+        "rules": {"help": context.get("help"), "tools_off": as_list(context.get("tools_off"))},
+        "instructions": told.pop("text"),
+        "messages": _messages(brief, situation, start.value("message"), host),
+        "chosen": {name: told.pop(name) for name in Items._fields},
+        "caring_line": caring_line(host.wording, watch.language) if watch.flagged else None,
+        **told,
+    }
+
+
+def _pick(briefing: Briefing, model: str, host: Host) -> Task[Brief]:
+    if not model or not (request := briefing.picker_request(model)):
+        return briefing.by_rules()
+    try:
+        brief = briefing.by_picker((yield from make_caller(host, "picker").ask(request)))
+    except HornbookError as error:
+        brief = briefing.without_picker(error.message)
+    if brief.picker_error:
+        host.warn("picker_failed", "The picker gave no usable answer, so rules read the turn.")
+    return brief
+
+
+def _messages(brief: Brief, situation: Situation, message: Value, host: Host) -> list[Value]:
+    """A whole chat request's messages. The question is in them, and the key is not."""
+    say, question = host.wording, situation.question
+    parts = (
+        say("brief.tutor"),
+        question and say("vetting.writer_questions", questions=question),
+        teaching_note(brief.text, say),
+    )
+    turns: list[Value] = [
+        {"role": turn["role"], "content": turn.get("content")}
+        for turn in map(as_map, situation.history)
+        if turn.get("role") in ("user", "assistant")
+    ]
+    system = "\n\n".join(filter(None, parts))
+    return [{"role": "system", "content": system}, *turns, {"role": "user", "content": message}]

@@ -1,0 +1,55 @@
+"""A run's brief: the problem that it is about, and what the conversation keeps (BRIEF-17)."""
+
+from dataclasses import replace
+from hashlib import sha256
+
+from hornbook_kernel.step_protocol.conversation import Conversation, CurrentProblem
+from hornbook_kernel.teaching import Briefing, Situation, Teaching
+from hornbook_kernel.values import Value
+from hornbook_kernel.wording import Wording
+
+
+class TurnBrief:
+    """It is made at the start, and again if a VETTING step turns out to hold another problem."""
+
+    def __init__(
+        self,
+        teaching: Teaching | None,
+        situation: Situation,
+        conversation: Conversation,
+        wording: Wording,
+    ) -> None:
+        self._teaching = teaching
+        self._conversation = conversation
+        self._wording = wording
+        self._read(situation)
+
+    def take_problem(self, question: str, answer: str) -> None:
+        """What the host knew of its own problem says nothing of this one."""
+        given = self.situation
+        if (question, answer) != (given.question, given.answer):
+            if question != given.question:
+                given = replace(given, tries_elsewhere=0, solved=False)
+            self._read(replace(given, question=question, answer=answer, accepts=()))
+
+    def _read(self, situation: Situation) -> None:
+        self.situation = replace(situation, history=self._history(situation.question))
+        self.brief = Briefing(self._teaching, self.situation, self._wording).by_rules()
+
+    def _history(self, question: str) -> list[Value]:
+        history, before = self._conversation.history, self._conversation.problem
+        if not question or not before:
+            return history
+        about_it = before.messages if before.id == _digest(question) else 0
+        return history[max(0, len(history) - about_it) :]
+
+
+def problem_after_turn(before: Conversation, brief: TurnBrief | None) -> CurrentProblem | None:
+    """The turn adds two messages. One with no question does not end the problem."""
+    if brief and brief.situation.question:
+        return CurrentProblem(_digest(brief.situation.question), len(brief.situation.history) + 2)
+    return before.problem and replace(before.problem, messages=before.problem.messages + 2)
+
+
+def _digest(question: str) -> str:
+    return sha256(question.encode("utf-8", "replace")).hexdigest()[:16]

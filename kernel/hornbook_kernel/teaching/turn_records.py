@@ -1,0 +1,30 @@
+"""What a learner's record keeps of a turn's teaching decisions (BRIEF-18).
+
+It holds none of the learner's words, so it is kept whether or not their text is.
+"""
+
+from typing import Final
+
+from hornbook_kernel.teaching.diagnosis.heard import as_heard
+from hornbook_kernel.values import Map, Value, as_map, as_text
+from hornbook_kernel.values.bounds import filled
+
+ACT_FIELDS: Final = ("act", "code_checks", "stepped_down")
+"""What a review's result says of the act (LADDER-13)."""
+
+
+def turn_fields(brief: Map, review: Map, step: Value = None) -> Map:
+    """`brief` is a run's, and `review` the output of its last review, if it had one."""
+    procedure = as_text(as_map(brief.get("diagnosis")).get("id"))
+    return filled(
+        {
+            "moment": brief.get("moment"),
+            "flag": brief.get("flag"),
+            "act": as_map(brief.get("act")).get("act"),
+            "diagnosis": procedure,
+            "misconceptions": [as_heard(procedure)] if procedure else None,
+            "code_checks": review.get("code_checks"),
+            "stepped_down": review.get("stepped_down"),
+            "turn_record": filled({"step": step, "brief": brief}),
+        }
+    )
