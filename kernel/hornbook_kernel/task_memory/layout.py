@@ -8,7 +8,7 @@ from hornbook_kernel.task_memory.records import Artifact, Memory
 from hornbook_kernel.task_memory.shapes import invalid_record
 from hornbook_kernel.values import WHITESPACE, utf8_length
 
-Place: TypeAlias = tuple[str, ...]
+StorePath: TypeAlias = tuple[str, ...]
 """The names of some folders, and then of a file."""
 
 ARTIFACTS: Final = "artifacts"
@@ -19,11 +19,11 @@ _UNUSABLE: Final = re.compile(r'[<>:"/\\|?*\x00-\x1f\x7f-\x9f\ud800-\udfff]')
 _WINDOWS_DEVICE: Final = re.compile(r"(?:con|prn|aux|nul|com[0-9]|lpt[0-9]) *(?:\.|\Z)", re.I)
 
 
-def artifact_place(artifact: Artifact) -> Place:
+def artifact_place(artifact: Artifact) -> StorePath:
     return ARTIFACTS, segment(artifact, "repoId"), f"{segment(artifact, 'id')}.json"
 
 
-def memory_place(memory: Memory, *, shared_with_another_repo: bool = False) -> Place:
+def memory_place(memory: Memory, *, shared_with_another_repo: bool = False) -> StorePath:
     """A task's folder names no repo, so a second repo's memory of one id lies a folder down."""
     owners = {"task-local": ["taskId"], "repo-local": ["repoId"]}.get(memory["scope"], [])
     if shared_with_another_repo and owners == ["taskId"] and "repoId" in memory:
@@ -34,11 +34,11 @@ def memory_place(memory: Memory, *, shared_with_another_repo: bool = False) -> P
 
 def runtime_place(
     stage: Literal["task-start", "task-end", "compaction"], record: Mapping[str, object]
-) -> Place:
+) -> StorePath:
     return "runtime", stage, segment(record, "repoId"), f"{segment(record, 'taskId')}.json"
 
 
-def run_place(request: Mapping[str, object]) -> Place:
+def run_place(request: Mapping[str, object]) -> StorePath:
     return "candidate-runs", segment(request, "runId")
 
 

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypedDict
 
 from hornbook._evidence import Kind, Warn, evidence_files, refuse_overwrite
 from hornbook_kernel.evidence import suggestions
@@ -19,6 +19,15 @@ class ClassEvidence:
     """As written, not normalised."""
     runs: list[Map]
     records: list[Map]
+
+
+class ClassDocuments(TypedDict):
+    """The keywords that `suggest_changes` and `teacher_view` share."""
+
+    teaching: Map | None
+    records: list[Map]
+    runs: list[Map]
+    known_misconceptions: list[Map]
 
 
 def read_class(

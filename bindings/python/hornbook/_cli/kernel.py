@@ -3,7 +3,6 @@
 import sys
 
 from hornbook._cli.printing import say
-from hornbook_kernel.operations.lines import answer_lines
 
 
 def kernel() -> None:
@@ -11,5 +10,7 @@ def kernel() -> None:
 
     Reads standard input until it ends. Send {"op": "describe"} to list the operations.
     """
+    from hornbook_kernel.operations.lines import answer_lines
+
     for answer in answer_lines(sys.stdin.buffer):
         say(answer)

@@ -1,7 +1,7 @@
 """The options that several commands take."""
 
 import os
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
@@ -98,12 +98,12 @@ Concurrency = Annotated[
 AsJson = Annotated[bool, typer.Option("--json", help="Print the whole result as JSON.")]
 
 
-def option(metavar: str, meaning: str) -> Any:
+def option(metavar: str, meaning: str) -> object:
     """An option that is named after its parameter."""
     return typer.Option(metavar=metavar, help=meaning)
 
 
-def flag(name: str, metavar: str, meaning: str) -> Any:
+def flag(name: str, metavar: str, meaning: str) -> object:
     """An option with a name of its own."""
     return typer.Option(name, metavar=metavar, help=meaning)
 

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 _RESOURCE: Final = "resource:"
 
 
-def _name(explanation: str) -> Any:
+def _name(explanation: str) -> object:
     return typer.Option(metavar="NAME", help=explanation)
 
 

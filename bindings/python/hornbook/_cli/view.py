@@ -1,6 +1,6 @@
 """`hornbook view`: a class's records and runs as a page for its teacher."""
 
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
@@ -27,11 +27,11 @@ def view(
     It shows the replies that were sent back, each learner's measures, the misconceptions
     heard and suggested changes. No model is asked.
     """
-    from hornbook._api.suggestions import read_class
+    from hornbook._api.suggestions import ClassDocuments, read_class
     from hornbook._io.files import write_atomically
 
     found = read_class(paths, json_files.read_teaching(teaching), complain, out)
-    evidence: dict[str, Any] = {
+    evidence: ClassDocuments = {
         "teaching": found.teaching,
         "records": found.records,
         "runs": found.runs,

@@ -1,12 +1,12 @@
 """`GET /teacher`: the teacher's page for one activity, from all of its records."""
 
 import asyncio
-from typing import Any, Final
+from typing import Final
 
 from starlette.responses import HTMLResponse, Response
 
 from hornbook._api.misconceptions import known_misconceptions
-from hornbook._api.suggestions import suggest_changes
+from hornbook._api.suggestions import ClassDocuments, suggest_changes
 from hornbook._gateway.backends import Backends
 from hornbook._gateway.visits import GatewayVisit
 from hornbook._pages.pages import render
@@ -14,6 +14,7 @@ from hornbook._pages.teacher import teacher_view
 from hornbook._store import evidence
 from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.gateway.activities import Activity
+from hornbook_kernel.values import as_map
 
 _UNNAMED: Final = "_"
 _HEADERS: Final = {
@@ -49,6 +50,10 @@ def _page(name: str | None, activity: Activity, kept: list[evidence.Evidence]) -
     runs = [each.document for each in kept if each.kind == "run"]
     records = [each.document for each in kept if each.kind == "record"]
     teaching = activity.teaching or (runs[-1].get("teaching") if runs else None)
-    found: dict[str, Any] = {"teaching": teaching, "records": records, "runs": runs}
-    found["known_misconceptions"] = known_misconceptions(records)
+    found: ClassDocuments = {
+        "teaching": as_map(teaching) or None,
+        "records": records,
+        "runs": runs,
+        "known_misconceptions": known_misconceptions(records),
+    }
     return teacher_view(**found, title=activity.title or name, suggestions=suggest_changes(**found))

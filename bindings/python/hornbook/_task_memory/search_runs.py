@@ -8,7 +8,7 @@ from hornbook._io.folders import replace_folder, staged_replacement
 from hornbook._task_memory.formatting import indented, json_file
 from hornbook._task_memory.store import Store
 from hornbook._task_memory.writing import WrittenRecord, lock_store, refuse_look_alikes
-from hornbook_kernel.task_memory.layout import Place
+from hornbook_kernel.task_memory.layout import StorePath
 from hornbook_kernel.task_memory.search import HeldOut, Result, Search
 from hornbook_kernel.values import adopt
 
@@ -16,7 +16,7 @@ SELECTION: Final = "selection.json"
 POLICY: Final = "policy.json"
 
 
-def file_run(store: Store, place: Place, search: Search, held_out: HeldOut) -> WrittenRecord:
+def file_run(store: Store, place: StorePath, search: Search, held_out: HeldOut) -> WrittenRecord:
     target = Path(store.path(place))
     with lock_store(store):
         refuse_look_alikes(store, place)

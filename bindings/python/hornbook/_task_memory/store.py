@@ -8,7 +8,7 @@ from typing import Final
 from hornbook._io.files import add_file_name, read_json, unreadable_error
 from hornbook._task_memory.reading import records_in
 from hornbook_kernel.errors import HornbookError, bad_request
-from hornbook_kernel.task_memory.layout import ARTIFACTS, MEMORIES, Place
+from hornbook_kernel.task_memory.layout import ARTIFACTS, MEMORIES, StorePath
 from hornbook_kernel.task_memory.ranking import History, history_of
 from hornbook_kernel.task_memory.records import Artifact, Memory
 from hornbook_kernel.values import Fields
@@ -41,7 +41,7 @@ class Store:
             except HornbookError as error:
                 raise add_file_name(marker, error) from None
 
-    def path(self, place: Place) -> str:
+    def path(self, place: StorePath) -> str:
         return os.path.normpath(Path(self._root, "data", *place))
 
     def history(self) -> History:

@@ -13,7 +13,7 @@ from hornbook._task_memory.formatting import json_file
 from hornbook._task_memory.store import FORMAT, FORMAT_FILE, VERSION, Store
 from hornbook_kernel.errors import HornbookError, limit_exceeded
 from hornbook_kernel.limits import DOCUMENT_BYTES, MIB
-from hornbook_kernel.task_memory.layout import Place, memory_place
+from hornbook_kernel.task_memory.layout import StorePath, memory_place
 from hornbook_kernel.task_memory.records import Memory
 from hornbook_kernel.values import as_map, parse_json
 
@@ -21,7 +21,7 @@ _LOCK_SECONDS: Final = 30
 
 
 class RecordWrite(NamedTuple):
-    place: Place
+    place: StorePath
     record: object
     may_replace: bool
 
@@ -62,7 +62,7 @@ def lock_store(store: Store) -> Iterator[None]:
         raise HornbookError("file_unwritable", message, 400) from None
 
 
-def refuse_look_alikes(store: Store, place: Place) -> None:
+def refuse_look_alikes(store: Store, place: StorePath) -> None:
     """`Ada` beside `ada` would be one file once the store is copied to macOS or Windows."""
     for depth, name in enumerate(place):
         folder = store.path(place[:depth])

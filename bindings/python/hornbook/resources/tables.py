@@ -31,6 +31,7 @@ def as_json_lines(rows: Iterable[object]) -> str:
 
 def csv_rows(content: bytes) -> Iterator[dict[str, str]]:
     """By the header's names, also as Excel saves a table. A cell that a row lacks is empty."""
-    rows = filter(any, read_csv(decode_office_text(content), sample_rows=1))
+    table = read_csv(decode_office_text(content), sample_rows=1)
+    rows = (row for row in table if any(map(str.strip, row)))
     names = next(rows, [])
     return (dict(zip_longest(names, row[: len(names)], fillvalue="")) for row in rows)
