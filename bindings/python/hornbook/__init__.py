@@ -39,6 +39,12 @@ if TYPE_CHECKING:
         known_misconceptions,
         skill_at_level,
     )
+    from hornbook._api.preparing import (
+        PreparedTurn,
+        PrepareOptions,
+        prepare_turn,
+        prepare_turn_async,
+    )
     from hornbook._api.replays import replay
     from hornbook._api.results import CheckResult, RunError, RunResult, RunWarning
     from hornbook._api.runs import (
@@ -83,6 +89,7 @@ _HOMES = {
     ),
     "hornbook._api.documents": "teaching_context validate_document",
     "hornbook._api.measures": "measure_learner",
+    "hornbook._api.preparing": "PreparedTurn PrepareOptions prepare_turn prepare_turn_async",
     "hornbook._api.replays": "replay",
     "hornbook._api.results": "CheckResult RunError RunResult RunWarning",
     "hornbook._api.runs": "RunOptions run_agent run_agent_async stream_agent stream_agent_async",
@@ -118,6 +125,8 @@ __all__ = [
     "Event",
     "HornbookError",
     "JudgeOptions",
+    "PrepareOptions",
+    "PreparedTurn",
     "ReplyPiece",
     "ReplyReady",
     "ReplyWithdrawn",
@@ -152,6 +161,8 @@ __all__ = [
     "lookup",
     "measure",
     "measure_learner",
+    "prepare_turn",
+    "prepare_turn_async",
     "replay",
     "run_agent",
     "run_agent_async",

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.run.endings import ended, make_caller
+from hornbook_kernel.run.screen import Screen
 from hornbook_kernel.safety import ConcernWatch, caring_line
 from hornbook_kernel.step_protocol.host import Host
 from hornbook_kernel.tasks import Task
@@ -36,6 +37,7 @@ def _prepare(start: Fields, situation: Situation, host: Host, watch: ConcernWatc
     for _, advice in teaching_warnings(settings):
         host.warn("teaching_settings", advice)
     watch.read(situation.message)
+    yield from Screen(host, watch).read(situation.message)
     teaching = resolve(
         as_whole(settings) if start.flag("whole") else settings, section, host.wording
     )

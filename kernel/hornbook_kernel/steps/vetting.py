@@ -27,6 +27,7 @@ from hornbook_kernel.step_protocol.scope import Scope
 from hornbook_kernel.step_protocol.step import Outcome, Step
 from hornbook_kernel.step_protocol.step_type import StepType, always
 from hornbook_kernel.tasks import Task
+from hornbook_kernel.teaching.turn_records import ACT_FIELDS
 from hornbook_kernel.values import (
     Map,
     Value,
@@ -235,9 +236,10 @@ def shorten(output: Map, preview: Map) -> Map:
         entry | {key: cut(as_text(entry[key]), room[key]) for key in room if entry[key]}
         for entry in rounds
     ]
+    kept: tuple[str, ...] = ("outcome", "passed", "attempts", "stop_reason", *ACT_FIELDS)
     return preview | {
         "preview": cut(as_text(preview["preview"]), 2000),
-        **{key: output[key] for key in ("outcome", "passed", "attempts", "stop_reason")},
+        **{key: output[key] for key in kept if key in output},
         "attempt_details": details,
     }
 

@@ -24,6 +24,11 @@ class CheckOptions(HostOptions, total=False):
     explanation: str | None
     teaching: Mapping[str, Any] | None
     section: str | None
+    tries: int | None
+    reached: bool | None
+    """With `teaching` and `message`, these two are as for `prepare_turn`."""
+    picker_answer: Any
+    """What a picker answered when the reply's brief was made, if one was asked."""
     rewrite: int | None
     """How many times a failed reply may be rewritten: 0, the default, to 9."""
     instructions: str | None

@@ -22,6 +22,9 @@ COMMANDS: Final = {
     ),
     "replay": Command("replay:replay", "Play a recorded turn again, with no network."),
     "check": Command("check:check", "Review one reply that was written elsewhere."),
+    "prepare": Command(
+        "prepare:prepare", "Say how to help with one message, for an app that calls its own model."
+    ),
     "validate": Command("validate:validate", "Check documents against their formats."),
     "test": Command(
         "test:run_tests", "Put test cases to an agent, and have a judge rate each reply."

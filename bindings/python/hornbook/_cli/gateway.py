@@ -52,8 +52,11 @@ def gateway(
         Literal["review", "relay", "refuse"], typer.Option(help="For the calls in a reply.")
     ] = "review",
     whole_settings: Annotated[
-        bool, typer.Option("--whole-settings", help="Changes nothing: they are always sent whole.")
+        bool, typer.Option("--whole-settings", help="Send the settings whole, in place of a brief.")
     ] = False,
+    picker_model: Annotated[
+        str | None, option("ID", "Have this model read the moment, in place of the rules.")
+    ] = None,
     data_dir: options.DataDir = None,
     database_url: options.DatabaseUrl = None,
     keep_text: Annotated[
@@ -97,7 +100,8 @@ def gateway(
     if teaching and activities:
         raise bad_request("Give --teaching or --activities, not both.")
     safe = safety.safety_keywords()
-    is_unused = reviewer_apart and not safe["screen_model"]
+    picker_model = (picker_model or "").strip() or None
+    is_unused = reviewer_apart and not (safe["screen_model"] or picker_model)
     if not reviewer_model and (is_unused or "refuse" in (json_replies, tool_calls)):
         raise bad_request("Nothing is checked without --reviewer-model. Name one.")
     if (keep_text or keep_days) and not (data_dir or database_url):
@@ -122,6 +126,8 @@ def gateway(
             reviewer=reviewer if reviewer_apart else None,
             policy=Policy(
                 *(reviewer_model, rewrites, on_unverified, json_replies, tool_calls, keep_text),
+                picker_model=picker_model,
+                whole_settings=whole_settings,
                 **{name: value for name, value in safe.items() if value is not None},
             ),
             activity=activity,
@@ -169,6 +175,8 @@ def _summary(settings: "Settings", origin: str) -> list[str]:
         lines.append("Checks: off. Turn them on with --reviewer-model.")
     if policy.screen_model:
         lines.append(f"Screen: {policy.screen_model} reads each message too.")
+    if policy.picker_model:
+        lines.append(f"Picker: {policy.picker_model} reads each learner's moment.")
     if store:
         password = "the token" if settings.token else settings.password
         lines.append(f"Records: {store.description}, with{'' if policy.keep_text else 'out'} text.")

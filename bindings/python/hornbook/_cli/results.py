@@ -42,6 +42,18 @@ def concern_lines(concern: Mapping[str, Any] | None) -> Iterator[str]:
         yield f"Concern ({concern['level']}: {kinds}). An adult should read this message."
 
 
+def brief_line(brief: Mapping[str, Any]) -> str:
+    """What code decided of a turn, on one line."""
+    parts = [f"Moment: {brief['moment']}", f"Earlier tries: {brief['tries']}"]
+    if brief["flag"]:
+        parts.append("The learner is struggling")
+    if act := brief.get("act"):
+        parts.append(f"Act: {act['act']}")
+    if diagnosis := brief.get("diagnosis"):
+        parts.append(f"Diagnosis: {diagnosis['does']}")
+    return ". ".join(parts) + "."
+
+
 def enclosure_lines(result: "RunResult") -> Iterator[str]:
     """What came with a reply: its sources and its attachments."""
     if result.citations:
@@ -56,6 +68,8 @@ def _lines(result: "RunResult") -> Iterator[str]:
     if enclosures := list(enclosure_lines(result)):
         yield from (*enclosures, "")
     yield from (REVIEWS[result.review], *concern_lines(result.concern), "")
+    if brief := result.to_json().get("brief"):
+        yield from (brief_line(brief), "")
     if result.steps:
         yield from ("Steps:", *step_lines(result.steps), "")
     yield totals_line(result.model_calls, result.usage)

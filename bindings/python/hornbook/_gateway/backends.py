@@ -1,5 +1,6 @@
 """What stands behind a gateway, and lasts from call to call: its endpoints and its store."""
 
+import asyncio
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
 
@@ -9,9 +10,11 @@ from hornbook._gateway.settings import Settings
 from hornbook._gateway.upstream import Upstream
 from hornbook._gateway.visits import GatewayVisit
 from hornbook._store.retention import sweeping
+from hornbook.services.openai.chat import CompletionOrChunks
 from hornbook.services.openai.exchange import Exchange
 from hornbook_kernel.gateway.calls import GatewayCall
 from hornbook_kernel.gateway.checks import host_fields
+from hornbook_kernel.requests import ChatRequest
 from hornbook_kernel.values import Map
 
 
@@ -21,6 +24,7 @@ class Backends:
         self.upstream = Upstream(settings.upstream)
         self.record_writer = RecordWriter(settings.store) if settings.store else None
         reviewer = Upstream(settings.reviewer) if settings.reviewer else None
+        self._reviewer = reviewer
         self._checker = Checker(self.upstream, reviewer)
 
     async def ask(self, path: str, body: Map | None, visit: GatewayVisit) -> Exchange:
@@ -31,6 +35,14 @@ class Backends:
 
     async def check(self, asked: Map, visit: GatewayVisit) -> Map:
         return await self._checker.check(asked, visit.upstream_headers, visit.deadline)
+
+    async def pick(self, request: ChatRequest, visit: GatewayVisit) -> CompletionOrChunks:
+        """The picker is asked where the reviewer is, and within a time limit of its own."""
+        limit = asyncio.get_running_loop().time() + request.timeout_ms / 1000
+        deadline = min(limit, visit.deadline)
+        if self._reviewer:
+            return await self._reviewer.chat(request, {}, deadline)
+        return await self.upstream.chat(request, visit.upstream_headers, deadline)
 
     async def screen(self, call: GatewayCall, visit: GatewayVisit) -> None:
         """Raise the call's concern by what the screen finds."""

@@ -28,7 +28,7 @@ from hornbook_kernel.gateway.delivery import Delivery
 from hornbook_kernel.gateway.records import AnsweredCall, record_of, run_of
 from hornbook_kernel.gateway.relaying import RelayedStream, relay
 from hornbook_kernel.gateway.streams import chunks
-from hornbook_kernel.values import Map, export, iso_time, json_text
+from hornbook_kernel.values import Map, adopt, export, iso_time, json_text
 
 _CALLER_LEFT: Final = 499
 
@@ -160,7 +160,20 @@ class _CompletionCall:
         self._added_ms = self._visit.elapsed_ms - self._upstream_ms
         return check
 
+    async def _pick(self) -> None:
+        """If the picker fails, the call keeps the brief that the rules gave."""
+        if not (request := self.call.picker_request):
+            return
+        try:
+            answer = await self._backends.pick(request, self._visit)
+            self.call = self.call.with_pick(adopt(answer))
+        except HornbookError as error:
+            self.call = self.call.with_pick(error)
+        if self.call.brief.picker_error:
+            log_line(code="picker_failed", run=self._run)
+
     async def _ask(self) -> Exchange:
+        await self._pick()
         return await self._backends.ask("/chat/completions", self.call.upstream, self._visit)
 
     async def _read(self, answer: Exchange) -> bytes:

@@ -13,6 +13,7 @@ REPORT_HEADERS: Final = {
     for name in (
         *("run", "outcome", "delivered", "why", "rounds"),
         *("added_ms", "added_tokens", "reviewer", "activity", "warning", "concern"),
+        "moment",
     )
 }
 

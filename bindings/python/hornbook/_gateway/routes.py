@@ -9,20 +9,29 @@ from starlette.responses import Response
 
 from hornbook._api.documents import teaching_instructions
 from hornbook._api.misconceptions import find_misconceptions
+from hornbook._api.preparing import prepare_turn_async
 from hornbook._gateway.backends import Backends
 from hornbook._gateway.upstream import returned_headers
 from hornbook._gateway.visits import GatewayVisit
 from hornbook._http.responses import json_response
+from hornbook.services.openai.chat import CompletionOrChunks
 from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.gateway.calls import anonymise
-from hornbook_kernel.gateway.checks import read_check_request
-from hornbook_kernel.values import Map, as_text
+from hornbook_kernel.gateway.checks import host_fields, read_check_request
+from hornbook_kernel.requests import ChatRequest
+from hornbook_kernel.teaching.turn_records import ACT_FIELDS
+from hornbook_kernel.values import Map, as_text, export
 
 NO_ROUTE: Final = "There is no such route. The base URL ends in /v1."
 
 _CHECK_RESULT: Final = (
     *("outcome", "passed", "reply", "revised", "stop_reason"),
     *("rounds", "reviewer", "usage", "model_calls", "concern"),
+)
+_BRIEF_FIELDS: Final = ("message", "history", "question", "answer_key", "tries", "reached")
+_BRIEF_RESULT: Final = (
+    *("instructions", "moment", "by", "tries", "flag"),
+    *("act", "reached", "diagnosis", "concern", "caring_line"),
 )
 
 
@@ -55,7 +64,8 @@ async def check(backends: Backends, visit: GatewayVisit) -> Response:
         if error.status < 500:
             raise HornbookError("invalid_check", error.message, 400) from None
         raise
-    return json_response({name: result[name] for name in _CHECK_RESULT})
+    acted = {name: result[name] for name in ACT_FIELDS if name in result}
+    return json_response({name: result[name] for name in _CHECK_RESULT} | acted)
 
 
 async def instructions(backends: Backends, visit: GatewayVisit) -> Response:
@@ -65,7 +75,33 @@ async def instructions(backends: Backends, visit: GatewayVisit) -> Response:
         message = "Send `teaching` as an object, or name an activity that has settings."
         raise HornbookError("invalid_teaching", message, 400)
     section = as_text(visit.body.get("section")) or visit.section
-    return json_response(teaching_instructions(settings, section))
+    answer = teaching_instructions(settings, section)
+    if visit.body.get("message") is None:
+        return json_response(answer)
+    return json_response(answer | await _brief(backends, visit, settings, section))
+
+
+async def _brief(
+    backends: Backends, visit: GatewayVisit, settings: Map, section: str | None
+) -> Map:
+    """With a learner's message, the instructions are that turn's brief."""
+
+    async def chat(request: ChatRequest) -> CompletionOrChunks:
+        return await backends.pick(request, visit)
+
+    activity, policy = visit.activity(required=False), backends.settings.policy
+    own: Map = {name: activity.check.get(name) for name in ("question", "answer_key")}
+    given: Map = {name: visit.body[name] for name in _BRIEF_FIELDS if name in visit.body}
+    turn = await prepare_turn_async(
+        **export(own | given | host_fields(activity, policy)),
+        teaching=settings,
+        section=section,
+        picker_model=policy.picker_model,
+        whole=policy.whole_settings,
+        services={"chat": chat},
+    )
+    told: Map = turn.to_json()
+    return {name: told.get(name) for name in _BRIEF_RESULT}
 
 
 async def misconceptions(backends: Backends, visit: GatewayVisit) -> Response:

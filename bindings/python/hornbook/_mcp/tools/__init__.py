@@ -2,13 +2,14 @@
 
 from typing import Final
 
-from hornbook._mcp.tools import agent_tests, documents, evidence, public_goods, replies
+from hornbook._mcp.tools import agent_tests, documents, evidence, preparing, public_goods, replies
 
 TOOLS: Final = {
     tool.name: tool
     for tool in (
         replies.CHECK_REPLY,
         documents.TEACHING_INSTRUCTIONS,
+        preparing.PREPARE_TASK,
         public_goods.FIND_MISCONCEPTIONS,
         evidence.COMPUTE_MEASURES,
         documents.VALIDATE_DOCUMENT,

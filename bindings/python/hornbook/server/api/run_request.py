@@ -19,7 +19,10 @@ _CONTEXT_BYTES: Final = 128 * 1024
 _CONTEXT_NESTING: Final = 16
 _FORBIDDEN_KEYS: Final = {"__proto__", "prototype", "constructor"}
 # With these, a caller could speak as the teacher.
-_HOSTS_KEYS: Final = ("teaching_view", "workspace_view", "workspace_place", "workspace_reach")
+_HOSTS_KEYS: Final = (
+    *("teaching_view", "step_view", "speaks_first"),
+    *("workspace_view", "workspace_place", "workspace_reach"),
+)
 _CONTROL: Final = re.compile(r"[\x00-\x1f\x7f]")
 
 

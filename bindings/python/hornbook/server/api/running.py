@@ -4,6 +4,7 @@ import asyncio
 import base64
 import mimetypes
 from dataclasses import replace
+from typing import Final
 
 from sqlalchemy import Connection
 from starlette.requests import Request
@@ -29,6 +30,9 @@ from hornbook_kernel.step_protocol.source_list import with_source_list
 from hornbook_kernel.trace_records import record_json
 from hornbook_kernel.values import Map, Value, as_map
 from hornbook_kernel.wording import Wording
+
+# What code decided. The teacher's own advice stays on the server.
+_BRIEF_FIELDS: Final = ("moment", "tries", "flag", "act", "reached", "diagnosis")
 
 
 class ApiExchange(Exchange):
@@ -125,6 +129,8 @@ class _ApiTurn(Turn):
             "cost": 0,
             "input_assets": [],
         }
+        if brief := result.to_json().get("brief"):
+            answer["brief"] = {name: brief[name] for name in _BRIEF_FIELDS if name in brief}
         return (
             answer | {"trace": run.trace(result.steps)} if self.turn_request.with_trace else answer
         )

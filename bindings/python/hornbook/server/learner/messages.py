@@ -27,6 +27,7 @@ from hornbook_kernel.classroom.workspace import (
     StepPosition,
     build_ai_context,
     record_open_panel,
+    record_step,
     require_ai,
 )
 from hornbook_kernel.errors import HornbookError
@@ -89,6 +90,7 @@ class PageExchange(Exchange):
             turn_request = replace(turn_request, context=context, teaching=served.teaching or False)
             noted |= {
                 "opened": record_open_panel(*where, sent, chat_session.level),
+                "step": record_step(*where),
                 "teaching_section": turn_request.section,
             }
         elif chat_session.chat.page.allows(site := as_text(body.get("site"))):

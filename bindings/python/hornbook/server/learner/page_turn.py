@@ -112,7 +112,8 @@ class PageTurn(Turn):
         visit, chat_session, settings = self._visit, self._seat, self._visit.server.settings
         kept = run.as_run(result, with_every_step=settings.panel)
         kept["activity"] = visit.activity.activity.title if visit.is_in_course else None
-        turn = run.as_turn(result, self.show_output()) | self._noted
+        noted = dict(self._noted)
+        turn = run.as_turn(result, self.show_output(), noted.pop("step", None)) | noted
         origin = evidence.Origin(
             "try_out" if visit.is_try_out else "page", run.conversation_id, run.id
         )

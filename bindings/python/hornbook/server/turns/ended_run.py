@@ -7,6 +7,7 @@ from hornbook._api.results import RunError, RunResult
 from hornbook._store.evidence import Evidence
 from hornbook.server.turns.turn_request import TurnRequest
 from hornbook_kernel.classroom.course.findings import findings
+from hornbook_kernel.teaching.turn_records import turn_fields
 from hornbook_kernel.trace_records import (
     ReviewRecord,
     StepRecord,
@@ -17,7 +18,7 @@ from hornbook_kernel.trace_records import (
     select_fields,
     summarise_review,
 )
-from hornbook_kernel.values import Map, Value, as_text, export, iso_time
+from hornbook_kernel.values import Map, Value, as_list, as_map, as_text, export, iso_time
 
 _STEP_KEYS: Final = {
     "step_number": "stepNumber",
@@ -75,10 +76,17 @@ class EndedRun:
             "started_at": iso_time(self.started),
             "output": {"text": result.text},
             "steps": steps,
+            **({"brief": whole["brief"]} if "brief" in whole else {}),
         }
 
-    def as_turn(self, result: RunResult, first_output_ms: int) -> Map:
-        """The turn as a learner's record holds it."""
+    def as_turn(self, result: RunResult, first_output_ms: int, step: Value = None) -> Map:
+        """The turn as a learner's record holds it. `step` is the activity's step, if it has one."""
+        found = findings(result.data)
+        reviews = [as_map(record["output"]) for record, _ in _find_reviews(result.steps)]
+        taught = turn_fields(
+            result.to_json().get("brief", {}), reviews[-1] if reviews else {}, step
+        )
+        heard = [*as_list(found.get("misconceptions")), *as_list(taught.get("misconceptions"))]
         return {
             "run_id": self.id,
             "started_at": iso_time(self.started),
@@ -88,7 +96,7 @@ class EndedRun:
             "reply": result.text,
             "first_output_ms": first_output_ms,
             **({} if result.review == "not_checked" else {"vetting": result.review}),
-            **export(findings(result.data)),
+            **export(found | taught | ({"misconceptions": heard} if heard else {})),
         }
 
     def evidence(self, place: str, run: Map, turn: Map, group: str | None) -> list[Evidence]:

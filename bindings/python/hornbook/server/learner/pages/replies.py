@@ -11,7 +11,7 @@ from hornbook_kernel.values import Map, Value, as_map, as_maps, as_text, as_whol
 _LEAST_SECONDS: Final = 0.2
 _CHARACTERS_A_SECOND: Final = 10_000
 
-_AUTHORED: Final = ("prompt", "hint", "explanation", "model_answer", "text")
+_AUTHORED: Final = ("prompt", "hint", "explanation", "model_answer", "text", "says")
 _HOLDERS: Final = ("panels", "step", "items")
 
 
