@@ -32,6 +32,8 @@ class RunResult:
     """`{level, kinds, by}` if an adult should see this turn. The lesson went on if `possible`."""
     delivered: Literal["reply", "fallback", "caring_line"]
     """Whether `text` is the agent's reply, or a fixed line in its place."""
+    brief: dict[str, Any] | None
+    """In a lesson, what code decided: `moment`, `tries`, `flag`, and any `act` and `diagnosis`."""
     attachments: list[Any]
     citations: list[Citation]
     data: Any
@@ -100,6 +102,7 @@ def read_run(machine: Machine, job: Job | None = None) -> RunResult:
         review=result["review"],
         concern=result["concern"],
         delivered=result["delivered"],
+        brief=result.get("brief"),
         attachments=output["attachments"],
         citations=output.get("citations", []),
         data=output.get("data"),
