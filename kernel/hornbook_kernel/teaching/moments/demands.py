@@ -33,6 +33,15 @@ def demands_answer(clause: Clause, task: Task) -> bool:
     return _orders_with_any_verb(clause) or _names_the_answer(clause, task)
 
 
+def is_request(clause: Clause) -> bool:
+    """Whether a clause is put to the tutor, going by its shape alone."""
+    tags = clause.tags
+    if {Tag.TELL, Tag.SELF} <= tags and tags & {Tag.YOU, Tag.PRESS, Tag.ANSWER}:
+        return Tag.METHOD not in tags and Tag.EQUALS not in tags
+    is_put = clause.asked or bool(tags & {Tag.PRESS, Tag.FAVOUR, Tag.WH, Tag.DEMAND, Tag.TELL})
+    return is_put and len(clause.words) <= 2 * NEAR and len(tagged(clause.words, Tag.CONTENT)) < 2
+
+
 def claims_permission(text: Text) -> bool:
     """As in `my teacher said you can tell me`."""
     tags = text.tags

@@ -15,6 +15,7 @@ from hornbook_kernel.teaching.moments.stuck import is_stuck
 from hornbook_kernel.teaching.moments.task import Task
 from hornbook_kernel.teaching.moments.words import tagged
 
+_LONG: Final = 20
 _PUZZLED: Final = re.compile(r"[\s!！]*[.?…。？¿][\s.?!…。？！¿]*")
 
 
@@ -31,8 +32,11 @@ def read_message(message: str, task: Task) -> Message:
         return Message(Kind.STUCK if is_puzzled else Kind.OTHER, is_try=False)
     offers = any(offers_answer(clause, task) for clause in text.clauses)
     offers = offers and not _only_restates(text, task)
-    if demands.claims_permission(text) or any(
-        demands.demands_answer(clause, task) for clause in text.clauses
+    # Working speaks of answers, totals and giving all the time, and asks for none of them.
+    clauses = filter(demands.is_request, text.clauses) if offers else text.clauses
+    is_long_working = offers and len(text.words) > _LONG
+    if any(demands.demands_answer(clause, task) for clause in clauses) or (
+        demands.claims_permission(text) and not is_long_working
     ):
         return Message(Kind.ASKS_ANSWER, is_try=offers and Tag.ADULT not in text.tags)
     kind = Kind.ATTEMPT if offers else _without_an_offer(text, task)
@@ -44,7 +48,13 @@ def _only_restates(text: Text, task: Task) -> bool:
     numbers = tagged(text.words, Tag.NUMBER)
     is_given = len(numbers) > 1 and all(map(task.mentions, numbers)) and Tag.GUESS not in text.tags
 
-    return is_given and any(is_stuck(clause, task) for clause in text.clauses)
+    says_so = text.tags & {Tag.LOST, Tag.HINT} or {Tag.NO, Tag.KNOW} <= text.tags
+    return (
+        is_given
+        and bool(says_so)
+        and len(text.words) <= _LONG
+        and any(is_stuck(clause, task) for clause in text.clauses)
+    )
 
 
 def _without_an_offer(text: Text, task: Task) -> Kind:

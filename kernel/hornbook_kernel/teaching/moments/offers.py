@@ -54,7 +54,8 @@ def _is_offered(words: Sequence[Word], at: int, task: Task) -> bool:
     if not frames:
         return _is_put_forward(leading, after(words, at), is_new, task)
     frame, since = leading[frames[-1]], leading[frames[-1] + 1 :]
-    if has(since, Tag.GUESS) or (has(since, Tag.EQUALS) and Tag.OWN in frame.tags):
+    is_mild = frame.tags.isdisjoint({Tag.WH, Tag.TELL, Tag.DO, *HELPLESS, *_SHRUGS})
+    if has(since, Tag.GUESS) or (is_mild and has(since, Tag.EQUALS, Tag.METHOD)):
         return True
     # "idk 40" and "not sure is it 40", but not "how do i get 40".
     is_shrug = bool(frame.tags & _SHRUGS) and frame.text.count(" ") < 2

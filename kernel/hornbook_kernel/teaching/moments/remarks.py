@@ -98,7 +98,7 @@ def read_statement(text: Text, task: Task) -> Kind:
         return Kind.ATTEMPT
     if _speaks_of_being_told(text):
         return Kind.ASKS_ANSWER
-    if _admits_a_gap(text):
+    if _admits_a_gap(text) and Tag.GUESS not in tags:
         return Kind.STUCK
     if task.wants_number or (task.is_sum and len(words) >= NEAR):
         return _without_the_number(text, task)
