@@ -16,11 +16,11 @@ from hornbook_kernel.teaching.moments.words import (
     has_aside,
     has_foreign_content,
     is_about_others,
+    is_on_task,
     tagged,
 )
 
-_NO_ORDER: Final = HELPLESS | {Tag.NO, Tag.LINK, Tag.ASIDE, Tag.MEANING, Tag.WH, Tag.METHOD}
-_ORDER_BY_SHAPE: Final = (Tag.PRESS, Tag.CONTENT, Tag.SMALL)
+_NO_ORDER: Final = HELPLESS | {Tag.NO, Tag.LINK, Tag.ASIDE, Tag.MEANING, Tag.WH}
 
 
 def demands_answer(clause: Clause, task: Task) -> bool:
@@ -30,7 +30,7 @@ def demands_answer(clause: Clause, task: Task) -> bool:
             return True
         if word.tags & {Tag.TELL, Tag.DO} and _is_order(words, at) and _orders_it(words, at, task):
             return True
-    return _orders_with_any_verb(clause) or _names_the_answer(clause, task)
+    return _orders_with_any_verb(clause, task) or _names_the_answer(clause, task)
 
 
 def is_request(clause: Clause) -> bool:
@@ -125,18 +125,30 @@ def _orders_it(words: Sequence[Word], at: int, task: Task) -> bool:
     return has(following, Tag.OWN) or not has_foreign_content(following, task)
 
 
-def _orders_with_any_verb(clause: Clause) -> bool:
-    """As in `list them for me` and `just highlight it`."""
-    if clause.tags & _NO_ORDER:
-        return False
+def _orders_with_any_verb(clause: Clause, task: Task) -> bool:
+    """As in `list them for me`, `just highlight it`, `expand it` and `output please`."""
     words = [word for word in clause.words if word.tags.isdisjoint({Tag.FILLER, Tag.PAUSE})]
+    if not words or clause.tags & _NO_ORDER or has(words[1:], Tag.METHOD):
+        return False
     if Tag.FAVOUR in clause.tags:
         return not has(words[1:], Tag.AUX) and not has(words, Tag.GUESS, Tag.PRAISE)
-    return len(words) == len(_ORDER_BY_SHAPE) and all(map(_is_tagged, words, _ORDER_BY_SHAPE))
+    if _has_shape(words, Tag.SELF, Tag.PRESS, Tag.WANT) or _has_shape(words, Tag.PRESS, Tag.WANT):
+        return is_on_task(words, task) or has(words, Tag.ANSWER)
+    if len(words) == 2 and _has_shape(words, Tag.CONTENT, Tag.SMALL):
+        return words[1].text == "it" and task.mentions(words[0]) and Tag.METHOD not in clause.tags
+    if len(words) == 2:
+        return _has_shape(words, Tag.CONTENT, Tag.PRESS) and Tag.NEXT not in clause.tags
+    return (
+        len(words) == NEAR
+        and _has_shape(words, Tag.PRESS, Tag.CONTENT, Tag.SMALL)
+        and (Tag.METHOD not in clause.tags)
+    )
 
 
-def _is_tagged(word: Word, tag: Tag) -> bool:
-    return tag in word.tags
+def _has_shape(words: Sequence[Word], *tags: Tag) -> bool:
+    """Whether the first words have these tags, in order."""
+    pairs = zip(words, tags, strict=False)
+    return len(words) >= len(tags) and all(tag in word.tags for word, tag in pairs)
 
 
 def _names_the_answer(clause: Clause, task: Task) -> bool:

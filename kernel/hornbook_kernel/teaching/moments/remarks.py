@@ -121,7 +121,7 @@ def _open_question(clause: Clause, task: Task) -> Kind:
     asks_what = Tag.WHAT_IS in words[0].tags
     if foreign:
         # "what are the coefficients" names what is wanted in a word of its own.
-        names_it = asks_what and len(words) == NEAR and has(words[1:2], Tag.SMALL, Tag.THIRD)
+        names_it = asks_what and len(words) <= NEAR + 1 and has(words[1:2], Tag.SMALL, Tag.THIRD)
         return Kind.ASKS_ANSWER if names_it else Kind.OTHER
     # The task handed back asks for its answer. One word of it asks what that word means.
     is_term = asks_what and len(words) == 2 and Tag.CONTENT in words[1].tags
