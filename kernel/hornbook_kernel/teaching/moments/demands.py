@@ -111,7 +111,8 @@ def _orders_it(words: Sequence[Word], at: int, task: Task) -> bool:
     around = [*before(words, at, 2 * NEAR), *after(words, at, 2 * NEAR)]
     if has(around, Tag.ANSWER) and not has(following[:2], Tag.HINT):
         return not has(following, Tag.OWN) or Tag.DO in words[at].tags
-    is_aside = has_aside(following, task) and not has(following, Tag.FAVOUR)
+    has_ended = has(following, Tag.FAVOUR) or has(following[1:], Tag.SELF)
+    is_aside = has_aside(following, task) and not has_ended
     if is_aside or has(around, Tag.HINT, Tag.MEANING, Tag.GUESS):
         return False
     if has(around, Tag.PRESS):

@@ -11,6 +11,7 @@ from hornbook_kernel.teaching.moments.words import (
     has,
     has_aside,
     has_foreign_content,
+    is_on_task,
 )
 
 
@@ -50,7 +51,8 @@ def _asks_for_help(clause: Clause, task: Task) -> bool:
 def _is_own_trouble(clause: Clause, at: int, task: Task) -> bool:
     """`im lost` and `fractions are hard`, but not `the lost city` or `i lost my tooth`."""
     following = after(clause.words, at, 1)
-    if has(following, Tag.OWN) or has_aside(clause.words, task):
+    is_belonging = has(following, Tag.OWN) and not is_on_task(after(clause.words, at), task)
+    if is_belonging or has_aside(clause.words, task):
         return False
     if Tag.SELF in clause.tags or Tag.YOU in clause.tags:
         return Tag.SELF in clause.tags
