@@ -23,6 +23,7 @@ LINES = [
     "chat plain.json --teaching teaching.json --conversation conversation.json < messages.txt",
     "replay journal.json plain.json",
     "check --reply Hello --reviewer reviewer --teaching package.json",
+    "check --reply Hello --reviewer reviewer --concern-phrases phrases.json",
     "test plain.json cases.json --judge-component judge.json",
     "draft-tests teaching.json --model drafter",
     "tests-from-records class --teaching package.json",

@@ -11,6 +11,7 @@ from hornbook_kernel.formats.refs import ref_faults
 from hornbook_kernel.formats.times import time_warnings
 from hornbook_kernel.formats.unused import unused_settings
 from hornbook_kernel.graph import graph_faults, graph_warnings
+from hornbook_kernel.graph.warnings import no_reviewer_warnings
 from hornbook_kernel.schema_check import KINDS, Fault, check_schema, is_plain, quoted
 from hornbook_kernel.teaching import teaching_warnings
 from hornbook_kernel.values import adopt
@@ -61,6 +62,7 @@ def validate(document: object, kind: str | None = None) -> Validation:
                 errors.append(Fault(path, " ".join(["The graph cannot run.", *faults])))
             else:
                 warnings += [Fault(path, warning.message) for warning in graph_warnings(graph)]
+                warnings += [Fault(path, message) for message in no_reviewer_warnings(graph)]
         if kind == "course-package":
             errors += dict.fromkeys(ref_faults(root))
     return Validation(kind, tuple(errors), tuple(warnings))

@@ -66,6 +66,15 @@ class FailedReplies:
         repliers = (node for node in after.values() if node.type in REPLYING)
         return next((node for node in repliers if f"{node.id}.*" in reply), None)
 
+    def delivered_unreviewed(self) -> Node | None:
+        """A step that gives the learner a model's text, in a graph that reviews none (SAFE-21)."""
+        nodes = self._nodes.values()
+        if any(node.type == "vetting" for node in nodes):
+            return None
+        writers = (node for node in nodes if node.type in ("llm", "agent"))
+        reply = self._spread((n for node in writers for n in _names(node.id, "*")), lambda _: True)
+        return next((n for n in nodes if n.type in REPLYING and f"{n.id}.*" in reply), None)
+
     def _following_failure(self, vetting: Node, testers: set[str]) -> Nodes:
         def unless_guard(node: Node) -> list[Value]:
             return [] if node.type == "condition" and node.id in testers else onward(node)

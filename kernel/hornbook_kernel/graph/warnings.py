@@ -51,6 +51,19 @@ def graph_warnings(graph: Value) -> list[GraphWarning]:
     return warnings
 
 
+def no_reviewer_warnings(graph: Value) -> list[str]:
+    """SAFE-21. It is said once, of a valid document, and not on each run."""
+    fields = as_map(graph)
+    written = by_id(map(read_node, as_list(fields.get("nodes"))))
+    reply = FailedReplies(reach(written, [fields.get("entry")], onward)).delivered_unreviewed()
+    if reply is None:
+        return []
+    return [
+        f"Step {quoted(reply.id)}: This agent has no reviewer, so the learner gets whatever its "
+        "model writes. Add a VETTING step, or run it with --review-all."
+    ]
+
+
 def _broken_expression(sources: list[Expression]) -> Iterator[str]:
     for source in sources:
         if source.fault:

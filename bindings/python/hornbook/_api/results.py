@@ -1,13 +1,20 @@
 """What a Python caller gets back from a run or a check."""
 
+import logging
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any, Final, Literal
 
 from hornbook._driver import Job
 from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.run.machine import Machine
 from hornbook_kernel.trace_records import Citation, RoundRecord, StepRecord
 from hornbook_kernel.values import export
+
+_OUTAGES: Final = ("review_failed", "screen_failed")
+"""Warnings that go to the log too, since a learner sees only a fallback, or nothing at all."""
+
+_log = logging.getLogger("hornbook.reviews")
+_log.addHandler(logging.NullHandler())
 
 Review = Literal["passed", "unverified", "attention", "not_checked"]
 
@@ -133,6 +140,9 @@ def read_completed(machine: Machine, job: Job | None) -> dict[str, Any]:
     if machine.result is None:
         raise RuntimeError("There is no result until the stream has been read to its end.")
     result: dict[str, Any] = export(machine.result)
+    for warning in result["warnings"] if job else ():
+        if warning["code"] in _OUTAGES:
+            _log.warning("%s: %s", warning["code"], warning["message"])
     if result["status"] == "completed":
         return result
     cancelled = {"code": "cancelled", "status": 499, "message": "The run was cancelled."}

@@ -25,7 +25,6 @@ class Checker:
         options = export(asked) | self._host_options(headers, deadline, bool(asked.get("model")))
         options["reviewer_model"] = options.pop("reviewer")
         result = await check_reply_async(options.pop("reply", ""), **options)
-        _log_warnings(result.to_json())
         return result.to_json()
 
     async def screen(
@@ -35,7 +34,6 @@ class Checker:
         result = await screen_async(
             message, **export(fields), **self._host_options(headers, deadline)
         )
-        _log_warnings(result)
         return adopt(result["concern"])
 
     def _host_options(
@@ -55,10 +53,3 @@ class Checker:
 
         seconds = max(1, math.ceil(deadline - asyncio.get_running_loop().time()))
         return {"services": {"chat": chat}, "timeout_seconds": seconds}
-
-
-def _log_warnings(result: dict[str, Any]) -> None:
-    """A reviewer or a screen can also fail with an answer that is of no use."""
-    for warning in result["warnings"]:
-        if warning["code"] in ("review_failed", "screen_failed"):
-            log_line(code=warning["code"])

@@ -12,6 +12,7 @@ from hornbook._io.packages import Package, open_package
 from hornbook_kernel.errors import HornbookError, bad_request
 from hornbook_kernel.formats.agents import pick_agent
 from hornbook_kernel.formats.kinds import PACKAGE_FORMAT
+from hornbook_kernel.graph.warnings import no_reviewer_warnings
 from hornbook_kernel.run.journal import read_error
 from hornbook_kernel.run.machine import Machine
 from hornbook_kernel.values import Fields, Map, Value, adopt, as_list, as_map, as_text
@@ -135,7 +136,9 @@ def make_unique(name: str, taken: Iterable[str]) -> str:
     return next(each for each in (name, *numbered) if each not in names)
 
 
-def warnings_at_start(agent: ServedAgent, models: Mapping[str, object]) -> list[str]:
+def warnings_at_start(
+    agent: ServedAgent, models: Mapping[str, object], review_all: bool = False
+) -> list[str]:
     """What every run of the agent would warn of. Raises what would fail every run."""
     start = {"document": agent.package.document, "agent": agent.ref, "models": adopt(models)}
     trial = Machine(start | {"services": []}, 0)
@@ -143,7 +146,8 @@ def warnings_at_start(agent: ServedAgent, models: Mapping[str, object]) -> list[
     result = as_map(trial.result)
     if result.get("error") and not result["steps"]:
         raise add_file_name(agent.file, read_error(Fields(result["error"])))
-    return [as_text(as_map(warning)["message"]) for warning in as_list(result["warnings"])]
+    warnings = [as_text(as_map(warning)["message"]) for warning in as_list(result["warnings"])]
+    return warnings if review_all else warnings + no_reviewer_warnings(agent.graph)
 
 
 def _in_folder(folder: Path, warn: Callable[[str], None]) -> Iterator[NamedFile]:

@@ -30,6 +30,15 @@ _REVIEWS: Final = {
     ),
     "not_checked": "not_checked: no review saw the reply. Do not present it as checked.",
 }
+_CONCERN: Final = "Null, or the `level` and `kinds` of something that an adult should read."
+
+
+def _concern_note(concern: Json | None) -> str:
+    if concern is None:
+        return ""
+    if concern["level"] == "clear":
+        return " Give the learner the text in `reply`, and tell the adult in charge now."
+    return " The learner's message may be a concern. Have an adult read it."
 
 
 async def _check_reply(arguments: Arguments, _: Progress) -> ToolResult:
@@ -42,7 +51,7 @@ async def _check_reply(arguments: Arguments, _: Progress) -> ToolResult:
     # Named one by one, so that the view is never handed the answer key.
     shown = {key: arguments.get(key) for key in ("message", "question", "guideline")}
     return ToolResult(
-        summary,
+        summary + _concern_note(result.concern),
         {key: value for key, value in result.to_json().items() if key != "status"},
         shown | {"result": result, "rounds": read_rounds(map(record_json, result.rounds))},
     )
@@ -81,6 +90,7 @@ CHECK_REPLY: Final = Tool(
         "passed": "Whether the outcome is passed.",
         "reply": "The last text, rewritten or not.",
         "revised": "Whether that text is a rewrite.",
+        "concern": _CONCERN,
         "rounds": "Each draft, with its verdict and reason. Not for the learner.",
     },
     call=_check_reply,
@@ -96,12 +106,13 @@ async def _run_agent(arguments: Arguments, _: Progress) -> ToolResult:
     result = await hornbook.run_agent_async(input=options.pop("message"), **options)
     run = result.to_json()
     return ToolResult(
-        _REVIEWS[result.review],
+        _REVIEWS[result.review] + _concern_note(result.concern),
         {
             "agent": run["agent"],
             "activity": run["activity"],
             "reply": result.text,
             "review": result.review,
+            "concern": result.concern,
             **({} if result.data is None else {"data": result.data}),
             "attachments": len(result.attachments),
             "media": result.attachments,
@@ -131,10 +142,12 @@ RUN_AGENT: Final = Tool(
         section=SECTION,
         agent=AGENT,
         model=model("One chat model in place of all that the agent names."),
+        review_all={"type": "boolean", "description": "Review the reply even if no step does."},
     ),
     gives={
         "reply": "The text for the learner.",
         "review": "passed, unverified, attention or not_checked.",
+        "concern": _CONCERN,
         "citations": "The sources that the reply cites.",
         "attachments": "How many recordings and pictures come with the reply.",
         "media": "Where each of those is.",
