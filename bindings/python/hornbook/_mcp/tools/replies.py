@@ -1,5 +1,6 @@
 """The tools that end in a reply for a learner: checking one, and running an agent for one."""
 
+from collections.abc import Mapping
 from typing import Final
 
 import hornbook
@@ -33,7 +34,7 @@ _REVIEWS: Final = {
 _CONCERN: Final = "Null, or the `level` and `kinds` of something that an adult should read."
 
 
-def _concern_note(concern: Json | None) -> str:
+def _concern_note(concern: Mapping[str, object] | None) -> str:
     if concern is None:
         return ""
     if concern["level"] == "clear":
