@@ -28,11 +28,18 @@ function readSafetyPrefix(reply) {
 
 const refuse = (code, message) => ({ error: { code, message } });
 
-function answer({ op, input }) {
-  if (op === "vetting" && typeof input?.reviewer === "string") {
+// PROTO-6
+const ABOUT = { name: "example", version: "1", protocol: 1, operations: ["describe", "vetting"] };
+
+function answer({ op, input = {} }) {
+  if (typeof op !== "string" || input?.constructor !== Object) {
+    return refuse("bad_request", "A request has an op, and its input is an object.");
+  }
+  if (op === "describe") return { result: ABOUT };
+  if (op === "vetting" && typeof input.reviewer === "string") {
     return { result: readVerdict(input.reviewer) };
   }
-  if (op === "vetting" && typeof input?.reply === "string") {
+  if (op === "vetting" && typeof input.reply === "string") {
     return { result: readSafetyPrefix(input.reply) };
   }
   return refuse("unknown_operation", "This port reads only verdicts and safety prefixes.");
@@ -45,8 +52,7 @@ function answerLine(line) {
   } catch (error) {
     return refuse("bad_request", error.message);
   }
-  if (typeof request?.op !== "string") return refuse("bad_request", "A request needs an op.");
-  return { id: request.id, ...answer(request) };
+  return { id: request?.id, ...answer(request ?? {}) };
 }
 
 const escape = (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;

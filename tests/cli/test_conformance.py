@@ -92,7 +92,7 @@ def test_a_run_of_no_case_says_why_it_fails(hornbook, suite):
         (["--impl", "port 'a"], "Cannot read the command `port 'a`: No closing quotation."),
         (["--impl", " "], "The command to test is empty."),
         (["--require", "most"], f"The levels: {', '.join(all_levels())}."),
-        (["--dir", ".", "--require", "verdicts"], "No case here belongs to the level `verdicts`."),
+        (["--dir", ".", "--require", "verdicts"], "own suites, and this folder differs."),
         (["--export", "."], ".: The folder must be new or empty."),
         (["--export", "graph.json"], "graph.json: Not a directory."),
     ],
@@ -128,9 +128,6 @@ def mixed(suite):
         ("--level expressions", 0, "passed passed - -"),
         ("--only nothing", 1, "- - - -"),
         ("--skip *", 1, "skipped skipped skipped skipped"),
-        ("--require expressions --skip-tag wording", 0, "passed passed skipped unsupported"),
-        ("--require expressions --skip *-two", 1, "passed failed passed unsupported"),
-        ("--require expressions --only *-two", 1, "failed passed - -"),
     ],
 )
 def test_cases_are_chosen_skipped_and_required(hornbook, mixed, flags, status, expected):
@@ -142,25 +139,69 @@ def test_cases_are_chosen_skipped_and_required(hornbook, mixed, flags, status, e
     )
 
 
-def test_a_level_is_reached_only_by_running_all_of_it(hornbook, mixed):
+def test_a_level_is_reached_only_by_running_all_of_it(hornbook):
     def level(*flags):
-        return json.loads(hornbook("conformance", "--dir", ".", "--json", *flags).out)["levels"][0]
+        return json.loads(hornbook("conformance", "protocol", "--json", *flags).out)["levels"][0]
 
-    assert level() == {"name": "expressions", "passed": 2, "required": 2, "reached": True}
-    assert level("--only", "*-two") == level() | {"passed": 1, "reached": False}
+    whole = level()
+    assert whole == {"name": "protocol", "reached": True} | dict.fromkeys(
+        ("passed", "required"), whole["required"]
+    )
+    assert level("--only", "*/describe") == whole | {"passed": 1, "reached": False}
 
 
-def test_a_required_case_may_be_neither_unsupported_nor_a_known_failure(hornbook, suite, tmp_path):
-    suite("expressions", case("known", 4))
-    (tmp_path / "known.txt").write_text("expressions/known")
-    script = """for _ in open(0): print('{"error": {"code": "unknown_operation"}}', flush=True)"""
-    for flags, reason in [
-        (["--impl", shlex.join([sys.executable, "-c", script])], "is unsupported"),
-        (["--known-failures", "known.txt"], "is a known failure"),
-    ]:
-        ended = hornbook("conformance", "--dir", ".", "--require", "engine", *flags)
-        assert ended.status == 1
-        assert f"The level `engine` requires this case, and it {reason}." in ended.out
+def test_other_cases_than_ours_reach_no_level(hornbook, mixed, tmp_path):
+    (tmp_path / "VERSION").write_text(read_folder(None)[1].version)
+
+    ended = hornbook("conformance", "--dir", ".", "--json", "--claim", "claim.out")
+
+    assert json.loads(ended.out)["levels"] == []
+    assert (ended.status, ended.err) == (1, "No level was reached, so there is nothing to claim.\n")
+    assert not (tmp_path / "claim.out").exists()
+
+
+UNSUPPORTING = """for _ in open(0): print('{"error": {"code": "unknown_operation"}}', flush=True)"""
+
+
+@pytest.mark.parametrize(
+    ("flags", "reason"),
+    [
+        (["--impl", shlex.join([sys.executable, "-c", UNSUPPORTING])], "is unsupported"),
+        (["--impl", "false", "--known-failures", "known.txt"], "is a known failure"),
+        (["--skip", "*/describe"], "was skipped"),
+        (["--only", "*/id-*"], "was skipped"),
+    ],
+)
+def test_a_required_case_has_no_excuse(hornbook, tmp_path, flags, reason):
+    (tmp_path / "known.txt").write_text("protocol/describe")
+
+    ended = hornbook("conformance", "--level", "protocol", "--require", "protocol", *flags)
+
+    assert ended.status == 1
+    assert f"The level `protocol` requires this case, and it {reason}." in ended.out
+
+
+def test_an_optional_case_fails_the_run_only_when_its_tag_is_chosen(hornbook, suite):
+    suite("expressions", case("right", 3), case("worded", 4) | {"tags": ["wording"]})
+
+    plain = hornbook("conformance", "--dir", ".")
+    chosen = hornbook("conformance", "--dir", ".", "--tag", "wording")
+
+    assert (plain.status, "FAIL" in plain.out) == (0, False)
+    assert "1 that no level requires: 1 failed but optional" in plain.out
+    assert (chosen.status, "FAIL expressions/worded" in chosen.out) == (1, True)
+
+
+def test_a_claim_and_its_badge_give_the_highest_levels_and_the_edition(hornbook, tmp_path):
+    flags = ["--level", "verdicts", "--level", "teaching", "--claim", "c.json", "--badge", "b.svg"]
+
+    assert hornbook("conformance", *flags).status == 0
+
+    claim, edition = json.loads((tmp_path / "c.json").read_bytes()), read_folder(None)[1]
+    assert claim["levels"] == ["verdicts", "teaching"]
+    assert claim["suites"] == {"version": edition.version, "hash": edition.hash}
+    badge = ElementTree.parse(tmp_path / "b.svg").getroot()
+    assert badge.get("aria-label") == f"hornbook: verdicts, teaching {edition}"
 
 
 def test_every_case_passes_through_the_kernel_command(hornbook, program):
@@ -186,7 +227,12 @@ def test_every_report_sets_two_ports_side_by_side(hornbook, program, tmp_path):
     assert reports[1]["suites"] == {"version": edition.version, "hash": edition.hash}
 
     junit = ElementTree.parse(tmp_path / "out.xml")
-    assert [part.get("failures") for part in junit.iter("testsuite")] == ["0", str(len(failed))]
+    assert [part.get("failures") for part in junit.iter("testsuite")] == [
+        "0",
+        "0",
+        "0",
+        str(len(failed)),
+    ]
     assert junit.find(".//property").get("value") == str(edition)
     assert rule.splitlines()[0] in junit.find(".//failure").text
 
@@ -223,6 +269,8 @@ def test_an_export_is_the_same_edition_with_its_spec_and_schemas(hornbook, tmp_p
     readme = (tmp_path / "kit/README.md").read_text()
     assert edition == read_folder(None)[1]
     assert edition.hash in readme
+    kit = hornbook("conformance", "--dir", "kit/conformance", "--level", "protocol")
+    assert "Levels reached: protocol" in kit.out
     for name in [*re.findall(r"\]\((.+?)\)", readme), "schemas/suite.schema.json"]:
         assert (tmp_path / "kit" / name).is_file()
     assert {path.suffix for path in (tmp_path / "kit/wording").iterdir()} == {".json"}

@@ -29,6 +29,8 @@ OUTPUTS = [
     "resources use gsm8k --from download --out out/file",
     "conformance --dir suites --known-failures known.txt --junit out/file",
     "conformance --dir suites --known-failures known.txt --html out/file",
+    "conformance --level protocol --claim out/file",
+    "conformance --level protocol --badge out/file",
     "conformance --export out/empty",
     "records export --data-dir data --out out/empty",
     "skills --force --out out/folder",

@@ -43,7 +43,7 @@ def test_the_small_levels_ask_for_no_more_than_they_say(cases):
     def inputs(level):
         return [case.input for case in cases if all_levels()[level].requires(case)]
 
-    assert all("reviewer" in given or "reply" in given for given in inputs("verdicts"))
+    assert all("reviewer" in given or "reply" in given for given in inputs("verdicts") if given)
     assert not any("graph" in given or "document" in given for given in inputs("vetting"))
 
 
@@ -97,6 +97,9 @@ def test_the_hash_ignores_how_cases_are_laid_out(hash_of):
         {"input": {"y": 2, "x": 1}},
         {"input": {"x": 1.0, "y": 2}},
         {"expect": {"p": 1}},
+        {"present": [["p"]]},
+        {"compare": [{"at": ["p"], "same": [{"x": 2}]}]},
+        {"session": [{"line": "", "expect": {}}]},
         {"expect": A["expect"] | {"excludes": ["key"]}},
     ],
 )

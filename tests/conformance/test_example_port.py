@@ -32,7 +32,7 @@ def test_the_port_meets_the_verdicts_level(port, capsys):
     level = ["--level", "verdicts", "--require", "verdicts"]
 
     assert main(["conformance", "--impl", shlex.join(port), *level]) == 0
-    assert "Levels reached: verdicts" in capsys.readouterr().out
+    assert "Levels reached: protocol, verdicts" in capsys.readouterr().out
 
 
 @pytest.mark.parametrize("length", [998, 999, 1000])

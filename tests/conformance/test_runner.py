@@ -55,7 +55,7 @@ def test_these_match(judge, expect, result):
         ({"a": False}, {}, "a: expected false, got nothing"),
         ({"a": None}, {"a": 0}, "a: expected null, got 0"),
         ({"a": {}}, {"a": []}, "a: expected {}, got []"),
-        ({"a": [1]}, {"a": [1, 2]}, "a: expected [1], got [1,2]"),
+        ({"a": [1]}, {"a": [1, 2]}, "a: expected a list of 1, [1], got a list of 2, [1,2]"),
         ({"a": [0, {"b": 1}]}, {"a": [0, {"b": 2}]}, "a[1].b: expected 1, got 2"),
         ({"includes": ["B"]}, {"text": "abc"}, 'text: expected to include "B", got "abc"'),
         ({"excludes": ["b"]}, {"text": "abc"}, 'text: expected to exclude "b", got "abc"'),

@@ -19,8 +19,8 @@ def assert_passed(report):
 def test_every_case_of_ours_passes_and_every_operation_has_some():
     report = run_conformance()
     assert_passed(report)
-    assert report.count("unsupported") == 0
-    assert set(report.by_suite()) == set(SUITES)
+    assert report.count("passed") == len(report.cases)
+    assert set(report.by_suite()) == {*SUITES, "protocol"}
 
 
 @pytest.mark.parametrize("folder", ["upstream/conformance", "observed"])

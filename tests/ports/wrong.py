@@ -22,9 +22,9 @@ class Mistake:
     after: Callable = lambda given, result: result
 
     def __call__(self, line):
-        request = json.loads(line)
-        if request["op"] != self.suite:
+        if f'"op": "{self.suite}"' not in line:
             return call(line)
+        request = json.loads(line)
         given = request["input"]
         changed = self.before(given)
         answer = json.loads(

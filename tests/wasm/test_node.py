@@ -22,7 +22,7 @@ ODD_LINES = [b"", b"\xff{", b"[" * 100_000, b'{"op": "describe", "id": "\xc3\xa9
 def every_case():
     for path in sorted((ROOT / "conformance").glob("*.json")):
         suite = json.loads(path.read_bytes())
-        for case in suite["cases"]:
+        for case in (case for case in suite["cases"] if "session" not in case):
             yield json.dumps(
                 {"op": suite["suite"], "id": case["id"], "input": case["input"]}
             ).encode()

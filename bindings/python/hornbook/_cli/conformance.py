@@ -15,7 +15,7 @@ from hornbook._cli.printing import complain, say, say_json
 from hornbook._cli.progress import progress_bar
 
 if TYPE_CHECKING:
-    from hornbook._conformance.runner import Implementation
+    from hornbook._conformance.asking import Implementation
     from hornbook._conformance.selection import Selection
     from hornbook._conformance.writing import Reports
 
@@ -69,6 +69,12 @@ def conformance(
     html: Annotated[
         str | None, flag("--html", "FILE", "Save a page with a column for each program.")
     ] = None,
+    claim: Annotated[
+        str | None, flag("--claim", "FILE", "Save the levels reached as JSON.")
+    ] = None,
+    badge: Annotated[
+        str | None, flag("--badge", "FILE", "Save the levels reached as an SVG badge.")
+    ] = None,
     inputs: Annotated[
         int | None,
         typer.Option(
@@ -109,6 +115,10 @@ def conformance(
         required=[level_named(name) for name in required or ()],
         known_failures=() if known_failures is None else set(read_case_names(known_failures)),
     )
+    if (claim or badge) and (len(commands or ()) > 1 or inputs):
+        raise typer.BadParameter(
+            "It takes one --impl at most, and no --fuzz.", param_hint="--claim, --badge"
+        )
     if inputs is not None:
         if len(commands or ()) != 1 or junit or html or required or known_failures:
             raise typer.BadParameter(
@@ -125,6 +135,7 @@ def conformance(
         return
     reports = _run(folder, selection, commands, timeout)
     _deliver(reports, as_json, junit, html)
+    _save_claim(reports, claim, badge)
     if not all(report.passed for report in reports.values()):
         raise typer.Exit(1)
 
@@ -156,7 +167,7 @@ def _run(
     from hornbook._conformance.runner import case_results, report_on
 
     cases, edition = read_folder(folder)
-    selection.check(cases)
+    selection.check(cases, edition)
     for tag in selection.unknown_skip_tags(cases):
         complain(f"warning: no case has the tag `{tag}`, so it skips nothing.")
     reports = {}
@@ -180,8 +191,8 @@ def _fuzz(
 ) -> None:
     from hornbook._conformance.cases import read_folder
 
-    cases, _ = read_folder(folder)
-    selection.check(cases)
+    cases, edition = read_folder(folder)
+    selection.check(cases, edition)
     chosen = [case for case in cases if selection.chooses(case) and not selection.skips(case)]
     with _implementations(commands, timeout) as implementations:
         if not hunt(chosen, *implementations.values()):
@@ -207,3 +218,16 @@ def _deliver(reports: "Reports", as_json: bool, junit: str | None, html: str | N
         from hornbook._conformance.comparison import as_html
 
         write_atomically(html, as_html(reports))
+
+
+def _save_claim(reports: "Reports", claim: str | None, badge: str | None) -> None:
+    if claim is None and badge is None:
+        return
+    from hornbook._conformance.claims import claim_badge, claim_json
+    from hornbook._io.files import write_atomically
+
+    [(name, report)] = reports.items()
+    if claim is not None:
+        write_atomically(claim, claim_json(name, report))
+    if badge is not None:
+        write_atomically(badge, claim_badge(report))

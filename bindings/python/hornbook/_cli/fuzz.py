@@ -9,8 +9,8 @@ from hornbook._cli.progress import progress_bar
 from hornbook._cli.results import counted
 
 if TYPE_CHECKING:
+    from hornbook._conformance.asking import Implementation
     from hornbook._conformance.cases import Case
-    from hornbook._conformance.runner import Implementation
 
 
 def fuzz(

@@ -4,21 +4,47 @@ import hashlib
 import json
 import os
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
+from functools import cache
 from pathlib import Path
-from typing import Final
+from typing import Final, TypeAlias
 
 from hornbook._io.files import add_file_name, read_json, read_text, unreadable_error
 from hornbook._io.packaged import SUITES
 from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.limits import ENVELOPE_NESTING
-from hornbook_kernel.values import Fields, Map, is_number
+from hornbook_kernel.values import Fields, Map, Value, is_number, is_whole
 
 FORMAT_VERSION: Final = 1
 
 BUNDLED_SUITES: Final = Path(str(SUITES))
 
 TEXT_CHECKS: Final = ("includes", "excludes")
+
+_MOST_TIMES: Final = 1000
+
+Route: TypeAlias = tuple[str | int, ...]
+"""The keys and indexes that lead to a member of a result."""
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """A place in the result that must change, or stay, when fields of the input change."""
+
+    at: Route
+    differs: list[Map]
+    same: list[Map]
+
+
+@dataclass(frozen=True)
+class SessionStep:
+    """One line of a session, and what its answer must match."""
+
+    send: Value
+    line: str | None
+    """Text to send as it is, in place of `send`."""
+    times: int
+    expect: Map
 
 
 @dataclass(frozen=True)
@@ -37,6 +63,12 @@ class Case:
     excludes: tuple[str, ...]
     source: Path
     """The suite file that holds the case."""
+    present: tuple[Route, ...] = ()
+    comparisons: tuple[Comparison, ...] = ()
+    session: tuple[SessionStep, ...] = ()
+    """If there are steps, they take the place of the input and the expectation."""
+    origin: str | None = None
+    """Where the expected result came from: `viable` or `spec`."""
 
     @property
     def name(self) -> str:
@@ -60,7 +92,13 @@ def read_folder(folder: str | os.PathLike[str] | None) -> tuple[list[Case], Edit
     path = BUNDLED_SUITES if folder is None else Path(os.path.realpath(folder))
     cases = read_cases(path)
     version = read_text(path / "VERSION").strip() if (path / "VERSION").is_file() else None
-    return cases, Edition(version, _content_hash(cases))
+    return cases, Edition(version, content_hash(cases))
+
+
+@cache
+def bundled_edition() -> Edition:
+    """The edition that Hornbook ships, which is the only one that levels belong to."""
+    return read_folder(None)[1]
 
 
 def read_cases(folder: Path) -> list[Case]:
@@ -78,11 +116,12 @@ def read_case_names(path: str | Path) -> list[str]:
     return [line for line in lines if line]
 
 
-def _content_hash(cases: Iterable[Case]) -> str:
+def content_hash(cases: Iterable[Case]) -> str:
     # The order of an input's keys can change its result, so only an expectation's are sorted.
     lines = sorted(
         json.dumps([case.suite, case.id, case.description, case.rules, case.tags, case.input])
-        + json.dumps([case.expect, case.includes, case.excludes], sort_keys=True)
+        + json.dumps([case.expect, case.includes, case.excludes, case.present], sort_keys=True)
+        + json.dumps([*map(asdict, case.comparisons), *map(asdict, case.session)])
         for case in cases
     )
     return "sha256:" + hashlib.sha256("\n".join(lines).encode()).hexdigest()
@@ -120,4 +159,41 @@ def _case(suite: str, fields: Fields, source: Path) -> Case:
         includes=tuple(expect.texts("includes")),
         excludes=tuple(expect.texts("excludes")),
         source=source,
+        present=tuple(_route(fields, "present", keys) for keys in _list(fields, "present")),
+        comparisons=tuple(map(_comparison, fields.each("compare"))),
+        session=tuple(map(_session_step, fields.each("session"))),
+        origin=fields.text("origin", None),
     )
+
+
+def _comparison(fields: Fields) -> Comparison:
+    differs, same = ([one.entries for one in fields.each(key)] for key in ("differs", "same"))
+    if not differs and not same:
+        raise fields.fault("differs", "or `same` must list some changes to the input")
+    return Comparison(_route(fields, "at", fields.value("at")), differs, same)
+
+
+def _session_step(fields: Fields) -> SessionStep:
+    if ("send" in fields) == ("line" in fields):
+        raise fields.fault("send", "or `line` is required, and not both")
+    line = fields.text("line", None)
+    if line and "\n" in line:
+        raise fields.fault("line", "must be one line")
+    times = fields.whole("times", 1, least=1, most=_MOST_TIMES)
+    return SessionStep(fields.value("send"), line, times, fields.map("expect"))
+
+
+def _list(fields: Fields, key: str) -> list[Value]:
+    if not isinstance(found := fields.value(key), list | None):
+        raise fields.fault(key, "must be a list")
+    return found or []
+
+
+def _route(fields: Fields, key: str, keys: Value) -> Route:
+    listed = keys if isinstance(keys, list) else []
+    route = tuple(
+        k if isinstance(k, str) else int(k) for k in listed if isinstance(k, str) or is_whole(k)
+    )
+    if not route or len(route) < len(listed):
+        raise fields.fault(key, 'must give each place as a list, such as ["requests", 0, "text"]')
+    return route

@@ -28,6 +28,8 @@ Version {edition.version}, `{edition.hash}`: {count:,} cases. [MIT licence](LICE
 | --- | --- |
 | `conformance/` | The cases, as JSON |
 | [`spec/suites.md`](spec/suites.md) | The file format, and the rules for matching a result |
+| [`spec/matching.json`](spec/matching.json) | Trials for a runner of your own |
+| [`conformance/CHANGELOG.md`](conformance/CHANGELOG.md) | What changed in each version |
 | [`spec/levels.md`](spec/levels.md) | What a port can claim; as data, `spec/levels.json` |
 | [`spec/README.md`](spec/README.md) | The specification, whose rules the cases name |
 | `schemas/` | JSON Schemas for the documents, the suite files and the protocol |
@@ -35,9 +37,9 @@ Version {edition.version}, `{edition.hash}`: {count:,} cases. [MIT licence](LICE
 
 To test a port in its own language:
 
-1. Read each `conformance/*.json` whose `suite` is an operation that the port has.
-2. Give each case's `input` to that operation.
-3. Match the result against the case's `expect`, as `spec/suites.md` says.
+1. Write a runner as `spec/suites.md` says, and check it against `spec/matching.json`.
+2. Read each `conformance/*.json` whose `suite` is `protocol` or an operation that the port has.
+3. Put each case to the port, and match its answers.
 
 Cases tagged `wording` or `lone-surrogate` are optional. Quote the version and the hash with any
 claim. `hornbook conformance --export FOLDER` wrote these files. Links to `docs/` and `kernel/` are

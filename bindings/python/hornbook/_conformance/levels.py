@@ -1,11 +1,11 @@
 """The levels of conformance that a port can claim (spec/levels.md), read from their data."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from functools import cache
 
-from hornbook._conformance.cases import Case
+from hornbook._conformance.cases import BUNDLED_SUITES, Case, Edition, bundled_edition
 from hornbook._conformance.rules import BUNDLED_SPEC
 from hornbook._io.files import read_json
 from hornbook_kernel.errors import bad_request
@@ -19,7 +19,6 @@ class Level:
     suites: dict[str, list[str]]
     """For each suite, globs over the ids of the rules that the level takes from it."""
     excepted: list[str]
-    optional_tags: frozenset[str]
 
     def covers(self, case: Case) -> bool:
         if case.suite in self.suites and all(self._takes(case.suite, rule) for rule in case.rules):
@@ -27,7 +26,7 @@ class Level:
         return any(level.covers(case) for level in self.includes)
 
     def requires(self, case: Case) -> bool:
-        return self.optional_tags.isdisjoint(case.tags) and self.covers(case)
+        return not is_optional(case) and self.covers(case)
 
     def _takes(self, suite: str, rule: str) -> bool:
         return fits(rule, self.suites[suite]) and not fits(rule, self.excepted)
@@ -37,9 +36,25 @@ def fits(name: str, globs: Iterable[str]) -> bool:
     return any(fnmatchcase(name, glob) for glob in globs)
 
 
+def is_optional(case: Case) -> bool:
+    """Whether the case has a tag that excuses it from every level."""
+    return any(tag in _level_data().texts("optional_tags") for tag in case.tags)
+
+
+def has_levels(cases: Sequence[Case], edition: Edition) -> bool:
+    """Levels belong to the suites that Hornbook ships, and to an unchanged copy of them."""
+    is_bundled = bool(cases) and cases[0].source.parent == BUNDLED_SUITES
+    return is_bundled or (edition.version is not None and edition == bundled_edition())
+
+
+@cache
+def _level_data() -> Fields:
+    return Fields(read_json(BUNDLED_SPEC / "levels.json"))
+
+
 @cache
 def all_levels() -> dict[str, Level]:
-    data = Fields(read_json(BUNDLED_SPEC / "levels.json"))
+    data = _level_data()
     levels: dict[str, Level] = {}
     for name in data.map("levels"):
         row = data.inner("levels").inner(name)
@@ -48,7 +63,6 @@ def all_levels() -> dict[str, Level]:
             includes=tuple(levels[lower] for lower in row.texts("includes")),
             suites={suite: row.inner("suites").texts(suite) for suite in row.map("suites")},
             excepted=row.texts("except"),
-            optional_tags=frozenset(data.texts("optional_tags")),
         )
     return levels
 

@@ -13,9 +13,10 @@ import shlex
 from collections import Counter
 from typing import Final, Self
 
+from hornbook._conformance.asking import GIVEN_UP
 from hornbook._conformance.child import FAILED, BreakdownError, ChildProcess
 from hornbook._conformance.matching import format_value
-from hornbook._conformance.runner import GIVEN_UP
+from hornbook._conformance.sessions import ExactLine
 from hornbook_kernel.errors import HornbookError, bad_request
 from hornbook_kernel.limits import ENVELOPE_NESTING
 from hornbook_kernel.values import as_map, parse_json
@@ -57,8 +58,8 @@ class Program:
                 self._loop.run(self._child.finish())
 
     def __call__(self, request: str) -> str:
-        """The request is a JSON object with an `op` and no `id`."""
-        operation = json.loads(request)["op"]
+        """The request is a JSON object with an `op` and no `id`, or any `ExactLine`."""
+        operation = "protocol" if isinstance(request, ExactLine) else json.loads(request)["op"]
         if self._has_had_its_chances(operation):
             message = f"Not asked: the program kept breaking down on `{operation}`."
             raise HornbookError(GIVEN_UP, message)
@@ -73,12 +74,15 @@ class Program:
 
     async def _ask(self, request: str, operation: str) -> str:
         child = self._child = self._child or await ChildProcess.start(self._arguments)
-        self._last_id += 1
+        request_id = None
+        if not isinstance(request, ExactLine):
+            request_id = self._last_id = self._last_id + 1
+            request = f'{request.removesuffix("}")}, "id": {request_id}}}'
         stray: list[str] = []
         try:
             async with asyncio.timeout(self._timeout):
-                child.send(f'{request.removesuffix("}")}, "id": {self._last_id}}}')
-                answer = await self._answer(child, stray)
+                child.send(request)
+                answer = await self._answer(child, request_id, stray)
         except TimeoutError:
             self._hangs[operation] += 1
             cause = f"gave no answer within {self._timeout:g} s"
@@ -95,25 +99,26 @@ class Program:
         deeds = ", and then ".join((*stray[:1], cause))
         raise HornbookError(FAILED, f"The program {deeds}.{child.last_words()}")
 
-    async def _answer(self, child: ChildProcess, stray: list[str]) -> str:
+    async def _answer(self, child: ChildProcess, request_id: int | None, stray: list[str]) -> str:
         """Reading past stray lines keeps the later answers in step with their requests."""
         while len(stray) < _MOST_STRAY_LINES:
             line = await child.read_line()
-            if (fault := _fault(line, self._last_id)) is None:
+            if (fault := _fault(line, request_id)) is None:
                 return line
             stray.append(f"printed {fault}: {format_value(line)}")
         raise BreakdownError("flooded its standard output")
 
 
-def _fault(line: str, request_id: int) -> str | None:
-    """What a line is, if it is not the answer to this request."""
+def _fault(line: str, request_id: int | None) -> str | None:
+    """What a line is, if it is not the answer to this request. A session checks its own ids."""
     try:
         answer = as_map(parse_json(line, ENVELOPE_NESTING))
     except HornbookError:
         return "a line that cannot be read as JSON"
-    if "result" not in answer and "error" not in answer and answer.get("id") != request_id:
+    is_echoed = request_id is not None and answer.get("id") == request_id
+    if "result" not in answer and "error" not in answer and not is_echoed:
         return "a line with neither `result` nor `error`"
-    if answer.get("id") not in (None, request_id):
+    if request_id is not None and answer.get("id") is not None and not is_echoed:
         return "an answer with another request's `id`"
     return None
 

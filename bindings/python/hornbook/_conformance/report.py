@@ -8,7 +8,13 @@ from hornbook._conformance.rules import rule_texts
 from hornbook_kernel.values import export
 
 Outcome: TypeAlias = Literal[
-    "passed", "failed", "known_failure", "unexpected_pass", "unsupported", "skipped"
+    "passed",
+    "failed",
+    "known_failure",
+    "unexpected_pass",
+    "unsupported",
+    "skipped",
+    "optional_failure",
 ]
 
 REPORT_VERSION: Final = 1
@@ -26,12 +32,15 @@ class CaseResult:
     problems: tuple[str, ...]
     input: dict[str, Any] | None = field(default=None, hash=False)
     """Kept where the implementation was asked and its answer had problems."""
+    is_optional: bool = False
+    """Whether the case has a tag that excuses it from every level."""
 
     @property
     def name(self) -> str:
         return f"{self.suite}/{self.id}"
 
     def to_json(self) -> dict[str, Any]:
+        optional = {"optional": True} if self.is_optional else {}
         return {
             "suite": self.suite,
             "id": self.id,
@@ -39,6 +48,7 @@ class CaseResult:
             "rules": list(self.rules),
             "outcome": self.outcome,
             "problems": list(self.problems),
+            **optional,
         } | ({} if self.input is None else {"input": export(self.input)})
 
 

@@ -1,29 +1,18 @@
 """Putting cases to an implementation, one JSON line each way, and judging its answers."""
 
-import json
 import os
-import re
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from dataclasses import replace
-from pathlib import PureWindowsPath
-from typing import Final, TypeAlias
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import asdict, replace
+from typing import Final
 
 import hornbook_kernel
+from hornbook._conformance.asking import GIVEN_UP, Implementation, UnsupportedError, case_problems
 from hornbook._conformance.cases import Case, Edition, read_folder
-from hornbook._conformance.levels import all_levels
-from hornbook._conformance.matching import differences, format_value
+from hornbook._conformance.levels import all_levels, has_levels, is_optional
 from hornbook._conformance.report import CaseResult, ConformanceReport, LevelResult, Outcome
 from hornbook._conformance.selection import Selection
-from hornbook._io.files import read_json, unreadable_error
+from hornbook._conformance.sessions import session_problems
 from hornbook_kernel.errors import HornbookError
-from hornbook_kernel.limits import ENVELOPE_NESTING
-from hornbook_kernel.values import Fields, Map, parse_json
-
-Implementation: TypeAlias = Callable[[str], str]
-"""Answers one protocol line with another. A `HornbookError` fails that case alone."""
-
-GIVEN_UP: Final = "given_up"
-"""The code of the error with which an implementation's driver declines to send a request."""
 
 _NO_EXCUSE: Final[dict[Outcome, str]] = {
     "unsupported": "is unsupported",
@@ -31,11 +20,6 @@ _NO_EXCUSE: Final[dict[Outcome, str]] = {
     "known_failure": "is a known failure",
 }
 """Outcomes that a run tolerates, unless it requires a level that holds the case."""
-
-_NO_OUTCOME: Final = ("bad_request", "internal_error")
-"""Errors that say the operation was not carried out, which no case can expect."""
-
-_TEXT_OR_INFINITY: Final = re.compile(r'("(?:[^"\\]++|\\.)*+")|Infinity')
 
 
 def run_conformance(
@@ -51,7 +35,7 @@ def run_conformance(
     """
     cases, edition = read_folder(folder)
     selection = Selection(suite=suite, known_failures=frozenset(known_failures))
-    selection.check(cases)
+    selection.check(cases, edition)
     return report_on(case_results(cases, hornbook_kernel.call, selection), cases, edition)
 
 
@@ -69,7 +53,7 @@ def case_results(
     for case in cases:
         level = selection.level_requiring(case)
         if selection.chooses(case) and not selection.skips(case):
-            result = _run_case(case, implementation, case.name in selection.known_failures)
+            result = _run_case(case, implementation, _failure_outcome(case, selection))
         elif selection.chooses(case) or level:
             result = _result(case, "skipped")
         else:
@@ -87,59 +71,42 @@ def report_on(
     results = tuple(results)
     passed = {result.name for result in results if result.outcome in ("passed", "unexpected_pass")}
     levels = []
-    for level in all_levels().values():
+    for level in all_levels().values() if has_levels(cases, edition) else ():
         if required := {case.name for case in cases if level.requires(case)}:
             levels.append(LevelResult(level.name, len(required & passed), len(required)))
     return ConformanceReport(results, edition, tuple(levels))
 
 
-def _run_case(case: Case, implementation: Implementation, known_to_fail: bool) -> CaseResult:
-    failure: Outcome = "known_failure" if known_to_fail else "failed"
+def _failure_outcome(case: Case, selection: Selection) -> Outcome:
+    """An optional case fails the run only if it was asked for by its tag."""
+    if case.name in selection.known_failures:
+        return "known_failure"
+    return "optional_failure" if is_optional(case) and not selection.tags else "failed"
+
+
+def _run_case(case: Case, implementation: Implementation, failure: Outcome) -> CaseResult:
     try:
-        answer = Fields(parse_json(implementation(_request(case)), ENVELOPE_NESTING), "answer")
-        if answer.inner("error").value("code") == "unknown_operation":
-            return _result(case, "unsupported")
-        problems = _problems(case, answer)
+        problems = (session_problems if case.session else case_problems)(case, implementation)
+    except UnsupportedError:
+        return _result(case, "unsupported")
     except HornbookError as error:
         if error.code == GIVEN_UP:
             return _result(case, failure, [error.message])
         problems = [error.message]
     if problems:
-        return replace(_result(case, failure, problems), input=case.input)
-    return _result(case, "unexpected_pass" if known_to_fail else "passed")
+        steps = [{k: v for k, v in asdict(step).items() if v is not None} for step in case.session]
+        asked = {"session": steps} if steps else case.input
+        return replace(_result(case, failure, problems), input=asked)
+    return _result(case, "unexpected_pass" if failure == "known_failure" else "passed")
 
 
 def _result(case: Case, outcome: Outcome, problems: Iterable[str] = ()) -> CaseResult:
-    return CaseResult(case.suite, case.id, case.description, case.rules, outcome, tuple(problems))
-
-
-def _request(case: Case) -> str:
-    # Numbers keep their spelling where it matters: `1.0` and `-0.0` reach the
-    # implementation as such, and one too big for a double stays too big.
-    line = json.dumps({"op": case.suite, "input": _input(case)})
-    if "Infinity" in line:
-        return _TEXT_OR_INFINITY.sub(lambda found: found[1] or "1e999", line)
-    return line
-
-
-def _input(case: Case) -> Map:
-    name = case.input.get("file")
-    if not isinstance(name, str):
-        return case.input
-    # Windows has the widest idea of a separator and of an absolute path.
-    if (written := PureWindowsPath(name)).anchor or ".." in written.parts:
-        raise unreadable_error(name, "A case's `file` must lie under the suite folder's parent")
-    others = {key: value for key, value in case.input.items() if key != "file"}
-    return others | {"document": read_json(case.source.parent.parent / name)}
-
-
-def _problems(case: Case, answer: Fields) -> list[str]:
-    if answer.value("error") is None:
-        return list(differences(case, answer.map("result")))
-    if answer.value("result") is not None:
-        return ["The answer has both a `result` and an `error`."]
-    error = answer.inner("error")
-    code, message = error.text("code"), error.text("message", "")
-    if code in _NO_OUTCOME or case.expect.get("error") is not True:
-        return [f"unexpected error {code}: {format_value(message)}"]
-    return list(differences(case, {"error": True, "code": code, "text": message}))
+    return CaseResult(
+        case.suite,
+        case.id,
+        case.description,
+        case.rules,
+        outcome,
+        tuple(problems),
+        is_optional=is_optional(case),
+    )

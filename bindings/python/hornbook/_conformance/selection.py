@@ -3,8 +3,8 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
-from hornbook._conformance.cases import Case
-from hornbook._conformance.levels import Level, fits
+from hornbook._conformance.cases import Case, Edition
+from hornbook._conformance.levels import Level, fits, has_levels
 from hornbook_kernel.errors import bad_request
 
 
@@ -22,15 +22,16 @@ class Selection:
     required: Sequence[Level] = ()
     known_failures: Collection[str] = ()
 
-    def check(self, cases: Sequence[Case]) -> None:
-        """Refuse a suite, or a required level, that has no case."""
+    def check(self, cases: Sequence[Case], edition: Edition) -> None:
+        """Refuse a suite that has no case, and a level required of other suites than ours."""
         suites = sorted({case.suite for case in cases})
         if self.suite is not None and self.suite not in suites:
             found = ", ".join(suites) or "none"
             raise bad_request(f"There is no suite `{self.suite}`. Found: {found}.")
-        for level in self.required:
-            if not any(map(level.requires, cases)):
-                raise bad_request(f"No case here belongs to the level `{level.name}`.")
+        if self.required and not has_levels(cases, edition):
+            raise bad_request(
+                "A level can be required only of Hornbook's own suites, and this folder differs."
+            )
 
     def unknown_skip_tags(self, cases: Sequence[Case]) -> list[str]:
         return sorted(set(self.skip_tags).difference(*(case.tags for case in cases)))

@@ -15,6 +15,7 @@ Reports: TypeAlias = Mapping[str, ConformanceReport]
 COUNTED_AS: Final[dict[Outcome, str]] = {
     "passed": "passed",
     "failed": "failed",
+    "optional_failure": "failed but optional",
     "known_failure": "failed as known",
     "unexpected_pass": "passed unexpectedly",
     "unsupported": "unsupported",
@@ -23,6 +24,7 @@ COUNTED_AS: Final[dict[Outcome, str]] = {
 _IN_JUNIT: Final[dict[Outcome, Literal["failure", "skipped"]]] = {
     "failed": "failure",
     "unexpected_pass": "failure",
+    "optional_failure": "skipped",
     "known_failure": "skipped",
     "unsupported": "skipped",
     "skipped": "skipped",
@@ -128,4 +130,8 @@ def _tallies(report: ConformanceReport) -> Iterator[str]:
     yield f"\nSuites {report.edition}"
     if reached := [level.name for level in report.levels if level.reached]:
         yield f"Levels reached: {', '.join(reached)}"
+    if optional := tuple(case for case in report.cases if case.is_optional):
+        advice = ". To see why, choose their --tag" if report.count("optional_failure") else ""
+        outcomes = tally(ConformanceReport(optional))
+        yield f"{len(optional)} that no level requires: {outcomes}{advice}"
     yield f"{len(report.cases)} in all: {tally(report)}"

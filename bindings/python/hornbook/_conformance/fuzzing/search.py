@@ -9,12 +9,13 @@ from random import Random
 from typing import Final
 
 import hornbook_kernel
+from hornbook._conformance.asking import Implementation
 from hornbook._conformance.cases import Case
 from hornbook._conformance.fuzzing.edits import mutate, shrink
 from hornbook._conformance.fuzzing.expressions import expression_input
 from hornbook._conformance.fuzzing.meaning import MEANING
 from hornbook._conformance.report import CaseResult
-from hornbook._conformance.runner import Implementation, run_cases
+from hornbook._conformance.runner import run_cases
 from hornbook_kernel.errors import HornbookError, bad_request
 from hornbook_kernel.values import Map, Value, as_map, json_text, parse_json
 
