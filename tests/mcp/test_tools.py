@@ -36,9 +36,9 @@ def test_the_tools_are_listed_with_schemas_that_any_client_reads(ask):
     tools = ask(lambda client: client.list_tools()).tools
 
     assert " ".join(tool.name for tool in tools) == (
-        "check_reply teaching_instructions find_misconceptions compute_measures validate_document "
-        "run_agent draft_tests run_agent_tests calibrate_judge suggest_changes list_components "
-        "find_public_goods"
+        "check_reply teaching_instructions prepare_task find_misconceptions compute_measures "
+        "validate_document run_agent draft_tests run_agent_tests calibrate_judge suggest_changes "
+        "list_components find_public_goods"
     )
     for tool in tools:
         Draft202012Validator.check_schema(tool.input_schema)
@@ -67,6 +67,16 @@ def test_a_reviewer_that_fails_is_a_result_that_did_not_pass(call, endpoint):
 
     assert (data(result)["outcome"], data(result)["passed"]) == ("unverified", False)
     assert "Do not present it as checked" in result.content[0].text
+
+
+def test_a_prepared_turn_names_its_act_and_does_not_hand_back_the_key(call):
+    teaching = {"help": "step_up", "ladder": True}
+    problem = {"question": "What is 52 - 28?", "answer_key": "24"}
+    result = call("prepare_task", task="tutoring", teaching=teaching, message="idk", **problem)
+
+    assert (data(result)["moment"], data(result)["act"]["act"]) == ("stuck", "hint")
+    assert "24" not in result.content[0].text
+    assert "task" in failure(call("prepare_task", task="goals", message="idk"))
 
 
 def test_instructions_leave_out_the_teachers_note_and_what_misses_the_schema(call):

@@ -82,7 +82,7 @@ INTRO = {
 }
 CHECK = {"id": "check", "type": "questions", "title": "Check", "set_ref": "two", "feedback": "end"}
 STEPS = [
-    {"id": "read", "title": "Read", "panels": ["intro", "text"]},
+    {"id": "read", "title": "Read", "panels": ["intro", "text"], "says": "Read it **slowly**."},
     {"id": "answer", "title": "Answer alone", "panels": ["check"], "ai": "off", "back": False},
 ]
 

@@ -316,6 +316,7 @@ def test_writing_is_counted_from_its_changes(device, served, model):
 def test_a_reading_with_notes_then_a_step_without_the_ai(page, served, model):
     visit(page, served, "sampler/trees")
     expect(page.get_by_role("tabpanel").locator("em")).to_have_text("wood")
+    expect(page.locator("#step-says strong")).to_have_text("slowly")
     page.get_by_role("tab", name="Before you read").press("ArrowRight")
     expect(page.locator(".viewer iframe")).to_have_attribute("src", re.compile("^blob:.*#page=1&"))
     page.get_by_text("Your notes", exact=True).click()

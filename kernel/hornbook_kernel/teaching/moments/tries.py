@@ -10,11 +10,12 @@ from hornbook_kernel.concerns import read_concern
 from hornbook_kernel.safety import own_words
 from hornbook_kernel.teaching.moments.kinds import Kind
 from hornbook_kernel.teaching.moments.messages import read_message
-from hornbook_kernel.teaching.moments.phrases import Tag, Text, read_text
+from hornbook_kernel.teaching.moments.phrases import LONGEST_MESSAGE, Tag, Text, read_text
 from hornbook_kernel.teaching.moments.task import confirms, read_task
-from hornbook_kernel.values import Value, as_map, trim
+from hornbook_kernel.values import Value, as_map, as_text, trim
 
 MOST_TURNS: Final = 100
+MOST_CHARACTERS: Final = 16_000
 
 
 class Exchange(NamedTuple):
@@ -46,13 +47,24 @@ def read_exchanges(history: Sequence[Value], message: str, stand_in: str = "") -
     """`stand_in` is the message of a turn that the AI began, which no learner wrote."""
     exchanges: list[Exchange] = []
     tutor = ""
-    for turn in map(as_map, history[-MOST_TURNS:]):
-        text = trim(typed_text(turn.get("content"), " "))
-        if text and turn.get("role") == "assistant":
+    for role, text in _recent_turns(history):
+        if role == "assistant":
             tutor = text
-        elif text and text != stand_in and turn.get("role") == "user":
+        elif text != stand_in:
             exchanges.append(Exchange(tutor, own_words(text)))
     return [*exchanges, Exchange(tutor, own_words(trim(message)))]
+
+
+def _recent_turns(history: Sequence[Value]) -> list[tuple[str, str]]:
+    """The role and text of each, within bounds that keep the work for one turn small."""
+    turns: list[tuple[str, str]] = []
+    room = MOST_CHARACTERS
+    for turn in map(as_map, reversed(history[-MOST_TURNS:])):
+        role, text = as_text(turn.get("role")), trim(typed_text(turn.get("content"), " "))
+        if room > 0 and text and role in ("user", "assistant"):
+            turns.append((role, text))
+            room -= len(text) if role == "user" else min(len(text), LONGEST_MESSAGE)
+    return turns[::-1]
 
 
 def standing(exchanges: Sequence[Exchange], question: str, keys: Sequence[str]) -> Standing:
@@ -99,7 +111,7 @@ def _start_of_problem(
     )
     for at in range(len(exchanges) - 1, 0, -1):
         tutor = tutors[at]
-        if _brings_a_problem(read_text(exchanges[at].learner, tutor.language), has_key):
+        if not has_key and _brings_a_problem(read_text(exchanges[at].learner, tutor.language)):
             return at
         if exchanges[at].tutor == exchanges[at - 1].tutor or Tag.DOUBT in tutor.tags:
             continue
@@ -111,9 +123,9 @@ def _start_of_problem(
     return 0
 
 
-def _brings_a_problem(learner: Text, has_key: bool) -> bool:
+def _brings_a_problem(learner: Text) -> bool:
     """As in `next one: what is 9 x 6`. Asking to skip the problem does not start another."""
-    return not has_key and {Tag.NEXT, Tag.NUMBER} <= learner.tags
+    return {Tag.NEXT, Tag.NUMBER} <= learner.tags
 
 
 def _spelled(text: Text) -> str:
