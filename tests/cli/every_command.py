@@ -88,6 +88,7 @@ def samples(url):
         "plain.json": PLAIN,
         "package.json": package,
         "context.json": {"question": WORDS, "answer_key": "3"},
+        "history.json": [{"role": "user", "content": WORDS}],
         "phrases.json": [WORDS.split()[0]],
         "teaching.json": {"goal": WORDS, "help": "hint"},
         "activities/sums.json": {"goal": WORDS},

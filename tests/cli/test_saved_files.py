@@ -24,6 +24,7 @@ LINES = [
     "replay journal.json plain.json",
     "check --reply Hello --reviewer reviewer --teaching package.json",
     "check --reply Hello --reviewer reviewer --concern-phrases phrases.json",
+    "prepare --message 3 --teaching teaching.json --history history.json --json",
     "test plain.json cases.json --judge-component judge.json",
     "draft-tests teaching.json --model drafter",
     "tests-from-records class --teaching package.json",
