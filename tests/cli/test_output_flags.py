@@ -39,7 +39,7 @@ OUTPUTS = [
     "loop build-fixture-artifacts --out out/folder",
     "try --pyodide pyodide --export out/folder",
 ]
-CHOICES = {"--json-replies", "--on-unverified", "--store", "--tool-calls"}
+CHOICES = {"--task", "--json-replies", "--on-unverified", "--store", "--tool-calls"}
 READ_ONLY = {
     *("--activities", "--base", "--component", "--context", "--fixtures", "--from", "--input"),
     *("--input-file", "--judge-component", "--knowledge", "--known-failures", "--models"),
