@@ -3,7 +3,7 @@
 from datetime import UTC, datetime, timedelta
 from typing import Final
 
-from rfc3339_validator import validate_rfc3339
+from rfc3339_validator import RFC3339_REGEX
 
 from hornbook_kernel.values.kinds import Value
 
@@ -27,7 +27,8 @@ def parse_time(value: Value) -> int | None:
     None for anything else: no offset, 30 February, a leap second, a UTC year outside 1 to 9999.
     """
     # `fromisoformat` alone takes more than RFC 3339 does, and more with each version of Python.
-    if not isinstance(value, str) or not validate_rfc3339(text := value.upper()):
+    # It does check the day of the month, so the library's pattern is all that is needed.
+    if not isinstance(value, str) or not RFC3339_REGEX.match(text := value.upper()):
         return None
     try:
         time = (datetime.fromisoformat(text) - _EPOCH) // _MILLISECOND

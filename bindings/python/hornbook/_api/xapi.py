@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, Final
 
 from hornbook._evidence import EvidenceFile
+from hornbook._io.collector import collector_paused
 from hornbook._io.files import add_file_name
 from hornbook._io.packages import Document, open_package
 from hornbook_kernel.errors import HornbookError
@@ -33,10 +34,12 @@ def to_statements(
     """
     options = Options(home_page, activity_base, include_text)
     if not isinstance(record, str | os.PathLike):
-        return statements(adopt(record), options)
+        with collector_paused():
+            return statements(adopt(record), options)
     content = open_package(record).document
     try:
-        return statements(content, options)
+        with collector_paused():
+            return statements(content, options)
     except HornbookError as error:
         raise add_file_name(record, error) from None
 

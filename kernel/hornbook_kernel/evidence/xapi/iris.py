@@ -27,17 +27,23 @@ _WITH_A_HOST: Final = re.compile(
     rf"[A-Za-z][A-Za-z0-9+.-]*+://(?!/)(?P<rest>(?:\[[0-9A-Fa-f:.]++\])?{_RUN}(?:#{_RUN})?)"
 )
 
-_LISTED: Final = {key: EXTENSION + key for key in CONTEXT_EXTENSIONS | RESULT_EXTENSIONS}
-
 
 def part(value: Value) -> str:
     """One segment of a path (XAPI-10)."""
     return _NOT_IN_A_PART.sub(_encoded, value if isinstance(value, str) else to_string(value))
 
 
-def extension(key: str) -> str:
-    """The key is changed only where an IRI could not hold it (XAPI-11)."""
-    return _LISTED.get(key) or EXTENSION + _NOT_IN_A_PATH.sub(_encoded, key)
+class _Extensions(dict[str, str]):
+    """The IRI of each key. The listed keys are looked up, and any other is worked out."""
+
+    def __missing__(self, key: str) -> str:
+        return EXTENSION + _NOT_IN_A_PATH.sub(_encoded, key)
+
+
+EXTENSION_IRIS: Final = _Extensions(
+    {key: EXTENSION + key for key in CONTEXT_EXTENSIONS | RESULT_EXTENSIONS}
+)
+"""A key is changed only where an IRI could not hold it (XAPI-11)."""
 
 
 def has_host(text: str) -> bool:

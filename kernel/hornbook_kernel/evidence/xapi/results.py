@@ -3,7 +3,7 @@
 from typing import Final
 
 from hornbook_kernel.evidence.records import number
-from hornbook_kernel.evidence.xapi.iris import extension
+from hornbook_kernel.evidence.xapi.iris import EXTENSION_IRIS
 from hornbook_kernel.values import Map, Value, number_text, round_half_up, well_formed
 
 _NAMING_KEYS: Final = frozenset(
@@ -38,9 +38,11 @@ def event_result(kind: str, data: Map, include_text: bool) -> Map:
     if include_text and isinstance(response := data.get("response"), str):
         result["response"] = well_formed(response)
     extensions: Map = {
-        extension(key): kept
+        EXTENSION_IRIS[key]: kept
         for key, value in data.items()
-        if key not in _RESERVED_KEYS and (kept := _kept(key, value, include_text)) is not None
+        if key not in _RESERVED_KEYS
+        # Most of an event's data is counts, and a call for each would be most of the work.
+        and (kept := value if type(value) is int else _kept(key, value, include_text)) is not None
     }
     if extensions:
         result["extensions"] = extensions
@@ -49,7 +51,7 @@ def event_result(kind: str, data: Map, include_text: bool) -> Map:
 
 def turn_result(turn: Map, include_text: bool) -> Map:
     extensions: Map = {
-        extension(key): kept
+        EXTENSION_IRIS[key]: kept
         for key in _TURN_KEYS
         if (kept := _kept(key, turn.get(key), include_text)) is not None
     }

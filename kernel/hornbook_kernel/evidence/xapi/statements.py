@@ -7,7 +7,7 @@ from hornbook_kernel.errors import HornbookError, limit_exceeded
 from hornbook_kernel.evidence.records import Learner, holds_email_address, read_record
 from hornbook_kernel.evidence.xapi.events import EVENTS, event_object, event_verb
 from hornbook_kernel.evidence.xapi.ids import StatementIds
-from hornbook_kernel.evidence.xapi.iris import extension, part
+from hornbook_kernel.evidence.xapi.iris import EXTENSION_IRIS, part
 from hornbook_kernel.evidence.xapi.options import Options
 from hornbook_kernel.evidence.xapi.results import event_result, scalar, turn_result
 from hornbook_kernel.evidence.xapi.vocabulary import (
@@ -135,7 +135,10 @@ def _graded_answers(turn: Map) -> Iterator[_StatementParts]:
         else:
             target = f"/items/{part(item)}", f"{ADL_TYPE}question"
         source: Map = {"assessment": index, "turn": turn}
-        result: Map = {"success": correct, "extensions": {extension("skill"): well_formed(skill)}}
+        result: Map = {
+            "success": correct,
+            "extensions": {EXTENSION_IRIS["skill"]: well_formed(skill)},
+        }
         yield _StatementParts(source, turn, turn.get("started_at"), "answered", *target, result)
 
 
@@ -151,12 +154,12 @@ def _activity(iri: str, activity_type: str) -> Map:
 def _context(root: str, entry: Map, session: Value) -> Map:
     context: Map = {"contextActivities": {"parent": [_activity(root, f"{OWN_TYPE}activity")]}}
     extensions: Map = {
-        extension(key): value
+        EXTENSION_IRIS[key]: value
         for key in _CONTEXT_KEYS
         if key in entry and (value := scalar(entry[key])) is not None
     }
     if session is not None:
-        extensions[extension("session")] = session
+        extensions[EXTENSION_IRIS["session"]] = session
     if extensions:
         context["extensions"] = extensions
     return context
