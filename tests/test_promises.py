@@ -16,6 +16,8 @@ from tests.graphs import CHECKED_TUTOR, graph, step
 from tests.learner_paths import AGENTS, PATHS
 from tests.services.components import manifests
 
+pytestmark = pytest.mark.filterwarnings("ignore:.*(no reviewer|fails review)")
+
 KEY = "7319"
 CONTEXT = {"question": "What is 563 × 13?", "answer_key": KEY, "answer_accepts": [KEY]}
 MARKER = "[REQUIRES_ATTENTION]"

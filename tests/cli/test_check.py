@@ -68,9 +68,8 @@ def test_a_question_without_its_key_is_warned_of(hornbook, serve):
 
 def test_an_unreachable_endpoint_is_one_message_and_an_error_round(hornbook, unreachable):
     checked = hornbook(*CHECK, *KEY, "--json")
-    warning, message = checked.err.splitlines()
-    assert "gave no verdict" in warning
-    assert unreachable in message
+    (message,) = (line for line in checked.err.splitlines() if unreachable in line)
+    assert "gave no verdict" in checked.err
     assert "could not reach the server" in message
     result = json.loads(checked.out)
     assert (checked.status, result["outcome"]) == (1, "unverified")

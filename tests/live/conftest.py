@@ -3,4 +3,4 @@
 import os
 
 if not (os.environ.get("HORNBOOK_LIVE_BASE_URL") and os.environ.get("HORNBOOK_LIVE_MODEL")):
-    collect_ignore = ["test_real_model.py"]
+    collect_ignore_glob = ["test_*.py"]

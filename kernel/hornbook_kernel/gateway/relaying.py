@@ -39,6 +39,8 @@ class RelayedStream:
         self._waiting: dict[tuple[str, str], str] = {}
         """For each choice and field, an end of its text that may be the start of a marker."""
         self._has_shown = False
+        self._has_opened = False
+        """Whether the reply's first marker has come, which settles whether it is flagged."""
         self._envelope: Map = {}
         self.is_stopped = False
         """Whether the stream has flagged the call, so that no more of it is passed on."""
@@ -91,8 +93,10 @@ class RelayedStream:
             if not choice.get("finish_reason") and (end := unfinished_marker(text)):
                 self._waiting[place], text = end, text.removesuffix(end)
             marked = read_marker(text)
-            if marked.found and name == "content":
-                self.is_stopped |= read_marker(without_thinking("".join(self._written))).at_start
+            if marked.found and name == "content" and not self._has_opened:
+                reply = read_marker(without_thinking("".join(self._written)))
+                self.is_stopped |= reply.at_start
+                self._has_opened = reply.found
             if marked.text != piece:
                 changed[name] = marked.text
         return choice | {"delta": delta | changed} if changed else choice
