@@ -1,0 +1,289 @@
+"""Comparing two numbers or expressions: their units, their values, then their forms.
+
+The rules are MATH-20 to MATH-23 for forms, and MATH-25 to MATH-27 for values and units.
+"""
+
+from fractions import Fraction
+from typing import Final
+
+from hornbook_kernel.answers.maths.arithmetic import are_equal, constant_value, rational_value
+from hornbook_kernel.answers.maths.forms import (
+    PlainNumber,
+    Work,
+    degree_below,
+    is_factored,
+    is_factored_as_far,
+    is_product_of_primes,
+    plain_number,
+    unsigned,
+    work_left,
+)
+from hornbook_kernel.answers.maths.reading import without_unit
+from hornbook_kernel.answers.maths.task import Task
+from hornbook_kernel.answers.maths.tree import Node, holds, names_in, shape, walk
+from hornbook_kernel.answers.maths.units import PERCENT, Unit, named_unit
+from hornbook_kernel.answers.maths.verdicts import (
+    DIFFERENT,
+    SAME,
+    UNKNOWN,
+    Advice,
+    Comparison,
+    Setting,
+    Verdict,
+    is_equal,
+    of_equality,
+    unfinished,
+    unknown,
+)
+
+_AS_GOOD_AS_EQUAL: Final = Fraction(1, 10**9)
+_ONE: Final = Fraction(1)
+_ADVICE: Final[dict[Work, Advice]] = {
+    Work.ARITHMETIC: "work_out",
+    Work.BRACKETS: "expand",
+    Work.LOWEST_TERMS: "lowest_terms",
+}
+
+
+def compare_expressions(key: Node, response: Node, setting: Setting) -> Comparison:
+    if shape(key) == shape(response):
+        return SAME
+    (wanted, key_unit), (given, unit) = without_unit(key), without_unit(response)
+    if unit == key_unit:
+        found = _compare_amounts(wanted, given, _ONE, setting)
+    elif PERCENT in (unit, key_unit) and None in (unit, key_unit):
+        found = _compare_with_percent(wanted, given, key_unit == PERCENT, setting)
+    else:
+        found = _compare_in_units(wanted, key_unit, given, unit, setting)
+    is_retyped = unit in (None, key_unit) and shape(wanted) == shape(given)
+    if is_equal(found) and not is_retyped and _is_handed_back(response, wanted, setting.task):
+        return unfinished("handed_back")
+    return found
+
+
+def _is_handed_back(response: Node, key: Node, task: Task) -> bool:
+    """A number that happens to be among the givens is no copy, but a division is (MATH-20)."""
+    plain = plain_number(without_unit(response)[0])
+    key_plain = plain_number(key)
+    is_division = plain and plain.style == "fraction" and key_plain == PlainNumber("whole")
+    if plain and not is_division:
+        return task.shows_amount(response)
+    return shape(response) in task.shapes
+
+
+def _compare_with_percent(key: Node, response: Node, on_key: bool, setting: Setting) -> Comparison:
+    task = setting.task
+    as_written = _compare_amounts(key, response, _ONE, setting)
+    converted = _compare_amounts(
+        key, response, 1 / PERCENT.size if on_key else PERCENT.size, setting
+    )
+    if not (is_equal(as_written) or is_equal(converted)):
+        return converted
+    asks_for_percent = task.asks("percent") and (on_key or not task.asks("number_form"))
+    if is_equal(converted) and not asks_for_percent:
+        style = plain_number(key)
+        is_other_form = task.asks("number_form") and not on_key
+        return unfinished(style.style if style else "form") if is_other_form else converted
+    if asks_for_percent:
+        return (
+            as_written if is_equal(as_written) else unfinished("percent") if on_key else converted
+        )
+    return unknown("percent") if on_key else DIFFERENT
+
+
+def _compare_in_units(
+    key: Node, key_unit: Unit | None, response: Node, unit: Unit | None, setting: Setting
+) -> Comparison:
+    if unit is None or {unit, key_unit} == {named_unit("pounds"), named_unit("£")}:
+        return _compare_amounts(key, response, _ONE, setting)
+    if key_unit is None:
+        return _compare_with_added_unit(key, response, unit, setting)
+    if unit.dimension != key_unit.dimension:
+        is_rate = _is_rate_of(key_unit, unit) or _is_rate_of(unit, key_unit)
+        is_angle = named_unit("°") in (unit, key_unit) and _is_temperature(unit, key_unit)
+        return _compare_amounts(key, response, _ONE, setting) if is_rate or is_angle else DIFFERENT
+    found = _compare_amounts(key, response, unit.size / key_unit.size, setting)
+    return unfinished("unit") if is_equal(found) and setting.task.asked_unit == key_unit else found
+
+
+def _is_rate_of(rate: Unit, unit: Unit) -> bool:
+    """Whether `rate` is `unit` for each hour, day or the like, which people leave unsaid."""
+    periods = (named_unit(name) for name in ("hour", "day", "week", "month", "year"))
+    return any(period and unit.times(period, -1) == rate for period in periods)
+
+
+def _is_temperature(*units: Unit) -> bool:
+    return any(unit in (named_unit("°C"), named_unit("°F")) for unit in units)
+
+
+def _compare_with_added_unit(key: Node, response: Node, unit: Unit, setting: Setting) -> Comparison:
+    """The key is a bare number, so the question has to say what it counts (MATH-27)."""
+    task = setting.task
+    as_written = _compare_amounts(key, response, _ONE, setting)
+    rivals = [each for each in task.units if each.dimension == unit.dimension]
+    if task.asked_unit in rivals:
+        rivals = [each for each in rivals if each == task.asked_unit]
+    if unit in rivals or not task.units:
+        return (
+            as_written
+            if len(rivals) < 2 or is_equal(as_written)
+            else _converted(key, response, unit, rivals, setting)
+        )
+    if rivals:
+        converted = _converted(key, response, unit, rivals, setting)
+        is_in_doubt = is_equal(as_written) and task.asked_unit not in rivals
+        return unknown("unit") if is_in_doubt else converted
+    if task.asked_unit and len(unit.dimension) == 1 and unit.dimension[0][1] == 1:
+        is_its_measure = unit.dimension[0][0] in dict(task.asked_unit.dimension)
+        return as_written if is_its_measure or not is_equal(as_written) else unknown("unit")
+    return as_written
+
+
+def _converted(
+    key: Node, response: Node, unit: Unit, rivals: list[Unit], setting: Setting
+) -> Comparison:
+    scales = (unit.size / rival.size for rival in rivals)
+    is_hit = any(is_equal(_compare_amounts(key, response, scale, setting)) for scale in scales)
+    if not is_hit:
+        return DIFFERENT
+    return unfinished("unit") if len(rivals) == 1 else unknown("unit")
+
+
+def _compare_amounts(key: Node, response: Node, scale: Fraction, setting: Setting) -> Comparison:
+    """`scale` brings the response to the key's unit."""
+    scaled = response
+    if scale != 1:
+        scaled = Node("product", (response, Node("number", value=scale)))
+    found = of_equality(are_equal(key, scaled))
+    if found.verdict is Verdict.DIFFERENT:
+        return _compare_unequal(key, scaled, response, setting)
+    if found.verdict is Verdict.UNKNOWN:
+        is_infinite = holds(key, "constant", "∞") != holds(response, "constant", "∞")
+        return DIFFERENT if is_infinite else UNKNOWN
+    if shape(key) == shape(response):
+        return SAME
+    advice = _form_advice(key, response, setting.task, is_converted=scale != 1)
+    return unfinished(advice) if advice else SAME
+
+
+def _compare_unequal(key: Node, scaled: Node, response: Node, setting: Setting) -> Comparison:
+    """Values that differ may be within the tolerance, or one may be the other rounded (MATH-25)."""
+    wanted, given = constant_value(key), constant_value(scaled)
+    if wanted is None or given is None:
+        has_bars = holds(key, "call", "abs") != holds(response, "call", "abs")
+        may_agree = has_bars or holds(key, "root") or holds(response, "root")
+        if may_agree and are_equal(key, scaled, positive=True) and setting.task.asks("positive"):
+            advice = _form_advice(key, response, setting.task, is_converted=False)
+            return unfinished(advice) if advice else SAME
+        return DIFFERENT
+    gap = abs(wanted - given)
+    is_decimal = _places(key) or _places(response)
+    if gap <= setting.tolerance or (
+        is_decimal and gap <= abs(wanted) * _AS_GOOD_AS_EQUAL and _is_endless(key, scaled)
+    ):
+        return SAME if plain_number(response) or not plain_number(key) else unfinished("work_out")
+    if _places(response) > 1 and _is_endless(key) and gap * 10 ** _places(response) < 1:
+        return unknown("exact")
+    is_finer = _is_endless(scaled) or _places(response) > _places(key)
+    if plain_number(key) and is_finer and gap * 10 ** _places(key) * 2 <= 1:
+        if setting.task.asks("round"):
+            return unfinished("round")
+        if _places(key) and _is_endless(scaled):
+            return unknown("decimal")
+    return DIFFERENT
+
+
+def _places(node: Node) -> int:
+    node = unsigned(node)
+    return node.text.count(".") if node.kind == "number" else 0
+
+
+def _is_endless(*nodes: Node) -> bool:
+    """Whether one of these has no exact decimal."""
+    values = [rational_value(node) for node in nodes]
+    return any(v is None or pow(10, v.denominator.bit_length(), v.denominator) for v in values)
+
+
+def _form_advice(key: Node, response: Node, task: Task, *, is_converted: bool) -> Advice:
+    """What is left to do to a response that equals the key. It is empty if nothing is."""
+    wanted, given = plain_number(key), plain_number(response)
+    if wanted and given:
+        return "" if is_converted else _number_advice(wanted, given, task)
+    if wanted:
+        return "work_out"
+    if not names_in(key) and is_product_of_primes(key) and task.asks("factor"):
+        return "" if is_product_of_primes(response) else "factor"
+    if is_factored(key) and (task.asks("factor") or _shows_it_expanded(key, task)):
+        return "" if is_factored_as_far(response, key) else "factor"
+    if _breaks_named_form(key, response, task):
+        return "form"
+    left = work_left(response) - work_left(key)
+    if Work.ARITHMETIC in left:
+        return "work_out"
+    return _simplifying_advice(key, response, left, task)
+
+
+def _number_advice(wanted: PlainNumber, given: PlainNumber, task: Task) -> Advice:
+    is_decimal = {wanted.style, given.style} <= {"whole", "decimal"}
+    if task.asks("number_form") and not is_decimal:
+        is_unreduced = wanted == PlainNumber(given.style) and not given.is_in_lowest_terms
+        return (
+            "lowest_terms"
+            if is_unreduced
+            else wanted.style
+            if wanted.style != given.style
+            else "form"
+        )
+    if task.asks("simplify") and wanted.is_in_lowest_terms:
+        if not given.is_in_lowest_terms:
+            return "lowest_terms"
+        if wanted.style in ("fraction", "mixed_number") and given.style == "decimal":
+            return "fraction"
+    return ""
+
+
+def _shows_it_expanded(key: Node, task: Task) -> bool:
+    """Whether the question gives the key multiplied out, which says "factor" in any language."""
+    shown = (piece for piece in task.expressions if piece.kind == "sum")
+    return any(not degree_below(p) and not work_left(p) and are_equal(key, p) for p in shown)
+
+
+def _breaks_named_form(key: Node, response: Node, task: Task) -> bool:
+    """Forms that are judged by the key's example (MATH-22)."""
+    if _logarithms(key) != _logarithms(response) and _is_rewriting(key, task):
+        return True
+    if holds(key, "root") != holds(response, "root") and task.asks("radical"):
+        return True
+    if holds(key, "power") and not holds(response, "power") and task.asks("power"):
+        return True
+    has_square = any(n.kind == "power" and n.parts[0].kind == "sum" for n in walk(key))
+    if has_square and _letter_count(response) > _letter_count(key):
+        return task.asks("square") or task.asks("equation_form") or _shows_it_expanded(key, task)
+    return False
+
+
+def _logarithms(tree: Node) -> int:
+    return sum(node.kind == "call" and node.text == "log" for node in walk(tree))
+
+
+def _letter_count(tree: Node) -> int:
+    return sum(node.kind == "name" for node in walk(tree))
+
+
+def _is_rewriting(key: Node, task: Task) -> bool:
+    """Whether the question says to simplify, or shows something that equals the key."""
+    shown = (piece for piece in task.expressions if piece.parts)
+    return task.asks("simplify") or any(are_equal(key, piece) for piece in shown)
+
+
+def _simplifying_advice(key: Node, response: Node, left: set[Work], task: Task) -> Advice:
+    if Work.NEGATIVE_EXPONENT in left:
+        shown = any(Work.NEGATIVE_EXPONENT in work_left(piece) for piece in task.expressions)
+        if shown or task.asks("positive_exponents"):
+            return "simplify"
+    left = left - {Work.NEGATIVE_EXPONENT}
+    if below := degree_below(key):  # A fraction may be left factored.
+        left -= {Work.BRACKETS}
+    if not (left or degree_below(response) > below) or not _is_rewriting(key, task):
+        return ""
+    return _ADVICE.get(left.pop(), "simplify") if len(left) == 1 else "simplify"

@@ -1,0 +1,31 @@
+"""The data under spec/answers/ that mathematics is read with."""
+
+import json
+from importlib.resources import files
+from typing import Any, Final
+
+
+def _load(name: str) -> Any:
+    return json.loads((files("hornbook_kernel") / "spec" / "answers" / name).read_bytes())
+
+
+_NOTATION: Final = _load("mathematics.json")
+_UNITS: Final = _load("units.json")
+
+SPELLINGS: Final[dict[str, str]] = {
+    spelling: sign for sign, spellings in _NOTATION["spellings"].items() for spelling in spellings
+}
+"""The sign that each other way of writing it stands for."""
+SHORT_WORDS: Final[frozenset[str]] = frozenset(_NOTATION["short_words"])
+"""Words that are short enough to be taken for a product of variables."""
+WORD_LETTERS: Final[frozenset[str]] = frozenset(_NOTATION["word_letters"])
+"""Letters that are also words."""
+
+UNIT_ROWS: Final[list[dict[str, Any]]] = _UNITS["units"]
+PREFIX_ROWS: Final[list[dict[str, str]]] = _UNITS["prefixes"]
+ANY_CASE_SYMBOLS: Final[list[str]] = _UNITS["any_case"]
+
+
+def form_phrases(request: str) -> list[str]:
+    """The phrases, in every language, by which a question makes this request."""
+    return [phrase for forms in _NOTATION["forms"].values() for phrase in forms.get(request, ())]
