@@ -131,7 +131,9 @@ def history_view(visit: LearnerVisit, id: str | None, turns: list[tuple[Map, Map
     def shown(turn: Map, run: Map) -> Map:
         output = as_map(run.get("output")) or {"text": turn["reply"], "attachments": []}
         reply = reply_view(output, as_text(turn.get("vetting")), visit.root)
-        return {key: turn.get(key) for key in ("run_id", "message", "rating")} | {"reply": reply}
+        fields = {key: turn.get(key) for key in ("run_id", "message", "rating")} | {"reply": reply}
+        first = as_map(turn.get("signals")).get("moment")
+        return fields | ({"first": first} if first else {})
 
     return {"object": "chat.history", "conversation_id": id, "turns": [shown(*t) for t in turns]}
 

@@ -14,6 +14,7 @@ from hornbook._store.idempotency import Claim
 from hornbook.server.learner import refusals
 from hornbook.server.learner.activity_session import ActivitySession
 from hornbook.server.learner.chats import ChatSession, activity_chat_session, page_chat_session
+from hornbook.server.learner.first_turn import FirstTurn, kind_of_event, note_message
 from hornbook.server.learner.page_turn import PageTurn
 from hornbook.server.learner.pdfs import Pdf
 from hornbook.server.learner.refusals import LearnerError
@@ -63,10 +64,12 @@ class PageExchange(Exchange):
         visit, body = self._visit, self._visit.body
         speaker = await visit.server.store.run(_read_sender, visit)
         chat_session, limits = speaker.chat_session, speaker.chat_session.chat.page.limits
-        message = _message(body, limits.message_chars)
+        first = kind_of_event(visit)
+        message = _message(body, limits.message_chars) if first is None else ""
         if not visit.snapshot.has_model:
             raise LearnerError("no_model_set", "The AI has not been set up yet.", 503)
-        if visit.is_limited:
+        # The teacher's `gap` spaces the AI's own turns, and they use up none of a learner's minute.
+        if visit.is_limited and first is None:
             visit.server.limits.take(
                 (chat_session.chat.place, chat_session.learner), limits.per_minute
             )
@@ -87,6 +90,9 @@ class PageExchange(Exchange):
                 chat_session.chat.page.profile["open"],
             )
             context = build_ai_context(*where, sent, speaker.events, delivery)
+            if first is not None:
+                context["speaks_first"] = first
+                noted["signals"] = {"source": "ai_first", "moment": first}
             turn_request = replace(turn_request, context=context, teaching=served.teaching or False)
             noted |= {
                 "opened": record_open_panel(*where, sent, chat_session.level),
@@ -95,7 +101,7 @@ class PageExchange(Exchange):
             }
         elif chat_session.chat.page.allows(site := as_text(body.get("site"))):
             noted["site"] = cut(site, 200)
-        turn = PageTurn(
+        turn = (PageTurn if first is None else FirstTurn)(
             visit, chat_session, turn_request, {k: v for k, v in noted.items() if v}, self.send
         )
         if message_id := as_text(body.get("message_id")):
@@ -134,6 +140,8 @@ def _read_sender(db: Connection, visit: LearnerVisit) -> _Sender:
         session = ActivitySession(db, visit)
         chat_session = activity_chat_session(visit, session.learner.id, session.chat_from)
         require_ai(session.workspace, session.place)
+        if kind_of_event(visit) is None:
+            note_message(session)
         known = _Sender(chat_session, None, session.learner.section, session.place, session.events)
     else:
         known = _Sender(page_chat_session(visit), None)

@@ -52,8 +52,7 @@ class PageTurn(Turn):
         self._trace = TurnTrace(lambda data: send("run.trace", data)) if self.sees_drafts else None
 
     async def admit(self) -> None:
-        if not self._visit.finds_all_open:
-            await self._visit.server.store.run(self._count)
+        await self._visit.server.store.run(self.count)
         self.is_admitted = True
         if self._trace:
             turn_request = self.turn_request
@@ -125,8 +124,10 @@ class PageTurn(Turn):
         if self._files and not settings.keeps_conversations:
             media.keep_newest(db, _MEDIA_IN_MEMORY)
 
-    def _count(self, db: Connection) -> None:
+    def count(self, db: Connection) -> None:
         """Before the run, so a failure counts. A refusal undoes the transaction, so it does not."""
+        if self._visit.finds_all_open:
+            return
         chat, limits = self._seat.chat, self._seat.chat.page.limits
         own = limits.visitor_per_day
         if own and not allowances.take(db, chat.place, self._seat.learner, own):

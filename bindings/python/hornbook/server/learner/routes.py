@@ -11,7 +11,14 @@ from starlette.responses import Response
 from starlette.routing import BaseRoute, Route
 
 from hornbook._http.responses import json_response
-from hornbook.server.learner import activity_endpoints, chats, downloads, identity, page_endpoints
+from hornbook.server.learner import (
+    activity_endpoints,
+    chats,
+    downloads,
+    first_turn,
+    identity,
+    page_endpoints,
+)
 from hornbook.server.learner.activity_session import ActivitySession
 from hornbook.server.learner.annotations import annotations
 from hornbook.server.learner.drafts import draft
@@ -72,7 +79,7 @@ _COURSE: Final[dict[str, _Endpoint]] = {
     "study": _study,
 }
 _ACTIVITY: Final[dict[str, _Endpoint]] = _CHAT | {
-    "learner": _stored(identity.describe_learner),
+    "learner": _stored(first_turn.describe_learner),
     "open": _in_activity_session(activity_endpoints.begin),
     "done": _in_activity_session(activity_endpoints.done),
     "panels": _in_activity_session(activity_endpoints.panels),

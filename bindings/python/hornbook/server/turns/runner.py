@@ -177,6 +177,7 @@ class TurnRunner:
 
     def _add_failure(self, db: Connection, turn: Turn, run: Map, learner: str | None) -> None:
         turn.hold_learner(db)
+        turn.keep_failure(db)
         self._add_run(db, run, learner, None)
 
     def _add_run(self, db: Connection, run: Map, learner: str | None, media: str | None) -> None:

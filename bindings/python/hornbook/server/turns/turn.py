@@ -87,6 +87,9 @@ class Turn(ABC):
     def hold_learner(self, db: Connection) -> None:  # noqa: B027
         """Called before anything is stored. Raises if its learner was forgotten meanwhile."""
 
+    def keep_failure(self, db: Connection) -> None:  # noqa: B027
+        """Store what a failed run changes, in the transaction that keeps the run."""
+
     @abstractmethod
     def keep(self, db: Connection, run: EndedRun, result: RunResult) -> None:
         """Store what it leaves besides its conversation and run, in their transaction."""

@@ -49,7 +49,13 @@ export class Layout {
     this.#draw();
   }
 
+  /** Marks a chat that is out of view. To open it would take the learner from their work. */
+  showNews() {
+    find("#launcher").classList.toggle("has-news", !this.#isOpen);
+  }
+
   setOpen(isOpen) {
+    find("#launcher").classList.remove("has-news");
     if (!this.#isAllowed || this.#isAlone) return;
     const isChange = isOpen !== this.#isOpen;
     if (this.#popsUp) this.#isPoppedUp = isOpen;

@@ -10,6 +10,7 @@ import { Layout } from "./layout.mjs";
 import { Onward } from "./onward.mjs";
 import { whatTheAiSees } from "./sight.mjs";
 import { Tabs } from "./tabs.mjs";
+import { Triggers } from "./triggers.mjs";
 
 const presence = new Presence(settings.home);
 const goAndJoin = () => location.replace(linked(settings.home, { open: settings.key }));
@@ -21,7 +22,7 @@ function showStepWords(html) {
 }
 
 /** Builds the page's parts, and gives the means to fill them and to save what is in them. */
-function assemble() {
+function assemble({ speaks_up }) {
   const settle = async () => {
     await tabs.settle();
     await events.flush();
@@ -33,15 +34,21 @@ function assemble() {
     new Chat({
       fields: () =>
         tabs.current && { workspace: { panel: tabs.current.panel.id, ...tabs.current.state?.() } },
-      replied: () => {},
+      messaged: () => triggers?.messaged(),
+      replied: () => layout.showNews(),
       // Another tab may have moved on a step.
       refused: ({ code }) => code === "step_no_ai" && load(),
     });
   const layout = chat && new Layout(chat, (data) => events.record(tabs.current?.panel.id, "layout", data));
+  const triggers = chat && speaks_up && new Triggers(speaks_up, (kind) => chat.speakFirst(kind));
   const desk = {
     events,
     chat,
-    post: async (name, fields) => onward.heard(await post(name, fields)),
+    async post(name, fields) {
+      const answer = await post(name, fields);
+      triggers?.heard(answer, fields);
+      return onward.heard(answer);
+    },
     offerQuestion(text) {
       if (!chat) return;
       // What the learner has begun to write is never replaced.
@@ -68,6 +75,7 @@ function assemble() {
     if (chat) showStepWords(answer.step?.says_html);
     layout?.arrange({ isAllowed: hasAi, isAlone: !panels.length });
     if (hasAi) await chat.open().then(() => chat.recover());
+    triggers?.restart(hasAi);
     events.flush();
   }
   return { load, settle };
@@ -86,7 +94,7 @@ async function start() {
       await presence.keepAsking(learner, () => parts?.settle().catch(() => {}));
     fill(find("#who"), learner.name && el("bdi", learner.name));
     await post("open");
-    await (parts ??= assemble()).load();
+    await (parts ??= assemble(learner)).load();
     fill(view);
   } catch (error) {
     const home = el("a", { href: linked(settings.home) }, "Back to the course");

@@ -27,7 +27,7 @@ export class Chat {
   #kept = shelf(settings.address);
   #leftWaiting = this.#kept.get("awaited");
 
-  /** The page may give `fields()` to go with a message, and hears of `replied(message)` and `refused(error)`. */
+  /** The page may give `fields()` to go with a message, and hears of `messaged()`, `replied(message)` and `refused(error)`. */
   constructor(page) {
     this.#page = page;
     const send = (message, source) => this.send(message, source);
@@ -44,7 +44,7 @@ export class Chat {
     const history = await post("history", { conversation_id });
     this.clear();
     this.conversation = history.conversation_id;
-    for (const kept of history.turns) this.#show(this.#add(kept.message), kept, false);
+    for (const kept of history.turns) this.#show(this.#add(kept.message, undefined, kept.first), kept, false);
     if (this.#turns.length) this.#scroll.scrollTop = this.#scroll.scrollHeight;
   }
 
@@ -96,8 +96,37 @@ export class Chat {
   send(message, source, id = randomId()) {
     if (this.#underWay) return false;
     this.asked += 1;
+    this.#page.messaged?.();
     this.#play(message, source, id);
     return true;
+  }
+
+  /** Has the AI write first. Gives the code of a refusal or failure, of which the learner sees nothing. */
+  async speakFirst(kind) {
+    if (this.#underWay || this.composer.text) return "busy";
+    const fields = { event: { kind }, conversation_id: this.conversation, ...this.#page.fields() };
+    const { signal } = (this.#underWay = new AbortController());
+    let turn;
+    try {
+      for await (const [event, data] of stream("messages", fields, signal)) {
+        if (event === "run.completed") return this.#deliver(turn, data);
+        if (event !== "run.started") this.#see(turn, event, data);
+        else {
+          this.conversation = data.conversation_id;
+          this.composer.showWaiting(true);
+          (turn = this.#add("", undefined, kind)).wait();
+          this.#scroll.scrollTop = this.#scroll.scrollHeight;
+        }
+      }
+      throw new Refusal();
+    } catch (error) {
+      this.#turns = this.#turns.filter((each) => each !== turn);
+      turn?.element.remove();
+      return error.code ?? "stopped";
+    } finally {
+      this.#underWay = null;
+      if (turn) this.composer.showWaiting(false);
+    }
   }
 
   async #play(message, source, id) {
@@ -142,14 +171,18 @@ export class Chat {
   async #follow(turn, fields, signal) {
     for await (const [event, data] of stream("messages", fields, signal)) {
       if (event === "run.completed") return data;
-      if (event === "run.failed") throw new Refusal(data.error, data.status);
       if (event === "run.started") this.#await(turn, data.conversation_id);
-      if (event === "run.progress") turn.progress(data.stage);
-      if (event === "run.delta") this.#following(turn, () => turn.grow(data));
-      if (event === "run.reset") turn.grow({ html: "" });
-      if (event === "run.trace") dispatchEvent(new CustomEvent("hornbook:trace", { detail: data }));
+      this.#see(turn, event, data);
     }
     throw new Refusal();
+  }
+
+  #see(turn, event, data) {
+    if (event === "run.failed") throw new Refusal(data.error, data.status);
+    if (event === "run.progress") turn.progress(data.stage);
+    if (event === "run.delta") this.#following(turn, () => turn.grow(data));
+    if (event === "run.reset") turn.grow({ html: "" });
+    if (event === "run.trace") dispatchEvent(new CustomEvent("hornbook:trace", { detail: data }));
   }
 
   #deliver(turn, answer) {
@@ -167,8 +200,8 @@ export class Chat {
     this.#replies.push(spaced(answer.reply.text), spaced(turn.element.querySelector(".rich").textContent));
   }
 
-  #add(message, id) {
-    const turn = new Turn(message, id, (failed) => this.#retry(failed));
+  #add(message, id, first) {
+    const turn = new Turn(message, id, (failed) => this.#retry(failed), first);
     this.#turns.push(turn);
     find("#turns").append(turn.element);
     return turn;

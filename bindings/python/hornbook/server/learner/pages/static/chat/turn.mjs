@@ -14,6 +14,14 @@ const STAGES = {
   listening: "Listening",
   writing: "Writing",
 };
+const WHY_FIRST = {
+  quiet: "The AI wrote first, because it has been quiet for a while.",
+  alone: "The AI wrote first, because you have been working on your own for a while.",
+  wrong: "The AI wrote first, because this question is proving tricky.",
+  right: "The AI wrote first, because you got it right.",
+  writing: "The AI wrote first, because your draft has grown.",
+  handed_in: "The AI wrote first, because you handed in your work.",
+};
 const LONG_WAIT_MS = 15_000;
 
 const speaker = (name) => el("span.unseen", `${name}: `);
@@ -29,10 +37,12 @@ export class Turn {
   #patience;
   #retry;
 
-  constructor(message, id, retry) {
-    Object.assign(this, { message, id });
+  /** `first` is the reason that the AI wrote with no message to answer. */
+  constructor(message, id, retry, first) {
+    Object.assign(this, { message, id, first });
     this.#retry = () => retry(this);
-    this.element = el("div.turn", el("div.message", speaker("You"), said(message)), this.#body);
+    const opening = first ? el("p.aside.why", WHY_FIRST[first]) : el("div.message", speaker("You"), said(message));
+    this.element = el("div.turn", opening, this.#body);
     this.#body.addEventListener("copy", () => (this.after.copied += 1));
     this.#body.addEventListener(
       "click",
@@ -129,7 +139,7 @@ export class Turn {
     if (checked) checked.title = "A second AI read this reply before you saw it. It can still be wrong.";
     return el(
       "div",
-      el("div.actions", iconButton("copy", "Copy", copy), thumbs, again, note, checked),
+      el("div.actions", iconButton("copy", "Copy", copy), thumbs, !this.first && again, note, checked),
       trouble,
     );
   }
