@@ -30,6 +30,7 @@ from hornbook_kernel.step_protocol.turn_brief import problem_after_turn
 from hornbook_kernel.tasks import Task
 from hornbook_kernel.teaching import attach, resolve, teaching_warnings
 from hornbook_kernel.teaching.resolving import with_teaching_text
+from hornbook_kernel.teaching.speaking_first import KINDS, stand_in_message
 from hornbook_kernel.values import (
     Fields,
     Map,
@@ -68,17 +69,19 @@ class _Start:
 
 
 def start_turn(fields: Fields, host: Host) -> Task[Map]:
-    job = _TurnJob(_read_start(fields), host)
+    job = _TurnJob(_read_start(fields, host), host)
     return ended(job.run(), host, job.so_far, job.watch)
 
 
-def _read_start(fields: Fields) -> _Start:
+def _read_start(fields: Fields, host: Host) -> _Start:
     fields.only(_FIELDS)
     content = fields.value("input")
     if isinstance(content, list):
         fields.each("input")
     else:
         content = fields.text("input", "")
+    if not content and as_map(fields.value("context")).get("speaks_first") in KINDS:
+        content = stand_in_message(host.wording)
     teaching = False if fields.value("teaching") is False else fields.map("teaching", None)
     return _Start(
         document=fields.value("document"),

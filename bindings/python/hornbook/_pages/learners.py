@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Final
 
+from hornbook._pages.moments import is_struggling
 from hornbook_kernel.evidence.attempts import Skill
 from hornbook_kernel.evidence.measures import METRICS
 from hornbook_kernel.evidence.measures.conduct import Conduct, conduct_of
@@ -57,6 +58,8 @@ class LearnerCard:
     group: str | None
     skills: list[Skill]
     figures: dict[str, Figure]
+    is_struggling: bool
+    """Whether any of their turns has that flag."""
 
     @property
     def is_stuck(self) -> bool:
@@ -89,7 +92,12 @@ def learner_cards(learners: Sequence[Learner]) -> list[LearnerCard]:
             own[metric.key] = Figure(metric, value, highest)
     return [
         LearnerCard(
-            place, learner.user or f"Learner {place} (no ID)", learner.group, conduct.skills, own
+            place,
+            learner.user or f"Learner {place} (no ID)",
+            learner.group,
+            conduct.skills,
+            own,
+            any(map(is_struggling, learner.turns)),
         )
         for place, (learner, conduct, own) in enumerate(
             zip(learners, conducts, figures, strict=True), 1

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from hornbook._pages.learners import LearnerCard, learner_cards, skill_rows
+from hornbook._pages.moments import ACT_NAMES, MOMENT_NAMES, tally
 from hornbook._pages.pages import render
 from hornbook._pages.reviews import review_cards
 from hornbook._pages.suggestions import suggestion_cards
@@ -63,6 +64,7 @@ def page_values(arguments: Mapping[str, object]) -> dict[str, Any]:
     read = [read_record(each, f"records[{i}]") for i, each in enumerate(given.items("records"))]
     learners, traces = _merge_learners(read), read_runs(given.items("runs"))
     cards = learner_cards(learners)
+    turns = [turn for learner in learners for turn in learner.turns]
     proposed = (each.entries for each in given.each("suggestions"))
     known = [each.entries for each in given.each("known_misconceptions")]
     return dict(  # noqa: C408
@@ -75,6 +77,8 @@ def page_values(arguments: Mapping[str, object]) -> dict[str, Any]:
         reviews=review_cards(traces),
         learners=cards,
         skills=skill_rows(cards),
+        moments=tally(turns, "moment", MOMENT_NAMES),
+        acts=tally(turns, "act", ACT_NAMES),
         metrics=METRICS,
         metrics_version=VERSION,
         misconceptions=_misconceptions(misconceptions_heard(learners), settings, known, cards),

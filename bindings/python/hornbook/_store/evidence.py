@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Final, Literal, Self
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, Text, select, type_coerce
 
 from hornbook._io.clock import now
 from hornbook._store.tables import evidence
@@ -115,6 +115,16 @@ def events_of(db: Connection, place: str, learner: str) -> list[Map]:
     return [
         event for piece in db.scalars(pieces.order_by(evidence.c.id)) for event in piece["events"]
     ]
+
+
+def struggling(db: Connection, places: Sequence[str]) -> set[tuple[str, str]]:
+    """Each learner and activity with a turn that is flagged so, found without reading the turns."""
+    c = evidence.c
+    # Inside a JSON string these quotation marks would be escaped, so no one's words can match.
+    is_flagged = type_coerce(c.content, Text).contains('"flag":"struggling"')
+    turns = (_COUNTS, c.kind == "record", c.run.is_not(None), c.activity.in_(places))
+    rows = db.execute(select(c.learner, c.activity).where(*turns, is_flagged).distinct())
+    return {(row.learner, row.activity) for row in rows}
 
 
 def turns_of(db: Connection, conversation: str, most: int) -> list[Map]:

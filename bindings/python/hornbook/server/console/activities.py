@@ -17,14 +17,13 @@ from hornbook.server.packages.admission import activities_by_key
 from hornbook.server.packages.drafts import Draft
 from hornbook_kernel.errors import HornbookError, bad_request
 from hornbook_kernel.teaching import normalise
-from hornbook_kernel.teaching.curriculum import MOST_MISCONCEPTIONS
+from hornbook_kernel.teaching.curriculum import MOST_GUIDANCE, MOST_MISCONCEPTIONS
 from hornbook_kernel.teaching.settings import HELP_LEVELS
 from hornbook_kernel.values import Map, Value, as_list, as_map, as_text
 from hornbook_kernel.wording import Wording
 
 _LEVELS: Final = ("", *HELP_LEVELS)
 _RELEASES: Final = ("open", "hidden", "scheduled")
-_MOST_ADVICE: Final = 20
 
 
 async def _show(visit: ConsoleVisit) -> Response:
@@ -56,14 +55,15 @@ async def _save_teaching(visit: ConsoleVisit) -> ActionResult:
         "goal": form.text("goal", "The goal", 1000),
         "role": form.text("role", "The AI's role", 600),
         "help": form.choice("help", "The help level", _LEVELS),
+        "ladder": _ladder(form, as_map(visit.activity.teaching)),
         "watch_for": form.text("watch_for", "What you watch for", 500),
         "misconceptions": await _misconceptions(form, shown),
         "guidance": (advice := _ticked_items(form, shown, "guidance")),
     }
     if text := form.text("advice", "The new advice", 600):
         advice.append({"text": text})
-    if len(advice) > _MOST_ADVICE:
-        raise bad_request(f"The AI takes {_MOST_ADVICE} pieces of advice. Remove one first.")
+    if len(advice) > MOST_GUIDANCE:
+        raise bad_request(f"The AI takes {MOST_GUIDANCE} pieces of advice. Remove one first.")
     by_section = dict(as_map(shown.get("sections")))
     for section in (await visit.roster()).sections:
         if f"help-{section.id}" in form.fields:
@@ -81,6 +81,14 @@ async def _save_teaching(visit: ConsoleVisit) -> ActionResult:
             entry["teaching"] = teaching
 
     return ActionResult(await visit.change(edit, f"{activity.title}: changed how the AI helps."))
+
+
+def _ladder(form: Form, written: Map) -> Value:
+    """A ladder that stays on keeps the counts that its package gave it."""
+    given = written.get("ladder")
+    if "ladder" not in form.fields:
+        return given or given == {}
+    return form.is_on("ladder") and (given or True)
 
 
 async def _misconceptions(form: Form, shown: Map) -> list[Value]:

@@ -7,6 +7,7 @@ from typing import Final, NamedTuple
 from sqlalchemy import Connection
 from starlette.responses import Response
 
+from hornbook._pages.moments import decisions, is_struggling
 from hornbook._store import evidence, learners, retention, work
 from hornbook._store.learners import Learner
 from hornbook.server.console.screens import PACKAGE, ActionResult, Screen
@@ -23,6 +24,7 @@ class _QuestionResponse(NamedTuple):
     prompt: str
     response: Value
     correct: Value
+    diagnosis: str
 
 
 @dataclass(frozen=True)
@@ -36,14 +38,24 @@ class _Work:
 
 async def _progress(visit: ConsoleVisit) -> Response:
     progress = await visit.console.store.read(work.progress, visit.course.course.code)
-    return visit.page("progress", roster=await visit.roster(), progress=progress)
+    places = [activity.place for activity in visit.course.activities.values()]
+    struggling = await visit.console.store.read(evidence.struggling, places)
+    return visit.page(
+        "progress", roster=await visit.roster(), progress=progress, struggling=struggling
+    )
 
 
 async def _show(visit: ConsoleVisit) -> Response:
     learner = await _learner(visit)
     done = await visit.console.store.read(_work_of, visit.course, learner.id)
     return visit.page(
-        "learner", learner=learner, roster=await visit.roster(), done=done, shown_code=shown_code
+        "learner",
+        learner=learner,
+        roster=await visit.roster(),
+        done=done,
+        shown_code=shown_code,
+        decisions=decisions,
+        is_struggling=is_struggling,
     )
 
 
@@ -67,7 +79,10 @@ def _answer(activity: ServedActivity, event: Map) -> _QuestionResponse:
     item = next((quiz.find(event["item"]) for quiz in quizzes), None)
     response = item and response_text(item, latest_response(item, Progress(1, 0, data)))
     prompt = item.prompt if item else as_text(event["item"])
-    return _QuestionResponse(prompt, response or data.get("response", ""), data.get("correct"))
+    diagnosis = as_text(as_map(event.get("misconception")).get("description"))
+    return _QuestionResponse(
+        prompt, response or data.get("response", ""), data.get("correct"), diagnosis
+    )
 
 
 async def _learner(visit: ConsoleVisit) -> Learner:

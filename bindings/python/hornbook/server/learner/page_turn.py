@@ -93,6 +93,8 @@ class PageTurn(Turn):
         return result
 
     def answer(self, run: EndedRun, result: RunResult) -> Map:
+        if self._trace:
+            self._trace.decided(run.as_turn(result, self.show_output(), self._noted.get("step")))
         output = result.to_json()["output"]
         shown = output | {"text": result.text, "attachments": result.attachments}
         reply = reply_view(shown, result.review, self._visit.root)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 
+from hornbook._pages.moments import decisions, is_struggling
 from hornbook._pages.outline import outline
 from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.events import (
@@ -42,6 +43,20 @@ class TurnTrace:
 
     def saw(self, event: Event) -> None:
         for data in self._data(event):
+            self._send(data)
+
+    def decided(self, turn: Map) -> None:
+        """Tell what code decided, from the turn as a learner's record will hold it."""
+        record = as_map(turn.get("turn_record"))
+        if brief := as_map(record.get("brief")):
+            data: Map = {
+                "kind": "brief",
+                "decisions": {**decisions(turn)},
+                "struggling": is_struggling(turn),
+                "step": record.get("step"),
+                **{key: brief.get(key) for key in ("tries", "move", "move_source", "went_in")},
+                "example": as_map(as_map(brief.get("act")).get("example")).get("text"),
+            }
             self._send(data)
 
     def failed(self, error: BaseException) -> None:

@@ -26,7 +26,7 @@ export class Turn {
       shown && folded("The learner’s page", said(shown)),
       answer_key && folded("The answer key, for a reviewer", said(answer_key)),
     );
-    const heading = el("summary", el("bdi", wordsOf(message)));
+    const heading = el("summary", el("bdi", wordsOf(message) || "The AI wrote first"));
     this.element = el("details.turn", { open: true }, heading, el("div.stack", this.#ending, this.#path, this.#given));
   }
 
@@ -39,6 +39,7 @@ export class Turn {
   add(data) {
     if (data.kind === "reached") this.#ending.replaceChildren(status(...REVIEWS[data.outcome]));
     if (data.kind === "failed") this.#ending.replaceChildren(status("fail", "The turn failed"), problem(data));
+    if (data.kind === "brief") this.#ending.after(showBrief(data));
     if (data.kind === "passages") {
       this.#given.hidden = false;
       this.#given.append(showPassages(data));
@@ -53,6 +54,22 @@ export class Turn {
 }
 
 const folded = (title, ...parts) => el("details", el("summary.aside", title), el("div.well.small.stack", parts));
+
+function showBrief({ decisions, struggling, tries, example, step, move, move_source, went_in }) {
+  const facts = { ...decisions, "Earlier tries": String(tries), ...(example && { "Similar problem": example }) };
+  const item = ({ kind, text, source }) => el("div", el("p.label", kind), said(text), source && el("p.aside", source));
+  const told = [
+    ...(step?.brief ? [{ kind: "step", text: step.brief }] : []),
+    ...(move ? [{ kind: "move", text: move, source: move_source }] : []),
+    ...went_in,
+  ];
+  return el(
+    "div.card.brief",
+    el("div.heading", el("h3", "What code decided"), struggling && el("span.tag.fail", "Struggling")),
+    el("dl.facts", Object.entries(facts).flatMap(([label, words]) => [el("dt", label), el("dd", words)])),
+    told.length > 0 && folded("What went into the brief", ...told.map(item)),
+  );
+}
 
 function showPassages({ query, items }) {
   const one = ({ index, heading, title, text }) =>
