@@ -135,6 +135,9 @@ class _TurnJob:
                 host.warn(error.code, "The run failed, so the caring line was given.")
             output, reply = _NO_REPLY
         delivery = deliver(output, reply, self._state, host)
+        if delivery.review == "unverified" and self._state.brief and self._state.brief.brief.first:
+            # FIRST-6: nobody is waiting for this reply, so silence is better than a fallback.
+            raise HornbookError("speaks_first_unverified", "No draft passed its review.", 502)
         output = delivery.output
         text, attachments = as_text(output["text"]), as_list(output["attachments"])
         host.emit(ReplyReady(text, delivery.review, attachments, as_list(output.get("citations"))))

@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 from hornbook._io.clock import now
 from hornbook.server.learner import first_turn
 from tests.chromium import assert_accessible
+from tests.endpoint import error
 from tests.server.learner_pages.school import PHONE, ask, press, school
 
 LESSON = Path(__file__).parents[3] / "examples/fractions-practice.json"
@@ -64,7 +65,7 @@ def test_a_silence_is_noticed(page, served, model, monkeypatch):
 
 
 def test_a_turn_that_fails_leaves_nothing_on_the_page(page, served, model):
-    model.replies.append(500)
+    model.replies.append(error(500, "Down"))
     open_question(page, served)
 
     with page.expect_response("**/messages") as response:
