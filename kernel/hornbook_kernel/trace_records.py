@@ -41,6 +41,8 @@ class RoundRecord(TypedDict):
     verdict: Literal["pass", "fail", "safety", "error"]
     feedback: str | None
     failed_by: NotRequired[Literal["code"]]
+    checks: NotRequired[list[str]]
+    """With `failed_by`, the checks by code that the draft did not meet."""
     draft: NotRequired[bool]
     stepped_down: NotRequired[str]
     """In the extra round after every attempt has failed, the lower act that it was held to."""

@@ -22,6 +22,7 @@ from hornbook_kernel.values.bounds import one_of, whole
 from hornbook_kernel.values.numbers import LARGEST_EXACT
 
 _VERDICT_WORD: Final = re.compile(r"\A(?:fail|pass)(?:ed)? *+[:.-]", re.IGNORECASE | re.ASCII)
+_CHECKS_OF_FORM: Final = ("one_question", "shows_example")
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,9 +37,9 @@ class Round:
     feedback: str
     """The reason or the fault, without a leading `FAILED:`. It can be empty."""
     by_code: bool
-    """Whether code found the answer in the reply, with no model call."""
+    """Whether code failed the reply, with no model call."""
     gave_away: bool
-    """Whether its reason said that it gave the answer away, in a trace that kept no reasons."""
+    """Whether code found that it gave the answer away, or a trace that kept no reasons says so."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -114,10 +115,17 @@ def _round(record: Map, place: int) -> Round:
         verdict=one_of(record.get("verdict"), ("pass", "fail", "safety")) or "error",
         feedback=trim(_VERDICT_WORD.sub("", trim(as_text(record.get("feedback"))))),
         by_code=record.get("failed_by") == "code",
-        gave_away=record.get("gave_away") is True,
+        gave_away=record.get("gave_away") is True or _gave_away_by_code(record),
     )
 
 
 def _message(holder: Value, otherwise: str | None) -> str | None:
     message = as_map(holder).get("message")
     return message if isinstance(message, str) else otherwise
+
+
+def _gave_away_by_code(record: Map) -> bool:
+    """Older traces name no checks, since code then looked only for the answer."""
+    checks = as_list(record.get("checks"))
+    is_of_form = bool(checks) and all(check in _CHECKS_OF_FORM for check in checks)
+    return record.get("failed_by") == "code" and not is_of_form

@@ -57,6 +57,7 @@ class Round:
         }
         if self.by_code:
             record["failed_by"] = "code"
+            record["checks"] = [*self.code_checks]
         if self.stepped_down:
             record["stepped_down"] = self.stepped_down.name
         if self.source == "draft":

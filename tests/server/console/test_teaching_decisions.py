@@ -36,14 +36,17 @@ def test_the_teacher_sees_the_moment_the_act_the_diagnosis_and_who_is_struggling
     codes = teacher.enrol(course, "Ada Lovelace\nBo Lin")
     course.follow("How the AI helps").submit("teaching", help="step_up", ladder="on")
     ada, bo = (Learner(teacher.client, code) for code in codes.values())
+    conversation = None
     for wrong in ("3/7", "3/10", "1/7", "2/7", "4/7"):
-        ada.say(f"i got {wrong}", workspace=OPEN)
+        sent = {"message": f"i got {wrong}", "workspace": OPEN, "conversation_id": conversation}
+        conversation = ada.post(f"{PRACTICE}/messages", **sent).json()["conversation_id"]
     bo.say('"flag":"struggling"', workspace=OPEN)
 
     page, progress = teacher.at(PRACTICE_PAGE), teacher.at(course.path).follow("Progress")
     work = progress.follow("Ada Lovelace").text
 
     assert "1 learner was struggling after four tries or more at one problem: Ada" in page.text
+    assert "gave too much away" not in page.text
     assert "Work a similar problem" in page.texts("#moments")[0]
     assert ["Struggling" in row for row in progress.texts("tbody tr")] == [True, False]
     assert f"Moment: Made an attempt. Act: Ask one question. Diagnosis: {ADDED_ACROSS}." in work

@@ -36,7 +36,8 @@ def gave_answer_away(round_: Round) -> bool:
     if round_.verdict != "fail":
         return False
     reason = round_.feedback.lower().replace("’", "'")
-    return round_.by_code or round_.gave_away or any(map(_says_so, _CLAUSE_END.split(reason)))
+    is_said = not round_.by_code and any(map(_says_so, _CLAUSE_END.split(reason)))
+    return round_.gave_away or is_said
 
 
 def _says_so(clause: str) -> bool:
