@@ -1,6 +1,8 @@
 """What upstream answered, and the check that it needs (GATE-8 to GATE-10)."""
 
+import re
 from dataclasses import dataclass, replace
+from typing import Final
 
 from hornbook_kernel.chat.answer import read_answer
 from hornbook_kernel.chat.completion import Completion
@@ -10,7 +12,19 @@ from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.gateway.calls import GatewayCall
 from hornbook_kernel.safety.marker import MarkedText, read_marker, reply_in, without_markers
 from hornbook_kernel.step_protocol.reviews import texts_in
-from hornbook_kernel.values import Map, Value, as_list, as_map, as_text, json_text, trim
+from hornbook_kernel.values import (
+    Map,
+    Value,
+    as_list,
+    as_map,
+    as_text,
+    from_units,
+    parse_json,
+    to_text,
+    trim,
+)
+
+_ESCAPE: Final = re.compile(r'\\(?:u[0-9A-Fa-f]{4}|["\\/bfnrt])')
 
 
 @dataclass(frozen=True, slots=True)
@@ -88,8 +102,27 @@ def reviews_calls(call: GatewayCall, draft: Draft) -> bool:
 
 
 def reviewed_text(call: GatewayCall, draft: Draft) -> str:
-    calls = json_text(draft.calls) if reviews_calls(call, draft) else ""
-    return "\n\n".join(filter(trim, (draft.completion.content, draft.refusal, calls)))
+    """What a learner could be shown, as they would read it (GATE-10)."""
+    text = draft.completion.content
+    parts = [_unescaped(text) if call.wants_json else text, draft.refusal]
+    if reviews_calls(call, draft):
+        calls = [*as_list(draft.calls.get("tool_calls")), draft.calls.get("function_call")]
+        parts += (_call_text(as_map(each)) for each in calls if each)
+    return "\n\n".join(filter(trim, parts))
+
+
+def _call_text(tool_call: Map) -> str:
+    """An id is left out: nobody reads it, and its digits could be taken for the key."""
+    used = as_map(tool_call.get("function") or tool_call.get("custom")) or tool_call
+    given = used.get("arguments", used.get("input"))
+    if given is None:
+        given = {name: value for name, value in used.items() if name not in ("id", "name")}
+    return f"{as_text(used.get('name'))}({_unescaped(to_text(given))})"
+
+
+def _unescaped(written: str) -> str:
+    """JSON text with its escapes undone, since `\\n56` would hide a 56."""
+    return from_units(_ESCAPE.sub(lambda escape: as_text(parse_json(f'"{escape[0]}"')), written))
 
 
 def check_for(call: GatewayCall, draft: Draft) -> Map | None:
