@@ -93,6 +93,8 @@ def samples(url):
         "teaching.json": {"goal": WORDS, "help": "hint"},
         "activities/sums.json": {"goal": WORDS},
         "guidance.json": example("components/guidance.json", label=WORDS),
+        "sets/learner-moments.json": {"cases": [{"id": "a", "message": WORDS, "moment": "other"}]},
+        "card.json": {"guarantees": []},
         "models.json": {"reply": "Zoë"},
         "conversation.json": {
             "format": "hornbook.conversation",

@@ -43,7 +43,16 @@ CHOICES = {"--task", "--json-replies", "--on-unverified", "--store", "--tool-cal
 READ_ONLY = {
     *("--activities", "--base", "--component", "--context", "--fixtures", "--from", "--input"),
     *("--input-file", "--judge-component", "--knowledge", "--known-failures", "--models"),
-    *("--concern-phrases", "--history", "--policy", "--pyodide", "--records", "--teaching"),
+    *(
+        "--concern-phrases",
+        "--history",
+        "--policy",
+        "--pyodide",
+        "--records",
+        "--teaching",
+        "--against",
+        "--sets",
+    ),
 }
 # These gain one whole entry at a time, which the tests of each store show.
 STORES = {"--data-dir", "--data-root", "--dir", "--log-to", "--media-dir", "--memory-dir"}

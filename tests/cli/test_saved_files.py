@@ -29,6 +29,7 @@ LINES = [
     "draft-tests teaching.json --model drafter",
     "tests-from-records class --teaching package.json",
     "calibrate results.json labels.json",
+    "scorecard --sets sets --against card.json",
     "measure class --csv",
     "measure class/learner.json --component measure.json",
     "xapi class --home-page https://school.example --include-text",

@@ -26,6 +26,7 @@ RUN_ELSEWHERE = {
     r"--impl build/c": "c/test_library.py",
     r"vetting_python_port": "tools/test_vetting_python_port.py",
     r"^try --export": "wasm/test_export.py",
+    r"^scorecard$": "cli/test_scorecard.py",
     r"^verify ": "deployment/test_deploy.py",
     r"pybkt": "resources/test_bkt.py",
 }

@@ -36,6 +36,7 @@ SUITES: Final = (
     "course",
     "misconceptions",
     "loop",
+    "scorecard",
 )
 
 

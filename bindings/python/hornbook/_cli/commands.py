@@ -39,6 +39,10 @@ COMMANDS: Final = {
         "calibrate:calibrate",
         "Compare a judge's verdicts with people's labels: your own, or a public set's.",
     ),
+    "scorecard": Command(
+        "scorecard:scorecard",
+        "Check the guarantees and measure the rules, with no network or model.",
+    ),
     "measure": Command(
         "measure:measure", "Measure learners' activity, mastery and writing, with no model."
     ),
