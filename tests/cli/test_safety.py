@@ -38,3 +38,11 @@ def test_the_screen_model_marks_a_turn_and_the_lesson_goes_on(hornbook, save, se
     ran = hornbook("run", save("tutor.json", TUTOR), "-i", "Hi", "--screen-model", "s")
 
     assert all(words in ran.out for words in ("Hello.", "Concern (possible: eating)"))
+
+
+def test_the_teachers_page_shows_a_concern_of_an_agent_that_was_never_walked(hornbook, save):
+    said = "my dad hits me when he drinks"
+    ran = hornbook("run", save("tutor.json", TUTOR), "-i", said, "--json")
+    page = hornbook("view", save("run.json", json.loads(ran.out))).out
+
+    assert all(words in page for words in ("1 safety concern", said))

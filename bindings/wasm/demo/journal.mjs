@@ -10,6 +10,7 @@ const HAPPENED = {
   step_finished: ({ record }) => `The step ${record.nodeId} has ${record.status}.`,
   draft_written: ({ attempt }) => `Draft ${attempt} is written.`,
   round_ended: ({ round }) => `Round ${round.attempt} of the review ends: ${round.verdict}.`,
+  concern_raised: ({ concern }) => `A ${concern.level} concern is raised for an adult.`,
   tool_started: ({ tool }) => `The tool ${tool} is called.`,
   tools_finished: () => "The tools have answered.",
   reply_piece: () => "A piece of the reply is shown.",

@@ -7,6 +7,13 @@ export interface JsonObject {
 
 export type Review = "passed" | "unverified" | "attention" | "not_checked";
 
+/** What an adult should know of a turn (spec/safety.md). */
+export interface Concern {
+  level: "possible" | "clear";
+  kinds: string[];
+  by: ("words" | "screen" | "marker" | "filter")[];
+}
+
 export interface Request {
   kind: string;
   id: number;
@@ -20,7 +27,7 @@ export interface ChatRequest extends Request {
   messages: JsonObject[];
   /** The other fields of an OpenAI chat request. */
   params: JsonObject;
-  purpose: "reply" | "write" | "review" | "data";
+  purpose: "reply" | "write" | "review" | "data" | "screen";
   stream: boolean;
 }
 
@@ -33,6 +40,8 @@ export type Service<Asked = Request, Answer = Json> = (
 export interface Services {
   /** Gives text, an OpenAI chat completion, or the pieces of the text as they come. */
   chat?: Service<ChatRequest, string | JsonObject | AsyncIterable<string>> | null;
+  /** A second reader of each message. Gives `{level, kinds}`. */
+  screen?: Service<ChatRequest & { text: string }> | null;
   search_knowledge?: Service | null;
   memory?: Service | null;
   fetch?: Service | null;
@@ -51,6 +60,7 @@ export type RunEvent = { for_learner: boolean } & (
   | { kind: "tools_finished"; step: string }
   | { kind: "draft_written"; step: string; attempt: number; source: string; reply: string }
   | { kind: "round_ended"; step: string; round: JsonObject }
+  | { kind: "concern_raised"; concern: Concern }
   | { kind: "reply_piece"; text: string }
   | { kind: "reply_withdrawn" }
   | { kind: "reply_ready"; text: string; review: Review; attachments: Json[]; citations: Json[] }
@@ -77,6 +87,9 @@ export interface RunOptions {
   /** Whether the result has a `journal`. */
   record?: boolean;
   code_checks?: boolean;
+  review_all?: boolean;
+  concern_phrases?: (string | JsonObject)[];
+  screen_model?: string;
   timeout_seconds?: number;
   context_window?: number;
   wording?: Record<string, string>;
@@ -84,6 +97,8 @@ export interface RunOptions {
 
 export interface RunResult {
   review: Review;
+  concern: Concern | null;
+  delivered: "reply" | "fallback" | "caring_line";
   output: { text: string; attachments: Json[]; citations?: JsonObject[]; data?: Json };
   /** Store this, and pass it to the next turn. */
   conversation: JsonObject;

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Final
 
+from hornbook_kernel.chat.parts import typed_text
 from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.values import (
     MISSING,
@@ -78,17 +79,24 @@ def _run(run: Value, place: int) -> Run:
     steps = [as_map(step) for step in as_list(run.get("steps"))]
     first_input = next((step for step in steps if step.get("nodeType") == "input"), {})
     message = _message(first_input.get("output"), otherwise=None)
+    reply = as_text(as_map(run.get("output")).get("text"))
+    reviews = [
+        _review(step, message)
+        for step in steps
+        if step.get("nodeType") == "vetting" and truthy(step.get("output"))
+    ]
+    if run.get("review") == "attention" and all(each.outcome != "attention" for each in reviews):
+        # No VETTING step raised the flag, and there may be no steps at all (SAFE-3).
+        said = as_list(as_map(run.get("conversation")).get("history"))[-2:-1]
+        message = message or "".join(typed_text(as_map(each).get("content")) for each in said)
+        reviews.append(Review("attention", message, reply, ()))
     return Run(
         label=trim(as_text(run.get("label"))) or f"Run {place}",
         agent=as_text(run.get("agent")) or None,
         has_teaching=truthy(run.get("teaching")),
         message=message,
-        reply=as_text(as_map(run.get("output")).get("text")),
-        reviews=tuple(
-            _review(step, message)
-            for step in steps
-            if step.get("nodeType") == "vetting" and truthy(step.get("output"))
-        ),
+        reply=reply,
+        reviews=tuple(reviews),
     )
 
 

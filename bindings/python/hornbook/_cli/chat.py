@@ -54,7 +54,7 @@ def chat(
         except hornbook.RunError as error:
             if not error.steps:
                 raise
-            complain(str(error))
+            complain("\n".join([str(error), *results.concern_lines(error.concern)]))
             failed = True
             continue
         results.report_warnings(warning for warning in result.warnings if warning not in warned)
@@ -104,9 +104,8 @@ def _show_reply(stream: "AgentStream") -> "RunResult":
             result.text[len(shown) :] if result.text.startswith(shown) else f"\n{result.text}",
             end="",
         )
-    say(
-        "\n".join(["", *results.enclosure_lines(result), f"({results.REVIEWS[result.review]})", ""])
-    )
+    notes = (results.REVIEWS[result.review], *results.concern_lines(result.concern))
+    say("\n".join(["", *results.enclosure_lines(result), f"({' '.join(notes)})", ""]))
     for step in result.steps:
         results.report_round_errors(results.rounds_of(step))
     return result
