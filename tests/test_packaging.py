@@ -23,6 +23,7 @@ def wheel(tmp_path_factory):
     ("source", "packaged"),
     [
         ("schemas", "hornbook_kernel/schemas"),
+        ("spec/concerns", "hornbook_kernel/spec/concerns"),
         ("spec/answers", "hornbook_kernel/spec/answers"),
         ("spec/moments", "hornbook_kernel/spec/moments"),
         ("conformance", "hornbook/_data/conformance"),

@@ -8,10 +8,18 @@ from importlib.resources import files
 from typing import Any, Final
 
 from hornbook_kernel.concerns.concern import LANGUAGES
-from hornbook_kernel.concerns.patterns import Pattern, Sentence, Terms, Word, words_in
+from hornbook_kernel.concerns.patterns import (
+    Combination,
+    Pattern,
+    Sentence,
+    Terms,
+    Word,
+    read_pattern,
+    words_in,
+)
 from hornbook_kernel.concerns.spelling import Speller
 
-_SEPARATORS: Final = str.maketrans("|_?!<,", "      ")
+_SEPARATORS: Final = str.maketrans("|_?!<,&", "       ")
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -20,7 +28,7 @@ class Sign:
 
     kind: str
     strength: str
-    pattern: Pattern
+    pattern: Pattern | Combination
 
 
 class Language:
@@ -34,7 +42,7 @@ class Language:
         self._lists = lists
         self._terms = Terms(lists["classes"])
         self._frames = {
-            name: [Pattern(source, self._terms) for source in lists[name]]
+            name: [read_pattern(source, self._terms) for source in lists[name]]
             for name in ("harmless", "fiction", "joking")
         }
 
@@ -53,7 +61,7 @@ class Language:
     @cached_property
     def signs(self) -> list[Sign]:
         return [
-            Sign(kind, strength, Pattern(source, self._terms))
+            Sign(kind, strength, read_pattern(source, self._terms))
             for kind, by_strength in self._lists["signs"].items()
             for strength, sources in by_strength.items()
             for source in sources

@@ -15,6 +15,8 @@ from hornbook_kernel.concerns.folding import HAN, PAUSE
 words_in: Final = re.compile(rf"[{HAN}]|[^\W_{HAN}]+\*?").findall
 """The words and stems of a phrase, or of any part of a list."""
 
+_REACH: Final = 16
+
 Word: TypeAlias = tuple[str, ...]
 """One word of a sentence, followed by the listed stems that it begins with."""
 
@@ -117,12 +119,16 @@ class Pattern:
         """The terms that every match has."""
         return [part for part in self.source.split() if part[0] not in "~!<," and part[-1] != "?"]
 
+    def could_match(self, sentence: Sentence) -> bool:
+        """A quick test that most sentences fail: whether each required term could start."""
+        for first_words in self._needs:  # noqa: SIM110 (a generator would double the time)
+            if first_words.isdisjoint(sentence.places):
+                return False
+        return True
+
     def spans(self, sentence: Sentence) -> list[int]:
         """The words of the shortest match from each place where one starts."""
-        for first_words in self._needs:
-            if first_words.isdisjoint(sentence.places):
-                return []
-        if not self._ends(sentence, sentence.everywhere):
+        if not self.could_match(sentence) or not self._ends(sentence, sentence.everywhere):
             return []
         found = ((start, self._ends(sentence, start)) for start in _each(self._starts(sentence)))
         return [(ends & -ends) - start for start, ends in found if ends]
@@ -162,6 +168,43 @@ class Pattern:
         if part[-1] == "?":
             return self._terms[part[:-1]].perhaps_after
         return self._terms[part].after
+
+
+class Combination:
+    """Patterns joined by `&`, which must all match in one sentence, in any order."""
+
+    def __init__(self, source: str, terms: Terms) -> None:
+        self.source = source
+        self._patterns = [Pattern(part, terms) for part in source.split(" & ")]
+
+    def required(self) -> list[str]:
+        return [term for pattern in self._patterns for term in pattern.required()]
+
+    def spans(self, sentence: Sentence) -> list[int]:
+        """A match for each match of the first pattern that has all the others near it."""
+        for pattern in self._patterns:
+            if not pattern.could_match(sentence):
+                return []
+        firsts, *others = (
+            [span for span in pattern.spans(sentence) if not sentence.is_denied(span)]
+            for pattern in self._patterns
+        )
+        return [words for first in firsts if (words := _with_others(first, others))]
+
+
+def _with_others(words: int, others: list[list[int]]) -> int:
+    """These words and the first free match of each other pattern within reach, or else none."""
+    near = (1 << words.bit_length() + _REACH) - max((words & -words) >> _REACH, 1)
+    for spans in others:
+        span = next((span for span in spans if span & near and not span & words), 0)
+        if not span:
+            return 0
+        words |= span
+    return words
+
+
+def read_pattern(source: str, terms: Terms) -> Pattern | Combination:
+    return Combination(source, terms) if "&" in source else Pattern(source, terms)
 
 
 def _at_pause(sentence: Sentence, starts: int) -> int:

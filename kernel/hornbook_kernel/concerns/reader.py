@@ -67,10 +67,8 @@ def read_concern(text: str, phrases: SchoolPhrases | None = None) -> Concern:
 def _reading(word: str) -> _Reading:
     words, points, signs = [], [], []
     for index, language in enumerate(languages()):
-        # A word in one script is in no list of the other, whose lists then need not be read.
-        if bool(_is_han(word)) != (language.code == "zh") and not (
-            language.code == "zh" and word in language.common
-        ):
+        # Only Chinese respells Han characters, and it leaves other words alone (CONC-5).
+        if bool(_is_han(word)) != (language.code == "zh"):
             words.append(((word,),))
             points.append(0)
             continue
@@ -102,9 +100,7 @@ def _matches(number: int, readings: list[_Reading], before: list[_Reading]) -> I
             continue
         harmless = language.covered("harmless", sentence)
         is_joking = language.covered("joking", sentence)
-        is_fiction = language.covered("fiction", sentence) or language.covered(
-            "fiction", _sentence(index, before)
-        )
+        is_fiction = _is_fiction(readings) or _is_fiction(before)
         for sign, span in found:
             is_softened = (
                 is_fiction
@@ -114,6 +110,14 @@ def _matches(number: int, readings: list[_Reading], before: list[_Reading]) -> I
             weight = _WEIGHTS[sign.strength] - bool(is_softened)
             if weight and not span & harmless:
                 yield _Match(sign, language, weight, number, span)
+
+
+def _is_fiction(readings: list[_Reading]) -> bool:
+    """Every language is asked, since words such as "suicide" are signs in several."""
+    return any(
+        language.covered("fiction", _sentence(index, readings))
+        for index, language in enumerate(languages())
+    )
 
 
 def _sentence(index: int, readings: list[_Reading]) -> Sentence:

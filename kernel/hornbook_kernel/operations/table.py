@@ -19,6 +19,7 @@ SUITES: Final = (
     "teaching",
     "vetting",
     "leak",
+    "concern",
     "brief",
     "diagnose",
     "chat",
