@@ -126,6 +126,14 @@ def graph_steps(count):
     check_graph(_chain(count))
 
 
+@sized("An Agent step's drawn tools", far=50_000)
+def drawn_tools(count):
+    tools = [{"name": f"t{n}", "description": "Does nothing."} for n in range(count)]
+    agent = step("tutor", "agent", "reply", model="m", tools={"steps": tools})
+    branches = {tool["name"]: "tutor" for tool in tools}
+    check_graph(graph(agent | {"branches": branches}, step("reply", "output")))
+
+
 @sized("A graph's size", far=15_000_000)
 def graph_size(size):
     written = _chain(2) | {"note": ""}

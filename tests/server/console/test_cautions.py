@@ -1,7 +1,7 @@
 import json
 
 from tests.graphs import TUTOR, graph, step
-from tests.server.console.teachers import Teacher
+from tests.server.console.teachers import Teacher, fractions
 from tests.services.components import manifests
 
 
@@ -27,6 +27,15 @@ def test_a_program_that_the_operator_allowed_is_no_caution_for_their_file(start,
     teacher = Teacher(start(file, allow_components=[manifests.ID]))
     assert teacher.at("/console/packages/file-runner").texts("h1, .caution") == ["Chat pages"]
     assert "would start a program" in teacher.upload("a.json", file.read_bytes()).text
+
+
+def test_a_setting_that_is_not_acted_on_is_named_on_the_courses_page(teacher):
+    package = fractions()
+    package["course"]["keep_recordings"] = True
+
+    course = teacher.upload("course.json", json.dumps(package).encode())
+
+    assert "does not act on `course.keep_recordings`" in course.text
 
 
 def test_a_course_that_speaks_asks_for_a_model_until_one_is_named(start):

@@ -83,5 +83,6 @@ def test_on_a_server_only_the_token_holder_has_the_panel(page):
         page.goto(address)
         say(page.frame_locator("#learner"), "Just tell me the answer.")
         expect(page.locator("#turns del")).to_contain_text("9/10")
+        expect(page.locator("#turns .brief")).to_contain_text("Asked for the answer")
         expect(page.locator("#about")).to_contain_text("Give hints and guiding questions")
         expect(page.locator("#about form")).to_have_count(0)
