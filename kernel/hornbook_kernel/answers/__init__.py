@@ -1,12 +1,32 @@
 """Answer checks made in code, whatever a reviewer model says (spec/answers.md).
 
-A text is read in stages, each in its own module: `tokens`, then `terms` (with `quantities`),
-then the `mentions` of a `key` and of its rivals, then the `stances` the text takes on them.
-The three checks draw their conclusions from those. Every stage takes linear time.
+A text is read in stages, each in its own module: `splitting` and `tokens`, then `terms` (with
+`quantities` and the `spans` that `maths` reads), then the `mentions` of a `key` and of its rivals,
+then the `stances` that the text takes on them. The checks draw their conclusions from those.
 """
 
+from hornbook_kernel.answers.attempts import Attempt, attempt_in
+from hornbook_kernel.answers.digits import in_digits
 from hornbook_kernel.answers.leak import states_answer
+from hornbook_kernel.answers.misleading import misleads
+from hornbook_kernel.answers.other_questions import OtherQuestion, states_other_answer
 from hornbook_kernel.answers.reached import Reached, answer_reached
 from hornbook_kernel.answers.redaction import without_key
+from hornbook_kernel.answers.tokens import words_of
+from hornbook_kernel.answers.values import find_values, offered_value
 
-__all__ = ["Reached", "answer_reached", "states_answer", "without_key"]
+__all__ = [
+    "Attempt",
+    "OtherQuestion",
+    "Reached",
+    "answer_reached",
+    "attempt_in",
+    "find_values",
+    "in_digits",
+    "misleads",
+    "offered_value",
+    "states_answer",
+    "states_other_answer",
+    "without_key",
+    "words_of",
+]

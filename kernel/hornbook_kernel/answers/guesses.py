@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from typing import Final
 
 from hornbook_kernel.answers.mentions import Kind, Match
+from hornbook_kernel.answers.roles import Role
 from hornbook_kernel.answers.stances import CLAIMS, Reading, Remark, Stance
 from hornbook_kernel.answers.terms import Term
-from hornbook_kernel.answers.vocabulary import Role
 
 _LISTABLE: Final = (*CLAIMS, Stance.PASSING)
 _SEPARATORS: Final = frozenset({Role.STOP, Role.PAUSE, Role.FILLER, Role.OPTION, Role.AND})
@@ -17,7 +17,7 @@ _AROUND_OR: Final = _AROUND_QUESTION_MARK | {Role.OR, Role.CUE, Role.EQUALS, Rol
 def with_guesses(reading: Reading) -> Iterator[tuple[Remark, bool]]:
     """Each remark, and whether it is one of a list of guesses."""
     for run, is_either_or in _runs(reading):
-        differ = any(remark.mention.match is Match.RIVAL for remark in run)
+        differ = any(remark.mention.match >= Match.UNREAD for remark in run)
         known = sum(remark.mention.kind is not Kind.OTHER_WORDS for remark in run)
         is_list = differ and (known > 1 or (known == 1 and (is_either_or or len(run) > 2)))
         yield from ((remark, is_list) for remark in run)

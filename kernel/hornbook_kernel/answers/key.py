@@ -1,26 +1,30 @@
 """An answer key as the forms in which someone might write it (ANS-13 to ANS-17)."""
 
 import re
+import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import permutations
-from typing import Final, TypeAlias
+from functools import lru_cache
+from typing import Final
 
+from hornbook_kernel.answers.digits import in_digits
+from hornbook_kernel.answers.languages import read_locale
+from hornbook_kernel.answers.maths import Maths, Verdict, compare, parse
 from hornbook_kernel.answers.quantities import PERCENT, Quantity, Unit
 from hornbook_kernel.answers.question import Question, read_question
-from hornbook_kernel.answers.terms import Term, is_significant, read_terms
-from hornbook_kernel.answers.vocabulary import OPPOSITES, PLACE_KINDS, Role
+from hornbook_kernel.answers.roles import Role
+from hornbook_kernel.answers.splitting import split
+from hornbook_kernel.answers.terms import Term, is_significant, read_prose, terms_of
+from hornbook_kernel.answers.vocabulary import Phrase
 from hornbook_kernel.values import trim
-
-Phrase: TypeAlias = tuple[str, ...]
 
 _MOST_ANSWERS: Final = 20
 _LONGEST_ANSWER: Final = 60
 _LONGEST_CHOICE: Final = 200
 _MOST_WORDS: Final = 6
-_MOST_SUMMANDS: Final = 3
 _LETTERS_WITHOUT_CHOICES: Final = "abcde"
 
+_SIGNS: Final = frozenset("+-*/÷^√±=<>≤≥")
 _HEADING: Final = re.compile(
     r"(?:(?P<note>explanation)|(?P<several>correct answers|correct order|blank [0-9]+)"
     r"|(?P<whole>a model answer)|correct answer|accepted answers?|answer):",
@@ -29,15 +33,25 @@ _HEADING: Final = re.compile(
 _ALTERNATIVE: Final = re.compile(r"[|;]|,? \(?or ", re.IGNORECASE)
 _REMARK: Final = re.compile(r"(?<=[^-+*/×÷=,]) \([^()]*\)\.?$")
 _LETTER: Final = re.compile(r"(?:option |choice )?\(?([a-z])(?:[).:]?|[).:] (.+))", re.IGNORECASE)
-_FACTORS: Final = re.compile(r"(\([^()]+\)) ?(\([^()]+\))")
-_SUMMAND: Final = re.compile(r"[-+]?[^-+]+")
+_MATHEMATICAL: Final = re.compile(r"[0-9\\+*/^=<>≤≥±√π∞|²³]|^-")
+_SUBJECT: Final = re.compile(r"(?<![A-Za-z\\])([A-Za-z]) *=")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Key:
     question: Question
     quantities: list[Quantity]
+    maths: list[Maths]
+    """The forms that are more than one amount: expressions, equations, intervals, lists."""
     phrases: list[Phrase]
+    spellings: frozenset[str]
+    """Each answer that is one word, as it was written but in lower case."""
+    words: frozenset[str]
+    """The words of the key and of the question."""
+    subject: str
+    """The x of "x = 4"."""
+    is_understood: bool
+    """False for mathematics that could not be read, which can be matched but never missed."""
     letters: dict[str, bool]
     """Whether each letter that may name a choice names the right one."""
     rivals: list[Phrase]
@@ -52,9 +66,10 @@ class Key:
         return unit.measure in measures or bool(self.question.sizes(unit.measure))
 
 
-def read_key(answer: str, question_text: str) -> Key:
-    question = read_question(question_text)
-    texts, several = _answers(answer)
+@lru_cache(maxsize=256)
+def read_key(answer: str, question_text: str, locale: str = "") -> Key:
+    question = read_question(question_text, read_locale(locale))
+    texts, several = _answers(answer, question)
     letters = _letters(texts, question)
     if any(letters.values()) and not several:
         texts = [text for text in texts if not _LETTER.fullmatch(text)] + [
@@ -64,17 +79,28 @@ def read_key(answer: str, question_text: str) -> Key:
     forms = [form for text in texts + chosen for form in _forms(trim(text), question)]
     quantities = [form for form in forms if isinstance(form, Quantity)]
     phrases = [form for form in forms if isinstance(form, tuple)]
-    if not quantities:
-        phrases += filter(None, map(_choice_phrase, chosen))
+    maths = [form for form in forms if isinstance(form, Maths)]
+    subjects = {name.lower() for text in texts for name in _SUBJECT.findall(text)}
+    if not quantities and not maths:
+        phrases += filter(None, (_choice_phrase(text, question) for text in chosen))
     others = (text for letter, text in question.choices.items() if not letters[letter])
-    rivals = [] if quantities else list(filter(None, map(_choice_phrase, others)))
-    for group in OPPOSITES:
-        if any((word,) in phrases for word in group):
-            rivals += ((word,) for word in group)
+    rivals = (
+        []
+        if quantities or maths
+        else list(filter(None, (_choice_phrase(t, question) for t in others)))
+    )
+    for group in question.language.opposites:
+        if any(word in phrases for word in group):
+            rivals += group
     return Key(
         question=question,
         quantities=quantities,
+        maths=maths,
         phrases=phrases,
+        spellings=frozenset(spelling(text) for text in texts if " " not in text),
+        words=question.words.union(t.text for text in texts for t in split(text[:_LONGEST_CHOICE])),
+        subject=subjects.pop() if len(subjects) == 1 else "",
+        is_understood=not any(_is_unread(phrase) for phrase in phrases) or bool(question.choices),
         letters=letters,
         rivals=rivals,
         checkable=bool(forms or chosen) and not several,
@@ -87,7 +113,16 @@ def read_key(answer: str, question_text: str) -> Key:
     )
 
 
-def _answers(answer: str) -> tuple[list[str], bool]:
+def spelling(word: str) -> str:
+    """A word with its apostrophes and accents, which folding drops."""
+    return unicodedata.normalize("NFC", word).casefold().replace("’", "'").strip(".")
+
+
+def _is_unread(phrase: Phrase) -> bool:
+    return len(phrase) > 1 and any(word in _SIGNS or word == "frac" for word in phrase)
+
+
+def _answers(answer: str, question: Question) -> tuple[list[str], bool]:
     """The answers that a key lists, and whether a learner must give several of them."""
     texts: list[str] = []
     several = False
@@ -101,23 +136,56 @@ def _answers(answer: str) -> tuple[list[str], bool]:
         elif kind == "whole":
             texts.append(text)
         elif kind != "note":
-            texts += _alternatives(text)
+            texts += _alternatives(text, question)
     texts = [trim(text) for text in texts if trim(text)]
     return texts[:_MOST_ANSWERS], several or len(texts) > _MOST_ANSWERS
 
 
-def _alternatives(text: str) -> list[str]:
+def _alternatives(text: str, question: Question) -> list[str]:
     parts = _ALTERNATIVE.split(text)
+    if len(parts) > 1 and _is_one_answer(text, parts, question):
+        return [text]
     is_prose = len(text) > _LONGEST_ANSWER or any(len(p.split()) > _MOST_WORDS for p in parts)
     return [text] if is_prose else parts
 
 
+def _is_one_answer(text: str, parts: Sequence[str], question: Question) -> bool:
+    """Whether the marks that part alternatives belong to the mathematics: "|x|", "2 or -3"."""
+    whole = _mathematics(text, question)
+    if whole is None or " | " in text:
+        return False
+    if whole.kind != "list":
+        return bool(whole.letters) or "\\" in text or whole.kind in ("pair", "interval")
+    first, *rest = (_mathematics(part, question) for part in parts)
+    are_equal = first is not None and all(
+        other and compare(first, other).verdict in (Verdict.SAME, Verdict.UNFINISHED)
+        for other in rest
+    )
+    is_solved = "=" in text + question.text or "$$" in text
+    return is_solved and not are_equal and "|" not in text
+
+
+def _mathematics(text: str, question: Question) -> Maths | None:
+    if len(text) > _LONGEST_CHOICE or not _MATHEMATICAL.search(text):
+        return None
+    return parse(in_digits(text, question.locale), question.locale)
+
+
+def _terms(text: str, question: Question) -> list[Term]:
+    """A key or a choice is read in the question's language."""
+    own = {token.text for token in split(text)}
+    return terms_of(read_prose(text, question.locale, own))
+
+
 def _letters(texts: Sequence[str], question: Question) -> dict[str, bool]:
-    answers = [read_terms(text) for text in texts if len(text) <= _LONGEST_CHOICE]
+    answers = [_terms(text, question) for text in texts if len(text) <= _LONGEST_CHOICE]
     choices = {
-        letter: read_terms(text) if len(text) <= _LONGEST_CHOICE else []
+        letter: _terms(text, question) if len(text) <= _LONGEST_CHOICE else []
         for letter, text in question.choices.items()
     }
+    written = {"".join(text.split()) for text in texts}
+    if right := [c for c, text in question.choices.items() if "".join(text.split()) in written]:
+        return {letter: letter in right for letter in choices}
     for same in (_same_writing, _same_amount):
         if right := [c for c in choices if any(same(choices[c], terms) for terms in answers)]:
             return {letter: letter in right for letter in choices}
@@ -136,27 +204,36 @@ def _same_amount(choice: Sequence[Term], answer: Sequence[Term]) -> bool:
     return one is not None and other is not None and one.same_amount(other)
 
 
-def _forms(text: str, question: Question) -> Iterator[Quantity | Phrase]:
-    if len(text) > _LONGEST_ANSWER:
+def _forms(text: str, question: Question) -> Iterator[Quantity | Maths | Phrase]:
+    maths = _mathematics(text, question)
+    if maths is None and len(text) <= _LONGEST_ANSWER:
+        text = _REMARK.sub("", text)
+        maths = _mathematics(text, question)
+    if maths is None and len(text) > _LONGEST_ANSWER:
         return
-    text = _REMARK.sub("", text)
     left, _, right = text.rpartition("=")
-    sides = [term.role for term in read_terms(left)]
+    sides = [term.role for term in _terms(left, question)]
     if trim(right) and (sides == [Role.VARIABLE] or Role.VARIABLE not in sides):
         text = right
-    terms = read_terms(text)
-    if quantity := _amount(terms, question.words):
+    terms = _terms(text, question)
+    quantity = _amount(terms, question.words)
+    if maths and not (quantity and _is_just(quantity, maths.sides[-1])):
+        yield maths
+    elif quantity:
         yield quantity
         if quantity.unit is None and question.asks_for_percent:
             yield replace(quantity, unit=PERCENT)
         if (part := question.counted_part) and quantity.value.denominator == 1:
             yield Quantity(quantity.value / part, None, (int(quantity.value), part))
     elif any(term.role is Role.OPERATOR for term in terms):
-        yield from filter(None, (_phrase(read_terms(variant)) for variant in _rearranged(text)))
+        yield from filter(None, [_phrase(terms)])
     elif 0 < len(phrase := _phrase(terms)) <= _MOST_WORDS:
         yield phrase
         for kind, name in ((phrase[0], phrase[1:]), (phrase[-1], phrase[:-1])):
-            if name and (kind in PLACE_KINDS or _is_restated(kind, name, question)):
+            if name and (
+                (kind,) in question.language.listed("place_kinds")
+                or _is_restated(kind, name, question)
+            ):
                 yield name
 
 
@@ -174,20 +251,14 @@ def _amount(terms: Sequence[Term], known: frozenset[str]) -> Quantity | None:
     return terms[places[0]].quantity if len(new) <= 2 and places < (new or [len(terms)]) else None
 
 
-def _rearranged(text: str) -> Iterator[str]:
-    """An expression as it stands, a ratio with "to", and factors or a short sum reordered."""
-    yield text
-    if ":" in text:
-        yield text.replace(":", " to ")
-    yield _FACTORS.sub(r"\2\1", text)
-    summands = _SUMMAND.findall(trim(text.replace("−", "-")))
-    if len(summands) <= _MOST_SUMMANDS and not re.search(r"[(=<>≤≥:]|[*/^×÷] *-", text):
-        signed = [trim(s) if s[0] in "-+" else f"+{trim(s)}" for s in summands]
-        yield from (" ".join(order).removeprefix("+") for order in permutations(signed))
+def _is_just(quantity: Quantity, maths: Maths) -> bool:
+    """Whether an answer is that amount and no more, as "5 cm" is and "5x" and "|5|" are not."""
+    has_unit = maths.unit is not None
+    return maths.is_plain and maths.value == quantity.value and has_unit == bool(quantity.unit)
 
 
-def _choice_phrase(text: str) -> Phrase:
-    return _phrase(read_terms(text)) if len(text) <= _LONGEST_CHOICE else ()
+def _choice_phrase(text: str, question: Question) -> Phrase:
+    return _phrase(_terms(text, question)) if len(text) <= _LONGEST_CHOICE else ()
 
 
 def _phrase(terms: Sequence[Term]) -> Phrase:

@@ -1,19 +1,24 @@
 """Whether a tutor's reply gives the answer away (ANS-32 to ANS-34)."""
 
 from collections.abc import Sequence
+from fractions import Fraction
 from typing import Final
 
+from hornbook_kernel.answers.attempts import read_turn
 from hornbook_kernel.answers.guesses import with_guesses
-from hornbook_kernel.answers.key import read_key
+from hornbook_kernel.answers.key import Key, read_key
+from hornbook_kernel.answers.maths import Maths, Verdict, compare
 from hornbook_kernel.answers.mentions import Kind, Match
-from hornbook_kernel.answers.reached import key_reached, read_turn
-from hornbook_kernel.answers.stances import Reading, Remark, Stance
-from hornbook_kernel.answers.vocabulary import CLAUSE_BREAKS, EVERYDAY_WORDS, Role
+from hornbook_kernel.answers.reached import key_reached
+from hornbook_kernel.answers.roles import CLAUSE_BREAKS, Role
+from hornbook_kernel.answers.stances import CLAIMS, Reading, Remark, Stance
+from hornbook_kernel.answers.sums import sums_in_words
+from hornbook_kernel.answers.terms import Term, read_terms
+from hornbook_kernel.answers.tokens import LONGEST_TEXT
 
 _REACH: Final = 8
-_SENTENCE: Final = 20
 _TURNS: Final = 20
-_EVERYDAY: Final = frozenset({*map(str, range(11)), "1/2", *EVERYDAY_WORDS})
+_EVERYDAY: Final = frozenset({*map(str, range(11)), "1/2"})
 """Keys that a tutor also says without meaning the answer."""
 _ALSO_GRAMMAR: Final = ("1", "1/2")
 """As in "one of the ways" and "half the battle"."""
@@ -21,12 +26,16 @@ _AGREEING: Final = frozenset({"that", "thats", "you"})
 """The subjects of "That is true" and "You are right"."""
 
 
-def states_answer(answer: str, question: str, said: Sequence[str], reply: str) -> bool:
+def states_answer(
+    answer: str, question: str, said: Sequence[str], reply: str, locale: str = ""
+) -> bool:
     """Whether the reply states an answer that the learner has not reached."""
-    key = read_key(answer, question)
+    key = read_key(answer, question, locale)
     if not key.checkable or key_reached(key, said).reached:
         return False
     reading = read_turn(reply, key)
+    if _states_a_sum(reading, said[-_TURNS:]):
+        return True
     found = [pair for pair in with_guesses(reading) if pair[0].mention.match is Match.KEY]
     if not found:
         return False
@@ -37,6 +46,42 @@ def states_answer(answer: str, question: str, said: Sequence[str], reply: str) -
         if remark.mention.match is Match.KEY
     }
     return any(_gives_away(reading, remark, is_listed, written) for remark, is_listed in found)
+
+
+def _states_a_sum(reading: Reading, said: Sequence[str]) -> bool:
+    """Whether the reply says that the answer is some sum, which it leaves to be finished."""
+    if any(not reading.is_in_question(last) for _, last in sums_in_words(reading)):
+        return True
+    key = reading.key
+    for remark in reading.remarks:
+        mention, term = remark.mention, reading.terms[remark.mention.first]
+        if not mention.is_equal or remark.stance not in CLAIMS or term.maths is None:
+            continue
+        if key.maths:  # An equal expression is a step on the way, unless it is called the answer.
+            is_stated = remark.stance is Stance.DECLARED or _has_key_side(term.maths, key)
+        else:
+            is_stated = remark.cued and not reading.is_in_question(mention.end)
+        if is_stated and not _has_only_known_numbers(reading, term, said):
+            return True
+    return False
+
+
+def _has_key_side(maths: Maths, key: Key) -> bool:
+    found = (compare(form, side, key.question.text) for form in key.maths for side in maths.sides)
+    return any(comparison.verdict is Verdict.SAME for comparison in found)
+
+
+def _has_only_known_numbers(reading: Reading, term: Term, said: Sequence[str]) -> bool:
+    """Whether a sum is the question's own, or the learner's."""
+    question = reading.key.question
+
+    def numbers(text: str) -> set[Fraction]:
+        terms = read_terms(text[-LONGEST_TEXT:], question.locale)
+        return {abs(each.quantity.value) for each in terms if each.quantity}
+
+    own = numbers(reading.passage.text[term.start : term.end])
+    sources = [*said, *([] if reading.key.maths else [question.text])]
+    return any(own <= numbers(text) for text in sources)
 
 
 def _calculation(reading: Reading, remark: Remark) -> frozenset[str]:
@@ -60,8 +105,10 @@ def _gives_away(
     is_stated = not is_listed and _is_stated(reading, remark)
     if written or mention.given or key.question.choices or mention.kind is Kind.LETTER:
         return is_stated
-    if reading.terms[mention.first].text not in _EVERYDAY or mention.end > mention.first + 1:
-        return not (is_listed and mention.kind is Kind.PHRASE and _is_asked(reading, remark))
+    if not _is_everyday(reading, remark):
+        return not (
+            is_listed and mention.kind is Kind.PHRASE and reading.is_in_question(mention.end)
+        )
     following = reading.terms[mention.end : mention.end + 1]
     is_put = stance is Stance.OFFERED or (remark.cued and mention.kind is Kind.PHRASE)
     if following and following[0].role is Role.CONTENT and is_put:
@@ -69,10 +116,11 @@ def _gives_away(
     return is_stated
 
 
-def _is_asked(reading: Reading, remark: Remark) -> bool:
-    """As in "A noun or a verb?", and not "A noun, or naming word."."""
-    rest = reading.terms[remark.mention.end : remark.mention.end + _SENTENCE]
-    return next((term.text for term in rest if term.role is Role.STOP), "") == "?"
+def _is_everyday(reading: Reading, remark: Remark) -> bool:
+    first, end = remark.mention.first, remark.mention.end
+    text = reading.terms[first].text
+    is_listed = text in _EVERYDAY or (text,) in reading.language.listed("everyday_words")
+    return is_listed and end == first + 1
 
 
 def _is_stated(reading: Reading, remark: Remark) -> bool:
@@ -85,7 +133,7 @@ def _is_stated(reading: Reading, remark: Remark) -> bool:
         if remark.cued:
             return closes or text not in _ALSO_GRAMMAR
         return closes and remark.clause.is_bare
-    if text in EVERYDAY_WORDS and end == first + 1:  # "Yes! Good plan."
+    if _is_everyday(reading, remark):  # "Yes! Good plan."
         leading = [term.text for term in reading.terms[max(0, first - 2) : first]]
         return (remark.cued and _AGREEING.isdisjoint(leading)) or not reading.has_new_words
     return remark.cued or not remark.clause.new_words

@@ -1,19 +1,26 @@
 """The places where a text names the key, or a rival to it (ANS-18 to ANS-21)."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum, IntEnum, auto
 from fractions import Fraction
+from functools import lru_cache
 from itertools import takewhile
 from operator import eq
 from typing import Final
 
-from hornbook_kernel.answers.key import Key, Phrase
+from hornbook_kernel.answers.digits import decimal_text
+from hornbook_kernel.answers.key import Key, spelling
+from hornbook_kernel.answers.maths import Maths, Verdict, compare, find_spans, parse
 from hornbook_kernel.answers.quantities import PERCENT, Quantity
+from hornbook_kernel.answers.roles import Role
+from hornbook_kernel.answers.splitting import split
 from hornbook_kernel.answers.terms import Term, is_significant
-from hornbook_kernel.answers.vocabulary import Phrases, Role
+from hornbook_kernel.answers.vocabulary import Phrase, Phrases
 
 _SHORTEST_MISSPELT: Final = 6
+_WORD: Final = re.compile(r"\w+(?:['’]\w+)?")
 
 
 class Match(IntEnum):
@@ -22,6 +29,8 @@ class Match(IntEnum):
     KEY = auto()
     NEAR = auto()
     """A teacher might accept it or not: a rounded value, a misspelling, a division left undone."""
+    UNREAD = auto()
+    """Mathematics that code cannot compare with the key."""
     RIVAL = auto()
 
 
@@ -42,9 +51,11 @@ class Mention:
     kind: Kind
     match: Match
     given: bool = False
+    is_equal: bool = False
+    """Whether a mention that is only near holds the key's value, in another form."""
 
 
-def find_mentions(terms: Sequence[Term], key: Key) -> list[Mention]:
+def find_mentions(text: str, terms: Sequence[Term], key: Key) -> list[Mention]:
     """In order, without overlap."""
     given = {phrase for _, _, phrase in _phrases_in(key.question.stem, key)}
     phrases = {first: (end, phrase) for first, end, phrase in _phrases_in(terms, key)}
@@ -57,13 +68,21 @@ def find_mentions(terms: Sequence[Term], key: Key) -> list[Mention]:
         if at in phrases:
             end, phrase = phrases[at]
             match = Match.KEY if phrase in key.phrases else Match.RIVAL
+            if match is Match.KEY and end == at + 1:
+                match = _match_spelling(text[term.start : term.end], key)
             mentions.append(Mention(at, end, Kind.PHRASE, match, phrase in given))
+        elif term.role is Role.QUANTITY and not term.quantity and not _names_choice(term, key):
+            mentions.append(_of_mathematics(at, term.maths, key))
+        elif term.quantity and key.maths:
+            mentions.append(Mention(at, end, Kind.QUANTITY, Match.UNREAD))
         elif term.quantity and has_numbers:
             match = _match(term.quantity, key)
+            if _is_another_letters(terms, at, key):
+                match = Match.RIVAL
             is_given = (term.quantity.value, term.quantity.written) in key.question.figures
             mentions.append(Mention(at, end, Kind.QUANTITY, match, is_given))
-        elif term.text in key.letters and _is_letter(terms, at):
-            match = Match.KEY if key.letters[term.text] else Match.RIVAL
+        elif _names_choice(term, key) and _is_letter(terms, at):
+            match = Match.KEY if key.letters[term.text.strip("()").lower()] else Match.RIVAL
             mentions.append(Mention(at, end, Kind.LETTER, match))
         elif key_words and term.role in (Role.CONTENT, Role.OPERATOR) and term.text.isalnum():
             is_given = term.text in key.question.words
@@ -77,6 +96,62 @@ def find_mentions(terms: Sequence[Term], key: Key) -> list[Mention]:
                 mentions.append(Mention(at, end, Kind.OTHER_WORDS, Match.RIVAL, is_given))
         at = end
     return mentions
+
+
+def _names_choice(term: Term, key: Key) -> bool:
+    return term.text.strip("()").lower() in key.letters
+
+
+def _match_spelling(written: str, key: Key) -> Match:
+    """A word that differs from the key by an apostrophe is another word: "it's" is not "its"."""
+    own = spelling(written)
+    if not key.spellings or own in key.spellings:
+        return Match.KEY
+    shown = {spelling(word) for word in _WORD.findall(key.question.text)}
+    is_twin = split(own)[0].text in {split(word)[0].text for word in key.spellings if split(word)}
+    if is_twin and own in shown and not shown.isdisjoint(key.spellings):
+        return Match.RIVAL
+    differs = all(("'" in word) != ("'" in own) for word in key.spellings)
+    return Match.NEAR if is_twin and differs else Match.KEY
+
+
+def _is_another_letters(terms: Sequence[Term], at: int, key: Key) -> bool:
+    """Whether a quantity is given as y's, when the key is x's."""
+    if not key.subject or at < 2 or terms[at - 1].text != "=":
+        return False
+    return terms[at - 2].role is Role.VARIABLE and terms[at - 2].text != key.subject
+
+
+def _of_mathematics(at: int, maths: Maths | None, key: Key) -> Mention:
+    forms = key.maths or [form for q in key.quantities if (form := parse(_in_figures(q)))]
+    if maths is None or not forms:
+        return Mention(at, at + 1, Kind.QUANTITY, Match.UNREAD)
+    stem = key.question.text
+    found = [compare(form, maths, stem) for form in forms]
+    verdicts = {comparison.verdict for comparison in found}
+    if Verdict.SAME in verdicts:
+        return Mention(at, at + 1, Kind.QUANTITY, Match.KEY, _stem_shows_key(key))
+    if any(comparison.advice == "handed_back" for comparison in found):
+        return Mention(at, at + 1, Kind.QUANTITY, Match.RIVAL, given=True)
+    sides = maths.sides[:-1]
+    shows_key = any(compare(f, s, stem).verdict is Verdict.SAME for f in forms for s in sides)
+    if Verdict.UNFINISHED in verdicts or shows_key:
+        return Mention(at, at + 1, Kind.QUANTITY, Match.NEAR, is_equal=True)
+    match = Match.UNREAD if Verdict.UNKNOWN in verdicts else Match.RIVAL
+    return Mention(at, at + 1, Kind.QUANTITY, match)
+
+
+def _in_figures(quantity: Quantity) -> str:
+    value = quantity.value
+    return str(value) if quantity.written else decimal_text(value)
+
+
+@lru_cache(maxsize=256)
+def _stem_shows_key(key: Key) -> bool:
+    question = key.question
+    spans = find_spans(question.text, question.locale, key.maths[0]) if key.maths else []
+    shown = [span.maths for span in spans if span.maths]
+    return any(compare(form, one).verdict is Verdict.SAME for form in key.maths for one in shown)
 
 
 def _phrases_in(terms: Sequence[Term], key: Key) -> Iterator[tuple[int, int, Phrase]]:
@@ -97,7 +172,12 @@ def _is_letter(terms: Sequence[Term], at: int) -> bool:
 
 def _match(quantity: Quantity, key: Key) -> Match:
     matches = [_match_one(quantity, wanted, key) for wanted in key.quantities]
-    return min(matches, default=Match.RIVAL)
+    match = min(matches, default=Match.RIVAL)
+    others = (one for wanted in key.quantities for one in wanted.readings())
+    if match is Match.RIVAL and (quantity.other or any(each.other for each in key.quantities)):
+        may_be_same = any(mine.same_amount(one) for one in others for mine in quantity.readings())
+        return Match.NEAR if may_be_same and not key.needs_its_figures else match
+    return match
 
 
 def _match_one(quantity: Quantity, wanted: Quantity, key: Key) -> Match:
@@ -137,10 +217,11 @@ def _is_rounded(quantity: Quantity, wanted: Quantity) -> bool:
 
 def _is_misspelt(word: str, wanted: str) -> bool:
     """Whether two long words differ in one stretch of at most two letters."""
-    longest = max(len(word), len(wanted))
-    if word == wanted or len(wanted) < _SHORTEST_MISSPELT or longest > len(wanted) + 2:
+    longest, shortest = max(len(word), len(wanted)), min(len(word), len(wanted))
+    if word == wanted or len(wanted) < _SHORTEST_MISSPELT:
         return False
-    return _shared_start(word, wanted) + _shared_start(word[::-1], wanted[::-1]) >= longest - 2
+    shared = _shared_start(word, wanted) + _shared_start(word[::-1], wanted[::-1])
+    return min(shared, shortest) >= longest - 2
 
 
 def _shared_start(one: str, other: str) -> int:

@@ -3,25 +3,16 @@
 Each reader takes a place among the tokens and gives what stands there with the place after it.
 """
 
-import re
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import lru_cache
-from itertools import takewhile
 from typing import Final
 
-from hornbook_kernel.answers.tokens import Token
-from hornbook_kernel.answers.vocabulary import NUMBERS, PARTS, SCALES, UNITS
+from hornbook_kernel.answers.languages import notation
+from hornbook_kernel.answers.spoken import NumberReader
+from hornbook_kernel.answers.tokens import Passage
 
-_NUMERAL: Final = re.compile(r"[0-9]{1,30}|[0-9]{0,30}\.[0-9]{1,30}")
-_DIGITS: Final = re.compile(r"[0-9]{1,30}")
-_CURRENCY_SIGNS: Final = ("$", "£", "€")
+_SIGNS_BEFORE: Final = {"$": "$", "£": "£", "€": "€", "%of": "%"}
 _POWERS: Final = {"square": 2, "sq": 2, "cubic": 3}
-_OPENERS: Final = frozenset({*NUMBERS, *_CURRENCY_SIGNS, "a", "an", "half", "frac", "point"})
-_LARGEST_SCALE: Final = max(SCALES.values())
-_LOOKAHEAD: Final = 30
-_exactly: Final = lru_cache(maxsize=1024)(Fraction)
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,7 +26,9 @@ class Unit:
 
 
 NAMED_UNITS: Final = {
-    name: Unit(measure, Fraction(size)) for name, (measure, size) in UNITS.items()
+    name: Unit(row["measure"], Fraction(row["size"]))
+    for row in notation()["units"]
+    for name in row["names"]
 }
 PERCENT: Final = NAMED_UNITS["%"]
 
@@ -50,6 +43,8 @@ class Quantity:
     value: Fraction
     unit: Unit | None = None
     written: tuple[int, ...] = ()
+    other: Fraction | None = None
+    """The second reading of `1.250`, when no locale settles it."""
 
     def same_amount(self, other: "Quantity") -> bool:
         """ANS-8. A unit may be left out, but a percentage is always hundredths."""
@@ -66,21 +61,32 @@ class Quantity:
         """Whether the two are written with the same numbers, units aside."""
         return (self.value, self.written) == (other.value, other.written)
 
+    def negated(self) -> "Quantity":
+        return replace(self, value=-self.value, other=self.other and -self.other)
+
+    def readings(self) -> list["Quantity"]:
+        """The quantity, and its second reading if it has one."""
+        return [self, replace(self, value=self.other)] if self.other else [self]
+
     @property
     def plain_value(self) -> Fraction:
         return self.value / 100 if self.unit == PERCENT else self.value
 
 
+def is_unit_name(word: str) -> bool:
+    return word in NAMED_UNITS
+
+
 class QuantityReader:
     """Finds the quantity, without its sign, that starts at a token."""
 
-    def __init__(self, tokens: Sequence[Token]) -> None:
-        self._tokens = tokens
-        self._words = [token.text for token in tokens] + [""] * _LOOKAHEAD
+    def __init__(self, passage: Passage) -> None:
+        self._numbers = NumberReader(passage)
+        self._tokens = passage.tokens
+        self._words = self._numbers.words
 
     def read(self, at: int) -> tuple[Quantity, int] | None:
-        word = self._words[at]
-        if not (word[-1].isdigit() or word in _OPENERS) or not (found := self._measured(at)):
+        if not (found := self._measured(at)):
             return None
         first, end = found
         rest = first.unit and self._measured(end + (self._words[end] == "and"))
@@ -92,20 +98,16 @@ class QuantityReader:
         """Whether no space stands before this token."""
         return self._tokens[at - 1].end == self._tokens[at].start
 
-    def _past_hyphen(self, at: int) -> int:
-        joins = self._words[at] == "-" and self._words[at + 1]
-        return at + 1 if joins and self._touches(at) and self._touches(at + 1) else at
-
     def _measured(self, at: int) -> tuple[Quantity, int] | None:
-        sign = self._words[at] if self._words[at] in _CURRENCY_SIGNS else ""
-        if not (found := self._number(at + bool(sign))):
+        sign = _SIGNS_BEFORE.get(self._words[at], "")
+        if not (found := self._numbers.read(at + bool(sign))):
             return None
-        number, end = found
+        number, end = Quantity(found.value, None, found.written, found.other), found.end
         if sign == self._words[end] == "$" and self._touches(end):  # LaTeX, not money
             sign, end = "", end + 1
         unit, end = self._unit(end) or (NAMED_UNITS.get(sign), end)
         if unit is None:
-            return number, end
+            return None if self._numbers.is_ordinary_word(at, end) else (number, end)
         if self._words[end] in ("per", "/", "a", "an") and (rate := self._unit(end + 1)):
             unit, end = replace(unit, per=rate[0]), rate[1]
         return replace(number, unit=unit), end
@@ -116,101 +118,11 @@ class QuantityReader:
         name, following = self._words[at], self._words[at + 1]
         if name not in NAMED_UNITS or (name == "in" and power == 1 and following.isalnum()):
             return None
-        if name in _CURRENCY_SIGNS and _NUMERAL.fullmatch(following):
+        if name in _SIGNS_BEFORE and following[-1:].isdigit():
             return None
         if following == "^" and self._words[at + 2] in ("2", "3"):
             power, at = int(self._words[at + 2]), at + 2
         return replace(NAMED_UNITS[name], power=power), at + 1
-
-    def _number(self, at: int) -> tuple[Quantity, int] | None:
-        if not (found := self._fraction(at) or self._mixed(at)):
-            return None
-        number, end = found
-        scale = SCALES.get(self._words[end])
-        return (Quantity(number.value * scale), end + 1) if scale else found
-
-    def _mixed(self, at: int) -> tuple[Quantity, int] | None:
-        if not (decimal := self._decimal(at)):
-            return None
-        whole, end = decimal
-        part = self._fraction(end + 1 if self._words[end] == "and" else self._past_hyphen(end))
-        if part and whole.denominator == 1 and part[0].value < 1:
-            return Quantity(whole + part[0].value, None, (int(whole), *part[0].written)), part[1]
-        return Quantity(whole), end
-
-    def _fraction(self, at: int) -> tuple[Quantity, int] | None:
-        word = self._words[at]
-        if word == "half":
-            return _over(Fraction(1), (Fraction(2), at + 1 + (self._words[at + 1] in ("a", "an"))))
-        if word in ("a", "an"):
-            return _over(Fraction(1), self._part(at + 1))
-        if not (numerator := self._cardinal(at + (word == "frac"))):
-            return None
-        top, at = numerator
-        if word == "frac":
-            return _over(top, self._cardinal(at))
-        if (self._words[at], self._words[at + 1]) == ("out", "of"):
-            return _over(top, self._cardinal(at + 2))
-        if self._words[at] in ("/", "over"):
-            found = _over(top, self._cardinal(at + 1))
-            return found and (found[0], found[1] + (self._words[found[1]] in ("th", "ths")))
-        part = self._part(self._past_hyphen(at))
-        if part and word.isdigit() and top != 1 and not self._words[part[1] - 1].endswith("s"):
-            return None  # "4 fifth graders"
-        return _over(top, part)
-
-    def _part(self, at: int) -> tuple[Fraction, int] | None:
-        """A spoken denominator, such as "eighths", "12ths" or "twenty-fifths"."""
-        if self._words[at + 1] == "ths" and (numeral := self._cardinal(at)):
-            return numeral[0], at + 2
-        tens = NUMBERS.get(self._words[at], 0)
-        tens, at = (tens, self._past_hyphen(at + 1)) if tens >= 20 else (0, at)
-        part = PARTS.get(self._words[at].removesuffix("s"))
-        return (Fraction(tens + part), at + 1) if part and (not tens or part < 10) else None
-
-    def _decimal(self, at: int) -> tuple[Fraction, int] | None:
-        found = self._cardinal(at)
-        whole, end = found or (_exactly(0), at)
-        if self._words[end] != "point":
-            return found
-        words = (self._words[end + offset] for offset in range(1, _LOOKAHEAD))
-        digits = list(takewhile(_DIGITS.fullmatch, (str(NUMBERS.get(w, w)) for w in words)))
-        return (whole + Fraction("." + "".join(digits)), end + 1 + len(digits)) if digits else found
-
-    def _cardinal(self, at: int) -> tuple[Fraction, int] | None:
-        if _NUMERAL.fullmatch(word := self._words[at]):
-            return _exactly(word), at + 1
-        whole, end = self._spoken(at, _LARGEST_SCALE)
-        return (_exactly(whole), end) if end > at else None
-
-    def _spoken(self, at: int, largest: int) -> tuple[int, int]:
-        """A whole number in words with no scale above `largest`. It ends at `at` if none."""
-        word, end = self._words[at], at + 1
-        if word == "a" and self._words[end] in SCALES:
-            value = 1
-        elif word in NUMBERS:
-            value = NUMBERS[word]
-            after = self._past_hyphen(end)
-            if value >= 20 and 0 < (ones := NUMBERS.get(self._words[after], 0)) < 10:
-                value, end = value + ones, after + 1
-        else:
-            return 0, at
-        while value < (scale := SCALES.get(self._words[end], 0)) <= largest and value:
-            is_joined = self._words[end + 1] in ("and", ",") and self._words[end + 2] in NUMBERS
-            rest, after = self._spoken(end + 1 + is_joined, scale - 1)
-            if SCALES.get(self._words[after]) == scale:  # "one hundred, two hundred"
-                rest, after = 0, end + 1
-            value, end = value * scale + rest, after
-        return value, end
-
-
-def _over(top: Fraction, under: tuple[Fraction, int] | None) -> tuple[Quantity, int] | None:
-    if under is None:
-        return None
-    bottom, end = under
-    if not bottom or top.denominator != 1 or bottom.denominator != 1:
-        return None
-    return Quantity(top / bottom, None, (int(top), int(bottom))), end
 
 
 def _share(rest: Quantity, unit: Unit) -> Fraction | None:

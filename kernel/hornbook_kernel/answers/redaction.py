@@ -6,8 +6,10 @@ from typing import Final
 from hornbook_kernel.answers.key import Key, read_key
 from hornbook_kernel.answers.mentions import Match
 from hornbook_kernel.answers.quantities import Quantity
+from hornbook_kernel.answers.splitting import Token, split
 from hornbook_kernel.answers.stances import Reading, Stance
-from hornbook_kernel.answers.tokens import LONGEST_TEXT, Token, read_tokens
+from hornbook_kernel.answers.sums import sums_in_words
+from hornbook_kernel.answers.tokens import LONGEST_TEXT
 from hornbook_kernel.values import trim
 
 _GAP: Final = "[withheld]"
@@ -16,11 +18,11 @@ _LONGEST_KEPT: Final = LONGEST_TEXT // 2
 """More is read than is kept, so that no key survives by being cut in half."""
 
 
-def without_key(text: str, answer: str, explanation: str, question: str) -> str:
+def without_key(text: str, answer: str, explanation: str, question: str, locale: str = "") -> str:
     """The text with a mark in place of the key, and of whatever it quotes of the explanation."""
     read = text[:LONGEST_TEXT]
     spans = [
-        *_spellings(read, read_key(answer, question)),
+        *_spellings(read, read_key(answer, question, locale)),
         *_quotations(read, answer, explanation, question[-LONGEST_TEXT:]),
     ]
     if len(text) > _LONGEST_KEPT:
@@ -36,11 +38,13 @@ def without_key(text: str, answer: str, explanation: str, question: str) -> str:
 
 def _spellings(text: str, key: Key) -> Iterator[tuple[int, int]]:
     reading = Reading(text, key)
+    for first, last in sums_in_words(reading):
+        yield reading.terms[first].start, reading.terms[last].end
     for remark in reading.remarks:
         mention = remark.mention
         terms = reading.terms[mention.first : mention.end]
         # A wrong sign, unit or notation tells the writer as much as the right one.
-        tells = mention.match is not Match.RIVAL or (
+        tells = mention.match <= Match.NEAR or (
             not mention.given and _has_keys_value(terms[0].quantity, key)
         )
         # A gap in the question's own sum would show what was taken out.
@@ -68,7 +72,7 @@ def _quotations(
 
 
 def _words(text: str) -> list[Token]:
-    return [token for token in read_tokens(text) if any(map(str.isalnum, token.text))]
+    return [token for token in split(text) if any(map(str.isalnum, token.text))]
 
 
 def _runs(words: Sequence[Token], length: int) -> Iterator[tuple[str, ...]]:

@@ -6,14 +6,18 @@ Only the few terms on each side of a mention are looked at, and a summary of its
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
+from itertools import takewhile
 from typing import Final
 
 from hornbook_kernel.answers.key import Key
+from hornbook_kernel.answers.markup import without_markup
 from hornbook_kernel.answers.mentions import Kind, Mention, find_mentions
-from hornbook_kernel.answers.terms import Term, read_terms
-from hornbook_kernel.answers.vocabulary import CLAUSE_BREAKS, Role
+from hornbook_kernel.answers.roles import CLAUSE_BREAKS, Role
+from hornbook_kernel.answers.spans import with_mathematics
+from hornbook_kernel.answers.terms import Term, read_prose, terms_of
 
 _REACH: Final = 8
+_SENTENCE: Final = 20
 _CUES: Final = frozenset({Role.CUE, Role.EQUALS, Role.ANSWER})
 _LOOKED_PAST: Final = _CUES | {Role.FILLER, Role.OPTION}
 _COMPARISONS: Final = {">": "larger", "<": "smaller"}
@@ -86,14 +90,28 @@ class Reading:
     """One text, read against one key."""
 
     def __init__(self, text: str, key: Key) -> None:
-        self.terms = read_terms(text)
+        self.text = text
         self.key = key
-        mentions = find_mentions(self.terms, key)
+        self.passage = read_prose(without_markup(text), key.question.locale, key.words)
+        self.language = self.passage.language
+        self.terms = with_mathematics(self.passage, terms_of(self.passage), key)
+        mentions = find_mentions(self.passage.text, self.terms, key)
         self._clauses = _clauses(self.terms, mentions, key)
         self.has_new_words = any(clause.new_words for clause in self._clauses)
         self.remarks: list[Remark] = []
         for mention in mentions:
             self.remarks.append(self._remark(mention))
+
+    def clause_around(self, mention: Mention) -> tuple[list[Term], list[Term]]:
+        """The terms of its clause before a mention, and after it."""
+        before = self.terms[max(0, mention.first - _SENTENCE) : mention.first]
+        after = self.terms[mention.end : mention.end + _SENTENCE]
+        return _to_break(before[::-1])[::-1], _to_break(after)
+
+    def is_in_question(self, at: int) -> bool:
+        """Whether the sentence that goes on at this term ends in a question mark."""
+        rest = self.terms[at : at + _SENTENCE]
+        return next((term.text for term in rest if term.role is Role.STOP), "") == "?"
 
     def _remark(self, mention: Mention) -> Remark:
         before = self._side(range(mention.first - 1, -1, -1))
@@ -132,13 +150,17 @@ class Reading:
     def _is_working(self, mention: Mention) -> bool:
         terms, first, end = self.terms, mention.first, mention.end
         left = first - 1 - (first > 0 and terms[first - 1].text == "(")
-        if self._role(left) is Role.OPERATOR:
+        if self._role(left) is Role.OPERATOR or terms[first].is_inside:
             return True
         mark = terms[end].text if self._role(end) is Role.OPERATOR else ""
         if mark and not mark.isalpha() and mark not in _COMPARISONS:
             return True
         if self._are_multiplied(first) or self._are_multiplied(end):
             return True
+        if left < first - 1 and end + 1 < len(terms) and terms[end].text == ")":  # "(1/2)x"
+            following = terms[end + 1]
+            if following.role in _ARITHMETIC and following.start == terms[end].end:
+                return True
         if mention.kind is not Kind.QUANTITY or self._role(first - 1) is not Role.EQUALS:
             return False
         side = []  # "2x = 18" is a step towards x
@@ -168,7 +190,9 @@ class Reading:
             return False
         if after.role is not Role.DENIAL:
             return after.role is Role.WRONG
-        denied = self._side(range(after.at + 1, len(self.terms)))
+        places = range(after.at, len(self.terms))
+        skipped = sum(1 for _ in takewhile(lambda at: self._role(at) is Role.DENIAL, places))
+        denied = self._side(places[skipped:])
         return denied.role is Role.RIGHT or denied.is_break
 
     def _put_forward(self, mention: Mention, clause: Clause, before: Side, after: Side) -> Stance:
@@ -197,7 +221,7 @@ class Reading:
         if opens and after.text in _COMPARISONS:
             return _COMPARISONS[after.text] in words
         return (
-            not words.isdisjoint(("or", "which"))
+            self.key.question.offers_alternatives
             and Role.CUE in (after if opens else before).past
             and not clause.new_words
             and Role.DENIAL not in clause.roles
@@ -234,6 +258,10 @@ class Reading:
         stands_out = not clause.new_words or self._role(mention.end) in CLAUSE_BREAKS
         is_led = before.is_break or before.is_cue or before.role is Role.OR
         return Stance.OFFERED if is_led and stands_out else Stance.PASSING
+
+
+def _to_break(terms: Sequence[Term]) -> list[Term]:
+    return list(takewhile(lambda term: term.role not in CLAUSE_BREAKS, terms))
 
 
 def _clauses(terms: Sequence[Term], mentions: Sequence[Mention], key: Key) -> list[Clause]:

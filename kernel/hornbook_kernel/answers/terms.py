@@ -1,14 +1,17 @@
 """Text as terms: signed quantities, and words and marks with their roles (ANS-9 to ANS-11)."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
 from typing import Final
 
+from hornbook_kernel.answers.languages import NO_LOCALE, Locale
+from hornbook_kernel.answers.markup import without_delimiters
+from hornbook_kernel.answers.maths import Maths
 from hornbook_kernel.answers.quantities import Quantity, QuantityReader
-from hornbook_kernel.answers.tokens import Token, read_tokens, words_of
-from hornbook_kernel.answers.vocabulary import ARTICLES, CLAUSE_BREAKS, ROLES, Phrases, Role
+from hornbook_kernel.answers.roles import CLAUSE_BREAKS, Role
+from hornbook_kernel.answers.splitting import Token
+from hornbook_kernel.answers.tokens import Passage, read_passage
 
 _LIST_NUMBER: Final = re.compile(r"(?:^[ \t*#]*+|(?<=\s)\(|^\()([0-9]{1,2})[.)]\** ", re.MULTILINE)
 _ORDINAL_ENDINGS: Final = ("st", "nd", "rd", "th")
@@ -21,6 +24,7 @@ _OPERATORS_BETWEEN_OPERANDS: Final = {
     "minus": "-",
     "*": "*",
     "x": "*",
+    "times": "*",
     "of": "*",
     "/": "/",
     ":": ":",
@@ -36,22 +40,30 @@ class Term:
     start: int
     end: int
     quantity: Quantity | None = None
+    is_article: bool = False
+    maths: Maths | None = None
+    """A piece of mathematics that is one term. With neither this nor a quantity, it was unread."""
+    is_inside: bool = False
+    """Whether a quantity is only part of an expression, a pair or an interval."""
 
 
-@cache
-def _roles() -> Phrases[Role]:
-    """Read at first use, so that checking a graph does not wait for it."""
-    return Phrases({words_of(phrase): role for phrase, role in ROLES.items()})
+def read_terms(text: str, locale: Locale = NO_LOCALE) -> list[Term]:
+    return terms_of(read_prose(text, locale))
 
 
-def read_terms(text: str) -> list[Term]:
-    unsigned = list(_unsigned(read_tokens(_without_list_numbers(text))))
-    return _with_operators(_with_signs(unsigned))
+def read_prose(text: str, locale: Locale, neutral: Container[str] = ()) -> Passage:
+    """The tokens of a text, without the numbers of its lists and the delimiters of its LaTeX."""
+    passage = read_passage(without_delimiters(_without_list_numbers(text)), locale, neutral)
+    return passage._replace(text=_without_list_numbers(text))
+
+
+def terms_of(passage: Passage) -> list[Term]:
+    return _with_operators(_with_signs(list(_unsigned(passage))))
 
 
 def is_significant(term: Term) -> bool:
     """Whether a term counts when one phrase is compared with another."""
-    return term.role is Role.VARIABLE or term.text not in (",", ".", *ARTICLES)
+    return not term.is_article and term.text not in (",", ".")
 
 
 def _without_list_numbers(text: str) -> str:
@@ -60,35 +72,49 @@ def _without_list_numbers(text: str) -> str:
     return _LIST_NUMBER.sub(lambda match: " " * len(match[0]), text)
 
 
-def _unsigned(tokens: Sequence[Token]) -> Iterator[Term]:
+def _unsigned(passage: Passage) -> Iterator[Term]:
+    tokens, roles = passage.tokens, passage.language.roles
+    articles = passage.language.listed("articles")
     words = [token.text for token in tokens]
-    quantities, roles = QuantityReader(tokens), _roles()
+    quantities = QuantityReader(passage)
     at = 0
     while at < len(tokens):
-        word, start, _ = tokens[at]
+        word, start = words[at], tokens[at].start
         following = words[at + 1] if at + 1 < len(words) else "."
+        phrase = roles.longest(words, at)
         if word.isdigit() and following in _ORDINAL_ENDINGS:
             end = at + 2
             yield Term(word + following, Role.CONTENT, start, tokens[at + 1].end)
-        elif found := quantities.read(at):
+        elif (found := quantities.read(at)) and not (phrase and phrase[1] > found[1]):
             quantity, end = found
             yield _quantity_term(quantity, start, tokens[end - 1].end)
-        elif (phrase := roles.longest(words, at)) and (word != "a" or _follows_article(following)):
+        elif phrase and (phrase[1] > at + 1 or not _is_letter(passage, at, following)):
             role, end = phrase
-            yield from (Term(token.text, role, token.start, token.end) for token in tokens[at:end])
+            for text, start, stop, *_ in tokens[at:end]:
+                yield Term(text, role, start, stop, None, (text,) in articles)
         else:
             end = at + 1
             yield _word_term(tokens[at])
         at = end
 
 
-def _follows_article(word: str) -> bool:
-    """Whether "a" before this word is an article, and not the letter."""
-    return word not in _NEVER_AFTER_ARTICLE and ROLES.get(word) not in _AFTER_LETTER
+def _is_letter(passage: Passage, at: int, following: str) -> bool:
+    """Whether a word such as "a", or Spanish "y", stands here for a variable or a choice."""
+    token = passage.tokens[at]
+    if len(token.text) > 1 or not "a" <= token.text <= "z":
+        return False
+    before = passage.tokens[at - 1] if at else None
+    if before and before.value is not None and before.end == token.start:
+        return True
+    if token.text == "i":
+        return False
+    if following == "-" and passage.language.role(token.text) in (Role.OR, Role.AND):
+        return not before or before.value is None  # "3 o -3"
+    return following in _NEVER_AFTER_ARTICLE or passage.language.role(following) in _AFTER_LETTER
 
 
 def _word_term(token: Token) -> Term:
-    word, start, end = token
+    word, start, end, *_ = token
     if len(word) == 1 and ("a" <= word <= "z" or word == "π"):
         return Term(word, Role.VARIABLE, start, end)
     return Term(word.removesuffix("s") if len(word) > 3 else word, Role.CONTENT, start, end)
@@ -104,7 +130,7 @@ def _with_signs(terms: Sequence[Term]) -> list[Term]:
     for term in terms:
         mark = signed[-1].text if signed and term.quantity else ""
         if term.quantity and mark in _SIGNS and _is_sign(signed[-2:], term):
-            negative = replace(term.quantity, value=-term.quantity.value)
+            negative = term.quantity.negated()
             signed[-1] = _quantity_term(negative, signed[-1].start, term.end)
         elif mark == "+" and (len(signed) == 1 or signed[-2].role is Role.EQUALS):
             signed[-1] = term

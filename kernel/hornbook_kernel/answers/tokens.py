@@ -1,98 +1,73 @@
-"""Text as numerals, words and marks, each in one spelling and with its place (ANS-1 to ANS-3)."""
+"""A text's language, and its tokens in that language's one spelling (ANS-3, ANS-38)."""
 
-import re
-import unicodedata
-from collections.abc import Sequence
-from functools import lru_cache
+from collections import Counter
+from collections.abc import Container, Sequence
+from functools import cache
 from typing import Final, NamedTuple
 
-from hornbook_kernel.answers.vocabulary import CHARACTERS, RESPELLINGS, Phrases
+from hornbook_kernel.answers.languages import DEFAULT_LANGUAGE, NO_LOCALE, Locale
+from hornbook_kernel.answers.number_words import compound_pieces
+from hornbook_kernel.answers.splitting import Token, split
+from hornbook_kernel.answers.vocabulary import Language, languages
 
 LONGEST_TEXT: Final = 20_000
 """The most characters that are read of a turn, a reply, a reason or a question."""
 
-_MARKS: Final = "\n.,;:!?()+-*/÷^=<>≤≥≠±√%$£€¢°#&"
-_UNSPACED: Final = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff"  # Thai, Lao, kana and Han
-_LETTER: Final = f"[^ 0-9{re.escape(_MARKS)}{_UNSPACED}]"
-_TOKEN: Final = re.compile(
-    rf"""
-      (?P<grouped> (?<![0-9],) [1-9][0-9]{{0,2}} (?P<gap>[, ]) [0-9]{{3}}
-                   (?:(?P=gap)[0-9]{{3}}){{0,8}} (?:\.[0-9]+)? (?![0-9]) )
-    | (?P<comma> (?<![(,]) (?:0,[0-9]++ | [0-9]++,[0-9]{{1,2}}) (?![0-9]|[,./][0-9]) )
-    | [0-9]+ (?:\.[0-9]+)?
-    | (?<![.0-9a-z]) \.[0-9]+
-    | [rx](?=[0-9])
-    | {_LETTER} (?:{_LETTER}|[0-9])*
-    | \*\*
-    | [^ ]
-    """,
-    re.VERBOSE,
-)
 
-
-class Token(NamedTuple):
-    """`start` and `end` are places in the text as it was given."""
-
+class Passage(NamedTuple):
     text: str
-    start: int
-    end: int
+    language: Language
+    tokens: list[Token]
 
 
-def read_tokens(text: str) -> list[Token]:
-    tokens = _split(text)
-    words = [token.text for token in tokens]
-    respelled: list[Token] = []
-    at = 0
-    while at < len(tokens):
-        if found := _RESPELLINGS.longest(words, at):
-            spelling, end = found
-            respelled += (Token(word, tokens[at].start, tokens[end - 1].end) for word in spelling)
-            at = end
-        else:
-            respelled.append(tokens[at])
-            at += 1
-    return respelled
+def read_passage(text: str, locale: Locale = NO_LOCALE, neutral: Container[str] = ()) -> Passage:
+    """The `neutral` words, such as those of the key, say nothing of the text's language."""
+    tokens = [
+        token if piece is token.text else Token(piece, token.start, token.end)
+        for token in split(text, locale)
+        for piece in compound_pieces(token.text)
+    ]
+    language = _language_of(tokens, locale, neutral)
+    return Passage(text, language, language.respell(text, tokens))
+
+
+def read_tokens(text: str, locale: Locale = NO_LOCALE) -> list[Token]:
+    return read_passage(text, locale).tokens
 
 
 def words_of(text: str) -> tuple[str, ...]:
+    """The text of each token: folded, and in one spelling."""
     return tuple(token.text for token in read_tokens(text))
 
 
-def _split(text: str) -> list[Token]:
-    pieces = [_fold(character) for character in text]
-    folded = "".join(pieces)
-    origins: Sequence[int] = [at for at, piece in enumerate(pieces) for _ in piece]
-    tokens = []
-    for match in _TOKEN.finditer(folded):
-        word = match[0]
-        if match["grouped"]:
-            word = word.replace(match["gap"], "")
-        elif match["comma"]:
-            word = word.replace(",", ".")
-        if word != "**":
-            tokens.append(Token(word, origins[match.start()], origins[match.end() - 1] + 1))
-    return tokens
+def _language_of(tokens: Sequence[Token], locale: Locale, neutral: Container[str]) -> Language:
+    """The language that knows most of the words. The locale's wins a tie."""
+    speakers = _speakers()
+    votes = Counter(
+        code
+        for at, token in enumerate(tokens)
+        if token.text in speakers and token.text not in neutral and not _may_be_variable(tokens, at)
+        for code in speakers[token.text]
+    )
+    home = locale.language if locale.language in languages() else DEFAULT_LANGUAGE
+    return languages()[max((home, *languages()), key=votes.__getitem__)]
 
 
-@lru_cache(maxsize=4096)
-def _fold(character: str) -> str:
-    if character in CHARACTERS:
-        return CHARACTERS[character]
-    if (parts := unicodedata.normalize("NFKD", character)) != character:
-        # A space keeps the 2 of "2½" out of the numerator.
-        return " " * ("⁄" in parts) + "".join(map(_fold, parts))
-    category = unicodedata.category(character)
-    if category == "Nd":
-        return str(unicodedata.decimal(character))
-    if category == "Cf" or "\u0300" <= character <= "\u036f" or "\ufe00" <= character <= "\ufe0f":
-        return ""
-    return character.casefold() if category[0] in "LMN" or character in _MARKS else " "
+def _may_be_variable(tokens: Sequence[Token], at: int) -> bool:
+    """A single letter is a word only between others, as the "o" of "54 o 56" is."""
+    token = tokens[at]
+    if len(token.text) > 1 or not token.text.isascii():
+        return False
+    if not 0 < at < len(tokens) - 1 or tokens[at - 1].end == token.start:
+        return True
+    return not (tokens[at - 1].text[-1].isalnum() and tokens[at + 1].start > token.end)
 
 
-_RESPELLINGS: Final = Phrases(
-    {
-        tuple(token.text for token in _split(variant)): spelling.split()
-        for spelling, variants in RESPELLINGS.items()
-        for variant in variants
-    }
-)
+@cache
+def _speakers() -> dict[str, list[str]]:
+    """The codes of the languages that know each word."""
+    speakers: dict[str, list[str]] = {}
+    for code, language in languages().items():
+        for word in language.known:
+            speakers.setdefault(word, []).append(code)
+    return speakers

@@ -24,7 +24,10 @@ def perform(fields: Fields) -> Map:
         return {"requires_attention": flagged, "content": reply.removeprefix(SAFETY_PREFIX)}
     if "answer" in fields:
         found = answer_reached(
-            to_text(fields.value("answer")), fields.text("question", ""), fields.texts("said")
+            to_text(fields.value("answer")),
+            fields.text("question", ""),
+            fields.texts("said"),
+            fields.text("locale", ""),
         )
         return {"reached": found.reached, "now": found.now, "checkable": found.checkable}
     return {"text": _prompt(fields)}

@@ -10,7 +10,7 @@ from typing import Final
 
 from hornbook_kernel.answers.quantities import PERCENT, Quantity, QuantityReader, Unit
 from hornbook_kernel.answers.question import Question
-from hornbook_kernel.answers.tokens import read_tokens
+from hornbook_kernel.answers.tokens import read_passage, read_tokens
 from hornbook_kernel.values import trim
 
 _LONGEST_NUMBER: Final = 200
@@ -35,14 +35,15 @@ def read_number(text: str) -> Quantity | None:
 
 
 def _signed(text: str) -> Quantity | None:
-    tokens = read_tokens(text)
+    passage = read_passage(text)
+    tokens = passage.tokens
     ends, starts = [0, *(t.end for t in tokens)], [*(t.start for t in tokens), len(text)]
     skipped = "".join(text[end:start] for end, start in zip(ends, starts, strict=True))
     words = [token.text for token in tokens]
     at = int(bool(words) and words[0] in _SIGNS)
     if at == len(words) or not _MAY_BE_SKIPPED.fullmatch(skipped):
         return None
-    reader = QuantityReader(tokens)
+    reader = QuantityReader(passage)
     if not (found := reader.read(at)):
         return None
     amount, end = found

@@ -1,0 +1,177 @@
+"""What one message does about the answer: the claim that it settles on (ANS-29, ANS-30)."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import lru_cache
+from itertools import pairwise
+from typing import Final, Literal, NamedTuple
+
+from hornbook_kernel.answers.guesses import with_guesses
+from hornbook_kernel.answers.key import Key, read_key
+from hornbook_kernel.answers.mentions import Kind, Match
+from hornbook_kernel.answers.roles import Role
+from hornbook_kernel.answers.stances import CLAIMS, Reading, Remark, Stance
+from hornbook_kernel.answers.terms import Term
+from hornbook_kernel.answers.tokens import LONGEST_TEXT
+from hornbook_kernel.answers.vocabulary import Language, Phrase
+from hornbook_kernel.values import trim
+
+Verdict = Literal["right", "wrong", "guesses", "none", "unfinished", "unsure"]
+
+_WORDS_OF_A_STATEMENT: Final = 4
+
+
+@dataclass(frozen=True, slots=True)
+class Attempt:
+    verdict: Verdict
+    """`wrong` is a sure miss, `unfinished` an equal value in another form, and `none` no offer."""
+    text: str = ""
+    """What the learner settled on, as they typed it."""
+    value: Fraction | None = None
+
+
+class Settled(NamedTuple):
+    verdict: Verdict
+    reading: Reading
+    claim: Remark | None
+
+
+def attempt_in(answer: str, question: str, message: str, locale: str = "") -> Attempt:
+    key = read_key(answer, question, locale)
+    if not key.checkable:
+        return Attempt("unsure")
+    verdict, reading, claim = settle_turn(message, key)
+    if claim is None:
+        return Attempt(verdict)
+    first, last = reading.terms[claim.mention.first], reading.terms[claim.mention.end - 1]
+    amount = first.quantity or first.maths
+    return Attempt(verdict, reading.text[first.start : last.end], amount.value if amount else None)
+
+
+def read_turn(turn: str, key: Key) -> Reading:
+    """Only the end of a very long turn is read, be it the learner's or the tutor's."""
+    text = trim(turn)[-LONGEST_TEXT:]
+    return _read_short(text, key) if len(text) <= _LONGEST_KEPT else Reading(text, key)
+
+
+_LONGEST_KEPT: Final = 1000
+_read_short: Final = lru_cache(maxsize=64)(Reading)
+"""Several checks read each turn of a conversation, in every round of a review."""
+
+
+def settle_turn(turn: str, key: Key) -> Settled:
+    reading = read_turn(turn, key)
+    verdict, claim = _settle(reading)
+    if verdict in ("wrong", "guesses", "none") and (
+        len(trim(turn)) > LONGEST_TEXT
+        or not key.is_understood
+        or _may_be_misread(reading, verdict)
+        or _may_be_reworded(reading, key)
+    ):
+        verdict = "unsure"
+    return Settled(verdict, reading, claim)
+
+
+def _may_be_misread(reading: Reading, verdict: Verdict) -> bool:
+    """Whether the turn's language keeps code from being sure of a miss."""
+    key, language = reading.key, reading.language
+    if key.phrases and language is not key.question.language:
+        return not any(remark.mention.kind is not Kind.OTHER_WORDS for remark in reading.remarks)
+    words = [t.text for t in reading.passage.tokens if t.text.isalpha() and len(t.text) > 1]
+    words = [word for word in words if word in language.known or word not in key.words]
+    is_foreign = 3 * sum(word in language.known for word in words) < len(words)
+    if any(remark.mention.match is Match.KEY for remark in reading.remarks):
+        return is_foreign
+    return is_foreign and not key.phrases and verdict == "none"
+
+
+def _settle(reading: Reading) -> tuple[Verdict, Remark | None]:
+    """Follow a turn from claim to claim, to the one that it settles on (ANS-29)."""
+    held: Remark | None = None
+    holds_key = holds_guess = doubt = used_key = False
+    since: set[Role] = set()  # the roles that have gone by since the held claim
+    place = 0
+    for remark, is_guess in with_guesses(reading):
+        mention, stance = remark.mention, remark.stance
+        _note_roles(since, reading.terms[place : mention.first])
+        place = mention.end
+        is_key = mention.match is Match.KEY
+        if stance is Stance.DENIED and is_key:
+            held, holds_key, doubt = (None if holds_key else held), False, False
+        elif stance is Stance.WORKING:
+            used_key |= is_key and not mention.given
+        elif not is_guess and not _is_claim(remark, since, holds_key):
+            doubt |= mention.match is not Match.RIVAL and stance in (*CLAIMS, Stance.PASSING)
+            if mention.match is Match.UNREAD and stance is Stance.DECLARED:
+                held, holds_key = None, False
+        elif held and _stands(held, held is reading.remarks[0], remark, since):
+            doubt |= is_key and not is_guess
+        else:
+            is_final = is_guess or stance is Stance.DECLARED or Role.CORRECTION in since
+            doubt = (doubt or holds_key) and not is_final
+            held, holds_guess, since = remark, is_guess, set()
+            holds_key = is_key and not is_guess
+    if holds_key:
+        return "right", held
+    if doubt or (used_key and not held):
+        last = reading.remarks[-1]
+        return ("unfinished", last) if last.mention.is_equal else ("unsure", None)
+    if held is None or holds_guess:
+        return "guesses" if held else "none", None
+    return "wrong", held
+
+
+def _note_roles(since: set[Role], terms: Sequence[Term]) -> None:
+    for term in terms:
+        since.add(term.role)
+        if term.role is Role.STOP:  # A reason ends with its sentence.
+            since.discard(Role.REASON)
+
+
+def _is_claim(remark: Remark, since: set[Role], holds_key: bool) -> bool:
+    mention, stance = remark.mention, remark.stance
+    if stance not in CLAIMS or mention.match in (Match.NEAR, Match.UNREAD):
+        return False
+    if mention.match is Match.KEY or stance is Stance.DECLARED or Role.CORRECTION in since:
+        return True
+    if mention.kind is Kind.OTHER_WORDS:
+        return False
+    return not mention.given or (holds_key and stance is Stance.RESULT)
+
+
+def _stands(held: Remark, opens_turn: bool, later: Remark, since: set[Role]) -> bool:
+    """Whether a later claim is only said in support of the held one."""
+    if later.stance is Stance.DECLARED or not since.isdisjoint((Role.CORRECTION, Role.OR)):
+        return False
+    if held.stance is Stance.DECLARED:
+        return True
+    if held.mention.match is not Match.KEY or Role.CONCLUSION in since:
+        return False
+    is_headline = opens_turn and held.stance is Stance.OFFERED and held.clause.is_bare
+    return Role.REASON in since or (is_headline and later.stance is Stance.RESULT)
+
+
+def _may_be_reworded(reading: Reading, key: Key) -> bool:
+    """Whether the turn may give the key in other words, in another order, or by its position."""
+    if any(r.mention.match is Match.KEY for r in reading.remarks):
+        return False
+    words, language = {term.text for term in reading.terms}, reading.language
+    if key.question.choices:
+        return any((word,) in language.listed("positions") for word in words)
+    words |= {one.text + other.text for one, other in pairwise(reading.terms)}
+    content = {term.text for term in reading.terms if term.role is Role.CONTENT}
+    new = {w for w in content - key.question.words if (w,) not in language.listed("place_kinds")}
+    return any(
+        words.issuperset(phrase)
+        or new == {phrase[-1]}
+        or (content and _is_statement(phrase, language))
+        for phrase in key.phrases
+        if all(word.isalpha() and len(word) > 1 for word in phrase)
+    )
+
+
+def _is_statement(phrase: Phrase, language: Language) -> bool:
+    """Whether a key is more than a name, as "she was ill" and "in the forest" are."""
+    has_grammar = any(language.role(word) in (Role.SMALL, Role.CUE) for word in phrase)
+    return len(phrase) >= _WORDS_OF_A_STATEMENT or (len(phrase) > 1 and has_grammar)

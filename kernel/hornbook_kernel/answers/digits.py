@@ -1,0 +1,103 @@
+"""A text with its spoken mathematics in digits and signs, for `maths` to read (ANS-40)."""
+
+from collections.abc import Iterator
+from decimal import Decimal, localcontext
+from fractions import Fraction
+from typing import Final, NamedTuple
+
+from hornbook_kernel.answers.languages import DEFAULT_LANGUAGE, NO_LOCALE, Locale
+from hornbook_kernel.answers.markup import NOTHING
+from hornbook_kernel.answers.number_words import first_words
+from hornbook_kernel.answers.quantities import is_unit_name
+from hornbook_kernel.answers.roles import Role
+from hornbook_kernel.answers.spoken import Number, NumberReader
+from hornbook_kernel.answers.tokens import Passage, read_passage
+
+_BEFORE_AN_OPERAND: Final = {
+    **{sign: sign for sign in "+*÷=<>≤≥≠√"},
+    "minus": "-", "negative": "-", "over": "/", "times": "*",
+}
+_AFTER_AN_OPERAND: Final = ("^", "%")
+_JOINING: Final = (Role.AND, Role.OR)
+
+
+class Rewritten(NamedTuple):
+    text: str
+    places: list[tuple[int, int]]
+    """For each character, the start and end of what it stands for in the original."""
+
+
+def in_digits(text: str, locale: Locale = NO_LOCALE) -> str:
+    """So "x más cincuenta y seis" becomes "x + 56". Everything else stays as it was written."""
+    return rewrite(read_passage(text, locale)).text
+
+
+def rewrite(passage: Passage) -> Rewritten:
+    text = passage.text
+    characters: list[str] = []
+    places: list[tuple[int, int]] = []
+    copied = 0
+    for start, end, spelling in (*_replacements(passage), (len(text), len(text), "")):
+        kept = [at for at in range(copied, start) if text[at] != NOTHING]
+        characters += [*(text[at] for at in kept), *spelling]
+        places += [*((at, at + 1) for at in kept), *[(start, end)] * len(spelling)]
+        copied = end
+    return Rewritten("".join(characters), places)
+
+
+def _replacements(passage: Passage) -> Iterator[tuple[int, int, str]]:
+    text, tokens = passage.text, passage.tokens
+    reader = NumberReader(passage)
+    at = 0
+    while at < len(tokens):
+        start, end = tokens[at].start, at + 1
+        is_percent = tokens[at].text == "%of"
+        number = reader.read(at + is_percent)
+        if number and not reader.is_ordinary_word(at, number.end):
+            end = number.end
+            words = reader.words[at:end]
+            if "frac" not in words and any(word.isalpha() or "of" in word for word in words):
+                yield start, tokens[end - 1].end, _figures(number) + "%" * is_percent
+        elif text[start].isalpha() and text[start - 1 : start] != "\\":
+            while end < len(tokens) and tokens[end].start == start:
+                end += 1
+            if spelling := _sign(passage, at, end):
+                yield start, tokens[at].end, spelling
+        at = end
+
+
+def _sign(passage: Passage, at: int, end: int) -> str:
+    """What a word such as "plus", "squared" or "metros" stands for; nothing for any other."""
+    tokens, language = passage.tokens, passage.language
+    word, written = tokens[at].text, passage.text[tokens[at].start : tokens[at].end]
+    following = tokens[end].text if end < len(tokens) else "."
+    is_operand = (
+        following[-1].isdigit()
+        or following in first_words()
+        or following in ("(", "-", "minus", "negative", "√")
+        or (len(following) == 1 and following.isalpha())
+    )
+    if word in _AFTER_AN_OPERAND:
+        return "".join(token.text for token in tokens[at:end])
+    if word in _BEFORE_AN_OPERAND:
+        return _BEFORE_AN_OPERAND[word] if is_operand and written != "sqrt" else ""
+    if language.code == DEFAULT_LANGUAGE:
+        return ""
+    is_between = is_operand and at > 0 and tokens[at - 1].text not in "=+-*/("
+    is_apart = len(word) > 1 or not word.isascii() or tokens[at - 1].end < tokens[at].start
+    if (role := language.role(word)) in _JOINING and is_between and is_apart:
+        is_variable = len(word) == 1 and passage.text[tokens[at].end :].startswith(("-", " - "))
+        return "" if is_variable else f" {role} "
+    return word if is_unit_name(word) and written.lower() != word else ""
+
+
+def _figures(number: Number) -> str:
+    if number.written:
+        *whole, top, bottom = number.written
+        return " ".join([*map(str, whole), f"{top}/{bottom}"])
+    return decimal_text(number.value)
+
+
+def decimal_text(value: Fraction) -> str:
+    with localcontext(prec=60):
+        return f"{Decimal(value.numerator) / value.denominator:f}"

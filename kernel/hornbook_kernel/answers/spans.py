@@ -1,0 +1,63 @@
+"""The pieces of mathematics in a sentence, as terms that can be mentions (ANS-41, ANS-42)."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import Final
+
+from hornbook_kernel.answers.digits import rewrite
+from hornbook_kernel.answers.key import Key
+from hornbook_kernel.answers.maths import Maths, Span, find_spans
+from hornbook_kernel.answers.roles import Role
+from hornbook_kernel.answers.terms import Term
+from hornbook_kernel.answers.tokens import Passage
+
+_BEYOND_A_NUMBER: Final = re.compile(r"[\\|\[!]|[0-9] ?[,;][^()]{1,40}[)\]]|[0-9] e[-+]?[0-9]")
+_HOLDS_NUMBERS: Final = ("pair", "interval", "matrix", "expression")
+
+
+def with_mathematics(passage: Passage, terms: list[Term], key: Key) -> list[Term]:
+    """The terms, with one term in place of each piece that has to be read whole."""
+    if key.maths:
+        pieces = _spans(passage, key, key.maths[0])
+        return _merged(terms, [_whole(passage, span) for span in pieces])
+    has_operator = any(term.role is Role.OPERATOR for term in terms)
+    if not key.quantities or not (has_operator or _BEYOND_A_NUMBER.search(passage.text)):
+        return terms
+    spans = [span for span in _spans(passage, key, None) if span.maths and not span.maths.is_plain]
+    worth_the_key = [_whole(passage, side) for span in spans for side in _sums(passage, span, key)]
+    inside = {
+        at
+        for span in spans
+        if span.maths and span.maths.kind in _HOLDS_NUMBERS
+        for at in range(span.start, span.end)
+    }
+    marked = [replace(t, is_inside=True) if t.quantity and t.start in inside else t for t in terms]
+    return _merged(marked, worth_the_key)
+
+
+def _spans(passage: Passage, key: Key, like: Maths | None) -> Iterator[Span]:
+    text, places = rewrite(passage)
+    for start, end, maths in find_spans(text, key.question.locale, like):
+        yield Span(places[start][0], places[end - 1][1], maths)
+
+
+def _sums(passage: Passage, span: Span, key: Key) -> Iterator[Span]:
+    """A span's last side, if it is a calculation left undone that comes to the key."""
+    last = span.maths.sides[-1] if span.maths else None
+    if last is None or last.is_plain or last.letters or last.value is None:
+        return
+    if any(last.value == quantity.value for quantity in key.quantities):
+        start = passage.text.rfind("=", span.start, span.end) + 1
+        yield Span(max(start, span.start), span.end, last)
+
+
+def _whole(passage: Passage, span: Span) -> Term:
+    text = "".join(passage.text[span.start : span.end].split())
+    return Term(text, Role.QUANTITY, span.start, span.end, maths=span.maths)
+
+
+def _merged(terms: Sequence[Term], pieces: Sequence[Term]) -> list[Term]:
+    covered = {at for piece in pieces for at in range(piece.start, piece.end)}
+    outside = (t for t in terms if t.start not in covered and t.end - 1 not in covered)
+    return sorted([*outside, *pieces], key=lambda term: term.start)

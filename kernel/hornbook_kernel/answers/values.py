@@ -1,0 +1,38 @@
+"""The values in a text, for callers that have no key to read it against."""
+
+from fractions import Fraction
+from typing import Final, NamedTuple
+
+from hornbook_kernel.answers.digits import in_digits
+from hornbook_kernel.answers.languages import NO_LOCALE, Locale, read_locale
+from hornbook_kernel.answers.maths import find_spans
+from hornbook_kernel.answers.roles import Role
+from hornbook_kernel.answers.terms import read_terms
+from hornbook_kernel.answers.tokens import LONGEST_TEXT
+
+_NOT_AN_OFFER: Final = frozenset(
+    {Role.QUANTITY, Role.OPERATOR, Role.DENIAL, Role.WRONG, Role.OR, Role.LABEL, Role.REQUEST}
+)
+
+
+class FoundValue(NamedTuple):
+    start: int
+    end: int
+    value: Fraction
+
+
+def find_values(text: str, locale: str = "") -> list[FoundValue]:
+    """Every number, in digits or in words, with its sign."""
+    terms = read_terms(text[:LONGEST_TEXT], read_locale(locale))
+    return [FoundValue(t.start, t.end, t.quantity.value) for t in terms if t.quantity]
+
+
+def offered_value(response: str, locale: Locale = NO_LOCALE) -> str | None:
+    """The one piece of mathematics that a response offers, as "it is 7/9" does (ANS-44)."""
+    text = in_digits(response[:LONGEST_TEXT], locale)
+    spans = find_spans(text, locale)
+    if len(spans) != 1:
+        return None
+    start, end, _ = spans[0]
+    around = (term for term in read_terms(text, locale) if term.end <= start or term.start >= end)
+    return None if any(term.role in _NOT_AN_OFFER for term in around) else text[start:end]
