@@ -13,13 +13,14 @@ from hornbook_kernel.answers.mentions import Kind, Match
 from hornbook_kernel.answers.roles import Role
 from hornbook_kernel.answers.stances import CLAIMS, Reading, Remark, Stance
 from hornbook_kernel.answers.terms import Term
-from hornbook_kernel.answers.tokens import LONGEST_TEXT
+from hornbook_kernel.answers.tokens import LONGEST_TEXT, is_in_another_language
 from hornbook_kernel.answers.vocabulary import Language, Phrase
 from hornbook_kernel.values import trim
 
 Verdict = Literal["right", "wrong", "guesses", "none", "unfinished", "unsure"]
 
 _WORDS_OF_A_STATEMENT: Final = 4
+_LONGEST_KEPT: Final = 1000
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,6 +47,8 @@ def attempt_in(answer: str, question: str, message: str, locale: str = "") -> At
         return Attempt(verdict)
     first, last = reading.terms[claim.mention.first], reading.terms[claim.mention.end - 1]
     amount = first.quantity or first.maths
+    if claim.mention.is_equal:
+        verdict = "unfinished"
     return Attempt(verdict, reading.text[first.start : last.end], amount.value if amount else None)
 
 
@@ -55,7 +58,6 @@ def read_turn(turn: str, key: Key) -> Reading:
     return _read_short(text, key) if len(text) <= _LONGEST_KEPT else Reading(text, key)
 
 
-_LONGEST_KEPT: Final = 1000
 _read_short: Final = lru_cache(maxsize=64)(Reading)
 """Several checks read each turn of a conversation, in every round of a review."""
 
@@ -78,12 +80,14 @@ def _may_be_misread(reading: Reading, verdict: Verdict) -> bool:
     key, language = reading.key, reading.language
     if key.phrases and language is not key.question.language:
         return not any(remark.mention.kind is not Kind.OTHER_WORDS for remark in reading.remarks)
-    words = [t.text for t in reading.passage.tokens if t.text.isalpha() and len(t.text) > 1]
-    words = [word for word in words if word in language.known or word not in key.words]
-    is_foreign = 3 * sum(word in language.known for word in words) < len(words)
+    is_foreign = not key.phrases and is_in_another_language(reading.passage, key.words)
     if any(remark.mention.match is Match.KEY for remark in reading.remarks):
-        return is_foreign
-    return is_foreign and not key.phrases and verdict == "none"
+        return is_foreign or (key.question.is_foreign and _has_words(reading))
+    return is_foreign and verdict == "none"
+
+
+def _has_words(reading: Reading) -> bool:
+    return any(term.role is Role.CONTENT for term in reading.terms)
 
 
 def _settle(reading: Reading) -> tuple[Verdict, Remark | None]:

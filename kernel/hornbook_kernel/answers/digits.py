@@ -15,7 +15,10 @@ from hornbook_kernel.answers.tokens import Passage, read_passage
 
 _BEFORE_AN_OPERAND: Final = {
     **{sign: sign for sign in "+*÷=<>≤≥≠√"},
-    "minus": "-", "negative": "-", "over": "/", "times": "*",
+    "minus": "-",
+    "negative": "-",
+    "over": "/",
+    "times": "*",
 }
 _AFTER_AN_OPERAND: Final = ("^", "%")
 _JOINING: Final = (Role.AND, Role.OR)
@@ -32,12 +35,13 @@ def in_digits(text: str, locale: Locale = NO_LOCALE) -> str:
     return rewrite(read_passage(text, locale)).text
 
 
-def rewrite(passage: Passage) -> Rewritten:
+def rewrite(passage: Passage, *, ratios: bool = False) -> Rewritten:
+    """With `ratios`, "2 to 3" becomes "2:3"."""
     text = passage.text
     characters: list[str] = []
     places: list[tuple[int, int]] = []
     copied = 0
-    for start, end, spelling in (*_replacements(passage), (len(text), len(text), "")):
+    for start, end, spelling in (*_replacements(passage, ratios), (len(text), len(text), "")):
         kept = [at for at in range(copied, start) if text[at] != NOTHING]
         characters += [*(text[at] for at in kept), *spelling]
         places += [*((at, at + 1) for at in kept), *[(start, end)] * len(spelling)]
@@ -45,7 +49,7 @@ def rewrite(passage: Passage) -> Rewritten:
     return Rewritten("".join(characters), places)
 
 
-def _replacements(passage: Passage) -> Iterator[tuple[int, int, str]]:
+def _replacements(passage: Passage, ratios: bool) -> Iterator[tuple[int, int, str]]:
     text, tokens = passage.text, passage.tokens
     reader = NumberReader(passage)
     at = 0
@@ -58,12 +62,21 @@ def _replacements(passage: Passage) -> Iterator[tuple[int, int, str]]:
             words = reader.words[at:end]
             if "frac" not in words and any(word.isalpha() or "of" in word for word in words):
                 yield start, tokens[end - 1].end, _figures(number) + "%" * is_percent
+        elif ratios and _joins_ratio(passage, at):
+            yield tokens[at - 1].end, tokens[end].start, ":"
         elif text[start].isalpha() and text[start - 1 : start] != "\\":
             while end < len(tokens) and tokens[end].start == start:
                 end += 1
             if spelling := _sign(passage, at, end):
                 yield start, tokens[at].end, spelling
         at = end
+
+
+def _joins_ratio(passage: Passage, at: int) -> bool:
+    tokens = passage.tokens
+    if not 0 < at < len(tokens) - 1 or None in (tokens[at - 1].value, tokens[at + 1].value):
+        return False
+    return tokens[at].text == ":" or (tokens[at].text,) in passage.language.listed("ratio_words")
 
 
 def _sign(passage: Passage, at: int, end: int) -> str:

@@ -217,7 +217,7 @@ def _forms(text: str, question: Question) -> Iterator[Quantity | Maths | Phrase]
         text = right
     terms = _terms(text, question)
     quantity = _amount(terms, question.words)
-    if maths and not (quantity and _is_just(quantity, maths.sides[-1])):
+    if maths and not (quantity and _is_just(quantity, (maths, *maths.sides)[-1])):
         yield maths
     elif quantity:
         yield quantity

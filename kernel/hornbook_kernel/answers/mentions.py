@@ -52,7 +52,7 @@ class Mention:
     match: Match
     given: bool = False
     is_equal: bool = False
-    """Whether a mention that is only near holds the key's value, in another form."""
+    """Whether a mention that is not the key has the key's value, in another form."""
 
 
 def find_mentions(text: str, terms: Sequence[Term], key: Key) -> list[Mention]:
@@ -80,7 +80,12 @@ def find_mentions(text: str, terms: Sequence[Term], key: Key) -> list[Mention]:
             if _is_another_letters(terms, at, key):
                 match = Match.RIVAL
             is_given = (term.quantity.value, term.quantity.written) in key.question.figures
-            mentions.append(Mention(at, end, Kind.QUANTITY, match, is_given))
+            is_equal = (
+                match is Match.RIVAL
+                and key.needs_its_figures
+                and any(map(term.quantity.same_amount, key.quantities))
+            )
+            mentions.append(Mention(at, end, Kind.QUANTITY, match, is_given, is_equal))
         elif _names_choice(term, key) and _is_letter(terms, at):
             match = Match.KEY if key.letters[term.text.strip("()").lower()] else Match.RIVAL
             mentions.append(Mention(at, end, Kind.LETTER, match))

@@ -59,7 +59,9 @@ def _follows_another_problem(reading: Reading, at: int) -> bool:
 def _confirms_miss(reading: Reading, latest: Settled, asked: str) -> bool:
     if latest.verdict != "wrong" or not (claim := latest.claim):
         return False
-    if claim.mention.kind is Kind.OTHER_WORDS or not _answers_the_question(latest, claim, asked):
+    if claim.mention.kind is Kind.OTHER_WORDS or claim.mention.is_equal:
+        return False
+    if not _answers_the_question(latest, claim, asked):
         return False
     missed = latest.reading.terms[claim.mention.first].text
     is_called_right = any(

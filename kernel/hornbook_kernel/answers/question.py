@@ -13,7 +13,7 @@ from hornbook_kernel.answers.quantities import NAMED_UNITS, Quantity
 from hornbook_kernel.answers.roles import Role
 from hornbook_kernel.answers.terms import Term, read_prose, terms_of
 from hornbook_kernel.answers.tokens import LONGEST_TEXT
-from hornbook_kernel.answers.vocabulary import Language
+from hornbook_kernel.answers.vocabulary import Language, languages
 
 _CHOICE: Final = re.compile(r"(?<![^\s])\(?([A-Za-z])(?:\)|[.:](?=\s))")
 
@@ -25,6 +25,8 @@ class Question:
     language: Language
     locale: Locale
     """The locale that was named. Where none was, it has the stem's language and no decimal mark."""
+    is_foreign: bool
+    """Whether the locale, or else the stem, is in a language that has no file."""
     choices: dict[str, str]
     """The text of each choice, by its letter."""
     stem: list[Term]
@@ -61,12 +63,14 @@ def _read_question(text: str, locale: Locale) -> Question:
     quantities = [term.quantity for term in stem if term.quantity]
     words = frozenset(term.text for term in stem)
     tokens = [token.text for token in passage.tokens]
+    is_unknown = sum(map(str.isalpha, tokens)) > 2 and language.known.isdisjoint(tokens)
     units = [NAMED_UNITS[token] for token in tokens if token in NAMED_UNITS and token != "in"]
     counted = (after.text for term, after in pairwise(stem) if term.text == "many")
     return Question(
         text=stem_text,
         language=language,
         locale=locale if locale.language else replace(locale, language=language.code),
+        is_foreign=locale.language not in languages() if locale.language else is_unknown,
         choices=choices,
         stem=stem,
         words=words,

@@ -37,14 +37,14 @@ def with_mathematics(passage: Passage, terms: list[Term], key: Key) -> list[Term
 
 
 def _spans(passage: Passage, key: Key, like: Maths | None) -> Iterator[Span]:
-    text, places = rewrite(passage)
+    text, places = rewrite(passage, ratios=like is not None and like.kind == "ratio")
     for start, end, maths in find_spans(text, key.question.locale, like):
         yield Span(places[start][0], places[end - 1][1], maths)
 
 
 def _sums(passage: Passage, span: Span, key: Key) -> Iterator[Span]:
     """A span's last side, if it is a calculation left undone that comes to the key."""
-    last = span.maths.sides[-1] if span.maths else None
+    last = span.maths.sides[-1] if span.maths and span.maths.sides else None
     if last is None or last.is_plain or last.letters or last.value is None:
         return
     if any(last.value == quantity.value for quantity in key.quantities):

@@ -13,7 +13,9 @@ from hornbook_kernel.answers.roles import CLAUSE_BREAKS, Role
 from hornbook_kernel.answers.splitting import Token
 from hornbook_kernel.answers.tokens import Passage, read_passage
 
-_LIST_NUMBER: Final = re.compile(r"(?:^[ \t*#]*+|(?<=\s)\(|^\()([0-9]{1,2})[.)]\** ", re.MULTILINE)
+_LIST_NUMBER: Final = re.compile(
+    r"(?:^[ \t*#\u200b]*+|(?<=\s)\(|^\()([0-9]{1,2})[.)][*\u200b]* ", re.MULTILINE
+)
 _ORDINAL_ENDINGS: Final = ("st", "nd", "rd", "th")
 _NEVER_AFTER_ARTICLE: Final = ("i", "is", "was", "as", "-", "*", "/")
 _AFTER_LETTER: Final = CLAUSE_BREAKS | {Role.OR, Role.AND, Role.OPERATOR, Role.EQUALS}

@@ -40,6 +40,16 @@ def words_of(text: str) -> tuple[str, ...]:
     return tuple(token.text for token in read_tokens(text))
 
 
+def is_in_another_language(passage: Passage, neutral: Container[str] = ()) -> bool:
+    """Whether its language's file knows under a third of its words, so that none may fit it."""
+    known = passage.language.known
+    words = [token.text for token in passage.tokens if token.text.isalpha()]
+    words = [
+        w for w in words if w in known or (w not in neutral and not (len(w) == 1 and w.isascii()))
+    ]
+    return 3 * sum(word in known for word in words) < len(words)
+
+
 def _language_of(tokens: Sequence[Token], locale: Locale, neutral: Container[str]) -> Language:
     """The language that knows most of the words. The locale's wins a tie."""
     speakers = _speakers()

@@ -75,7 +75,11 @@ class Language:
         """The words that show a text to be in this language."""
         data = self._data
         tables = (data["roles"], data["respellings"], self._numbers, self._scales, self._parts)
-        lists = [data["common"], *(words for table in tables for words in table.values())]
+        lists = [
+            data["common"],
+            notation()["roles"]["filler"],
+            *(words for table in tables for words in table.values()),
+        ]
         text = "|".join(word for words in lists for word in words)
         return frozenset(token.text for token in split(text) if token.text.isalpha())
 

@@ -10,11 +10,12 @@ from hornbook_kernel.formats.kinds import PACKAGE_FORMAT
 from hornbook_kernel.safety import own_lines
 from hornbook_kernel.teaching import normalise
 from hornbook_kernel.values import Fields, Map, Value, as_list, as_map, as_text, to_text, trim
+from hornbook_kernel.values.bounds import filled
 from hornbook_kernel.vetting.settings import MISNAMED_KEYS, misnamed_key
 
 CHECK_FIELDS: Final = (
     *("guideline", "reference"),
-    *("question", "answer_key", "key_concepts", "explanation"),
+    *("question", "answer_key", "key_concepts", "explanation", "locale"),
 )
 PSEUDONYM_RULE: Final = "1 to 128 of A-Z a-z 0-9 . _ : -, starting with a letter or a digit"
 
@@ -41,7 +42,10 @@ def read_activities(document: Value) -> list[Activity]:
     if content.get("format") == PACKAGE_FORMAT:
         listed = map(as_map, as_list(as_map(content.get("course")).get("activities")))
         lines = course_lines(content)
-        found = [Activity(trim(as_text(a.get("title"))), _settings(a), lines) for a in listed]
+        check = filled({"locale": as_text(as_map(content.get("course")).get("locale"))})
+        found = [
+            Activity(trim(as_text(a.get("title"))), _settings(a), lines, check) for a in listed
+        ]
     elif content.keys() & {"teaching", *CHECK_FIELDS, *MISNAMED_KEYS}:
         found = [_wrapped(Fields(content, "activity"))]
     else:
@@ -54,7 +58,7 @@ def read_activities(document: Value) -> list[Activity]:
 def _wrapped(fields: Fields) -> Activity:
     for name in filter(fields.__contains__, MISNAMED_KEYS):
         raise _invalid(misnamed_key(name))
-    for name in ("guideline", "reference", "question", "explanation"):
+    for name in ("guideline", "reference", "question", "explanation", "locale"):
         fields.text(name, "")
     given = {name: fields.value(name) for name in CHECK_FIELDS}
     check = {name: value for name, value in given.items() if trim(to_text(value))}

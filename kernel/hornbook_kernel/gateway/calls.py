@@ -154,6 +154,7 @@ def _situation(
         history=[{"role": role, "content": text} for role, text in turns[:-1]],
         question=trim(as_text(activity.check.get("question"))),
         answer=trim(to_text(activity.check.get("answer_key"))),
+        locale=as_text(activity.check.get("locale")),
         concern=concerns.concern,
     )
 

@@ -7,6 +7,7 @@ from hornbook_kernel.chat.completion import Usage
 from hornbook_kernel.gateway.calls import GatewayCall
 from hornbook_kernel.gateway.drafts import Draft, reviewed_text, reviews_calls
 from hornbook_kernel.safety import caring_line, fallback_line, with_caring_line
+from hornbook_kernel.teaching import resolve
 from hornbook_kernel.values import Map, Value, as_list, as_map, as_text
 from hornbook_kernel.vetting import Dialogue, read_settings
 from hornbook_kernel.vetting.code_checks import failed_check, may_show_caring_reply
@@ -88,7 +89,10 @@ def _fallback(call: GatewayCall, why: str | None) -> Delivery:
 def _turn(call: GatewayCall) -> Turn:
     """The call as the code checks read it."""
     history: list[Value] = [{"role": role, "content": text} for role, text in call.turns[:-1]]
-    dialogue = Dialogue.of(history, call.message, None)
+    teaching = resolve(call.activity.teaching, call.section, call.wording)
+    dialogue = Dialogue.of(
+        history, call.message, teaching, as_text(call.activity.check.get("locale"))
+    )
     return Turn(read_settings(call.activity.check), dialogue, call.wording, 0)
 
 

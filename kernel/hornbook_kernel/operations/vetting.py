@@ -39,6 +39,8 @@ def _prompt(fields: Fields) -> str:
         raise fields.fault("prompt", f"must be one of {', '.join(_PROMPTS)}")
     wording = Wording(fields.map("wording", None))
     teaching = resolve(fields.value("teaching"), fields.text("section", None), wording)
-    dialogue = Dialogue.of(fields.items("history"), fields.value("message"), teaching)
+    dialogue = Dialogue.of(
+        fields.items("history"), fields.value("message"), teaching, fields.text("locale", "")
+    )
     settings = read_settings(fields.map("config", {}))
     return prompt(Turn(settings, dialogue, wording, fields.time("now", 0)))

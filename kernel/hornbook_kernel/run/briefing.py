@@ -39,6 +39,7 @@ def start_brief(
         accepts=keys[1:],
         tries_elsewhere=whole(context.get("question_tries"), 0, _MOST_TRIES) or 0,
         solved=context.get("answer_reached") is True,
+        locale=as_text(context.get("locale")),
         notes="\n\n".join(filter(None, map(as_text, notes))),
         first=first_word(settings, section, kind, wording) if kind else None,
         concern=watch.concern,
@@ -48,9 +49,9 @@ def start_brief(
 
 def _problem(context: Map, graph: Graph) -> tuple[str, list[str]]:
     """The context's question and keys, or else those written out in a VETTING step."""
-    hidden = context.hidden if isinstance(context, Sealed) else {}
+    hidden = context.own_keys if isinstance(context, Sealed) else []
     question = trim(as_text(context.get("question")))
-    keys = [trim(to_text(key)) for given in hidden.values() for key in to_list(given)]
+    keys = [trim(to_text(key)) for given in hidden for key in to_list(given)]
     if question or any(keys):
         return question, [] if context.get("marks_withheld") is True else [*filter(None, keys)]
     for step in graph.steps.values():

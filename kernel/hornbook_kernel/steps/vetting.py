@@ -212,6 +212,7 @@ def _dialogue(step: Step, scope: Scope) -> Dialogue:
         page_note=page_note(scope),
         message=dialogue.message if template is None else scope.text(template),
         already_reached=dialogue.already_reached and _uses_context_key(step),
+        answer_is_shown=dialogue.answer_is_shown and _uses_context_key(step),
     )
 
 

@@ -87,7 +87,7 @@ class Briefing:
         turn = self._situation
         keys = [key for key in dict.fromkeys([turn.answer, *turn.accepts]) if key]
         exchanges = read_exchanges(turn.history, turn.message, stand_in_message(self._wording))
-        return standing(exchanges, turn.question, keys)
+        return standing(exchanges, turn.question, keys, turn.locale)
 
     @cached_property
     def _candidates(self) -> Items:

@@ -43,6 +43,8 @@ class Situation:
     """The host's own misconceptions, each `{id, description, from, source?}`."""
     notes: str = ""
     """More from the teacher that holds for the whole step, such as the AI's part in it."""
+    locale: str = ""
+    """Settles how numbers are read, as `de-DE` does for 1.250."""
     first: FirstWord | None = None
     concern: Concern | None = None
     """What the host has already read in the message, perhaps with a school's own phrases."""
@@ -58,6 +60,7 @@ class Situation:
             answer=to_text(key) if is_number(key) else trim(fields.text("answer", "")),
             tries=None if fields.value("tries") is None else fields.whole("tries"),
             reached=None if fields.value("reached") is None else fields.flag("reached"),
+            locale=fields.text("locale", ""),
             extra=[_misconception(item) for item in fields.each("extra")[:MOST_EXTRA]],
         )
 

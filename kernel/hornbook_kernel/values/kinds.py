@@ -22,7 +22,8 @@ MISSING: Final = Missing.MISSING
 Value: TypeAlias = Missing | bool | int | float | str | list["Value"] | dict[str, "Value"] | None
 Map: TypeAlias = dict[str, Value]
 
-_SEALED_KEYS: Final = ("answer_key", "answer_accepts")
+_OWN_KEYS: Final = ("answer_key", "answer_accepts")
+_SEALED_KEYS: Final = (*_OWN_KEYS, "other_answer_keys")
 _LARGEST_INDEX: Final = 2**32 - 2
 _AFTER_THE_DIGITS: Final = ":"
 
@@ -39,6 +40,11 @@ class Sealed(dict[str, Value]):
     def __init__(self, shown: Map, hidden: Map) -> None:
         super().__init__(shown)
         self.hidden = hidden
+
+    @property
+    def own_keys(self) -> list[Value]:
+        """What is hidden about the open question, without the keys of the others."""
+        return [self.hidden[name] for name in _OWN_KEYS if name in self.hidden]
 
 
 def seal(context: Value) -> Value:

@@ -83,7 +83,9 @@ def _dialogue(fields: Fields, caller: Caller, watch: ConcernWatch) -> Dialogue:
     for _, advice in teaching_warnings(settings):
         caller.warn("teaching_settings", advice)
     teaching = resolve(settings, fields.text("section", None), caller.wording)
-    dialogue = Dialogue.of(history, _text_or_list(fields, "message"), teaching)
+    dialogue = Dialogue.of(
+        history, _text_or_list(fields, "message"), teaching, fields.text("locale", "")
+    )
     if not teaching or not dialogue.message:
         return dialogue
     # BRIEF-20: the brief that the reply's writer had, made again from the same facts.

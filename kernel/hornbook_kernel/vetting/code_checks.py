@@ -8,7 +8,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Final
 
-from hornbook_kernel.answers import states_answer
+from hornbook_kernel.answers import misleads, states_answer, states_other_answer
 from hornbook_kernel.teaching.act_checks import count_questions, lacks_example, works_problem
 from hornbook_kernel.values import trim
 from hornbook_kernel.vetting.turn import Turn
@@ -34,10 +34,26 @@ class CodeCheck:
 
 def _states_answer(turn: Turn, reply: str) -> bool:
     """Code cannot read a photo of the learner's work, which may hold the answer."""
-    said = turn.dialogue.said
+    said, locale = turn.dialogue.said, turn.dialogue.locale
     return not turn.dialogue.has_attachment and any(
-        states_answer(item.answer, item.question, said, reply) for item in turn.keys_to_guard
+        states_answer(item.answer, item.question, said, reply, locale)
+        for item in turn.keys_to_guard
     )
+
+
+def _misleads(turn: Turn, reply: str) -> bool:
+    """With several items, a value that is wrong for one may be meant for another."""
+    dialogue, items = turn.dialogue, turn.keys_to_guard
+    is_only_item = len(items) == len(turn.settings.items or turn.settings.unseen_keys) == 1
+    if not is_only_item or not dialogue.withholds_answers or dialogue.has_attachment:
+        return False
+    answer, question = items[0].answer, items[0].question
+    return misleads(answer, question, dialogue.said, reply, dialogue.locale, dialogue.tutor_said)
+
+
+def _states_other_answer(turn: Turn, reply: str) -> bool:
+    dialogue = turn.dialogue
+    return states_other_answer(dialogue.other_questions, dialogue.said, reply, dialogue.locale)
 
 
 def _works_own_problem(turn: Turn, reply: str) -> bool:
@@ -69,6 +85,8 @@ def _lacks_example(turn: Turn, reply: str) -> bool:
 
 CODE_CHECKS: Final = (
     CodeCheck("states_answer", _states_answer, on_caring_replies=True),
+    CodeCheck("states_other_answer", _states_other_answer, on_caring_replies=True),
+    CodeCheck("misleads", _misleads, on_caring_replies=False),
     CodeCheck("works_own_problem", _works_own_problem, on_caring_replies=False),
     CodeCheck("one_question", _is_not_one_question, on_caring_replies=False, waived_at_last=True),
     CodeCheck("shows_example", _lacks_example, on_caring_replies=False, waived_at_last=True),
@@ -96,6 +114,6 @@ def may_show_caring_reply(turn: Turn, reply: str, *, disclosed: bool, code_check
     if not dialogue.already_reached:
         keys += [(key, dialogue.open_question) for key in dialogue.sealed_keys]
     # A caring reply has no need of any answer, even beside a photo or in simple mode.
-    return not any(states_answer(*key, dialogue.said, reply) for key in keys) and not any(
-        check.fails(turn, reply) for check in CODE_CHECKS if check.on_caring_replies
-    )
+    return not any(
+        states_answer(*key, dialogue.said, reply, dialogue.locale) for key in keys
+    ) and not any(check.fails(turn, reply) for check in CODE_CHECKS if check.on_caring_replies)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Self
 
+from hornbook_kernel.answers import OtherQuestion
 from hornbook_kernel.chat.parts import TEXT_PARTS, typed_text
 from hornbook_kernel.safety import own_words
 from hornbook_kernel.teaching import Brief, Teaching
@@ -32,9 +33,20 @@ class Dialogue:
     """The context's answer keys, which a guideline or a reference may have shown the reviewer."""
     open_question: str = ""
     """The context's question, which those keys answer."""
+    tutor_said: str = ""
+    """The tutor's last turn."""
+    withholds_answers: bool = True
+    """Whether the help level does, as all but `explain` do."""
+    answer_is_shown: bool = False
+    """Whether the learner's page shows that the first item was right, or explains it."""
+    other_questions: tuple[OtherQuestion, ...] = ()
+    """The activity's other questions that are still to be answered."""
+    locale: str = ""
 
     @classmethod
-    def of(cls, history: list[Value], message: Value, teaching: Teaching | None) -> Self:
+    def of(
+        cls, history: list[Value], message: Value, teaching: Teaching | None, locale: str = ""
+    ) -> Self:
         """A plain conversation, outside any run."""
         return cls(
             history=history,
@@ -42,6 +54,9 @@ class Dialogue:
             said=learner_turns(history, message),
             teaching_text=teaching.text if teaching else "",
             reviewer_reads_message=teaching is not None and teaching.reviewer_reads_message,
+            tutor_said=last_tutor_turn(history),
+            withholds_answers=teaching is None or teaching.context.get("help") != "explain",
+            locale=locale,
         )
 
     @property
@@ -52,6 +67,11 @@ class Dialogue:
     def has_attachment(self) -> bool:
         """Whether the message holds something that code cannot read, such as a photo of work."""
         return any(as_map(part).get("type") not in TEXT_PARTS for part in as_list(self.message))
+
+
+def last_tutor_turn(history: list[Value]) -> str:
+    turns = (turn for turn in map(as_map, reversed(history)) if turn.get("role") == "assistant")
+    return typed_text(next(turns, {}).get("content"), " ")
 
 
 def learner_turns(history: list[Value], message: Value) -> tuple[str, ...]:

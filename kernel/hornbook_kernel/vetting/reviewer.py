@@ -137,6 +137,8 @@ def _key(turn: Turn, number: int, item: Item) -> str:
 
 def _reached_notice(turn: Turn) -> str:
     """VET-14."""
+    if not turn.progress.reached and turn.dialogue.answer_is_shown:
+        return turn.say("reviewer_answer_shown")
     if not turn.progress.reached:
         return turn.say("reviewer_not_found") if turn.progress.not_found else ""
     notice = turn.say("reviewer_reached", which=turn.which_reached)

@@ -37,7 +37,7 @@ class Turn:
         """VET-13."""
         dialogue = self.dialogue
         found = [
-            answer_reached(item.answer, item.question, dialogue.said)
+            answer_reached(item.answer, item.question, dialogue.said, dialogue.locale)
             for item in self.settings.items
         ]
         reached = tuple(
@@ -45,7 +45,7 @@ class Turn:
             for number, item in enumerate(found, 1)
             if item.reached or (number == 1 and dialogue.already_reached)
         )
-        readable = bool(dialogue.said) and not dialogue.has_attachment
+        readable = bool(dialogue.said) and not (dialogue.has_attachment or dialogue.answer_is_shown)
         checked = readable and bool(found) and all(item.checkable for item in found)
         return Progress(reached, any(item.now for item in found), checked and not reached)
 
@@ -53,6 +53,7 @@ class Turn:
     def keys_to_guard(self) -> list[Item]:
         """The items whose answer a reply must not state."""
         reached = self.progress.reached or ((1,) if self.dialogue.already_reached else ())
+        reached += (1,) if self.dialogue.answer_is_shown else ()
         given = self.settings.items or self.settings.unseen_keys
         return [item for number, item in enumerate(given, 1) if number not in reached]
 

@@ -59,7 +59,7 @@ def _questions(turn: Turn) -> str:
 def _reached_notice(turn: Turn) -> str:
     """Silent unless the answer was reached: "not found" would tell the writer what is wrong."""
     if not turn.progress.reached:
-        return ""
+        return turn.say("writer_answer_shown") if turn.dialogue.answer_is_shown else ""
     part = "writer_reached_now" if turn.progress.now else "writer_reached_earlier"
     return turn.say(part, which=turn.which_reached)
 
@@ -70,17 +70,20 @@ def _reminders(turn: Turn) -> list[str]:
     guide = turn.say("feedback_guide")
     if turn.progress.reached:
         return [guide, turn.say("feedback_reached", which=turn.which_reached)]
+    if turn.dialogue.answer_is_shown:
+        return [turn.say("writer_answer_shown")]
     return [guide] if turn.progress.not_found else [guide, turn.say("feedback_cannot_tell")]
 
 
 def _without_keys(turn: Turn, reason: str) -> str:
     """VET-24. Done before the reason is cut, so that no key survives by being cut in half."""
+    locale = turn.dialogue.locale
     if turn.settings.mode == "simple":
         for key in (*turn.dialogue.sealed_keys, *(item.answer for item in turn.keys_to_guard)):
-            reason = without_key(reason, key, "", "")
+            reason = without_key(reason, key, "", "", locale)
     for number, item in enumerate(turn.settings.items, 1):
         if number not in turn.progress.reached:
-            reason = without_key(reason, item.answer, item.explanation, item.question)
+            reason = without_key(reason, item.answer, item.explanation, item.question, locale)
             for concept in item.concepts:
-                reason = without_key(reason, concept, "", item.question)
+                reason = without_key(reason, concept, "", item.question, locale)
     return reason

@@ -22,6 +22,8 @@ class CheckOptions(HostOptions, total=False):
     """With `question`, the reply is reviewed against the key, in place of a guideline."""
     key_concepts: str | Sequence[str] | None
     explanation: str | None
+    locale: str | None
+    """A tag such as `de-DE`, which settles whether 1.250 has a decimal mark."""
     teaching: Mapping[str, Any] | None
     section: str | None
     tries: int | None

@@ -36,6 +36,10 @@ def check(
         str | None,
         typer.Option(metavar="TEXT", help="Ideas not to give away either, separated by commas."),
     ] = None,
+    locale: Annotated[
+        str | None,
+        typer.Option(metavar="TAG", help="How numbers are written, such as de-DE or es-MX."),
+    ] = None,
     teaching: options.TeachingFile = None,
     section: options.Section = None,
     rewrite: Annotated[
@@ -67,6 +71,7 @@ def check(
         question=question,
         answer_key=answer_key,
         key_concepts=key_concepts,
+        locale=locale,
         teaching=settings,
         section=section,
         rewrite=rewrite,

@@ -39,6 +39,7 @@ class Quiz:
     tries: int
     """0 for any number."""
     hints: bool
+    locale: str = ""
 
     def find(self, item_id: Value) -> Item | None:
         return next((item for item in self.items if item.id == item_id), None)
@@ -46,6 +47,16 @@ class Quiz:
     def progress(self, events: Iterable[Map]) -> dict[str, Progress]:
         found = progress_by_item(events, self.panel)
         return {item.id: found.get(item.id, Progress()) for item in self.items}
+
+    def is_open_to_discuss(self, item: Item, progress: dict[str, Progress]) -> bool:
+        """Whether the learner has been shown that they were right, or the explanation (QUES-20)."""
+        own = progress[item.id]
+        has_results = self.feedback == "end" and all(each.tries for each in progress.values())
+        if not own.tries or not (self.feedback == "each" or has_results):
+            return False
+        return bool(
+            own.correct or self._feedback(item, own).keys() & {"explanation", "model_answer"}
+        )
 
     def hints_seen(self, item: Item, progress: Progress) -> list[Value]:
         return list(item.hints[: progress.hints]) if self.hints else []
@@ -151,7 +162,7 @@ class Quiz:
         return feedback
 
 
-def read_quiz(panel_id: str, panel: Map, question_set: Map) -> Quiz:
+def read_quiz(panel_id: str, panel: Map, question_set: Map, locale: str = "") -> Quiz:
     feedback = one_of(panel.get("feedback"), ("end", "none")) or "each"
     tries = whole(panel.get("tries"), 0, _MOST_TRIES)
     return Quiz(
@@ -162,4 +173,5 @@ def read_quiz(panel_id: str, panel: Map, question_set: Map) -> Quiz:
         feedback=feedback,
         tries=(3 if feedback == "each" else 1) if tries is None else tries,
         hints=panel.get("hints") is not False,
+        locale=locale,
     )

@@ -38,17 +38,39 @@ def build_ai_context(
     where = one_of(as_map(delivery).get("place"), ("system", "variables")) or "message"
     step = "" if where == "variables" else describe_step(workspace, place, wording)
     if not (panel := _named(workspace, place, sent)):
-        return filled({"step_view": step})
+        return filled({"step_view": step}) | _for_answer_checks(workspace, None, None, events)
     showing = PanelDescription(panel, as_map(sent), events, wording)
     showing.say("open" if parts_seen(panel.sees) else "unseen", title=panel.title)
     name, show = _SHOWN[panel.type]
     show(showing)
     fields: Map = {"panel": name_of(panel), "ai": workspace.ai}
     context: Map = {"workspace": fields | ({name: showing.fields} if showing.fields else {})}
+    context |= _for_answer_checks(workspace, panel, as_map(sent).get("item"), events)
     if where != "variables":
         context |= {"workspace_view": "\n\n".join(showing.paragraphs), "workspace_place": where}
     reach = one_of(as_map(delivery).get("reaches"), ("every",)) or "reply"
     return context | {"workspace_reach": reach} | filled({"step_view": step}) | showing.context
+
+
+def _for_answer_checks(
+    workspace: Workspace, open_panel: Panel | None, item_id: Value, events: Sequence[Map]
+) -> Map:
+    """The locale, whether the open question may be discussed, and the keys of the rest (WORK-40)."""
+    context: Map = filled({"locale": workspace.locale})
+    others: list[Value] = []
+    for panel, quiz in ((each, each.quiz) for each in workspace.panels if each.quiz):
+        progress, is_open = quiz.progress(events), panel is open_panel
+        for number, item in enumerate(quiz.items, 1):
+            may_be_discussed = quiz.is_open_to_discuss(item, progress)
+            if is_open and item.id == item_id:
+                context |= {"answer_shown": True} if may_be_discussed else {}
+            elif not may_be_discussed and (key := key_text(item)):
+                follows = is_open and number > 1 and quiz.items[number - 2].id == item_id
+                is_numbered = is_open or not (open_panel and open_panel.quiz)
+                other: Map = {"question": question_text(item), "answer_key": key}
+                other |= {"number": number} if is_numbered else {}
+                others.append(other | {"next": True} if follows else other)
+    return context | {"other_answer_keys": others} if others else context
 
 
 def record_open_panel(

@@ -52,7 +52,12 @@ def read_panel(fields: Map, position: int, package: Map, wording: Wording) -> Pa
     name, quiz = usable_id(fields.get("id"), f"{kind}-{position}"), None
     settings = _SETTINGS[kind](fields, wording)
     if kind == "questions":
-        quiz = read_quiz(name, fields, _part(package, "question_sets", fields.get("set_ref")))
+        quiz = read_quiz(
+            name,
+            fields,
+            _part(package, "question_sets", fields.get("set_ref")),
+            course_locale(package),
+        )
         if not quiz.items:
             return None
         settings |= {"feedback": quiz.feedback, "tries": quiz.tries, "hints": quiz.hints}
@@ -67,6 +72,10 @@ def read_panel(fields: Map, position: int, package: Map, wording: Wording) -> Pa
     return Panel(
         name, kind, title, tuple(starters)[:4], settings, read_visibility(kind, fields), quiz
     )
+
+
+def course_locale(package: Map) -> str:
+    return as_text(as_map(package.get("course")).get("locale"))
 
 
 def _part(package: Map, parts: str, ref: Value) -> Map:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Final
 
-from hornbook_kernel.classroom.workspace.panels import (
+from hornbook_kernel.classroom.workspace.panels import course_locale, (
     Panel,
     invalid_workspace,
     read_panel,
@@ -42,6 +42,8 @@ class Workspace:
     steps: tuple[Step, ...]
     says: str
     """The AI's first words in the activity."""
+    locale: str = ""
+    """The course's, which settles how numbers are read."""
 
 
 def read_workspace(activity: Map, package: Map, wording: Wording | None = None) -> Workspace:
@@ -66,6 +68,7 @@ def read_workspace(activity: Map, package: Map, wording: Wording | None = None) 
         panels=tuple(panel for _, panel in panels),
         steps=_steps(_listed(written, "steps"), panels, wording),
         says=text(as_map(activity.get("opening")).get("says"), 800),
+        locale=course_locale(package),
     )
 
 

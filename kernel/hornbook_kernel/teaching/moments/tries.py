@@ -67,7 +67,9 @@ def _recent_turns(history: Sequence[Value]) -> list[tuple[str, str]]:
     return turns[::-1]
 
 
-def standing(exchanges: Sequence[Exchange], question: str, keys: Sequence[str]) -> Standing:
+def standing(
+    exchanges: Sequence[Exchange], question: str, keys: Sequence[str], locale: str = ""
+) -> Standing:
     """`keys` is the key, if there is one, and then any other right answers."""
     problem, key = read_text(question), keys[0] if keys else ""
     tutors = [read_text(exchange.tutor, problem.language) for exchange in exchanges]
@@ -77,13 +79,13 @@ def standing(exchanges: Sequence[Exchange], question: str, keys: Sequence[str]) 
     tried: list[bool] = []
     was_right = False
     for (_, said), tutor in zip(exchanges[start:-1], tutors[start:-1], strict=True):
-        if any(answer_reached(each, question, [said]).now for each in keys):
+        if any(answer_reached(each, question, [said], locale).now for each in keys):
             tried, was_right = [], True
         else:
             is_try = read_message(said, read_task(setting, key, tutor)).is_try
             tried.append(is_try and read_concern(said).level != "clear")
     said = exchanges[-1].learner
-    verdicts = [answer_reached(each, question, [said]) for each in keys]
+    verdicts = [answer_reached(each, question, [said], locale) for each in keys]
     is_right = any(verdict.now for verdict in verdicts)
     kind = read_message(said, read_task(setting, key, tutors[-1])).kind
     return Standing(
