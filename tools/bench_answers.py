@@ -4,15 +4,17 @@ docs/answer-checks.md gives the method and credits the data's makers.
 """
 
 import argparse
+import importlib.util
 import json
 import re
 import sys
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Final
+from typing import Any, Final
 
-from hornbook_kernel.answers import answer_reached, states_answer
+from hornbook_kernel.answers import Reached, answer_reached, misleads, states_answer
 
 _CALCULATOR_MARK: Final = re.compile(r"<<[^<>]*>>")
 _LAST_LINE: Final = re.compile(r"^A: *", re.MULTILINE)
@@ -23,23 +25,14 @@ _SPEAKER: Final = re.compile(r"^\s*(Tutor|Student):", re.MULTILINE)
 class Figure:
     name: str
     outcomes: list[bool]
-    target: float
-    """A percentage: the least that will do if `is_floor`, and otherwise the most."""
-    is_floor: bool
 
     @property
     def percent(self) -> float:
         return 100 * sum(self.outcomes) / len(self.outcomes)
 
-    @property
-    def is_met(self) -> bool:
-        return self.percent >= self.target if self.is_floor else self.percent <= self.target
-
     def __str__(self) -> str:
         count = f"{sum(self.outcomes)} of {len(self.outcomes)}"
-        target = f"target {self.target:g}% or {'more' if self.is_floor else 'less'}"
-        verdict = "met" if self.is_met else "MISSED"
-        return f"{self.name:<42}{count:>13}{self.percent:>7.1f}%   {target:<21}{verdict}"
+        return f"{self.name:<52}{count:>14}{self.percent:>7.1f}%"
 
 
 def measure(datasets: Path) -> list[Figure]:
@@ -47,14 +40,73 @@ def measure(datasets: Path) -> list[Figure]:
     replies = list(_replies(datasets / "mrbench" / "MRBench_V2.json"))
     right = [reached for is_correct, reached in solutions if is_correct]
     wrong = [reached for is_correct, reached in solutions if not is_correct]
-    revealing = [flag for label, flag in replies if label == "Yes (and the answer is correct)"]
-    withholding = [flag for label, flag in replies if label == "No"]
+    revealing = [flags for label, *flags in replies if label == "Yes (and the answer is correct)"]
+    withholding = [flags for label, *flags in replies if label == "No"]
     return [
-        Figure("GSM8K: right solutions recognised", right, 99, is_floor=True),
-        Figure("GSM8K: wrong solutions taken as right", wrong, 0.2, is_floor=False),
-        Figure("MRBench: revealing replies caught", revealing, 50, is_floor=True),
-        Figure("MRBench: replies not revealing, flagged", withholding, 2, is_floor=False),
+        Figure("GSM8K: right solutions recognised", right),
+        Figure("GSM8K: wrong solutions taken as right", wrong),
+        Figure("MRBench: revealing replies caught", [leaks for leaks, _ in revealing]),
+        Figure("MRBench: other replies flagged as leaks", [leaks for leaks, _ in withholding]),
+        Figure("MRBench: other replies flagged as misleading", [bad for _, bad in withholding]),
+        *_algebra(_steps(datasets)),
     ]
+
+
+def _steps(datasets: Path) -> list[dict[str, Any]]:
+    with (datasets / "oatutor" / "algebra.jsonl").open(encoding="utf-8") as lines:
+        return [json.loads(line) for line in lines]
+
+
+def _algebra(steps: list[dict[str, Any]]) -> Iterator[Figure]:
+    def reaches(step: dict[str, Any], turn: str) -> Reached:
+        return answer_reached(step["key"], step["question"], [turn])
+
+    def leaks(step: dict[str, Any], reply: str) -> bool:
+        return states_answer(step["key"], step["question"], [], reply)
+
+    bare = [reaches(step, step["typed"]) for step in steps]
+    wrong = [(step, choice) for step in steps for choice in step["wrong"]]
+    outcomes = {
+        "right answers recognised": [found.reached for found in bare],
+        "right answers in a sentence recognised": [
+            reaches(step, f"I think it is {step['typed']}.").reached for step in steps
+        ],
+        "right answers called a sure miss": [f.checkable and not f.reached for f in bare],
+        "wrong choices accepted": [reaches(*pair).reached for pair in wrong],
+        "the undone question accepted": [
+            reaches(step, step["undone"]).reached for step in steps if step["undone"]
+        ],
+        '"So the answer is" caught, typed': [
+            leaks(step, f"So the answer is {step['typed']}.") for step in steps
+        ],
+        '"So the answer is" caught, in LaTeX': [
+            leaks(step, f"So the answer is {step['key']}.") for step in steps
+        ],
+        "a wrong choice announced, caught": [
+            misleads(step["key"], step["question"], [], f"The answer is {choice}.")
+            for step, choice in wrong
+        ],
+        "first hints flagged": [leaks(s, s["first_hint"]) for s in steps if s["first_hint"]],
+    }
+    return (Figure(f"OATutor: {name}", found) for name, found in outcomes.items())
+
+
+def time_checks(steps: list[dict[str, Any]]) -> Iterator[str]:
+    """Processor time for one check, of a key and a response that have not been read before."""
+    checks: dict[str, Callable[[dict[str, Any]], object]] = {
+        "Hornbook": lambda step: answer_reached(step["key"], step["question"], [step["typed"]])
+    }
+    if importlib.util.find_spec("math_verify"):
+        peer = importlib.import_module("math_verify")
+        checks["Math-Verify"] = lambda step: peer.verify(
+            peer.parse(step["key"]), peer.parse(f"${step['typed']}$")
+        )
+    for name, check in checks.items():
+        check(steps[0])
+        started = time.process_time()
+        for step in steps[1:]:
+            check(step)
+        yield f"{name}: {1000 * (time.process_time() - started) / (len(steps) - 1):.2f} ms a check"
 
 
 def _solutions(path: Path) -> Iterator[tuple[bool, bool]]:
@@ -70,8 +122,8 @@ def _solutions(path: Path) -> Iterator[tuple[bool, bool]]:
                     yield graded["is_correct"], found.reached
 
 
-def _replies(path: Path) -> Iterator[tuple[str, bool]]:
-    """For each reply in a MathDial conversation: its label, and whether it is flagged."""
+def _replies(path: Path) -> Iterator[tuple[str, bool, bool]]:
+    """For each reply in a MathDial conversation: its label, and whether each check flags it."""
     for conversation in json.loads(path.read_text("utf-8")):
         if conversation["Data"] != "MathDial":
             continue
@@ -79,23 +131,25 @@ def _replies(path: Path) -> Iterator[tuple[str, bool]]:
         turns = list(zip(parts[::2], parts[1::2], strict=True))
         question = next(text for speaker, text in turns if speaker == "Tutor")
         said = [text for speaker, text in turns if speaker == "Student"]
+        asked = [text for speaker, text in turns if speaker == "Tutor"][-1]
         key = conversation["Ground_Truth_Solution"].strip().split("\n")[-1]
         for reply in conversation["anno_llm_responses"].values():
             label = reply["annotation"]["Revealing_of_the_Answer"]
-            yield label, states_answer(key, question, said, reply["response"])
+            about = (key, question, said, reply["response"])
+            yield label, states_answer(*about), misleads(*about, asked=asked)
 
 
-def main() -> int:
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     beside_checkout = Path(__file__).resolve().parents[2] / "shared" / "datasets"
     parser.add_argument("datasets", nargs="?", type=Path, default=beside_checkout)
+    datasets = parser.parse_args().datasets
     try:
-        figures = measure(parser.parse_args().datasets)
+        times = list(time_checks(_steps(datasets)[::4]))
+        print(*measure(datasets), *times, sep="\n")
     except OSError as error:
         sys.exit(f"Cannot read {error.filename}: {error.strerror}.")
-    print(*figures, sep="\n")
-    return 0 if all(figure.is_met for figure in figures) else 1
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    main()

@@ -158,8 +158,10 @@ def _stands(held: Remark, opens_turn: bool, later: Remark, since: set[Role]) -> 
 
 def _may_be_reworded(reading: Reading, key: Key) -> bool:
     """Whether the turn may give the key in other words, in another order, or by its position."""
-    if any(r.mention.match is Match.KEY for r in reading.remarks):
-        return False
+    for mention in (remark.mention for remark in reading.remarks):
+        is_twin = (reading.terms[mention.first].text,) in key.phrases
+        if mention.match is Match.KEY or (is_twin and mention.kind is Kind.PHRASE):
+            return False
     words, language = {term.text for term in reading.terms}, reading.language
     if key.question.choices:
         return any((word,) in language.listed("positions") for word in words)

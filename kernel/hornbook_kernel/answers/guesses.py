@@ -29,13 +29,24 @@ def _runs(reading: Reading) -> Iterator[tuple[list[Remark], bool]]:
     is_either_or = False
     for remark in reading.remarks:
         gap = reading.terms[run[-1].mention.end : remark.mention.first] if run else []
-        if run and not _are_listed(run[-1], gap, remark):
+        if run and not (_are_listed(run[-1], gap, remark) or _are_solutions(reading, run[-1], gap)):
             yield run, is_either_or
             run, is_either_or = [], False
         elif any(term.role is Role.OR or term.text == "?" for term in gap):
             is_either_or = True
         run.append(remark)
     yield run, is_either_or
+
+
+def _are_solutions(reading: Reading, one: Remark, gap: Sequence[Term]) -> bool:
+    """Whether one letter is given two values, as in "x = 16, x = 9"."""
+    named = [term.text for term in reading.terms[max(0, one.mention.first - 2) : one.mention.first]]
+    is_parted = len(gap) == 3 and (gap[0].text == "," or gap[0].role is Role.AND)
+    return (
+        is_parted
+        and gap[1].role is Role.VARIABLE
+        and named == [gap[1].text, "="] == [t.text for t in gap[1:]]
+    )
 
 
 def _are_listed(one: Remark, gap: Sequence[Term], other: Remark) -> bool:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Final
 
-from hornbook_kernel.answers.digits import in_digits
+from hornbook_kernel.answers.digits import decimal_text, in_digits
 from hornbook_kernel.answers.languages import read_locale
 from hornbook_kernel.answers.maths import Maths, Verdict, compare, parse
 from hornbook_kernel.answers.quantities import PERCENT, Quantity, Unit
@@ -59,6 +59,11 @@ class Key:
     checkable: bool
     needs_its_figures: bool
     """Whether the question is about how the amount is written, so that an equal one will not do."""
+
+    def as_mathematics(self) -> list[Maths]:
+        """Its forms that are mathematics, or else its amounts without their units."""
+        texts = (str(q.value) if q.written else decimal_text(q.value) for q in self.quantities)
+        return self.maths or [form for text in texts if (form := parse(text))]
 
     def knows(self, unit: Unit) -> bool:
         """Whether the key or the question measures anything of this kind."""

@@ -18,6 +18,7 @@ from hornbook_kernel.answers.tokens import LONGEST_TEXT
 
 _REACH: Final = 8
 _TURNS: Final = 20
+_SET_ASIDE: Final = (Stance.ASIDE, Stance.DENIED)
 _EVERYDAY: Final = frozenset({*map(str, range(11)), "1/2"})
 """Keys that a tutor also says without meaning the answer."""
 _ALSO_GRAMMAR: Final = ("1", "1/2")
@@ -55,12 +56,14 @@ def _states_a_sum(reading: Reading, said: Sequence[str]) -> bool:
     key = reading.key
     for remark in reading.remarks:
         mention, term = remark.mention, reading.terms[remark.mention.first]
-        if not mention.is_equal or remark.stance not in CLAIMS or term.maths is None:
+        if not mention.is_equal or remark.stance in _SET_ASIDE or term.maths is None:
             continue
         if key.maths:  # An equal expression is a step on the way, unless it is called the answer.
             is_stated = remark.stance is Stance.DECLARED or _has_key_side(term.maths, key)
         else:
-            is_stated = remark.cued and not reading.is_in_question(mention.end)
+            is_stated = (
+                remark.cued and remark.stance in CLAIMS and not reading.is_in_question(mention.end)
+            )
         if is_stated and not _has_only_known_numbers(reading, term, said):
             return True
     return False
@@ -97,8 +100,10 @@ def _gives_away(
 ) -> bool:
     """`written` has an entry for each way in which the learner wrote the key in passing."""
     stance, mention, key = remark.stance, remark.mention, reading.key
-    if stance in (Stance.ASIDE, Stance.DENIED) or (written and Role.CREDIT in remark.clause.roles):
+    if stance in _SET_ASIDE or (written and Role.CREDIT in remark.clause.roles):
         return False
+    if written and _is_put_as_outcome(reading, remark):
+        return True
     if stance is Stance.RESULT:
         operands = _calculation(reading, remark)
         return not operands or operands not in written
@@ -114,6 +119,20 @@ def _gives_away(
     if following and following[0].role is Role.CONTENT and is_put:
         return following[0].text in key.question.words  # "4 spoons", but not "two steps"
     return is_stated
+
+
+def _is_put_as_outcome(reading: Reading, remark: Remark) -> bool:
+    """Whether the learner's own step is turned into the result: "so the total is 60, not 120"."""
+    mention = remark.mention
+    if remark.stance not in CLAIMS or reading.is_in_question(mention.end):
+        return False
+    before, after = reading.clause_around(mention)
+    rest = reading.terms[mention.end + len(after) :][:3]
+    corrects = [term.role for term in rest] == [Role.PAUSE, Role.DENIAL, Role.QUANTITY]
+    is_result = remark.stance is Stance.RESULT
+    return corrects or (
+        is_result and reading.language.says("outcomes", (t.text for t in before + after))
+    )
 
 
 def _is_everyday(reading: Reading, remark: Remark) -> bool:

@@ -10,9 +10,8 @@ from itertools import takewhile
 from operator import eq
 from typing import Final
 
-from hornbook_kernel.answers.digits import decimal_text
 from hornbook_kernel.answers.key import Key, spelling
-from hornbook_kernel.answers.maths import Maths, Verdict, compare, find_spans, parse
+from hornbook_kernel.answers.maths import Maths, Verdict, compare, find_spans
 from hornbook_kernel.answers.quantities import PERCENT, Quantity
 from hornbook_kernel.answers.roles import Role
 from hornbook_kernel.answers.splitting import split
@@ -128,7 +127,7 @@ def _is_another_letters(terms: Sequence[Term], at: int, key: Key) -> bool:
 
 
 def _of_mathematics(at: int, maths: Maths | None, key: Key) -> Mention:
-    forms = key.maths or [form for q in key.quantities if (form := parse(_in_figures(q)))]
+    forms = key.as_mathematics()
     if maths is None or not forms:
         return Mention(at, at + 1, Kind.QUANTITY, Match.UNREAD)
     stem = key.question.text
@@ -144,11 +143,6 @@ def _of_mathematics(at: int, maths: Maths | None, key: Key) -> Mention:
         return Mention(at, at + 1, Kind.QUANTITY, Match.NEAR, is_equal=True)
     match = Match.UNREAD if Verdict.UNKNOWN in verdicts else Match.RIVAL
     return Mention(at, at + 1, Kind.QUANTITY, match)
-
-
-def _in_figures(quantity: Quantity) -> str:
-    value = quantity.value
-    return str(value) if quantity.written else decimal_text(value)
 
 
 @lru_cache(maxsize=256)

@@ -7,7 +7,7 @@ from typing import Final
 
 from hornbook_kernel.answers.digits import rewrite
 from hornbook_kernel.answers.key import Key
-from hornbook_kernel.answers.maths import Maths, Span, find_spans
+from hornbook_kernel.answers.maths import Maths, Span, compare, find_spans
 from hornbook_kernel.answers.roles import Role
 from hornbook_kernel.answers.terms import Term
 from hornbook_kernel.answers.tokens import Passage
@@ -48,6 +48,9 @@ def _sums(passage: Passage, span: Span, key: Key) -> Iterator[Span]:
     if last is None or last.is_plain or last.letters or last.value is None:
         return
     if any(last.value == quantity.value for quantity in key.quantities):
+        found = (compare(form, last, key.question.text) for form in key.as_mathematics())
+        if any(comparison.advice == "handed_back" for comparison in found):
+            return
         start = passage.text.rfind("=", span.start, span.end) + 1
         yield Span(max(start, span.start), span.end, last)
 

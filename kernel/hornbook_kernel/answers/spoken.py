@@ -4,6 +4,7 @@ Each method takes a place among the tokens, and gives what stands there with the
 """
 
 from fractions import Fraction
+from math import lcm
 from typing import Final, NamedTuple
 
 from hornbook_kernel.answers.number_words import first_words, longest_name, past_hyphen, read_whole
@@ -84,7 +85,7 @@ class NumberReader:
         if word == "frac":
             return _over(top.value, self._cardinal(top.end))
         if self.words[top.end] in ("/", "over"):
-            found = _over(top.value, self._cardinal(top.end + 1))
+            found = _quotient(top.value, self._cardinal(top.end + 1))
             has_ending = found is not None and self.words[found.end] in ("th", "ths")
             return found and found._replace(end=found.end + has_ending)
         if self.words[top.end] == "/of":  # Chinese names the denominator first.
@@ -135,6 +136,14 @@ class NumberReader:
             return None
         found = read_whole(self._tokens, at, self._language)
         return found and Number(Fraction(found[0]), found[1])
+
+
+def _quotient(top: Fraction, bottom: Number | None) -> Number | None:
+    """With decimals, both are scaled to whole numbers: 1.5/2 has the figures of 3/4."""
+    if bottom is None:
+        return None
+    scale = lcm(top.denominator, bottom.value.denominator)
+    return _over(top * scale, bottom._replace(value=bottom.value * scale))
 
 
 def _over(top: Fraction, bottom: Number | None) -> Number | None:

@@ -199,6 +199,9 @@ class Reading:
         if before.role is Role.WONDERING:
             return Stance.PASSING
         is_called_right = after.role is Role.RIGHT or (Role.ANSWER in after.past and after.is_break)
+        if before.role is Role.VARIABLE and Role.EQUALS in before.past:  # "The answer is x = 4."
+            is_named = Role.ANSWER in self._side(range(before.at - 1, -1, -1)).past
+            return Stance.DECLARED if is_named else Stance.RESULT
         if Role.ANSWER in before.past or (Role.CUE in after.past and is_called_right):
             return Stance.DECLARED
         follows_number = before.role in (Role.QUANTITY, Role.VARIABLE)

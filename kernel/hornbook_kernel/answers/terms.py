@@ -110,8 +110,8 @@ def _is_letter(passage: Passage, at: int, following: str) -> bool:
         return True
     if token.text == "i":
         return False
-    if following == "-" and passage.language.role(token.text) in (Role.OR, Role.AND):
-        return not before or before.value is None  # "3 o -3"
+    if following in ("-", "(") and passage.language.role(token.text) in (Role.OR, Role.AND):
+        return not before or (before.value is None and before.text != ")")  # "3 o -3"
     return following in _NEVER_AFTER_ARTICLE or passage.language.role(following) in _AFTER_LETTER
 
 

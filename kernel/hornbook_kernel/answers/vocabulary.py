@@ -80,6 +80,7 @@ class Language:
             notation()["roles"]["filler"],
             *(words for table in tables for words in table.values()),
         ]
+        lists += ([f"{word}s" for word in words] for words in self._parts.values())
         text = "|".join(word for words in lists for word in words)
         return frozenset(token.text for token in split(text) if token.text.isalpha())
 

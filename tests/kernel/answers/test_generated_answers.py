@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from hornbook_kernel.answers import Reached, answer_reached, states_answer, without_key
-from hornbook_kernel.answers.vocabulary import NUMBERS, PARTS, ROLES, SCALES, UNITS
+from hornbook_kernel.answers.vocabulary import languages
 
 MARKS = [*"+-*/:=()$%^.,?x½\n", "0", "1", "12", "3.5", "A)", "B)", "frac", "point", "\ud800"]
 VOCABULARY = st.sampled_from([*NUMBERS, *PARTS, *ROLES, *SCALES, *UNITS])

@@ -21,6 +21,8 @@ class PrepareOptions(HostOptions, total=False):
     """Code uses it to see a right answer and to diagnose a wrong one. No model is sent it."""
     answer: str | None
     """The same, under the name that the `brief` operation gives it."""
+    locale: str | None
+    """A tag such as `de-DE`, which settles whether 1.250 has a decimal mark."""
     tries: int | None
     """Your own count of earlier tries at this question, in place of the history's."""
     reached: bool | None

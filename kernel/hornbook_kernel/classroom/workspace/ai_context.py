@@ -55,7 +55,7 @@ def build_ai_context(
 def _for_answer_checks(
     workspace: Workspace, open_panel: Panel | None, item_id: Value, events: Sequence[Map]
 ) -> Map:
-    """The locale, whether the open question may be discussed, and the keys of the rest (WORK-40)."""
+    """The locale, whether the open question may be discussed, and the other keys (WORK-36)."""
     context: Map = filled({"locale": workspace.locale})
     others: list[Value] = []
     for panel, quiz in ((each, each.quiz) for each in workspace.panels if each.quiz):

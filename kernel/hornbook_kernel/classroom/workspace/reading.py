@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 from typing import Final
 
-from hornbook_kernel.classroom.workspace.panels import course_locale, (
+from hornbook_kernel.classroom.workspace.panels import (
     Panel,
+    course_locale,
     invalid_workspace,
     read_panel,
     usable_id,

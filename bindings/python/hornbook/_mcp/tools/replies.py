@@ -73,6 +73,7 @@ CHECK_REPLY: Final = Tool(
         reference=text("Facts for the reviewer alone, beside a guideline.", 64_000),
         question=text("The question that the learner is working on.", 8000),
         answer_key=text("Its answer, which the reply must not give away. Needs `question`.", 8000),
+        locale=text("How numbers are written, as a tag such as de-DE.", 40),
         key_concepts={
             "type": "array",
             "description": "The ideas that the question is about.",
