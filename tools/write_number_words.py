@@ -65,6 +65,9 @@ def _numbers(engine: RbnfEngine, scales: Spellings) -> Spellings:
             leading, _, scale_word = thousands.rpartition(" ")
             if scale_word in scales[1000]:  # "quatre-vingts" loses its s before another number.
                 numbers[number].add(leading)
+    for number in range(10, 20):  # Chinese says "one ten" after a hundred, and "ten" alone.
+        inner = _after(spellings(engine, 100 + number), spellings(engine, 100))
+        numbers[number] |= inner & {one + rest for one in numbers[1] for rest in numbers[number]}
     for number in (*range(100, 1000, 100), 1000):
         words = spellings(engine, number)
         words |= {word.split()[0] for word in spellings(engine, 102) if number == 100}

@@ -135,10 +135,10 @@ def _of_mathematics(at: int, maths: Maths | None, key: Key) -> Mention:
     verdicts = {comparison.verdict for comparison in found}
     if Verdict.SAME in verdicts:
         return Mention(at, at + 1, Kind.QUANTITY, Match.KEY, _stem_shows_key(key))
-    if any(comparison.advice == "handed_back" for comparison in found):
-        return Mention(at, at + 1, Kind.QUANTITY, Match.RIVAL, given=True)
     sides = maths.sides[:-1]
     shows_key = any(compare(f, s, stem).verdict is Verdict.SAME for f in forms for s in sides)
+    if not shows_key and any(comparison.advice == "handed_back" for comparison in found):
+        return Mention(at, at + 1, Kind.QUANTITY, Match.RIVAL, given=True)
     if Verdict.UNFINISHED in verdicts or shows_key:
         return Mention(at, at + 1, Kind.QUANTITY, Match.NEAR, is_equal=True)
     match = Match.UNREAD if Verdict.UNKNOWN in verdicts else Match.RIVAL

@@ -4,7 +4,6 @@ Each method takes a place among the tokens, and gives what stands there with the
 """
 
 from fractions import Fraction
-from math import lcm
 from typing import Final, NamedTuple
 
 from hornbook_kernel.answers.number_words import first_words, longest_name, past_hyphen, read_whole
@@ -139,10 +138,12 @@ class NumberReader:
 
 
 def _quotient(top: Fraction, bottom: Number | None) -> Number | None:
-    """With decimals, both are scaled to whole numbers: 1.5/2 has the figures of 3/4."""
+    """With decimals, both are scaled to whole numbers: 1.5/2 has the figures of 15/20."""
     if bottom is None:
         return None
-    scale = lcm(top.denominator, bottom.value.denominator)
+    scale = 1
+    while scale % top.denominator or scale % bottom.value.denominator:
+        scale *= 10
     return _over(top * scale, bottom._replace(value=bottom.value * scale))
 
 

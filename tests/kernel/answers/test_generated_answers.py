@@ -3,23 +3,40 @@
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from unicode_rbnf import RbnfEngine
 
-from hornbook_kernel.answers import Reached, answer_reached, states_answer, without_key
+from hornbook_kernel.answers import (
+    Reached,
+    answer_reached,
+    find_values,
+    misleads,
+    states_answer,
+    without_key,
+)
 from hornbook_kernel.answers.vocabulary import languages
+from tools.write_number_words import generated
 
 MARKS = [*"+-*/:=()$%^.,?x½\n", "0", "1", "12", "3.5", "A)", "B)", "frac", "point", "\ud800"]
-VOCABULARY = st.sampled_from([*NUMBERS, *PARTS, *ROLES, *SCALES, *UNITS])
+MARKS += ["**", "_", "`", "$$", "\\frac{", "}", "|", "²", "e", "<b>", "&#53;", "'", "≤", "∞", "["]
+VOCABULARY = st.sampled_from(sorted({word for each in languages().values() for word in each.known}))
 pieces = st.lists(st.sampled_from(MARKS) | VOCABULARY | st.text(max_size=2), max_size=8)
 texts = st.builds(str.join, st.sampled_from(["", " "]), pieces)
-NAMES = {value: word for word, value in NUMBERS.items()}
+SPELLERS = {code: RbnfEngine.for_language(code) for code in languages()}
 
 
-def in_words(number):
-    for word, scale in reversed(SCALES.items()):
-        if number >= scale:
-            rest = f" {in_words(number % scale)}" if number % scale else ""
-            return f"{in_words(number // scale)} {word}{rest}"
-    return NAMES.get(number) or f"{NAMES[number - number % 10]}-{NAMES[number % 10]}"
+def in_words(number, code="en"):
+    return SPELLERS[code].format_number(number, ruleset_names=["spellout-numbering"]).text
+
+
+@given(st.sampled_from(list(SPELLERS)), st.integers(0, 2000) | st.integers(0, 10**11))
+def test_a_number_as_cldr_spells_it_is_read_back(code, number):
+    found = find_values(in_words(number, code), code)
+
+    assert [each.value for each in found] == [number]
+
+
+def test_the_data_from_cldr_is_fresh():
+    assert [path.name for path, text in generated() if path.read_text("utf-8") != text] == []
 
 
 @given(texts, texts, texts)
@@ -28,6 +45,7 @@ def test_any_text_gets_a_consistent_result(answer, question, text):
 
     assert found.now == found.reached <= found.checkable
     assert not (found.reached and states_answer(answer, question, [text], answer))
+    assert not (found.reached and misleads(answer, question, [text], text))
     cleaned = without_key(text, answer, "", question)
     assert cleaned == text or "[withheld]" in cleaned
 

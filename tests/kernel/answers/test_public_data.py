@@ -1,6 +1,5 @@
 from tools.bench_answers import measure
 
-
 AT_LEAST = {
     "GSM8K: right solutions recognised": 99,
     "MRBench: revealing replies caught": 80,
