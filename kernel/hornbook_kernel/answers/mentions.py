@@ -150,7 +150,8 @@ def _stem_shows_key(key: Key) -> bool:
     question = key.question
     spans = find_spans(question.text, question.locale, key.maths[0]) if key.maths else []
     shown = [span.maths for span in spans if span.maths]
-    return any(compare(form, one).verdict is Verdict.SAME for form in key.maths for one in shown)
+    found = (compare(form, one, question.text) for form in key.maths for one in shown)
+    return any(comparison.verdict is Verdict.SAME for comparison in found)
 
 
 def _phrases_in(terms: Sequence[Term], key: Key) -> Iterator[tuple[int, int, Phrase]]:

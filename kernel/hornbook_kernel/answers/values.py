@@ -5,7 +5,7 @@ from typing import Final, NamedTuple
 
 from hornbook_kernel.answers.digits import in_digits
 from hornbook_kernel.answers.languages import NO_LOCALE, Locale, read_locale
-from hornbook_kernel.answers.maths import find_spans
+from hornbook_kernel.answers.maths import Maths, find_spans
 from hornbook_kernel.answers.roles import Role
 from hornbook_kernel.answers.terms import read_terms
 from hornbook_kernel.answers.tokens import LONGEST_TEXT
@@ -27,10 +27,12 @@ def find_values(text: str, locale: str = "") -> list[FoundValue]:
     return [FoundValue(t.start, t.end, t.quantity.value) for t in terms if t.quantity]
 
 
-def offered_value(response: str, locale: Locale = NO_LOCALE) -> str | None:
+def offered_value(
+    response: str, locale: Locale = NO_LOCALE, key: Maths | None = None
+) -> str | None:
     """The one piece of mathematics that a response offers, as "it is 7/9" does (ANS-44)."""
     text = in_digits(response[:LONGEST_TEXT], locale)
-    spans = find_spans(text, locale)
+    spans = find_spans(text, locale, key)
     if len(spans) != 1:
         return None
     start, end, _ = spans[0]
