@@ -40,7 +40,7 @@ def perform(fields: Fields) -> Map:
 def _play(case: Fields) -> Map:
     scripts = _scripts(case)
     start = {key: value for key, value in case.entries.items() if key not in _SCRIPT_FIELDS}
-    if "graph" in case:
+    if case.value("graph") is not None:
         start["document"] = {
             "format": "viable.agent",
             "name": "agent",

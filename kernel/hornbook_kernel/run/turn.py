@@ -105,7 +105,7 @@ def _read_start(fields: Fields, host: Host) -> _Start:
 
 def _read_conversation(fields: Fields) -> Conversation:
     if fields.value("conversation") is None:
-        return Conversation(read_history(fields), as_map(fields.value("state")))
+        return Conversation(read_history(fields), fields.map("state", {}))
     for key in ("history", "state"):
         if fields.value(key) is not None:
             raise fields.fault(key, "cannot be given beside a `conversation`, which holds its own")

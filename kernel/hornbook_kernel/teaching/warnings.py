@@ -78,7 +78,11 @@ def _sections(sections: Value) -> _Found:
 
 def _unknown_keys(owner: Map, known: Collection[str], path: str) -> _Found:
     advice = f"is not a teaching setting and is ignored. The settings are {', '.join(known)}."
-    return ((f"{path}.{key}", f"{_quoted(key)} {advice}") for key in owner if key not in known)
+    return (
+        (f"{path}.{key}", f"{_quoted(key)} {advice}")
+        for key, value in owner.items()
+        if key not in known and not is_nullish(value)
+    )
 
 
 def _not_an_object(given: Value, path: str) -> _Found:

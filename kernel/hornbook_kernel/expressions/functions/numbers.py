@@ -1,9 +1,14 @@
 """Functions on numbers."""
 
 import math
+from decimal import Context, Decimal
+from typing import Final
 
 from hornbook_kernel.expressions.environment import Environment
 from hornbook_kernel.values import Value, round_half_up
+
+_POWER_WORK: Final = 65_536
+"""A power with a fraction takes as long as visiting about a thousand items."""
 
 
 def number(env: Environment, value: Value) -> float:
@@ -13,7 +18,7 @@ def number(env: Environment, value: Value) -> float:
 
 def rounded(env: Environment, value: Value, places: Value) -> float:
     digits = env.number(places)
-    factor = math.pow(10, min(digits, 10)) if digits > 0 else 1.0
+    factor = _power_of_ten(env, min(digits, 10)) if digits > 0 else 1.0
     return round_half_up(env.number(value) * factor) / factor
 
 
@@ -31,6 +36,14 @@ def truncated(env: Environment, value: Value) -> float:
     if math.isnan(result):
         return 0.0
     return result if math.isinf(result) else float(math.trunc(result))
+
+
+def _power_of_ten(env: Environment, exponent: float) -> float:
+    """The nearest double, on every platform. `pow` does not always give it."""
+    if exponent == int(exponent):
+        return float(10 ** int(exponent))
+    env.work.spend(_POWER_WORK)
+    return float(Context(prec=40).power(10, Decimal(exponent)))
 
 
 def _ascending(left: float, right: float) -> tuple[float, float]:
