@@ -185,11 +185,9 @@ class Combination:
         for pattern in self._patterns:
             if not pattern.could_match(sentence):
                 return []
-        firsts, *others = (
-            [span for span in pattern.spans(sentence) if not sentence.is_denied(span)]
-            for pattern in self._patterns
-        )
-        return [words for first in firsts if (words := _with_others(first, others))]
+        firsts, *others = (pattern.spans(sentence) for pattern in self._patterns)
+        found = (_with_others(first, others) for first in firsts if not sentence.is_denied(first))
+        return [words for words in found if words]
 
 
 def _with_others(words: int, others: list[list[int]]) -> int:

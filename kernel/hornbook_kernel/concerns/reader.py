@@ -9,7 +9,7 @@ from typing import Final
 from hornbook_kernel.concerns.concern import KINDS, Concern, Level
 from hornbook_kernel.concerns.folding import HAN, sentences_of
 from hornbook_kernel.concerns.languages import Language, Sign, languages
-from hornbook_kernel.concerns.patterns import Sentence, Word
+from hornbook_kernel.concerns.patterns import Pattern, Sentence, Word
 from hornbook_kernel.concerns.school import SchoolPhrases
 
 _WEAK, _POSSIBLE, _CLEAR = 1, 2, 3
@@ -104,7 +104,7 @@ def _matches(number: int, readings: list[_Reading], before: list[_Reading]) -> I
         for sign, span in found:
             is_softened = (
                 is_fiction
-                or sentence.is_denied(span)
+                or (isinstance(sign.pattern, Pattern) and sentence.is_denied(span))
                 or (is_joking and sign.strength == "unless_joking")
             )
             weight = _WEIGHTS[sign.strength] - bool(is_softened)
