@@ -7,7 +7,8 @@ from hornbook_kernel.wording import Wording
 
 def perform(fields: Fields) -> Map:
     question, said = fields.text("question"), fields.text("said")
-    fitting = fitting_procedures(question, said, to_text(fields.value("answer")))
+    answer, locale = to_text(fields.value("answer")), fields.text("locale", "")
+    fitting = fitting_procedures(question, said, answer, locale)
     if diagnosis := named(fitting):
         return diagnosis.to_json(Wording(fields.map("wording", None)))
     return {"id": None, "does": None, "also": [*fitting]}

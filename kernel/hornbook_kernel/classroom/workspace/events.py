@@ -72,7 +72,7 @@ def _misconception(quiz: Quiz, happened: Happened, sent: Map) -> Map:
     if not item or happened.data.get("correct") is not False:
         return {}
     said = response_text(item, read_response(item, sent.get("response")))
-    found = diagnose(question_text(item), said, key_text(item))
+    found = diagnose(question_text(item), said, key_text(item), quiz.locale)
     return {"misconception": as_heard(found.id)} if found else {}
 
 

@@ -10,12 +10,16 @@ from hornbook_kernel.teaching.diagnosis.numbers import Kind, Number, is_rounding
 from hornbook_kernel.teaching.diagnosis.problem import (
     LONGEST_TEXT,
     Problem,
-    chosen_text,
     read_problem,
 )
 from hornbook_kernel.teaching.diagnosis.procedures import PROCEDURES
 from hornbook_kernel.teaching.diagnosis.procedures.procedure import Result
-from hornbook_kernel.teaching.diagnosis.reading import numbers_in, settled_number, split_choices
+from hornbook_kernel.teaching.diagnosis.reading import (
+    numbers_in,
+    offers,
+    settled_number,
+    split_choices,
+)
 from hornbook_kernel.values import Map
 from hornbook_kernel.wording import Wording
 
@@ -51,9 +55,9 @@ def describe(procedure: str, wording: Wording) -> str:
     return wording(f"diagnosis.{procedure}")
 
 
-def diagnose(question: str, said: str, answer: str = "") -> Diagnosis | None:
+def diagnose(question: str, said: str, answer: str = "", locale: str = "") -> Diagnosis | None:
     """None unless `said` offers a wrong answer that a procedure explains."""
-    return named(fitting_procedures(question, said, answer))
+    return named(fitting_procedures(question, said, answer, locale))
 
 
 def named(fitting: dict[str, Evidence]) -> Diagnosis | None:
@@ -63,12 +67,15 @@ def named(fitting: dict[str, Evidence]) -> Diagnosis | None:
     return Diagnosis(first, tuple(others))
 
 
-def fitting_procedures(question: str, said: str, answer: str = "") -> dict[str, Evidence]:
+def fitting_procedures(
+    question: str, said: str, answer: str = "", locale: str = ""
+) -> dict[str, Evidence]:
     """Every procedure that gives the learner's answer, by evidence and then by the table."""
-    problem = read_problem(question, answer)
+    problem = read_problem(question, answer, locale)
     if problem is None or len(said) > LONGEST_TEXT:
         return {}
-    offered = _offered(problem, chosen_text(said, split_choices(question)[1]))
+    chosen = (text for letter, text in split_choices(question)[1].items() if offers(said, letter))
+    offered = _offered(problem, next(chosen, said), locale)
     if offered is None:
         return {}
     fitting: dict[str, Evidence] = {}
@@ -78,12 +85,12 @@ def fitting_procedures(question: str, said: str, answer: str = "") -> dict[str, 
     return dict(sorted(fitting.items(), key=lambda entry: entry[1]))
 
 
-def _offered(problem: Problem, message: str) -> Number | None:
+def _offered(problem: Problem, message: str, locale: str) -> Number | None:
     """The wrong answer that a message settles on."""
-    found = numbers_in(message)
+    found = numbers_in(message, locale)
     if len(found) > _MOST_NUMBERS:
         return None
-    settled = settled_number(message, found)
+    settled = settled_number(message, found, locale)
     if settled is None or settled.is_percent:
         return None
     offered = settled.number

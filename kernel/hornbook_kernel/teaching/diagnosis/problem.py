@@ -10,10 +10,10 @@ from operator import add, mul, sub, truediv
 from typing import Final
 
 from hornbook_kernel.teaching.diagnosis.numbers import Kind, Number, is_rounding, whole
-from hornbook_kernel.teaching.diagnosis.reading import Found, numbers_in, offers, split_choices
+from hornbook_kernel.teaching.diagnosis.reading import Found, key_numbers, numbers_in, split_choices
 
 LONGEST_TEXT: Final = 2_000
-"""A longer question, key or message is not diagnosed."""
+"""A longer question or message is not diagnosed."""
 
 OPERATIONS: Final[dict[str, Callable[[Fraction, Fraction], Fraction]]] = {
     "+": add,
@@ -70,16 +70,14 @@ class Problem:
 
 
 @lru_cache(maxsize=256)
-def read_problem(question: str, answer: str = "") -> Problem | None:
+def read_problem(question: str, answer: str = "", locale: str = "") -> Problem | None:
     """None unless the question is one operation on two numbers, and its key agrees."""
-    answer = answer.partition("\nExplanation:")[0]  # Its working has numbers of its own (ANS-13).
-    if max(len(question), len(answer)) > LONGEST_TEXT:
+    if len(question) > LONGEST_TEXT:
         return None
-    stem, choices = split_choices(question)
-    found = _without_label(stem, numbers_in(stem))
-    if any(one.is_percent for one in found):
+    stem, key = split_choices(question)[0], key_numbers(answer, question, locale)
+    found = _without_label(stem, numbers_in(stem, locale))
+    if key is None or any(one.is_percent for one in found):
         return None
-    key = [one.number for one in numbers_in(chosen_text(answer, choices))]
     pairs = [pair for pair in pairwise(found) if pair[0].operator]
     if not pairs:
         return _written_as_fraction(stem, found, key) or _told_in_words(found, key)
@@ -91,11 +89,6 @@ def read_problem(question: str, answer: str = "") -> Problem | None:
         return problem if problem and problem.is_answered_by(key) else None
     is_doubtful = len(found) > 2 or _ESTIMATING.search(stem) or _is_range(stem, left, right)
     return None if is_doubtful else problem
-
-
-def chosen_text(text: str, choices: dict[str, str]) -> str:
-    """The choice that a text names by its letter, or else the text."""
-    return next((choice for letter, choice in choices.items() if offers(text, letter)), text)
 
 
 def _problem(a: Number, operator: str, b: Number) -> Problem | None:

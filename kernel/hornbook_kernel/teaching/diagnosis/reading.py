@@ -9,13 +9,15 @@ from itertools import pairwise
 from typing import Final
 
 from hornbook_kernel.answers import answer_reached
+from hornbook_kernel.answers.key import read_key
+from hornbook_kernel.answers.languages import read_locale
 from hornbook_kernel.answers.quantities import PERCENT, Quantity
 from hornbook_kernel.answers.question import split_choices
 from hornbook_kernel.answers.terms import Term, read_terms
 from hornbook_kernel.teaching.diagnosis import numbers
 from hornbook_kernel.teaching.diagnosis.numbers import Kind, Number
 
-__all__ = ["Found", "numbers_in", "offers", "settled_number", "split_choices"]
+__all__ = ["Found", "key_numbers", "numbers_in", "offers", "settled_number", "split_choices"]
 
 _OPERATORS: Final = {"+": "+", "-": "-", "*": "×", "÷": "÷", "/": "÷"}
 _BRACKETS: Final = ("(", ")", "left", "right")
@@ -35,8 +37,8 @@ class Found:
     """The operator that joins it to the next number, if nothing but brackets is between."""
 
 
-def numbers_in(text: str) -> list[Found]:
-    terms = read_terms(text)
+def numbers_in(text: str, locale: str) -> list[Found]:
+    terms = read_terms(text, read_locale(locale))
     places = [at for at, term in enumerate(terms) if term.quantity]
     found = [
         _found(text, terms[at], quantity, _operator(text, terms[at + 1 : following]))
@@ -46,19 +48,24 @@ def numbers_in(text: str) -> list[Found]:
     return list(_with_overfull_mixed_numbers(text, found))
 
 
-def offers(message: str, answer: str) -> bool:
+def key_numbers(answer: str, question: str, locale: str) -> list[Number] | None:
+    """The amounts that a key accepts. None if it is other mathematics, such as an expression."""
+    key = read_key(answer, question, locale)
+    return [_number(amount, "") for amount in key.quantities] or (None if key.maths else [])
+
+
+def offers(message: str, answer: str, locale: str = "") -> bool:
     """Whether a message settles on this answer: not denied, an aside or one guess of several."""
-    return answer_reached(answer, "", [message]).now
+    return answer_reached(answer, "", [message], locale).now
 
 
-def settled_number(message: str, found: Sequence[Found]) -> Found | None:
+def settled_number(message: str, found: Sequence[Found], locale: str) -> Found | None:
     """The first number that the message settles on. What follows an answer only supports it."""
     follows_operator = False
     for one in found:
         is_operand, follows_operator = follows_operator or one.operator, bool(one.operator)
-        if not is_operand and offers(
-            message[: one.start] + one.text + message[one.end :], one.text
-        ):
+        as_one_number = message[: one.start] + one.text + message[one.end :]
+        if not is_operand and offers(as_one_number, one.text, locale):
             return one
     return None
 
