@@ -13,7 +13,7 @@ from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.requests import ChatRequest
 from hornbook_kernel.safety import own_words
 from hornbook_kernel.teaching.brief import Brief
-from hornbook_kernel.teaching.choosing import Items, candidates, choose
+from hornbook_kernel.teaching.choosing import Items, candidates, choose, with_general_guidance
 from hornbook_kernel.teaching.diagnosis import Problem, diagnose, read_problem
 from hornbook_kernel.teaching.ladder import Act
 from hornbook_kernel.teaching.moments import Kind, Standing, read_exchanges, standing
@@ -126,6 +126,7 @@ class Briefing:
             said = found.exchanges[-1].learner
             brief = replace(brief, diagnosis=diagnose(turn.question, said, turn.answer))
         chosen = self._choose(brief) if picked is None else picked
+        chosen = with_general_guidance(chosen, self._candidates)
         return replace(brief, act=self._act(brief, kind), chosen=chosen)
 
     def _act(self, brief: Brief, kind: Kind) -> Act | None:

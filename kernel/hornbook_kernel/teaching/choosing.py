@@ -13,6 +13,7 @@ MOST_CHOSEN: Final = {"misconceptions": 2, "components": 2, "prior": 1, "guidanc
 
 _MOST_MISCONCEPTIONS: Final = 40
 _FEWEST_SHARED: Final = 2
+_NARROWING: Final = ("when", "about", "component")
 
 # A child's words, and the words that curriculum texts use for the same things.
 _FORMAL_WORDS: Final = {
@@ -99,6 +100,13 @@ def choose(lists: Items, moment: str, said: str, goal: str, turn: int) -> Items:
         _guidance(lists.guidance, moment, terms, goal, turn),
     )
     return Items(*(items[:most] for items, most in zip(chosen, MOST_CHOSEN.values(), strict=True)))
+
+
+def with_general_guidance(chosen: Items, lists: Items) -> Items:
+    """What a teacher wrote with no moment and no topic is meant for every turn."""
+    general = [item for item in lists.guidance if item.keys().isdisjoint(_NARROWING)]
+    others = [item for item in chosen.guidance if item not in general]
+    return chosen._replace(guidance=[*others, *general])
 
 
 def _default_guidance(context: Map, wording: Wording) -> list[Map]:

@@ -26,7 +26,7 @@ class Message(NamedTuple):
 
 
 def read_message(message: str, task: Task) -> Message:
-    text = read_text(message, task.language)
+    text = read_text(message, task.language, spelled=True)
     if not text.clauses:
         is_puzzled = _PUZZLED.fullmatch(message[:LONGEST_MESSAGE])
         return Message(Kind.STUCK if is_puzzled else Kind.OTHER, is_try=False)

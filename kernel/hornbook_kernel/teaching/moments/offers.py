@@ -82,6 +82,8 @@ def _is_put_forward(
         return True
     if opens_with(leading, Tag.AUX) and has(leading, Tag.SELF, Tag.YOU):
         return False
+    if has(leading, Tag.SELF) and has(following[1:], Tag.TROUBLE):
+        return False
     if not is_new and has(following, Tag.WH, Tag.NO, Tag.MEANING, *HELPLESS):
         return False
     is_about_life = has(leading, Tag.SELF) and has_foreign_content(around, task)

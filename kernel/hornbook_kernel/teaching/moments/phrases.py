@@ -16,6 +16,8 @@ from importlib.resources import files
 from itertools import product
 from typing import Final, NamedTuple, TypeAlias
 
+from hornbook_kernel.answers import find_values
+
 LONGEST_MESSAGE: Final = 2000
 DEFAULT_LANGUAGE: Final = "en"
 
@@ -83,6 +85,8 @@ class Tag(StrEnum):
 
 
 Tags: TypeAlias = frozenset[Tag]
+_Numbers: TypeAlias = dict[str, tuple[tuple[str, ...], str]]
+"""A text's numbers in words, each under its first token: its tokens, and its value in digits."""
 
 _NUMBER: Final = frozenset({Tag.NUMBER})
 _EQUALS: Final = frozenset({Tag.EQUALS})
@@ -138,14 +142,31 @@ class _Language:
     vocabulary: frozenset[str]
 
 
-def read_text(text: str, expected: str = DEFAULT_LANGUAGE) -> Text:
-    """`expected` is the lesson's language, which is kept unless the text shows another."""
-    tokens = [_respelled(token) for token in _tokens(text[:LONGEST_MESSAGE])]
+def read_text(text: str, expected: str = DEFAULT_LANGUAGE, *, spelled: bool = False) -> Text:
+    """`expected` is the lesson's language, which is kept unless the text shows another.
+
+    With `spelled`, a text that has no digits is searched for numbers in words.
+    """
+    text = text[:LONGEST_MESSAGE]
+    tokens = [_respelled(token) for token in _tokens(text)]
     language = _likeliest_language(tokens, expected)
-    read = _read_as(tokens, language)
+    has_digits = any(token[0].isdigit() for token in tokens)
+    numbers = _spelled_numbers(text) if spelled and not has_digits else {}
+    read = _read_as(tokens, language, numbers)
     if language != expected and read.tags <= {Tag.SMALL, Tag.CONTENT, Tag.NUMBER, Tag.EQUALS}:
-        return _read_as(tokens, expected)
+        return _read_as(tokens, expected, numbers)
     return read
+
+
+def _spelled_numbers(text: str) -> _Numbers:
+    """A word for one is mostly grammar, as in `this one`, so it counts only when it is alone."""
+    found = [(_tokens(text[start:end]), value) for start, end, value in find_values(text)]
+    is_alone = len(found) == 1 and len([t for t in _tokens(text) if t not in _STOPS]) == 1
+    return {
+        tokens[0]: (tuple(map(_respelled, tokens)), str(value))
+        for tokens, value in found
+        if tokens and (len(tokens) > 1 or value != 1 or is_alone)
+    }
 
 
 def _tokens(text: str) -> list[str]:
@@ -168,10 +189,10 @@ def _likeliest_language(tokens: Sequence[str], expected: str) -> str:
     return max((expected, *_languages()), key=votes.__getitem__)
 
 
-def _read_as(tokens: Sequence[str], language: str) -> Text:
+def _read_as(tokens: Sequence[str], language: str, numbers: _Numbers) -> Text:
     clauses: list[Clause] = []
     words: list[Word] = []
-    for word in _words(tokens, _languages()[language]):
+    for word in _words(tokens, _languages()[language], numbers):
         if word.text not in _STOPS and Tag.BUT not in word.tags:
             words.append(word)
         elif words:
@@ -187,20 +208,23 @@ def _clause(words: Sequence[Word], asked: bool) -> Clause:
     return Clause(tuple(words), frozenset().union(*(word.tags for word in words)), asked)
 
 
-def _words(tokens: Sequence[str], language: _Language) -> Iterator[Word]:
+def _words(tokens: Sequence[str], language: _Language, numbers: _Numbers) -> Iterator[Word]:
     """At each place the longest listed phrase wins, so a longer one can make an exception."""
     at = 0
     while at < len(tokens):
         token = tokens[at]
+        word, taken = None, 0
         for length in range(min(language.longest.get(token, 0), len(tokens) - at), 0, -1):
             phrase = tuple(tokens[at : at + length])
             if tags := language.phrases.get(phrase):
-                yield Word(" ".join(phrase), tags)
-                at += length
+                word, taken = Word(" ".join(phrase), tags), length
                 break
-        else:
-            yield Word(token, _unlisted(token))
-            at += 1
+        if token in numbers:
+            spelling, value = numbers[token]
+            if len(spelling) > taken and tuple(tokens[at : at + len(spelling)]) == spelling:
+                word, taken = Word(value, _NUMBER), len(spelling)
+        yield word or Word(token, _unlisted(token))
+        at += taken or 1
 
 
 def _unlisted(token: str) -> Tags:
