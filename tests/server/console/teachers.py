@@ -128,7 +128,7 @@ def document_of(course):
     return json.loads(zipfile.ZipFile(io.BytesIO(downloaded(course))).read("package.viable.json"))
 
 
-def prompt_for(learner, model, place=PRACTICE):
+def prompt_for(learner, model, place=PRACTICE, message="Where do I start with the willow tree?"):
     model.requests.clear()
-    learner.say("Where do I start with the willow tree?", place)
+    learner.say(message, place)
     return model.requests[0].messages[0]["content"]

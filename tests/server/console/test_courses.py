@@ -13,6 +13,8 @@ from tests.server.console.teachers import (
     prompt_for,
 )
 
+A_TRY = "I added the tops and the bottoms and got 2/5."
+
 
 def test_every_example_can_be_added_and_every_page_of_it_shown(teacher):
     examples = [field["value"] for field in teacher.at("/console").html.select("[name=example]")]
@@ -66,7 +68,8 @@ def test_how_the_ai_helps_reaches_the_model_by_section(on_either, model):
     note = next(name for name in page.fields("teaching") if name.startswith("note-"))
     changes = {note: "They have counters.", "keep-guidance-0": "off", "advice": "Use pizza."}
     page.submit("teaching", changes, goal="Add\r\nfractions", help="explain", watch_for="Private")
-    ada, alan = (prompt_for(Learner(on_either.client, code), model) for code in codes.values())
+    learners = (Learner(on_either.client, code) for code in codes.values())
+    ada, alan = (prompt_for(learner, model, message=A_TRY) for learner in learners)
     for said in ("Add\nfractions", "explain the idea", "Use pizza.", "adds the denominators"):
         assert said in ada
         assert said in alan
@@ -87,7 +90,7 @@ def test_a_misconception_that_matches_the_goal_is_added_with_its_credit(teacher,
     assert box not in page.fields("teaching")
     [added] = document_of(course)["course"]["activities"][0]["teaching"]["misconceptions"]
     assert "model-written" in added["source"]["name"]
-    assert added["description"] in prompt_for(Learner(teacher.client), model)
+    assert added["description"] in prompt_for(Learner(teacher.client), model, message=A_TRY)
     assert page.submit("teaching", goal="分数").told.startswith("Saved")
 
 
