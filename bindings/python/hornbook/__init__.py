@@ -32,6 +32,7 @@ if TYPE_CHECKING:
         measure,
     )
     from hornbook._api.documents import teaching_context, validate_document
+    from hornbook._api.marking import mark_answer
     from hornbook._api.measures import measure_learner
     from hornbook._api.misconceptions import (
         find_misconceptions,
@@ -60,6 +61,7 @@ if TYPE_CHECKING:
     from hornbook._conformance import ConformanceReport, run_conformance
     from hornbook._pages.teacher import teacher_view
     from hornbook.resources.catalog import search_catalog
+    from hornbook_kernel.classroom.questions import Mark
     from hornbook_kernel.errors import HornbookError
     from hornbook_kernel.events import (
         DraftWritten,
@@ -88,6 +90,7 @@ _HOMES = {
         "ComponentOptions call_component call_component_async detect list_components lookup measure"
     ),
     "hornbook._api.documents": "teaching_context validate_document",
+    "hornbook._api.marking": "mark_answer",
     "hornbook._api.measures": "measure_learner",
     "hornbook._api.preparing": "PreparedTurn PrepareOptions prepare_turn prepare_turn_async",
     "hornbook._api.replays": "replay",
@@ -101,6 +104,7 @@ _HOMES = {
         "find_misconceptions find_skills known_misconceptions skill_at_level"
     ),
     "hornbook._pages.teacher": "teacher_view",
+    "hornbook_kernel.classroom.questions": "Mark",
     "hornbook_kernel.errors": "HornbookError",
     "hornbook_kernel.events": (
         "DraftWritten Event ReplyPiece ReplyReady ReplyWithdrawn "
@@ -125,6 +129,7 @@ __all__ = [
     "Event",
     "HornbookError",
     "JudgeOptions",
+    "Mark",
     "PrepareOptions",
     "PreparedTurn",
     "ReplyPiece",
@@ -159,6 +164,7 @@ __all__ = [
     "known_misconceptions",
     "list_components",
     "lookup",
+    "mark_answer",
     "measure",
     "measure_learner",
     "prepare_turn",

@@ -11,7 +11,7 @@ from hornbook_kernel.values import Fields, Map
 
 
 def perform(fields: Fields) -> Map:
-    item = read_item(fields.map("item"))
+    item = read_item(fields.map("item"), fields.text("locale", ""))
     marks = [mark(item, response) for response in fields.items("responses")]
     return {
         "view": learner_view(item),
@@ -20,4 +20,6 @@ def perform(fields: Fields) -> Map:
         "read": [each.response for each in marks],
         "correct": [each.correct for each in marks],
         "scores": [each.score for each in marks],
+        "verdicts": [each.verdict for each in marks],
+        "advice": [each.advice for each in marks],
     }

@@ -6,12 +6,13 @@ are equal, `forms` says what work is left in one, and `task` says what the quest
 """
 
 from hornbook_kernel.answers.maths.comparing import compare
-from hornbook_kernel.answers.maths.reading import Maths, parse
+from hornbook_kernel.answers.maths.reading import LONGEST_MATHS, Maths, parse
 from hornbook_kernel.answers.maths.spans import Span, find_spans
 from hornbook_kernel.answers.maths.units import PERCENT, Unit, read_unit
 from hornbook_kernel.answers.maths.verdicts import Advice, Comparison, Verdict
 
 __all__ = [
+    "LONGEST_MATHS",
     "PERCENT",
     "Advice",
     "Comparison",

@@ -244,7 +244,7 @@ def _bounded(value: Fraction) -> Fraction:
 
 
 def _size(value: Number) -> Fraction:
-    return abs(value.real) + abs(value.imag)
+    return abs(value) if isinstance(value, Fraction) else abs(value.real) + abs(value.imag)
 
 
 def _complex(real: Fraction, imag: Fraction) -> Number:

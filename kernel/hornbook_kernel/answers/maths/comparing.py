@@ -6,6 +6,7 @@ from typing import Final
 
 from hornbook_kernel.answers.maths.arithmetic import are_equal
 from hornbook_kernel.answers.maths.expressions import compare_expressions
+from hornbook_kernel.answers.maths.forms import plain_number
 from hornbook_kernel.answers.maths.intervals import real_set
 from hornbook_kernel.answers.maths.reading import Maths, kind_of
 from hornbook_kernel.answers.maths.relations import (
@@ -22,8 +23,8 @@ from hornbook_kernel.answers.maths.tree import (
     Node,
     holds,
     is_equation,
+    members_of,
     names_in,
-    negated,
     replaced,
     shape,
     solved,
@@ -51,7 +52,6 @@ _RESPONSE_WAYS: Final = (
     Way.WIDE_ROOT,
 )
 _SETS: Final = ("inequality", "interval")
-_THOUSAND: Final = 1000
 
 
 def compare(
@@ -92,10 +92,10 @@ def compare(
 
 def _key_way(key: Maths, task: Task) -> Way:
     """The `m` of a key `5m` is a variable in LaTeX, and where the question has it as one."""
-    if not key.has_way(Way.LETTERS) or not key.read(Way.LETTERS):
+    if not (key.has_way(Way.LETTERS) and holds(key.tree, "measure") and key.read(Way.LETTERS)):
         return Way.USUAL
-    is_variable = key.is_typeset or key.letters <= task.variables
-    return Way.LETTERS if is_variable and holds(key.tree, "measure") else Way.USUAL
+    is_variable = key.letters <= task.variables or (key.is_typeset and key.unit not in task.units)
+    return Way.LETTERS if is_variable else Way.USUAL
 
 
 def _response_way(key: Node, response: Maths, task: Task) -> Way:
@@ -111,13 +111,9 @@ def _response_way(key: Node, response: Maths, task: Task) -> Way:
 
 
 def _comma_ways(key: Maths) -> tuple[Way, ...]:
-    """A key `2,3` may be a list, unless the comma is known for a decimal or a thousands mark."""
-    if not key.has_way(Way.COMMAS_SEPARATE):
-        return ()
-    is_number = key.value is not None and (
-        key.locale.decimal_mark == "," or abs(key.value) >= _THOUSAND
-    )
-    return () if is_number else (Way.COMMAS_SEPARATE,)
+    """A key `2,3` may be a list, unless the locale makes it a decimal."""
+    is_decimal = key.locale.decimal_mark == "," and key.value is not None
+    return () if is_decimal else (Way.COMMAS_SEPARATE,)
 
 
 def _in_case_of(key: Node, response: Node) -> Node:
@@ -142,7 +138,8 @@ def _compare_reading(key: Node, response: Node, setting: Setting, usual: Node) -
     if not is_equal(found) and response.parts and key.kind not in STRUCTURES:
         for filler in _fillers(response, setting.task):
             return _compare(key, filler, setting)
-    is_copy = response.kind in STRUCTURES and not solved(response)
+    named = solved(response)
+    is_copy = response.kind in STRUCTURES and not (named and plain_number(named[1]))
     if is_copy and found != DIFFERENT and shape(response) in setting.task.shapes:
         return unfinished("handed_back") if is_equal(found) else unknown("handed_back")
     return found
@@ -183,7 +180,7 @@ def _compare(key: Node, response: Node, setting: Setting) -> Comparison:
         return compare_equations(key, response, setting)
     if is_equation(key):
         named = solved(key)
-        is_value = named and bool(names_in(named[1])) >= bool(names_in(response))
+        is_value = named and bool(names_in(named[1])) == bool(names_in(response))
         return compare_expressions(named[1], response, setting) if named and is_value else UNKNOWN
     if is_equation(response):
         return compare_with_working(key, response, setting)
@@ -241,7 +238,7 @@ def _compare_tables(key: Node, response: Node, setting: Setting) -> Comparison:
 
 def _compare_several(key: Node, response: Node, setting: Setting) -> Comparison:
     """Pairs, and lists of solutions (MATH-31)."""
-    wanted, given = _members(key), _members(response)
+    wanted, given = members_of(key), members_of(response)
     if response.text == "∅" or key.text == "∅":
         return DIFFERENT
     if not _is_several(key):  # `x = 2, x = 3` claims two solutions, where `2 or 3` may be guesses.
@@ -251,7 +248,7 @@ def _compare_several(key: Node, response: Node, setting: Setting) -> Comparison:
             if is_claim and not _by_name(given) and setting.task.asks("solve")
             else UNKNOWN
         )
-    if key.kind == "brackets":
+    if key.kind == "brackets" and len(wanted) == 1:
         if response.kind == "brackets":
             return _in_order(key.parts, response.parts, setting)
         if len(given) != len(key.parts) or any(each.kind == "brackets" for each in given):
@@ -278,26 +275,6 @@ def _order_counts(key: Node, wanted: list[Node], given: list[Node], task: Task) 
         return not _by_name(given)
     is_solutions = key.text == "or" or holds(key, "either_sign") or holds(key, "relation")
     return not is_solutions and task.asks("order") and not task.asks("solve")
-
-
-def _members(node: Node) -> list[Node]:
-    """What a list holds, with both values of each `±`."""
-    members = []
-    for member in node.parts if node.kind == "list" else (node,):
-        if member.kind == "list":
-            members += _members(member)
-        elif holds(member, "either_sign"):
-            members += [_with_sign(member, is_plus=False), _with_sign(member, is_plus=True)]
-        else:
-            members.append(member)
-    return members
-
-
-def _with_sign(node: Node, *, is_plus: bool) -> Node:
-    parts = tuple(_with_sign(part, is_plus=is_plus) for part in node.parts)
-    if node.kind == "either_sign":
-        return parts[0] if is_plus else negated(parts[0])
-    return node._replace(parts=parts)
 
 
 def _by_name(members: Sequence[Node]) -> list[Node]:

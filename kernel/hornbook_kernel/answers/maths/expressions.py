@@ -20,7 +20,7 @@ from hornbook_kernel.answers.maths.forms import (
 )
 from hornbook_kernel.answers.maths.reading import without_unit
 from hornbook_kernel.answers.maths.task import Task
-from hornbook_kernel.answers.maths.tree import Node, holds, names_in, shape, walk
+from hornbook_kernel.answers.maths.tree import Node, holds, shape, walk
 from hornbook_kernel.answers.maths.units import PERCENT, Unit, named_unit
 from hornbook_kernel.answers.maths.verdicts import (
     DIFFERENT,
@@ -211,8 +211,10 @@ def _form_advice(key: Node, response: Node, task: Task, *, is_converted: bool) -
         return "" if is_converted else _number_advice(wanted, given, task)
     if wanted:
         return "work_out"
-    if not names_in(key) and is_product_of_primes(key) and task.asks("factor"):
+    if is_product_of_primes(key) and (key.kind == "product" or task.asks("factor")):
         return "" if is_product_of_primes(response) else "factor"
+    if _is_a_calculation(key):
+        return "form"
     if is_factored(key) and (task.asks("factor") or _shows_it_expanded(key, task)):
         return "" if is_factored_as_far(response, key) else "factor"
     if _breaks_named_form(key, response, task):
@@ -221,6 +223,11 @@ def _form_advice(key: Node, response: Node, task: Task, *, is_converted: bool) -
     if Work.ARITHMETIC in left:
         return "work_out"
     return _simplifying_advice(key, response, left, task)
+
+
+def _is_a_calculation(key: Node) -> bool:
+    """A key such as `300 + 40 + 5` or `1914-1918` is there for how it is written."""
+    return key.kind in ("sum", "product") and all(map(plain_number, key.parts))
 
 
 def _number_advice(wanted: PlainNumber, given: PlainNumber, task: Task) -> Advice:

@@ -194,7 +194,8 @@ def degree(node: Node) -> Fraction:
     if node.kind == "name":
         return Fraction(1)
     if node.kind == "power":
-        return degree(node.parts[0]) * abs(rational_value(node.parts[1]) or 1)
+        exponent = rational_value(node.parts[1]) or Fraction(1)
+        return degree(node.parts[0]) * abs(exponent)
     degrees = [degree(part) for part in node.parts]
     if node.kind in ("product", "quotient"):
         return sum(degrees, Fraction(0))

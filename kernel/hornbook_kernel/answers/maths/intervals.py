@@ -8,7 +8,7 @@ from itertools import pairwise
 from typing import Final, NamedTuple
 
 from hornbook_kernel.answers.maths.arithmetic import constant_value
-from hornbook_kernel.answers.maths.tree import Node
+from hornbook_kernel.answers.maths.tree import Node, members_of
 
 End = Fraction | float
 """A float is only ever an infinity."""
@@ -44,9 +44,27 @@ def real_set(node: Node) -> RealSet | None:
         if low is None or high is None or low >= high:
             return None
         return _chain((node.parts[0], _INSIDE, node.parts[1]), node.text.translate(_BRACKET_SIGNS))
+    if excluded := _exclusions(node):
+        return _joined(Node("list", excluded, "and"))
     if node.kind == "relation":
         return _chain(node.parts, node.text)
     return _joined(node) if node.kind in ("union", "list") else None
+
+
+def _exclusions(node: Node) -> tuple[Node, ...]:
+    """`x ≠ 2, 3` and `x ≠ ±2` rule out each of their values."""
+    first, *rest = members_of(node)
+    if first.text != "≠" or not rest:
+        return ()
+    name = first.parts[0]
+    others = (
+        each if each.kind == "relation" else first._replace(parts=(name, each)) for each in rest
+    )
+    return (
+        (first, *others)
+        if node.text != "and" or any(each.kind != "relation" for each in rest)
+        else ()
+    )
 
 
 def _chain(sides: tuple[Node, ...], signs: str) -> RealSet | None:

@@ -18,6 +18,7 @@ _SEPARATORS: Final = (",", ";", "and", "or")
 _SIGNS: Final[dict[str, Kind | None]] = {"+": None, "-": "minus", "±": "either_sign"}
 _ROOTS: Final = {"√": 2, "∛": 3, "∜": 4}
 _E: Final = Node("constant", text="e")
+_LONGEST_SUBSCRIPT: Final = 6
 _LONGEST_LABEL: Final = 14
 _LABEL: Final = re.compile(
     r"(?:[fgh](?:\^[({]?-1[)}]?|⁻¹)?|\([fgh][-+*/∘°o]?[fgh]\))\([^=]+\)"
@@ -249,14 +250,20 @@ class Parser:
             self._at -= 1
             self._tokens[self._at] = token._replace(text=rest, spaced=False)
         elif self._take("_"):
-            is_braced = self._take("{")
-            letter += "_" + self._peek()
-            self._at += 1
-            if self._tokens[self._at - 1].kind not in ("number", "letters"):
-                raise UnreadableError
-            if is_braced:
-                self._expect("}")
+            letter += "_" + self._subscript()
         return Node("constant" if letter in ("e", "i") else "name", text=letter)
+
+    def _subscript(self) -> str:
+        """The `1` of `x_1`, or the `n-1` of `a_{n-1}`."""
+        ahead = self._tokens[self._at : self._at + _LONGEST_SUBSCRIPT]
+        if ahead[0].kind in ("number", "letters"):
+            self._at += 1
+            return ahead[0].text
+        end = next((at for at, token in enumerate(ahead) if token.text in CLOSING), 0)
+        if ahead[0].text not in OPENING or end < 2:
+            raise UnreadableError
+        self._at += end + 1
+        return "".join(token.text for token in ahead[1:end])
 
     def _function(self, name: str) -> Node:
         if name == "frac":

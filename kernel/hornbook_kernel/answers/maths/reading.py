@@ -31,6 +31,8 @@ MathsKind = Literal[
 _MOST_TOKENS: Final = 200
 _COMMA_WAYS: Final = (Way.COMMAS_SEPARATE, Way.COMMAS_JOIN)
 _WORDS: Final = re.compile(r"[A-Za-z]+(?:[-/ ,]+[A-Za-z]+)*")
+_TYPESET: Final = re.compile(r"[^\s$](?:\$\$?|\\[)\]])\s*$")
+_UPRIGHT: Final = re.compile(r"\\text|\\mathrm|\$\s+\$+[A-Za-z]")
 _LETTERS: Final = re.compile(r"[A-Za-z]+")
 
 
@@ -63,9 +65,8 @@ class Maths:
 
     @cached_property
     def is_typeset(self) -> bool:
-        """Whether it is LaTeX with no upright text, where a letter is always a variable."""
-        is_latex = "$$" in self.text or "\\(" in self.text or self.text.count("$") == 2
-        return is_latex and "\\text" not in self.text and "\\mathrm" not in self.text
+        """Whether it ends inside a LaTeX formula that has no upright text and is no unit alone."""
+        return bool(_TYPESET.search(self.text)) and not _UPRIGHT.search(self.text)
 
     @cached_property
     def letters(self) -> frozenset[str]:
@@ -188,7 +189,8 @@ def kind_of(node: Node) -> MathsKind:
         is_unbounded = any(each.text == "∞" for each in walk(node))
         return "pair" if node.text == "()" and not is_unbounded else "interval"
     if node.kind == "list":
-        return "inequality" if all(kind_of(p) == "inequality" for p in node.parts) else "list"
+        is_condition = all(kind_of(part) == "inequality" for part in node.parts)
+        return "inequality" if is_condition or node.parts[0].text == "≠" else "list"
     if node.kind == "ratio" or node.kind == "matrix":
         return node.kind
     if node.kind == "union" or node.text == "ℝ":

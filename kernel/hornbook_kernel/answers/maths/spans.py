@@ -23,6 +23,7 @@ _SEPARATORS: Final = frozenset({",", ";", "and", "or"})
 _LEADING_SIGNS: Final = frozenset("-±")
 _HOLDS_NEXT: Final = frozenset(")/*^+_|{")
 _HOLDS_LAST: Final = frozenset("^+*(_|}")
+_ALGEBRA: Final = ("letters", "function", "constant")
 _SEVERAL: Final = ("list", "pair", "interval", "inequality")
 _NOTHING: Final = Token("word", "", 0, 0, spaced=True)
 _NEW_FORMULA: Final = re.compile(r"\$\s+\$|\\\)\s+\\\(")
@@ -40,7 +41,7 @@ def find_spans(text: str, locale: Locale = NO_LOCALE, key: Maths | None = None) 
     """Each piece of mathematics. The `key` says which letters are variables, and if lists join."""
     plain = without_markup(text)
     finder = _Finder(text, plain, locale, key)
-    spans = []
+    spans: list[Span] = []
     for first, last in finder.pieces():
         start, end = first.start, last.end
         maths = parse(plain[start:end].replace(UNSEEN, ""), locale, finder.letters)
@@ -218,7 +219,7 @@ class _Finder:
         if token.text in OPENING:
             inside = self._tokens[at : self._closers.get(at, at)]
             is_aside = any(each.text in RELATIONS or each.text == "," for each in inside)
-            is_algebra = has_letters or any(each.kind == "letters" for each in inside)
+            is_algebra = has_letters or any(each.kind in _ALGEBRA for each in inside)
             return not is_aside and (is_algebra or before.text in CLOSING)
         return before.kind != "unit" and after.text != "="
 

@@ -72,6 +72,8 @@ _OTHER_DIGIT: Final = re.compile(r"(?![0-9])\d")
 _DOLLARS: Final = re.compile(
     r"(?<![\\$\w])\$(?=[^\s$])((?:[^$\n\\]|\\.){1,500}?)(?<!\s)\$(?![\d$])"
 )
+_END: Final = r" ?[^\s\[\]();][^\[\]();]{0,30}"
+_OUTWARD_BRACKETS: Final = re.compile(rf"([\[\]])({_END};{_END})([\[\]])")
 _WRAPPED: Final = re.compile(
     r"(\\(?:text(?:bf|it|rm)?|math(?:rm|bf|it)|mbox|operatorname) ?\{)([^{}]{0,200})\}"
 )
@@ -117,6 +119,8 @@ def without_markup(text: str) -> str:
     """The text without LaTeX's delimiters, sizes and fonts, at the same length (MATH-1)."""
     if not text.isascii():
         text = _OTHER_DIGIT.sub(lambda digit: str(int(digit[0])), text.translate(_WIDE_FORMS))
+    if ";" in text:
+        text = _OUTWARD_BRACKETS.sub(_turned_in, text)
     if "$" in text:
         text = _DOLLARS.sub(rf"{UNSEEN}\1{UNSEEN}", text)
     elif "\\" not in text and "{" not in text:
@@ -124,6 +128,11 @@ def without_markup(text: str) -> str:
     text = _SPLIT_NUMERAL.sub(_closed_up, text)
     text = _WRAPPED.sub(lambda m: " ".rjust(len(m[1]), UNSEEN) + m[2] + UNSEEN, text)
     return _MARKUP.sub(_blanked, text)
+
+
+def _turned_in(interval: re.Match[str]) -> str:
+    """French schools write `]1; 3[` for `(1; 3)`."""
+    return interval[1].replace("]", "(") + interval[2] + interval[3].replace("[", ")")
 
 
 def _closed_up(numeral: re.Match[str]) -> str:

@@ -109,6 +109,26 @@ def solved(node: Node) -> tuple[str, Node] | None:
     return None
 
 
+def members_of(node: Node) -> list[Node]:
+    """What a list holds, with both values of each `±`."""
+    members = []
+    for member in node.parts if node.kind == "list" else (node,):
+        if member.kind == "list":
+            members += members_of(member)
+        elif holds(member, "either_sign"):
+            members += [_with_sign(member, is_plus=False), _with_sign(member, is_plus=True)]
+        else:
+            members.append(member)
+    return members
+
+
+def _with_sign(node: Node, *, is_plus: bool) -> Node:
+    parts = tuple(_with_sign(part, is_plus=is_plus) for part in node.parts)
+    if node.kind == "either_sign":
+        return parts[0] if is_plus else negated(parts[0])
+    return node._replace(parts=parts)
+
+
 def shape(node: Node) -> str:
     """A text that two trees share when they differ only in order and in needless brackets."""
     kind = node.kind

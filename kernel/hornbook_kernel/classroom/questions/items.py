@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Final
 
+from hornbook_kernel.answers.languages import NO_LOCALE, Locale, read_locale
 from hornbook_kernel.classroom.questions.choices import (
     FEWEST_CHOICES,
     MOST_CHOICES,
@@ -51,13 +52,14 @@ class Item:
     show_model: bool = False
     language: str = ""
     starter: str = ""
+    locale: Locale = NO_LOCALE
 
     @property
     def gradable(self) -> bool:
         return bool(self.right or self.accepted)
 
 
-def read_items(written: Value) -> tuple[Item, ...]:
+def read_items(written: Value, locale: str = "") -> tuple[Item, ...]:
     """The items that can be asked on a page, which leaves out those that are `spoken`."""
     if len(listed := as_list(written)) > _MOST_ITEMS:
         message = f"A question set holds at most {_MOST_ITEMS} questions, not {len(listed)}."
@@ -68,12 +70,12 @@ def read_items(written: Value) -> tuple[Item, ...]:
             name = _name(fields, position)
             while name in items:
                 name += f"-{position}"
-            items[name] = _read(fields, name)
+            items[name] = _read(fields, name, locale)
     return tuple(items.values())
 
 
-def read_item(written: Value) -> Item:
-    return _read(as_map(written), _name(as_map(written), 1))
+def read_item(written: Value, locale: str = "") -> Item:
+    return _read(as_map(written), _name(as_map(written), 1), locale)
 
 
 def _name(fields: Map, position: int) -> str:
@@ -81,7 +83,7 @@ def _name(fields: Map, position: int) -> str:
     return name if _ID.fullmatch(name) else f"q{position}"
 
 
-def _read(fields: Map, name: str) -> Item:
+def _read(fields: Map, name: str, locale: str) -> Item:
     points = fields.get("points")
     hints = filter(None, (text(hint, 1000) for hint in as_list(fields.get("hints"))))
     item = Item(
@@ -92,6 +94,7 @@ def _read(fields: Map, name: str) -> Item:
         points=min(points, _MOST_POINTS) if is_number(points) and points >= 0 else 1,
         hints=tuple(hints)[:_MOST_HINTS],
         explanation=text(fields.get("explanation"), 3000),
+        locale=read_locale(locale),
     )
     if item.type not in _READERS:
         raise _unusable(item, f"needs a `type` that is one of {', '.join(_READERS)}")

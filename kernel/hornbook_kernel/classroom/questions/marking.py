@@ -1,30 +1,34 @@
-"""A response as it is read, and its mark (QUES-8 to QUES-12)."""
+"""A response as it is read, and its mark (QUES-8 to QUES-11)."""
 
-import re
-import unicodedata
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Final
+from typing import Final, Literal
 
-from hornbook_kernel.answers.question import read_question
+from hornbook_kernel.answers.maths import Verdict
 from hornbook_kernel.classroom.questions.choices import LONGEST_ENTRY, Choice
-from hornbook_kernel.classroom.questions.items import BLANK, LONGEST_RESPONSE, Item
-from hornbook_kernel.classroom.questions.numbers import same_number
-from hornbook_kernel.values import Value, as_list, as_text, cut, is_number, length, to_text, trim
-from hornbook_kernel.values.bounds import line
+from hornbook_kernel.classroom.questions.items import LONGEST_RESPONSE, Item
+from hornbook_kernel.classroom.questions.typed import Match, match_typed
+from hornbook_kernel.values import Value, as_list, as_text, cut, is_number, to_text, trim
+from hornbook_kernel.wording import Wording
 
-_RAISED: Final = re.compile("[⁰¹²³⁴-⁹⁺⁻ⁿ]+")
-# What a phone's keyboard, or a word processor, puts in place of what was typed.
-_AS_TYPED: Final = str.maketrans("‘’“”−–", "''\"\"--")
+_DEFAULT_WORDING: Final = Wording()
 
 
 @dataclass(frozen=True, slots=True)
 class Mark:
-    """`correct` and `score` are None for an item that only a person can mark."""
+    """The mark of one response."""
 
     response: Value
+    """The response as it was read."""
     correct: bool | None
+    """None when code cannot tell: the verdict is then `unreadable` or `unmarked`."""
     score: float | None
+    """From 0 to 1, or None where `correct` is."""
+    verdict: Literal["right", "wrong", "unfinished", "unreadable", "unmarked"]
+    """`unfinished` is equal to the key, in another form than the one asked for. `unmarked` is for
+    an item that only a person can mark."""
+    advice: str = ""
+    """For `unfinished` and `unreadable`, a sentence that tells the learner what to type."""
 
 
 def read_response(item: Item, sent: Value) -> Value:
@@ -56,12 +60,37 @@ def chosen(item: Item, response: Value) -> list[Choice]:
     return [by_letter[letter] for letter in map(as_text, letters) if letter in by_letter]
 
 
-def mark(item: Item, sent: Value) -> Mark:
+def mark(item: Item, sent: Value, wording: Wording = _DEFAULT_WORDING) -> Mark:
     response = read_response(item, sent)
     if not item.gradable:
-        return Mark(response, None, None)
-    score = _SCORES.get(item.type, _share_matching)(item, response)
-    return Mark(response, score == 1, score)
+        return Mark(response, None, None, "unmarked")
+    if item.accepted:
+        return _mark_typed(item, response, wording)
+    return _scored(response, _SCORES[item.type](item, response))
+
+
+def _scored(response: Value, score: float) -> Mark:
+    return Mark(response, score == 1, score, "right" if score == 1 else "wrong")
+
+
+def _mark_typed(item: Item, response: Value, wording: Wording) -> Mark:
+    """QUES-10."""
+    texts = map(as_text, response if isinstance(response, list) else [response])
+    matches = [match_typed(item, *each) for each in zip(texts, item.accepted, strict=True)]
+    verdicts = [match.verdict for match in matches]
+    score = verdicts.count(Verdict.SAME) / len(verdicts)
+    if Verdict.UNKNOWN in verdicts:
+        advice = _advice(matches, verdicts.index(Verdict.UNKNOWN), wording)
+        return Mark(response, None, None, "unreadable", advice)
+    if Verdict.UNFINISHED in verdicts and Verdict.DIFFERENT not in verdicts:
+        advice = _advice(matches, verdicts.index(Verdict.UNFINISHED), wording)
+        return Mark(response, False, score, "unfinished", advice)
+    return _scored(response, score)
+
+
+def _advice(matches: list[Match], place: int, wording: Wording) -> str:
+    advice = wording(f"questions.{matches[place].advice}")
+    return wording("questions.blank", number=place + 1, advice=advice) if matches[1:] else advice
 
 
 def _typed(value: Value, most: int) -> str:
@@ -77,28 +106,6 @@ def _share_in_place(item: Item, response: Value) -> float:
     # By text, since a learner cannot tell two choices apart that read the same.
     pairs = zip(chosen(item, response), item.right, strict=False)
     return sum(one.text == other.text for one, other in pairs) / len(item.right)
-
-
-def _share_matching(item: Item, response: Value) -> float:
-    question = read_question(BLANK.sub(" ", item.prompt))
-
-    def matches(typed: str, accepted: Sequence[str]) -> bool:
-        plain = _normal(typed, item.case)
-        return bool(plain) and any(
-            plain == _normal(entry, item.case)
-            or same_number(typed, entry, item.tolerance, question)
-            for entry in accepted
-        )
-
-    texts = map(as_text, response if isinstance(response, list) else [response])
-    return sum(map(matches, texts, item.accepted)) / len(item.accepted)
-
-
-def _normal(text: str, keeps_case: bool) -> str:
-    # NFKC alone would make 2³ the same as 23.
-    text = unicodedata.normalize("NFKC", _RAISED.sub(r"^\g<0>", text)).translate(_AS_TYPED)
-    text = line(text, length(text))
-    return text if keeps_case else text.lower()
 
 
 _SCORES: Final[dict[str, Callable[[Item, Value], float]]] = {

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Final, NamedTuple
 
 from hornbook_kernel.classroom.questions.items import Item, read_items
-from hornbook_kernel.classroom.questions.marking import is_blank, mark
+from hornbook_kernel.classroom.questions.marking import Mark, is_blank, mark
 from hornbook_kernel.classroom.questions.progress import (
     ANSWERED,
     HINTED,
@@ -17,6 +17,7 @@ from hornbook_kernel.classroom.questions.progress import (
 from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.values import Map, Value, as_text, is_whole
 from hornbook_kernel.values.bounds import line, one_of, whole
+from hornbook_kernel.wording import Wording
 
 _MOST_TRIES: Final = 10
 
@@ -39,7 +40,7 @@ class Quiz:
     tries: int
     """0 for any number."""
     hints: bool
-    locale: str = ""
+    wording: Wording
 
     def find(self, item_id: Value) -> Item | None:
         return next((item for item in self.items if item.id == item_id), None)
@@ -114,9 +115,8 @@ class Quiz:
     def _answer(self, item: Item, own: Progress, sent: Map) -> tuple[Map, Happened]:
         if self._tries_left(own) == 0:
             raise HornbookError("tries_used", "This question has no tries left.", 409)
-        marked = mark(item, sent.get("response"))
-        if is_blank(marked.response):
-            raise HornbookError("empty_response", "Give an answer first.", 400)
+        marked = mark(item, sent.get("response"), self.wording)
+        self._check_is_a_try(marked)
         data: Map = {
             "response": recorded_response(item, marked.response),
             **({"correct": marked.correct, "score": marked.score} if item.gradable else {}),
@@ -138,6 +138,17 @@ class Quiz:
         }
         return answer, Happened(ANSWERED, item.id, data)
 
+    def _check_is_a_try(self, marked: Mark) -> None:
+        if is_blank(marked.response):
+            raise HornbookError("empty_response", "Give an answer first.", 400)
+        if marked.verdict == "unreadable":
+            message = self.wording("questions.unreadable", advice=marked.advice)
+            raise HornbookError("unreadable_response", message, 400)
+        # Under other feedback, saying that it is equal would tell the learner that they were right.
+        if marked.verdict == "unfinished" and self.feedback == "each":
+            message = self.wording("questions.unfinished", advice=marked.advice)
+            raise HornbookError("unfinished_response", message, 400)
+
     def _about(self, item: Item) -> Map:
         available = len(item.hints) if self.hints else 0
         return {
@@ -154,6 +165,10 @@ class Quiz:
 
     def _feedback(self, item: Item, own: Progress) -> Map:
         feedback: Map = {"correct": own.correct, "score": own.latest.get("score")}
+        if own.correct is False and item.accepted and self.feedback == "end":
+            marked = mark(item, latest_response(item, own), self.wording)
+            if marked.verdict == "unfinished":
+                feedback["unfinished"] = self.wording("questions.unfinished", advice=marked.advice)
         if not item.gradable or own.correct or self._tries_left(own) == 0:
             if item.explanation:
                 feedback["explanation"] = item.explanation
@@ -162,16 +177,18 @@ class Quiz:
         return feedback
 
 
-def read_quiz(panel_id: str, panel: Map, question_set: Map, locale: str = "") -> Quiz:
+def read_quiz(
+    panel_id: str, panel: Map, question_set: Map, wording: Wording, locale: str = ""
+) -> Quiz:
     feedback = one_of(panel.get("feedback"), ("end", "none")) or "each"
     tries = whole(panel.get("tries"), 0, _MOST_TRIES)
     return Quiz(
         panel=panel_id,
         set_ref=as_text(question_set.get("ref")),
         title=line(question_set.get("title"), 80),
-        items=read_items(question_set.get("items")),
+        items=read_items(question_set.get("items"), locale),
         feedback=feedback,
         tries=(3 if feedback == "each" else 1) if tries is None else tries,
         hints=panel.get("hints") is not False,
-        locale=locale,
+        wording=wording,
     )

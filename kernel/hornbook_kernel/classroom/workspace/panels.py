@@ -52,12 +52,8 @@ def read_panel(fields: Map, position: int, package: Map, wording: Wording) -> Pa
     name, quiz = usable_id(fields.get("id"), f"{kind}-{position}"), None
     settings = _SETTINGS[kind](fields, wording)
     if kind == "questions":
-        quiz = read_quiz(
-            name,
-            fields,
-            _part(package, "question_sets", fields.get("set_ref")),
-            course_locale(package),
-        )
+        question_set = _part(package, "question_sets", fields.get("set_ref"))
+        quiz = read_quiz(name, fields, question_set, wording, course_locale(package))
         if not quiz.items:
             return None
         settings |= {"feedback": quiz.feedback, "tries": quiz.tries, "hints": quiz.hints}

@@ -7,9 +7,10 @@ import { RESPONSES } from "./responses.mjs";
 export const isClosed = (known) => known.tries_left === 0;
 
 /** A tone and words for a question, from what the server has said of it. */
-export function verdict({ tries, correct, score }) {
+export function verdict({ tries, correct, score, unfinished }) {
   if (!tries) return null;
   if (correct === true) return ["pass", "Right"];
+  if (correct === false && unfinished) return ["unverified", "Equal, not finished"];
   if (correct === false) return score > 0 ? ["unverified", "Partly right"] : ["fail", "Not right"];
   return ["plain", "Answer saved"];
 }
@@ -24,6 +25,7 @@ function feedback(known) {
   return el(
     `div.well.stack.feedback.${tone}`,
     el("p.tools", status(tone, mayTryAgain && tone === "fail" ? "Not yet" : words), left && el("span", left)),
+    known.unfinished && el("p", known.unfinished),
     known.explanation && rich(known.explanation_html),
     known.model_answer && el("div", el("p.label", "One good answer"), rich(known.model_answer_html)),
   );

@@ -83,7 +83,7 @@ export async function questionsPanel(panel, desk) {
           kept.set(name, null);
           Object.assign(effort, { rt_ms: 0, changes: 0 });
           // Results that came at the end were of the last answer, not this one.
-          for (const mark of ["correct", "score"]) delete known(item)[mark];
+          for (const mark of ["correct", "score", "unfinished"]) delete known(item)[mark];
           hasResults = false;
           return answer;
         } catch (error) {
