@@ -35,14 +35,14 @@ def read_locale(tag: str) -> Locale:
 
 @cache
 def _decimal_marks() -> dict[str, str]:
-    marks = _load("decimal-marks.json")["marks"]
+    marks = load_data("decimal-marks.json")["marks"]
     return {tag: mark for mark, tags in marks.items() for tag in tags}
 
 
 @cache
 def notation() -> dict[str, Any]:
     """The characters, marks and units that every language shares."""
-    return _load("notation.json")
+    return load_data("notation.json")
 
 
 @cache
@@ -51,9 +51,9 @@ def language_files() -> dict[str, dict[str, Any]]:
     names = [path.name for path in (_FOLDER / "languages").iterdir()]
     codes = [name.removesuffix(".json") for name in names if name.endswith(".json")]
     codes.sort(key=lambda code: (code != DEFAULT_LANGUAGE, code))
-    return {code: _load(f"languages/{code}.json") for code in codes}
+    return {code: load_data(f"languages/{code}.json") for code in codes}
 
 
-def _load(name: str) -> dict[str, Any]:
+def load_data(name: str) -> dict[str, Any]:
     data: dict[str, Any] = json.loads(_FOLDER.joinpath(*name.split("/")).read_text("utf-8"))
     return data

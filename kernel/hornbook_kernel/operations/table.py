@@ -19,6 +19,7 @@ SUITES: Final = (
     "teaching",
     "vetting",
     "leak",
+    "mathematics",
     "misleading",
     "concern",
     "brief",

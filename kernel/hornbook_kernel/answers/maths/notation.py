@@ -1,16 +1,11 @@
 """The data under spec/answers/ that mathematics is read with."""
 
-import json
-from importlib.resources import files
 from typing import Any, Final
 
+from hornbook_kernel.answers.languages import language_files, load_data
 
-def _load(name: str) -> Any:
-    return json.loads((files("hornbook_kernel") / "spec" / "answers" / name).read_bytes())
-
-
-_NOTATION: Final = _load("mathematics.json")
-_UNITS: Final = _load("units.json")
+_NOTATION: Final = load_data("mathematics.json")
+_UNITS: Final = load_data("units.json")
 
 SPELLINGS: Final[dict[str, str]] = {
     spelling: sign for sign, spellings in _NOTATION["spellings"].items() for spelling in spellings
@@ -28,4 +23,5 @@ ANY_CASE_SYMBOLS: Final[list[str]] = _UNITS["any_case"]
 
 def form_phrases(request: str) -> list[str]:
     """The phrases, in every language, by which a question makes this request."""
-    return [phrase for forms in _NOTATION["forms"].values() for phrase in forms.get(request, ())]
+    listed = (language.get("forms", {}) for language in language_files().values())
+    return [phrase for forms in listed for phrase in forms.get(request, ())]
