@@ -53,7 +53,8 @@ _FIELDS: Final = (
 _NO_REPLY: Final[tuple[Map, Reply]] = ({"text": "", "attachments": []}, Reply("not_checked"))
 # An agent with neither of these steps has nothing to say to a concern, and is not walked.
 _HANDLE_CONCERNS: Final = ("vetting", "guardrail")
-_FLAGGED_MS: Final = 20_000
+_FLAGGED_MS: Final = 10_000
+"""How long a learner in danger waits for a writer, when a fixed line is ready."""
 
 
 @dataclass(frozen=True, slots=True)
