@@ -13,6 +13,7 @@ from hornbook._io.packages import FILE_BYTES, Package, open_package
 from hornbook_kernel import call
 from hornbook_kernel.addresses import public_url
 from hornbook_kernel.agent_tests.cases import read_cases
+from hornbook_kernel.concerns import read_school_phrases
 from hornbook_kernel.graph.faults import check_graph
 from hornbook_kernel.values import json_text
 from tests.graphs import graph, step
@@ -148,3 +149,13 @@ def config_size(size):
 @sized("Agent tests", far=10**6)
 def agent_tests(count):
     read_cases([{"name": f"c{n}", "message": "Hi", "rubric": "Helps."} for n in range(count)])
+
+
+@sized("A school's phrases", far=10**6)
+def many_phrases(count):
+    read_school_phrases(["old quarry"] * count)
+
+
+@sized("A school's phrase", far=10**5)
+def long_phrase(words):
+    read_school_phrases(["quarry " * words])

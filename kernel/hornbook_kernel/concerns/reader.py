@@ -65,7 +65,8 @@ def read_concern(text: str, phrases: SchoolPhrases | None = None) -> Concern:
 
 @lru_cache(maxsize=16_384)
 def _reading(word: str) -> _Reading:
-    words, points, signs = [], [], []
+    words: list[tuple[Word, ...]] = []
+    points, signs = [], []
     for index, language in enumerate(languages()):
         # Only Chinese respells Han characters, and it leaves other words alone (CONC-5).
         if bool(_is_han(word)) != (language.code == "zh"):

@@ -69,10 +69,10 @@ def _words(phrase: str, name: str) -> tuple[str, ...]:
     sentences = [words for words in sentences if words]
     if not sentences:
         raise _invalid(name, "has no word in it. Emoji and punctuation are not read")
+    if sum(map(len, sentences)) > MOST_WORDS:
+        raise limit_exceeded(f"`{name}` has more than {MOST_WORDS} words. Give its key words.")
     if len(sentences) > 1:
         raise _invalid(name, "runs over the end of a sentence. Give each part by itself")
-    if len(sentences[0]) > MOST_WORDS:
-        raise limit_exceeded(f"`{name}` has more than {MOST_WORDS} words. Give its key words.")
     return tuple(sentences[0])
 
 
