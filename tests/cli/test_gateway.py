@@ -11,13 +11,14 @@ from tests.endpoint import Endpoint
 
 
 def test_it_serves_until_it_is_told_to_stop(program, tmp_path, save):
-    save("sevens.json", {"goal": "Learn the sevens."})
+    save("sevens.json", {"goal": "Learn the sevens.", "speaks_up": {"quiet": {"minutes": 5}}})
     with Endpoint("What is 7 x 4?", "PASS") as endpoint:
         flags = ["--upstream", endpoint.url, "--activities", tmp_path, "--reviewer-model", "r"]
         flags += ["--port", "0", "--whole-settings", "--data-dir", tmp_path / "data"]
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
         with subprocess.Popen([*program, "gateway", *flags], **pipes) as process:
             try:
+                warning = next(line for line in process.stderr if "Warning" in line)
                 url = next(line for line in process.stderr if "Base URL" in line).split()[-1]
                 with openai.OpenAI(base_url=url, api_key="key") as client:
                     reply = client.chat.completions.create(
@@ -28,6 +29,7 @@ def test_it_serves_until_it_is_told_to_stop(program, tmp_path, save):
             finally:
                 process.terminate()
             out, err = process.communicate(timeout=30)
+    assert "sevens: A gateway does not act on `speaks_up`" in warning
     assert reply.choices[0].message.content == "What is 7 x 4?"
     assert (process.returncode, err, json.loads(out)["outcome"]) == (0, "", "passed")
 

@@ -9,6 +9,8 @@ from hornbook_kernel.formats.agents import course_lines
 from hornbook_kernel.formats.kinds import PACKAGE_FORMAT
 from hornbook_kernel.safety import own_lines
 from hornbook_kernel.teaching import normalise
+from hornbook_kernel.teaching import teaching_warnings
+from hornbook_kernel.teaching.speaking_first import speaks_up
 from hornbook_kernel.values import Fields, Map, Value, as_list, as_map, as_text, to_text, trim
 from hornbook_kernel.values.bounds import filled
 from hornbook_kernel.vetting.settings import MISNAMED_KEYS, misnamed_key
@@ -30,6 +32,15 @@ class Activity:
     """Its own caring line and fallback, as parts of the wording."""
     check: Map = field(default_factory=dict)
     """Those of `CHECK_FIELDS` that it sets."""
+
+    @property
+    def warnings(self) -> list[str]:
+        """The teaching settings that a gateway does not act on."""
+        found = [message for _, message in teaching_warnings(self.teaching)]
+        sections = (None, *as_map(as_map(self.teaching).get("sections")))
+        if any(speaks_up(self.teaching, section) for section in sections):
+            found.append("A gateway does not act on `speaks_up`: it only answers your app's calls.")
+        return found
 
 
 def is_pseudonym(value: Value) -> TypeGuard[str]:

@@ -124,7 +124,8 @@ class Briefing:
             brief = replace(brief, reached=reached)
         if not reached and kind is Kind.ATTEMPT:
             said = found.exchanges[-1].learner
-            brief = replace(brief, diagnosis=diagnose(turn.question, said, turn.answer))
+            diagnosis = diagnose(turn.question, said, turn.answer, turn.locale)
+            brief = replace(brief, diagnosis=diagnosis)
         chosen = self._choose(brief) if picked is None else picked
         chosen = with_general_guidance(chosen, self._candidates)
         return replace(brief, act=self._act(brief, kind), chosen=chosen)

@@ -166,6 +166,8 @@ def _summary(settings: "Settings", origin: str) -> list[str]:
     lines = [f"Upstream: {Address(settings.upstream.url, '').shown()}, with {key}."]
     if settings.activities:
         lines.append(f"Activities: {', '.join(settings.activities)}.")
+    for name, activity in settings.activities.items():
+        lines += (f"Warning: {name}: {text}" for text in activity.warnings)
     if policy.reviewer:
         lines.append(f"Checks: by {policy.reviewer}; --on-unverified {policy.on_unverified}.")
         handling = {"--json-replies": policy.json_replies, "--tool-calls": policy.tool_calls}
