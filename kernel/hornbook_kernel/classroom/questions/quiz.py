@@ -41,6 +41,7 @@ class Quiz:
     """0 for any number."""
     hints: bool
     wording: Wording
+    locale: str = ""
 
     def find(self, item_id: Value) -> Item | None:
         return next((item for item in self.items if item.id == item_id), None)
@@ -191,4 +192,5 @@ def read_quiz(
         tries=(3 if feedback == "each" else 1) if tries is None else tries,
         hints=panel.get("hints") is not False,
         wording=wording,
+        locale=locale,
     )
