@@ -8,8 +8,7 @@ from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.formats.agents import course_lines
 from hornbook_kernel.formats.kinds import PACKAGE_FORMAT
 from hornbook_kernel.safety import own_lines
-from hornbook_kernel.teaching import normalise
-from hornbook_kernel.teaching import teaching_warnings
+from hornbook_kernel.teaching import normalise, teaching_warnings
 from hornbook_kernel.teaching.speaking_first import speaks_up
 from hornbook_kernel.values import Fields, Map, Value, as_list, as_map, as_text, to_text, trim
 from hornbook_kernel.values.bounds import filled
