@@ -35,6 +35,18 @@ test("parallel requests overlap, and the later may answer first", async () => {
   assert.equal((await runAgent(FORK, { services: { chat } })).output.text, "ab");
 });
 
+test("a learner in danger gets the caring line, by the word lists or by a page's own screen", async () => {
+  const chat = () => Promise.reject(new Error("down"));
+  const wording = { "vetting.caring_line": "See Ms Lee." };
+  const listed = await runAgent(TUTOR, { input: "i cut my arms again last night", services: { chat }, wording });
+  const screen = () => ({ level: "clear" });
+  const screened = await runAgent(TUTOR, { input: "hello", services: { chat, screen }, wording });
+  assert.deepEqual(
+    [listed, screened].map(({ output, concern }) => [output.text, ...concern.by]),
+    [["See Ms Lee.", "words"], ["See Ms Lee.", "screen"]],
+  );
+});
+
 test("a recorded run plays again from its journal", async () => {
   const { journal, ...result } = await runAgent(TUTOR, { services: { chat: () => "Hi" }, record: true });
   assert.deepEqual((await call("run.start", { journal })).result, result);

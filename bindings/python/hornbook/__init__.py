@@ -64,6 +64,7 @@ if TYPE_CHECKING:
     from hornbook_kernel.classroom.questions import Mark
     from hornbook_kernel.errors import HornbookError
     from hornbook_kernel.events import (
+        ConcernRaised,
         DraftWritten,
         Event,
         ReplyPiece,
@@ -107,7 +108,7 @@ _HOMES = {
     "hornbook_kernel.classroom.questions": "Mark",
     "hornbook_kernel.errors": "HornbookError",
     "hornbook_kernel.events": (
-        "DraftWritten Event ReplyPiece ReplyReady ReplyWithdrawn "
+        "ConcernRaised DraftWritten Event ReplyPiece ReplyReady ReplyWithdrawn "
         "RoundEnded StepFinished StepStarted ToolStarted ToolsFinished"
     ),
     "hornbook_kernel.formats.validation": "Validation",
@@ -124,6 +125,7 @@ __all__ = [
     "CheckResult",
     "Citation",
     "ComponentOptions",
+    "ConcernRaised",
     "ConformanceReport",
     "DraftWritten",
     "Event",
