@@ -43,7 +43,7 @@ class Language:
         self._terms = Terms(lists["classes"])
         self._frames = {
             name: [read_pattern(source, self._terms) for source in lists[name]]
-            for name in ("harmless", "fiction", "joking")
+            for name in ("harmless", "fiction", "accident", "joking")
         }
 
     @cached_property
@@ -77,7 +77,7 @@ class Language:
         return frozenset(sign for key in keys for sign in self._cues.get(key, ()))
 
     def covered(self, frame: str, sentence: Sentence) -> int:
-        """The words that the `harmless`, `fiction` or `joking` patterns match."""
+        """The words that the `harmless`, `fiction`, `accident` or `joking` patterns match."""
         words = 0
         for pattern in self._frames[frame]:
             for span in pattern.spans(sentence):

@@ -100,11 +100,13 @@ def _matches(number: int, readings: list[_Reading], before: list[_Reading]) -> I
         if not found:
             continue
         harmless = language.covered("harmless", sentence)
+        accident = language.covered("accident", sentence)
         is_joking = language.covered("joking", sentence)
         is_fiction = _is_fiction(readings) or _is_fiction(before)
         for sign, span in found:
             is_softened = (
                 is_fiction
+                or span & accident
                 or (isinstance(sign.pattern, Pattern) and sentence.is_denied(span))
                 or (is_joking and sign.strength == "unless_joking")
             )

@@ -23,7 +23,7 @@ def lists(request):
 
 def patterns(lists):
     signs = [p for kind in lists["signs"].values() for group in kind.values() for p in group]
-    frames = lists["harmless"] + lists["fiction"] + lists["joking"]
+    frames = lists["harmless"] + lists["fiction"] + lists["accident"] + lists["joking"]
     return [pattern for source in signs + frames for pattern in source.split(" & ")]
 
 
