@@ -69,7 +69,8 @@ def compare(
     key_way = _key_way(key, setting.task)
     way = _response_way(key.read(key_way) or key.tree, response, setting.task)
     keys = list(key.readings(key_way, _comma_ways(key)))
-    given = list(response.readings(way, _RESPONSE_WAYS)) or [response.tree]
+    if not (given := list(response.readings(way, _RESPONSE_WAYS))):
+        return SAME if shape(key.tree) == shape(response.tree) else UNKNOWN
     found = []
     for wanted in keys:
         for tree in given:

@@ -20,7 +20,7 @@ from hornbook_kernel.answers.maths.forms import (
 )
 from hornbook_kernel.answers.maths.reading import without_unit
 from hornbook_kernel.answers.maths.task import Task
-from hornbook_kernel.answers.maths.tree import Node, holds, shape, walk
+from hornbook_kernel.answers.maths.tree import BLANK, Node, holds, names_in, shape, walk
 from hornbook_kernel.answers.maths.units import PERCENT, Unit, named_unit
 from hornbook_kernel.answers.maths.verdicts import (
     DIFFERENT,
@@ -37,6 +37,8 @@ from hornbook_kernel.answers.maths.verdicts import (
 )
 
 _AS_GOOD_AS_EQUAL: Final = Fraction(1, 10**9)
+_NAMESAKES: Final = (("pounds", "£"), ("C", "°C"), ("°", "°C"), ("°", "°F"))
+"""Units that people write alike."""
 _ONE: Final = Fraction(1)
 _ADVICE: Final[dict[Work, Advice]] = {
     Work.ARITHMETIC: "work_out",
@@ -94,14 +96,13 @@ def _compare_with_percent(key: Node, response: Node, on_key: bool, setting: Sett
 def _compare_in_units(
     key: Node, key_unit: Unit | None, response: Node, unit: Unit | None, setting: Setting
 ) -> Comparison:
-    if unit is None or {unit, key_unit} == {named_unit("pounds"), named_unit("£")}:
+    if unit is None or any({unit, key_unit} == {*map(named_unit, two)} for two in _NAMESAKES):
         return _compare_amounts(key, response, _ONE, setting)
     if key_unit is None:
         return _compare_with_added_unit(key, response, unit, setting)
     if unit.dimension != key_unit.dimension:
         is_rate = _is_rate_of(key_unit, unit) or _is_rate_of(unit, key_unit)
-        is_angle = named_unit("°") in (unit, key_unit) and _is_temperature(unit, key_unit)
-        return _compare_amounts(key, response, _ONE, setting) if is_rate or is_angle else DIFFERENT
+        return _compare_amounts(key, response, _ONE, setting) if is_rate else DIFFERENT
     found = _compare_amounts(key, response, unit.size / key_unit.size, setting)
     return unfinished("unit") if is_equal(found) and setting.task.asked_unit == key_unit else found
 
@@ -110,10 +111,6 @@ def _is_rate_of(rate: Unit, unit: Unit) -> bool:
     """Whether `rate` is `unit` for each hour, day or the like, which people leave unsaid."""
     periods = (named_unit(name) for name in ("hour", "day", "week", "month", "year"))
     return any(period and unit.times(period, -1) == rate for period in periods)
-
-
-def _is_temperature(*units: Unit) -> bool:
-    return any(unit in (named_unit("°C"), named_unit("°F")) for unit in units)
 
 
 def _compare_with_added_unit(key: Node, response: Node, unit: Unit, setting: Setting) -> Comparison:
@@ -170,6 +167,9 @@ def _compare_unequal(key: Node, scaled: Node, response: Node, setting: Setting) 
     """Values that differ may be within the tolerance, or one may be the other rounded (MATH-25)."""
     wanted, given = constant_value(key), constant_value(scaled)
     if wanted is None or given is None:
+        strangers = names_in(response) - names_in(key)
+        if strangers and (BLANK in strangers or not strangers <= setting.task.variables):
+            return unknown("letters")  # They may be a word, as in `5 men`.
         has_bars = holds(key, "call", "abs") != holds(response, "call", "abs")
         may_agree = has_bars or holds(key, "root") or holds(response, "root")
         if may_agree and are_equal(key, scaled, positive=True) and setting.task.asks("positive"):

@@ -15,6 +15,8 @@ SHORT_WORDS: Final[frozenset[str]] = frozenset(_NOTATION["short_words"])
 """Words that are short enough to be taken for a product of variables."""
 WORD_LETTERS: Final[frozenset[str]] = frozenset(_NOTATION["word_letters"])
 """Letters that are also words."""
+JOINING_LETTERS: Final[dict[str, str]] = _NOTATION["joining_letters"]
+"""Letters that are "and" or "or" in some language."""
 
 UNIT_ROWS: Final[list[dict[str, Any]]] = _UNITS["units"]
 PREFIX_ROWS: Final[list[dict[str, str]]] = _UNITS["prefixes"]

@@ -31,6 +31,7 @@ MathsKind = Literal[
 _MOST_TOKENS: Final = 200
 _COMMA_WAYS: Final = (Way.COMMAS_SEPARATE, Way.COMMAS_JOIN)
 _WORDS: Final = re.compile(r"[A-Za-z]+(?:[-/ ,]+[A-Za-z]+)*")
+_ORDINAL: Final = re.compile(r"[0-9]*(?:1st|2nd|3rd|[0-9]th)")
 _TYPESET: Final = re.compile(r"[^\s$](?:\$\$?|\\[)\]])\s*$")
 _UPRIGHT: Final = re.compile(r"\\text|\\mathrm|\$\s+\$+[A-Za-z]")
 _LETTERS: Final = re.compile(r"[A-Za-z]+")
@@ -128,7 +129,9 @@ def _parse(text: str, locale: Locale, letters: frozenset[str]) -> Maths | None:
 
 
 def _is_words(text: str, letters: frozenset[str]) -> bool:
-    """`cat`, `x-ray` and `and/or` are words, but `x-y` is not (MATH-9)."""
+    """`cat`, `x-ray` and `and/or` are words, and so is `2nd`, but `x-y` is not (MATH-9)."""
+    if _ORDINAL.fullmatch(text):
+        return not letters.issuperset(text[-2:])
     if not _WORDS.fullmatch(text):
         return False
     runs = [run for run in _LETTERS.findall(text) if not letters.issuperset(run)]
@@ -164,7 +167,9 @@ def _has_clear_units(tree: Node, tokens: list[Token]) -> bool:
     if names_in(amount):
         return False
     doubtful = (t for t in tokens if t.kind == "unit" and _may_be_letters(t.text))
-    return amount is not tree or all(token.spaced or len(token.text) > 1 for token in doubtful)
+    return amount is not tree or all(
+        token.spaced or token.text[1:2].isalpha() for token in doubtful
+    )
 
 
 def _may_be_letters(unit: str) -> bool:

@@ -38,6 +38,7 @@ Request = Literal[
 ]
 
 _UNIT_WORD: Final = re.compile(r"(?<![\w'’\\])(?!in\b)[A-Za-zμΩ]{2,}|[$£€¥°]")
+_MAY_HOLD_A_BLANK: Final = re.compile(r"(?<![\w)$])[?？]|__|[□☐▢]|\\square|\\Box")
 _LONE_PERCENT: Final = re.compile(r"(?<![0-9\s\\])\s+%")
 _AMOUNT_BEFORE: Final = re.compile(r"[0-9]\$*\s?$")
 
@@ -86,6 +87,8 @@ class Task:
 
     @cached_property
     def with_blanks(self) -> list[Node]:
+        if not _MAY_HOLD_A_BLANK.search(self._text):
+            return []
         return [p for p in self.pieces if p.kind != "name" and holds(p, "name", BLANK)]
 
     @cached_property

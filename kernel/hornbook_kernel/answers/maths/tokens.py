@@ -10,7 +10,7 @@ from fractions import Fraction
 from typing import Final, Literal, NamedTuple
 
 from hornbook_kernel.answers.languages import Locale
-from hornbook_kernel.answers.maths.notation import SHORT_WORDS, SPELLINGS
+from hornbook_kernel.answers.maths.notation import JOINING_LETTERS, SHORT_WORDS, SPELLINGS
 from hornbook_kernel.answers.maths.tree import Node, negated, number
 from hornbook_kernel.answers.maths.units import Unit, named_unit, read_unit
 from hornbook_kernel.answers.numerals import read_numeral
@@ -111,6 +111,7 @@ _FUNCTION_IN_RUN: Final = re.compile(
     r"([a-z]{0,2})(sqrt)([a-z]{0,2})|()(pi)([rhdx]|rh)|()(ln|log|sin|cos|tan)([xy])"
 )
 _UNION: Final = re.compile(rf"[Uu][ {UNSEEN}]{{0,12}}[(\[]")
+_ANOTHER_ANSWER: Final = re.compile(r" (?:[0-9][0-9.,/]*(?![0-9.,/A-Za-z])|[a-z] ?[=<>≤≥])")
 _INCHES: Final = re.compile(r"in(?! +\w)|in +[0-9]")
 _MATRIX_SIGNS: Final = {"\\b": "begin", "\\e": "end"}
 
@@ -202,7 +203,9 @@ class Lexer:
         return Token(kind, run, start, start + len(run), spaced)
 
     def _after_amount(self, text: str, start: int, spaced: bool) -> Token | None:
-        """A unit, or the `x` of `3 x 4`."""
+        """A unit, the `x` of `3 x 4`, or the `o` of `x = 3 o x = 2`."""
+        if spaced and text in JOINING_LETTERS and _ANOTHER_ANSWER.match(self._text, start + 1):
+            return Token("sign", JOINING_LETTERS[text], start, start + 1, spaced)
         if text in _KINDS or (text == "in" and not _INCHES.match(self._text, start)):
             return None
         if _TIMES.match(self._text, start) and not self._reads(Way.LETTERS):

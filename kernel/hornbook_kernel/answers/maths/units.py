@@ -12,11 +12,11 @@ from hornbook_kernel.answers.maths.notation import ANY_CASE_SYMBOLS, PREFIX_ROWS
 _FACTOR: Final = re.compile(
     r"(?:(?P<before>square|sq\.?|cubic) )?"
     r"(?P<name>° ?[CF]\b|degrees? (?:[CF]\b|(?i:celsius|fahrenheit))|per cent\b"
-    r"|R\$|[%°$¢€£¥℃℉]|[A-Za-zμΩ]{1,16}(?![A-Za-zÀ-ž'’]))"
+    r"|m(?=s(?:\^[{(]?-|⁻))|R\$|[%°$¢€£¥℃℉]|[A-Za-zμΩ]{1,16}(?![A-Za-zÀ-ž'’]))"
     r"(?: ?\^ ?(?P<open>[{(])?(?P<power>-?[1-4])(?(open)[})])(?![0-9])"
     r"|(?P<raised>⁻?[¹²³]|(?<=[cmdk]m)[23](?![0-9]))| (?P<after>squared|cubed))?"
 )
-_JOINT: Final = re.compile(r"(?P<per> ?/ ?| per | an? )|[·⋅*]| (?=[a-zA-Z]{1,3}(?:\^[{(]?-|⁻))")
+_JOINT: Final = re.compile(r"(?P<per> ?/ ?| per | an? )|[·⋅*]| ?(?=[a-zA-Z]{1,3}(?:\^[{(]?-|⁻))")
 _POWERS: Final = {"squ": 2, "sq": 2, "sq.": 2, "cub": 3}
 _LOWERED: Final = str.maketrans("⁻¹²³", "-123")
 _MOST_FACTORS: Final = 4

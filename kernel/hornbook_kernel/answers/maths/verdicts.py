@@ -35,6 +35,7 @@ Advice = Literal[
     "round",
     "exact",
     "unit",
+    "letters",
     "decimal_mark",
 ]
 

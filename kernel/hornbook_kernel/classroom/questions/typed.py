@@ -5,7 +5,7 @@ Mathematics is read and compared by `answers`, so a box and a chat agree on what
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Final, NamedTuple
 
 from hornbook_kernel.answers import in_digits, offered_value
@@ -17,7 +17,7 @@ from hornbook_kernel.values.bounds import line
 _RAISED: Final = re.compile("[⁰¹²³⁴-⁹⁺⁻ⁿ]+")
 # What a phone's keyboard, or a word processor, puts in place of what was typed.
 _AS_TYPED: Final = str.maketrans("‘’“”−–", "''\"\"--")
-_ONLY_LETTERS: Final = re.compile(r"[A-Za-z](?:[\s,;]+[A-Za-z])*")
+_ONLY_LETTERS: Final = re.compile(r"[A-Za-z]+|[A-Za-z](?:[\s,;]+[A-Za-z])*")
 _NEEDLESS_SPACE: Final = re.compile(r"(?<![0-9]) | (?![0-9])")
 
 
@@ -70,33 +70,32 @@ def _read_entry(item: Item, entry: str) -> Maths | None:
 
 
 def _match_maths(item: Item, typed: str, key: Maths) -> Match:
-    unreadable = Match(Verdict.UNKNOWN, f"type_{_kind_to_type(key)}")
-    if not (response := _read_response(item, typed, key)):
-        return unreadable
     question = BLANK.sub(" __ ", item.prompt)
-    found = compare(key, response, question, tolerance=item.tolerance, keeps_case=item.case)
-    if found.verdict is Verdict.UNKNOWN and not found.advice:
-        return unreadable
-    is_spoken = found.verdict is Verdict.SAME and key.is_plain and not _has_digit(typed)
-    if is_spoken and re.search(rf"\b{re.escape(typed.lower())}\b", item.prompt.lower()):
-        return Match(Verdict.UNFINISHED, "digits")
-    return Match(*found)
+    kind = "number" if key.kind == "equation" and key.value is not None else key.kind
+    advice = f"type_{kind}"
+    for response in filter(None, _readings(item, typed, key)):
+        found = compare(key, response, question, tolerance=item.tolerance, keeps_case=item.case)
+        if found.verdict is Verdict.SAME and key.is_plain and _repeats_words(item, typed):
+            return Match(Verdict.UNFINISHED, "digits")
+        if found.verdict is not Verdict.UNKNOWN:
+            return Match(*found)
+        if found.advice and (found.advice != "letters" or kind != "number"):
+            advice = found.advice
+    return Match(Verdict.UNKNOWN, advice)
 
 
-def _kind_to_type(key: Maths) -> str:
-    return "number" if key.kind == "equation" and key.value is not None else key.kind
+def _readings(item: Item, typed: str, key: Maths) -> Iterator[Maths | None]:
+    """QUES-14."""
+    if len(typed) <= LONGEST_MATHS:
+        yield parse(typed, item.locale, key.letters)
+        yield parse(in_digits(typed, item.locale), item.locale, key.letters)
+        yield parse(offered_value(typed, item.locale, key) or "", item.locale, key.letters)
 
 
-def _read_response(item: Item, typed: str, key: Maths) -> Maths | None:
-    if len(typed) > LONGEST_MATHS:
-        return None
-    locale, letters = item.locale, key.letters
-    if response := parse(typed, locale, letters) or parse(
-        in_digits(typed, locale), locale, letters
-    ):
-        return response
-    offered = offered_value(typed, locale, key)
-    return parse(offered, locale, letters) if offered else None
+def _repeats_words(item: Item, typed: str) -> bool:
+    """Whether it is the "twenty" of "Write twenty in digits"."""
+    words = rf"\b{re.escape(typed.lower())}\b"
+    return not _has_digit(typed) and bool(re.search(words, item.prompt.lower()))
 
 
 def _has_digit(text: str) -> bool:
@@ -106,7 +105,7 @@ def _has_digit(text: str) -> bool:
 def _normal(text: str, keeps_case: bool) -> str:
     # NFKC alone would make 2³ the same as 23.
     text = unicodedata.normalize("NFKC", _RAISED.sub(r"^\g<0>", text)).translate(_AS_TYPED)
-    text = line(text, length(text))
+    text = line(text.replace("$$", ""), length(text))
     if _has_digit(text):
         text = _NEEDLESS_SPACE.sub("", text)
     return text if keeps_case else text.lower()
