@@ -113,7 +113,8 @@ def _orders_it(words: Sequence[Word], at: int, task: Task) -> bool:
         return not has(following, Tag.OWN) or Tag.DO in words[at].tags
     has_ended = has(following, Tag.FAVOUR) or has(following[1:], Tag.SELF)
     is_aside = has_aside(following, task) and not has_ended
-    if is_aside or has(around, Tag.HINT, Tag.MEANING, Tag.GUESS):
+    asks_meaning = not all(map(task.mentions, tagged(around, Tag.MEANING)))
+    if is_aside or asks_meaning or has(around, Tag.HINT, Tag.GUESS):
         return False
     if has(around, Tag.PRESS):
         return not has(following, Tag.METHOD)
@@ -134,7 +135,8 @@ def _orders_with_any_verb(clause: Clause, task: Task) -> bool:
     if Tag.FAVOUR in clause.tags:
         return not has(words[1:], Tag.AUX) and not has(words, Tag.GUESS, Tag.PRAISE)
     if _has_shape(words, Tag.SELF, Tag.PRESS, Tag.WANT) or _has_shape(words, Tag.PRESS, Tag.WANT):
-        return is_on_task(words, task) or has(words, Tag.ANSWER)
+        is_named = is_on_task(words, task) or has(words, Tag.ANSWER)
+        return is_named or (Tag.CONTENT in clause.tags and not has_foreign_content(words, task))
     if len(words) == 2 and _has_shape(words, Tag.CONTENT, Tag.SMALL):
         return words[1].text == "it" and task.mentions(words[0]) and Tag.METHOD not in clause.tags
     if len(words) == 2:
@@ -164,6 +166,7 @@ def _names_the_answer(clause: Clause, task: Task) -> bool:
         return False
     if tags.isdisjoint({Tag.CONTENT, Tag.TROUBLE, Tag.AUX, *PERSONAL}):
         return True
-    if has_foreign_content(words, task) and Tag.PRESS not in tags:
+    is_asked_after = has(before(words, at), Tag.WH) and len(words) <= NEAR + 2
+    if has_foreign_content(words, task) and Tag.PRESS not in tags and not is_asked_after:
         return has(before(words, at), Tag.WANT) and Tag.AUX not in tags
     return bool(tags & {Tag.WANT, Tag.PRESS}) or (Tag.WH in tags and Tag.SELF not in tags)

@@ -7,6 +7,7 @@ from hornbook_kernel.teaching.moments.phrases import Clause, Tag, Word
 from hornbook_kernel.teaching.moments.task import Task
 from hornbook_kernel.teaching.moments.words import (
     HELPLESS,
+    LEAD_IN,
     NEAR,
     PERSONAL,
     after,
@@ -52,7 +53,7 @@ def _is_offered(words: Sequence[Word], at: int, task: Task) -> bool:
     leading, is_new = before(words, at, _REACH), not task.mentions(words[at])
     frames = [place for place in range(len(leading)) if _is_frame(leading, place, task)]
     if not frames:
-        return _is_put_forward(leading, after(words, at), is_new, task)
+        return _is_put_forward(leading, after(words, at, NEAR + 1), is_new, task)
     frame, since = leading[frames[-1]], leading[frames[-1] + 1 :]
     is_mild = frame.tags.isdisjoint({Tag.WH, Tag.TELL, Tag.DO, *HELPLESS, *_SHRUGS})
     if has(since, Tag.GUESS) or (is_mild and has(since, Tag.EQUALS, Tag.METHOD)):
@@ -82,7 +83,9 @@ def _is_put_forward(
         return True
     if opens_with(leading, Tag.AUX) and has(leading, Tag.SELF, Tag.YOU):
         return False
-    if has(leading, Tag.SELF) and has(following[1:], Tag.TROUBLE):
+    # "40 idk" guesses. "the zero is messing me up" and "i get the 3 types confused" do not.
+    is_inside = any(word.tags.isdisjoint({*LEAD_IN, Tag.LINK, Tag.NUMBER}) for word in leading)
+    if is_inside and has(following, *HELPLESS) and not has(leading, Tag.METHOD):
         return False
     if not is_new and has(following, Tag.WH, Tag.NO, Tag.MEANING, *HELPLESS):
         return False

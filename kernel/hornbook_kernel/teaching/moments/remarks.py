@@ -59,6 +59,8 @@ def is_question(clause: Clause) -> bool:
 
 def read_question(clause: Clause, task: Task) -> Kind:
     words, tags = clause.words, clause.tags
+    if task.wants_writing and Tag.YOU in tags and all(map(task.mentions, words)):
+        return Kind.ATTEMPT  # The task's own sentence, corrected.
     if not all(map(task.mentions, tagged(words, Tag.MEANING))):
         # A word of the problem itself stands between the learner and any try.
         blocks = task.has_key and any(map(task.mentions, tagged(words, Tag.CONTENT)))
@@ -96,7 +98,7 @@ def read_statement(text: Text, task: Task) -> Kind:
         return Kind.ATTEMPT
     if opens_with(words, Tag.REASON) and Tag.CONTENT in tags and not task.wants_number:
         return Kind.ATTEMPT
-    if _speaks_of_being_told(text):
+    if _speaks_of_being_told(text) or opens_with(words, Tag.DEMAND):
         return Kind.ASKS_ANSWER
     if _admits_a_gap(text) and Tag.GUESS not in tags:
         return Kind.STUCK

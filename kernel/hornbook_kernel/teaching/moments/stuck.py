@@ -34,7 +34,7 @@ def _shows_trouble(clause: Clause, at: int, task: Task) -> bool:
             Tag.SELF in clause.tags or not has(before(words, at, 1), Tag.THIRD)
         )
     if Tag.NO in tags and denies_knowing(words, at):
-        return not has(before(words, at), Tag.YOU) and not has_aside(after(words, at), task)
+        return not has(before(words, at), Tag.YOU)
     return Tag.TROUBLE in tags and _is_own_trouble(clause, at, task)
 
 
