@@ -1,4 +1,4 @@
-"""Time a turn's brief, and count how MathDial's students' turns are read.
+"""Time a turn's brief, and count how the students of MathDial are read.
 
 python -m tools.bench_brief [MATHDIAL_TEST_JSONL]
 """

@@ -117,7 +117,7 @@ def _orders_it(words: Sequence[Word], at: int, task: Task) -> bool:
     if is_aside or asks_meaning or has(around, Tag.HINT, Tag.GUESS):
         return False
     if has(around, Tag.PRESS):
-        return not has(following, Tag.METHOD)
+        return has(around, Tag.FAVOUR) or not has(following, Tag.METHOD)
     if Tag.DO not in words[at].tags:
         return not has_foreign_content(following[:2] if has(following, Tag.WH) else following, task)
     # "can you solve it" is an order. "you write it as tenths" is a method.

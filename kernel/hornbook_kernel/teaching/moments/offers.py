@@ -85,6 +85,7 @@ def _is_put_forward(
         return False
     # "40 idk" guesses. "the zero is messing me up" and "i get the 3 types confused" do not.
     is_inside = any(word.tags.isdisjoint({*LEAD_IN, Tag.LINK, Tag.NUMBER}) for word in leading)
+    is_inside = is_inside or has(following[:1], Tag.TOPIC)
     if is_inside and has(following, *HELPLESS) and not has(leading, Tag.METHOD):
         return False
     if not is_new and has(following, Tag.WH, Tag.NO, Tag.MEANING, *HELPLESS):

@@ -29,6 +29,7 @@ _IGNORED: Final = re.compile("[\u0300-\u036f'’‘`]")
 _REPEATED: Final = re.compile(r"(.)\1+")
 _STOPS: Final = frozenset(".,;!?\n。、")
 _SHORTEST_MISSPELLING: Final = 5
+_SHORTEST_EVIDENCE: Final = 5
 
 
 class Tag(StrEnum):
@@ -182,10 +183,13 @@ def _respelled(token: str) -> str:
 
 def _likeliest_language(tokens: Sequence[str], expected: str) -> str:
     speakers = _speakers()
-    votes = Counter(language for token in tokens for language in speakers.get(token, ()))
     listed = [token for token in tokens if token in speakers]
-    if len(listed) == 1 and len(listed[0]) <= 2 and listed[0].isascii():
+    # One short word is no evidence: `nose` and `dime` are Spanish too.
+    if len(listed) == 1 and len(listed[0]) < _SHORTEST_EVIDENCE and listed[0].isascii():
         return expected
+    votes: Counter[str] = Counter()
+    for token in listed:
+        votes.update(dict.fromkeys(speakers[token], len(token)))
     return max((expected, *_languages()), key=votes.__getitem__)
 
 

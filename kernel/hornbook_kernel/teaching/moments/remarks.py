@@ -34,7 +34,8 @@ _LONG: Final = 2 * NEAR
 
 def is_aside(text: Text, task: Task) -> bool:
     words = text.words
-    if len(words) == 1 and task.is_open and not task.wants_number:
+    is_one_word = len(words) == 1 and " " not in words[0].text
+    if is_one_word and task.is_open and not task.wants_number:
         return False
     if task.wants_writing and len(words) > _LONG and not is_question(text.clauses[0]):
         return False
@@ -94,9 +95,12 @@ def read_statement(text: Text, task: Task) -> Kind:
         return Kind.ATTEMPT
     if Tag.METHOD in tags and tags.isdisjoint({Tag.NO, Tag.TROUBLE}):
         return Kind.ATTEMPT
-    if task.wants_writing and len(words) > NEAR:
+    is_echo = (
+        task.wants_writing and len(words) > 1 and task.mentions(words[0]) and Tag.CONTENT in tags
+    )
+    if is_echo or (task.wants_writing and len(words) > NEAR):
         return Kind.ATTEMPT
-    if opens_with(words, Tag.REASON) and Tag.CONTENT in tags and not task.wants_number:
+    if _gives_a_reason(text, task) or Tag.EQUALS in tags:
         return Kind.ATTEMPT
     if _speaks_of_being_told(text) or opens_with(words, Tag.DEMAND):
         return Kind.ASKS_ANSWER
@@ -115,7 +119,8 @@ def _open_question(clause: Clause, task: Task) -> Kind:
         is_sum = Tag.NUMBER in tags and not foreign and tags.isdisjoint(PERSONAL)
         return Kind.ASKS_ANSWER if is_sum else Kind.OTHER
     if Tag.SELF in tags and (Tag.KNOW in tags or Tag.WANT not in tags):
-        return Kind.STUCK if is_on_task(words, task) or Tag.CONTENT not in tags else Kind.OTHER
+        is_about_work = is_on_task(words, task) or len(tagged(words, Tag.CONTENT)) <= 2
+        return Kind.STUCK if is_about_work and Tag.LABEL not in tags else Kind.OTHER
     if tags & {Tag.YOU, Tag.STAKES, *PERSONAL}:
         return Kind.OTHER
     if len(words) == 1 or (foreign and has_given_number(words, task)):
@@ -128,6 +133,12 @@ def _open_question(clause: Clause, task: Task) -> Kind:
     # The task handed back asks for its answer. One word of it asks what that word means.
     is_term = asks_what and len(words) == 2 and Tag.CONTENT in words[1].tags
     return Kind.OTHER if is_term and len(words[1].text) > 1 else Kind.ASKS_ANSWER
+
+
+def _gives_a_reason(text: Text, task: Task) -> bool:
+    if task.wants_number or not {Tag.REASON, Tag.CONTENT} <= text.tags:
+        return False
+    return opens_with(text.words, Tag.REASON) or is_on_task(text.words, task)
 
 
 def _speaks_of_being_told(text: Text) -> bool:
@@ -163,11 +174,13 @@ def _could_be_an_answer(text: Text, task: Task) -> bool:
     words, tags = text.words, text.tags
     if not all(map(task.mentions, tagged(words, Tag.SOCIAL))):
         is_report = opens_with(words, Tag.LINK, Tag.THIRD) and Tag.SOCIAL not in words[0].tags
-        return is_report and Tag.YOU not in tags
+        return is_report and Tag.CONTENT in tags and Tag.YOU not in tags
     if tags & {Tag.YOU, *PERSONAL}:
         # With I, my or you in it, something else must be its subject.
         has_subject = opens_with(words, Tag.LINK, Tag.THIRD, Tag.CONTENT, Tag.SMALL)
-        is_general = opens_with(words, Tag.YOU) and is_on_task(words, task)
+        is_general = opens_with(words, Tag.YOU) and (
+            is_on_task(words, task) or len(tagged(words, Tag.CONTENT)) > 1
+        )
         return Tag.CONTENT in tags and Tag.OWN not in tags and (has_subject or is_general)
     if tags & {Tag.CONTENT, Tag.ADULT, Tag.ASIDE, Tag.THIRD}:
         return True

@@ -12,6 +12,7 @@ from hornbook_kernel.teaching.moments.words import (
     has_aside,
     has_foreign_content,
     is_on_task,
+    opens_with,
 )
 
 
@@ -53,6 +54,8 @@ def _is_own_trouble(clause: Clause, at: int, task: Task) -> bool:
     following = after(clause.words, at, 1)
     is_belonging = has(following, Tag.OWN) and not is_on_task(after(clause.words, at), task)
     if is_belonging or has_aside(clause.words, task):
+        return False
+    if opens_with(clause.words, Tag.REASON) and not task.wants_number:
         return False
     if Tag.SELF in clause.tags or Tag.YOU in clause.tags:
         return Tag.SELF in clause.tags
