@@ -8,10 +8,10 @@ from typing import Final, NamedTuple
 from hornbook_kernel.answers.languages import DEFAULT_LANGUAGE, NO_LOCALE, Locale
 from hornbook_kernel.answers.markup import NOTHING
 from hornbook_kernel.answers.number_words import first_words
-from hornbook_kernel.answers.quantities import is_unit_name
+from hornbook_kernel.answers.quantities import unit_named
 from hornbook_kernel.answers.roles import Role
 from hornbook_kernel.answers.spoken import Number, NumberReader
-from hornbook_kernel.answers.tokens import Passage, read_passage
+from hornbook_kernel.answers.tokens import Passage, has_words, read_passage
 
 _BEFORE_AN_OPERAND: Final = {
     **{sign: sign for sign in "+*÷=<>≤≥≠√"},
@@ -32,7 +32,7 @@ class Rewritten(NamedTuple):
 
 def in_digits(text: str, locale: Locale = NO_LOCALE) -> str:
     """So "x más cincuenta y seis" becomes "x + 56". Everything else stays as it was written."""
-    return rewrite(read_passage(text, locale)).text
+    return rewrite(read_passage(text, locale)).text if has_words(text) else text
 
 
 def rewrite(passage: Passage, *, ratios: bool = False) -> Rewritten:
@@ -101,7 +101,7 @@ def _sign(passage: Passage, at: int, end: int) -> str:
     if (role := language.role(word)) in _JOINING and is_between and is_apart:
         is_variable = len(word) == 1 and passage.text[tokens[at].end :].startswith(("-", " - "))
         return "" if is_variable else f" {role} "
-    return word if is_unit_name(word) and written.lower() != word else ""
+    return word if unit_named(word) and written.lower() != word else ""
 
 
 def _figures(number: Number) -> str:

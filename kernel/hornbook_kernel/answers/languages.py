@@ -41,7 +41,7 @@ def _decimal_marks() -> dict[str, str]:
 
 @cache
 def notation() -> dict[str, Any]:
-    """The characters, marks and units that every language shares."""
+    """The characters and marks that every language shares."""
     return load_data("notation.json")
 
 

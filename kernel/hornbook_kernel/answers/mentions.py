@@ -56,8 +56,10 @@ class Mention:
 
 def find_mentions(text: str, terms: Sequence[Term], key: Key) -> list[Mention]:
     """In order, without overlap."""
-    given = {phrase for _, _, phrase in _phrases_in(key.question.stem, key)}
-    phrases = {first: (end, phrase) for first, end, phrase in _phrases_in(terms, key)}
+    has_phrases = key.phrases or key.rivals
+    given = {phrase for *_, phrase in _phrases_in(key.question.stem, key)} if has_phrases else ()
+    found = _phrases_in(terms, key) if has_phrases else ()
+    phrases = {first: (end, phrase) for first, end, phrase in found}
     key_words = {word for phrase in key.phrases for word in phrase if word.isalpha()}
     has_numbers = key.quantities or any(w[-1].isdigit() for p in key.phrases for w in p)
     mentions: list[Mention] = []
@@ -193,7 +195,7 @@ def _match_one(quantity: Quantity, wanted: Quantity, key: Key) -> Match:
     if is_division and (wanted.value.denominator == 1 or are_given):
         return Match.NEAR
     if wanted.unit is None and quantity.unit:
-        sizes = key.question.sizes(quantity.unit.measure)
+        sizes = key.question.sizes(quantity.unit)
         return Match.NEAR if sizes and quantity.unit.size not in sizes else Match.KEY
     return Match.KEY
 
@@ -203,7 +205,7 @@ def _may_be_in_asked_unit(quantity: Quantity, wanted: Quantity, key: Key) -> boo
     if wanted.unit or not quantity.unit:
         return False
     amount = quantity.value * quantity.unit.size
-    return any(amount == wanted.value * size for size in key.question.sizes(quantity.unit.measure))
+    return any(amount == wanted.value * size for size in key.question.sizes(quantity.unit))
 
 
 def _is_rounded(quantity: Quantity, wanted: Quantity) -> bool:

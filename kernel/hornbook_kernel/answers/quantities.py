@@ -5,32 +5,19 @@ Each reader takes a place among the tokens and gives what stands there with the 
 
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import lru_cache
 from typing import Final
 
-from hornbook_kernel.answers.languages import notation
+from hornbook_kernel.answers.maths import PERCENT, Unit, read_unit
 from hornbook_kernel.answers.spoken import NumberReader
 from hornbook_kernel.answers.tokens import Passage
 
+__all__ = ["PERCENT", "Quantity", "QuantityReader", "unit_named"]
+
 _SIGNS_BEFORE: Final = {"$": "$", "£": "£", "€": "€", "%of": "%"}
-_POWERS: Final = {"square": 2, "sq": 2, "cubic": 3}
-
-
-@dataclass(frozen=True, slots=True)
-class Unit:
-    """`size` is in the base unit of the `measure`. A rate has the unit it is `per`."""
-
-    measure: str
-    size: Fraction
-    power: int = 1
-    per: "Unit | None" = None
-
-
-NAMED_UNITS: Final = {
-    name: Unit(row["measure"], Fraction(row["size"]))
-    for row in notation()["units"]
-    for name in row["names"]
-}
-PERCENT: Final = NAMED_UNITS["%"]
+_RATES: Final = ("per", "/", "a", "an")
+_POWERS: Final = ("square", "sq", "cubic")
+_LONGEST_UNIT: Final = 8
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,17 +32,19 @@ class Quantity:
     written: tuple[int, ...] = ()
     other: Fraction | None = None
     """The second reading of `1.250`, when no locale settles it."""
+    counts: Unit | None = None
+    """The miles of a rate in miles per hour."""
 
     def same_amount(self, other: "Quantity") -> bool:
         """ANS-8. A unit may be left out, but a percentage is always hundredths."""
         mine, theirs = self.unit, other.unit
         if mine is None or theirs is None:
             return self.plain_value == other.plain_value
-        return (
-            (mine.measure, mine.power) == (theirs.measure, theirs.power)
-            and (mine.per is None or theirs.per is None or mine.per == theirs.per)
-            and self.value * mine.size**mine.power == other.value * theirs.size**theirs.power
-        )
+        if mine.dimension == theirs.dimension:
+            return self.value * mine.size == other.value * theirs.size
+        is_rate_left_out = self.counts == theirs or other.counts == mine
+        is_money = {mine, theirs} == {unit_named("£"), unit_named("pound")}
+        return (is_rate_left_out or is_money) and self.value == other.value
 
     def same_figures(self, other: "Quantity") -> bool:
         """Whether the two are written with the same numbers, units aside."""
@@ -73,8 +62,10 @@ class Quantity:
         return self.value / 100 if self.unit == PERCENT else self.value
 
 
-def is_unit_name(word: str) -> bool:
-    return word in NAMED_UNITS
+@lru_cache(maxsize=4096)
+def unit_named(word: str) -> Unit | None:
+    found = read_unit(word, 0)
+    return found[0] if found and found[1] == len(word) else None
 
 
 class QuantityReader:
@@ -82,11 +73,13 @@ class QuantityReader:
 
     def __init__(self, passage: Passage) -> None:
         self._numbers = NumberReader(passage)
+        self._text = passage.text
         self._tokens = passage.tokens
         self._words = self._numbers.words
 
     def read(self, at: int) -> tuple[Quantity, int] | None:
-        if not (found := self._measured(at)):
+        may_start = self._words[at] in _SIGNS_BEFORE or self._numbers.may_start(at)
+        if not may_start or not (found := self._measured(at)):
             return None
         first, end = found
         rest = first.unit and self._measured(end + (self._words[end] == "and"))
@@ -105,29 +98,52 @@ class QuantityReader:
         number, end = Quantity(found.value, None, found.written, found.other), found.end
         if sign == self._words[end] == "$" and self._touches(end):  # LaTeX, not money
             sign, end = "", end + 1
-        unit, end = self._unit(end) or (NAMED_UNITS.get(sign), end)
-        if unit is None:
-            return None if self._numbers.is_ordinary_word(at, end) else (number, end)
-        if self._words[end] in ("per", "/", "a", "an") and (rate := self._unit(end + 1)):
-            unit, end = replace(unit, per=rate[0]), rate[1]
-        return replace(number, unit=unit), end
+        if measured := self._unit(end):
+            unit, counts, end = measured
+            return replace(number, unit=unit, counts=counts), end
+        if sign:
+            if self._words[end] in _RATES and (rate := self._unit(end + 1)):
+                return self._per(number, sign, rate[0]), rate[2]
+            return replace(number, unit=unit_named(sign)), end
+        return None if self._numbers.is_ordinary_word(at, end) else (number, end)
 
-    def _unit(self, at: int) -> tuple[Unit, int] | None:
-        power = _POWERS.get(self._words[at], 1)
-        at += power > 1
+    def _per(self, number: Quantity, sign: str, under: Unit) -> Quantity:
+        """As in "$5 an hour"."""
+        money = unit_named(sign)
+        return replace(number, unit=money and money.times(under, -1), counts=money)
+
+    def _unit(self, at: int) -> tuple[Unit, Unit | None, int] | None:
+        """The unit, what it counts if it is a rate, and the token after it."""
         name, following = self._words[at], self._words[at + 1]
-        if name not in NAMED_UNITS or (name == "in" and power == 1 and following.isalnum()):
+        if not name or (name == "in" and following.isalnum()):
             return None
         if name in _SIGNS_BEFORE and following[-1:].isdigit():
             return None
-        if following == "^" and self._words[at + 2] in ("2", "3"):
-            power, at = int(self._words[at + 2]), at + 2
-        return replace(NAMED_UNITS[name], power=power), at + 1
+        first = unit_named(self._spelling(at))
+        if first is None and name not in _POWERS:
+            return None
+        text, ends = "", {}
+        for place in range(at, min(at + _LONGEST_UNIT, len(self._tokens))):
+            is_spaced = place > at and not self._touches(place) and self._words[place - 1] != "^"
+            text += " " * is_spaced + self._spelling(place)
+            ends[len(text)] = place + 1
+        found = read_unit(text, 0)
+        if not found or found[1] not in ends:
+            return None
+        end = ends[found[1]]
+        is_rate = any(word in _RATES for word in self._words[at:end])
+        return found[0], first if is_rate else None, end
+
+    def _spelling(self, at: int) -> str:
+        """A token with its letter case, which tells mW from MW, unless it was respelled."""
+        word, start, end, *_ = self._tokens[at]
+        written = self._text[start:end]
+        return written if written.lower() == word else word
 
 
 def _share(rest: Quantity, unit: Unit) -> Fraction | None:
     """The 50 cents of "4 dollars and 50 cents", in dollars."""
-    if rest.unit is None or rest.unit.measure != unit.measure or rest.unit.size >= unit.size:
+    if rest.unit is None or rest.unit.dimension != unit.dimension or rest.unit.size >= unit.size:
         return None
     share = rest.value * rest.unit.size / unit.size
-    return share if share < 1 and unit == Unit(unit.measure, unit.size) else None
+    return share if share < 1 else None

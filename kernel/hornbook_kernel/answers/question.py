@@ -1,90 +1,115 @@
 """What a question gives: its choices, and the numbers, units and words of its stem (ANS-12)."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from fractions import Fraction
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import pairwise
 from string import ascii_lowercase
 from typing import Final
 
 from hornbook_kernel.answers.languages import NO_LOCALE, Locale
-from hornbook_kernel.answers.quantities import NAMED_UNITS, Quantity
+from hornbook_kernel.answers.maths import Unit
+from hornbook_kernel.answers.quantities import Quantity, unit_named
 from hornbook_kernel.answers.roles import Role
 from hornbook_kernel.answers.terms import Term, read_prose, terms_of
-from hornbook_kernel.answers.tokens import LONGEST_TEXT
+from hornbook_kernel.answers.tokens import LONGEST_TEXT, Passage, has_words
 from hornbook_kernel.answers.vocabulary import Language, languages
 
 _CHOICE: Final = re.compile(r"(?<![^\s])\(?([A-Za-z])(?:\)|[.:](?=\s))")
 
 
-@dataclass(frozen=True, slots=True)
 class Question:
-    text: str
-    """The stem as it was written."""
-    language: Language
-    locale: Locale
-    """The locale that was named. Where none was, it has the stem's language and no decimal mark."""
-    is_foreign: bool
-    """Whether the locale, or else the stem, is in a language that has no file."""
-    choices: dict[str, str]
-    """The text of each choice, by its letter."""
-    stem: list[Term]
-    words: frozenset[str]
-    """The text of every term of the stem."""
-    quantities: list[Quantity]
-    figures: frozenset[tuple[Fraction | int, tuple[int, ...]]]
-    """The value of each quantity, and how it is written."""
-    units: frozenset[tuple[str, Fraction]]
-    """The measure and size of each unit that the stem names."""
-    asks_for_form: bool
-    offers_alternatives: bool
-    """Whether it asks "which?" or has an "or"."""
-    asks_for_percent: bool
-    asked_kinds: frozenset[str]
-    """The "triangle" of "Which triangle?" and of "What kind of triangle?"."""
-    counted_part: int | None
-    """The 8 of "How many eighths?"."""
+    """The stem is read only as far as a check needs it."""
 
-    def sizes(self, measure: str) -> set[Fraction]:
-        """The sizes of the units of this measure that the stem names."""
-        return {size for named, size in self.units if named == measure}
+    def __init__(self, text: str, locale: Locale) -> None:
+        self.locale = locale
+        self.text, self.choices = split_choices(text)
+
+    def locale_for(self, text: str) -> Locale:
+        """The locale in which to read a text. With none named, it has the stem's language."""
+        if self.locale.language or not has_words(text):
+            return self.locale
+        return replace(self.locale, language=self.language.code)
+
+    def sizes(self, unit: Unit) -> set[Fraction]:
+        """The sizes of the units of this one's kind that the stem names."""
+        return {named.size for named in self._units if named.dimension == unit.dimension}
+
+    @property
+    def language(self) -> Language:
+        return self._passage.language
+
+    @cached_property
+    def is_foreign(self) -> bool:
+        """Whether the locale, or else the stem, is in a language that has no file."""
+        if self.locale.language:
+            return self.locale.language not in languages()
+        words = [word for word in self._tokens if word.isalpha()]
+        return len(words) > 2 and self.language.known.isdisjoint(words)
+
+    @cached_property
+    def stem(self) -> list[Term]:
+        return terms_of(self._passage)
+
+    @cached_property
+    def words(self) -> frozenset[str]:
+        """The text of every term of the stem."""
+        return frozenset(term.text for term in self.stem)
+
+    @cached_property
+    def quantities(self) -> list[Quantity]:
+        return [term.quantity for term in self.stem if term.quantity]
+
+    @cached_property
+    def figures(self) -> frozenset[tuple[Fraction | int, tuple[int, ...]]]:
+        """The value of each quantity, and how it is written."""
+        return frozenset((quantity.value, quantity.written) for quantity in self.quantities)
+
+    @cached_property
+    def asks_for_form(self) -> bool:
+        return self.language.says("form_requests", self._tokens)
+
+    @property
+    def asks_for_percent(self) -> bool:
+        return not self.words.isdisjoint(("%", "percentage"))
+
+    @cached_property
+    def offers_alternatives(self) -> bool:
+        """Whether it asks "which?" or has an "or"."""
+        return "which" in self.words or any(term.role is Role.OR for term in self.stem)
+
+    @cached_property
+    def asked_kinds(self) -> frozenset[str]:
+        """The "triangle" of "Which triangle?" and of "What kind of triangle?"."""
+        pairs = pairwise(term.text for term in self.stem)
+        return frozenset(after for word, after in pairs if word in ("which", "what", "of"))
+
+    @cached_property
+    def counted_part(self) -> int | None:
+        """The 8 of "How many eighths?"."""
+        counted = (after.text for term, after in pairwise(self.stem) if term.text == "many")
+        return self.language.parts.get((next(counted, ""),))
+
+    @cached_property
+    def _passage(self) -> Passage:
+        return read_prose(self.text, self.locale)
+
+    @cached_property
+    def _tokens(self) -> list[str]:
+        return [token.text for token in self._passage.tokens]
+
+    @cached_property
+    def _units(self) -> set[Unit]:
+        named = (unit_named(word) for word in self._tokens if word != "in")
+        return set(filter(None, (*named, *(quantity.unit for quantity in self.quantities))))
+
+
+_read_question: Final = lru_cache(maxsize=128)(Question)
 
 
 def read_question(text: str, locale: Locale = NO_LOCALE) -> Question:
     return _read_question(text[-LONGEST_TEXT:], locale)
-
-
-@lru_cache(maxsize=128)
-def _read_question(text: str, locale: Locale) -> Question:
-    stem_text, choices = split_choices(text)
-    passage = read_prose(stem_text, locale)
-    stem, language = terms_of(passage), passage.language
-    quantities = [term.quantity for term in stem if term.quantity]
-    words = frozenset(term.text for term in stem)
-    tokens = [token.text for token in passage.tokens]
-    is_unknown = sum(map(str.isalpha, tokens)) > 2 and language.known.isdisjoint(tokens)
-    units = [NAMED_UNITS[token] for token in tokens if token in NAMED_UNITS and token != "in"]
-    counted = (after.text for term, after in pairwise(stem) if term.text == "many")
-    return Question(
-        text=stem_text,
-        language=language,
-        locale=locale if locale.language else replace(locale, language=language.code),
-        is_foreign=locale.language not in languages() if locale.language else is_unknown,
-        choices=choices,
-        stem=stem,
-        words=words,
-        quantities=quantities,
-        figures=frozenset((quantity.value, quantity.written) for quantity in quantities),
-        units=frozenset((unit.measure, unit.size) for unit in units),
-        asks_for_form=language.says("form_requests", tokens),
-        offers_alternatives="which" in words or any(term.role is Role.OR for term in stem),
-        asks_for_percent=not words.isdisjoint(("%", "percentage")),
-        asked_kinds=frozenset(
-            after.text for term, after in pairwise(stem) if term.text in ("which", "what", "of")
-        ),
-        counted_part=language.parts.get((next(counted, ""),)),
-    )
 
 
 def split_choices(text: str) -> tuple[str, dict[str, str]]:

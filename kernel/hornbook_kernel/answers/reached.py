@@ -4,10 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Final
 
-from hornbook_kernel.answers.attempts import settle_turn
+from hornbook_kernel.answers import maths
+from hornbook_kernel.answers.attempts import Verdict, settle_turn
 from hornbook_kernel.answers.key import Key, read_key
+from hornbook_kernel.answers.terms import read_terms
+from hornbook_kernel.answers.tokens import has_words
 
 _TURNS: Final = 6
+_LONGEST_AMOUNT: Final = 40
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,10 +31,28 @@ def answer_reached(answer: str, question: str, said: Sequence[str], locale: str 
 def key_reached(key: Key, said: Sequence[str]) -> Reached:
     if not key.checkable:
         return Reached(reached=False, now=False, checkable=False)
-    verdicts = [settle_turn(turn, key).verdict for turn in said[-_TURNS:]]
+    verdicts = [_verdict(turn, key) for turn in said[-_TURNS:]]
     reached = "right" in verdicts
     return Reached(
         reached=reached,
         now=verdicts[-1:] == ["right"],
         checkable=reached or not ("unsure" in verdicts or "unfinished" in verdicts),
     )
+
+
+def _verdict(turn: str, key: Key) -> Verdict:
+    return "right" if _is_just_the_key(turn, key) else settle_turn(turn, key).verdict
+
+
+def _is_just_the_key(turn: str, key: Key) -> bool:
+    """A turn that is the answer and nothing else need not be read as a sentence."""
+    question = key.question
+    if key.maths:
+        whole = maths.parse(turn, question.locale)
+        found = (maths.compare(form, whole, question.text) for form in key.maths if whole)
+        return any(comparison.verdict is maths.Verdict.SAME for comparison in found)
+    if not key.amounts or len(turn) > _LONGEST_AMOUNT or has_words(turn):
+        return False
+    *named, last = read_terms(turn, question.locale) or [None]
+    is_unnamed = [term.text for term in named] in ([], [key.subject, "="])
+    return is_unnamed and last is not None and last.quantity in key.amounts

@@ -12,6 +12,7 @@ from hornbook_kernel.answers.splitting import UNSPACED
 from hornbook_kernel.answers.tokens import Passage
 
 _OPENERS: Final = frozenset({"a", "an", "frac", "point"})
+_AFTER_A_PLAIN_NUMERAL: Final = frozenset({"", *".,;:!?()+*÷^=<>$%"})
 _MOST_DECIMALS: Final = 29
 _LOOKAHEAD: Final = 8
 
@@ -29,12 +30,19 @@ class NumberReader:
 
     def __init__(self, passage: Passage) -> None:
         self._tokens = passage.tokens
+        self._first_words = first_words()
         self._own = self._language = passage.language
         self.words = [token.text for token in passage.tokens] + [""] * _LOOKAHEAD
+
+    def may_start(self, at: int) -> bool:
+        word = self.words[at]
+        return word[-1:].isdigit() or word in _OPENERS or word in self._first_words
 
     def read(self, at: int) -> Number | None:
         word = self.words[at]
         owners = first_words().get(word, ())
+        if word[-1:].isdigit() and self.words[at + 1] in _AFTER_A_PLAIN_NUMERAL:
+            return self._cardinal(at)
         if word[-1:].isdigit() or word in _OPENERS or self._own in owners:
             self._language = self._own
             return self._scaled(at)

@@ -15,6 +15,7 @@ from hornbook_kernel.answers.mentions import Kind, Mention, find_mentions
 from hornbook_kernel.answers.roles import CLAUSE_BREAKS, Role
 from hornbook_kernel.answers.spans import with_mathematics
 from hornbook_kernel.answers.terms import Term, read_prose, terms_of
+from hornbook_kernel.answers.tokens import has_words
 
 _REACH: Final = 8
 _SENTENCE: Final = 20
@@ -92,7 +93,9 @@ class Reading:
     def __init__(self, text: str, key: Key) -> None:
         self.text = text
         self.key = key
-        self.passage = read_prose(without_markup(text), key.question.locale, key.words)
+        shown = without_markup(text)
+        neutral = key.words if has_words(shown) else ()
+        self.passage = read_prose(shown, key.question.locale_for(shown), neutral)
         self.language = self.passage.language
         self.terms = with_mathematics(self.passage, terms_of(self.passage), key)
         mentions = find_mentions(self.passage.text, self.terms, key)
@@ -235,7 +238,7 @@ class Reading:
         leading = self.terms[max(0, mention.first - 2) : mention.first]
         if [earlier.text for earlier in leading] == ["no", "."]:  # a correction, or "number"
             return Stance.PASSING
-        unit = term.quantity and term.quantity.unit
+        unit = term.quantity and (term.quantity.counts or term.quantity.unit)
         if unit and not self.key.knows(unit) and not clause.on_topic:
             is_alone = (before.is_break or before.is_cue) and after.is_break
             return Stance.OFFERED if is_alone else Stance.ASIDE

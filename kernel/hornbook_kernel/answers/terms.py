@@ -123,7 +123,7 @@ def _word_term(token: Token) -> Term:
 
 
 def _quantity_term(quantity: Quantity, start: int, end: int) -> Term:
-    unit = f" {quantity.unit.measure} {quantity.unit.size}" if quantity.unit else ""
+    unit = f" {quantity.unit.dimension} {quantity.unit.size}" if quantity.unit else ""
     return Term(f"{quantity.value}{unit}", Role.QUANTITY, start, end, quantity)
 
 

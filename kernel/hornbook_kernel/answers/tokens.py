@@ -1,5 +1,6 @@
 """A text's language, and its tokens in that language's one spelling (ANS-3, ANS-38)."""
 
+import re
 from collections import Counter
 from collections.abc import Container, Sequence
 from functools import cache
@@ -12,6 +13,9 @@ from hornbook_kernel.answers.vocabulary import Language, languages
 
 LONGEST_TEXT: Final = 20_000
 """The most characters that are read of a turn, a reply, a reason or a question."""
+
+
+_WORD: Final = re.compile(r"[^\x00-\x7f]|(?<![\\A-Za-z])[A-Za-z]{2}|\s[A-Za-z]\s")
 
 
 class Passage(NamedTuple):
@@ -29,6 +33,11 @@ def read_passage(text: str, locale: Locale = NO_LOCALE, neutral: Container[str] 
     ]
     language = _language_of(tokens, locale, neutral)
     return Passage(text, language, language.respell(text, tokens))
+
+
+def has_words(text: str) -> bool:
+    """False for bare digits, signs, variables and LaTeX, which read alike in every language."""
+    return _WORD.search(text) is not None
 
 
 def read_tokens(text: str, locale: Locale = NO_LOCALE) -> list[Token]:
