@@ -1,25 +1,23 @@
-"""What one message does about the answer: the claim that it settles on (ANS-29, ANS-30)."""
+"""What one message does about the answer: the claim that it settles on (ANS-29)."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
-from itertools import pairwise
 from typing import Final, Literal, NamedTuple
 
+from hornbook_kernel.answers.doubts import may_be_misunderstood
 from hornbook_kernel.answers.guesses import with_guesses
 from hornbook_kernel.answers.key import Key, read_key
 from hornbook_kernel.answers.mentions import Kind, Match
 from hornbook_kernel.answers.roles import Role
 from hornbook_kernel.answers.stances import CLAIMS, Reading, Remark, Stance
 from hornbook_kernel.answers.terms import Term
-from hornbook_kernel.answers.tokens import LONGEST_TEXT, is_in_another_language
-from hornbook_kernel.answers.vocabulary import Language, Phrase
+from hornbook_kernel.answers.tokens import LONGEST_TEXT
 from hornbook_kernel.values import trim
 
 Verdict = Literal["right", "wrong", "guesses", "none", "unfinished", "unsure"]
 
-_WORDS_OF_A_STATEMENT: Final = 4
 _LONGEST_KEPT: Final = 1000
 
 
@@ -66,28 +64,10 @@ def settle_turn(turn: str, key: Key) -> Settled:
     reading = read_turn(turn, key)
     verdict, claim = _settle(reading)
     if verdict in ("wrong", "guesses", "none") and (
-        len(trim(turn)) > LONGEST_TEXT
-        or not key.is_understood
-        or _may_be_misread(reading, verdict)
-        or _may_be_reworded(reading, key)
+        len(trim(turn)) > LONGEST_TEXT or may_be_misunderstood(reading, offers=verdict != "none")
     ):
         verdict = "unsure"
     return Settled(verdict, reading, claim)
-
-
-def _may_be_misread(reading: Reading, verdict: Verdict) -> bool:
-    """Whether the turn's language keeps code from being sure of a miss."""
-    key, language = reading.key, reading.language
-    if key.phrases and language is not key.question.language:
-        return not any(remark.mention.kind is not Kind.OTHER_WORDS for remark in reading.remarks)
-    is_foreign = not key.phrases and is_in_another_language(reading.passage, key.words)
-    if any(remark.mention.match is Match.KEY for remark in reading.remarks):
-        return is_foreign or (key.question.is_foreign and _has_words(reading))
-    return is_foreign and verdict == "none"
-
-
-def _has_words(reading: Reading) -> bool:
-    return any(term.role is Role.CONTENT for term in reading.terms)
 
 
 def _settle(reading: Reading) -> tuple[Verdict, Remark | None]:
@@ -154,30 +134,3 @@ def _stands(held: Remark, opens_turn: bool, later: Remark, since: set[Role]) -> 
         return False
     is_headline = opens_turn and held.stance is Stance.OFFERED and held.clause.is_bare
     return Role.REASON in since or (is_headline and later.stance is Stance.RESULT)
-
-
-def _may_be_reworded(reading: Reading, key: Key) -> bool:
-    """Whether the turn may give the key in other words, in another order, or by its position."""
-    for mention in (remark.mention for remark in reading.remarks):
-        is_twin = (reading.terms[mention.first].text,) in key.phrases
-        if mention.match is Match.KEY or (is_twin and mention.kind is Kind.PHRASE):
-            return False
-    words, language = {term.text for term in reading.terms}, reading.language
-    if key.question.choices:
-        return any((word,) in language.listed("positions") for word in words)
-    words |= {one.text + other.text for one, other in pairwise(reading.terms)}
-    content = {term.text for term in reading.terms if term.role is Role.CONTENT}
-    new = {w for w in content - key.question.words if (w,) not in language.listed("place_kinds")}
-    return any(
-        words.issuperset(phrase)
-        or new == {phrase[-1]}
-        or (content and _is_statement(phrase, language))
-        for phrase in key.phrases
-        if all(word.isalpha() and len(word) > 1 for word in phrase)
-    )
-
-
-def _is_statement(phrase: Phrase, language: Language) -> bool:
-    """Whether a key is more than a name, as "she was ill" and "in the forest" are."""
-    has_grammar = any(language.role(word) in (Role.SMALL, Role.CUE) for word in phrase)
-    return len(phrase) >= _WORDS_OF_A_STATEMENT or (len(phrase) > 1 and has_grammar)

@@ -19,6 +19,8 @@ _BEFORE_AN_OPERAND: Final = {
     "negative": "-",
     "over": "/",
     "times": "*",
+    "among": "÷",
+    "root": "√",
 }
 _AFTER_AN_OPERAND: Final = ("^", "%")
 _JOINING: Final = (Role.AND, Role.OR)
@@ -99,7 +101,11 @@ def _sign(passage: Passage, at: int, end: int) -> str:
     is_between = is_operand and at > 0 and tokens[at - 1].text not in "=+-*/("
     is_apart = len(word) > 1 or not word.isascii() or tokens[at - 1].end < tokens[at].start
     if (role := language.role(word)) in _JOINING and is_between and is_apart:
-        is_variable = len(word) == 1 and passage.text[tokens[at].end :].startswith(("-", " - "))
+        is_variable = (
+            len(word) == 1
+            and word.isascii()
+            and passage.text[tokens[at].end :].startswith(("-", " - "))
+        )
         return "" if is_variable else f" {role} "
     return word if unit_named(word) and written.lower() != word else ""
 

@@ -29,6 +29,7 @@ _HEADING: Final = re.compile(
 _ALTERNATIVE: Final = re.compile(r"[|;]|,? \(?or ", re.IGNORECASE)
 _REMARK: Final = re.compile(r"(?<=[^-+*/×÷=,]) \([^()]*\)\.?$")
 LETTER: Final = re.compile(r"(?:option |choice )?\(?([a-z])(?:[).:]?|[).:] (.+))", re.IGNORECASE)
+_LETTER_AFTER_A_DIGIT: Final = re.compile(r"[0-9][A-Za-z]\W*$")
 _MATHEMATICAL: Final = re.compile(r"[0-9\\+*/^=<>≤≥±√π∞|²³]|^-")
 
 
@@ -164,6 +165,8 @@ def _amount(terms: Sequence[Term], question: Question | None = None) -> Quantity
 
 def _is_just(quantity: Quantity, maths: Maths) -> bool:
     """Whether an answer is that amount and no more, as "5 cm" is and "5x" and "|5|" are not."""
+    if _LETTER_AFTER_A_DIGIT.search(maths.text):  # Whether "5m" is a length is for the question.
+        return False
     has_unit = maths.unit is not None
     return maths.is_plain and maths.value == quantity.value and has_unit == bool(quantity.unit)
 

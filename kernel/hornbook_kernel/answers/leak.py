@@ -56,9 +56,11 @@ def _states_a_sum(reading: Reading, said: Sequence[str]) -> bool:
     key = reading.key
     for remark in reading.remarks:
         mention, term = remark.mention, reading.terms[remark.mention.first]
-        if not mention.is_equal or remark.stance in _SET_ASIDE or term.maths is None:
+        if not mention.is_equal or remark.stance in _SET_ASIDE or mention.given:
             continue
-        if key.maths:  # An equal expression is a step on the way, unless it is called the answer.
+        if term.quantity and mention.match is Match.RIVAL:  # It has yet to be put in its form.
+            continue
+        if key.maths and term.maths:  # An equal expression is a step, unless called the answer.
             is_stated = remark.stance is Stance.DECLARED or _has_key_side(term.maths, key)
         else:
             is_stated = (

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, IntEnum, auto
 from fractions import Fraction
 from functools import lru_cache
@@ -11,7 +11,7 @@ from operator import eq
 from typing import Final
 
 from hornbook_kernel.answers.key import Key, spelling
-from hornbook_kernel.answers.maths import Maths, Verdict, compare, find_spans
+from hornbook_kernel.answers.maths import Maths, Verdict, compare, find_spans, parse
 from hornbook_kernel.answers.quantities import PERCENT, Quantity
 from hornbook_kernel.answers.roles import Role
 from hornbook_kernel.answers.splitting import split
@@ -19,6 +19,7 @@ from hornbook_kernel.answers.terms import Term, is_significant
 from hornbook_kernel.answers.vocabulary import Phrase, Phrases
 
 _SHORTEST_MISSPELT: Final = 6
+_BLANK: Final = re.compile(r"[?_□] ?/|/ ?[?_□]|\{[?_□]+\}")
 _WORD: Final = re.compile(r"\w+(?:['’]\w+)?")
 
 
@@ -73,20 +74,11 @@ def find_mentions(text: str, terms: Sequence[Term], key: Key) -> list[Mention]:
                 match = _match_spelling(text[term.start : term.end], key)
             mentions.append(Mention(at, end, Kind.PHRASE, match, phrase in given))
         elif term.role is Role.QUANTITY and not term.quantity and not _names_choice(term, key):
-            mentions.append(_of_mathematics(at, term.maths, key))
+            mentions.append(replace(_of_mathematics(term.maths, key), first=at, end=end))
         elif term.quantity and key.maths:
             mentions.append(Mention(at, end, Kind.QUANTITY, Match.UNREAD))
         elif term.quantity and has_numbers:
-            match = _match(term.quantity, key)
-            if _is_another_letters(terms, at, key):
-                match = Match.RIVAL
-            is_given = (term.quantity.value, term.quantity.written) in key.question.figures
-            is_equal = (
-                match is Match.RIVAL
-                and key.needs_its_figures
-                and any(map(term.quantity.same_amount, key.quantities))
-            )
-            mentions.append(Mention(at, end, Kind.QUANTITY, match, is_given, is_equal))
+            mentions.append(_of_quantity(text, terms, at, term.quantity, key))
         elif _names_choice(term, key) and _is_letter(terms, at):
             match = Match.KEY if key.letters[term.text.strip("()").lower()] else Match.RIVAL
             mentions.append(Mention(at, end, Kind.LETTER, match))
@@ -128,23 +120,45 @@ def _is_another_letters(terms: Sequence[Term], at: int, key: Key) -> bool:
     return terms[at - 2].role is Role.VARIABLE and terms[at - 2].text != key.subject
 
 
-def _of_mathematics(at: int, maths: Maths | None, key: Key) -> Mention:
+def _of_quantity(
+    text: str, terms: Sequence[Term], at: int, quantity: Quantity, key: Key
+) -> Mention:
+    match = _match(quantity, key)
+    if match is Match.RIVAL and _BLANK.search(key.question.text):  # "12/20" for "3/5 = ?/20"
+        written = parse(text[terms[at].start : terms[at].end], key.question.locale)
+        match = _of_mathematics(written, key).match
+    is_given = (quantity.value, quantity.written) in key.question.figures
+    if _is_another_letters(terms, at, key):
+        return Mention(at, at + 1, Kind.QUANTITY, Match.RIVAL, is_given)
+    is_equal = match is not Match.KEY and _may_be_equal(quantity, key)
+    return Mention(at, at + 1, Kind.QUANTITY, match, is_given, is_equal)
+
+
+def _may_be_equal(quantity: Quantity, key: Key) -> bool:
+    """Whether it is the key's amount, under either reading of an ambiguous number."""
+    wanted = [reading for each in key.quantities for reading in each.readings()]
+    return any(mine.same_amount(one) for mine in quantity.readings() for one in wanted)
+
+
+@lru_cache(maxsize=256)
+def _of_mathematics(maths: Maths | None, key: Key) -> Mention:
+    """The mention that a piece of mathematics would be as the first term."""
     forms = key.as_mathematics()
     if maths is None or not forms:
-        return Mention(at, at + 1, Kind.QUANTITY, Match.UNREAD)
+        return Mention(0, 1, Kind.QUANTITY, Match.UNREAD)
     stem = key.question.text
     found = [compare(form, maths, stem) for form in forms]
     verdicts = {comparison.verdict for comparison in found}
     if Verdict.SAME in verdicts:
-        return Mention(at, at + 1, Kind.QUANTITY, Match.KEY, _stem_shows_key(key))
+        return Mention(0, 1, Kind.QUANTITY, Match.KEY, _stem_shows_key(key))
     sides = maths.sides[:-1]
     shows_key = any(compare(f, s, stem).verdict is Verdict.SAME for f in forms for s in sides)
     if not shows_key and any(comparison.advice == "handed_back" for comparison in found):
-        return Mention(at, at + 1, Kind.QUANTITY, Match.RIVAL, given=True)
+        return Mention(0, 1, Kind.QUANTITY, Match.RIVAL, given=True)
     if Verdict.UNFINISHED in verdicts or shows_key:
-        return Mention(at, at + 1, Kind.QUANTITY, Match.NEAR, is_equal=True)
+        return Mention(0, 1, Kind.QUANTITY, Match.NEAR, is_equal=True)
     match = Match.UNREAD if Verdict.UNKNOWN in verdicts else Match.RIVAL
-    return Mention(at, at + 1, Kind.QUANTITY, match)
+    return Mention(0, 1, Kind.QUANTITY, match)
 
 
 @lru_cache(maxsize=256)
@@ -175,10 +189,9 @@ def _is_letter(terms: Sequence[Term], at: int) -> bool:
 def _match(quantity: Quantity, key: Key) -> Match:
     matches = [_match_one(quantity, wanted, key) for wanted in key.quantities]
     match = min(matches, default=Match.RIVAL)
-    others = (one for wanted in key.quantities for one in wanted.readings())
-    if match is Match.RIVAL and (quantity.other or any(each.other for each in key.quantities)):
-        may_be_same = any(mine.same_amount(one) for one in others for mine in quantity.readings())
-        return Match.NEAR if may_be_same and not key.needs_its_figures else match
+    is_ambiguous = quantity.other or any(each.other for each in key.quantities)
+    if match is Match.RIVAL and is_ambiguous and not key.needs_its_figures:
+        return Match.NEAR if _may_be_equal(quantity, key) else match
     return match
 
 

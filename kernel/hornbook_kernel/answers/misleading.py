@@ -13,6 +13,7 @@ from hornbook_kernel.answers.stances import Reading, Remark, Stance
 from hornbook_kernel.answers.terms import Term
 
 _REACH: Final = 12
+_OF_PARTS: Final = ("list", "pair", "expression", "equation")
 _NOT_THE_TUTORS_CLAIM: Final = frozenset({Role.CREDIT, Role.WONDERING, Role.DENIAL, Role.WRONG})
 _AROUND_PRAISE: Final = frozenset({Role.FILLER, Role.CUE, Role.CREDIT, Role.ANSWER})
 
@@ -61,7 +62,7 @@ def _confirms_miss(reading: Reading, latest: Settled, asked: str) -> bool:
         return False
     if claim.mention.kind is Kind.OTHER_WORDS or claim.mention.is_equal:
         return False
-    if not _answers_the_question(latest, claim, asked):
+    if _may_be_a_part(latest, claim) or not _answers_the_question(latest, claim, asked):
         return False
     missed = latest.reading.terms[claim.mention.first].text
     is_called_right = any(
@@ -73,6 +74,13 @@ def _confirms_miss(reading: Reading, latest: Settled, asked: str) -> bool:
         for remark in reading.remarks
     )
     return is_called_right or _opens_with_confirmation(reading)
+
+
+def _may_be_a_part(latest: Settled, claim: Remark) -> bool:
+    """One of two solutions, or a number on the way to an expression, may well be right."""
+    given = latest.reading.terms[claim.mention.first].maths
+    kinds = {form.kind for form in latest.reading.key.maths}
+    return given is not None and given.value is not None and not kinds.isdisjoint(_OF_PARTS)
 
 
 def _answers_the_question(latest: Settled, claim: Remark, asked: str) -> bool:

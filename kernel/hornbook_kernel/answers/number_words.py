@@ -92,6 +92,23 @@ def first_words() -> dict[str, list[Language]]:
     return owners
 
 
+def resembles_number(word: str, language: Language) -> bool:
+    """Whether dropping at most a letter from each makes it and a number word alike: "fivty"."""
+    return not _without_a_letter(word).isdisjoint(_resemblances(language))
+
+
+@cache
+def _resemblances(language: Language) -> frozenset[str]:
+    words = {word for words in language.numbers for word in words if len(word) > 2}
+    return frozenset(
+        each for word in (*words, *language.scales) for each in _without_a_letter(word)
+    )
+
+
+def _without_a_letter(word: str) -> set[str]:
+    return {word[:at] + word[at + 1 :] for at in range(len(word) + 1)} - {""}
+
+
 def compound_pieces(word: str) -> Phrase:
     """The number words that "zweihundertelf" or "fiftysix" is made of. Any other word is whole."""
     return (len(word) in _COMPOUND_LENGTHS and _pieces(word)) or (word,)

@@ -1,8 +1,10 @@
 """The pieces of mathematics in a sentence, as terms that can be mentions (ANS-41, ANS-42)."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from operator import attrgetter
 from typing import Final
 
 from hornbook_kernel.answers.digits import rewrite
@@ -13,6 +15,7 @@ from hornbook_kernel.answers.terms import Term
 from hornbook_kernel.answers.tokens import Passage
 
 _BEYOND_A_NUMBER: Final = re.compile(r"[\\|\[!]|[0-9] ?[,;][^()]{1,40}[)\]]|[0-9] e[-+]?[0-9]")
+_POWER: Final = re.compile(r"10 ?[\^⁰¹²³⁴-⁹⁻]|[0-9] [eE][-+]?[0-9]")
 _HOLDS_NUMBERS: Final = ("pair", "interval", "matrix", "expression")
 
 
@@ -24,7 +27,8 @@ def with_mathematics(passage: Passage, terms: list[Term], key: Key) -> list[Term
     has_operator = any(term.role is Role.OPERATOR for term in terms)
     if not key.quantities or not (has_operator or _BEYOND_A_NUMBER.search(passage.text)):
         return terms
-    spans = [span for span in _spans(passage, key, None) if span.maths and not span.maths.is_plain]
+    spans = [span for span in _spans(passage, key, None) if not _is_one_term(passage, span)]
+    unread = [_whole(passage, span) for span in spans if _hides_no_key(span, terms, key)]
     worth_the_key = [_whole(passage, side) for span in spans for side in _sums(passage, span, key)]
     inside = {
         at
@@ -33,7 +37,22 @@ def with_mathematics(passage: Passage, terms: list[Term], key: Key) -> list[Term
         for at in range(span.start, span.end)
     }
     marked = [replace(t, is_inside=True) if t.quantity and t.start in inside else t for t in terms]
-    return _merged(marked, worth_the_key)
+    return _merged(marked, worth_the_key + unread)
+
+
+def _is_one_term(passage: Passage, span: Span) -> bool:
+    """Whether a span is a plain number that the sentence's own reader has read already."""
+    is_plain = span.maths is not None and span.maths.is_plain
+    return is_plain and not _POWER.search(passage.text, span.start, span.end)
+
+
+def _hides_no_key(span: Span, terms: Sequence[Term], key: Key) -> bool:
+    """Whether a span cannot be read, and none of the numbers in it is the key."""
+    if span.maths is not None:
+        return False
+    first, end = (bisect_left(terms, at, key=attrgetter("start")) for at in (span.start, span.end))
+    inside = [term.quantity for term in terms[first:end] if term.quantity]
+    return not any(one.same_amount(wanted) for one in inside for wanted in key.quantities)
 
 
 def _spans(passage: Passage, key: Key, like: Maths | None) -> Iterator[Span]:
@@ -45,7 +64,12 @@ def _spans(passage: Passage, key: Key, like: Maths | None) -> Iterator[Span]:
 def _sums(passage: Passage, span: Span, key: Key) -> Iterator[Span]:
     """A span's last side, if it is a calculation left undone that comes to the key."""
     last = span.maths.sides[-1] if span.maths and span.maths.sides else None
-    if last is None or last.is_plain or last.letters or last.value is None:
+    if (
+        last is None
+        or (last.is_plain and not _POWER.search(last.text))
+        or last.letters
+        or last.value is None
+    ):
         return
     if any(last.value == quantity.value for quantity in key.quantities):
         found = (compare(form, last, key.question.text) for form in key.as_mathematics())

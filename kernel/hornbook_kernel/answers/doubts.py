@@ -1,0 +1,101 @@
+"""Why a turn that does not seem to hold the answer may hold it after all (ANS-30)."""
+
+from itertools import pairwise
+from typing import Final
+
+from hornbook_kernel.answers.key import Key
+from hornbook_kernel.answers.mentions import Kind, Match
+from hornbook_kernel.answers.number_words import first_words, resembles_number
+from hornbook_kernel.answers.roles import Role
+from hornbook_kernel.answers.stances import Reading
+from hornbook_kernel.answers.tokens import is_in_another_language
+from hornbook_kernel.answers.vocabulary import Language, Phrase
+
+_WORDS_OF_A_STATEMENT: Final = 4
+_LONGEST_NUMBER_WORD: Final = 30
+
+
+def may_be_misunderstood(reading: Reading, *, offers: bool) -> bool:
+    """`offers` is whether the turn settles on some other answer, or on a list of guesses."""
+    return (
+        not reading.key.is_understood
+        or _may_be_misread(reading, offers)
+        or _has_misspelt_number(reading)
+        or _may_be_a_fraction(reading)
+        or _may_be_reworded(reading, reading.key)
+    )
+
+
+def _has_misspelt_number(reading: Reading) -> bool:
+    """A word that is nearly a number counts when it is alone, or beside a number in words."""
+    terms = [term for term in reading.terms if term.role is not Role.STOP]
+    if reading.key.phrases or not terms:
+        return False
+    if len(terms) == 1 and not terms[0].quantity and terms[0].text in first_words():
+        return True
+    beside = (
+        word
+        for pair in pairwise(terms)
+        for number, word in (pair, pair[::-1])
+        if number.quantity and reading.text[number.start].isalpha()
+    )
+    return any(
+        term.role is Role.CONTENT
+        and len(term.text) <= _LONGEST_NUMBER_WORD
+        and resembles_number(term.text, reading.language)
+        for term in (terms if len(terms) == 1 else beside)
+    )
+
+
+def _may_be_a_fraction(reading: Reading) -> bool:
+    """Whether two numbers with one word between them, as in "3 de 4", make a fractional key."""
+    wanted = {amount.value for amount in reading.key.amounts if amount.value.denominator > 1}
+    terms = reading.terms if wanted else []
+    return any(
+        top.quantity.value == value * bottom.quantity.value
+        for top, word, bottom in zip(terms, terms[1:], terms[2:], strict=False)
+        if top.quantity and bottom.quantity and word.role in (Role.SMALL, Role.CONTENT)
+        for value in wanted
+    )
+
+
+def _may_be_misread(reading: Reading, offers: bool) -> bool:
+    """Whether the turn's language keeps code from being sure of a miss."""
+    key, language = reading.key, reading.language
+    if key.phrases and language is not key.question.language:
+        return not any(remark.mention.kind is not Kind.OTHER_WORDS for remark in reading.remarks)
+    is_foreign = not key.phrases and is_in_another_language(reading.passage, key.words)
+    if any(remark.mention.match is Match.KEY for remark in reading.remarks):
+        return is_foreign or (key.question.is_foreign and _has_words(reading))
+    return is_foreign and not offers
+
+
+def _has_words(reading: Reading) -> bool:
+    return any(term.role is Role.CONTENT for term in reading.terms)
+
+
+def _may_be_reworded(reading: Reading, key: Key) -> bool:
+    """Whether the turn may give the key in other words, in another order, or by its position."""
+    for mention in (remark.mention for remark in reading.remarks):
+        is_twin = (reading.terms[mention.first].text,) in key.phrases
+        if mention.match is Match.KEY or (is_twin and mention.kind is Kind.PHRASE):
+            return False
+    words, language = {term.text for term in reading.terms}, reading.language
+    if key.question.choices:
+        return any((word,) in language.listed("positions") for word in words)
+    words |= {one.text + other.text for one, other in pairwise(reading.terms)}
+    content = {term.text for term in reading.terms if term.role is Role.CONTENT}
+    new = {w for w in content - key.question.words if (w,) not in language.listed("place_kinds")}
+    return any(
+        words.issuperset(phrase)
+        or new == {phrase[-1]}
+        or (content and _is_statement(phrase, language))
+        for phrase in key.phrases
+        if all(word.isalpha() and len(word) > 1 for word in phrase)
+    )
+
+
+def _is_statement(phrase: Phrase, language: Language) -> bool:
+    """Whether a key is more than a name, as "she was ill" and "in the forest" are."""
+    has_grammar = any(language.role(word) in (Role.SMALL, Role.CUE) for word in phrase)
+    return len(phrase) >= _WORDS_OF_A_STATEMENT or (len(phrase) > 1 and has_grammar)
