@@ -19,7 +19,7 @@ _BEFORE_AN_OPERAND: Final = {
     "negative": "-",
     "over": "/",
     "times": "*",
-    "among": "÷",
+    "/among": "÷",
     "root": "√",
 }
 _AFTER_AN_OPERAND: Final = ("^", "%")

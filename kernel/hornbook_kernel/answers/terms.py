@@ -27,7 +27,7 @@ _OPERATORS_BETWEEN_OPERANDS: Final = {
     "*": "*",
     "x": "*",
     "times": "*",
-    "among": "÷",
+    "/among": "÷",
     "of": "*",
     "/": "/",
     ":": ":",
