@@ -53,6 +53,6 @@ def _is_just_the_key(turn: str, key: Key) -> bool:
         return any(comparison.verdict is maths.Verdict.SAME for comparison in found)
     if not key.amounts or len(turn) > _LONGEST_AMOUNT or has_words(turn):
         return False
-    *named, last = read_terms(turn, question.locale) or [None]
-    is_unnamed = [term.text for term in named] in ([], [key.subject, "="])
-    return is_unnamed and last is not None and last.quantity in key.amounts
+    terms = read_terms(turn, question.locale)
+    is_alone = [term.text for term in terms[:-1]] in ([], [key.subject, "="])
+    return is_alone and any(term.quantity in key.amounts for term in terms[-1:])

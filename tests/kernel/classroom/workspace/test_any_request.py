@@ -80,7 +80,8 @@ def test_kept_events_are_valid_and_the_key_is_only_where_a_reviewer_reads_it(req
     result = play(requests)["result"]
     assert validate({"events": result["events"]}).errors == ()
     for answer in result["answers"]:
-        answer.get("context", {}).pop("answer_key", None)
+        for sealed in ("answer_key", "other_answer_keys"):
+            answer.get("context", {}).pop(sealed, None)
     assert SECRET not in json.dumps(result)
 
 
