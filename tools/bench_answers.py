@@ -92,21 +92,36 @@ def _algebra(steps: list[dict[str, Any]]) -> Iterator[Figure]:
 
 
 def time_checks(steps: list[dict[str, Any]]) -> Iterator[str]:
-    """Processor time for one check, of a key and a response that have not been read before."""
-    checks: dict[str, Callable[[dict[str, Any]], object]] = {
-        "Hornbook": lambda step: answer_reached(step["key"], step["question"], [step["typed"]])
+    """Processor time for one check, beside Math-Verify's where it is installed."""
+    with_choices = [step for step in steps[1::2] if step["wrong"]]
+    trials = {
+        "A right answer to a new key": [(step, step["typed"]) for step in steps[::8]],
+        "A wrong answer to a new key": [(step, step["wrong"][0]) for step in with_choices],
+        "A sentence about a new key": [(s, f"I think it is {s['typed']}.") for s in steps[2::8]],
     }
-    if importlib.util.find_spec("math_verify"):
-        peer = importlib.import_module("math_verify")
-        checks["Math-Verify"] = lambda step: peer.verify(
-            peer.parse(step["key"]), peer.parse(f"${step['typed']}$")
-        )
-    for name, check in checks.items():
-        check(steps[0])
-        started = time.process_time()
-        for step in steps[1:]:
-            check(step)
-        yield f"{name}: {1000 * (time.process_time() - started) / (len(steps) - 1):.2f} ms a check"
+    peer = importlib.util.find_spec("math_verify") and importlib.import_module("math_verify")
+
+    def ours(step: dict[str, Any], turn: str) -> object:
+        return answer_reached(step["key"], step["question"], [turn])
+
+    def theirs(step: dict[str, Any], turn: str) -> object:
+        written = f"${turn}$" if turn[-1] != "." else f"I think it is ${step['typed']}$."
+        return peer and peer.verify(peer.parse(step["key"]), peer.parse(written))
+
+    for name, pairs in trials.items():
+        beside = f", and Math-Verify {_milliseconds(theirs, pairs):.2f} ms" if peer else ""
+        yield f"{name}: {_milliseconds(ours, pairs):.2f} ms{beside}"
+
+
+def _milliseconds(
+    check: Callable[[dict[str, Any], str], object], pairs: list[tuple[dict[str, Any], str]]
+) -> float:
+    """The first pair only loads the word lists or the grammar."""
+    check(*pairs[0])
+    started = time.process_time()
+    for pair in pairs[1:]:
+        check(*pair)
+    return 1000 * (time.process_time() - started) / (len(pairs) - 1)
 
 
 def _solutions(path: Path) -> Iterator[tuple[bool, bool]]:
@@ -145,7 +160,7 @@ def main() -> None:
     parser.add_argument("datasets", nargs="?", type=Path, default=beside_checkout)
     datasets = parser.parse_args().datasets
     try:
-        times = list(time_checks(_steps(datasets)[::4]))
+        times = list(time_checks(_steps(datasets)))
         print(*measure(datasets), *times, sep="\n")
     except OSError as error:
         sys.exit(f"Cannot read {error.filename}: {error.strerror}.")

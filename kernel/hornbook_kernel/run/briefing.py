@@ -38,6 +38,7 @@ def start_brief(
         answer=next(iter(keys), ""),
         accepts=keys[1:],
         tries_elsewhere=whole(context.get("question_tries"), 0, _MOST_TRIES) or 0,
+        is_explained=context.get("answer_shown") is True,
         solved=context.get("answer_reached") is True,
         locale=as_text(context.get("locale")),
         notes="\n\n".join(filter(None, map(as_text, notes))),

@@ -52,6 +52,8 @@ class Brief:
     """Whether this turn gives the answer."""
     reached: bool | None = None
     """Whether the learner has had the answer. None when code cannot tell."""
+    is_explained: bool = False
+    """Whether the learner's page shows the answer."""
     diagnosis: Diagnosis | None = None
     chosen: Items = field(default_factory=Items)
     concern: Concern | None = None
@@ -75,6 +77,8 @@ class Brief:
             return self._say("move_concern")
         if self.reached:
             return self._say("move_right" if self.is_right else "move_solved")
+        if self.is_explained:
+            return self._say("move_explained")
         if self.moment not in _MOVE_SOURCES:
             return ""
         level = self.teaching.context.get("help") if self.teaching else None

@@ -119,7 +119,9 @@ class Briefing:
         kind = Kind.ATTEMPT if is_right and found.is_right else kind
         is_repeated = tries >= REPEATED_AFTER and kind is not Kind.OTHER and not reached
         moment = "repeated" if is_repeated else kind.value
-        brief = replace(self._blank(moment, tries), is_right=is_right)
+        brief = replace(
+            self._blank(moment, tries), is_right=is_right, is_explained=turn.is_explained
+        )
         if is_sure:
             brief = replace(brief, reached=reached)
         if not reached and kind is Kind.ATTEMPT:
@@ -137,7 +139,7 @@ class Briefing:
             return None
         if brief.is_right:
             return Act("confirm", brief.tries)
-        if not teaching.ladder or brief.reached or kind is Kind.OTHER:
+        if not teaching.ladder or brief.reached or brief.is_explained or kind is Kind.OTHER:
             return None
         name = teaching.ladder.rung(brief.tries, is_stuck=kind is Kind.STUCK)
         later = brief.tries - teaching.ladder.example_after

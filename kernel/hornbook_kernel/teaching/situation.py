@@ -39,6 +39,8 @@ class Situation:
     """The host's verdict on this turn, in place of the one that the words give."""
     solved: bool = False
     """Whether the host knows that the problem was solved before this turn."""
+    is_explained: bool = False
+    """Whether the learner's page shows the answer, whether or not they found it."""
     extra: Sequence[Map] = ()
     """The host's own misconceptions, each `{id, description, from, source?}`."""
     notes: str = ""

@@ -47,6 +47,8 @@ def _misleads(turn: Turn, reply: str) -> bool:
     is_only_item = len(items) == len(turn.settings.items or turn.settings.unseen_keys) == 1
     if not is_only_item or not dialogue.withholds_answers or dialogue.has_attachment:
         return False
+    if dialogue.act and dialogue.act.example and not lacks_example(dialogue.act, reply):
+        return False  # The example that was asked for has an answer of its own.
     answer, question = items[0].answer, items[0].question
     return misleads(answer, question, dialogue.said, reply, dialogue.locale, dialogue.tutor_said)
 
