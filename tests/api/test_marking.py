@@ -13,7 +13,7 @@ def test_a_right_answer_is_marked_with_no_advice():
 
 def test_the_question_handed_back_is_not_finished():
     mark = mark_answer(FACTOR, "x² − 9")
-    assert (mark.verdict, mark.correct) == ("unfinished", False)
+    assert (mark.verdict, mark.correct, mark.is_close) == ("unfinished", False, True)
     assert "what the question gave you" in mark.advice
 
 

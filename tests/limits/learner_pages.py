@@ -130,3 +130,10 @@ def course_sections(count):
 
     with closing(Store.open("data")) as store:
         return store.run_now(add)
+
+
+tried_elsewhere(
+    "A piece of mathematics",
+    "hornbook_kernel.answers.maths:LONGEST_MATHS",
+    "mathematics/longest-text",
+)

@@ -167,9 +167,7 @@ def _has_clear_units(tree: Node, tokens: list[Token]) -> bool:
     if names_in(amount):
         return False
     doubtful = (t for t in tokens if t.kind == "unit" and _may_be_letters(t.text))
-    return amount is not tree or all(
-        token.spaced or token.text[1:2].isalpha() for token in doubtful
-    )
+    return amount is not tree or all(t.spaced or t.text[1:2].isalpha() for t in doubtful)
 
 
 def _may_be_letters(unit: str) -> bool:

@@ -18,7 +18,17 @@ from hornbook_kernel.classroom.questions.choices import (
     shuffled,
 )
 from hornbook_kernel.errors import HornbookError
-from hornbook_kernel.values import Map, Value, as_list, as_map, as_text, cut, is_number, number_text
+from hornbook_kernel.values import (
+    Map,
+    Value,
+    as_list,
+    as_map,
+    as_text,
+    cut,
+    is_number,
+    number_text,
+    to_text,
+)
 from hornbook_kernel.values.bounds import line, text
 
 BLANK: Final = re.compile(r"\[\[([1-9][0-9]?)\]\]")
@@ -136,13 +146,19 @@ def _ordered(item: Item, fields: Map, answer: Map) -> Item:
     return replace(item, choices=tuple(shown.values()), right=tuple(shown[id_] for id_ in order))
 
 
-def _accept_list(written: Value) -> tuple[str, ...]:
+def in_locale(item: Item, value: Value) -> Value:
+    """A JSON number as it is typed in the item's locale, where `1.125` may mean 1125."""
+    has_comma = is_number(value) and item.locale.decimal_mark == ","
+    return to_text(value).replace(".", ",") if has_comma else value
+
+
+def _accept_list(item: Item, written: Value) -> tuple[str, ...]:
     entries = written if isinstance(written, list) else [written]
-    return tuple(filter(None, map(entry, entries)))[:_MOST_ACCEPTED]
+    return tuple(filter(None, (entry(in_locale(item, each)) for each in entries)))[:_MOST_ACCEPTED]
 
 
 def _filled(item: Item, _: Map, answer: Map) -> Item:
-    if not (accept := _accept_list(answer.get("accept"))):
+    if not (accept := _accept_list(item, answer.get("accept"))):
         raise _unusable(item, "needs at least one answer in `answer.accept`")
     slack = answer.get("tolerance")
     if item.type == "fill" and is_number(slack) and 0 < slack < math.inf:
@@ -154,14 +170,15 @@ def _cloze(item: Item, _: Map, answer: Map) -> Item:
     numbers = {int(number) for number in BLANK.findall(item.prompt)}
     if not numbers or max(numbers) != len(numbers):
         raise _unusable(item, "needs blanks in its prompt, numbered from [[1]] with none left out")
-    accepted = tuple(map(_accept_list, as_list(answer.get("blanks"))[: len(numbers)]))
+    blanks = as_list(answer.get("blanks"))[: len(numbers)]
+    accepted = tuple(_accept_list(item, blank) for blank in blanks)
     if len(accepted) < len(numbers) or not all(accepted):
         raise _unusable(item, "needs a list of answers in `answer.blanks` for each blank")
     return replace(item, accepted=accepted, case=answer.get("case") is True)
 
 
 def _short(item: Item, fields: Map, answer: Map) -> Item:
-    return (_filled if _accept_list(answer.get("accept")) else _open)(item, fields, answer)
+    return (_filled if _accept_list(item, answer.get("accept")) else _open)(item, fields, answer)
 
 
 def _open(item: Item, fields: Map, answer: Map) -> Item:

@@ -6,7 +6,7 @@ from typing import Final, Literal
 
 from hornbook_kernel.answers.maths import Verdict
 from hornbook_kernel.classroom.questions.choices import LONGEST_ENTRY, Choice
-from hornbook_kernel.classroom.questions.items import LONGEST_RESPONSE, Item
+from hornbook_kernel.classroom.questions.items import LONGEST_RESPONSE, Item, in_locale
 from hornbook_kernel.classroom.questions.typed import Match, match_typed
 from hornbook_kernel.values import Value, as_list, as_text, cut, is_number, to_text, trim
 from hornbook_kernel.wording import Wording
@@ -29,6 +29,8 @@ class Mark:
     an item that only a person can mark."""
     advice: str = ""
     """For `unfinished` and `unreadable`, a sentence that tells the learner what to type."""
+    is_close: bool = False
+    """Whether the advice shows that the response is at or near the key. Hold it back in a test."""
 
 
 def read_response(item: Item, sent: Value) -> Value:
@@ -43,9 +45,9 @@ def read_response(item: Item, sent: Value) -> Value:
             return sent if sorted(map(as_text, as_list(sent))) == letters else None
         case "cloze":
             blanks = [*as_list(sent), *[""] * len(item.accepted)][: len(item.accepted)]
-            return [_typed(blank, LONGEST_ENTRY) for blank in blanks]
+            return [_typed(in_locale(item, blank), LONGEST_ENTRY) for blank in blanks]
         case _:
-            return _typed(sent, LONGEST_RESPONSE)
+            return _typed(in_locale(item, sent), LONGEST_RESPONSE)
 
 
 def is_blank(response: Value) -> bool:
@@ -80,11 +82,13 @@ def _mark_typed(item: Item, response: Value, wording: Wording) -> Mark:
     verdicts = [match.verdict for match in matches]
     score = verdicts.count(Verdict.SAME) / len(verdicts)
     if Verdict.UNKNOWN in verdicts:
-        advice = _advice(matches, verdicts.index(Verdict.UNKNOWN), wording)
-        return Mark(response, None, None, "unreadable", advice)
+        unknown = (at for at, verdict in enumerate(verdicts) if verdict is Verdict.UNKNOWN)
+        place = min(unknown, key=lambda at: matches[at].is_close)
+        advice = _advice(matches, place, wording)
+        return Mark(response, None, None, "unreadable", advice, matches[place].is_close)
     if Verdict.UNFINISHED in verdicts and Verdict.DIFFERENT not in verdicts:
         advice = _advice(matches, verdicts.index(Verdict.UNFINISHED), wording)
-        return Mark(response, False, score, "unfinished", advice)
+        return Mark(response, False, score, "unfinished", advice, is_close=True)
     return _scored(response, score)
 
 

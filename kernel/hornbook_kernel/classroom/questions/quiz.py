@@ -118,9 +118,10 @@ class Quiz:
             raise HornbookError("tries_used", "This question has no tries left.", 409)
         marked = mark(item, sent.get("response"), self.wording)
         self._check_is_a_try(marked)
+        is_marked = marked.correct is not None
         data: Map = {
             "response": recorded_response(item, marked.response),
-            **({"correct": marked.correct, "score": marked.score} if item.gradable else {}),
+            **({"correct": marked.correct, "score": marked.score} if is_marked else {}),
             "attempt": own.tries + 1,
             **{key: sent[key] for key in ("rt_ms", "changes", "ai_before") if key in sent},
             "hints": own.hints,
@@ -142,13 +143,10 @@ class Quiz:
     def _check_is_a_try(self, marked: Mark) -> None:
         if is_blank(marked.response):
             raise HornbookError("empty_response", "Give an answer first.", 400)
-        if marked.verdict == "unreadable":
-            message = self.wording("questions.unreadable", advice=marked.advice)
-            raise HornbookError("unreadable_response", message, 400)
-        # Under other feedback, saying that it is equal would tell the learner that they were right.
-        if marked.verdict == "unfinished" and self.feedback == "each":
-            message = self.wording("questions.unfinished", advice=marked.advice)
-            raise HornbookError("unfinished_response", message, 400)
+        # Under other feedback, asking again would tell the learner that they were close.
+        if marked.advice and (self.feedback == "each" or not marked.is_close):
+            message = self.wording(f"questions.{marked.verdict}", advice=marked.advice)
+            raise HornbookError(f"{marked.verdict}_response", message, 400)
 
     def _about(self, item: Item) -> Map:
         available = len(item.hints) if self.hints else 0

@@ -26,6 +26,11 @@ class Match(NamedTuple):
     advice: str = ""
     """The part of the wording, under `questions`, that says what to do next."""
 
+    @property
+    def is_close(self) -> bool:
+        """Whether it has advice that is given only to a response at or near the key."""
+        return self.advice not in ("", "letters") and not self.advice.startswith("type_")
+
 
 _RIGHT: Final = Match(Verdict.SAME)
 _WRONG: Final = Match(Verdict.DIFFERENT)
@@ -43,7 +48,7 @@ def match_typed(item: Item, typed: str, accepted: Sequence[str]) -> Match:
 def _rank(match: Match) -> int:
     """Another kind of thing than one entry may still be surely not another entry."""
     if match.verdict is Verdict.UNKNOWN:
-        return 4 if match.advice.startswith("type_") else 2
+        return 2 if match.is_close else 4
     return {Verdict.SAME: 0, Verdict.UNFINISHED: 1, Verdict.DIFFERENT: 3}[match.verdict]
 
 

@@ -36,7 +36,7 @@ def typed(expression):
 def verdict(key, response):
     texts = f"$${sympy.latex(key)}$$", typed(response)
     assume(max(map(len, texts)) < 200)
-    return compare(parse(texts[0]), parse(texts[1], letters=frozenset("xy"))).verdict
+    return compare(parse(texts[0]), parse(texts[1], letters=frozenset("xy")), "x + y").verdict
 
 
 @settings(max_examples=150, deadline=None)

@@ -3,6 +3,7 @@
 import json
 from fractions import Fraction
 
+import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
@@ -15,6 +16,7 @@ from hornbook_kernel.classroom.questions import (
     read_item,
 )
 from hornbook_kernel.classroom.workspace import read_workspace, work_on_question
+from hornbook_kernel.errors import HornbookError
 
 WORDS = st.text("abcxyz019é", min_size=1, max_size=6)
 TEXTS = st.lists(WORDS, min_size=2, max_size=12)
@@ -71,10 +73,30 @@ def test_answering_tells_nothing_of_the_key_until_feedback_is_due(pair, feedback
         letters = [choice.letter for choice in panel.quiz.items[0].choices]
         lists = {"multiple": ["a"], "order": letters, "cloze": ["a", "b"]}
         sent = {"item": "item", "response": lists.get(item["type"], "a")}
+        # A box says what kind of thing to type. The next test has keys that are mathematics.
+        assume(mark(panel.quiz.items[0], sent["response"]).verdict != "unreadable")
         answer, event = work_on_question(panel, sent, [], 0)
         return json.dumps([answer, work_on_question(panel, {"action": "state"}, [event], 0)])
 
     assert told(pair[0]) == told(pair[1])
+
+
+@pytest.mark.parametrize("feedback", ["end", "none"])
+@pytest.mark.parametrize("response", ["1/3", "2/6", "0.333", "1.250", "25", "1+2", "5 kg", "idk"])
+def test_being_asked_again_tells_nothing_of_a_numbers_value(feedback, response):
+    def told(key):
+        item = {"id": "i", "type": "fill", "prompt": "Simplify.", "answer": {"accept": [key]}}
+        panel = {"type": "questions", "set_ref": "s", "feedback": feedback}
+        package = {"question_sets": [{"ref": "s", "items": [item]}]}
+        [panel] = read_workspace({"workspace": {"panels": [panel]}}, package).panels
+        try:
+            return json.dumps(
+                work_on_question(panel, {"item": "i", "response": response}, [], 0)[0]
+            )
+        except HornbookError as refusal:
+            return str(refusal)
+
+    assert len({told(key) for key in ("1/3", "1250", "25%", "3", "5 g", "77")}) == 1
 
 
 @given(keyed("order", ["one", "two", "three", "four"]))
