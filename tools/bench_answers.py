@@ -99,10 +99,13 @@ def time_checks(steps: list[dict[str, Any]]) -> Iterator[str]:
         "A wrong answer to a new key": [(step, step["wrong"][0]) for step in with_choices],
         "A sentence about a new key": [(s, f"I think it is {s['typed']}.") for s in steps[2::8]],
     }
-    peer = importlib.util.find_spec("math_verify") and importlib.import_module("math_verify")
 
     def ours(step: dict[str, Any], turn: str) -> object:
         return answer_reached(step["key"], step["question"], [turn])
+
+    # Ours are timed first: the peer's large heap would slow the garbage collector.
+    own = {name: _milliseconds(ours, pairs) for name, pairs in trials.items()}
+    peer = importlib.util.find_spec("math_verify") and importlib.import_module("math_verify")
 
     def theirs(step: dict[str, Any], turn: str) -> object:
         written = f"${turn}$" if turn[-1] != "." else f"I think it is ${step['typed']}$."
@@ -110,7 +113,7 @@ def time_checks(steps: list[dict[str, Any]]) -> Iterator[str]:
 
     for name, pairs in trials.items():
         beside = f", and Math-Verify {_milliseconds(theirs, pairs):.2f} ms" if peer else ""
-        yield f"{name}: {_milliseconds(ours, pairs):.2f} ms{beside}"
+        yield f"{name}: {own[name]:.2f} ms{beside}"
 
 
 def _milliseconds(

@@ -100,7 +100,7 @@ class Key:
     def words(self) -> frozenset[str]:
         """The words of the key and of the question."""
         own = (token.text for text in self._texts for token in split(text[:LONGEST_CHOICE]))
-        return self.question.words.union(own)
+        return frozenset((*self.question.tokens, *own))
 
     @cached_property
     def subject(self) -> str:

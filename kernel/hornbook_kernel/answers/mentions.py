@@ -20,6 +20,7 @@ from hornbook_kernel.answers.vocabulary import Phrase, Phrases
 
 _SHORTEST_MISSPELT: Final = 6
 _BLANK: Final = re.compile(r"[?_□] ?/|/ ?[?_□]|\{[?_□]+\}")
+_NOT_A_DIGIT: Final = re.compile("[^0-9]")
 _WORD: Final = re.compile(r"\w+(?:['’]\w+)?")
 
 
@@ -164,7 +165,10 @@ def _of_mathematics(maths: Maths | None, key: Key) -> Mention:
 @lru_cache(maxsize=256)
 def _stem_shows_key(key: Key) -> bool:
     question = key.question
-    spans = find_spans(question.text, question.locale, key.maths[0]) if key.maths else []
+    digits = _NOT_A_DIGIT.sub("", question.text)
+    if not any(_NOT_A_DIGIT.sub("", form.text) in digits for form in key.maths):
+        return False
+    spans = find_spans(question.text, question.locale, key.maths[0])
     shown = [span.maths for span in spans if span.maths]
     found = (compare(form, one, question.text) for form in key.maths for one in shown)
     return any(comparison.verdict is Verdict.SAME for comparison in found)

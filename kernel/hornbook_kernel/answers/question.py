@@ -45,7 +45,7 @@ class Question:
         """Whether the locale, or else the stem, is in a language that has no file."""
         if self.locale.language:
             return self.locale.language not in languages()
-        words = [word for word in self._tokens if word.isalpha()]
+        words = [word for word in self.tokens if word.isalpha()]
         return len(words) > 2 and self.language.known.isdisjoint(words)
 
     @cached_property
@@ -68,7 +68,7 @@ class Question:
 
     @cached_property
     def asks_for_form(self) -> bool:
-        return self.language.says("form_requests", self._tokens)
+        return self.language.says("form_requests", self.tokens)
 
     @property
     def asks_for_percent(self) -> bool:
@@ -96,12 +96,12 @@ class Question:
         return read_prose(self.text, self.locale)
 
     @cached_property
-    def _tokens(self) -> list[str]:
+    def tokens(self) -> list[str]:
         return [token.text for token in self._passage.tokens]
 
     @cached_property
     def _units(self) -> set[Unit]:
-        named = (unit_named(word) for word in self._tokens if word != "in")
+        named = (unit_named(word) for word in self.tokens if word != "in")
         return set(filter(None, (*named, *(quantity.unit for quantity in self.quantities))))
 
 
