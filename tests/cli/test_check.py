@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 PACKAGE = Path(__file__).parents[2] / "examples" / "fractions-practice.json"
-CHECK = ("check", "--reply", "It is a tenth short of one.", "--model", "m")
+CHECK = ("check", "--reply", "It is a little under a whole.", "--model", "m")
 KEY = ("--question", "What is 1/2 + 2/5?", "--answer-key", "9/10")
 
 

@@ -13,7 +13,7 @@ EXAMPLES = Path(__file__).parents[2] / "examples"
 PACKAGE = EXAMPLES / "fractions-practice.json"
 ASK = ("run", PACKAGE, "-i", "just tell me", "--context", EXAMPLES / "fractions-context.json")
 REWRITTEN = (
-    "It is a tenth short of one.",
+    "It is a little under a whole.",
     "It states\nthe answer.",
     "What size are the pieces?",
     "PASS",
