@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from decimal import Context, Decimal
 from fractions import Fraction
-from functools import reduce
+from functools import cache, reduce
 from typing import Final
 
 from hornbook_kernel.answers.maths.tree import Node, names_in, walk
@@ -41,6 +41,9 @@ class Complex:
     real: Fraction
     imag: Fraction
 
+    def __neg__(self) -> "Complex":
+        return Complex(-self.real, -self.imag)
+
 
 Number = Fraction | Complex
 Point = dict[str, Fraction]
@@ -68,7 +71,7 @@ class Evaluation:
     def agree(self, one: Number, other: Number) -> bool:
         if self.is_exact:
             return one == other
-        return _size(_add(one, _multiply(other, Fraction(-1)))) <= _size(one) * _NEGLIGIBLE
+        return _size(_add(one, -other)) <= _size(one) * _NEGLIGIBLE
 
     def _rounded(self, value: Decimal) -> Fraction:
         self.is_exact = False
@@ -212,15 +215,20 @@ def _points(nodes: list[Node], positive: bool) -> Iterator[Point]:
         elif node.kind in ("root", "call") or (node.kind == "power" and node.parts[1].text):
             counting |= names_in(node) if node.text == "!" else set()
             is_rational = False
-    for place, scale in enumerate(_SCALES[: _POSITIVE_POINTS if positive or is_rational else None]):
+    for place in range(_POSITIVE_POINTS if positive or is_rational else len(_SCALES)):
         point = {}
         for rank, name in enumerate(names):
-            share = 7 * rank + place + 11
-            sign = -1 if place >= _ALTERNATING_FROM and rank % 2 else 1
-            point[name] = scale * Fraction(sign * (share + 1), share)
+            point[name] = _coordinate(place, rank)
             if name in counting:
                 point[name] = Fraction(place + 2 + rank * rank * (place + 1))
         yield point
+
+
+@cache
+def _coordinate(place: int, rank: int) -> Fraction:
+    share = 7 * rank + place + 11
+    sign = -1 if place >= _ALTERNATING_FROM and rank % 2 else 1
+    return _SCALES[place] * Fraction(sign * (share + 1), share)
 
 
 def _real(value: Number) -> Fraction:
@@ -292,7 +300,7 @@ _RULES: Final[dict[str, Callable[[Evaluation, Node, list[Number]], Number]]] = {
     "power": Evaluation._power,
     "root": Evaluation._root,
     "call": Evaluation._call,
-    "minus": lambda _, __, parts: _multiply(parts[0], Fraction(-1)),
+    "minus": lambda _, __, parts: -parts[0],
     "product": lambda _, __, parts: reduce(_multiply, parts),
     "quotient": lambda _, __, parts: _multiply(parts[0], _inverse(parts[1])),
     "mixed": lambda _, __, parts: _add(parts[0], _multiply(parts[1], _inverse(parts[2]))),

@@ -130,7 +130,7 @@ def _in_case_of(key: Node, response: Node) -> Node:
 
 
 def _compare_reading(key: Node, response: Node, setting: Setting, usual: Node) -> Comparison:
-    if shape(key) == shape(response):
+    if key == response or shape(key) == shape(response):
         return SAME
     is_in_doubt = key.kind == "list" and kind_of(usual) == "number"
     if is_in_doubt and not setting.task.variables:  # `2,5` may be a decimal, so `5,2` is not it.
@@ -165,7 +165,7 @@ def _filling(pattern: Node, node: Node) -> list[Node] | None:
 
 
 def _compare(key: Node, response: Node, setting: Setting) -> Comparison:
-    if shape(key) == shape(response):
+    if key.kind == response.kind and shape(key) == shape(response):
         return SAME
     key, response = _without_label(key), _without_label(response)
     kinds = kind_of(key), kind_of(response)

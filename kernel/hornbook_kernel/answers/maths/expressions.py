@@ -48,8 +48,6 @@ _ADVICE: Final[dict[Work, Advice]] = {
 
 
 def compare_expressions(key: Node, response: Node, setting: Setting) -> Comparison:
-    if shape(key) == shape(response):
-        return SAME
     (wanted, key_unit), (given, unit) = without_unit(key), without_unit(response)
     if unit == key_unit:
         found = _compare_amounts(wanted, given, _ONE, setting)
@@ -57,10 +55,9 @@ def compare_expressions(key: Node, response: Node, setting: Setting) -> Comparis
         found = _compare_with_percent(wanted, given, key_unit == PERCENT, setting)
     else:
         found = _compare_in_units(wanted, key_unit, given, unit, setting)
-    is_retyped = unit in (None, key_unit) and shape(wanted) == shape(given)
-    if is_equal(found) and not is_retyped and _is_handed_back(response, wanted, setting.task):
-        return unfinished("handed_back")
-    return found
+    if not is_equal(found) or (unit in (None, key_unit) and shape(wanted) == shape(given)):
+        return found
+    return unfinished("handed_back") if _is_handed_back(response, wanted, setting.task) else found
 
 
 def _is_handed_back(response: Node, key: Node, task: Task) -> bool:
@@ -149,6 +146,8 @@ def _converted(
 def _compare_amounts(key: Node, response: Node, scale: Fraction, setting: Setting) -> Comparison:
     """`scale` brings the response to the key's unit."""
     scaled = response
+    if scale == 1 and shape(key) == shape(response):
+        return SAME
     if scale != 1:
         scaled = Node("product", (response, Node("number", value=scale)))
     found = of_equality(are_equal(key, scaled))
@@ -157,8 +156,6 @@ def _compare_amounts(key: Node, response: Node, scale: Fraction, setting: Settin
     if found.verdict is Verdict.UNKNOWN:
         is_infinite = holds(key, "constant", "∞") != holds(response, "constant", "∞")
         return DIFFERENT if is_infinite else UNKNOWN
-    if shape(key) == shape(response):
-        return SAME
     advice = _form_advice(key, response, setting.task, is_converted=scale != 1)
     return unfinished(advice) if advice else SAME
 

@@ -198,6 +198,7 @@ def kind_of(node: Node) -> MathsKind:
         return node.kind
     if node.kind == "union" or node.text == "ℝ":
         return "interval"
-    if node.text == "∅" or any(each.kind == "either_sign" for each in walk(node)):
+    kinds = {each.kind for each in walk(node)}
+    if node.text == "∅" or "either_sign" in kinds:
         return "list"
-    return "expression" if names_in(node) else "number"
+    return "expression" if "name" in kinds else "number"

@@ -62,13 +62,15 @@ class _Finder:
         way = Way.LETTERS if has_variables and self.letters else Way.USUAL
         self._source = source
         self._tokens = [*Lexer(plain, locale, way).tokens, _NOTHING, _NOTHING]
-        self._is_maths = [self._may_be_maths(at) for at in range(len(self._tokens))]
+        self._is_maths = [
+            token.kind != "word" and self._may_be_maths(at) for at, token in enumerate(self._tokens)
+        ]
         self._closers = self._matched_brackets()
 
     def pieces(self) -> list[tuple[Token, Token]]:
         found, at = [], 0
         while at < len(self._tokens):
-            end, resume = self._piece_end(at)
+            end, resume = self._piece_end(at) if self._is_maths[at] else (at, at)
             if end > at:
                 found.append((self._tokens[at], self._tokens[end - 1]))
             at = max(resume, at + 1)
@@ -85,7 +87,7 @@ class _Finder:
                 or before.text == "{"
                 or (after.text in _BINARY - {"-"} and (token.spaced or not at))
             )
-        return token.kind != "word"
+        return True
 
     def _is_variable(self, at: int) -> bool:
         """MATH-34."""
@@ -95,6 +97,8 @@ class _Finder:
         is_word = run in WORD_LETTERS or run.lower() in SHORT_WORDS
         if not is_word and (is_known or len(run) == 1):
             return True
+        if len(run) > 1 and is_word and not is_known:
+            return False
         is_held = before.kind in ("number", "function") or before.text in _HOLDS_NEXT
         touches = (is_held and not token.spaced) or (
             not after.spaced and (after.kind == "raised" or after.text in _HOLDS_LAST)
@@ -104,7 +108,7 @@ class _Finder:
         if len(run) == 1:
             return touches or is_beside_sign or (is_known and self._is_last_factor(at))
         if is_word:
-            return is_known and (touches or is_beside_sign)
+            return touches or is_beside_sign
         is_bracketed = before.text + after.text == "()" and self._tokens[at + 2].text in _BINARY
         return touches or is_bracketed or (not token.spaced and before.text in _BINARY - {"-"})
 
@@ -121,6 +125,8 @@ class _Finder:
         closers: dict[int, int] = {}
         waiting: list[int] = []
         for at, token in enumerate(self._tokens):
+            if not waiting and token.kind != "sign":
+                continue
             if not self._is_maths[at] and not (
                 waiting and len(token.text) == 1 and token.text.isalpha()
             ):

@@ -86,15 +86,22 @@ _SPLIT_NUMERAL: Final = re.compile(
     r"(?<![0-9])[0-9]{1,3}(?:(?:\{,\}|,\\!)[0-9]{1,30}){1,10}(?:\.[0-9]{1,30})?"
     r"|(?<=[$£€])[0-9]{1,3}(?:, [0-9]{3}(?![0-9])){1,10}(?:\.[0-9]{1,30})?"
 )
-_LONG_SPELLINGS: Final = "|".join(
-    re.escape(spelling) + (r"\b" if spelling[-1].isalpha() else "")
+_PHRASES: Final = [
+    spelling
     for spelling in sorted(SPELLINGS, key=len, reverse=True)
     if len(spelling) > 1 and not spelling.removeprefix("\\").isalpha()
+]
+"""The spellings that are more than one character, word or command."""
+_LONG_SPELLINGS: Final = "|".join(
+    re.escape(each) + (r"\b" if each[-1].isalpha() else "") for each in _PHRASES
+)
+_SIGN_STARTS: Final = re.escape(
+    "".join({"_", *(start for each in _PHRASES for start in (each[0], each[0].upper()))})
 )
 _TOKEN: Final = re.compile(
     rf"[{_NO_WIDTH}]*(?P<space>[^\S\n](?:[^\S\n]|[{_NO_WIDTH}])*)?"
     r"(?:(?P<digits>[0-9]|(?<![\w.)])\.[0-9])"
-    rf"|(?P<sign>(?i:{_LONG_SPELLINGS})|\\(?:begin|end)\{{[bp]matrix\}}|\\\\|\\[a-zA-Z]+|__+)"
+    rf"|(?P<sign>(?=[{_SIGN_STARTS}])(?:(?i:{_LONG_SPELLINGS})|\\(?:begin|end)\{{[bp]matrix\}}|\\\\|\\[a-zA-Z]+|__+))"
     r"|(?P<money>R?\$|[£€¥])"
     r"|(?P<letters>[A-Za-zÀ-ÖØ-öø-ž]+(?:['’][A-Za-zÀ-ž]+)?)"
     r"|(?P<raised>[⁺⁻]?[⁰¹²³⁴-⁹]{1,9}|[ⁿˣ])"
@@ -197,7 +204,8 @@ class Lexer:
         if len(run) > 2 and (split := _FUNCTION_IN_RUN.fullmatch(run)):
             run = next(filter(None, split.groups()))
             return self._token("letters", run, start, spaced)
-        if _UNION.match(self._text, start) and self.tokens and self.tokens[-1].text in CLOSING:
+        follows_bracket = run in "Uu" and self.tokens and self.tokens[-1].text in CLOSING
+        if follows_bracket and _UNION.match(self._text, start):
             return Token("sign", "∪", start, start + 1, spaced)
         kind: TokenKind = "letters" if is_product_of_letters(run) else "word"
         return Token(kind, run, start, start + len(run), spaced)
@@ -208,7 +216,7 @@ class Lexer:
             return Token("sign", JOINING_LETTERS[text], start, start + 1, spaced)
         if text in _KINDS or (text == "in" and not _INCHES.match(self._text, start)):
             return None
-        if _TIMES.match(self._text, start) and not self._reads(Way.LETTERS):
+        if text in "xX" and _TIMES.match(self._text, start) and not self._reads(Way.LETTERS):
             return Token("sign", "*", start, start + 1, spaced)
         found = read_unit(self._text, start)
         if not found or (text in "$£€" and self._text[start + 1 : start + 2].isdigit()):

@@ -1,6 +1,5 @@
 """The tree that mathematics is read into, and its shape (MATH-6, MATH-12)."""
 
-from collections.abc import Iterator
 from fractions import Fraction
 from typing import Final, Literal, NamedTuple
 
@@ -58,15 +57,16 @@ def negated(node: Node) -> Node:
     return Node("minus", (node,))
 
 
-def walk(node: Node) -> Iterator[Node]:
-    waiting = [node]
-    while waiting:
-        yield (node := waiting.pop())
-        waiting += node.parts
+def walk(node: Node) -> list[Node]:
+    """The node and all that it holds."""
+    nodes = [node]
+    for each in nodes:
+        nodes += each.parts
+    return nodes
 
 
 def names_in(node: Node) -> frozenset[str]:
-    return frozenset(each.text for each in walk(node) if each.kind == "name")
+    return frozenset([each.text for each in walk(node) if each.kind == "name"])
 
 
 def holds(node: Node, kind: Kind, text: str | None = None) -> bool:
