@@ -11,31 +11,64 @@ import pytest
 import hornbook_kernel
 from hornbook._cli import main
 from hornbook._conformance import program
-from hornbook._conformance.cases import read_folder
-from hornbook._conformance.fuzzing.meaning import MEANING
+from hornbook._conformance.cases import HOST_SUITES, read_folder
 from hornbook._conformance.fuzzing.search import fuzz_port
 from hornbook._conformance.runner import run_cases
 from hornbook_kernel.errors import HornbookError
-from tests.ports.wrong import MISTAKES, command
+from hornbook_kernel.operations.table import SUITES
+from tests.ports import reworded
+from tests.ports.wrong import MISTAKES, Mistake, command
 
 
 @cache
 def cases(suite=None):
-    return [case for case in read_folder(None)[0] if suite in (None, case.suite)]
+    ports = [case for case in read_folder(None)[0] if case.suite not in HOST_SUITES]
+    return [case for case in ports if suite in (None, case.suite)]
 
 
-def test_the_kernel_agrees_with_itself_in_every_suite():
-    found = fuzz_port(cases(), hornbook_kernel.call, 400, 1, lambda: None)
+def test_a_sound_port_with_its_own_words_agrees_in_every_suite():
+    with program.Program(reworded.COMMAND, timeout=60) as port:
+        found = fuzz_port(cases(), port, 800, 1, lambda: None)
 
-    assert (found.findings, dict(found.compared)) == ({}, dict.fromkeys(MEANING, 50))
+    assert [each.problems for each in found.findings] == []
+    assert (found.compared.keys(), found.compared.total()) == ({*SUITES, "protocol"}, 800)
+
+
+@pytest.mark.parametrize("suite", [*SUITES, "protocol"])
+def test_no_suite_lets_an_empty_result_pass(suite):
+    found = fuzz_port(cases(suite), lambda _: '{"result": {}}', 20, 1, lambda: None, 1)
+
+    assert [each.case.suite for each in found.findings] == [suite]
+
+
+def test_one_cause_is_told_once_with_only_the_field_that_differs():
+    def overcounts(given, result):
+        return result | {"metrics": result["metrics"] | {"turns": -1}}
+
+    port = Mistake("measures", "", after=overcounts)
+
+    [finding] = fuzz_port(cases("measures"), port, 40, 1, lambda: None).findings
+
+    assert finding.inputs > 20
+    assert finding.case.expect["metrics"].keys() == {"turns"}
+    assert (finding.case.expect.keys(), len(finding.problems)) == ({"metrics"}, 1)
+
+
+def test_two_causes_in_expressions_are_told_apart():
+    def confused(line):
+        return hornbook_kernel.call(line.replace("floor(", "ceil(").replace("upper(", "lower("))
+
+    found = fuzz_port(cases("expressions"), confused, 1000, 1, lambda: None).findings
+
+    assert sorted(sorted(each.cause.operations) for each in found) == [["floor"], ["upper"]]
 
 
 @pytest.mark.parametrize("name", MISTAKES)
 def test_a_wrong_port_is_caught_with_cases_that_the_kernel_passes(name):
     port = MISTAKES[name]
 
-    findings = fuzz_port(cases(port.suite), port, 1500, 1, lambda: None, most_findings=2).findings
-    found = [each.case for each in findings.values()]
+    findings = fuzz_port(cases(port.suite), port, 1500, 1, lambda: None, most_findings=1).findings
+    found = [each.case for each in findings]
 
     assert {result.outcome for result in run_cases(found, port).cases} == {"failed"}
     assert run_cases(found, hornbook_kernel.call).passed
@@ -45,7 +78,7 @@ def test_a_disagreement_is_shrunk_to_its_cause():
     def rounds_nothing(line):
         return hornbook_kernel.call(line.replace("round(", "number("))
 
-    found = fuzz_port(cases("expressions"), rounds_nothing, 1500, 1, lambda: None).findings.values()
+    found = fuzz_port(cases("expressions"), rounds_nothing, 1500, 1, lambda: None).findings
 
     assert min(len(json.dumps(each.case.input)) for each in found) <= len(
         '{"expression": "round(2.5)"}'
@@ -83,10 +116,8 @@ def test_a_port_that_is_given_up_on_is_blamed_only_for_what_it_was_asked(monkeyp
         found = fuzz_port(cases("expressions"), port, 1500, 1, lambda: None)
 
     assert found.abandoned == {"expressions"}
-    assert {each.problems for each in found.findings.values()} == {
-        ("The program exited with status 3.",)
-    }
-    assert all("round" in json.dumps(each.case.input) for each in found.findings.values())
+    assert {each.problems for each in found.findings} == {("The program exited with status 3.",)}
+    assert all("round" in json.dumps(each.case.input) for each in found.findings)
 
 
 def test_cases_from_which_nothing_grows_are_refused():

@@ -22,17 +22,21 @@ def fuzz(
 
     with progress_bar("Inputs") as advance:
         found = fuzz_port(cases, port, count, seed, lambda: advance(count))
-    findings = found.findings.values()
+    findings = found.findings
     if as_json:
         listed = [
-            {"suite": each.case.suite, "problems": each.problems, "case": export(each.to_json())}
+            {"suite": each.case.suite, "problems": each.problems, "inputs": each.inputs}
+            | {"case": export(each.to_json())}
             for each in findings
         ]
         tally = {"seed": seed, "compared": found.compared, "unsupported": sorted(found.unsupported)}
         say_json(tally | {"disagreements": listed})
     else:
         for each in findings:
-            say("\n  ".join([f"DIFFERS in the suite `{each.case.suite}`", *each.problems]))
+            heading = (
+                f"DIFFERS in the suite `{each.case.suite}`, on {counted(each.inputs, 'input')}"
+            )
+            say("\n  ".join([heading, *each.problems]))
             say(json.dumps(export(each.to_json()), ensure_ascii=False) + "\n")
         for suite, inputs in found.compared.items():
             say(f"{suite}: {counted(inputs, 'input')}")
@@ -42,7 +46,7 @@ def fuzz(
     if found.abandoned:
         complain(f"The port kept breaking down, so these ended early: {_listed(found.abandoned)}.")
     if not found.compared:
-        complain("No input was compared: the port supports no suite that can be fuzzed.")
+        complain("No input was compared: the port supports none of the chosen suites.")
     return bool(found.compared) and not findings
 
 

@@ -29,6 +29,18 @@ _ATOMS: Final = (
         "0.0000001",
     ),
     *("''", "' '", "'a'", "'A,b'", "'2'", "'0x1f'", "'1e3'", "'é'", "'length'"),
+    *(
+        "'\ufeffa\x85'",
+        "'\ufeff2'",
+        "'\ufeff'",
+        "'1_0'",
+        "'😀a'",
+        "'İß'",
+        "'inf'",
+        "1.005",
+        "0.125",
+        "[0]",
+    ),
     *("true", "false", "null", "nothing", "[]", "{}", *_SCOPE),
 )
 # The order of `sort` is left open for keys of mixed kinds.

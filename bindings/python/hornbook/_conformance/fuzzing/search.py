@@ -1,39 +1,47 @@
-"""The hunt: generate an input, compare the port with the kernel, and shrink what differs."""
+"""The hunt: grow an input, compare the port with the kernel, and shrink what differs."""
 
-import hashlib
-import json
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
+from math import sqrt
 from random import Random
 from typing import Final
 
-import hornbook_kernel
-from hornbook._conformance.asking import Implementation
+from hornbook._conformance.asking import Implementation, read_answer
 from hornbook._conformance.cases import Case
-from hornbook._conformance.fuzzing.edits import mutate, shrink
-from hornbook._conformance.fuzzing.expressions import expression_input
-from hornbook._conformance.fuzzing.meaning import MEANING
+from hornbook._conformance.fuzzing.causes import Cause, cause_of, differing_fields
+from hornbook._conformance.fuzzing.growing import Grower
+from hornbook._conformance.fuzzing.shrinking import shrink
+from hornbook._conformance.fuzzing.subjects import Subject
+from hornbook._conformance.levels import is_optional
+from hornbook._conformance.matching import EXACT_SUITES
 from hornbook._conformance.report import CaseResult
 from hornbook._conformance.runner import run_cases
-from hornbook_kernel.errors import HornbookError, bad_request
-from hornbook_kernel.values import Map, Value, as_map, json_text, parse_json
+from hornbook_kernel.errors import bad_request
+from hornbook_kernel.values import Map, Value, as_map
 
 _TRIES_TO_SHRINK: Final = 1500
-_TRIES_TO_GROW: Final = 1000
-_LONGEST_SEED: Final = 4000
-_NOT_AN_OUTCOME: Final = ("bad_request", "internal_error", "limit_exceeded")
 
 
-@dataclass(frozen=True)
+@dataclass
 class Finding:
+    """One cause of disagreement, shown by the simplest input found."""
+
     case: Case
     problems: tuple[str, ...]
+    inputs: int = 1
+    """How many of the inputs showed it."""
+
+    @property
+    def cause(self) -> Cause:
+        return cause_of(self.case, self.problems)
 
     def to_json(self) -> Map:
         """The case as a suite file holds it."""
         case = self.case
         named: Map = {"id": case.id, "description": case.description, "rules": []}
+        if case.session:
+            return named | {"session": [case.input | {"expect": case.expect}]}
         return named | {"input": case.input, "expect": case.expect}
 
 
@@ -43,7 +51,7 @@ class FuzzResult:
     unsupported: set[str] = field(default_factory=set)
     abandoned: set[str] = field(default_factory=set)
     """The suites on which the port broke down so often that it is no longer asked."""
-    findings: dict[str, Finding] = field(default_factory=dict)
+    findings: list[Finding] = field(default_factory=list)
 
 
 def fuzz_port(
@@ -54,81 +62,64 @@ def fuzz_port(
     on_input: Callable[[], None],
     most_findings: int = 10,
 ) -> FuzzResult:
-    """Put `count` inputs to the port, the suites in turn. The cases are what inputs grow from."""
-    seeds: dict[str, list[Case]] = {}
-    for case in filter(_can_seed, cases):
-        seeds.setdefault(case.suite, []).append(case)
-    if not seeds:
-        raise bad_request(f"No chosen case can be fuzzed. These suites can: {', '.join(MEANING)}.")
-    rng, found = Random(seed), FuzzResult()
-    while seeds and found.compared.total() < count and len(found.findings) < most_findings:
-        suite = min(seeds, key=found.compared.__getitem__)
-        parent, case = _generated(seeds[suite], rng)
+    """Put `count` inputs to the port. They grow from the cases, and a larger suite gets more."""
+    suites = required_by_suite(cases)
+    if not suites:
+        raise bad_request("No required case was chosen, so there is nothing to grow inputs from.")
+    # Each suite has its own chance, so that its inputs do not depend on which others are chosen.
+    growers = {suite: Grower(held, Random(f"{seed} {suite}")) for suite, held in suites.items()}
+    shares = {suite: share_of(held) for suite, held in suites.items()}
+    found = FuzzResult()
+    while growers and found.compared.total() < count and len(found.findings) < most_findings:
+        suite = min(growers, key=lambda name: found.compared[name] / shares[name])
+        if (grown := growers[suite].grow()) is None:
+            del growers[suite]
+            continue
+        case, origin = grown
         result = _run_on_port(case, port)
         if result.outcome == "unsupported":
-            # A port may know only a part of a suite, so only this seed is dropped.
-            seeds[suite].remove(parent)
-            if not seeds[suite]:
-                del seeds[suite]
+            # A port may know only a part of a suite.
+            growers[suite].forget(origin)
             found.unsupported.add(suite)
-            continue
-        if not _was_asked(result):
-            del seeds[suite]
+        elif not _was_asked(result):
+            del growers[suite]
             found.abandoned.add(suite)
-            continue
-        found.compared[suite] += 1
-        on_input()
-        if result.outcome == "failed":
-            finding = _smallest(case, result, port)
-            found.findings.setdefault(finding.case.id, finding)
+        else:
+            found.compared[suite] += 1
+            on_input()
+            if result.outcome == "failed":
+                _note(Finding(case, result.problems), found.findings, growers[suite].subject, port)
+    if not (found.compared or found.unsupported or found.abandoned):
+        raise bad_request("No input can be grown from the chosen cases.")
     found.unsupported -= found.compared.keys()
     return found
 
 
-def _can_seed(case: Case) -> bool:
-    small = len(json_text(case.input)) <= _LONGEST_SEED
-    plain = not case.tags and not case.input.keys() & {"file", "job", "turns", "prompt"}
-    return case.suite in MEANING and small and plain and case.expect.get("code") != "limit_exceeded"
+def required_by_suite(cases: Sequence[Case]) -> dict[str, list[Case]]:
+    suites: dict[str, list[Case]] = {}
+    for case in cases:
+        if not is_optional(case):
+            suites.setdefault(case.suite, []).append(case)
+    return suites
 
 
-def _generated(seeds: Sequence[Case], rng: Random) -> tuple[Case, Case]:
-    """A seed, and a case grown from it that expects what the kernel does."""
-    for _ in range(_TRIES_TO_GROW):
-        seed = rng.choice(seeds)
-        given: Value = seed.input
-        if seed.suite == "expressions" and rng.random() < 0.8:
-            given = expression_input(rng)
-        else:
-            for _ in range(rng.choice([0, 1, 1, 1, 2, 2, 3, 4])):
-                given = mutate(given, rng.choice(seeds).input, rng)
-        if case := _make_case(seed, given):
-            return seed, case
-    raise bad_request(f"No input can be grown from the chosen cases of `{seeds[0].suite}`.")
+def share_of(cases: Sequence[Case]) -> float:
+    """A suite's weight in a hunt, which grows with the number of its rules and cases."""
+    return sqrt(len(cases) * max(len({rule for case in cases for rule in case.rules}), 1))
 
 
-def _make_case(like: Case, given: Value) -> Case | None:
-    written = json_text(given)
-    try:
-        # As a suite file would hold it: written JSON has no negative zero or infinity.
-        given = parse_json(written)
-    except HornbookError:
-        return None
-    answer = json.loads(hornbook_kernel.call(f'{{"op": "{like.suite}", "input": {written}}}'))
-    if (code := answer.get("error", {}).get("code")) in _NOT_AN_OUTCOME:
-        return None
-    expect: Map = {"error": True, "code": code} if code else MEANING[like.suite](answer["result"])
-    if not expect:
-        return None
-    digest = hashlib.sha256(written.encode()).hexdigest()[:10]
-    return replace(
-        like,
-        id=f"fuzz-{digest}",
-        description="Found by fuzzing. Check it against the spec, and name its rules.",
-        input=as_map(given),
-        expect=expect,
-        includes=(),
-        excludes=(),
-    )
+def _note(new: Finding, findings: list[Finding], subject: Subject, port: Implementation) -> None:
+    """Count a disagreement under a known cause, or else shrink it and add it."""
+
+    def earlier() -> Finding | None:
+        return next((old for old in findings if old.cause.explains(new.cause)), None)
+
+    if earlier() is None:
+        new = _smallest(new, subject, port)
+    if old := earlier():
+        old.inputs += 1
+    else:
+        findings.append(_with_differing_fields(new, port))
 
 
 def _run_on_port(case: Case, port: Implementation) -> CaseResult:
@@ -140,19 +131,38 @@ def _was_asked(result: CaseResult) -> bool:
     return result.outcome != "failed" or result.input is not None
 
 
-def _smallest(case: Case, result: CaseResult, port: Implementation) -> Finding:
-    smallest = Finding(case, result.problems)
+def _smallest(first: Finding, subject: Subject, port: Implementation) -> Finding:
+    smallest = first
 
     def still_differs(given: Value) -> bool:
         nonlocal smallest
-        simpler = _make_case(case, given)
+        simpler = subject.case_for(given)
         # Staying with the same kind of outcome keeps a wrong value from shrinking to a typo.
-        if not simpler or simpler.expect.keys() != case.expect.keys():
+        if not simpler or simpler.expect.get("error") != first.case.expect.get("error"):
             return False
         again = _run_on_port(simpler, port)
-        if differs := again.outcome == "failed" and _was_asked(again):
-            smallest = Finding(simpler, again.problems)
-        return differs
+        candidate = Finding(simpler, again.problems)
+        if again.outcome != "failed" or not _was_asked(again):
+            return False
+        if is_same := not candidate.cause.places.isdisjoint(first.cause.places):
+            smallest = candidate
+        return is_same
 
-    shrink(case.input, still_differs, _TRIES_TO_SHRINK)
+    shrink(first.case.input, still_differs, _TRIES_TO_SHRINK)
     return smallest
+
+
+def _with_differing_fields(finding: Finding, port: Implementation) -> Finding:
+    case, answers = finding.case, list[str]()
+
+    def listening(request: str) -> str:
+        answers.append(port(request))
+        return answers[-1]
+
+    if case.session or case.expect.get("error") is True:
+        return finding
+    if not any(": expected " in problem for problem in _run_on_port(case, listening).problems):
+        return finding
+    result = as_map(read_answer(answers[0]).value("result"))
+    expect = differing_fields(case.expect, result, case.suite in EXACT_SUITES)
+    return replace(finding, case=replace(case, expect=expect or case.expect))
