@@ -18,7 +18,7 @@ from tempfile import TemporaryDirectory
 from types import CodeType, FrameType
 from typing import Any, Final
 
-from hornbook._conformance.cases import Case, read_cases
+from hornbook._conformance.cases import HOST_SUITES, Case, read_cases
 from hornbook._conformance.runner import run_cases
 from tools.mutants import Mutant, mutants_of
 
@@ -151,7 +151,7 @@ def report(root: Path, areas: Iterable[str], size: int, seed: int) -> Iterator[s
     with TemporaryDirectory() as scratch:
         kernel = Kernel(shutil.copytree(root / "kernel" / KERNEL, Path(scratch, KERNEL)))
         cases = read_cases(shutil.copytree(root / "conformance", Path(scratch, "conformance")))
-        trial = Trial(kernel, cases)
+        trial = Trial(kernel, [case for case in cases if case.suite not in HOST_SUITES])
         for area in areas:
             mutants = mutants_in(kernel, area)
             tried = sorted(mutants, key=lambda mutant: mutant.rank(seed))[:size]

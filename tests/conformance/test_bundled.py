@@ -29,7 +29,8 @@ def test_a_wrong_port_fails_a_required_case_of_the_rule_that_it_breaks(cases, na
 
 
 def test_every_case_is_in_a_level_and_every_level_has_cases(cases):
-    assert [case.name for case in cases if not all_levels()["full"].covers(case)] == []
+    highest = [all_levels()[name] for name in ("full", "server", "gateway")]
+    assert [case.name for case in cases if sum(lv.covers(case) for lv in highest) != 1] == []
     assert all(any(map(level.requires, cases)) for level in all_levels().values())
 
 

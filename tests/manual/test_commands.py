@@ -23,6 +23,7 @@ RUN_ELSEWHERE = {
     r"conformance$": "conformance/test_suites.py",
     r"--impl '\./": "cli/test_conformance.py",
     r"--impl 'node bindings/wasm": "wasm/test_node.py",
+    r"^conformance --(server|gateway) ": "conformance/hosts/test_hosts.py",
     r"--impl build/c": "c/test_library.py",
     r"vetting_python_port": "tools/test_vetting_python_port.py",
     r"^try --export": "wasm/test_export.py",
@@ -39,7 +40,7 @@ FILLED_IN = {
     "--fixtures mine.json": "",
     "--course CODE": "--course tutor",
     "K7MP-2XQ9": "learner-7",
-    "--fuzz 200": "--fuzz 20",
+    "--fuzz 20000": "--fuzz 20",
     # The samples, and the stand-ins for the makers' sites, have only these.
     "--grade 7 --unit 3": "--grade 6 --unit 1",
     "5.NF.A.1": "K.1",

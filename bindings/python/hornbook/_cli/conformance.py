@@ -3,7 +3,7 @@
 import signal
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from functools import partial
 from typing import TYPE_CHECKING, Annotated
 
@@ -28,11 +28,21 @@ def conformance(
         Several,
         flag("--impl", "COMMAND", "A program to test in place of Hornbook. May be repeated."),
     ] = None,
+    server: Annotated[
+        str | None, flag("--server", "URL", "An agent API to test, started as spec/hosts.md says.")
+    ] = None,
+    gateway: Annotated[
+        str | None, flag("--gateway", "URL", "A gateway to test, started as spec/hosts.md says.")
+    ] = None,
+    model_port: Annotated[
+        int,
+        typer.Option(
+            metavar="N", min=1, max=65_535, help="Where that host finds the scripted model."
+        ),
+    ] = 8399,
     timeout: Annotated[
         float,
-        typer.Option(
-            metavar="SECONDS", min=0.01, max=86_400, help="A program's time for each case."
-        ),
+        typer.Option(metavar="SECONDS", min=0.01, max=86_400, help="The time for each answer."),
     ] = 10,
     folder: Annotated[
         str | None,
@@ -90,7 +100,7 @@ def conformance(
         flag("--export", "FOLDER", "Write out the suites, schemas and spec, and run nothing."),
     ] = None,
 ) -> None:
-    """Run the conformance suites on Hornbook or a port.
+    """Run the conformance suites on Hornbook, a port or a host.
 
     Exits with 1 if a case fails, if a known failure passes, or if no case ran.
     """
@@ -99,6 +109,13 @@ def conformance(
     from hornbook._conformance.levels import level_named
     from hornbook._conformance.selection import Selection
 
+    urls = {"agent_api": server, "gateway_api": gateway}
+    hosts = {name: url for name, url in urls.items() if url is not None}
+    if hosts and (len(hosts) > 1 or commands or inputs or export is not None):
+        raise typer.BadParameter(
+            "It tests one host, with no --impl, --fuzz or --export.",
+            param_hint="--server, --gateway",
+        )
     if export is not None:
         if suite or commands or folder:
             raise typer.BadParameter("It takes no suite, --impl or --dir.", param_hint="--export")
@@ -114,6 +131,7 @@ def conformance(
         skip_tags=skip_tags or (),
         required=[level_named(name) for name in required or ()],
         known_failures=() if known_failures is None else set(read_case_names(known_failures)),
+        host_suite=next(iter(hosts), None),
     )
     if (claim or badge) and (len(commands or ()) > 1 or inputs):
         raise typer.BadParameter(
@@ -133,7 +151,8 @@ def conformance(
             partial(fuzz, count=inputs, seed=seed, as_json=as_json),
         )
         return
-    reports = _run(folder, selection, commands, timeout)
+    tested = _host(server or gateway or "", model_port, timeout) if hosts else None
+    reports = _run(folder, selection, tested or _implementations(commands, timeout))
     _deliver(reports, as_json, junit, html)
     _save_claim(reports, claim, badge)
     if not all(report.passed for report in reports.values()):
@@ -160,8 +179,20 @@ def _implementations(commands: Several, timeout: float) -> Iterator["dict[str, I
         }
 
 
+@contextmanager
+def _host(url: str, model_port: int, timeout: float) -> Iterator["dict[str, Implementation]"]:
+    from hornbook._conformance.hosts.driver import connect
+
+    with connect(url, model_port, timeout) as host:
+        yield {url: host}
+    if not host.model.was_called:
+        complain(f"warning: the host never called the scripted model, at {host.model.url}.")
+
+
 def _run(
-    folder: str | None, selection: "Selection", commands: Several, timeout: float
+    folder: str | None,
+    selection: "Selection",
+    tested: "AbstractContextManager[dict[str, Implementation]]",
 ) -> "Reports":
     from hornbook._conformance.cases import read_folder
     from hornbook._conformance.runner import case_results, report_on
@@ -171,7 +202,7 @@ def _run(
     for tag in selection.unknown_skip_tags(cases):
         complain(f"warning: no case has the tag `{tag}`, so it skips nothing.")
     reports = {}
-    with _implementations(commands, timeout) as implementations, progress_bar("Cases") as advance:
+    with tested as implementations, progress_bar("Cases") as advance:
         total = len(implementations) * sum(map(selection.chooses, cases))
         for name, implementation in implementations.items():
             results = []

@@ -21,6 +21,9 @@ BUNDLED_SUITES: Final = Path(str(SUITES))
 
 TEXT_CHECKS: Final = ("includes", "excludes")
 
+HOST_SUITES: Final = {"agent_api": "--server", "gateway_api": "--gateway"}
+"""The suites that are put to a host over HTTP and never to a port, each with its flag."""
+
 _MOST_TIMES: Final = 1000
 
 Route: TypeAlias = tuple[str | int, ...]

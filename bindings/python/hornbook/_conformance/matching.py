@@ -1,5 +1,6 @@
 """Comparing a result with what a case expects. Each difference is one line for a person."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Final
@@ -104,6 +105,8 @@ class Matcher:
                 for item in items:
                     if all(any(self._value(path, item, each)) for each in as_list(actual)):
                         yield f"{path}: expected a list that has {format_value(item)}, {got}"
+            case {"$text": dict(checks)}:
+                yield from _text_checks(path, Fields(checks, path), actual)
             case _:
                 yield f"{path}: the case cannot be matched: {format_value(form)}"
 
@@ -133,6 +136,16 @@ def format_value(value: Value) -> str:
 
 def _is_form(expected: Map) -> bool:
     return len(expected) == 1 and next(iter(expected)).startswith("$")
+
+
+def _text_checks(path: str, checks: Fields, actual: Value) -> Iterator[str]:
+    if is_nullish(actual):
+        yield f"{path}: expected a value, got {format_value(actual)}"
+        return
+    text = actual if isinstance(actual, str) else json_text(actual)
+    yield from _phrases(path, text, *map(checks.texts, TEXT_CHECKS))
+    if (pattern := checks.text("pattern", None)) and not re.search(pattern, text):
+        yield f"{path}: expected to match {format_value(pattern)}, got {format_value(text)}"
 
 
 def _phrases(

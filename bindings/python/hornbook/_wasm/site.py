@@ -9,7 +9,7 @@ from typing import Final
 
 from markdown_it import MarkdownIt
 
-from hornbook._conformance.cases import read_cases
+from hornbook._conformance.cases import HOST_SUITES, read_cases
 from hornbook._io.folders import staged_folder, write_folder
 from hornbook._io.packaged import SPEC, SUITES, NamedFile, tree
 from hornbook._pages.pages import load_templates
@@ -26,6 +26,7 @@ _CARRIED: Final = (
     *("_io/text.py", "_data/spec/levels.json"),
     *("_pages/outline.py", "_scripted/model.py", "_scripted/script.py", "_wasm/door.py"),
 )
+_HOSTS_SUITE_FILES: Final = tuple(f"suites/{suite}-" for suite in HOST_SUITES)
 _BASE: Final = re.compile(r"/|(?:/[\w~%-][\w.~%-]*+)++/?")
 
 
@@ -81,8 +82,9 @@ def _suites() -> Iterator[NamedFile]:
     """The suite files as they are, and an index of which cases each holds for each rule."""
     index: dict[str, dict[str, dict[str, int]]] = {"suites": {}, "rules": {}}
     with as_file(SUITES) as folder:
-        yield from tree(folder, "suites/")
-        for case in read_cases(folder):
+        # A page can play a port, but not a host.
+        yield from (f for f in tree(folder, "suites/") if not f[0].startswith(_HOSTS_SUITE_FILES))
+        for case in (case for case in read_cases(folder) if case.suite not in HOST_SUITES):
             for table, key in [("suites", case.suite), *(("rules", rule) for rule in case.rules)]:
                 counts = index[table].setdefault(key, {})
                 counts[case.source.name] = counts.get(case.source.name, 0) + 1
