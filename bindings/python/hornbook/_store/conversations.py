@@ -12,7 +12,7 @@ from typing import Final
 from sqlalchemy import Connection, and_, func, or_, select
 
 from hornbook._io.clock import now
-from hornbook._store.tables import conversations, tickets
+from hornbook._store.tables import conversations, insert_unless_present, tickets
 from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.values import Map
 
@@ -34,7 +34,7 @@ class StoredConversation:
     agent: str
     learner: str | None
     turns: int
-    """How many have been saved. A conversation with none is not in the table."""
+    """How many have been saved. One with none is in the table only if `begin` put it there."""
     content: Map
 
 
@@ -60,13 +60,16 @@ def take_ticket(db: Connection, id: str, agent: str, learner: str | None, since:
     return Ticket(id, number)
 
 
-def latest(db: Connection, agent: str, learner: str, since: int, id: str | None) -> str | None:
-    """The id of this learner's own conversation that has this id, or else of their newest."""
+def list_own(db: Connection, agent: str, learner: str, since: int) -> list[str]:
+    """The ids of this learner's conversations, the latest in use first."""
     c = conversations.c
     own = select(c.id).where(c.agent == agent, c.learner == learner, c.at >= since)
-    wanted = own if id is None else own.where(c.id == id)
-    found: str | None = db.scalar(wanted.order_by(c.at.desc()).limit(1))
-    return found
+    return list(db.scalars(own.order_by(c.at.desc())))
+
+
+def begin(db: Connection, empty: StoredConversation) -> None:
+    """Store a conversation before its first turn, so that turns which race to be first queue."""
+    insert_unless_present(db, conversations, vars(empty) | {"tickets_issued": 0, "at": now()})
 
 
 def read_if_first(db: Connection, ticket: Ticket) -> StoredConversation | None:
@@ -93,12 +96,8 @@ def save_turn(db: Connection, kept: StoredConversation) -> None:
     """Store new content over the conversation as it was read."""
     row = {"learner": kept.learner, "turns": kept.turns + 1, "content": kept.content, "at": now()}
     if not kept.turns:
-        db.execute(
-            conversations.insert(), row | {"id": kept.id, "agent": kept.agent, "tickets_issued": 0}
-        )
-    elif not db.execute(
-        conversations.update().filter_by(id=kept.id, turns=kept.turns), row
-    ).rowcount:
+        begin(db, kept)
+    if not db.execute(conversations.update().filter_by(id=kept.id, turns=kept.turns), row).rowcount:
         message = "The conversation was changed or removed while this turn ran."
         raise HornbookError("conversation_changed", message, 409)
 

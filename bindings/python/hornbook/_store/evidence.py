@@ -127,9 +127,10 @@ def struggling(db: Connection, places: Sequence[str]) -> set[tuple[str, str]]:
     return {(row.learner, row.activity) for row in rows}
 
 
-def turns_of(db: Connection, conversation: str, most: int) -> list[Map]:
+def turns_of(db: Connection, conversations: Sequence[str], most: int) -> list[Map]:
     """The latest, oldest first."""
-    pieces = select(evidence.c.content).filter_by(conversation=conversation, kind="record")
+    c = evidence.c
+    pieces = select(c.content).where(c.conversation.in_(conversations), c.kind == "record")
     latest = list(db.scalars(pieces.order_by(evidence.c.id.desc()).limit(most)))
     return [piece["turns"][0] for piece in reversed(latest)]
 

@@ -58,6 +58,23 @@ def release_claim(db: Connection, claim: Claim) -> None:
     db.execute(idempotency_keys.delete().where(*_held(claim)))
 
 
+def is_running(db: Connection, id: str) -> bool:
+    c = idempotency_keys.c
+    live = select(c.id).where(c.id == id, c.content.is_(None), c.expires >= now())
+    return db.scalar(live) is not None
+
+
+def is_held(db: Connection, claim: Claim) -> bool:
+    """If it is, it cannot be revoked until the transaction ends."""
+    held = select(idempotency_keys.c.id).where(*_held(claim)).with_for_update()
+    return db.scalar(held) is not None
+
+
+def revoke(db: Connection, id: str) -> None:
+    """Take the key from its holder, whose run is then to stop."""
+    db.execute(idempotency_keys.delete().filter_by(id=id))
+
+
 def settle(db: Connection, claim: Claim, result: Map, learner: str | None) -> None:
     about = {"learner": learner, "conversation": result["conversation_id"]}
     settled = about | {"content": result, "expires": now() + _KEPT_MS}

@@ -47,6 +47,11 @@ def list_in_course(db: Connection, course: str) -> list[Learner]:
     return _where(db, learners.c.course == course, _COUNTED)
 
 
+def has_list(db: Connection, course: str) -> bool:
+    listed = select(learners.c.learner).filter_by(course=course, listed=True)
+    return db.scalar(listed.limit(1)) is not None
+
+
 def get(db: Connection, course: str, id: str) -> Learner:
     if _ID.fullmatch(id) and (learner := get_locked(db, id)) and learner.course == course:
         return learner

@@ -172,6 +172,22 @@ media = Table(
     *_about_a_learner(),
 )
 
+receipts = Table(
+    "receipts",
+    METADATA,
+    Column("id", Text, primary_key=True),
+    Column("conversation", Text, index=True),
+    Column("content", JsonText, nullable=False),
+    *_about_a_learner(),
+)
+
+ended_sessions = Table(
+    "ended_sessions",
+    METADATA,
+    Column("id", Text, primary_key=True),
+    Column("expires", BigInteger, nullable=False),
+)
+
 salts = Table(
     "salts", METADATA, Column("id", Text, primary_key=True), Column("salt", Text, nullable=False)
 )

@@ -1,4 +1,4 @@
-"""What a learner has in an activity besides events: progress, drafts and notes.
+"""What a learner has in an activity besides events: progress, drafts, ticks and notes.
 
 Each part is one JSON value. Lock the learner (`learners.get_locked`) from reading a part until it
 is written.
@@ -25,6 +25,16 @@ def write(db: Connection, place: str, learner: str, part: str, content: Value) -
 
 def drafts(db: Connection, place: str, learner: str) -> Map:
     return _by_panel(db, place, learner, "draft:")
+
+
+def handed_in(db: Connection, place: str, learner: str) -> Map:
+    """Each panel's handed-in versions, oldest first."""
+    return _by_panel(db, place, learner, "handed_in:")
+
+
+def ticks(db: Connection, place: str, learner: str) -> Map:
+    """The criteria of each panel's rubric that are ticked, by their places in it."""
+    return _by_panel(db, place, learner, "ticks:")
 
 
 def notes(db: Connection, place: str, learner: str) -> Map:

@@ -60,7 +60,7 @@ class Server:
         except HornbookError:
             self.store.close()
             raise
-        self.sign_in = SignIn(settings.token, local_is_enough=mode.trusts_this_machine)
+        self.sign_in = SignIn(settings.token, self.store, local_is_enough=mode.trusts_this_machine)
         self._turns = turns = TurnRunner(settings, self.store)
         learners = learner_routes(
             LearnerServices(settings, self.store, self.library, turns, self.sign_in, mode)

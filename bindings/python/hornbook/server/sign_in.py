@@ -5,32 +5,36 @@ import hmac
 import secrets
 from typing import Final
 
-from itsdangerous import TimestampSigner
+from itsdangerous import BadSignature, TimestampSigner
 from starlette.requests import Request
 from starlette.responses import Response
 
 from hornbook._http.access import bearer, is_local, is_token
+from hornbook._store import Store, ended_sessions
 
 COOKIE: Final = "viable_teacher"
 SESSION_SECONDS: Final = 8 * 60 * 60
 
 
 class SignIn:
-    """A session is a signed time, so replicas share it and only a new token ends it early."""
+    """A session is a signed id and time, so replicas share it. The store lists those that ended."""
 
-    def __init__(self, token: str | None, local_is_enough: bool = False) -> None:
+    def __init__(self, token: str | None, store: Store, local_is_enough: bool = False) -> None:
+        self._store = store
         self.secret = secrets.token_urlsafe(18) if token is None else token
         """The server's token or, where it has none, one for this process."""
         self.local_is_enough = local_is_enough
         self._signer = TimestampSigner(self.secret, COOKIE, digest_method=hashlib.sha256)
 
-    def holds(self, request: Request) -> bool:
+    async def holds(self, request: Request) -> bool:
         if self.local_is_enough and is_local(request):
             return True
         if not self.secret:
             return False
-        session = request.cookies.get(COOKIE, "").encode("ascii", "replace")
-        return self.has_bearer(request) or self._signer.validate(session, SESSION_SECONDS)
+        if self.has_bearer(request):
+            return True
+        session = self._session_of(request)
+        return session is not None and not await self._store.run(ended_sessions.includes, session)
 
     def has_bearer(self, request: Request) -> bool:
         return is_token(bearer(request), self.secret)
@@ -48,8 +52,18 @@ class SignIn:
             COOKIE, session, path=_root(request), secure=is_https, httponly=True, samesite="strict"
         )
 
-    def end(self, request: Request, response: Response) -> None:
+    async def end(self, request: Request, response: Response) -> None:
+        """A copy of the cookie stops working too. The teacher's other sessions go on."""
+        if session := self._session_of(request):
+            await self._store.run(ended_sessions.add, session, (SESSION_SECONDS + 1) * 1000)
         response.delete_cookie(COOKIE, _root(request), httponly=True, samesite="strict")
+
+    def _session_of(self, request: Request) -> str | None:
+        cookie = request.cookies.get(COOKIE, "").encode("ascii", "replace")
+        try:
+            return self._signer.unsign(cookie, SESSION_SECONDS).decode()
+        except BadSignature:
+            return None
 
 
 def _root(request: Request) -> str:

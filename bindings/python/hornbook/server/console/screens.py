@@ -46,10 +46,9 @@ class Screen:
         """`unsigned` answers a post that is about the sign-in itself."""
 
         async def endpoint(request: Request) -> Response:
-            visit = ConsoleVisit(
-                request, console, console.library.snapshot, console.sign_in.holds(request)
-            )
+            visit = ConsoleVisit(request, console, console.library.snapshot, is_signed_in=False)
             try:
+                visit.is_signed_in = await console.sign_in.holds(request)
                 _admit(visit)
                 if unsigned and request.method == "POST" and set(request.query_params) <= {"next"}:
                     return await unsigned(visit)

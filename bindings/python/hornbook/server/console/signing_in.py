@@ -42,7 +42,7 @@ class SignInRoutes:
 
 async def sign_out(visit: ConsoleVisit) -> Response:
     response = await to_teacher(visit)
-    visit.console.sign_in.end(visit.request, response)
+    await visit.console.sign_in.end(visit.request, response)
     return response
 
 

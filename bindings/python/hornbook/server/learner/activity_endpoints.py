@@ -17,9 +17,10 @@ from hornbook_kernel.classroom.workspace import (
     work_on_question,
 )
 from hornbook_kernel.errors import HornbookError
-from hornbook_kernel.values import Map, as_list, as_map, as_text, cut, trim
+from hornbook_kernel.values import Map, Value, as_list, as_map, as_text, cut, trim
 
 _REPORTS_REMEMBERED: Final = 500
+_EMBED_EVENTS_RETURNED: Final = 1000
 
 
 def begin(session: ActivitySession) -> Map:
@@ -86,6 +87,20 @@ def events(session: ActivitySession) -> Map:
     if any(event["type"] == "embed.event" for event in fresh):
         session.finish_if_done()
     return {"object": "workspace.events", "recorded": len(fresh), **session.progress}
+
+
+def embed_reports(session: ActivitySession) -> Map:
+    """What an embedded page has reported so far, so that it can show its results again."""
+    panel = session.panel("embed")
+
+    def reported(kind: str) -> list[Value]:
+        return [e["data"] for e in session.events if (e["panel"], e["type"]) == (panel.id, kind)]
+
+    return {
+        "object": "workspace.embed",
+        "events": reported("embed.event")[-_EMBED_EVENTS_RETURNED:],
+        "state": next(reversed(reported("embed.state")), None),
+    }
 
 
 def _has_button(session: ActivitySession) -> bool:

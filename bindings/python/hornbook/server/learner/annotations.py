@@ -1,10 +1,12 @@
 """The `annotations` endpoint: a learner's notes on the pages of a reading."""
 
+import re
 import secrets
 from typing import Final
 
 from hornbook._io.clock import now
 from hornbook.server.learner.activity_session import ActivitySession
+from hornbook.server.learner.merging import merge_texts
 from hornbook_kernel.classroom.workspace import Panel
 from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.values import (
@@ -16,6 +18,7 @@ from hornbook_kernel.values import (
     as_whole,
     cut,
     iso_time,
+    length,
     to_list,
     trim,
 )
@@ -26,6 +29,7 @@ _MOST_IN_A_PANEL: Final = 500
 _LAST_PAGE: Final = 100_000
 _LONGEST_TEXT: Final = 2000
 _LONGEST_SPAN: Final = 4000
+_ID: Final = re.compile(r"ann_[0-9a-f]{24}")
 _COLORS: Final = ("yellow", "green", "blue", "pink")
 
 
@@ -42,12 +46,12 @@ def annotations(session: ActivitySession) -> Map:
     if body.get("id") is not None:
         annotation = _find(kept, body["id"])
     elif len(kept) < _MOST_IN_A_PANEL:
-        kept.append(annotation := _new(body))
+        kept.append(annotation := _new(body, kept))
     else:
         message = f"A reading holds {_MOST_IN_A_PANEL} notes. Remove one first."
         raise HornbookError("annotations_full", message, 409)
     if isinstance(body.get("note"), str):
-        annotation["note"] = text(body["note"], _LONGEST_TEXT)
+        annotation["note"] = _words(body, as_text(annotation["note"]))
     annotation["color"] = one_of(body.get("color"), _COLORS) or annotation["color"]
     annotation["updated_at"] = iso_time(now())
     _check(annotation, panel)
@@ -62,11 +66,25 @@ def _find(kept: list[Map], id: Value) -> Map:
     raise HornbookError("annotation_not_found", "That note is no longer there.", 404)
 
 
-def _new(body: Map) -> Map:
+def _words(body: Map, stored: str) -> str:
+    """An edit that says which words it grew `from` is merged with one made on another device."""
+    sent, origin = text(body["note"], _LONGEST_TEXT), as_map(body.get("from")).get("note")
+    if not isinstance(origin, str):
+        return sent
+    if length(merged := merge_texts(cut(origin, _LONGEST_TEXT), stored, sent)) > _LONGEST_TEXT:
+        raise _invalid("With what you wrote on another device, this note is too long.")
+    return merged
+
+
+def _new(body: Map, kept: list[Map]) -> Map:
+    """A page may choose the id, so that it can edit a note which has yet to be sent."""
+    id = as_text(body.get("new_id"))
+    if not _ID.fullmatch(id) or any(each["id"] == id for each in kept):
+        id = f"ann_{secrets.token_hex(12)}"
     if (page := whole(body.get("page"), 1, _LAST_PAGE)) is None:
         raise _invalid("A note needs the number of its page.")
     return {
-        "id": f"ann_{secrets.token_hex(12)}",
+        "id": id,
         "page": page,
         "target": None if body.get("target") is None else _target(as_map(body["target"])),
         "note": "",

@@ -1,12 +1,15 @@
 """A chat's owner, and its endpoints besides `messages`. They serve chat pages and activities."""
 
 import hashlib
+import uuid
 from dataclasses import dataclass
 from typing import Final
 
 from sqlalchemy import Connection
 
-from hornbook._store import conversations, evidence, runs
+from hornbook._store import conversations, evidence, idempotency, receipts, runs
+from hornbook._store.conversations import StoredConversation
+from hornbook._store.idempotency import Claim
 from hornbook._store.retention import retention_cutoff
 from hornbook.server.learner import identity
 from hornbook.server.learner.activity_session import ActivitySession
@@ -15,9 +18,19 @@ from hornbook.server.learner.site import ServedChat
 from hornbook.server.learner.visits import LearnerVisit
 from hornbook_kernel.classroom.course.signals import clean_after
 from hornbook_kernel.errors import HornbookError
-from hornbook_kernel.values import Map, Value, as_map, as_maps, as_text, is_number
+from hornbook_kernel.step_protocol.conversation import Conversation
+from hornbook_kernel.values import Map, Value, as_list, as_map, as_maps, as_text, export, is_number
 
 _TURNS_SHOWN: Final = 200
+
+
+@dataclass(frozen=True)
+class History:
+    conversation: str | None
+    turns: list[tuple[Map, Map]]
+    """Each with its kept run, if that is still there."""
+    answered: list[str]
+    """Those of the messages that the page is `waiting` on which have had their replies."""
 
 
 @dataclass(frozen=True)
@@ -30,13 +43,39 @@ class ChatSession:
     scope: str
     """What their conversations are filed under, apart from the API's and an earlier step's."""
 
-    def conversation(self, db: Connection, visit: LearnerVisit, or_latest: bool) -> str | None:
-        """The one that the visit names, if it is theirs."""
-        named = visit.body.get("conversation_id")
-        if not (conversations.ID.fullmatch(as_text(named)) or (or_latest and named is None)):
-            return None
+    def find_conversations(self, db: Connection, visit: LearnerVisit) -> list[str]:
+        """Those that make up the chat which the visit is about. It goes on in the first.
+
+        An activity has one chat for a learner, on every device. A store from an earlier release
+        may hold it as several conversations. A chat page has a chat for each name it is given.
+        """
         since = retention_cutoff(visit.server.settings.keep_days)
-        return conversations.latest(db, self.scope, self.learner, since, as_text(named) or None)
+        own = conversations.list_own(db, self.scope, self.learner, since)
+        if visit.is_in_course:
+            return own
+        if not (named := as_text(visit.body.get("conversation_id"))):
+            return own[:1]
+        return [id for id in own if id in (named, self._id_for(named))]
+
+    def open_conversation(self, db: Connection, visit: LearnerVisit) -> str | None:
+        """The one that a message goes to. A chat page that names none leaves it to the turn."""
+        named = as_text(visit.body.get("conversation_id"))
+        if not (visit.is_in_course or named):
+            return None
+        if found := self.find_conversations(db, visit):
+            return found[0]
+        id = f"agtc_{uuid.uuid4().hex}" if visit.is_in_course else self._id_for(named)
+        empty = export(Conversation([]).to_json())
+        conversations.begin(db, StoredConversation(id, self.scope, self.learner, 0, empty))
+        return id
+
+    def _id_for(self, name: str) -> str:
+        """A page names a new chat itself, so that messages written offline stay together."""
+        return f"agtc_{receipts.key(self.scope, self.learner, name)}"
+
+    def claim_for(self, message_id: str) -> Claim:
+        """It is held while the message is being answered. Its id is also that of the receipt."""
+        return Claim.of([self.chat.place, self.learner, message_id], None)
 
     def amend(self, db: Connection, run_id: Value, **changes: Value) -> bool:
         own = (self.chat.place, self.learner, as_text(run_id))
@@ -99,46 +138,60 @@ def describe_no_learner(_: Connection, __: LearnerVisit) -> Map:
 def rate(db: Connection, visit: LearnerVisit) -> Map:
     run_id, given = visit.body.get("run_id"), visit.body.get("rating")
     rating = int(given) if is_number(given) and given in (1, -1) else None
-    if not _chat_session(db, visit).amend(db, run_id, rating=rating):
+    if not find_chat_session(db, visit).amend(db, run_id, rating=rating):
         raise HornbookError("turn_not_found", "That reply is not one of yours.", 404)
     return {"object": "chat.rating", "run_id": run_id, "rating": rating}
+
+
+def stop(db: Connection, visit: LearnerVisit) -> Map:
+    """Ends the turn that is answering a message, on whichever replica it runs."""
+    claim = find_chat_session(db, visit).claim_for(as_text(visit.body.get("message_id")))
+    idempotency.revoke(db, claim.id)
+    return {"object": "chat.stop"}
 
 
 def record_after_signals(db: Connection, visit: LearnerVisit) -> None:
     """A beacon's sender has gone, so it is told nothing."""
     try:
-        chat_session = _chat_session(db, visit)
+        chat_session = find_chat_session(db, visit)
     except HornbookError:
         return
     chat_session.note_after(db, visit.body.get("run_id"), visit.body.get("after"))
 
 
-def history(db: Connection, visit: LearnerVisit) -> tuple[str | None, list[tuple[Map, Map]]]:
-    """A conversation's id, and each of its turns with its kept run, if that is still there."""
+def history(db: Connection, visit: LearnerVisit) -> History:
     if visit.is_in_course:
         session = ActivitySession(db, visit)
         chat_session = activity_chat_session(visit, session.learner.id, session.chat_from)
     else:
         chat_session = page_chat_session(visit)
-    if (id := chat_session.conversation(db, visit, or_latest=True)) is None:
-        return None, []
-    kept = runs.of_conversation(db, id)
-    turns = evidence.turns_of(db, id, _TURNS_SHOWN)
-    return id, [(turn, kept.get(as_text(turn["run_id"]), {})) for turn in turns]
+    waiting = map(as_text, as_list(visit.body.get("waiting"))[:_TURNS_SHOWN])
+    answered = [id for id in waiting if receipts.find(db, chat_session.claim_for(id).id)]
+    ids = chat_session.find_conversations(db, visit)
+    kept = {run_id: run for id in ids for run_id, run in runs.of_conversation(db, id).items()}
+    turns = evidence.turns_of(db, ids, _TURNS_SHOWN)
+    with_runs = [(turn, kept.get(as_text(turn["run_id"]), {})) for turn in turns]
+    return History(ids[0] if ids else None, with_runs, answered)
 
 
-def history_view(visit: LearnerVisit, id: str | None, turns: list[tuple[Map, Map]]) -> Map:
+def history_view(visit: LearnerVisit, found: History) -> Map:
     def shown(turn: Map, run: Map) -> Map:
         output = as_map(run.get("output")) or {"text": turn["reply"], "attachments": []}
         reply = reply_view(output, as_text(turn.get("vetting")), visit.root)
-        fields = {key: turn.get(key) for key in ("run_id", "message", "rating")} | {"reply": reply}
+        fields = {key: turn.get(key) for key in ("run_id", "turn_index", "message", "rating")}
         first = as_map(turn.get("signals")).get("moment")
-        return fields | ({"first": first} if first else {})
+        return fields | {"reply": reply} | ({"first": first} if first else {})
 
-    return {"object": "chat.history", "conversation_id": id, "turns": [shown(*t) for t in turns]}
+    return {
+        "object": "chat.history",
+        "conversation_id": found.conversation,
+        "turns": [shown(*each) for each in found.turns],
+        "answered": [*found.answered],
+    }
 
 
-def _chat_session(db: Connection, visit: LearnerVisit) -> ChatSession:
+def find_chat_session(db: Connection, visit: LearnerVisit) -> ChatSession:
+    """The sender's, whether or not its activity is still open."""
     if visit.is_in_course:
         return activity_chat_session(visit, identity.require_learner(db, visit).id)
     return page_chat_session(visit)

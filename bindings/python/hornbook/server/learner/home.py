@@ -16,7 +16,6 @@ def course_fields(visit: LearnerVisit) -> Map:
     same = ("title", "description", "audience", "shared_devices", "ask", "sections_from", "level")
     return {
         **{name: getattr(course, name) for name in same},
-        "identify": identity.identity_method(visit),
         "time_zone": course.time_zone,
         "info": course.info,
         "preview": visit.is_try_out,
@@ -27,12 +26,15 @@ def course_fields(visit: LearnerVisit) -> Map:
 
 
 def home(db: Connection, visit: LearnerVisit) -> Map:
-    answer: Map = {"object": "course.home", "course": course_fields(visit), "study": None}
+    course = course_fields(visit) | {"identify": identity.joining_method(db, visit)}
+    answer: Map = {"object": "course.home", "course": course, "study": None}
+    is_new = identity.is_newcomer(db, visit)
     if (learner := identity.find_or_create_learner(db, visit)) is None:
         return answer | {"learner": None, "needs": "join"}
     section = section_of(db, learner)
     answer["learner"] = identity.learner_view(visit, learner) | {
-        "section": section.name if section else None
+        "section": section.name if section else None,
+        "is_new": is_new,
     }
     if offered := identity.list_section_choices(db, visit, learner):
         names: list[Value] = [{"key": each.key, "name": each.name} for each in offered]

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from sqlalchemy import Connection
 
-from hornbook._store import learners, sections, visitors
+from hornbook._store import learners, receipts, sections, visitors
 from hornbook._store.learners import Learner
 from hornbook._store.sections import Section
 from hornbook._store.tables import lock_name
@@ -20,12 +20,17 @@ from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.values import Map, as_text
 
 
-def identity_method(visit: LearnerVisit) -> str:
+def identity_method(visit: LearnerVisit, has_list: bool = False) -> str:
     return (
         "browser"
         if visit.is_try_out or not visit.server.mode.identifies_learners
-        else identity_method_of(visit.course.course, visit.server.settings)
+        else identity_method_of(visit.course.course, visit.server.settings, has_list)
     )
+
+
+def joining_method(db: Connection, visit: LearnerVisit) -> str:
+    """What a newcomer is asked for. A class list shuts out nobody who came before it was made."""
+    return identity_method(visit, learners.has_list(db, visit.course.course.code))
 
 
 def find_learner(db: Connection, visit: LearnerVisit) -> Learner | None:
@@ -46,10 +51,15 @@ def require_learner(db: Connection, visit: LearnerVisit) -> Learner:
     raise HornbookError("join_required", "Go to the course's page first, to say who you are.", 403)
 
 
+def is_newcomer(db: Connection, visit: LearnerVisit) -> bool:
+    """Whether the browser stands for nobody yet, and so can hold no one else's work."""
+    return visitors.learner_id(db, _visitor(db, visit)) is None
+
+
 def find_or_create_learner(db: Connection, visit: LearnerVisit) -> Learner | None:
-    """`known`, with a learner made where nothing need be asked, and a link's section taken."""
+    """`find_learner`, with one made where nothing need be asked, and a link's section taken."""
     visitor = _visitor(db, visit)
-    if identity_method(visit) in ("browser", "proxy") and not visitors.learner_id(db, visitor):
+    if is_newcomer(db, visit) and joining_method(db, visit) in ("browser", "proxy"):
         lock_name(db, visit.course.course.code)
         # Another tab may have come first.
         if not visitors.learner_id(db, visitor):
@@ -74,7 +84,8 @@ def learner_view(visit: LearnerVisit, learner: Learner) -> Map:
 
 
 def describe_learner(db: Connection, visit: LearnerVisit) -> Map:
-    answer: Map = {"object": "chat.learner", "identify": identity_method(visit)}
+    answer: Map = {"object": "chat.learner", "identify": joining_method(db, visit)}
+    answer["is_new"] = is_newcomer(db, visit)
     if (learner := find_or_create_learner(db, visit)) is None:
         return answer | {"joined": False, "code": None, "name": None}
     needs = {"needs": "section"} if list_section_choices(db, visit, learner) else {}
@@ -84,24 +95,30 @@ def describe_learner(db: Connection, visit: LearnerVisit) -> Map:
 def join(db: Connection, visit: LearnerVisit) -> Map:
     visitor, body = _visitor(db, visit), visit.body
     lock_name(db, visit.course.course.code)
-    if identity_method(visit) != "proxy" and body.get("code") is not None:
+    # A class code makes a learner each time. The receipt holds nothing, since it would be a name.
+    receipt = receipts.key(visitor, "join", visit.write_id)
+    if receipts.find(db, receipt) is not None:
+        learner = require_learner(db, visit)
+    elif identity_method(visit) != "proxy" and body.get("code") is not None:
         learner = _by_code(db, visit, as_text(body["code"]))
     elif identity_method(visit) == "ask" and body.get("entry") is not None:
         learner = _by_entry(db, visit, visitor)
-    elif identity_method(visit) == "browser" and body.get("fresh") is True:
+    elif joining_method(db, visit) == "browser" and body.get("fresh") is True:
         learner = _new(db, visit)
     else:
         raise HornbookError("join_not_asked", "This course does not ask for that.", 400)
     learner = visitors.link(db, visitor, learner)
+    if visit.write_id:
+        receipts.add(db, receipt, learner.id, {})
     _with_section(db, visit, learner, visit.request.query_params.get("section"))
     return {"object": "course.learner", "joined": True, **learner_view(visit, learner)}
 
 
 def leave(db: Connection, visit: LearnerVisit) -> Map:
-    visitor = _visitor(db, visit)
-    if identity_method(visit) == "proxy":
-        raise HornbookError("join_not_asked", "Sign out where you signed in.", 400)
-    visitors.unlink(db, visitor)
+    """Signs the browser out of every course. A proxy's learner is the proxy's to sign out."""
+    for code in visit.site.courses:
+        for trying in (False, True):
+            visitors.unlink(db, visitors.browser_key(code, visit.visitor, trying))
     return {"object": "course.learner", "joined": False}
 
 

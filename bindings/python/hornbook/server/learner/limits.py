@@ -14,7 +14,7 @@ NEW_LEARNERS: Final = 300
 
 _USUAL: Final = (30, 3000)
 _PER_VISITOR_AND_ADDRESS: Final = {
-    **dict.fromkeys(("home", "events", "draft", "annotations", "history"), (60, 3000)),
+    **dict.fromkeys(("home", "events", "draft", "annotations", "ticks", "history"), (60, 3000)),
     **dict.fromkeys(("join", "leave", "section"), (10, 300)),
     "questions": (40, 3000),
     "reading": (30, 1000),

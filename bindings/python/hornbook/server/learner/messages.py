@@ -10,12 +10,18 @@ from typing import Final
 from sqlalchemy import Connection
 from starlette.responses import Response
 
-from hornbook._store.idempotency import Claim
+from hornbook._http.responses import json_response
+from hornbook._store import idempotency, receipts
 from hornbook.server.learner import refusals
 from hornbook.server.learner.activity_session import ActivitySession
-from hornbook.server.learner.chats import ChatSession, activity_chat_session, page_chat_session
+from hornbook.server.learner.chats import (
+    ChatSession,
+    activity_chat_session,
+    find_chat_session,
+    page_chat_session,
+)
 from hornbook.server.learner.first_turn import FirstTurn, kind_of_event, note_message
-from hornbook.server.learner.page_turn import PageTurn
+from hornbook.server.learner.page_turn import PageTurn, reply_pending
 from hornbook.server.learner.pdfs import Pdf
 from hornbook.server.learner.refusals import LearnerError
 from hornbook.server.learner.visits import LearnerVisit
@@ -59,6 +65,13 @@ class PageExchange(Exchange):
         super().__init__(visit.request, visit.server.turns, name)
         self.is_logged = visit.server.mode.logs_turns
         self._visit = visit
+
+    async def respond(self) -> Response:
+        """A message that has come before is given its reply, and is neither counted nor run."""
+        visit = self._visit
+        if visit.write_id and (earlier := await visit.server.store.run(_earlier_reply, visit)):
+            return json_response(earlier, 200, refusals.NO_STORE)
+        return await super().respond()
 
     async def prepare(self) -> Turn:
         visit, body = self._visit, self._visit.body
@@ -104,8 +117,8 @@ class PageExchange(Exchange):
         turn = (PageTurn if first is None else FirstTurn)(
             visit, chat_session, turn_request, {k: v for k, v in noted.items() if v}, self.send
         )
-        if message_id := as_text(body.get("message_id")):
-            turn.claim = Claim.of([chat_session.scope, chat_session.learner, message_id], None)
+        if visit.write_id:
+            turn.claim = chat_session.claim_for(visit.write_id)
         return turn
 
     def told(self, error: Exception) -> HornbookError:
@@ -119,7 +132,7 @@ class PageExchange(Exchange):
                 "chat_unavailable", "The AI could not answer. Try again shortly.", 502
             )
         if error.code == "idempotency_key_in_use":
-            return LearnerError("reply_pending", "The reply to this has not come yet.", 429)
+            return reply_pending()
         if error.code in _BUSY:
             return LearnerError("chat_busy", "The AI is busy. Try again in a moment.", 429)
         return refusals.redact_for_learner(error, self.request_id)
@@ -135,6 +148,13 @@ def no_voice_error() -> HornbookError:
     return HornbookError("voice_not_available", "Type your message: voice is not offered.", 400)
 
 
+def _earlier_reply(db: Connection, visit: LearnerVisit) -> Map | None:
+    id = find_chat_session(db, visit).claim_for(visit.write_id).id
+    if (reply := receipts.find(db, id)) is None and idempotency.is_running(db, id):
+        raise reply_pending()
+    return reply
+
+
 def _read_sender(db: Connection, visit: LearnerVisit) -> _Sender:
     if visit.is_in_course:
         session = ActivitySession(db, visit)
@@ -147,7 +167,7 @@ def _read_sender(db: Connection, visit: LearnerVisit) -> _Sender:
         known = _Sender(page_chat_session(visit), None)
     after = as_map(visit.body.get("after"))
     known.chat_session.note_after(db, after.get("run_id"), after)
-    return replace(known, conversation=known.chat_session.conversation(db, visit, or_latest=False))
+    return replace(known, conversation=known.chat_session.open_conversation(db, visit))
 
 
 def _message(body: Map, most: int) -> str:

@@ -1,15 +1,18 @@
 """A turn on a page: what the learner's browser is sent of it, and what is kept."""
 
 import asyncio
+from contextlib import suppress
 from typing import Final
 
 from sqlalchemy import Connection
 
 from hornbook._api.results import RunResult
-from hornbook._store import allowances, evidence, learners, media
+from hornbook._store import allowances, evidence, idempotency, learners, media, receipts
+from hornbook._store.idempotency import Claim
 from hornbook.server.learner.attachments import address_attachments
 from hornbook.server.learner.chats import ChatSession, reply_view
 from hornbook.server.learner.pages.replies import Streamed
+from hornbook.server.learner.refusals import LearnerError
 from hornbook.server.learner.trace_panel import TurnTrace
 from hornbook.server.learner.visits import LearnerVisit
 from hornbook.server.turns.ended_run import EndedRun
@@ -21,11 +24,16 @@ from hornbook_kernel.events import Event, ReplyPiece, ReplyWithdrawn
 from hornbook_kernel.values import Map
 
 _MEDIA_IN_MEMORY: Final = 200
+_STOP_POLL_SECONDS: Final = 0.5
+
+
+def reply_pending() -> LearnerError:
+    return LearnerError("reply_pending", "The reply to this has not come yet.", 429)
 
 
 class PageTurn(Turn):
     outlasts_caller = True
-    # A page finds a finished turn in its history.
+    # A finished turn leaves a receipt, which lasts longer than a claim would.
     keeps_claim = False
     is_admitted = False
 
@@ -48,12 +56,16 @@ class PageTurn(Turn):
         self._streamed = Streamed()
         self._stage: str | None = None
         self._files: dict[str, bytes] = {}
+        self._answer: Map = {}
         self.sees_drafts = visit.sees_panel
         self._trace = TurnTrace(lambda data: send("run.trace", data)) if self.sees_drafts else None
 
     async def admit(self) -> None:
         await self._visit.server.store.run(self.count)
         self.is_admitted = True
+        if self.claim and (playing := asyncio.current_task()):
+            watching = asyncio.create_task(self._end_if_stopped(self.claim, playing))
+            playing.add_done_callback(lambda _: watching.cancel())
         if self._trace:
             turn_request = self.turn_request
             self._trace.began(
@@ -62,6 +74,16 @@ class PageTurn(Turn):
                 turn_request.teaching or None,
                 turn_request.context,
             )
+
+    async def _end_if_stopped(self, claim: Claim, playing: asyncio.Task[object]) -> None:
+        """Stop may reach another replica, so it is heard through the store: it takes the claim."""
+        is_held = True
+        while is_held:
+            await asyncio.sleep(_STOP_POLL_SECONDS)
+            with suppress(HornbookError):
+                is_held = await self._visit.server.store.run(idempotency.is_held, claim)
+        if self.result is None:
+            playing.cancel()
 
     def started(self) -> Map:
         return {"conversation_id": self.conversation_id}
@@ -98,16 +120,20 @@ class PageTurn(Turn):
         output = result.to_json()["output"]
         shown = output | {"text": result.text, "attachments": result.attachments}
         reply = reply_view(shown, result.review, self._visit.root)
-        return {
+        self._answer = {
             "object": "agent.chat_reply",
             "conversation_id": run.conversation_id,
             "run_id": run.id,
+            "turn_index": run.turn_index,
             "reply": reply | ({"awaiting_input": True} if output.get("awaiting_input") else {}),
         }
+        return self._answer
 
     def hold_learner(self, db: Connection) -> None:
         if self._visit.is_in_course and not learners.get_locked(db, self._seat.learner):
             raise HornbookError("learner_not_found", "Its learner has been forgotten.", 404)
+        if self.claim and not idempotency.is_held(db, self.claim):
+            raise HornbookError("turn_stopped", "Its learner stopped it.", 409)
 
     def keep(self, db: Connection, run: EndedRun, result: RunResult) -> None:
         visit, chat_session, settings = self._visit, self._seat, self._visit.server.settings
@@ -121,6 +147,8 @@ class PageTurn(Turn):
         evidence.add(
             db, run.evidence(chat_session.chat.place, kept, turn, self.turn_request.section), origin
         )
+        if self.claim:
+            receipts.add(db, self.claim.id, chat_session.learner, self._answer, run.conversation_id)
         for name, content in self._files.items():
             media.add(db, name, content, chat_session.learner)
         if self._files and not settings.keeps_conversations:
@@ -128,6 +156,9 @@ class PageTurn(Turn):
 
     def count(self, db: Connection) -> None:
         """Before the run, so a failure counts. A refusal undoes the transaction, so it does not."""
+        # Another copy of the message may have been answered since this one arrived.
+        if self.claim and receipts.find(db, self.claim.id):
+            raise reply_pending()
         if self._visit.finds_all_open:
             return
         chat, limits = self._seat.chat, self._seat.chat.page.limits

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable, Mapping
+from dataclasses import replace
 from functools import partial
 from typing import Final
 
@@ -21,7 +22,7 @@ from hornbook.server.learner import (
 )
 from hornbook.server.learner.activity_session import ActivitySession
 from hornbook.server.learner.annotations import annotations
-from hornbook.server.learner.drafts import draft
+from hornbook.server.learner.drafts import draft, tick
 from hornbook.server.learner.home import home
 from hornbook.server.learner.messages import PageExchange, no_voice_error
 from hornbook.server.learner.pages.assets import asset_routes
@@ -29,6 +30,7 @@ from hornbook.server.learner.refusals import NO_STORE, redact_for_learner, refus
 from hornbook.server.learner.services import LearnerServices
 from hornbook.server.learner.trace_panel import panel_routes
 from hornbook.server.learner.visits import LearnerVisit
+from hornbook.server.learner.writes import once
 from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.values import Map
 
@@ -46,12 +48,12 @@ def _stored(answer: Callable[[Connection, LearnerVisit], Map | None]) -> _Endpoi
 
 
 def _in_activity_session(answer: Callable[[ActivitySession], Map]) -> _Endpoint:
-    return _stored(lambda db, visit: answer(ActivitySession(db, visit)))
+    return _stored(once(lambda db, visit: answer(ActivitySession(db, visit))))
 
 
 async def _history(visit: LearnerVisit) -> Response:
     found = await visit.server.store.run(chats.history, visit)
-    return json_response(await asyncio.to_thread(chats.history_view, visit, *found), 200, NO_STORE)
+    return json_response(await asyncio.to_thread(chats.history_view, visit, found), 200, NO_STORE)
 
 
 async def _transcribe(_: LearnerVisit) -> Response:
@@ -65,7 +67,9 @@ async def _study(_: LearnerVisit) -> Response:
 _CHAT: Final[dict[str, _Endpoint]] = {
     "messages": lambda visit: PageExchange(visit).respond(),
     "history": _history,
-    "rate": _stored(chats.rate),
+    "stop": _stored(once(chats.stop)),
+    "rate": _stored(once(chats.rate)),
+    "leave": _stored(identity.leave),
     "after": _stored(chats.record_after_signals),
     "learner": _stored(chats.describe_no_learner),
     "transcribe": _transcribe,
@@ -75,7 +79,7 @@ _COURSE: Final[dict[str, _Endpoint]] = {
     "home": _stored(home),
     "join": _stored(identity.join),
     "leave": _stored(identity.leave),
-    "section": _stored(identity.choose_section),
+    "section": _stored(once(identity.choose_section)),
     "study": _study,
 }
 _ACTIVITY: Final[dict[str, _Endpoint]] = _CHAT | {
@@ -87,6 +91,8 @@ _ACTIVITY: Final[dict[str, _Endpoint]] = _CHAT | {
     "questions": _in_activity_session(activity_endpoints.questions),
     "events": _in_activity_session(activity_endpoints.events),
     "draft": _in_activity_session(draft),
+    "ticks": _in_activity_session(tick),
+    "embed": _in_activity_session(activity_endpoints.embed_reports),
     "annotations": _in_activity_session(annotations),
 }
 
@@ -139,7 +145,7 @@ async def _handle_request(
 ) -> Response:
     visit = LearnerVisit(request, server, await server.library.now(), {})
     try:
-        return await endpoint(visit)
+        return await endpoint(replace(visit, is_teacher=await server.sign_in.holds(request)))
     except Exception as error:
         told = redact_for_learner(error, request.state.request_id)
     if is_page:

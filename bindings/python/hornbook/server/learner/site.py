@@ -95,13 +95,15 @@ def site_of(snapshot: LibrarySnapshot) -> Site:
     return site
 
 
-def identity_method_of(course: Course, settings: Settings) -> str:
+def identity_method_of(course: Course, settings: Settings, has_list: bool = False) -> str:
     """How its learners are known: `proxy`, `class_code`, `code`, `ask` or `browser`."""
     if settings.learner_header:
         return "proxy"
     if settings.class_code:
         return "class_code"
-    return course.identify if settings.keeps_conversations else "browser"
+    if not settings.keeps_conversations:
+        return "browser"
+    return "code" if has_list and course.identify == "browser" else course.identify
 
 
 def site_warnings(site: Site, settings: Settings, mode: Mode) -> Iterator[str]:

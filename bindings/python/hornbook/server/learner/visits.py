@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Final, Self
 
 from starlette.requests import Request
@@ -26,6 +25,7 @@ class LearnerVisit:
     server: LearnerServices
     snapshot: LibrarySnapshot
     body: Map
+    is_teacher: bool = False
 
     def _check_address(self) -> None:
         """Raises the 404 of a course, activity or chat that is not there."""
@@ -61,6 +61,11 @@ class LearnerVisit:
         return as_text(self.body.get("visitor"))
 
     @property
+    def write_id(self) -> str:
+        """What a page calls this write, each time that it sends it. A read has none."""
+        return as_text(self.body.get("write_id"))
+
+    @property
     def address(self) -> str:
         return str(self.request.state.address)
 
@@ -88,11 +93,11 @@ class LearnerVisit:
     def is_in_course(self) -> bool:
         return "code" in self.request.path_params
 
-    @cached_property
+    @property
     def is_try_out(self) -> bool:
         """Whether it is the teacher, as a learner who is not counted."""
         asked = self.request.query_params.get("try") == "1" and self.server.mode.identifies_learners
-        return asked and self.server.sign_in.holds(self.request)
+        return asked and self.is_teacher
 
     @property
     def finds_all_open(self) -> bool:
@@ -104,4 +109,4 @@ class LearnerVisit:
 
     @property
     def sees_panel(self) -> bool:
-        return self.server.settings.panel and self.server.sign_in.holds(self.request)
+        return self.server.settings.panel and self.is_teacher

@@ -134,7 +134,7 @@ export class Chat {
     if (this.#wasStopped && settings.chat.sendsSignals) signals.interrupted = true;
     const fields = {
       message,
-      message_id: id,
+      write_id: id,
       conversation_id: this.conversation,
       signals,
       after: this.#after(),

@@ -1,0 +1,30 @@
+"""What each write from a page was answered, so that one which comes again is not done again.
+
+A receipt lasts as long as the work that it is for: a browser may send a write weeks later.
+"""
+
+import hashlib
+import json
+
+from sqlalchemy import Connection, select
+
+from hornbook._io.clock import now
+from hornbook._store.tables import insert_unless_present, receipts
+from hornbook_kernel.values import Map
+
+
+def key(*names: str) -> str:
+    """A receipt's id, from whose write it is, where it went, and the id that its page gave it."""
+    return hashlib.sha256(json.dumps(names).encode()).hexdigest()[:32]
+
+
+def find(db: Connection, id: str) -> Map | None:
+    answer: Map | None = db.scalar(select(receipts.c.content).filter_by(id=id))
+    return answer
+
+
+def add(
+    db: Connection, id: str, learner: str, answer: Map, conversation: str | None = None
+) -> None:
+    about = {"learner": learner, "conversation": conversation, "at": now()}
+    insert_unless_present(db, receipts, {"id": id, "content": answer} | about)
