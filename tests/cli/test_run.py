@@ -33,7 +33,7 @@ def untimed(text):
 
 def test_a_package_from_viable_runs_over_http(hornbook, serve, save, shared):
     endpoint = serve(
-        "It is a sixth short of one.", "It gives away 5/6.", "What size are the pieces?", "PASS"
+        "It is a little under a whole.", "It gives away 5/6.", "What size are the pieces?", "PASS"
     )
     context = save("context.json", {"question": "1/2 + 1/3 = ?", "answer_key": "5/6"})
     package = shared / "upstream/examples/fractions-practice.json"

@@ -6,7 +6,7 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import Final, Literal, NamedTuple
 
-from hornbook_kernel.answers.doubts import may_be_misunderstood
+from hornbook_kernel.answers.doubts import may_be_guesses, may_be_misunderstood
 from hornbook_kernel.answers.guesses import with_guesses
 from hornbook_kernel.answers.key import Key, read_key
 from hornbook_kernel.answers.mentions import Kind, Match
@@ -63,9 +63,9 @@ _read_short: Final = lru_cache(maxsize=64)(Reading)
 def settle_turn(turn: str, key: Key) -> Settled:
     reading = read_turn(turn, key)
     verdict, claim = _settle(reading)
-    if verdict in ("wrong", "guesses", "none") and (
+    if (verdict in ("wrong", "guesses", "none") and (
         len(trim(turn)) > LONGEST_TEXT or may_be_misunderstood(reading, offers=verdict != "none")
-    ):
+    )) or (verdict == "right" and len(reading.remarks) > 1 and may_be_guesses(reading)):
         verdict = "unsure"
     return Settled(verdict, reading, claim)
 

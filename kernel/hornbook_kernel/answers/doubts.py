@@ -1,4 +1,4 @@
-"""Why a turn that does not seem to hold the answer may hold it after all (ANS-30)."""
+"""Why code may have misunderstood a turn, and so cannot tell (ANS-30)."""
 
 from itertools import pairwise
 from typing import Final
@@ -7,7 +7,7 @@ from hornbook_kernel.answers.key import Key
 from hornbook_kernel.answers.mentions import Kind, Match
 from hornbook_kernel.answers.number_words import first_words, resembles_number
 from hornbook_kernel.answers.roles import Role
-from hornbook_kernel.answers.stances import Reading
+from hornbook_kernel.answers.stances import Reading, Stance
 from hornbook_kernel.answers.tokens import is_in_another_language
 from hornbook_kernel.answers.vocabulary import Language, Phrase
 
@@ -23,6 +23,21 @@ def may_be_misunderstood(reading: Reading, *, offers: bool) -> bool:
         or _has_misspelt_number(reading)
         or _may_be_a_fraction(reading)
         or _may_be_reworded(reading, reading.key)
+    )
+
+
+def may_be_guesses(reading: Reading) -> bool:
+    """Whether a word of an unknown language, such as an "or", joins the key to another number."""
+    words = [token.text for token in reading.passage.tokens if token.text.isalpha()]
+    if not reading.language.known.isdisjoint(words) or not reading.key.words.isdisjoint(words):
+        return False
+    offers = [r.mention for r in reading.remarks if r.stance in (Stance.OFFERED, Stance.PASSING)]
+    return any(
+        other.first == one.end + 1
+        and reading.terms[one.end].role is Role.CONTENT
+        and one.kind is other.kind is Kind.QUANTITY
+        and one.match is not other.match
+        for one, other in pairwise(offers)
     )
 
 

@@ -10,12 +10,14 @@ from typing import Final
 from hornbook_kernel.answers.digits import rewrite
 from hornbook_kernel.answers.key import Key
 from hornbook_kernel.answers.maths import Maths, Span, compare, find_spans
+from hornbook_kernel.answers.quantities import Quantity
 from hornbook_kernel.answers.roles import Role
 from hornbook_kernel.answers.terms import Term
 from hornbook_kernel.answers.tokens import Passage
 
 _BEYOND_A_NUMBER: Final = re.compile(r"[\\|\[!]|[0-9] ?[,;][^()]{1,40}[)\]]|[0-9] e[-+]?[0-9]")
-_POWER: Final = re.compile(r"10 ?[\^⁰¹²³⁴-⁹⁻]|[0-9] [eE][-+]?[0-9]")
+_NOTATION: Final = re.compile(r"10 ?[\^⁰¹²³⁴-⁹⁻]|[0-9] [eE][-+]?[0-9]|frac ?[0-9]")
+"""Plain numbers that only `maths` reads: a power of ten, and `\\frac12`."""
 _HOLDS_NUMBERS: Final = ("pair", "interval", "matrix", "expression")
 
 
@@ -27,32 +29,46 @@ def with_mathematics(passage: Passage, terms: list[Term], key: Key) -> list[Term
     has_operator = any(term.role is Role.OPERATOR for term in terms)
     if not key.quantities or not (has_operator or _BEYOND_A_NUMBER.search(passage.text)):
         return terms
-    spans = [span for span in _spans(passage, key, None) if not _is_one_term(passage, span)]
+    spans = [span for span in _spans(passage, key, None) if not _is_one_term(span)]
     unread = [_whole(passage, span) for span in spans if _hides_no_key(span, terms, key)]
     worth_the_key = [_whole(passage, side) for span in spans for side in _sums(passage, span, key)]
     inside = {
         at
         for span in spans
-        if span.maths and span.maths.kind in _HOLDS_NUMBERS
+        if span.maths and _holds_numbers(span.maths)
         for at in range(span.start, span.end)
     }
     marked = [replace(t, is_inside=True) if t.quantity and t.start in inside else t for t in terms]
     return _merged(marked, worth_the_key + unread)
 
 
-def _is_one_term(passage: Passage, span: Span) -> bool:
+def _is_one_term(span: Span) -> bool:
     """Whether a span is a plain number that the sentence's own reader has read already."""
-    is_plain = span.maths is not None and span.maths.is_plain
-    return is_plain and not _POWER.search(passage.text, span.start, span.end)
+    if span.maths is None or not span.maths.is_plain:
+        return False
+    return not _NOTATION.search(span.maths.text)
 
 
 def _hides_no_key(span: Span, terms: Sequence[Term], key: Key) -> bool:
-    """Whether a span cannot be read, and none of the numbers in it is the key."""
-    if span.maths is not None:
+    """Whether a span cannot be read as a number, and none of the numbers in it is the key."""
+    if span.maths is not None and not (span.maths.letters and _NOTATION.search(span.maths.text)):
         return False
-    first, end = (bisect_left(terms, at, key=attrgetter("start")) for at in (span.start, span.end))
-    inside = [term.quantity for term in terms[first:end] if term.quantity]
+    inside = _quantities_in(span, terms)
     return not any(one.same_amount(wanted) for one in inside for wanted in key.quantities)
+
+
+def _quantities_in(span: Span, terms: Sequence[Term]) -> list[Quantity]:
+    first, end = (bisect_left(terms, at, key=attrgetter("start")) for at in (span.start, span.end))
+    return [term.quantity for term in terms[first:end] if term.quantity]
+
+
+def _holds_numbers(maths: Maths) -> bool:
+    """Whether the numbers in it are only parts of it, as the slope is of "y = 1/2 x + 2"."""
+    last = (maths, *maths.sides)[-1]
+    is_formula = (
+        maths.kind == "equation" and last.kind == "expression" and len(last.text.strip()) > 1
+    )
+    return is_formula or maths.kind in _HOLDS_NUMBERS
 
 
 def _spans(passage: Passage, key: Key, like: Maths | None) -> Iterator[Span]:
@@ -66,7 +82,7 @@ def _sums(passage: Passage, span: Span, key: Key) -> Iterator[Span]:
     last = span.maths.sides[-1] if span.maths and span.maths.sides else None
     if (
         last is None
-        or (last.is_plain and not _POWER.search(last.text))
+        or (last.is_plain and not _NOTATION.search(last.text))
         or last.letters
         or last.value is None
     ):
