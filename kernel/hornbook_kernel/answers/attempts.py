@@ -63,9 +63,13 @@ _read_short: Final = lru_cache(maxsize=64)(Reading)
 def settle_turn(turn: str, key: Key) -> Settled:
     reading = read_turn(turn, key)
     verdict, claim = _settle(reading)
-    if (verdict in ("wrong", "guesses", "none") and (
-        len(trim(turn)) > LONGEST_TEXT or may_be_misunderstood(reading, offers=verdict != "none")
-    )) or (verdict == "right" and len(reading.remarks) > 1 and may_be_guesses(reading)):
+    if (
+        verdict in ("wrong", "guesses", "none")
+        and (
+            len(trim(turn)) > LONGEST_TEXT
+            or may_be_misunderstood(reading, offers=verdict != "none")
+        )
+    ) or (verdict == "right" and len(reading.remarks) > 1 and may_be_guesses(reading)):
         verdict = "unsure"
     return Settled(verdict, reading, claim)
 

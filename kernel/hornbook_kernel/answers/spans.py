@@ -30,7 +30,8 @@ def with_mathematics(passage: Passage, terms: list[Term], key: Key) -> list[Term
     if not key.quantities or not (has_operator or _BEYOND_A_NUMBER.search(passage.text)):
         return terms
     spans = [span for span in _spans(passage, key, None) if not _is_one_term(span)]
-    unread = [_whole(passage, span) for span in spans if _hides_no_key(span, terms, key)]
+    hidden = (span for span in spans if _hides_no_key(span, terms, key))
+    unread = [_whole(passage, span._replace(maths=None)) for span in hidden]
     worth_the_key = [_whole(passage, side) for span in spans for side in _sums(passage, span, key)]
     inside = {
         at
