@@ -6,14 +6,29 @@ installed, Math-Verify is measured in the same run.
 
 import argparse
 import json
+import re
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from importlib.util import find_spec
 from pathlib import Path
+from typing import Final
 
 from hornbook import mark_answer
 from hornbook_kernel.answers import answer_reached
+
+_BRACKET: Final = r"\(((?:[^()]|\([^()]*\))*)\)"
+_RESPELLINGS: Final = (
+    (r"\*\*", "^"),
+    (rf"sqrt{_BRACKET}", r"\\sqrt{\1}"),
+    (rf"\^{_BRACKET}", r"^{\1}"),
+    (r"\^(-?[0-9]+)", r"^{\1}"),
+    ("inf", r"\\infty"),
+    (r"\+-", r"\\pm"),
+    ("<=", r"\\le "),
+    (">=", r"\\ge "),
+    ("([$%])", r"\\\1"),
+)
 
 
 @dataclass(frozen=True)
@@ -53,13 +68,17 @@ def in_a_box(problem: Problem, response: str) -> bool | None:
 
 
 def by_math_verify(problem: Problem, response: str) -> bool:
-    """It is given the response as a formula, in the LaTeX that it needs for roots and infinity."""
     from math_verify import parse, verify
 
-    for typed, latex in (("sqrt", r"\sqrt"), ("inf", r"\infty"), ("+-", r"\pm"), ("**", "^")):
-        response = response.replace(typed, latex)
     key = problem.key if "$$" in problem.key else f"${problem.key}$"
-    return bool(verify(parse(key), parse(f"${response}$")))
+    return bool(verify(parse(key), parse(f"${_as_latex(response)}$")))
+
+
+def _as_latex(typed: str) -> str:
+    """Math-Verify reads LaTeX, so it is not handed what only a keyboard would write."""
+    for pattern, latex in _RESPELLINGS:
+        typed = re.sub(pattern, latex, typed)
+    return typed
 
 
 def read_halves(datasets: Path) -> dict[str, list[Problem]]:

@@ -2,7 +2,8 @@
 
 A text becomes `tokens`, then a `tree` (`parser`, `reading`). `arithmetic` says whether two trees
 are equal, `forms` says what work is left in one, and `task` says what the question asks for.
-`comparing` draws the verdict from those. Number words and sentences are read elsewhere.
+`comparing` draws the verdict from those, with `expressions`, `finishing` and `relations`.
+`spans` finds mathematics in a sentence. Number words and sentences are read elsewhere.
 """
 
 from hornbook_kernel.answers.maths.comparing import compare

@@ -1,32 +1,21 @@
-"""Comparing two numbers or expressions: their units, their values, then their forms.
-
-The rules are MATH-20 to MATH-23 for forms, and MATH-25 to MATH-27 for values and units.
-"""
+"""Comparing two numbers or expressions by their units and values (MATH-25 to MATH-27)."""
 
 from fractions import Fraction
 from typing import Final
 
 from hornbook_kernel.answers.maths.arithmetic import are_equal, constant_value, rational_value
+from hornbook_kernel.answers.maths.finishing import form_advice, is_handed_back
 from hornbook_kernel.answers.maths.forms import (
-    PlainNumber,
-    Work,
-    degree_below,
-    is_factored,
-    is_factored_as_far,
-    is_product_of_primes,
     plain_number,
     unsigned,
-    work_left,
 )
 from hornbook_kernel.answers.maths.reading import without_unit
-from hornbook_kernel.answers.maths.task import Task
-from hornbook_kernel.answers.maths.tree import BLANK, Node, holds, names_in, shape, walk
+from hornbook_kernel.answers.maths.tree import BLANK, Node, holds, names_in, shape
 from hornbook_kernel.answers.maths.units import PERCENT, Unit, named_unit
 from hornbook_kernel.answers.maths.verdicts import (
     DIFFERENT,
     SAME,
     UNKNOWN,
-    Advice,
     Comparison,
     Setting,
     Verdict,
@@ -40,11 +29,6 @@ _AS_GOOD_AS_EQUAL: Final = Fraction(1, 10**9)
 _NAMESAKES: Final = (("pounds", "£"), ("C", "°C"), ("°", "°C"), ("°", "°F"))
 """Units that people write alike."""
 _ONE: Final = Fraction(1)
-_ADVICE: Final[dict[Work, Advice]] = {
-    Work.ARITHMETIC: "work_out",
-    Work.BRACKETS: "expand",
-    Work.LOWEST_TERMS: "lowest_terms",
-}
 
 
 def compare_expressions(key: Node, response: Node, setting: Setting) -> Comparison:
@@ -57,17 +41,7 @@ def compare_expressions(key: Node, response: Node, setting: Setting) -> Comparis
         found = _compare_in_units(wanted, key_unit, given, unit, setting)
     if not is_equal(found) or (unit in (None, key_unit) and shape(wanted) == shape(given)):
         return found
-    return unfinished("handed_back") if _is_handed_back(response, wanted, setting.task) else found
-
-
-def _is_handed_back(response: Node, key: Node, task: Task) -> bool:
-    """A number that happens to be among the givens is no copy, but a division is (MATH-20)."""
-    plain = plain_number(without_unit(response)[0])
-    key_plain = plain_number(key)
-    is_division = plain and plain.style == "fraction" and key_plain == PlainNumber("whole")
-    if plain and not is_division:
-        return task.shows_amount(response)
-    return shape(response) in task.shapes
+    return unfinished("handed_back") if is_handed_back(response, wanted, setting.task) else found
 
 
 def _compare_with_percent(key: Node, response: Node, on_key: bool, setting: Setting) -> Comparison:
@@ -117,20 +91,20 @@ def _compare_with_added_unit(key: Node, response: Node, unit: Unit, setting: Set
     rivals = [each for each in task.units if each.dimension == unit.dimension]
     if task.asked_unit in rivals:
         rivals = [each for each in rivals if each == task.asked_unit]
-    if unit in rivals or not task.units:
-        return (
-            as_written
-            if len(rivals) < 2 or is_equal(as_written)
-            else _converted(key, response, unit, rivals, setting)
-        )
-    if rivals:
-        converted = _converted(key, response, unit, rivals, setting)
-        is_in_doubt = is_equal(as_written) and task.asked_unit not in rivals
-        return unknown("unit") if is_in_doubt else converted
-    if task.asked_unit and len(unit.dimension) == 1 and unit.dimension[0][1] == 1:
-        is_its_measure = unit.dimension[0][0] in dict(task.asked_unit.dimension)
-        return as_written if is_its_measure or not is_equal(as_written) else unknown("unit")
-    return as_written
+    if not rivals:
+        is_strange = task.asked_unit and _is_another_measure(unit, task.asked_unit)
+        return unknown("unit") if is_strange and is_equal(as_written) else as_written
+    if unit in rivals and (len(rivals) == 1 or is_equal(as_written)):
+        return as_written
+    if is_equal(as_written) and task.asked_unit not in rivals:
+        return unknown("unit")
+    return _converted(key, response, unit, rivals, setting)
+
+
+def _is_another_measure(unit: Unit, asked: Unit) -> bool:
+    """Kilograms are no days, but an area or a rate may follow from the unit that is asked for."""
+    is_simple = len(unit.dimension) == 1 and unit.dimension[0][1] == 1
+    return is_simple and unit.dimension[0][0] not in dict(asked.dimension)
 
 
 def _converted(
@@ -156,7 +130,7 @@ def _compare_amounts(key: Node, response: Node, scale: Fraction, setting: Settin
     if found.verdict is Verdict.UNKNOWN:
         is_infinite = holds(key, "constant", "∞") != holds(response, "constant", "∞")
         return DIFFERENT if is_infinite else UNKNOWN
-    advice = _form_advice(key, response, setting.task, is_converted=scale != 1)
+    advice = form_advice(key, response, setting.task, is_converted=scale != 1)
     return unfinished(advice) if advice else SAME
 
 
@@ -170,7 +144,7 @@ def _compare_unequal(key: Node, scaled: Node, response: Node, setting: Setting) 
         has_bars = holds(key, "call", "abs") != holds(response, "call", "abs")
         may_agree = has_bars or holds(key, "root") or holds(response, "root")
         if may_agree and are_equal(key, scaled, positive=True) and setting.task.asks("positive"):
-            advice = _form_advice(key, response, setting.task, is_converted=False)
+            advice = form_advice(key, response, setting.task, is_converted=False)
             return unfinished(advice) if advice else SAME
         return DIFFERENT
     gap = abs(wanted - given)
@@ -199,95 +173,3 @@ def _is_endless(*nodes: Node) -> bool:
     """Whether one of these has no exact decimal."""
     values = [rational_value(node) for node in nodes]
     return any(v is None or pow(10, v.denominator.bit_length(), v.denominator) for v in values)
-
-
-def _form_advice(key: Node, response: Node, task: Task, *, is_converted: bool) -> Advice:
-    """What is left to do to a response that equals the key. It is empty if nothing is."""
-    wanted, given = plain_number(key), plain_number(response)
-    if wanted and given:
-        return "" if is_converted else _number_advice(wanted, given, task)
-    if wanted:
-        return "work_out"
-    if is_product_of_primes(key) and (key.kind == "product" or task.asks("factor")):
-        return "" if is_product_of_primes(response) else "factor"
-    if _is_a_calculation(key):
-        return "form"
-    if is_factored(key) and (task.asks("factor") or _shows_it_expanded(key, task)):
-        return "" if is_factored_as_far(response, key) else "factor"
-    if _breaks_named_form(key, response, task):
-        return "form"
-    left = work_left(response) - work_left(key)
-    if Work.ARITHMETIC in left:
-        return "work_out"
-    return _simplifying_advice(key, response, left, task)
-
-
-def _is_a_calculation(key: Node) -> bool:
-    """A key such as `300 + 40 + 5` or `1914-1918` is there for how it is written."""
-    return key.kind in ("sum", "product") and all(map(plain_number, key.parts))
-
-
-def _number_advice(wanted: PlainNumber, given: PlainNumber, task: Task) -> Advice:
-    is_decimal = {wanted.style, given.style} <= {"whole", "decimal"}
-    if task.asks("number_form") and not is_decimal:
-        is_unreduced = wanted == PlainNumber(given.style) and not given.is_in_lowest_terms
-        return (
-            "lowest_terms"
-            if is_unreduced
-            else wanted.style
-            if wanted.style != given.style
-            else "form"
-        )
-    if task.asks("simplify") and wanted.is_in_lowest_terms:
-        if not given.is_in_lowest_terms:
-            return "lowest_terms"
-        if wanted.style in ("fraction", "mixed_number") and given.style == "decimal":
-            return "fraction"
-    return ""
-
-
-def _shows_it_expanded(key: Node, task: Task) -> bool:
-    """Whether the question gives the key multiplied out, which says "factor" in any language."""
-    shown = (piece for piece in task.expressions if piece.kind == "sum")
-    return any(not degree_below(p) and not work_left(p) and are_equal(key, p) for p in shown)
-
-
-def _breaks_named_form(key: Node, response: Node, task: Task) -> bool:
-    """Forms that are judged by the key's example (MATH-22)."""
-    if _logarithms(key) != _logarithms(response) and _is_rewriting(key, task):
-        return True
-    if holds(key, "root") != holds(response, "root") and task.asks("radical"):
-        return True
-    if holds(key, "power") and not holds(response, "power") and task.asks("power"):
-        return True
-    has_square = any(n.kind == "power" and n.parts[0].kind == "sum" for n in walk(key))
-    if has_square and _letter_count(response) > _letter_count(key):
-        return task.asks("square") or task.asks("equation_form") or _shows_it_expanded(key, task)
-    return False
-
-
-def _logarithms(tree: Node) -> int:
-    return sum(node.kind == "call" and node.text == "log" for node in walk(tree))
-
-
-def _letter_count(tree: Node) -> int:
-    return sum(node.kind == "name" for node in walk(tree))
-
-
-def _is_rewriting(key: Node, task: Task) -> bool:
-    """Whether the question says to simplify, or shows something that equals the key."""
-    shown = (piece for piece in task.expressions if piece.parts)
-    return task.asks("simplify") or any(are_equal(key, piece) for piece in shown)
-
-
-def _simplifying_advice(key: Node, response: Node, left: set[Work], task: Task) -> Advice:
-    if Work.NEGATIVE_EXPONENT in left:
-        shown = any(Work.NEGATIVE_EXPONENT in work_left(piece) for piece in task.expressions)
-        if shown or task.asks("positive_exponents"):
-            return "simplify"
-    left = left - {Work.NEGATIVE_EXPONENT}
-    if below := degree_below(key):  # A fraction may be left factored.
-        left -= {Work.BRACKETS}
-    if not (left or degree_below(response) > below) or not _is_rewriting(key, task):
-        return ""
-    return _ADVICE.get(left.pop(), "simplify") if len(left) == 1 else "simplify"

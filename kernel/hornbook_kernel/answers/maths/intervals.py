@@ -44,27 +44,21 @@ def real_set(node: Node) -> RealSet | None:
         if low is None or high is None or low >= high:
             return None
         return _chain((node.parts[0], _INSIDE, node.parts[1]), node.text.translate(_BRACKET_SIGNS))
-    if excluded := _exclusions(node):
-        return _joined(Node("list", excluded, "and"))
+    if (first := members_of(node)[0]).text == "≠" and node.text != "or":
+        return _without_each(first.parts[0], members_of(node))
     if node.kind == "relation":
         return _chain(node.parts, node.text)
-    return _joined(node) if node.kind in ("union", "list") else None
+    if node.kind in ("union", "list"):
+        return _joined([real_set(part) for part in node.parts], node.text or "or")
+    return None
 
 
-def _exclusions(node: Node) -> tuple[Node, ...]:
+def _without_each(name: Node, members: list[Node]) -> RealSet | None:
     """`x ≠ 2, 3` and `x ≠ ±2` rule out each of their values."""
-    first, *rest = members_of(node)
-    if first.text != "≠" or not rest:
-        return ()
-    name = first.parts[0]
-    others = (
-        each if each.kind == "relation" else first._replace(parts=(name, each)) for each in rest
+    conditions = (
+        each if each.kind == "relation" else Node("relation", (name, each), "≠") for each in members
     )
-    return (
-        (first, *others)
-        if node.text != "and" or any(each.kind != "relation" for each in rest)
-        else ()
-    )
+    return _joined([_chain(each.parts, each.text) for each in conditions], "and")
 
 
 def _chain(sides: tuple[Node, ...], signs: str) -> RealSet | None:
@@ -81,17 +75,17 @@ def _chain(sides: tuple[Node, ...], signs: str) -> RealSet | None:
     return RealSet(ends, has, frozenset(filter(None, names)))
 
 
-def _joined(node: Node) -> RealSet | None:
-    sets = [each for part in node.parts if (each := real_set(part))]
+def _joined(parts: list[RealSet | None], joint: str) -> RealSet | None:
+    sets = [each for each in parts if each]
     names = frozenset().union(*(each.names for each in sets))
-    if len(sets) < len(node.parts) or len(names) > 1:
+    if len(sets) < len(parts) or len(names) > 1:
         return None
     ends = tuple(end for each in sets for end in each.ends)
     both = RealSet(ends, lambda member: all(each.has(member) for each in sets), names)
     either = RealSet(ends, lambda member: any(each.has(member) for each in sets), names)
-    if node.kind == "union" or node.text == "or" or not names:
+    if joint == "or" or not names:
         return either
-    return both if node.text == "and" or any(map(both.has, _samples(ends))) else either
+    return both if joint == "and" or any(map(both.has, _samples(ends))) else either
 
 
 def _end(node: Node) -> End | None:
