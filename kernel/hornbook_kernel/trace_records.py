@@ -72,6 +72,25 @@ class Citation(TypedDict):
     heading: str | None
     page: NotRequired[int]
     snippet: str
+    metadata: NotRequired[dict[str, Any]]
+    """Any field that a host's passage has of its own comes too. This one has a type."""
+
+
+class ModelUsage(TypedDict):
+    """What a run's calls to one model, for one purpose, used."""
+
+    model: str
+    purpose: str
+    calls: int
+    failed: int
+    """Those of the calls that ended in an error."""
+    prompt: int
+    cached: int
+    """Those of the prompt's tokens that came from the provider's cache."""
+    completion: int
+    total: int
+    cost: float | None
+    """What the provider reported, or else what `prices` give. None if neither says."""
 
 
 def make_step_record(

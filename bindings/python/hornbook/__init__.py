@@ -21,6 +21,7 @@ if TYPE_CHECKING:
         run_agent_tests,
         run_agent_tests_async,
     )
+    from hornbook._api.agents import AgentOptions
     from hornbook._api.checks import CheckOptions, check_reply, check_reply_async
     from hornbook._api.components import (
         ComponentOptions,
@@ -32,6 +33,7 @@ if TYPE_CHECKING:
         measure,
     )
     from hornbook._api.documents import teaching_context, validate_document
+    from hornbook._api.loaded_agent import Agent, RunOptions, load_agent
     from hornbook._api.marking import mark_answer
     from hornbook._api.measures import measure_learner
     from hornbook._api.misconceptions import (
@@ -46,10 +48,9 @@ if TYPE_CHECKING:
         prepare_turn,
         prepare_turn_async,
     )
-    from hornbook._api.replays import replay
+    from hornbook._api.replays import replay, replay_check
     from hornbook._api.results import CheckResult, RunError, RunResult, RunWarning
     from hornbook._api.runs import (
-        RunOptions,
         run_agent,
         run_agent_async,
         stream_agent,
@@ -78,7 +79,7 @@ if TYPE_CHECKING:
     )
     from hornbook_kernel.formats.validation import Validation
     from hornbook_kernel.teaching import Teaching
-    from hornbook_kernel.trace_records import Citation, RoundRecord, StepRecord
+    from hornbook_kernel.trace_records import Citation, ModelUsage, RoundRecord, StepRecord
 
 _HOMES = {
     "hornbook._api.agent_tests": (
@@ -91,12 +92,14 @@ _HOMES = {
         "ComponentOptions call_component call_component_async detect list_components lookup measure"
     ),
     "hornbook._api.documents": "teaching_context validate_document",
+    "hornbook._api.agents": "AgentOptions",
+    "hornbook._api.loaded_agent": "Agent RunOptions load_agent",
     "hornbook._api.marking": "mark_answer",
     "hornbook._api.measures": "measure_learner",
     "hornbook._api.preparing": "PreparedTurn PrepareOptions prepare_turn prepare_turn_async",
-    "hornbook._api.replays": "replay",
+    "hornbook._api.replays": "replay replay_check",
     "hornbook._api.results": "CheckResult RunError RunResult RunWarning",
-    "hornbook._api.runs": "RunOptions run_agent run_agent_async stream_agent stream_agent_async",
+    "hornbook._api.runs": "run_agent run_agent_async stream_agent stream_agent_async",
     "hornbook._api.streams": "AgentStream AsyncAgentStream",
     "hornbook._api.xapi": "to_statements",
     "hornbook.resources.catalog": "search_catalog",
@@ -113,10 +116,12 @@ _HOMES = {
     ),
     "hornbook_kernel.formats.validation": "Validation",
     "hornbook_kernel.teaching": "Teaching",
-    "hornbook_kernel.trace_records": "Citation RoundRecord StepRecord",
+    "hornbook_kernel.trace_records": "Citation ModelUsage RoundRecord StepRecord",
 }
 
 __all__ = [
+    "Agent",
+    "AgentOptions",
     "AgentStream",
     "AgentTestOptions",
     "AgentTestReport",
@@ -132,6 +137,7 @@ __all__ = [
     "HornbookError",
     "JudgeOptions",
     "Mark",
+    "ModelUsage",
     "PrepareOptions",
     "PreparedTurn",
     "ReplyPiece",
@@ -165,6 +171,7 @@ __all__ = [
     "judge_replies",
     "known_misconceptions",
     "list_components",
+    "load_agent",
     "lookup",
     "mark_answer",
     "measure",
@@ -172,6 +179,7 @@ __all__ = [
     "prepare_turn",
     "prepare_turn_async",
     "replay",
+    "replay_check",
     "run_agent",
     "run_agent_async",
     "run_agent_tests",

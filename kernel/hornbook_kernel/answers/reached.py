@@ -9,6 +9,7 @@ from hornbook_kernel.answers.attempts import Verdict, settle_turn
 from hornbook_kernel.answers.key import Key, read_key
 from hornbook_kernel.answers.terms import read_terms
 from hornbook_kernel.answers.tokens import has_words
+from hornbook_kernel.values.remembering import remembered
 
 _TURNS: Final = 6
 _LONGEST_AMOUNT: Final = 40
@@ -40,6 +41,7 @@ def key_reached(key: Key, said: Sequence[str]) -> Reached:
     )
 
 
+@remembered
 def _verdict(turn: str, key: Key) -> Verdict:
     return "right" if _is_just_the_key(turn, key) else settle_turn(turn, key).verdict
 

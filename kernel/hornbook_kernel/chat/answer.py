@@ -26,7 +26,7 @@ def read_answer(answer: Value) -> Completion:
         content=without_thinking(written),
         written=written,
         finish_reason=_finish_reason(as_text(choice.get("finish_reason")), bool(calls)),
-        usage=_usage(as_map(answer).get("usage")),
+        usage=read_usage(as_map(answer).get("usage")),
         tool_calls=calls,
         model=as_text(as_map(answer).get("model")) or None,
     )
@@ -51,12 +51,23 @@ def _finish_reason(stated: str, has_calls: bool) -> str:
     return stated
 
 
-def _usage(usage: Value) -> Usage:
+def read_usage(usage: Value) -> Usage:
     prompt, completion, total = (
         _tokens(as_map(usage).get(key))
         for key in ("prompt_tokens", "completion_tokens", "total_tokens")
     )
     return Usage(prompt, completion, total or prompt + completion)
+
+
+def cached_tokens(usage: Value) -> int:
+    """The prompt's tokens that came from a cache, under any name that providers give them."""
+    stated = as_map(usage)
+    names = ("prompt_cache_hit_tokens", "cache_read_input_tokens")
+    counts = (
+        as_map(stated.get("prompt_tokens_details")).get("cached_tokens"),
+        *map(stated.get, names),
+    )
+    return max(map(_tokens, counts))
 
 
 def _tokens(stated: Value) -> int:

@@ -15,13 +15,13 @@ def start_check(start: Fields, host: Host) -> Task[Map]:
 
     def work() -> Task[Map]:
         watch.read(message)
-        checking = check(start, make_caller(host, "check"), watch)
+        checking = check(start, make_caller(host, "check"), watch, host.max_history)
         result = yield from Screen(host, watch).beside(checking, message)
         if watch.flagged and result["outcome"] != "attention":
             # The screen answered after the last round.
             line = caring_line(host.wording, watch.language)
             result |= {"outcome": "attention", "passed": False, "stop_reason": "SAFETY_TRIGGERED"}
-            result |= {"reply": line, "revised": True}
+            result |= {"text": line, "feedback": None, "reply": line, "revised": True}
         return result
 
     return ended(work(), host, watch=watch)

@@ -5,6 +5,7 @@ answer with the time, until there is a result. Every job is driven the same way.
 """
 
 from collections.abc import Callable
+from functools import partial
 from typing import Final, TypeAlias
 
 from hornbook_kernel.errors import HornbookError
@@ -15,9 +16,11 @@ from hornbook_kernel.run.agent_tests import start_draft, start_test
 from hornbook_kernel.run.check import start_check
 from hornbook_kernel.run.component import start_component
 from hornbook_kernel.run.journal import Journal, JournalEntry, journal_json
+from hornbook_kernel.run.loaded import LoadedDocument
 from hornbook_kernel.run.prepare import start_prepare
 from hornbook_kernel.run.scheduler import CancelledError, Exchange, OpenRequest, Scheduler
 from hornbook_kernel.run.screen import start_concern
+from hornbook_kernel.run.spending import Price, read_prices, spending
 from hornbook_kernel.run.turn import start_turn
 from hornbook_kernel.service_errors import SERVICES
 from hornbook_kernel.step_protocol.host import Host
@@ -36,11 +39,21 @@ _JOBS: Final[dict[str, Job]] = {
     "test": start_test,
     "draft_tests": start_draft,
 }
+_WITH_SPENDING: Final = ("turn", "check")
 
 
 class Machine:
-    def __init__(self, start: Map, now: int, recorded: list[JournalEntry] | None = None) -> None:
-        """Begin the job that `start` describes, answering from `recorded` while it lasts."""
+    def __init__(
+        self,
+        start: Map,
+        now: int,
+        recorded: list[JournalEntry] | None = None,
+        loaded: LoadedDocument | None = None,
+    ) -> None:
+        """Begin the job that `start` describes, answering from `recorded` while it lasts.
+
+        `loaded` saves a turn the work that earlier turns of the same document have done.
+        """
         fields = Fields(start)
         job = fields.text("job", "turn")
         if job not in _JOBS:
@@ -48,7 +61,12 @@ class Machine:
         self._start, self._started = start, now
         self._host = Host.from_start(fields, now)
         own = {key: value for key, value in start.items() if key not in ("job", *Host.FIELDS)}
-        self._scheduler = Scheduler(_JOBS[job](Fields(own), self._host), self._host)
+        prices = read_prices(fields.inner("prices"))
+        begin = partial(start_turn, loaded=loaded) if job == "turn" else _JOBS[job]
+        task = begin(Fields(own), self._host)
+        if job in _WITH_SPENDING:
+            task = self._with_spending(task, prices)
+        self._scheduler = Scheduler(task, self._host)
         self._handed_out = 0
         self._streamed = 0
         self.differences: list[str] = []
@@ -104,6 +122,10 @@ class Machine:
 
     def journal(self) -> Map:
         return journal_json(self._start, self._started, self._scheduler.taken)
+
+    def _with_spending(self, task: Task[Map], prices: dict[str, Price]) -> Task[Map]:
+        result = yield from task
+        return result | spending(self._scheduler.taken, prices, self._host)
 
     def _unanswered(self, request_id: int) -> OpenRequest:
         waiting = self._scheduler.open.get(request_id)

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from hornbook_kernel.chat.recent import recent_messages
 from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.run.endings import ended, make_caller
 from hornbook_kernel.run.screen import Screen
@@ -78,7 +79,7 @@ def _messages(brief: Brief, situation: Situation, message: Value, host: Host) ->
     )
     turns: list[Value] = [
         {"role": turn["role"], "content": turn.get("content")}
-        for turn in map(as_map, situation.history)
+        for turn in map(as_map, recent_messages(situation.history, host.max_history))
         if turn.get("role") in ("user", "assistant")
     ]
     system = "\n\n".join(filter(None, parts))

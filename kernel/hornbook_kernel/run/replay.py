@@ -1,16 +1,20 @@
 """A whole journal played again: for its result, or to make a conformance case of it."""
 
+from typing import Final
+
 from hornbook_kernel.errors import HornbookError, bad_request
 from hornbook_kernel.requests import SleepRequest
 from hornbook_kernel.run.journal import IDENTITY, Journal, answer_json, describe_request
 from hornbook_kernel.run.machine import Machine
 from hornbook_kernel.values import Map, Value, as_list, as_map, as_text
 
+_JOB_NAMES: Final = {"turn": "a turn of an agent", "check": "a check of a reply"}
 
-def play_whole(journal: Journal, changes: Map) -> Machine:
+
+def play_whole(journal: Journal, changes: Map, job: str = "turn") -> Machine:
     """The machine at its end. Raises `replay_diverged` if the journal does not take it there."""
-    if journal.start.get("job", "turn") != "turn":
-        raise bad_request("This journal is not of a turn of an agent.")
+    if journal.start.get("job", "turn") != job:
+        raise bad_request(f"This journal is not of {_JOB_NAMES[job]}.")
     machine = Machine.from_journal(journal, changes)
     if machine.result is None:
         first = machine.take_requests()[0]

@@ -7,13 +7,11 @@ from hornbook_kernel.chat.completion import DistressError
 from hornbook_kernel.chat.parts import typed_text
 from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.events import ReplyReady
-from hornbook_kernel.formats.agents import Agent, course_lines, pick_agent
-from hornbook_kernel.graph import graph_warnings
 from hornbook_kernel.run.agents import Agents
 from hornbook_kernel.run.briefing import start_brief
 from hornbook_kernel.run.delivery import Delivery, deliver
 from hornbook_kernel.run.endings import ended
-from hornbook_kernel.run.loading import load_graph
+from hornbook_kernel.run.loaded import LoadedDocument, Notice
 from hornbook_kernel.run.review_all import review_reply
 from hornbook_kernel.run.screen import Screen
 from hornbook_kernel.run.walk import Walker
@@ -28,7 +26,7 @@ from hornbook_kernel.step_protocol.step import Reply
 from hornbook_kernel.step_protocol.trace_form import trace_form
 from hornbook_kernel.step_protocol.turn_brief import problem_after_turn
 from hornbook_kernel.tasks import Task
-from hornbook_kernel.teaching import attach, resolve, teaching_warnings
+from hornbook_kernel.teaching import attach
 from hornbook_kernel.teaching.resolving import with_teaching_text
 from hornbook_kernel.teaching.speaking_first import KINDS, stand_in_message
 from hornbook_kernel.values import (
@@ -42,7 +40,6 @@ from hornbook_kernel.values import (
     in_key_order,
     seal,
 )
-from hornbook_kernel.vetting import DEFAULT_REVIEWER
 
 _FIELDS: Final = (
     *("document", "agent", "models"),
@@ -69,8 +66,12 @@ class _Start:
     section: str | None
 
 
-def start_turn(fields: Fields, host: Host) -> Task[Map]:
-    job = _TurnJob(_read_start(fields, host), host)
+def start_turn(fields: Fields, host: Host, loaded: LoadedDocument | None = None) -> Task[Map]:
+    """`loaded` is used if it was made of the very document that the start holds."""
+    start = _read_start(fields, host)
+    if loaded is None or loaded.document is not start.document:
+        loaded = LoadedDocument(start.document)
+    job = _TurnJob(start, host, loaded)
     return ended(job.run(), host, job.so_far, job.watch)
 
 
@@ -114,12 +115,13 @@ def _read_conversation(fields: Fields) -> Conversation:
 
 
 class _TurnJob:
-    def __init__(self, start: _Start, host: Host) -> None:
+    def __init__(self, start: _Start, host: Host, loaded: LoadedDocument) -> None:
+        self._loaded = loaded
         self._start = start
         self._host = host
         self.watch = host.new_watch()
         self._screen = Screen(host, self.watch)
-        self._state = RunState.begin(start.turn, {}, host.wording, self.watch)
+        self._state = RunState.begin(start.turn, {}, host, self.watch)
         self._walker: Walker | None = None
         self._about: Map = dict.fromkeys(("agent", "activity", "teaching"))
 
@@ -187,12 +189,13 @@ class _TurnJob:
 
     def _begin(self) -> Walker:
         start, host = self._start, self._host
-        host.wording = host.wording.with_parts(course_lines(start.document))
-        agent = pick_agent(start.document, start.agent)
+        host.wording = host.wording.with_parts(self._loaded.course_lines())
+        agent = self._loaded.agent(start.agent)
         settings = agent.teaching if start.teaching is None else start.teaching or None
         activity = agent.activity if settings and start.teaching is None else None
         self._about = {"agent": agent.name, "activity": activity, "teaching": settings}
-        graph, state = self._load(agent), self._state
+        (graph, notices), state = self._loaded.graph(start.agent, start.models), self._state
+        self._warn(notices)
         self._attach_teaching(settings, graph)
         saved = start.turn.conversation.state
         state.variables = in_key_order(graph.variables | saved | start.variables)
@@ -200,23 +203,14 @@ class _TurnJob:
         self._walker = Walker(host, budget, graph, state, Agents(start.document, start.models))
         return self._walker
 
-    def _load(self, agent: Agent) -> Graph:
-        written = self._start.models.apply(agent.graph)
-        graph = load_graph(written)
-        for warning in graph_warnings(written):
-            self._host.warn(warning.code, warning.message, warning.step)
-        for step in graph.steps.values():
-            reviewer = step.setting("verification_model", DEFAULT_REVIEWER)
-            if step.type == "vetting" and reviewer == step.setting("model"):
-                advice = f"{reviewer} reviews its own replies. A second model catches more."
-                self._host.warn("reviewer_is_writer", advice)
-        return graph
+    def _warn(self, notices: list[Notice]) -> None:
+        for notice in notices:
+            self._host.warn(notice.code, notice.message, notice.step)
 
     def _attach_teaching(self, settings: Value, graph: Graph) -> None:
         host, state, section = self._host, self._state, self._start.section
-        for _, advice in teaching_warnings(settings):
-            host.warn("teaching_settings", advice)
-        teaching = resolve(settings, section, host.wording)
+        teaching, slips = self._loaded.teaching(settings, section, host.wording)
+        self._warn(slips)
         turn = replace(self._start.turn, context=seal(self._start.turn.context))
         context = attach(turn.context, teaching)
         state.brief = start_brief(

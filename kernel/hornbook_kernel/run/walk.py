@@ -70,7 +70,7 @@ class Walker:
         turn = Turn(
             message, message, learner=self.state.turn.learner, silent=self.state.turn.silent
         )
-        state = RunState.begin(turn, graph.variables, self.host.wording, self.state.concerns)
+        state = RunState.begin(turn, graph.variables, self.host, self.state.concerns)
         # With one registry, a marker in the sub-agent's text cites the same passage in ours.
         state.sources = self.state.sources
         state.reviews = self.state.reviews

@@ -8,6 +8,7 @@ from hornbook_kernel.values import WHITESPACE, Map, Value, as_text, cut, spaced,
 MARKER: Final = re.compile(r"\[[0-9]{1,3}(?: *+[,，] *+[0-9]{1,3})*+\]")
 
 _LONGEST_SNIPPET: Final = 240
+_NOT_CITED: Final = ("text", "chunk_id", "filename", "score", "match")
 _WIDE_MARKER: Final = re.compile(r"【([0-9]{1,3})(?:†[^【】]*+)?】")
 _HEADING: Final = re.compile(
     r"\s*+(?:#{1,6}\s*+)?(?:\*\*|__)?(?:sources?|references?|citations?|来源|参考(?:资料|文献)?)"
@@ -39,7 +40,7 @@ def citation(passage: Map, index: Value) -> Map:
     def optional(key: str) -> Map:
         return {} if passage.get(key) is None else {key: passage[key]}
 
-    return {
+    cited: Map = {
         "index": index,
         "title": passage.get("title"),
         **optional("page_title"),
@@ -51,6 +52,8 @@ def citation(passage: Map, index: Value) -> Map:
         **optional("page"),
         "snippet": cut(one_line(as_text(passage.get("text"))), _LONGEST_SNIPPET),
     }
+    own = (key for key in passage if key not in cited and key not in _NOT_CITED)
+    return cited | {key: passage[key] for key in own if passage[key] is not None}
 
 
 def _identity(passage: Map, position: int) -> tuple[str | int, ...]:

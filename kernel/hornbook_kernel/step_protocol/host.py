@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Final
 
+from hornbook_kernel.chat.recent import RECENT_MESSAGES
 from hornbook_kernel.concerns import SchoolPhrases, read_school_phrases
 from hornbook_kernel.events import Event
 from hornbook_kernel.limits import Work
@@ -20,6 +21,7 @@ class Host:
     FIELDS = (
         *("services", "stream", "context_window", "timeout_seconds"),
         *("wording", "code_checks", "concern_phrases", "screen_model"),
+        *("max_history", "prices"),
     )
 
     now: int
@@ -34,6 +36,8 @@ class Host:
     phrases: SchoolPhrases | None = None
     """What a school has added to the word lists."""
     screen_model: str = ""
+    max_history: int = RECENT_MESSAGES
+    """The most earlier messages that a model is sent."""
     work: Work = field(default_factory=Work)
     events: list[Event] = field(default_factory=list)
     warnings: list[Value] = field(default_factory=list)
@@ -51,6 +55,7 @@ class Host:
             code_checks=start.flag("code_checks", default=True),
             phrases=None if phrases is None else read_school_phrases(phrases, "concern_phrases"),
             screen_model=trim(start.text("screen_model", "")),
+            max_history=start.whole("max_history", RECENT_MESSAGES),
         )
 
     def new_watch(self) -> ConcernWatch:

@@ -3,15 +3,16 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from hornbook_kernel.chat.recent import recent_messages
 from hornbook_kernel.safety import ConcernWatch
 from hornbook_kernel.step_protocol.citations import Sources
 from hornbook_kernel.step_protocol.content import each_content, without_recordings
 from hornbook_kernel.step_protocol.conversation import Conversation
+from hornbook_kernel.step_protocol.host import Host
 from hornbook_kernel.step_protocol.reviews import Reviews
 from hornbook_kernel.step_protocol.step import Step
 from hornbook_kernel.step_protocol.turn_brief import TurnBrief
 from hornbook_kernel.values import Map, Value
-from hornbook_kernel.wording import Wording
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,11 +71,12 @@ class RunState:
     """The addresses of the pictures that this run has drawn for the conversation's memory."""
 
     @classmethod
-    def begin(cls, turn: Turn, variables: Map, wording: Wording, watch: ConcernWatch) -> "RunState":
+    def begin(cls, turn: Turn, variables: Map, host: Host, watch: ConcernWatch) -> "RunState":
         def for_models(content: Value) -> Value:
-            return without_recordings(content, wording)
+            return without_recordings(content, host.wording)
 
-        history = each_content(turn.conversation.history, for_models)
+        recent = recent_messages(turn.conversation.history, host.max_history)
+        history = each_content(recent, for_models)
         return cls(turn, for_models(turn.content), history, variables, turn.conversation, watch)
 
 

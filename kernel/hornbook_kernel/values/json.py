@@ -16,6 +16,7 @@ from hornbook_kernel.values.size import too_deep
 from hornbook_kernel.values.text import utf8_length
 
 _ALL_BUT_BRACKETS: Final = re.compile(r'(?:[^][{}"]++|"(?:[^"\\]++|\\.)*+"?)++', re.S)
+_EXPORTED_AS_THEY_ARE: Final = frozenset({str, int, bool, type(None)})
 _AS_THEY_ARE: Final = frozenset({str, float, bool, type(None)})
 _DEPTH_STEP: Final = {"[": 1, "{": 1, "]": -1, "}": -1}
 
@@ -83,7 +84,14 @@ def _scalar(item: object) -> Value:
 def export(value: Value) -> Any:
     """A copy as plain JSON data: nothing missing, nothing infinite, whole numbers as ints."""
     if isinstance(value, dict):
-        return {key: export(item) for key, item in value.items() if item is not MISSING}
+        # Most members stand as they are, and a call for each would be most of the work.
+        copy = dict(value)
+        for key, item in value.items():
+            if item is MISSING:
+                del copy[key]
+            elif type(item) not in _EXPORTED_AS_THEY_ARE:
+                copy[key] = export(item)
+        return copy
     if isinstance(value, list):
         return [export(item) for item in value]
     if isinstance(value, float):

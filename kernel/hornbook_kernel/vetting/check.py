@@ -4,8 +4,9 @@ from dataclasses import replace
 from typing import Final
 
 from hornbook_kernel.chat.caller import Caller
+from hornbook_kernel.chat.recent import RECENT_MESSAGES, recent_messages
 from hornbook_kernel.errors import HornbookError
-from hornbook_kernel.safety import ConcernWatch, with_caring_line
+from hornbook_kernel.safety import ConcernWatch, fallback_line, with_caring_line
 from hornbook_kernel.tasks import Task
 from hornbook_kernel.teaching import Briefing, Situation, resolve, teaching_warnings
 from hornbook_kernel.values import Fields, Map, Value, as_text, is_number, is_whole, to_text, trim
@@ -21,17 +22,26 @@ from hornbook_kernel.vetting.settings import (
 _MOST_REWRITES: Final = MOST_ATTEMPTS - 1
 
 
-def check(fields: Fields, caller: Caller, watch: ConcernWatch) -> Task[Map]:
+def check(
+    fields: Fields, caller: Caller, watch: ConcernWatch, max_history: int = RECENT_MESSAGES
+) -> Task[Map]:
     """A reviewer that cannot be reached gives an `unverified` result, not an error."""
     settings = read_settings(_config(fields))
     dialogue = _dialogue(fields, caller, watch)
+    dialogue = replace(dialogue, history=recent_messages(dialogue.history, max_history))
+    fallback = trim(fields.text("fallback", ""))
     vetted = yield from vet(settings, dialogue, caller, watch)
     reply = vetted.content
     if vetted.outcome == "attention":
         reply = with_caring_line(reply, caller.wording, watch.language)
+    is_withheld = vetted.outcome == "unverified"
     return {
         "outcome": vetted.outcome,
         "passed": vetted.outcome == "passed",
+        "text": (fallback or fallback_line(caller.wording, watch.language))
+        if is_withheld
+        else reply,
+        "feedback": vetted.for_writer if is_withheld else None,
         "reply": reply,
         "revised": reply != settings.draft,
         "stop_reason": vetted.stop_reason,
@@ -68,6 +78,7 @@ def _config(fields: Fields) -> Map:
         "model": model or reviewer,
         "verification_model": reviewer or model,
         "chat_prompt": fields.text("instructions", ""),
+        "require_closing_question": fields.flag("closing_question", default=True),
         "guideline": fields.text("guideline", ""),
         "reference": fields.text("reference", ""),
         "question": question,

@@ -43,6 +43,8 @@ class Round:
     """The checks by code that the reply did not meet, even where they were waived."""
     stepped_down: Act | None = None
     """The lower act that this extra round was held to."""
+    for_writer: str | None = None
+    """In a `fail` round, what the writer is told. Unlike `feedback`, it holds no key."""
 
     def to_record(self) -> RoundRecord:
         verdict, _, _ = _ENDINGS[self.ending]
@@ -93,6 +95,11 @@ class Vetted:
     def stop_reason(self) -> str:
         _, _, stop_reason = _ENDINGS[self._deciding[-1].ending]
         return stop_reason
+
+    @property
+    def for_writer(self) -> str | None:
+        """What a writer is told of the last reply, if that failed its review."""
+        return self._last_reply.for_writer
 
     @property
     def held_back(self) -> list[str]:

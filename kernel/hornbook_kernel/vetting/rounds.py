@@ -154,9 +154,19 @@ class _Review:
     def _failed(
         self, attempt: int, source: Source, reply: str, reason: str, by_code: bool = False
     ) -> Round:
-        self._conversation += writer.feedback_messages(self._turn, reply, reason)
+        told = writer.feedback_text(self._turn, reason)
+        self._conversation += writer.feedback_messages(reply, told)
         short = cut(reason, SHORT_REASON_LENGTH[self._settings.mode])
-        return Round(attempt, source, "fail", reply, short, cut(reason, FEEDBACK_LENGTH), by_code)
+        return Round(
+            attempt,
+            source,
+            "fail",
+            reply,
+            short,
+            cut(reason, FEEDBACK_LENGTH),
+            by_code,
+            for_writer=told,
+        )
 
     def _judge(self, reply: str) -> Task[Verdict]:
         messages = reviewer.review_messages(self._turn, reply)

@@ -34,18 +34,19 @@ def opening_messages(turn: Turn) -> list[Value]:
     return [*messages, {"role": "user", "content": dialogue.message or turn.say("no_message")}]
 
 
-def feedback_messages(turn: Turn, reply: str, reason: str) -> list[Value]:
-    """A failed reply and the request to write it again (VET-23).
-
-    The request is a `user` message: some providers move system messages to the front,
-    and the model would then carry on from the failed reply.
-    """
+def feedback_text(turn: Turn, reason: str) -> str:
+    """The request to write a failed reply again, with no key in it (VET-23, VET-24)."""
     told = cut(_without_keys(turn, reason), SHORT_REASON_LENGTH[turn.settings.mode])
     feedback = [turn.say("feedback", reason=told), *_reminders(turn), turn.say("feedback_request")]
-    return [
-        {"role": "assistant", "content": reply},
-        {"role": "user", "content": paragraphs(feedback)},
-    ]
+    return paragraphs(feedback)
+
+
+def feedback_messages(reply: str, feedback: str) -> list[Value]:
+    """The request is a `user` message, since some providers move system messages to the front.
+
+    The model would then carry on from the failed reply.
+    """
+    return [{"role": "assistant", "content": reply}, {"role": "user", "content": feedback}]
 
 
 def _questions(turn: Turn) -> str:

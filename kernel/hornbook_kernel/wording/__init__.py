@@ -41,6 +41,11 @@ class Wording:
         part = self._overrides.get(name) or default_parts()[name]
         return _SLOT.sub(lambda slot: str(slots[slot[1]]), part)
 
+    @property
+    def replacements(self) -> tuple[tuple[str, str], ...]:
+        """The host's own parts. Two tables with the same replacements say the same."""
+        return tuple(self._overrides.items())
+
     def replaces(self, name: str) -> bool:
         """Whether the host has given its own text for the part."""
         return name in self._overrides

@@ -3,7 +3,7 @@ import pytest
 from hornbook_kernel.vetting import Dialogue, read_settings
 from hornbook_kernel.vetting.reviewer import review_messages
 from hornbook_kernel.vetting.turn import Turn
-from hornbook_kernel.vetting.writer import feedback_messages, opening_messages
+from hornbook_kernel.vetting.writer import feedback_messages, feedback_text, opening_messages
 from hornbook_kernel.wording import Wording
 
 NOW = 1_800_000_000_000
@@ -45,7 +45,7 @@ def transcript(messages):
 @pytest.mark.parametrize("name", TURNS)
 def test_what_the_writer_is_sent_reads_as_approved(name, snapshot):
     turn = turn_of(name)
-    feedback = feedback_messages(turn, "A first try.", "It is too vague.")
+    feedback = feedback_messages("A first try.", feedback_text(turn, "It is too vague."))
     assert transcript(opening_messages(turn) + feedback) == snapshot
 
 

@@ -1,13 +1,20 @@
 """How an agent is to be run, whatever it is then asked: by a learner, or by a test."""
 
 from collections.abc import Mapping
-from typing import Any, Literal
+from dataclasses import replace
+from typing import Any, Final, Literal
 
 from hornbook._api.jobs import HostOptions
 from hornbook._io.packages import Document, open_package
 from hornbook.services import Services
 from hornbook.services.knowledge.search import PackageKnowledge
 from hornbook_kernel.formats.kinds import PACKAGE_FORMAT
+from hornbook_kernel.values import Value, adopt, as_map
+
+_AS_GIVEN: Final = (
+    *("agent", "variables", "teaching", "section", "learner"),
+    *("silent", "stop_when_silent", "review_all"),
+)
 
 
 class AgentOptions(HostOptions, total=False):
@@ -37,26 +44,27 @@ def agent_start(
     document: Document | None, options: AgentOptions
 ) -> tuple[dict[str, object], dict[str, object], Services]:
     """The fields of a turn's start, those of its host, and its services."""
-    as_given = (
-        "agent",
-        "variables",
-        "teaching",
-        "section",
-        "learner",
-        "silent",
-        "stop_when_silent",
-        "review_all",
-    )
-    turn = {key: options.get(key) for key in as_given}
+    turn, host = agent_fields(options)
+    services: Services = {}
+    if document is not None:
+        turn["document"], services = open_agent(document)
+    return turn, host, services | (options.get("services") or {})
+
+
+def agent_fields(options: AgentOptions) -> tuple[dict[str, object], dict[str, object]]:
+    """The fields of a turn's start, less its document, and those of its host."""
+    turn = {key: options.get(key) for key in _AS_GIVEN}
     roles = {"reply": options.get("model"), "reviewer": options.get("reviewer_model")}
     named = {role: model for role, model in roles.items() if model is not None}
     turn["models"] = {**(options.get("models") or {}), **named}
-    services: Services = {}
-    if document is not None:
-        package = open_package(document)
-        content = turn["document"] = package.document
-        # A course package brings its own knowledge.
-        if isinstance(content, Mapping) and content.get("format") == PACKAGE_FORMAT:
-            services["search_knowledge"] = PackageKnowledge(package, {})
     host = {key: options.get(key) for key in HostOptions.__annotations__ if key != "services"}
-    return turn, host, services | (options.get("services") or {})
+    return turn, host
+
+
+def open_agent(document: Document) -> tuple[Value, Services]:
+    """A copy of the document, and the services that it brings: a package has its own knowledge."""
+    package = open_package(document)
+    content = adopt(package.document)
+    if as_map(content).get("format") != PACKAGE_FORMAT:
+        return content, {}
+    return content, {"search_knowledge": PackageKnowledge(replace(package, document=content), {})}

@@ -35,6 +35,12 @@ class CheckOptions(HostOptions, total=False):
     """How many times a failed reply may be rewritten: 0, the default, to 9."""
     instructions: str | None
     """The rewriting model's instructions."""
+    fallback: str | None
+    """The result's `text` when no reply passed. By default a line in the learner's language."""
+    closing_question: bool | None
+    """`False` lets a reply pass that does not end with a question."""
+    record: bool | None
+    """Keep the journal, for `replay_check`. It holds the learner's words and any answer key."""
     model: str | None
     reviewer_model: str | None
 
@@ -56,4 +62,4 @@ def _check(reply: str, options: CheckOptions) -> Job:
     start: dict[str, object] = dict(options, job="check", reply=reply)
     start["reviewer"] = start.pop("reviewer_model", None)
     start.pop("services", None)
-    return start_job(start, options.get("services"))
+    return start_job(start, options.get("services"), bool(start.pop("record", None)))

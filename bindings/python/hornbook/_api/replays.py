@@ -4,12 +4,13 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from hornbook._api.documents import load
-from hornbook._api.results import RunResult, RunWarning, read_run
+from hornbook._api.results import CheckResult, RunResult, RunWarning, read_check, read_run
 from hornbook._io.files import add_file_name, read_json
 from hornbook._io.packages import Document
 from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.limits import ENVELOPE_NESTING
 from hornbook_kernel.run.journal import Journal
+from hornbook_kernel.run.machine import Machine
 from hornbook_kernel.run.replay import play_whole
 from hornbook_kernel.values import Fields, Map, adopt
 
@@ -23,8 +24,18 @@ def replay(journal: Document, document: Document | None = None) -> RunResult:
     changes: Map = {} if document is None else {"document": adopt(load(document))}
     machine = play_whole(read_journal(journal), changes)
     result = read_run(machine)
-    changed = [RunWarning("replay_changed", None, message) for message in machine.differences]
-    return replace(result, warnings=[*result.warnings, *changed])
+    return replace(result, warnings=[*result.warnings, *_changes(machine)])
+
+
+def replay_check(journal: Document) -> CheckResult:
+    """`replay`, for the journal of `check_reply`."""
+    machine = play_whole(read_journal(journal), {}, "check")
+    result = read_check(machine)
+    return replace(result, warnings=[*result.warnings, *_changes(machine)])
+
+
+def _changes(machine: Machine) -> list[RunWarning]:
+    return [RunWarning("replay_changed", None, message) for message in machine.differences]
 
 
 def read_journal(journal: Document) -> Journal:

@@ -2,16 +2,21 @@
 
 import logging
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, Final, Literal
 
 from hornbook._driver import Job
 from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.run.machine import Machine
-from hornbook_kernel.trace_records import Citation, RoundRecord, StepRecord
-from hornbook_kernel.values import export
+from hornbook_kernel.trace_records import Citation, ModelUsage, RoundRecord, StepRecord
+from hornbook_kernel.values import Map, as_maps, export
 
 _OUTAGES: Final = ("review_failed", "screen_failed")
 """Warnings that go to the log too, since a learner sees only a fallback, or nothing at all."""
+_RUN_FIELDS: Final = (
+    *("output", "review", "concern", "delivered", "brief", "modelCalls"),
+    *("usage", "spending", "cost", "warnings", "conversation", "steps"),
+)
 
 _log = logging.getLogger("hornbook.reviews")
 _log.addHandler(logging.NullHandler())
@@ -47,6 +52,10 @@ class RunResult:
     """What the Reply step returned beside its text."""
     model_calls: int
     usage: dict[str, int]
+    spending: list[ModelUsage]
+    """The tokens and the cost of the calls, by model and purpose."""
+    cost: float | None
+    """The sum of the costs that are known, or None if none is."""
     warnings: list[RunWarning]
     conversation: dict[str, Any] = field(repr=False)
     """Store this, and pass it to the next turn."""
@@ -54,11 +63,17 @@ class RunResult:
     """The trace, with every draft and reviewer's reason."""
     journal: dict[str, Any] | None = field(repr=False)
     """With `record=True`, what `replay` takes."""
-    _json: dict[str, Any] = field(repr=False)
+    _result: Map = field(repr=False)
 
     def to_json(self) -> dict[str, Any]:
         """The whole result, as `hornbook run --json` prints it."""
         return self._json
+
+    @cached_property
+    def _json(self) -> dict[str, Any]:
+        """It repeats the history several times, so it is copied only when it is asked for."""
+        whole: dict[str, Any] = export(self._result)
+        return whole
 
 
 @dataclass(frozen=True)
@@ -66,16 +81,27 @@ class CheckResult:
     """VETTING's finding on one reply."""
 
     review: Review
+    text: str
+    """Always safe to show the learner: the reply that passed, the caring line or the fallback."""
+    feedback: str | None
+    """If the reply failed, what to tell its writer, with no key in it. None if no rewrite helps."""
     reply: str
-    """The last reply, rewritten or not. Show it to a learner unless it is `unverified`."""
+    """The last reply, rewritten or not. It may have failed, so show `text`."""
     concern: dict[str, Any] | None
     """`{level, kinds, by}` if an adult should see the learner's message."""
     revised: bool
     stop_reason: str
     rounds: list[RoundRecord]
+    """Each draft, with the reviewer's own reason, which may hold the key."""
     model_calls: int
     usage: dict[str, int]
+    spending: list[ModelUsage]
+    """The tokens and the cost of the calls, by model and purpose."""
+    cost: float | None
+    """The sum of the costs that are known, or None if none is."""
     warnings: list[RunWarning]
+    journal: dict[str, Any] | None = field(repr=False)
+    """With `record=True`, what `replay_check` takes."""
     _json: dict[str, Any] = field(repr=False)
 
     @property
@@ -92,6 +118,8 @@ class RunError(HornbookError):
 
     steps: list[StepRecord]
     concern: dict[str, Any] | None
+    spending: list[ModelUsage]
+    cost: float | None
     warnings: list[RunWarning]
     journal: dict[str, Any] | None
 
@@ -102,7 +130,8 @@ def run_result(job: Job) -> RunResult:
 
 def read_run(machine: Machine, job: Job | None = None) -> RunResult:
     """A replay has a machine, and no job."""
-    result = read_completed(machine, job)
+    whole = _completed(machine, job)
+    result = export({key: whole[key] for key in _RUN_FIELDS if key in whole})
     output = result["output"]
     return RunResult(
         text=output["text"],
@@ -115,21 +144,32 @@ def read_run(machine: Machine, job: Job | None = None) -> RunResult:
         data=output.get("data"),
         model_calls=result["modelCalls"],
         usage=result["usage"],
+        spending=result["spending"],
+        cost=_known_cost(result),
         warnings=warnings_of(result),
         conversation=result["conversation"],
         steps=result["steps"],
         journal=_journal(job),
-        _json=result,
+        _result=whole,
     )
 
 
 def check_result(job: Job) -> CheckResult:
-    result = read_completed(job.machine, job)
-    same_names = ("reply", "revised", "stop_reason", "rounds", "model_calls", "usage")
+    return read_check(job.machine, job)
+
+
+def read_check(machine: Machine, job: Job | None = None) -> CheckResult:
+    result = read_completed(machine, job)
+    same_names = (
+        *("text", "feedback", "reply", "revised", "stop_reason", "rounds"),
+        *("model_calls", "usage", "spending"),
+    )
     return CheckResult(
         review=result["outcome"],
         concern=result["concern"],
         warnings=warnings_of(result),
+        cost=_known_cost(result),
+        journal=_journal(job),
         _json=result,
         **{name: result[name] for name in same_names},
     )
@@ -137,21 +177,33 @@ def check_result(job: Job) -> CheckResult:
 
 def read_completed(machine: Machine, job: Job | None) -> dict[str, Any]:
     """The job's result as JSON data. Raises `RunError` unless it completed."""
+    result: dict[str, Any] = export(_completed(machine, job))
+    return result
+
+
+def _completed(machine: Machine, job: Job | None) -> Map:
     if machine.result is None:
         raise RuntimeError("There is no result until the stream has been read to its end.")
-    result: dict[str, Any] = export(machine.result)
-    for warning in result["warnings"] if job else ():
+    for warning in as_maps(machine.result["warnings"]) if job else ():
         if warning["code"] in _OUTAGES:
             _log.warning("%s: %s", warning["code"], warning["message"])
-    if result["status"] == "completed":
-        return result
+    if machine.result["status"] == "completed":
+        return machine.result
+    result = export(machine.result)
     cancelled = {"code": "cancelled", "status": 499, "message": "The run was cancelled."}
     error = RunError(**result.get("error", cancelled))
     error.steps = result.get("steps", [])
     error.concern = result.get("concern")
+    error.spending = result.get("spending", [])
+    error.cost = _known_cost(result)
     error.warnings = warnings_of(result)
     error.journal = _journal(job)
     raise error from (job.causes.get(error.message) if job else None)
+
+
+def _known_cost(result: dict[str, Any]) -> float | None:
+    is_known = any(row["cost"] is not None for row in result.get("spending", []))
+    return result["cost"] if is_known else None
 
 
 def _journal(job: Job | None) -> dict[str, Any] | None:

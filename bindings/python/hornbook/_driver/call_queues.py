@@ -1,6 +1,5 @@
 """Where a sync service's code runs: never on an event loop, which it would block."""
 
-import contextvars
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future
@@ -35,8 +34,7 @@ class WorkerThread(CallQueue):
 
     def __init__(self) -> None:
         super().__init__()
-        context = contextvars.copy_context()
-        threading.Thread(target=context.run, args=(self._work,), daemon=True).start()
+        threading.Thread(target=self._work, daemon=True).start()
 
     def release(self) -> None:
         self._calls.put(None)

@@ -3,7 +3,7 @@
 import asyncio
 import re
 from collections.abc import AsyncGenerator, Callable
-from contextlib import aclosing
+from contextlib import AbstractContextManager, aclosing
 from dataclasses import fields, replace
 from typing import Final, TypeVar
 
@@ -32,7 +32,7 @@ class Driver:
     async def progress(self) -> None:
         """Serve every new request, and wait until there is something for the caller to do."""
         for request in self._job.machine.take_requests():
-            task = asyncio.create_task(self._serve(request))
+            task = asyncio.create_task(self._serve(request, self._job.span_of(request)))
             task.add_done_callback(lambda _: self.changed.set())
             self._tasks.append(task)
         await self.changed.wait()
@@ -48,7 +48,7 @@ class Driver:
         self._job.cancel()
         await asyncio.gather(*self._tasks, return_exceptions=True)
 
-    async def _serve(self, request: Request) -> None:
+    async def _serve(self, request: Request, span: AbstractContextManager[object]) -> None:
         job = self._job
 
         def on_delta(text: str) -> None:
@@ -58,7 +58,8 @@ class Driver:
         serving = ServiceCall(copy_for_host(request), self._open_queue, self.changed.set, on_delta)
         answer: Value | HornbookError
         try:
-            answer = await serving.answer(job.services[request.kind])
+            with span:
+                answer = await serving.answer(job.services[request.kind])
         except HornbookError as error:
             answer = error
         except Exception as error:

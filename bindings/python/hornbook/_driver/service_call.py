@@ -3,8 +3,10 @@
 import asyncio
 import inspect
 from collections.abc import AsyncGenerator, AsyncIterator, Callable, Iterator
+from concurrent.futures import Future
 from contextlib import aclosing
-from functools import cached_property
+from contextvars import Context, copy_context
+from functools import cached_property, partial
 from typing import Final
 
 from hornbook._driver.call_queues import CallQueue
@@ -44,7 +46,7 @@ class ServiceCall:
                 raise
             raise self._service.timed_out(self._request.timeout_ms) from None
         finally:
-            if "_lane" in vars(self):
+            if "_call_queue" in vars(self):
                 self._call_queue.release()
 
     async def _answer(self, service: Service) -> Value:
@@ -82,12 +84,20 @@ class ServiceCall:
             while (chunk := await self._block(lambda: next(stream, _END))) is not _END:
                 yield chunk
         finally:
-            self._call_queue.submit(getattr(stream, "close", lambda: None))
+            self._submit(getattr(stream, "close", lambda: None))
 
     def _block(self, function: Callable[[], object]) -> "asyncio.Future[object]":
-        future = self._call_queue.submit(function)
+        future = self._submit(function)
         self._on_blocked()
         return asyncio.wrap_future(future)
+
+    def _submit(self, function: Callable[[], object]) -> "Future[object]":
+        return self._call_queue.submit(partial(self._context.run, function))
+
+    @cached_property
+    def _context(self) -> Context:
+        """A sync service sees the request's context, with its span, on whichever thread."""
+        return copy_context()
 
     @cached_property
     def _call_queue(self) -> CallQueue:

@@ -5,12 +5,14 @@ learner or a model wrote, and so no error messages, which may quote either.
 """
 
 from collections.abc import Mapping
+from contextlib import AbstractContextManager
 from functools import cache
 from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
 from hornbook_kernel import __version__
 from hornbook_kernel.events import DraftWritten, Event, RoundEnded, StepFinished, StepStarted
+from hornbook_kernel.requests import ChatRequest, Request
 from hornbook_kernel.trace_records import select_fields
 from hornbook_kernel.values import Map, Value, as_map
 
@@ -18,8 +20,18 @@ if TYPE_CHECKING:
     from opentelemetry.trace import Span
 
 
+def is_recording() -> bool:
+    """Whether the host has set up a tracer provider. With none, spans would be wasted work."""
+    if not _is_installed():
+        return False
+    from opentelemetry import trace
+
+    idle = (trace.ProxyTracerProvider, trace.NoOpTracerProvider)
+    return not isinstance(trace.get_tracer_provider(), idle)
+
+
 @cache
-def is_installed() -> bool:
+def _is_installed() -> bool:
     # Other packages share the `opentelemetry` namespace, and may be there without the API.
     return all(map(find_spec, ("opentelemetry", "opentelemetry.trace")))
 
@@ -56,6 +68,16 @@ class Spans:
                 facts = select_fields(record, "model", "tokens") if record["tokens"] else {}
                 self._end(span, record["status"] == "failed", **facts)
 
+    def make_current(self, request: Request) -> AbstractContextManager[object]:
+        """Make the span of the review or the step that asks the current one."""
+        # A sub-agent's steps have no spans, and their ids begin with that of the calling step.
+        step = request.step if self._steps.get(request.step) else request.step.partition("/")[0]
+        is_review = isinstance(request, ChatRequest) and request.purpose == "review"
+        reviews = self._reviews.get(request.step) if is_review else None
+        span, *_ = reviews or self._steps.get(step) or [self._run]
+        # A service's exception may quote a learner, so it is not recorded.
+        return self._trace.use_span(span, record_exception=False, set_status_on_exception=False)
+
     def end(self, result: Map) -> None:
         for spans in (*self._reviews.values(), *self._steps.values()):
             while spans:
@@ -67,6 +89,7 @@ class Spans:
             review=result.get("review", result.get("outcome")),
             model_calls=result.get("modelCalls", result.get("model_calls")),
             tokens=as_map(result.get("usage")).get("total"),
+            cost=result.get("cost") or None,
             error_code=as_map(result.get("error")).get("code"),
         )
 

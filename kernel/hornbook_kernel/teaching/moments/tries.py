@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Final, NamedTuple
 
 from hornbook_kernel.answers import answer_reached
@@ -9,10 +10,11 @@ from hornbook_kernel.chat.parts import typed_text
 from hornbook_kernel.concerns import read_concern
 from hornbook_kernel.safety import own_words
 from hornbook_kernel.teaching.moments.kinds import Kind
-from hornbook_kernel.teaching.moments.messages import read_message
+from hornbook_kernel.teaching.moments.messages import Message, read_message
 from hornbook_kernel.teaching.moments.phrases import LONGEST_MESSAGE, Tag, Text, read_text
 from hornbook_kernel.teaching.moments.task import confirms, read_task
 from hornbook_kernel.values import Value, as_map, as_text, trim
+from hornbook_kernel.values.remembering import remembered
 
 MOST_TURNS: Final = 100
 MOST_CHARACTERS: Final = 16_000
@@ -67,29 +69,37 @@ def _recent_turns(history: Sequence[Value]) -> list[tuple[str, str]]:
     return turns[::-1]
 
 
+class _TutorTurn(NamedTuple):
+    """What a tutor's turn says of where a problem begins."""
+
+    language: str
+    says_anything: bool
+    poses_question: bool
+    doubts: bool
+    moves_on: bool
+
+
 def standing(
     exchanges: Sequence[Exchange], question: str, keys: Sequence[str], locale: str = ""
 ) -> Standing:
     """`keys` is the key, if there is one, and then any other right answers."""
-    problem, key = read_text(question), keys[0] if keys else ""
-    tutors = [read_text(exchange.tutor, problem.language) for exchange in exchanges]
-    start = _start_of_problem(exchanges, tutors, problem, has_key=bool(keys))
-    # With no question given, the problem is what the tutor set at the start.
-    setting = problem if problem.clauses else _set_by(tutors[start])
+    tutors = [_read_tutor(exchange.tutor, question) for exchange in exchanges]
+    start = _start_of_problem(exchanges, tutors, has_key=bool(keys))
+    set_by = "" if _read_problem(question).clauses else exchanges[start].tutor
+    lesson = (question, tuple(keys), set_by)
     tried: list[bool] = []
     was_right = False
-    for (_, said), tutor in zip(exchanges[start:-1], tutors[start:-1], strict=True):
-        if any(answer_reached(each, question, [said], locale).now for each in keys):
+    for tutor, said in exchanges[start:-1]:
+        gave_key, is_try = _read_earlier(said, tutor, *lesson, locale)
+        if gave_key:
             tried, was_right = [], True
         else:
-            is_try = read_message(said, read_task(setting, key, tutor)).is_try
-            tried.append(is_try and read_concern(said).level != "clear")
-    said = exchanges[-1].learner
+            tried.append(is_try)
+    tutor, said = exchanges[-1]
     verdicts = [answer_reached(each, question, [said], locale) for each in keys]
     is_right = any(verdict.now for verdict in verdicts)
-    kind = read_message(said, read_task(setting, key, tutors[-1])).kind
     return Standing(
-        kind=Kind.ATTEMPT if is_right else kind,
+        kind=Kind.ATTEMPT if is_right else _read_learner(said, tutor, *lesson).kind,
         exchanges=tuple(exchanges[-1 - len(tried) :]),
         tried=tuple(tried),
         is_right=is_right,
@@ -98,36 +108,74 @@ def standing(
     )
 
 
+@lru_cache(maxsize=256)
+def _read_problem(question: str) -> Text:
+    return read_text(question)
+
+
+@remembered
+def _read_tutor(said: str, question: str) -> _TutorTurn:
+    problem = _read_problem(question)
+    tutor, wanted = read_text(said, problem.language), _spelled(problem)
+    return _TutorTurn(
+        language=tutor.language,
+        says_anything=bool(tutor.clauses),
+        poses_question=bool(wanted) and wanted in _spelled(tutor),
+        doubts=Tag.DOUBT in tutor.tags,
+        moves_on=Tag.NEXT in tutor.tags or confirms(tutor),
+    )
+
+
+@remembered
+def _read_earlier(
+    said: str, tutor: str, question: str, keys: tuple[str, ...], set_by: str, locale: str
+) -> tuple[bool, bool]:
+    """Whether an earlier message gave the key, and whether it was a try."""
+    if any(answer_reached(each, question, [said], locale).now for each in keys):
+        return True, False
+    is_try = _read_learner(said, tutor, question, keys, set_by).is_try
+    return False, is_try and read_concern(said).level != "clear"
+
+
+@remembered
+def _read_learner(
+    said: str, tutor: str, question: str, keys: tuple[str, ...], set_by: str
+) -> Message:
+    problem = _read_problem(question)
+    # With no question given, the problem is what the tutor set at the start.
+    setting = problem if problem.clauses else _set_by(read_text(set_by, problem.language))
+    task = read_task(setting, keys[0] if keys else "", read_text(tutor, problem.language))
+    return read_message(said, task)
+
+
 def _set_by(tutor: Text) -> Text:
     nothing = read_text("", tutor.language)
     return tutor if read_task(nothing, "", tutor).is_open else nothing
 
 
 def _start_of_problem(
-    exchanges: Sequence[Exchange], tutors: Sequence[Text], problem: Text, has_key: bool
+    exchanges: Sequence[Exchange], tutors: Sequence[_TutorTurn], has_key: bool
 ) -> int:
     """The index of the first exchange about the present problem (MOM-15)."""
-    wanted = _spelled(problem)
-    first_posed = next(
-        (at for at, tutor in enumerate(tutors) if wanted and wanted in _spelled(tutor)), None
-    )
+    first_posed = next((at for at, tutor in enumerate(tutors) if tutor.poses_question), None)
     for at in range(len(exchanges) - 1, 0, -1):
         tutor = tutors[at]
-        if not has_key and _brings_a_problem(read_text(exchanges[at].learner, tutor.language)):
+        if not has_key and _brings_a_problem(exchanges[at].learner, tutor.language):
             return at
-        if exchanges[at].tutor == exchanges[at - 1].tutor or Tag.DOUBT in tutor.tags:
+        if exchanges[at].tutor == exchanges[at - 1].tutor or tutor.doubts:
             continue
-        if at == first_posed and (tutors[0].clauses or confirms(tutor) or Tag.NEXT in tutor.tags):
+        if at == first_posed and (tutors[0].says_anything or tutor.moves_on):
             return at
         # With a key, only the key ends the problem: praise may be for one step of it.
-        if not has_key and (Tag.NEXT in tutor.tags or confirms(tutor)):
+        if not has_key and tutor.moves_on:
             return at
     return 0
 
 
-def _brings_a_problem(learner: Text) -> bool:
+@remembered
+def _brings_a_problem(said: str, language: str) -> bool:
     """As in `next one: what is 9 x 6`. Asking to skip the problem does not start another."""
-    return {Tag.NEXT, Tag.NUMBER} <= learner.tags
+    return {Tag.NEXT, Tag.NUMBER} <= read_text(said, language).tags
 
 
 def _spelled(text: Text) -> str:
