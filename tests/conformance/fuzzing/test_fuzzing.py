@@ -56,11 +56,11 @@ def test_one_cause_is_told_once_with_only_the_field_that_differs():
 
 def test_two_causes_in_expressions_are_told_apart():
     def confused(line):
-        return hornbook_kernel.call(line.replace("floor(", "ceil(").replace("upper(", "lower("))
+        return hornbook_kernel.call(line.replace("first(", "last(").replace("upper(", "lower("))
 
     found = fuzz_port(cases("expressions"), confused, 1000, 1, lambda: None).findings
 
-    assert sorted(sorted(each.cause.operations) for each in found) == [["floor"], ["upper"]]
+    assert sorted(sorted(each.cause.operations) for each in found) == [["first"], ["upper"]]
 
 
 @pytest.mark.parametrize("name", MISTAKES)

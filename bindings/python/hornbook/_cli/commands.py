@@ -132,7 +132,7 @@ COMMANDS: Final = {
         "loop.fixtures:build_fixture_artifacts", "Write the authored fixtures and their schemas."
     ),
     "conformance": Command(
-        "conformance:conformance", "Run the conformance suites on Hornbook or a port."
+        "conformance:conformance", "Run the conformance suites on Hornbook, a port or a host."
     ),
     "kernel": Command("kernel:kernel", "Answer JSON requests, one line in and one line out."),
 }
