@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Final, Protocol
 
 import hornbook_kernel
-from hornbook._conformance.asking import request_line
+from hornbook._conformance.asking import UNSUPPORTED, request_line
 from hornbook._conformance.cases import Case, SessionStep
 from hornbook._conformance.fuzzing.meaning import Meaning
 from hornbook_kernel.errors import HornbookError
@@ -88,6 +88,9 @@ class _Lines:
         if (handle := answer.get("result", {}).get("handle")) is not None:
             hornbook_kernel.call(json.dumps({"op": "run.cancel", "input": {"handle": handle}}))
         code = answer.get("error", {}).get("code")
+        # The spec does not say which comes first, an unknown `op` (PROTO-5) or a bad `input`.
+        if code == UNSUPPORTED and not isinstance(as_map(_read(sent)).get("input", {}), dict):
+            return None
         expect: Map = {"error": {"code": code}} if code else {"result": {"$kind": "object"}}
         expect["id"] = answer.get("id")
         played = SessionStep(step.get("send"), line if isinstance(line, str) else None, 1, expect)
