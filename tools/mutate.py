@@ -26,13 +26,18 @@ ROOT: Final = Path(__file__).parents[1]
 KERNEL: Final = "hornbook_kernel"
 
 AREAS: Final = {
-    "expressions": ("expressions",),
-    "graph": ("graph",),
-    "teaching": ("teaching",),
-    "vetting": ("vetting",),
+    "expressions": ("expressions", "values"),
+    "formats": ("formats", "graph", "schema_check"),
+    "teaching": ("teaching", "scorecard"),
+    "answers": ("answers",),
+    "safety": ("concerns", "safety", "vetting"),
     "steps": ("steps", "step_protocol"),
-    "evidence": ("evidence",),
+    "runs": ("run", "chat", "gateway", "operations", "knowledge", "components", "agent_tests"),
+    "evidence": ("evidence", "misconceptions"),
+    "classroom": ("classroom",),
+    "loop": ("task_memory",),
 }
+"""The packages of each area. Every other module of the kernel is in `runs`."""
 
 _OUT_OF_REACH: Final = ("expressions/cache.py", "evidence/ignored.py")
 """No operation's answer depends on these: one saves time, and one serves a command's warnings."""
@@ -136,11 +141,16 @@ def _passes(case: Case) -> bool:
     return run_cases([case], import_module(KERNEL).call).passed
 
 
+def area_of(path: str) -> str:
+    package = path.partition("/")[0]
+    return next((area for area, packages in AREAS.items() if package in packages), "runs")
+
+
 def mutants_in(kernel: Kernel, area: str) -> list[Mutant]:
     return [
         mutant
         for path, source in kernel.sources.items()
-        if path.partition("/")[0] in AREAS[area] and path not in _OUT_OF_REACH
+        if area_of(path) == area and path not in _OUT_OF_REACH
         for mutant in mutants_of(path, source)
     ]
 

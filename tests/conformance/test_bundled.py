@@ -112,3 +112,13 @@ def test_a_rule_runs_to_the_next_rule_or_heading(tmp_path):
     first = "One, unlike **A-9**.\n\n| a |\n\n```sh\n# Not a heading\n```"
     (tmp_path / "a.md").write_text(f"# A\n\n**A-1** {first}\n\n**A-2** Two.\n\n## B\n\nProse.")
     assert list(read_rules(tmp_path)) == [("A-1", first), ("A-2", "Two.")]
+
+
+def test_each_promise_is_claimed_by_the_level_that_the_chapter_names():
+    chapter = (BUNDLED_SPEC / "levels.md").read_text("utf-8")
+    rows = re.findall(r"^\| [A-Z][^|]+ \| `(\w+)` \| ([A-Z\d, -]+) \|$", chapter, re.MULTILINE)
+    promised = [(level, rule) for level, rules in rows for rule in rules.split(", ")]
+
+    assert {rule for _, rule in promised} <= dict(read_rules(BUNDLED_SPEC)).keys()
+    assert len(rows) > 10
+    assert [(lv, rule) for lv, rule in promised if not all_levels()[lv].claims_rule(rule)] == []

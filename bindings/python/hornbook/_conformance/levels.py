@@ -6,10 +6,9 @@ from fnmatch import fnmatchcase
 from functools import cache
 
 from hornbook._conformance.cases import BUNDLED_SUITES, Case, Edition, bundled_edition
-from hornbook._conformance.rules import BUNDLED_SPEC
-from hornbook._io.files import read_json
+from hornbook._io.packaged import SPEC
 from hornbook_kernel.errors import bad_request
-from hornbook_kernel.values import Fields
+from hornbook_kernel.values import Fields, parse_json
 
 
 @dataclass(frozen=True)
@@ -19,14 +18,29 @@ class Level:
     suites: dict[str, list[str]]
     """For each suite, globs over the ids of the rules that the level takes from it."""
     excepted: list[str]
+    jobs: list[str]
+    """If there are any, the only jobs that the level takes from the suite `run`."""
+    claims: list[str]
+    """Globs over the ids of the rules that a port at this level keeps."""
+    leaves: list[str]
+    """Rules that fit those globs, and are left to another level."""
 
     def covers(self, case: Case) -> bool:
-        if case.suite in self.suites and all(self._takes(case.suite, rule) for rule in case.rules):
+        if self._has_suite(case) and all(self._takes(case.suite, rule) for rule in case.rules):
             return bool(case.rules) or "*" in self.suites[case.suite]
         return any(level.covers(case) for level in self.includes)
 
     def requires(self, case: Case) -> bool:
         return not is_optional(case) and self.covers(case)
+
+    def claims_rule(self, rule: str) -> bool:
+        unclaimed = [*self.leaves, *_level_data().texts("optional_rules")]
+        return fits(rule, self.claims) and not fits(rule, unclaimed)
+
+    def _has_suite(self, case: Case) -> bool:
+        if case.suite == "run" and self.jobs and case.input.get("job") not in self.jobs:
+            return False
+        return case.suite in self.suites
 
     def _takes(self, suite: str, rule: str) -> bool:
         return fits(rule, self.suites[suite]) and not fits(rule, self.excepted)
@@ -49,7 +63,7 @@ def has_levels(cases: Sequence[Case], edition: Edition) -> bool:
 
 @cache
 def _level_data() -> Fields:
-    return Fields(read_json(BUNDLED_SPEC / "levels.json"))
+    return Fields(parse_json((SPEC / "levels.json").read_bytes()))
 
 
 @cache
@@ -63,6 +77,9 @@ def all_levels() -> dict[str, Level]:
             includes=tuple(levels[lower] for lower in row.texts("includes")),
             suites={suite: row.inner("suites").texts(suite) for suite in row.map("suites")},
             excepted=row.texts("except"),
+            jobs=row.texts("jobs"),
+            claims=row.texts("claims"),
+            leaves=row.texts("leaves"),
         )
     return levels
 

@@ -40,7 +40,8 @@ def differences(case: Case, result: Map) -> Iterator[str]:
     yield from Matcher(is_exact=case.suite in EXACT_SUITES).fields(case.expect, result)
     yield from _phrases("text", as_text(result.get("text")), case.includes, case.excludes)
     for route in case.present:
-        if is_nullish(found := value_at(result, route)) or found == "":
+        found, may_be_null = value_at(result, route), value_at(case.expect, route) is None
+        if found is MISSING or found == "" or (found is None and not may_be_null):
             yield f"{format_route(route)}: expected a value, got {format_value(found)}"
 
 
