@@ -63,12 +63,49 @@ def test_refused_parameters_are_changed_in_turn_and_remembered_for_that_model():
     ]
 
 
-def test_a_swap_that_did_not_help_is_neither_repeated_nor_remembered():
-    with Endpoint(USE_OTHER_LIMIT, USE_OTHER_LIMIT, "Hi") as endpoint:
+def test_a_limit_that_is_refused_under_both_names_is_dropped_for_that_call_only():
+    too_large = error(400, "maxOutputTokens must be below 10.")
+    with Endpoint(too_large, too_large, otherwise="Hi") as endpoint:
         chat = OpenAIChat(endpoint.url)
-        assert failure(chat, params={"max_tokens": 20}).status == 400
         ask(chat, params={"max_tokens": 20})
-    assert ["max_tokens" in body for body in endpoint.bodies] == [True, False, True]
+        ask(chat, params={"max_tokens": 5})
+    limits = [[name for name in body if "tokens" in name] for body in endpoint.bodies]
+    assert limits == [["max_tokens"], ["max_completion_tokens"], [], ["max_tokens"]]
+
+
+@pytest.mark.parametrize(
+    ("name", "refusal"),
+    [
+        ("temperature", error(400, "`temperature` is deprecated for this model.")),
+        ("temperature", error(400, "temperature参数非法")),
+        ("top_p", error(400, "Top-P cannot be set together with another sampler.")),
+        ("reasoning_effort", error(400, "No.", param="reasoning.effort")),
+        (
+            "top_p",
+            json_response({"detail": [{"loc": ["top_p"], "input": {"temperature": 0}}]}, 422),
+        ),
+    ],
+)
+def test_a_parameter_that_a_refusal_names_is_dropped_whatever_the_words(name, refusal):
+    params = {"temperature": 0, "top_p": 1, "reasoning_effort": "low"}
+    with Endpoint(refusal, "Hi") as endpoint:
+        assert ask(endpoint.url, params=params).content == "Hi"
+    assert params.keys() - endpoint.bodies[1].keys() == {name}
+
+
+def test_a_refused_value_does_not_cost_a_model_its_other_values():
+    with Endpoint(error(400, "temperature must be above 0"), otherwise="Hi") as endpoint:
+        chat = OpenAIChat(endpoint.url)
+        for temperature in (0, 0.5, 0):
+            ask(chat, params={"temperature": temperature})
+    assert [body.get("temperature") for body in endpoint.bodies] == [0, None, 0.5, None]
+
+
+def test_a_model_that_wants_reasoning_beside_a_tool_call_is_sent_a_blank():
+    messages = [said("user", "Hi"), said("assistant", None, tool_calls=[{"id": "a"}])]
+    with Endpoint(error(400, "Missing `reasoning_content` at index 1."), "Hi") as endpoint:
+        ask(endpoint.url, messages=messages)
+    assert [each.get("reasoning_content") for each in endpoint.bodies[1]["messages"]] == [None, " "]
 
 
 def test_a_parameter_that_is_only_out_of_range_is_not_dropped():

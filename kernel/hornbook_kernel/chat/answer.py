@@ -4,6 +4,7 @@ from itertools import count
 
 from hornbook_kernel.chat.completion import Completion, ToolCall, Usage
 from hornbook_kernel.chat.failures import first_choice, provider_error, raise_failure
+from hornbook_kernel.chat.finish_reasons import finish_reason
 from hornbook_kernel.chat.thinking import without_thinking
 from hornbook_kernel.values import Value, as_list, as_map, as_text, is_whole, json_text, trim
 from hornbook_kernel.values.numbers import LARGEST_EXACT
@@ -25,7 +26,7 @@ def read_answer(answer: Value) -> Completion:
     return Completion(
         content=without_thinking(written),
         written=written,
-        finish_reason=_finish_reason(as_text(choice.get("finish_reason")), bool(calls)),
+        finish_reason=_finish_reason(finish_reason(choice), bool(calls)),
         usage=read_usage(as_map(answer).get("usage")),
         tool_calls=calls,
         model=as_text(as_map(answer).get("model")) or None,

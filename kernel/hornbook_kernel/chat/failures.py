@@ -6,11 +6,11 @@ A body here is a whole answer, one chunk of a stream, or an error body.
 from typing import Final
 
 from hornbook_kernel.chat.distress import distress, is_about_self_harm, names_self_harm
+from hornbook_kernel.chat.finish_reasons import finish_reason
 from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.values import Map, Value, as_list, as_map, as_text, cut, json_text, trim
 
 _REASON_LENGTH: Final = 500
-_FILTER_FINISHES: Final = ("content_filter", "recitation_filter")
 
 
 def provider_error(message: str, status: int = 502) -> HornbookError:
@@ -42,7 +42,7 @@ def is_blocked(body: Value) -> bool:
     return (
         error.get("code") == "content_filter"
         or bool(as_list(as_map(error.get("metadata")).get("reasons")))
-        or first_choice(body).get("finish_reason") in _FILTER_FINISHES
+        or finish_reason(first_choice(body)) == "content_filter"
         or shows_distress(body)
     )
 
@@ -52,7 +52,7 @@ def shows_distress(body: Value) -> bool:
     if error := error_in(body):
         return names_self_harm(error)
     choice = first_choice(body)
-    if choice.get("finish_reason") in _FILTER_FINISHES:
+    if finish_reason(choice) == "content_filter":
         reports = [{key: item for key, item in choice.items() if key not in ("message", "delta")}]
         if names_self_harm([*reports, as_map(body).get("prompt_filter_results")]):
             return True
@@ -69,7 +69,7 @@ def raise_failure(body: Value) -> None:
         raise HornbookError("model_reply_blocked", message)
     if error := error_in(body):
         raise provider_error(f"The model endpoint reported a failure: {reason_of(error)}")
-    if first_choice(body).get("finish_reason") == "error":
+    if finish_reason(first_choice(body)) == "error":
         raise provider_error("The model endpoint failed part of the way, and gave no reason.")
 
 

@@ -47,7 +47,7 @@ class Postings:
             root = stem(term)
             forms = [w for w in self._starting(root) if len(w) <= len(root) + _LONGEST_ENDING]
             return _summed([self._words[form] for form in forms])
-        if term[0] != term[-1]:
+        if len(term) > 1 and (term[0] != term[1] or term not in self._pairs):
             return _summed([self._pairs[term]] if term in self._pairs else [])
         # The pairs hold no lone character, and would count a doubled one where it overlaps itself.
         return {i: count for i, text in enumerate(self._folded) if (count := text.count(term))}

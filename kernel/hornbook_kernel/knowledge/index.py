@@ -12,7 +12,7 @@ from hornbook_kernel.knowledge.passages import HEADING, Passage
 from hornbook_kernel.knowledge.terms import fold, query_terms
 from hornbook_kernel.values import WHITESPACE, Map, length, round_half_up, trim
 
-_MOST_TERMS: Final = 8
+_MOST_WORDS: Final = 8
 _MOST_CANDIDATES: Final = 30
 _RANK_OFFSET: Final = 60
 _LEADING_PER_FILE: Final = 2
@@ -25,7 +25,6 @@ _CLOSING_MARKS: Final = "?？!！。.,，"
 _URL: Final = re.compile(f"https?://[^{WHITESPACE}]+")
 _FILLER: Final = re.compile(f"[{WHITESPACE}*_|>#-]+")
 _DENSE: Final = re.compile("[\u2e80-\u9fff\uac00-\ud7af]")
-_PAGE: Final = re.compile("^### Page ([0-9]{1,9})(?![0-9])", re.M)
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,7 +65,7 @@ class Index:
         return (leading + trailing)[:top_k]
 
     def _scores(self, query: str) -> list[float]:
-        scores = self._collection.scores(query_terms(query)[:_MOST_TERMS])
+        scores = self._collection.scores(query_terms(query, _MOST_WORDS))
         phrase = trim(fold(query).rstrip(_CLOSING_MARKS))
         if length(phrase) >= _SHORTEST_PHRASE:
             titles, texts = self._collection.titles, self._collection.texts
@@ -80,11 +79,12 @@ class Index:
 def _is_thin(passage: Passage) -> bool:
     """Whether it is little but headings, addresses and rules, as a menu or a title page is."""
     prose = trim(_FILLER.sub(" ", _URL.sub("", HEADING.sub("", passage.text))))
-    return length(prose) + len(_DENSE.findall(prose)) < _LEAST_SUBSTANCE
+    # A short page, such as a slide, has no neighbour to be found with.
+    least = _LEAST_SUBSTANCE if passage.page is None else 1
+    return length(prose) + len(_DENSE.findall(prose)) < least
 
 
 def _result(source: Source, number: int, passage: Passage, score: float) -> Map:
-    page = _PAGE.search(passage.text)
     return {
         "heading": passage.heading,
         "text": passage.text,
@@ -95,7 +95,7 @@ def _result(source: Source, number: int, passage: Passage, score: float) -> Map:
         "filename": source.name,
         "kind": "file",
         "link": source.url or source.link,
-        **({"page": int(page[1])} if page else {}),
+        **({} if passage.page is None else {"page": passage.page}),
         "knowledge_base_id": source.base,
         "score": round_half_up(score * 10_000) / 10_000,
         "match": "keyword",

@@ -19,6 +19,7 @@ _LONGEST_BREADCRUMB: Final = 300
 _INLINE_SPACE: Final = WHITESPACE.replace("\n", "")
 _LINE_END: Final = re.compile(r"\r\n?")
 _BLANK_LINE: Final = re.compile(f"\n[{_INLINE_SPACE}]*+\n")
+_PAGE: Final = re.compile("^### Page ([0-9]{1,9})(?![0-9])", re.M)
 _HEADING_MARKS: Final = re.compile("[#*_`]")
 HEADING: Final = re.compile(f"^(#{{1,6}})[{_INLINE_SPACE}](.*)", re.M)
 
@@ -27,10 +28,12 @@ HEADING: Final = re.compile(f"^(#{{1,6}})[{_INLINE_SPACE}](.*)", re.M)
 class Passage:
     heading: str | None
     text: str
+    page: int | None = None
 
 
 def split_passages(text: str) -> list[Passage]:
-    return list(islice(_passages(_LINE_END.sub("\n", text)), MOST_PASSAGES))
+    spaced = _PAGE.sub(r"\n\g<0>", _LINE_END.sub("\n", text))
+    return list(islice(_passages(spaced), MOST_PASSAGES))
 
 
 class _Draft:
@@ -41,6 +44,7 @@ class _Draft:
         self.size = 0
         self.heading = ""
         self.overlap = ""
+        self.page: int | None = None
 
     def has_room_for(self, piece: str) -> bool:
         size = self.size + length(piece) + length(self.overlap)
@@ -54,7 +58,7 @@ class _Draft:
 
     def close(self) -> Passage:
         body = "\n\n".join(self.pieces)
-        passage = Passage(self.heading or None, trim(f"{self.overlap}\n\n{body}"))
+        passage = Passage(self.heading or None, trim(f"{self.overlap}\n\n{body}"), self.page)
         tail = cut(body[::-1], _OVERLAP)[::-1]
         self.overlap = "" if tail == body else tail.split(" ", 1)[-1]
         self.pieces, self.size = [], 0
@@ -66,8 +70,11 @@ def _passages(text: str) -> Iterator[Passage]:
     headings: dict[int, str] = {}
     for block in filter(None, map(trim, _BLANK_LINE.split(text))):
         if heading := HEADING.match(block):
-            if draft.size >= _ENOUGH_BEFORE_A_HEADING:
+            page = _PAGE.match(block)
+            if draft.size >= _ENOUGH_BEFORE_A_HEADING or (page and draft.pieces):
                 yield draft.close()
+            if page:
+                draft.page = int(page[1])
             if not draft.pieces:
                 draft.overlap = ""
             level = len(heading[1])

@@ -8,7 +8,8 @@ from typing import Final
 
 from hornbook_kernel.values import length
 
-_MOST_TERMS: Final = 10
+_MOST_WORDS: Final = 10
+_MOST_TERMS: Final = 2000
 _ENDINGS: Final = ("ies", "ing", "es", "ed", "s", "y", "e")
 _STOP_WORDS: Final = frozenset(
     """a an and are as at be but by can could do does for from had has have how i if in into is
@@ -16,22 +17,38 @@ _STOP_WORDS: Final = frozenset(
     what when where which who why will with would you your""".split()  # noqa: SIM905
 )
 # Thai and Lao, Burmese, Khmer, kana, Han and Hangul: spaces do not show where their words end.
-_PAIRED: Final = re.compile(
-    "[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff"
-    "\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7af\uf900-\ufaff]"
+_PAIRED_RANGES: Final = (
+    "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff"
+    "\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7af\uf900-\ufaff"
+)
+_PAIRED: Final = re.compile(f"[{_PAIRED_RANGES}]+")
+# Accents, the vowel points of Hebrew and Arabic, and characters that take up no room.
+_LEFT_OUT: Final = re.compile(
+    "[\u0300-\u036f\u0591-\u05bd\u05c1\u05c2\u0640\u064b-\u065f\u0670"
+    "\u00ad\u200c\u200d\u2060\ufeff]"
+)
+_PLAIN_LETTERS: Final = dict(
+    zip("ßæœøłđ\u0131\u03c2", ("ss", "ae", "oe", "o", "l", "d", "i", "\u03c3"), strict=True)
 )
 _VARIATION_SELECTORS: Final = range(0xFE00, 0xFE10)
 _ASCII_WORD: Final = re.compile("[a-z0-9]+")
 
 
 def fold(text: str) -> str:
-    """The form in which texts are compared."""
-    return unicodedata.normalize("NFC", text.lower())
+    """The form in which texts are compared: as someone types them on a plain keyboard."""
+    if text.isascii():
+        return text.lower()
+    bare = _LEFT_OUT.sub("", unicodedata.normalize("NFKD", text).lower())
+    for letter, plain in _PLAIN_LETTERS.items():
+        bare = bare.replace(letter, plain)
+    return unicodedata.normalize("NFC", bare)
 
 
 def words(folded: str) -> list[str]:
-    word = _ASCII_WORD if folded.isascii() else _any_word()
-    return word.findall(folded.replace("_", " "))
+    spaced = folded.replace("_", " ")
+    if spaced.isascii():
+        return _ASCII_WORD.findall(spaced)
+    return _any_word().findall(_PAIRED.sub(r" \g<0> ", spaced))
 
 
 def is_paired(text: str) -> bool:
@@ -43,15 +60,21 @@ def pairs(word: str) -> list[str]:
     return list(map(add, word, word[1:]))
 
 
-def query_terms(query: str) -> list[str]:
-    """Longest first, since a long word is likely to be a telling one."""
+def query_terms(query: str, most_words: int = _MOST_WORDS) -> list[str]:
+    """Longest first, since a long word is likely to be a telling one.
+
+    Pairs are all of one length, so nothing says which could be left out. They are all kept.
+    """
     terms: list[str] = []
     for word in words(fold(query)):
         if is_paired(word):
             terms += pairs(word) or [word]
         elif length(word) > 1 and word not in _STOP_WORDS:
             terms.append(word)
-    return sorted(dict.fromkeys(terms), key=length, reverse=True)[:_MOST_TERMS]
+    ordered = sorted(dict.fromkeys(terms), key=length, reverse=True)
+    whole_words = [term for term in ordered if len(term) == 1 or not is_paired(term)]
+    left_out = set(whole_words[most_words:])
+    return [term for term in ordered if term not in left_out][:_MOST_TERMS]
 
 
 def stem(term: str) -> str:

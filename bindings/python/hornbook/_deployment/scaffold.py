@@ -34,6 +34,13 @@ _UNNAMED: Final = "tutors"
 _KNOWLEDGE_ID: Final = re.compile("[A-Za-z0-9][A-Za-z0-9_.-]{0,127}")
 # What a shell, systemd and Docker all read alike with no quotes.
 _PLAIN_ADDRESS: Final = re.compile(r"[A-Za-z0-9._:/%?=@+\[\]-]+")
+_OWN_MACHINE: Final = re.compile(
+    r"^(https?://)(?:localhost|127(?:\.\d+){3}|0\.0\.0\.0|\[::1?\])(?=[:/?]|$)"
+)
+_ON_HOST: Final = (
+    "The endpoint is on this machine, which the container calls host.docker.internal. On Linux, "
+    "the model server must listen on Docker's bridge, often 172.17.0.1. Cloud Run cannot reach it."
+)
 _MARKDOWN: Final = re.compile(r"[\\`*_\[\]<>&|#~]")
 _UNSEEN: Final = re.compile(r"[\s\x00-\x1f\x7f-\x9f\ud800-\udfff]+")
 _START: Final = "start.sh"
@@ -62,6 +69,9 @@ def write_scaffold(order: ScaffoldOptions) -> dict[str, Any]:
     """Whatever is refused is refused before anything is written."""
     _check(order)
     target, endpoint = order.target, _endpoint(order.endpoint) if order.endpoint else ""
+    is_on_host = target.name == "docker" and bool(_OWN_MACHINE.match(endpoint))
+    if is_on_host:
+        endpoint = _OWN_MACHINE.sub(r"\1host.docker.internal", endpoint)
     files = _knowledge_files(order.knowledge)
     found, package, name = None, None, order.name or _UNNAMED
     if order.package is not None:
@@ -71,6 +81,9 @@ def write_scaffold(order: ScaffoldOptions) -> dict[str, Any]:
         package = f"package/{name}.viable.zip"
         files[package] = repack(contents.document_file(order.package), slug)
         _check_opens(files[package])
+    else:
+        # The server cannot make the folder itself: it runs where it may not write.
+        files["package/.gitkeep"] = b""
     wheel, code = own_wheel(target.extra)
     files[f"vendor/{wheel}"] = code
     files["models.json"] = contents.json_bytes({k: adopt(v) for k, v in order.models.items() if v})
@@ -90,7 +103,11 @@ def write_scaffold(order: ScaffoldOptions) -> dict[str, Any]:
             for row in as_maps(as_map(found).get("steps"))
             for text in as_map(row["limits"]).values()
         ],
-        "warnings": [*as_list(as_map(found).get("warnings")), *_find_stale_files(order, files)],
+        "warnings": [
+            *as_list(as_map(found).get("warnings")),
+            *_find_stale_files(order, files),
+            *([_ON_HOST] if is_on_host else []),
+        ],
         "tested": target.tested,
         "readme": str(order.out / "README.md"),
     }
@@ -98,6 +115,7 @@ def write_scaffold(order: ScaffoldOptions) -> dict[str, Any]:
     if target.name == "docker" and order.has_store:
         templates["compose.postgres.yaml"] = "docker/compose.postgres.yaml"
     values = {"order": order, "found": found, "wheel": wheel, "endpoint": endpoint, **result}
+    values["is_on_host"] = is_on_host
     for path, template in templates.items():
         text = _TEMPLATES.get_template(f"{template}.jinja").render(values)
         files[path.format(name=name)] = text.encode()

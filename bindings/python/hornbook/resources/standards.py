@@ -1,6 +1,8 @@
 """The Knowledge Graph's academic standards, each with its parts and what it builds on."""
 
+import html
 import json
+import re
 import sys
 from contextlib import suppress
 from typing import Final, TypedDict
@@ -12,6 +14,12 @@ from hornbook.resources.knowledge_graph import edges, nodes
 _MOST_COMPONENTS: Final = 40
 _MOST_PRIOR: Final = 12
 _GRADES: Final = ("PK", "K", *map(str, range(1, 13)))
+# Only whole, known tags: an HTML parser would also take the `<b and c>` of `a<b and c>d`.
+_TAG: Final = re.compile(
+    r"<(/?)(?:(p|br|div|ul|ol|li|table|tbody|tr|td|th|h[1-6])|(sup)|a|b|i|u|em|strong|span|sub|font|img)"
+    r"""(?:\s+[\w:-]+\s*=\s*(?:"[^"]*"|'[^']*'|[^\s<>"']+))*\s*/?>""",
+    re.I,
+)
 
 
 class Standard(TypedDict):
@@ -30,8 +38,9 @@ class Standard(TypedDict):
 
 
 def read_standards(source: Source) -> list[Standard]:
-    """In the file's order."""
+    """In the file's order, with those that are no longer current last."""
     standards: list[Standard] = []
+    retired: set[str] = set()
     # An edge may name a standard by its node's identifier, or by its UUID.
     named: dict[str, Standard] = {}
     components: dict[str, dict[str, str]] = {}
@@ -42,6 +51,8 @@ def read_standards(source: Source) -> list[Standard]:
         elif "StandardsFrameworkItem" in node["labels"] and _is_standard(facts):
             standards.append(standard := _standard(facts))
             named[node["identifier"].lower()] = named[standard["uuid"]] = standard
+            if str(facts.get("isCurrent")).lower() == "false":
+                retired.add(standard["uuid"])
     if not standards:
         raise ValueError("it holds no standard")
     for edge in edges(source):
@@ -50,8 +61,30 @@ def read_standards(source: Source) -> list[Standard]:
             if end in named and edge["label"] == "supports" and start in components:
                 _add_component(named[end], components[start])
             elif end in named and edge["label"] == "buildsTowards" and start in named:
-                _add_prior(named[end], named[start], edge.get("properties") or {})
-    return standards
+                later, earlier = named[end], named[start]
+                if earlier["uuid"] not in retired or later["uuid"] in retired:
+                    _add_prior(later, earlier, edge.get("properties") or {})
+    return _current_first(standards, retired)
+
+
+def _current_first(standards: list[Standard], retired: set[str]) -> list[Standard]:
+    """A retired standard is left out if a current one has taken its code."""
+
+    def place(standard: Standard) -> tuple[str, str, str]:
+        return standard["jurisdiction"], standard["subject"], standard["code"]
+
+    current = [each for each in standards if each["uuid"] not in retired]
+    taken = {place(each) for each in current if each["code"]}
+    return current + [s for s in standards if s["uuid"] in retired and place(s) not in taken]
+
+
+def _plain(description: str) -> str:
+    """Without HTML. A block's edge becomes a space, and a superscript gets a `^`."""
+    text = _TAG.sub(
+        lambda tag: " " if tag[2] else "^" if tag[3] and not tag[1] else "", description
+    )
+    text = html.unescape(text)
+    return description if text == description else " ".join(text.split())
 
 
 def _is_standard(facts: dict[str, str]) -> bool:
@@ -63,7 +96,7 @@ def _standard(facts: dict[str, str]) -> Standard:
     standard: Standard = {
         "uuid": facts["caseIdentifierUUID"].lower(),
         "code": facts.get("statementCode") or "",
-        "description": facts["description"],
+        "description": _plain(facts["description"]),
         "jurisdiction": sys.intern(facts["jurisdiction"]),
         "subject": sys.intern(facts.get("academicSubject") or ""),
         "grades": _grades(facts.get("gradeLevel") or ""),
@@ -84,7 +117,7 @@ def _grades(written: str) -> list[str]:
 
 
 def _add_component(standard: Standard, facts: dict[str, str]) -> None:
-    part = {"id": facts["identifier"], "description": facts.get("description", "")}
+    part = {"id": facts["identifier"], "description": _plain(facts.get("description") or "")}
     listed = standard["learning_components"]
     if part["description"] and part not in listed and len(listed) < _MOST_COMPONENTS:
         listed.append(part)

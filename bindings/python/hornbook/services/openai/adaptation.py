@@ -11,62 +11,130 @@ from typing import Final
 from hornbook_kernel.chat.call import TOKEN_LIMITS
 from hornbook_kernel.chat.failures import error_in, reason_of
 from hornbook_kernel.requests import ChatRequest
-from hornbook_kernel.values import Map, Value, as_list, as_map, as_text, is_nullish, json_text
+from hornbook_kernel.values import (
+    Map,
+    Value,
+    as_list,
+    as_map,
+    as_text,
+    is_nullish,
+    is_number,
+    json_text,
+)
 
-LASTING: Final = frozenset({*TOKEN_LIMITS, "temperature", "top_p", "stream_options", "messages"})
-"""The changes that say something about a model. The others may be down to one request."""
+REASONING: Final = "reasoning_content"
 
-_SAMPLING: Final = ("temperature", "top_p")
-_OPTIONAL: Final = (*_SAMPLING, "reasoning_effort", "stream_options")
+_LASTING: Final = frozenset({*TOKEN_LIMITS, "stream_options", "messages", REASONING})
+_NO_LIMIT: Final = "no_token_limit"
+_SAMPLING: Final = {"temperature": 2, "top_p": 1}
+"""Each with the highest value that the protocol allows."""
+_ESSENTIAL: Final = ("model", "messages", "stream", "tools")
 _SYSTEM_ROLES: Final = ("system", "developer")
+# Where an endpoint quotes the request, which names every field whatever the fault.
+_ECHOES: Final = ("input", "request", "body", "failed_generation")
 
 # gpt-35-turbo is Azure's name for GPT-3.5.
 _NEWER_OPENAI: Final = re.compile(r"(^|/)(gpt-(?!35)([5-9]|[0-9]{2})|o[1-9](-|$))", re.I)
-_UNSUPPORTED: Final = re.compile(
-    "unsupported|not supported|does not support|unrecognized|unknown|not allowed|not permitted"
-    "|only the default|extra field|extra input|use '?max_",
-    re.I,
-)
+_ANY_LIMIT: Final = "max_(?:completion|output|new)?_tokens"
 _ABOUT_ROLES: Final = re.compile(r"\broles?\b|\balternat|\bsystem message", re.I)
 
 
 def chat_body(request: ChatRequest, changes: Set[str]) -> Map:
     body: Map = {name: value for name, value in request.params.items() if not is_nullish(value)}
-    dropped = {*_OPTIONAL, "response_format"}.intersection(changes)
-    usual_limit, other_limit = "max_tokens", "max_completion_tokens"
-    if _NEWER_OPENAI.search(request.model):
-        usual_limit, other_limit = other_limit, usual_limit
-        dropped.update(_SAMPLING)
+    is_newer = bool(_NEWER_OPENAI.search(request.model))
     if limits := [body.pop(name) for name in TOKEN_LIMITS if name in body]:
-        body[other_limit if usual_limit in changes else usual_limit] = limits[0]
-    body["model"] = request.model
-    body["messages"] = _joined(request.messages) if "messages" in changes else request.messages
-    body["stream"] = request.stream and "stream" not in changes
-    if body["stream"]:
+        body["max_completion_tokens" if is_newer else "max_tokens"] = limits[0]
+    body |= {"model": request.model, "messages": request.messages, "stream": request.stream}
+    if request.stream:
         body["stream_options"] = {"include_usage": True}
-    return {name: value for name, value in body.items() if name not in dropped}
+    return changed(body, {*changes, *_SAMPLING} if is_newer else changes)
+
+
+def changed(body: Map, changes: Set[str]) -> Map:
+    """The body with these changes made."""
+    sent = {name: value for name, value in body.items() if name not in changes}
+    for name, other in (TOKEN_LIMITS, TOKEN_LIMITS[::-1]):
+        if _NO_LIMIT in changes:
+            sent.pop(name, None)
+        elif name in changes and name in body:
+            sent[other] = body[name]
+    messages = as_list(body["messages"])
+    if REASONING in changes:
+        messages = _with_blank_reasoning(messages)
+    sent["messages"] = _joined(messages) if "messages" in changes else messages
+    if "stream" in changes:
+        sent.pop("stream_options", None)
+        sent["stream"] = False
+    return sent
 
 
 def next_change(sent: Map, changes: Set[str], status: int, refusal: Value) -> str | None:
     """The change that a refusal calls for, if any is left to try."""
     if status not in (400, 422, 500):
         return None
-    if status != 500 and (field := _refused_field(sent, changes, json_text(refusal))):
+    if status != 500 and (field := _refused_field(sent, changes, json_text(_own_words(refusal)))):
         return field
     messages = as_list(sent["messages"])
     about_roles = _ABOUT_ROLES.search(reason_of(error_in(refusal) or refusal))
     if about_roles and "messages" not in changes and _joined(messages) != messages:
         return "messages"
-    return "stream" if status == 400 and sent["stream"] else None
+    return "stream" if status == 400 and sent.get("stream") else None
+
+
+def lessons(request: ChatRequest, changes: Set[str]) -> frozenset[str]:
+    """What a call that succeeded says about its model. The rest may be down to one request.
+
+    A setting is remembered with its value, since a model that refuses 0 may take 0.5.
+    """
+    lasting = _LASTING.difference(TOKEN_LIMITS) if _NO_LIMIT in changes else _LASTING
+    settings = {_setting(request, name) for name in changes if name in _SAMPLING}
+    return lasting.intersection(changes) | settings
+
+
+def known_changes(request: ChatRequest, learnt: frozenset[str]) -> frozenset[str]:
+    """The changes that the model's `lessons` call for in this request."""
+    refused = {name for name in _SAMPLING if learnt and _setting(request, name) in learnt}
+    return learnt & _LASTING | refused
+
+
+def _setting(request: ChatRequest, name: str) -> str:
+    return f"{name}={request.params.get(name)}"
 
 
 def _refused_field(sent: Map, changes: Set[str], said: str) -> str | None:
-    suspects = ["response_format"]
-    if _UNSUPPORTED.search(said):
-        limits = TOKEN_LIMITS if changes.isdisjoint(TOKEN_LIMITS) else ()
-        suspects = [*limits, *_OPTIONAL, *suspects]
-    named = (name for name in suspects if name in sent and re.search(rf"\b{name}\b", said, re.I))
-    return next(named, None)
+    """A refusal objects to a field if it names it, whatever else it says."""
+    messages = as_list(sent["messages"])
+    if _names(REASONING, said) and _with_blank_reasoning(messages) != messages:
+        return REASONING
+    for name, value in sent.items():
+        if name in TOKEN_LIMITS and _names(_ANY_LIMIT, said):
+            return name if changes.isdisjoint(TOKEN_LIMITS) else _NO_LIMIT
+        # A value that no endpoint takes is the author's slip, which they should be told of.
+        is_slip = name in _SAMPLING and not (is_number(value) and 0 <= value <= _SAMPLING[name])
+        if name not in _ESSENTIAL and not is_slip and _names(re.escape(name), said):
+            return name
+    return None
+
+
+def _names(field: str, said: str) -> bool:
+    """`top_p` may be written `topP`, `top-p` or `Top P`."""
+    return re.search(rf"\b{field.replace('_', '[-_. ]?')}\b", said, re.I | re.A) is not None
+
+
+def _own_words(refusal: Value) -> Value:
+    if isinstance(refusal, dict):
+        return {key: _own_words(item) for key, item in refusal.items() if key not in _ECHOES}
+    return [*map(_own_words, refusal)] if isinstance(refusal, list) else refusal
+
+
+def _with_blank_reasoning(messages: list[Value]) -> list[Value]:
+    """Some models refuse an earlier tool call that comes with no reasoning, and take a blank."""
+    return [
+        message | {REASONING: message.get(REASONING) or " "}
+        if message.get("tool_calls")
+        else message
+        for message in map(as_map, messages)
+    ]
 
 
 def _joined(messages: list[Value]) -> list[Value]:

@@ -3,7 +3,7 @@
 from collections.abc import AsyncIterator
 from typing import Any, Final, TypeAlias
 
-from hornbook.services.openai.adaptation import LASTING, chat_body, next_change
+from hornbook.services.openai.adaptation import chat_body, known_changes, lessons, next_change
 from hornbook.services.openai.chunks import Chunks
 from hornbook.services.openai.endpoint import Endpoint, Refusal, json_body, post
 from hornbook.services.openai.errors import EndpointCall
@@ -46,10 +46,11 @@ class ChatClient:
     """Asks one endpoint for completions, and remembers which changes each model needed."""
 
     def __init__(self) -> None:
-        self._changes_by_model: dict[str, frozenset[str]] = {}
+        self._lessons: dict[str, frozenset[str]] = {}
 
     async def complete(self, call: EndpointCall, request: ChatRequest) -> CompletionOrChunks:
-        changes = self._changes_by_model.get(request.model, frozenset())
+        learnt = self._lessons.get(request.model, frozenset())
+        changes = known_changes(request, learnt)
         while True:
             body = chat_body(request, changes)
             outcome = await post(call, json_body(body))
@@ -62,8 +63,8 @@ class ChatClient:
                 raise outcome.error
             changes |= {change}
         # A gateway's callers can name any number of models.
-        if (lasting := changes & LASTING) and len(self._changes_by_model) < _MOST_MODELS:
-            self._changes_by_model[request.model] = lasting
+        if (new := lessons(request, changes)) and len(self._lessons) < _MOST_MODELS:
+            self._lessons[request.model] = learnt | new
         if request.stream and outcome.is_event_stream:
             return Chunks(outcome)
         return _completion(call, outcome.status, await outcome.value())

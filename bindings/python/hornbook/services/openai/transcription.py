@@ -46,13 +46,16 @@ class OpenAITranscription:
 
 
 def _transcript(call: EndpointCall, status: int, body: Value) -> Map:
-    text, language, seconds = map(as_map(body).get, ("text", "language", "duration"))
+    text, language, duration, usage = map(
+        as_map(body).get, ("text", "language", "duration", "usage")
+    )
+    stated = (duration, *map(as_map(usage).get, ("seconds", "duration", "prompt_audio_seconds")))
     if not isinstance(text, str):
         raise call.refused(status, call.address.masked(body))
     return {
         "text": text,
         "language": as_text(language) or None,
-        "duration_seconds": seconds if is_number(seconds) else None,
+        "duration_seconds": next(filter(is_number, stated), None),
     }
 
 
