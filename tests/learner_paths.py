@@ -129,7 +129,7 @@ def chat_page(agent, _, folder, running):
     return turn
 
 
-def gateway(agent, endpoint, _, running, stream=False):
+def _gateway_client(agent, endpoint, running):
     """With no key and no reviewer it relays. With a key alone, code guards the key."""
     activity = {"guideline": "Hint."} if agent == "unreviewed" else KEY
     settings = _gateway.Settings(
@@ -137,7 +137,11 @@ def gateway(agent, endpoint, _, running, stream=False):
         policy=Policy("reviewer" if agent == "careful" else None),
         activity=read_activities(activity)[0],
     )
-    client = running.enter_context(_client(_gateway.create_app(settings)))
+    return running.enter_context(_client(_gateway.create_app(settings)))
+
+
+def gateway(agent, endpoint, _, running, stream=False):
+    client = _gateway_client(agent, endpoint, running)
 
     def turn(message):
         asked = {"model": "writer", "messages": [{"role": "user", "content": message}]}
@@ -155,6 +159,27 @@ def gateway(agent, endpoint, _, running, stream=False):
 
 def gateway_stream(*arguments):
     return gateway(*arguments, stream=True)
+
+
+def gateway_responses(agent, endpoint, _, running, stream=False):
+    client = _gateway_client(agent, endpoint, running)
+
+    def turn(message):
+        asked = {"model": "writer", "input": message, "stream": stream}
+        answer = client.post("/v1/responses", json=asked)
+        if not answer.is_success:
+            return FAILED
+        events = [json.loads(line[5:]) for line in answer.text.split("\n") if line[:5] == "data:"]
+        response = events[-1]["response"] if stream else answer.json()
+        shown = [event.get("delta", "") for event in events]
+        shown += [part["text"] for item in response["output"] for part in item["content"]]
+        return Seen("".join(shown), response.get("viable", {}).get("outcome") == "attention")
+
+    return turn
+
+
+def gateway_responses_stream(*arguments):
+    return gateway_responses(*arguments, stream=True)
 
 
 def mcp_tool(agent, *_):
@@ -204,4 +229,5 @@ def _client(app):
 PATHS = (
     *(library, library_stream, check, command, server_api),
     *(chat_page, gateway, gateway_stream, mcp_tool, door),
+    *(gateway_responses, gateway_responses_stream),
 )

@@ -175,3 +175,24 @@ def test_what_is_refused_leaves_no_folder(deploy, save, arguments, cause):
     ran = deploy(*arguments)
     assert (ran.status, Path("out").exists()) == (1, False)
     assert cause in ran.err
+
+
+def test_with_no_package_the_start_script_has_nothing_to_write(deploy):
+    assert deploy("python").status == 0
+
+    assert Path("out/package").is_dir()
+    assert "mkdir" not in Path("out/start.sh").read_text()
+
+
+@pytest.mark.parametrize(
+    ("given", "written"),
+    [
+        *((host, "host.docker.internal") for host in ("localhost", "127.0.0.1", "[::1]")),
+        ("localhost.example", "localhost.example"),
+    ],
+)
+def test_a_container_is_given_an_address_that_leads_to_the_endpoint(deploy, given, written):
+    deploy("docker", "--endpoint", f"http://{given}:11434/v1")
+
+    assert f"OPENAI_BASE_URL=http://{written}:11434/v1" in Path("out/.env.example").read_text()
+    assert "host.docker.internal:host-gateway" in Path("out/compose.yaml").read_text()

@@ -34,10 +34,8 @@ def test_bad_input_gets_its_4xx_and_reaches_no_model(gateway):
         (post("/v1/check", json={"reply": "Hi", "rewrite": 10}), (400, "invalid_check")),
         (post("/v1/check", json={"reply": "Hi", "guideline": []}), (400, "invalid_check")),
         (post("/v1/teaching/instructions", json={"teaching": 1}), (400, "invalid_teaching")),
-        (post("/v1/responses", json=BODY), (404, "unsupported_endpoint")),
+        (get("/v1/responses/resp_1"), (404, "unsupported_endpoint")),
         (post("/v1/completions", json=BODY), (404, "not_found")),
-        (get("/v1/models/a/b"), (404, "not_found")),
-        (get("/v1/models/%2E%2E"), (404, "not_found")),
         (get("/a%0Ab"), (404, "not_found")),
     ]:
         assert fault(response) == expected
@@ -100,6 +98,22 @@ def test_a_header_chooses_among_activities(gateway):
     assert fault(ask("b")) == (404, "activity_not_found")
     assert ask("a").headers["x-viable-activity"] == "a"
     assert "Add." in served.endpoint.bodies[0]["messages"][0]["content"]
+
+
+@pytest.mark.parametrize("name", ["meta/llama-3:8b", "@cf/a b/c?d", "/models/x.gguf", "plain"])
+def test_any_model_that_upstream_lists_can_be_retrieved(gateway, name):
+    listing = {"data": [{"id": name}]}
+    served = gateway(otherwise=lambda asked: listing if asked.path == "/v1/models" else error(404))
+
+    assert served.client.models.retrieve(name).id == name
+
+
+@pytest.mark.parametrize("name", ["%2E%2E", "a/%2E%2E/%2E%2E/files"])
+def test_a_models_id_cannot_lead_to_another_of_upstreams_routes(gateway, name):
+    served = gateway({"data": []})
+
+    assert served.http.get(f"/v1/models/{name}").json()["error"]["code"] == "not_found"
+    assert [each.path for each in served.endpoint.requests] == ["/v1/models"]
 
 
 def test_models_and_embeddings_are_relayed(gateway):

@@ -115,3 +115,23 @@ def test_a_bad_choice_is_explained_and_costs_no_second_download(makers, choices,
         search(**choices)
 
     assert (search().fields, len(makers.asked)) == ({"standards": 3}, 2)
+
+
+def test_a_current_standard_comes_before_a_retired_one_and_takes_its_code(makers):
+    makers.files["nodes.jsonl"] = jsonl(
+        standard(1, "5.A", "Add fractions, the old way.", isCurrent="false"),
+        standard(2, "5.OLD", "Add fractions.", isCurrent=False),
+        standard(3, "5.A", "Add fractions.", isCurrent="true"),
+    )
+
+    assert search(code="5.A").teaching["standard"]["uuid"] == uuid(3)
+    assert codes(words="add fractions") == ("every_word", ["5.A", "5.OLD"])
+
+
+def test_a_description_loses_its_html_and_keeps_its_mathematics(makers):
+    written = '<p class="x">Use x<sup>2</sup> &amp; <em>y</em>.</p><p>Know a<b and c>d.</p>'
+    makers.files["nodes.jsonl"] = jsonl(standard(1, "5.A", written))
+
+    described = search(code="5.A").teaching["standard"]["description"]
+
+    assert described == "Use x^2 & y. Know a<b and c>d."

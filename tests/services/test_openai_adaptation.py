@@ -1,5 +1,6 @@
 import pytest
 
+from hornbook import __version__
 from hornbook.services.openai import OpenAIChat
 from tests.endpoint import Endpoint, error, json_response
 from tests.services.openai_calls import ask, failure
@@ -22,6 +23,7 @@ def test_the_body_is_the_request_without_absent_values():
         usual | {"temperature": 0, "max_tokens": 20, "stream": False},
         usual | {"stream": True, "stream_options": {"include_usage": True}},
     ]
+    assert endpoint.requests[0].headers["User-Agent"] == f"hornbook/{__version__}"
     assert b"20.0" not in endpoint.requests[0].content
 
 

@@ -82,11 +82,14 @@ def form_of(request):
     return {part.get_param("name", header="content-disposition"): part for part in parts}
 
 
+@pytest.mark.parametrize(
+    "length", [{"duration": 1.5}, {"usage": {"type": "duration", "seconds": 1.5}}]
+)
 def test_the_spoken_english_example_hears_answers_and_saves_its_audio(
-    shared, tmp_path, monkeypatch
+    shared, tmp_path, monkeypatch, length
 ):
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
-    heard = {"text": "I want coffee", "language": "en", "duration": 1.5}
+    heard = {"text": "I want coffee", "language": "en", **length}
     with Endpoint(heard, "A **coffee**? Sure!", audio(b"MP3")) as endpoint:
         monkeypatch.setenv("OPENAI_BASE_URL", endpoint.url)
         example = shared / "upstream/examples/english-conversation.json"

@@ -14,10 +14,12 @@ class _PartialToolCall:
     id: str
     name: str = ""
     arguments: list[str] = field(default_factory=list)
+    extra_content: Value = None
 
     def to_json(self) -> Map:
         function: Map = {"name": self.name, "arguments": from_units("".join(self.arguments))}
-        return {"id": self.id, "type": "function", "function": function}
+        extra: Map = {"extra_content": self.extra_content} if self.extra_content else {}
+        return {"id": self.id, "type": "function", "function": function, **extra}
 
 
 class StreamAssembler:
@@ -38,6 +40,11 @@ class StreamAssembler:
         self._pieces.append(piece)
         return piece
 
+    @property
+    def tool_calls(self) -> list[Value]:
+        """The calls as far as they have come."""
+        return [call.to_json() for call in self._calls]
+
     def finish(self) -> Value:
         """The whole answer, for `read_answer`. Raises `provider_error` if the stream was cut."""
         content = from_units("".join(self._pieces))
@@ -47,7 +54,7 @@ class StreamAssembler:
             raise provider_error("The model's stream was cut off before the reply was finished.")
         message: Map = {"role": "assistant", "content": content}
         if self._calls:
-            message["tool_calls"] = [call.to_json() for call in self._calls]
+            message["tool_calls"] = self.tool_calls
         choice: Map = {"message": message, "finish_reason": self._finish_reason}
         return {**self._latest, "choices": [choice]}
 
@@ -63,6 +70,7 @@ class StreamAssembler:
         for fragment in map(as_map, as_list(delta.get("tool_calls"))):
             call, function = self._call_for(fragment), as_map(fragment.get("function"))
             call.name = call.name or as_text(function.get("name"))
+            call.extra_content = fragment.get("extra_content") or call.extra_content
             call.arguments.append(arguments_text(function.get("arguments")))
         return written_text(delta.get("content"))
 

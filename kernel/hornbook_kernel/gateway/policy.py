@@ -29,6 +29,8 @@ class Policy:
     """The model that reads the learner's moment, in place of the rules."""
     whole_settings: bool = False
     """Whether every call gets the teacher's settings whole, in place of a brief."""
+    housekeeping_model: str | None = None
+    """The model that a chat client asks for titles and tags, which are no learner's turns."""
 
     @cached_property
     def phrases(self) -> SchoolPhrases | None:

@@ -31,6 +31,12 @@ class AnsweredCall:
     first_output_ms: int
 
 
+def is_recorded(call: GatewayCall, task: str | None) -> bool:
+    """GATE-35. `task` is the caller's name for a chore of its own, such as making a title."""
+    is_housekeeping = bool(task) or call.model == call.policy.housekeeping_model
+    return not is_housekeeping or bool(call.concerns.to_json())
+
+
 def run_of(answered: AnsweredCall, learner: str | None) -> Map:
     call, delivery, at = answered.call, answered.delivery, iso_time(answered.at)
     label = f"{at[:10]} {at[11:19]} UTC"

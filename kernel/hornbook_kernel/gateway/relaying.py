@@ -42,6 +42,7 @@ class RelayedStream:
         self._has_opened = False
         """Whether the reply's first marker has come, which settles whether it is flagged."""
         self._envelope: Map = {}
+        self._reasoning: dict[str, list[str]] = {"reasoning_content": [], "reasoning": []}
         self.is_stopped = False
         """Whether the stream has flagged the call, so that no more of it is passed on."""
 
@@ -57,12 +58,20 @@ class RelayedStream:
         choices = as_list(as_map(chunk).get("choices"))
         if choices:
             self._envelope = as_map(chunk)
+            for name, pieces in self._reasoning.items():
+                pieces.append(as_text(as_map(first_choice(chunk).get("delta")).get(name)))
         cleaned: list[Value] = [self._cleaned(as_map(choice)) for choice in choices]
         if self.is_stopped:
             return None
         sent = as_map(chunk) | {"choices": cleaned} if cleaned != choices else chunk
         self._has_shown |= bool(as_map(first_choice(sent).get("delta")).get("content"))
         return sent
+
+    @property
+    def message(self) -> Map:
+        """The model's tool calls and its reasoning, as a whole answer would hold them."""
+        reasoning: Map = {name: "".join(pieces) for name, pieces in self._reasoning.items()}
+        return reasoning | {"tool_calls": self._assembler.tool_calls}
 
     def finish(self) -> tuple[Delivery, Completion]:
         """What the stream came to, however far it got."""

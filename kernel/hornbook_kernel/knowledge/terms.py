@@ -41,6 +41,8 @@ def fold(text: str) -> str:
     bare = _LEFT_OUT.sub("", unicodedata.normalize("NFKD", text).lower())
     for letter, plain in _PLAIN_LETTERS.items():
         bare = bare.replace(letter, plain)
+    # Form C does not put Thai's and Lao's vowel am together again.
+    bare = bare.replace("\u0e4d\u0e32", "\u0e33").replace("\u0ecd\u0eb2", "\u0eb3")
     return unicodedata.normalize("NFC", bare)
 
 

@@ -2,16 +2,19 @@
 
 from typing import Any, get_args
 
+from hornbook_kernel.chat.failures import first_choice
 from hornbook_kernel.gateway.activities import Activity, read_activities
 from hornbook_kernel.gateway.calls import GatewayCall, read_call
 from hornbook_kernel.gateway.checks import read_check_request
 from hornbook_kernel.gateway.delivery import FAILED_CHECK, completion, decide, report
 from hornbook_kernel.gateway.drafts import check_for, read_draft, unasked_draft, without_drafts
 from hornbook_kernel.gateway.policy import Handling, OnUnverified, Policy
-from hornbook_kernel.gateway.records import AnsweredCall, record_of, run_of
+from hornbook_kernel.gateway.reasoning import hidden_parts, restored
+from hornbook_kernel.gateway.records import AnsweredCall, is_recorded, record_of, run_of
 from hornbook_kernel.gateway.relaying import RelayedStream, relay
+from hornbook_kernel.gateway.responses import ResponseWriter, chat_request
 from hornbook_kernel.gateway.streams import chunks
-from hornbook_kernel.values import Fields, Map, Value, as_map
+from hornbook_kernel.values import Fields, Map, Value, as_list, as_map
 
 
 def perform(fields: Fields) -> Map:
@@ -23,7 +26,32 @@ def perform(fields: Fields) -> Map:
     section = fields.text("section", None)
     if "asked" in fields:
         return {"check": read_check_request(fields.map("asked"), activity, section, policy)}
-    call = read_call(fields.map("request"), activity, section, policy)
+    if "responses_request" in fields:
+        asked = fields.map("responses_request")
+        result = _call(read_call(chat_request(asked), activity, section, policy), fields)
+        return result | _as_response(asked, result, fields) if "report" in result else result
+    body = fields.map("request")
+    if "earlier" in fields:
+        earlier = fields.inner("earlier")
+        reply = as_map(first_choice(earlier.value("answer")).get("message"))
+        kept = hidden_parts(earlier.items("messages"), reply, earlier.text("learner", ""))
+        messages = restored(as_list(body.get("messages")), fields.text("learner", ""), kept.get)
+        body = body | {"messages": messages}
+    return _call(read_call(body, activity, section, policy), fields)
+
+
+def _as_response(asked: Map, result: Map, fields: Fields) -> Map:
+    writer = ResponseWriter(asked, fields.text("run", ""), fields.time("now", 0))
+    if "chunks" in result:
+        events = [event for chunk in as_list(result["chunks"]) for event in writer.feed(chunk)]
+        events += writer.finish(is_done=False)
+    else:
+        events = writer.read_whole(as_map(result["response"]) | {"viable": result["report"]})
+    response: Map = {"response": as_map(events[-1])["response"]}
+    return response | {"chunks": events} if "chunks" in result else response
+
+
+def _call(call: GatewayCall, fields: Fields) -> Map:
     if request := call.picker_request:
         if "picker_answer" not in fields:
             return {"picker_request": request.to_json()}
@@ -65,6 +93,8 @@ def _answered(call: GatewayCall, fields: Fields) -> Map:
         result["chunks"] = chunks(call, as_map(response), told, now)
     elif response is None:
         result["chunks"] = [*sent, *stream.closing(delivery, told)]
+    if not is_recorded(call, fields.text("task", None)):
+        return result | {"run": None, "record": None}
     conversation, secret = fields.text("conversation", None), fields.text("secret", "")
     return result | {
         "run": run_of(answered, learner),
@@ -90,4 +120,5 @@ def _policy(fields: Fields) -> Policy:
         concern_phrases=fields.value("concern_phrases"),
         picker_model=fields.text("picker_model", None),
         whole_settings=fields.flag("whole_settings"),
+        housekeeping_model=fields.text("housekeeping_model", None),
     )

@@ -57,6 +57,9 @@ def gateway(
     picker_model: Annotated[
         str | None, option("ID", "Have this model read the moment, in place of the rules.")
     ] = None,
+    housekeeping_model: Annotated[
+        str | None, option("ID", "Keep no record of calls to this model, such as for titles.")
+    ] = None,
     data_dir: options.DataDir = None,
     database_url: options.DatabaseUrl = None,
     keep_text: Annotated[
@@ -128,6 +131,7 @@ def gateway(
                 *(reviewer_model, rewrites, on_unverified, json_replies, tool_calls, keep_text),
                 picker_model=picker_model,
                 whole_settings=whole_settings,
+                housekeeping_model=housekeeping_model,
                 **{name: value for name, value in safe.items() if value is not None},
             ),
             activity=activity,

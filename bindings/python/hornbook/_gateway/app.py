@@ -15,7 +15,7 @@ from starlette.types import Receive, Scope, Send
 
 from hornbook._gateway import routes
 from hornbook._gateway.backends import Backends
-from hornbook._gateway.completions import complete
+from hornbook._gateway.completions import complete, respond
 from hornbook._gateway.failures import error_response, log_failure
 from hornbook._gateway.gate import Gate
 from hornbook._gateway.settings import Settings
@@ -30,8 +30,9 @@ _Handler: TypeAlias = Callable[[Backends, GatewayVisit], Coroutine[None, None, R
 
 _CALLS: Final[tuple[tuple[str, str, _Handler], ...]] = (
     ("POST", "/v1/chat/completions", complete),
+    ("POST", "/v1/responses", respond),
     ("GET", "/v1/models", routes.models),
-    ("GET", "/v1/models/{model}", routes.models),
+    ("GET", "/v1/models/{model:path}", routes.models),
     ("POST", "/v1/embeddings", routes.embeddings),
     ("POST", "/v1/check", routes.check),
     ("POST", "/v1/teaching/instructions", routes.instructions),
@@ -52,8 +53,7 @@ def create_app(settings: Settings) -> Starlette:
                 for method, path, handler in _CALLS
             ),
             Route("/health", partial(routes.health, backends)),
-            Route("/v1/responses", routes.responses, methods=_ANY_METHOD),
-            Route("/v1/responses/{rest:path}", routes.responses, methods=_ANY_METHOD),
+            Route("/v1/responses/{rest:path}", routes.stored_responses, methods=_ANY_METHOD),
         ],
         gate=Middleware(Gate, settings),
         failure=error_response,

@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
 
+from hornbook._gateway.chat_sender import ChatSender
 from hornbook._gateway.checking import Checker
 from hornbook._gateway.record_writer import RecordWriter
 from hornbook._gateway.settings import Settings
@@ -22,6 +23,7 @@ class Backends:
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
         self.upstream = Upstream(settings.upstream)
+        self.sender = ChatSender(self.upstream)
         self.record_writer = RecordWriter(settings.store) if settings.store else None
         reviewer = Upstream(settings.reviewer) if settings.reviewer else None
         self._reviewer = reviewer

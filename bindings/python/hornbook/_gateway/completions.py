@@ -1,4 +1,4 @@
-"""`POST /v1/chat/completions`: one call, relayed as it comes or held for its check."""
+"""One call for a reply, relayed as it comes or held for its check."""
 
 import asyncio
 import re
@@ -9,26 +9,32 @@ from typing import Final, TypeAlias
 from starlette.responses import Response
 
 from hornbook._gateway import events
+from hornbook._gateway.apis import ChatApi, ResponsesApi
 from hornbook._gateway.backends import Backends
 from hornbook._gateway.headers import REPORT_HEADERS, flat_report, response_headers
 from hornbook._gateway.upstream import json_in
 from hornbook._gateway.visits import GatewayVisit
 from hornbook._http.log import log_line
-from hornbook._http.responses import json_response
 from hornbook._store.evidence import Evidence
 from hornbook.services.openai.exchange import Exchange
 from hornbook_kernel.chat.completion import Usage
-from hornbook_kernel.chat.failures import error_in, provider_error, reason_of, shows_distress
+from hornbook_kernel.chat.failures import (
+    error_in,
+    first_choice,
+    provider_error,
+    reason_of,
+    shows_distress,
+)
 from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.gateway import delivery as decision
 from hornbook_kernel.gateway import drafts
 from hornbook_kernel.gateway.activities import is_pseudonym
 from hornbook_kernel.gateway.calls import read_call
 from hornbook_kernel.gateway.delivery import Delivery
-from hornbook_kernel.gateway.records import AnsweredCall, record_of, run_of
+from hornbook_kernel.gateway.records import AnsweredCall, is_recorded, record_of, run_of
 from hornbook_kernel.gateway.relaying import RelayedStream, relay
 from hornbook_kernel.gateway.streams import chunks
-from hornbook_kernel.values import Map, adopt, export, iso_time, json_text
+from hornbook_kernel.values import Map, Value, adopt, as_list, as_map, export, iso_time, json_text
 
 _CALLER_LEFT: Final = 499
 
@@ -37,19 +43,26 @@ _Held: TypeAlias = tuple[Exchange, bytes, tuple[drafts.Draft, Delivery] | None]
 
 
 async def complete(backends: Backends, visit: GatewayVisit) -> Response:
-    return await _CompletionCall(backends, visit).answer()
+    return await _CompletionCall(backends, visit, ChatApi).answer()
+
+
+async def respond(backends: Backends, visit: GatewayVisit) -> Response:
+    return await _CompletionCall(backends, visit, ResponsesApi).answer()
 
 
 class _CompletionCall:
-    def __init__(self, backends: Backends, visit: GatewayVisit) -> None:
+    def __init__(self, backends: Backends, visit: GatewayVisit, api: type[ChatApi]) -> None:
         self._backends = backends
         self._visit = visit
         activity, user = visit.activity(required=True), visit.body.get("user")
         self._activity_id = visit.pseudonym("activity")
         self._learner = visit.pseudonym("learner") or (user if is_pseudonym(user) else None)
         self._conversation = visit.pseudonym("conversation")
-        self.call = read_call(visit.body, activity, visit.section, backends.settings.policy)
         self._run = f"{re.sub('[-:.]', '', iso_time(visit.at))}-{secrets.token_hex(4)}"
+        self._api = api(visit.body, self._run, visit.at)
+        self._caller = json_text([visit.upstream_headers.get("Authorization"), self._learner])
+        body = backends.sender.with_reasoning(self._api.request, self._caller)
+        self.call = read_call(body, activity, visit.section, backends.settings.policy)
         self._upstream_ms = 0
         self._added_ms = 0
         self._first_output_ms: int | None = None
@@ -82,11 +95,11 @@ class _CompletionCall:
         return draft, decision.decide(self.call, draft, None)
 
     async def _relay(self) -> Response:
-        answer = await self._ask()
+        answer, refusal = await self._ask()
         if answer.is_success and answer.is_event_stream:
             report = self._report(decision.unchecked(self.call.why_relayed))
             return self._stream(self._relayed(answer), response_headers(answer, report))
-        content = await self._read(answer)
+        content = await self._read(answer, refusal)
         if shows_distress(said := json_in(content)):
             self.call.concerns.note_refusal()
         if await self._is_flagged():
@@ -94,7 +107,8 @@ class _CompletionCall:
         if not answer.is_success:
             return self._refused(answer, content)
         completion, delivery, read = relay(self.call, said)
-        return _whole(completion, self._close(delivery, read.usage), answer)
+        self._remember(first_choice(said).get("message"))
+        return self._whole(completion, self._close(delivery, read.usage), answer)
 
     async def _hold(self) -> Response:
         """A stream that is kept waiting begins without its report, so that no proxy drops it."""
@@ -112,7 +126,7 @@ class _CompletionCall:
     def _respond(self, answer: Exchange | None, draft: drafts.Draft, decided: Delivery) -> Response:
         completion, report = self._deliver(draft, decided)
         if not self.call.wants_stream:
-            return _whole(completion, report, answer)
+            return self._whole(completion, report, answer)
         return self._stream(self._events(completion, report), response_headers(answer, report))
 
     async def _late(self, holding: asyncio.Task[_Held]) -> AsyncGenerator[bytes]:
@@ -139,13 +153,15 @@ class _CompletionCall:
         yield events.events(chunks(self.call, completion, report, self._visit.at)) + events.DONE
 
     async def _held(self) -> _Held:
-        content = await self._read(answer := await self._ask())
+        answer, refusal = await self._ask()
+        content = await self._read(answer, refusal)
         if shows_distress(said := json_in(content)):
             self.call.concerns.note_refusal()
             return answer, content, self._caring()
         if not answer.is_success:
             return answer, content, self._caring() if await self._is_flagged() else None
         draft = drafts.read_draft(self.call, said)
+        self._remember(first_choice(said).get("message"))
         asked = drafts.check_for(self.call, draft)
         check = None if asked is None else await self._check(asked)
         await self._is_flagged()
@@ -172,12 +188,16 @@ class _CompletionCall:
         if self.call.brief.picker_error:
             log_line(code="picker_failed", run=self._run)
 
-    async def _ask(self) -> Exchange:
+    async def _ask(self) -> tuple[Exchange, bytes | None]:
         await self._pick()
-        return await self._backends.ask("/chat/completions", self.call.upstream, self._visit)
+        return await self._backends.sender.send(self.call.upstream, self._api, self._visit)
 
-    async def _read(self, answer: Exchange) -> bytes:
-        content = await answer.read()
+    def _remember(self, reply: Value) -> None:
+        asked = as_list(self._api.request["messages"])
+        self._backends.sender.remember(asked, as_map(reply), self._caller)
+
+    async def _read(self, answer: Exchange, refusal: bytes | None) -> bytes:
+        content = await answer.read() if refusal is None else refusal
         self._upstream_ms = self._visit.elapsed_ms
         return content
 
@@ -198,6 +218,7 @@ class _CompletionCall:
         finally:
             self._upstream_ms = self._visit.elapsed_ms
             delivery, read = stream.finish()
+            self._remember(stream.message)
             report = self._close(delivery, read.usage)
         if closing := stream.closing(delivery, report):
             yield b"\n\n" + events.events(closing) + events.DONE
@@ -213,7 +234,12 @@ class _CompletionCall:
     def _stream(
         self, blocks: AsyncGenerator[bytes], headers: Mapping[str, str], keep_alive: float = 0
     ) -> Response:
-        return events.stream_response(blocks, headers, self._backends.upstream.address, keep_alive)
+        address = self._backends.upstream.address
+        return events.stream_response(blocks, headers, address, self._api, keep_alive)
+
+    def _whole(self, completion: Map, report: Map, answer: Exchange | None) -> Response:
+        headers = response_headers(answer, report, "application/json")
+        return self._api.whole(completion | {"viable": report}, headers)
 
     def _refused(self, answer: Exchange, content: bytes) -> Response:
         report = self._report(decision.unchecked("upstream_error"))
@@ -233,7 +259,8 @@ class _CompletionCall:
         if concern := self.call.concerns.to_json():
             code = "attention" if concern["level"] == "clear" else "possible_concern"
             log_line(code=code, run=self._run, activity=self._activity_id)
-        if self._backends.record_writer:
+        task = self._visit.request.headers.get("x-viable-task")
+        if self._backends.record_writer and is_recorded(self.call, task):
             answered = AnsweredCall(
                 call=self.call,
                 delivery=delivery,
@@ -269,11 +296,6 @@ class _CompletionCall:
                 name: flat[name] for name in ("delivered", "rounds", "added_ms", "added_tokens")
             }
         log_line(**line)
-
-
-def _whole(completion: Map, report: Map, answer: Exchange | None) -> Response:
-    headers = response_headers(answer, report, "application/json")
-    return json_response(export(completion | {"viable": report}), 200, headers)
 
 
 def _without_drafts(content: bytes) -> bytes:

@@ -6,6 +6,7 @@ from typing import Final
 
 from starlette.responses import Response
 
+from hornbook._gateway.apis import ChatApi
 from hornbook._gateway.failures import envelope, log_failure
 from hornbook._gateway.upstream import json_in
 from hornbook._http.event_streams import comment, event_stream, json_event
@@ -25,6 +26,7 @@ def stream_response(
     blocks: AsyncGenerator[bytes],
     headers: Mapping[str, str],
     upstream: Address,
+    api: ChatApi,
     keep_alive_seconds: float = 0,
 ) -> Response:
     """A failure after the headers have gone is sent as the last event."""
@@ -39,7 +41,7 @@ def stream_response(
             yield b"\n\n" + json_event(envelope(log_failure(error, upstream)))
 
     sent = {**headers, "content-type": "text/event-stream", "cache-control": "no-cache"}
-    return event_stream(with_failure(), sent, KEEP_ALIVE, keep_alive_seconds)
+    return event_stream(api.stream(with_failure()), sent, KEEP_ALIVE, keep_alive_seconds)
 
 
 class EventFilter:

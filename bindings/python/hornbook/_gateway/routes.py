@@ -11,7 +11,7 @@ from hornbook._api.documents import teaching_instructions
 from hornbook._api.misconceptions import find_misconceptions
 from hornbook._api.preparing import prepare_turn_async
 from hornbook._gateway.backends import Backends
-from hornbook._gateway.upstream import returned_headers
+from hornbook._gateway.upstream import json_in, returned_headers
 from hornbook._gateway.visits import GatewayVisit
 from hornbook._http.responses import json_response
 from hornbook.services.openai.chat import CompletionOrChunks
@@ -20,7 +20,7 @@ from hornbook_kernel.gateway.calls import anonymise
 from hornbook_kernel.gateway.checks import host_fields, read_check_request
 from hornbook_kernel.requests import ChatRequest
 from hornbook_kernel.teaching.turn_records import ACT_FIELDS
-from hornbook_kernel.values import Map, as_text, export
+from hornbook_kernel.values import Map, as_list, as_map, as_text, export
 
 NO_ROUTE: Final = "There is no such route. The base URL ends in /v1."
 
@@ -44,11 +44,21 @@ async def health(backends: Backends, _: Request) -> Response:
 
 
 async def models(backends: Backends, visit: GatewayVisit) -> Response:
-    model = visit.request.path_params.get("model")
-    if model in (".", ".."):
-        raise HornbookError("not_found", NO_ROUTE, 404)
-    path = f"/models/{quote(model, safe=':')}" if model else "/models"
-    return await _relay(backends, visit, path, None)
+    """Few endpoints have a route for one model, or take a `/` in it, so the list is read too."""
+    if not (model := visit.request.path_params.get("model")):
+        return await _relay(backends, visit, "/models", None)
+    # A `..` would lead to another of upstream's routes, with the gateway's key.
+    if "/" not in model and model not in (".", ".."):
+        own = await _relay(backends, visit, f"/models/{quote(model, safe=':')}", None)
+        if own.status_code not in (400, 404, 405):
+            return own
+    listing = await _relay(backends, visit, "/models", None)
+    if listing.status_code != 200:
+        return listing
+    for entry in as_list(as_map(json_in(bytes(listing.body))).get("data")):
+        if as_map(entry).get("id") == model:
+            return json_response(export(entry))
+    raise HornbookError("not_found", "Upstream lists no such model.", 404)
 
 
 async def embeddings(backends: Backends, visit: GatewayVisit) -> Response:
@@ -109,8 +119,8 @@ async def misconceptions(backends: Backends, visit: GatewayVisit) -> Response:
     return json_response(found)
 
 
-async def responses(_: Request) -> Response:
-    message = "Replies from /v1/responses would go unchecked. Use /v1/chat/completions."
+async def stored_responses(_: Request) -> Response:
+    message = "This gateway stores no responses. It serves only POST /v1/responses."
     raise HornbookError("unsupported_endpoint", message, 404)
 
 

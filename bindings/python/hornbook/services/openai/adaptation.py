@@ -41,13 +41,19 @@ _ABOUT_ROLES: Final = re.compile(r"\broles?\b|\balternat|\bsystem message", re.I
 
 def chat_body(request: ChatRequest, changes: Set[str]) -> Map:
     body: Map = {name: value for name, value in request.params.items() if not is_nullish(value)}
-    is_newer = bool(_NEWER_OPENAI.search(request.model))
     if limits := [body.pop(name) for name in TOKEN_LIMITS if name in body]:
-        body["max_completion_tokens" if is_newer else "max_tokens"] = limits[0]
+        body["max_tokens"] = limits[0]
     body |= {"model": request.model, "messages": request.messages, "stream": request.stream}
     if request.stream:
         body["stream_options"] = {"include_usage": True}
-    return changed(body, {*changes, *_SAMPLING} if is_newer else changes)
+    if usual := limit_changes(request.model):
+        body = changed(body, {*usual, *_SAMPLING})
+    return changed(body, changes)
+
+
+def limit_changes(model: str) -> frozenset[str]:
+    """What a model's name calls for in a body whose limit is `max_tokens`."""
+    return frozenset({"max_tokens"} if _NEWER_OPENAI.search(model) else ())
 
 
 def changed(body: Map, changes: Set[str]) -> Map:
