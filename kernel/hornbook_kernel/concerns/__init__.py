@@ -7,6 +7,7 @@ spell it, `patterns` matches, `languages` loads the lists, and `reader` weighs w
 from hornbook_kernel.concerns.concern import KINDS, LANGUAGES, LEVELS, Concern, Level
 from hornbook_kernel.concerns.reader import read_concern
 from hornbook_kernel.concerns.school import SchoolPhrases, read_school_phrases
+from hornbook_kernel.concerns.work import WorkConcern, read_work
 
 __all__ = [
     "KINDS",
@@ -15,6 +16,8 @@ __all__ = [
     "Concern",
     "Level",
     "SchoolPhrases",
+    "WorkConcern",
     "read_concern",
     "read_school_phrases",
+    "read_work",
 ]

@@ -22,6 +22,7 @@ SUITES: Final = (
     "mathematics",
     "misleading",
     "concern",
+    "work_concern",
     "brief",
     "diagnose",
     "chat",

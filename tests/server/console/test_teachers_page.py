@@ -28,7 +28,7 @@ def test_a_class_is_shown_by_name_exported_without_names_and_forgotten(on_either
     assert page.texts(".learners h3 + .aside") == ["7A", "7A"]
     assert not page.html.select("img")
     for path in ("/teacher", "/console", course.path):
-        assert "1 safety concern" in teacher.at(path).text
+        assert "1 open concern" in teacher.at(path).text
 
     work = course.follow("Progress").follow("Ada Lovelace")
     assert work.texts(".lines p, .lines .status")[1:] == ["12", "✓ Right"]

@@ -9,6 +9,7 @@ import typer
 
 from hornbook._cli import options
 from hornbook._cli.extras import require_extra, require_store
+from hornbook._cli.notices import Notify, PublicUrl, describe_notices
 from hornbook._cli.options import option
 from hornbook._cli.printing import complain
 from hornbook._cli.safety import SafetyOptions
@@ -66,6 +67,8 @@ def gateway(
         bool, typer.Option("--keep-text", help="Keep what was written in the records.")
     ] = False,
     keep_days: options.KeepDays = None,
+    notify: Notify = None,
+    public_url: PublicUrl = None,
     host: Annotated[str, option("ADDRESS", "Beyond this machine, it needs a token.")] = "127.0.0.1",
     port: Annotated[
         int, typer.Option(metavar="N", min=0, max=65535, help="0 takes any free one.")
@@ -94,6 +97,7 @@ def gateway(
     from hornbook._gateway import Settings, create_app
     from hornbook._gateway.activities import activities_in_file, activities_in_folder
     from hornbook._http.listening import base_url, bind, serve_until_stopped
+    from hornbook._http.notifier import check_public_url
     from hornbook._store import Store
     from hornbook_kernel.gateway.activities import Activity
     from hornbook_kernel.gateway.policy import Policy
@@ -109,6 +113,9 @@ def gateway(
         raise bad_request("Nothing is checked without --reviewer-model. Name one.")
     if (keep_text or keep_days) and not (data_dir or database_url):
         raise bad_request("Nothing is kept without --data-dir or --database-url. Give one.")
+    if notify and not (data_dir or database_url):
+        raise bad_request("A notice links to a stored concern. Give --data-dir or --database-url.")
+    check_public_url(public_url)
     if database_url:
         require_store(database_url)
     key = options.token_from(api_key_env) or os.environ.get("OPENAI_API_KEY", "").strip() or None
@@ -138,6 +145,8 @@ def gateway(
             activities=choices,
             store=store,
             keep_days=keep_days,
+            notify=notify or (),
+            public_url=public_url or base_url(listener),
             token=token,
             cors=cors,
             most_calls=max_calls,
@@ -145,6 +154,7 @@ def gateway(
             timeout_seconds=timeout or 300,
         )
         app = create_app(settings)
+        complain(describe_notices(app.state.notifier.names if store else [], settings.public_url))
         complain("\n".join(_summary(settings, base_url(listener))))
         serve_until_stopped(app, listener, _GRACE_SECONDS, "upstream_error")
 

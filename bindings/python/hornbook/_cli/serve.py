@@ -2,14 +2,16 @@
 
 import os
 from collections.abc import Callable
+from dataclasses import replace
 from typing import TYPE_CHECKING, Annotated, Any, Final
 
 import typer
 
 from hornbook._cli import options
 from hornbook._cli.extras import require_extra
+from hornbook._cli.notices import Notify, PublicUrl, describe_notices
 from hornbook._cli.printing import complain
-from hornbook._cli.turns import ServiceOptions, with_options
+from hornbook._cli.turns import ServerOptions, with_options
 from hornbook_kernel.addresses import UrlError, read_url
 from hornbook_kernel.errors import bad_request
 
@@ -23,9 +25,9 @@ def _count(metavar: str, meaning: str, least: int = 1, most: int | None = None) 
     return typer.Option(metavar=metavar, min=least, max=most, help=meaning)
 
 
-@with_options(ServiceOptions)
+@with_options(ServerOptions)
 def serve(
-    shared: ServiceOptions,
+    shared: ServerOptions,
     paths: Annotated[
         list[str] | None, typer.Argument(help="Packages, agent files, or folders of them.")
     ] = None,
@@ -47,6 +49,8 @@ def serve(
     data_dir: options.DataDir = None,
     database_url: options.DatabaseUrl = None,
     keep_days: options.KeepDays = None,
+    notify: Notify = None,
+    public_url: PublicUrl = None,
     learner_header: Annotated[
         str | None,
         typer.Option(metavar="NAME", help="The header in which a proxy names the learner."),
@@ -88,7 +92,10 @@ def serve(
         chosen.pop("keep_days", None)
     settings = settings_of(shared, **chosen, max_body=max_body, panel=panel, data_dir=data_dir)
     with bind(host, port, has_token=settings.token is not None) as listener:
+        public_url = public_url or base_url(listener)
+        settings = replace(settings, notify=notify or (), public_url=public_url)
         server = Server(paths or [], settings, lambda warning: complain(f"warning: {warning}"))
+        complain(describe_notices(server.notifier.names, public_url))
         _announce(server, base_url(listener), settings.token, settings.keeps_conversations)
         serve_until_stopped(server.app, listener, settings.grace_seconds)
 

@@ -2,15 +2,17 @@
 
 from typing import Any
 
-from hornbook._cli.turns import ServiceOptions
+from hornbook._cli.turns import ServerOptions
 from hornbook.server.settings import Settings
 
 
-def settings_of(shared: ServiceOptions, **more: Any) -> Settings:
+def settings_of(shared: ServerOptions, **more: Any) -> Settings:
     if shared.timeout:
         more.setdefault("timeout", shared.timeout)
     return Settings(
         **more,
+        **shared.safety_keywords(),
+        review_all=shared.review_all,
         memory_dir=shared.memory_dir,
         media_dir=shared.media_dir,
         silent=shared.no_speech,

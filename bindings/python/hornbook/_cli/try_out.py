@@ -10,7 +10,7 @@ import typer
 
 from hornbook._cli.extras import require_extra
 from hornbook._cli.printing import complain, say
-from hornbook._cli.turns import ServiceOptions, with_options
+from hornbook._cli.turns import ServerOptions, with_options
 from hornbook_kernel.errors import HornbookError, bad_request
 
 if TYPE_CHECKING:
@@ -21,9 +21,9 @@ _USUAL_PORT: Final = 5730
 _SECONDS_TO_STOP: Final = 2
 
 
-@with_options(ServiceOptions)
+@with_options(ServerOptions)
 def try_out(
-    shared: ServiceOptions,
+    shared: ServerOptions,
     packages: Annotated[
         list[str] | None,
         typer.Argument(
@@ -75,7 +75,7 @@ def try_out(
     with pyodide-build installed.
     """
     if export is not None:
-        if port is not None or tour or shared != ServiceOptions():
+        if port is not None or tour or shared != ServerOptions():
             raise bad_request("--export starts no server, so it takes no port, tour or models.")
         _export(packages or [], export, base, pyodide, publish_answers)
     elif base is not None or pyodide is not None or publish_answers:
@@ -89,7 +89,7 @@ def try_out(
 
 def _serve(
     paths: list[str],
-    shared: ServiceOptions,
+    shared: ServerOptions,
     port: int | None,
     is_scripted: bool,
     has_tour: bool,

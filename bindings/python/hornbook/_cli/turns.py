@@ -111,6 +111,13 @@ class ServiceOptions(ModelOptions):
 
 
 @dataclass(frozen=True, kw_only=True)
+class ServerOptions(SafetyOptions, ServiceOptions):
+    """What `serve` and `try` share."""
+
+    review_all: options.ReviewAll = False
+
+
+@dataclass(frozen=True, kw_only=True)
 class TurnOptions(SafetyOptions, ServiceOptions):
     file: Annotated[
         str, typer.Argument(help="A course package or its .viable.zip, an agent file or a graph.")

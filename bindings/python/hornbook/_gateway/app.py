@@ -16,6 +16,7 @@ from starlette.types import Receive, Scope, Send
 from hornbook._gateway import routes
 from hornbook._gateway.backends import Backends
 from hornbook._gateway.completions import complete, respond
+from hornbook._gateway.concern_page import concern_page
 from hornbook._gateway.failures import error_response, log_failure
 from hornbook._gateway.gate import Gate
 from hornbook._gateway.settings import Settings
@@ -46,13 +47,17 @@ _ANY_METHOD: Final = ("GET", "POST", "PUT", "PATCH", "DELETE", "OPTIONS")
 def create_app(settings: Settings) -> Starlette:
     """Raises `provider_error` for an address or a key that could never be used."""
     backends, limit = Backends(settings), _CallLimit(settings.most_calls)
-    return build_app(
+    app = build_app(
         [
             *(
                 Route(path, _Endpoint(handler, backends, limit), methods=[method])
                 for method, path, handler in _CALLS
             ),
             Route("/health", partial(routes.health, backends)),
+            *(
+                Route(path, partial(concern_page, backends), methods=["GET", "POST"])
+                for path in ("/teacher/concerns", "/teacher/concerns/{concern}")
+            ),
             Route("/v1/responses/{rest:path}", routes.stored_responses, methods=_ANY_METHOD),
         ],
         gate=Middleware(Gate, settings),
@@ -60,6 +65,8 @@ def create_app(settings: Settings) -> Starlette:
         no_route=routes.NO_ROUTE,
         running=backends.running,
     )
+    app.state.notifier = backends.notifier
+    return app
 
 
 @dataclass

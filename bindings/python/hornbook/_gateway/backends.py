@@ -10,6 +10,9 @@ from hornbook._gateway.record_writer import RecordWriter
 from hornbook._gateway.settings import Settings
 from hornbook._gateway.upstream import Upstream
 from hornbook._gateway.visits import GatewayVisit
+from hornbook._http.notifier import Notifier
+from hornbook._store.concerns import Writing
+from hornbook._store.evidence import Evidence
 from hornbook._store.retention import sweeping
 from hornbook.services.openai.chat import CompletionOrChunks
 from hornbook.services.openai.exchange import Exchange
@@ -25,6 +28,8 @@ class Backends:
         self.upstream = Upstream(settings.upstream)
         self.sender = ChatSender(self.upstream)
         self.record_writer = RecordWriter(settings.store) if settings.store else None
+        link = f"{settings.public_url.rstrip('/')}/teacher/concerns"
+        self.notifier = Notifier(settings.store, settings.notify, link) if settings.store else None
         reviewer = Upstream(settings.reviewer) if settings.reviewer else None
         self._reviewer = reviewer
         self._checker = Checker(self.upstream, reviewer)
@@ -52,10 +57,26 @@ class Backends:
         headers, deadline = visit.upstream_headers, visit.deadline
         call.concerns.add(await self._checker.screen(call.message, fields, headers, deadline))
 
+    def keep(
+        self, run: str, visit: GatewayVisit, message: str, concern: Map | None, *items: Evidence
+    ) -> None:
+        """Store a call's records, and its concern with whose it is. Words need `keep_text`."""
+        if self.record_writer and (items or concern):
+            said = Writing(
+                activity=visit.pseudonym("activity"),
+                learner=visit.learner,
+                source="gateway",
+                words=message if self.settings.policy.keep_text else None,
+                at=visit.at,
+            )
+            self.record_writer.keep(run, items, said, concern)
+
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
         async with AsyncExitStack() as stack:
-            if self.record_writer:
+            if self.record_writer and self.notifier:
+                await stack.enter_async_context(self.notifier.running())
+                await stack.enter_async_context(self.record_writer.backlog.running())
                 stack.push_async_callback(self.record_writer.finish)
                 await stack.enter_async_context(
                     sweeping(self.record_writer.store, self.settings.keep_days)

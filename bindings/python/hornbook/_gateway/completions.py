@@ -28,7 +28,6 @@ from hornbook_kernel.chat.failures import (
 from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.gateway import delivery as decision
 from hornbook_kernel.gateway import drafts
-from hornbook_kernel.gateway.activities import is_pseudonym
 from hornbook_kernel.gateway.calls import read_call
 from hornbook_kernel.gateway.delivery import Delivery
 from hornbook_kernel.gateway.records import AnsweredCall, is_recorded, record_of, run_of
@@ -54,9 +53,9 @@ class _CompletionCall:
     def __init__(self, backends: Backends, visit: GatewayVisit, api: type[ChatApi]) -> None:
         self._backends = backends
         self._visit = visit
-        activity, user = visit.activity(required=True), visit.body.get("user")
+        activity = visit.activity(required=True)
         self._activity_id = visit.pseudonym("activity")
-        self._learner = visit.pseudonym("learner") or (user if is_pseudonym(user) else None)
+        self._learner = visit.learner
         self._conversation = visit.pseudonym("conversation")
         self._run = f"{re.sub('[-:.]', '', iso_time(visit.at))}-{secrets.token_hex(4)}"
         self._api = api(visit.body, self._run, visit.at)
@@ -270,7 +269,8 @@ class _CompletionCall:
                 upstream_ms=self._upstream_ms,
                 first_output_ms=self._first_output_ms or self._visit.elapsed_ms,
             )
-            self._backends.record_writer.keep(self._evidence(answered))
+            items = self._evidence(answered)
+            self._backends.keep(self._run, self._visit, self.call.message, concern, *items)
 
     def _evidence(self, answered: AnsweredCall) -> list[Evidence]:
         about = (self._activity_id, self._learner, answered.at)

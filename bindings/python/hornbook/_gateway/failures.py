@@ -30,6 +30,6 @@ def envelope(error: HornbookError) -> Map:
 def error_response(request: Request, error: HornbookError) -> Response:
     headers = {"Retry-After": "1"} if error.status == 429 else {}
     if error.status == 401:
-        scheme = "Basic" if request.scope["path"] == "/teacher" else "Bearer"
+        scheme = "Basic" if request.scope["path"].startswith("/teacher") else "Bearer"
         headers["WWW-Authenticate"] = f'{scheme} realm="viable-harness"'
     return json_response(envelope(error), error.status, headers)

@@ -26,8 +26,8 @@ class Gate(BaseGate):
         if not settings.token and not is_local(request, settings.cors):
             message = "With no token, this gateway serves only its own machine: see --token-env."
             raise HornbookError("local_only", message, 403)
-        # The router lets a path end in a line break, so this must too.
-        needs_password = path.rstrip() == "/teacher" or (settings.token and path != "/health")
+        is_teachers = path.removeprefix(request.scope.get("root_path", "")).startswith("/teacher")
+        needs_password = is_teachers or (settings.token and path != "/health")
         if needs_password and not is_token(_credential(request, settings), settings.password):
             raise HornbookError("invalid_token", "The token or password is missing or wrong.", 401)
 

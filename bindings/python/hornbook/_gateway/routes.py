@@ -1,4 +1,4 @@
-"""The routes beside chat completions. None of them keeps a record."""
+"""The routes beside chat completions. They record nothing but a concern."""
 
 import asyncio
 from typing import Final
@@ -13,7 +13,9 @@ from hornbook._api.preparing import prepare_turn_async
 from hornbook._gateway.backends import Backends
 from hornbook._gateway.upstream import json_in, returned_headers
 from hornbook._gateway.visits import GatewayVisit
+from hornbook._http.health import report_health
 from hornbook._http.responses import json_response
+from hornbook._store import concerns
 from hornbook.services.openai.chat import CompletionOrChunks
 from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.gateway.calls import anonymise
@@ -40,7 +42,10 @@ async def health(backends: Backends, _: Request) -> Response:
         backends.settings.policy.reviewer is not None,
         backends.record_writer is not None,
     )
-    return json_response({"status": "ok", "checks": checks, "records": records})
+    found: Map = {"status": "ok"}
+    if backends.record_writer and backends.notifier:
+        found = await report_health(backends.record_writer.backlog, backends.notifier)
+    return json_response(found | {"checks": checks, "records": records})
 
 
 async def models(backends: Backends, visit: GatewayVisit) -> Response:
@@ -74,6 +79,7 @@ async def check(backends: Backends, visit: GatewayVisit) -> Response:
         if error.status < 500:
             raise HornbookError("invalid_check", error.message, 400) from None
         raise
+    _keep_concern(backends, visit, result)
     acted = {name: result[name] for name in ACT_FIELDS if name in result}
     return json_response({name: result[name] for name in _CHECK_RESULT} | acted)
 
@@ -111,7 +117,13 @@ async def _brief(
         services={"chat": chat},
     )
     told: Map = turn.to_json()
+    _keep_concern(backends, visit, told)
     return {name: told.get(name) for name in _BRIEF_RESULT}
+
+
+def _keep_concern(backends: Backends, visit: GatewayVisit, result: Map) -> None:
+    message, concern = as_text(visit.body.get("message")), as_map(result.get("concern"))
+    backends.keep(concerns.new_id(), visit, message, concern)
 
 
 async def misconceptions(backends: Backends, visit: GatewayVisit) -> Response:

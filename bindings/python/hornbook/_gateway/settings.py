@@ -1,7 +1,7 @@
 """How one gateway is set up."""
 
 import secrets
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from hornbook._store import Store
@@ -28,6 +28,9 @@ class Settings:
     activities: Mapping[str, Activity] = field(default_factory=dict)
     store: Store | None = None
     keep_days: int | None = None
+    notify: Sequence[str] = field(default=(), repr=False)
+    """Apprise URLs, each of which is told of every concern. They need a store."""
+    public_url: str = ""
     token: str | None = field(default=None, repr=False)
     made_password: str = field(default_factory=lambda: secrets.token_urlsafe(18), repr=False)
     cors: str | None = None

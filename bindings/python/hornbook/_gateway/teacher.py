@@ -11,24 +11,29 @@ from hornbook._gateway.backends import Backends
 from hornbook._gateway.visits import GatewayVisit
 from hornbook._pages.pages import render
 from hornbook._pages.teacher import teacher_view
-from hornbook._store import evidence
+from hornbook._store import Store, concerns, evidence
 from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.gateway.activities import Activity
 from hornbook_kernel.values import as_map
 
 _UNNAMED: Final = "_"
-_HEADERS: Final = {
+HEADERS: Final = {
     "Cache-Control": "no-store",
     "X-Content-Type-Options": "nosniff",
     "X-Frame-Options": "DENY",
 }
 
 
-async def teacher(backends: Backends, visit: GatewayVisit) -> Response:
+async def require_store(backends: Backends) -> Store:
+    """The store, once it has the records of the calls that have been answered."""
     if backends.record_writer is None:
         raise HornbookError("no_records", "This gateway keeps no records: see --data-dir.", 404)
     await backends.record_writer.finish()
-    store, settings = backends.record_writer.store, backends.settings
+    return backends.record_writer.store
+
+
+async def teacher(backends: Backends, visit: GatewayVisit) -> Response:
+    store, settings = await require_store(backends), backends.settings
     names = [name or _UNNAMED for name in await store.read(evidence.activities)]
     chosen = visit.request.query_params.get("activity")
     if not chosen and len(names) > 1:
@@ -43,7 +48,10 @@ async def teacher(backends: Backends, visit: GatewayVisit) -> Response:
         )
         activity = settings.activities.get(chosen, settings.activity)
         page = await asyncio.to_thread(_page, name, activity, kept)
-    return HTMLResponse(page, headers=_HEADERS)
+    total = sum(each.total for each in await store.read(concerns.count_open))
+    root = visit.request.scope.get("root_path", "")
+    link = render("concerns_link.html", total=total, root=root)
+    return HTMLResponse(page.replace("<header>", f"{link}<header>", 1), headers=HEADERS)
 
 
 def _page(name: str | None, activity: Activity, kept: list[evidence.Evidence]) -> str:

@@ -12,7 +12,7 @@ from hornbook._http.access import bearer, is_token
 from hornbook._io import clock
 from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.gateway.activities import PSEUDONYM_RULE, Activity, is_pseudonym
-from hornbook_kernel.values import Map
+from hornbook_kernel.values import Map, as_text
 
 _FORWARDED: Final = ("OpenAI-Organization", "OpenAI-Project")
 
@@ -46,6 +46,11 @@ class GatewayVisit:
         if key and not is_token(key, self._settings.token or ""):
             headers["Authorization"] = f"Bearer {key}"
         return {name: value for name, value in headers.items() if is_plain(value)}
+
+    @property
+    def learner(self) -> str | None:
+        user = self.body.get("user")
+        return self.pseudonym("learner") or (as_text(user) if is_pseudonym(user) else None)
 
     def pseudonym(self, what: str) -> str | None:
         """The header `X-Viable-<what>`."""

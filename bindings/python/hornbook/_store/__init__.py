@@ -4,6 +4,8 @@
 for each kind of thing, which `Store.run` calls in one transaction.
 """
 
+# Forgetting and sweeping go through every table, so each must be known from the start.
+from hornbook._store import concern_tables  # noqa: F401
 from hornbook._store.database import Store
 
 __all__ = ["Store"]

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from sqlalchemy import Connection, select
 
+from hornbook._store.concern_tables import concerns, unanswered
 from hornbook._store.tables import evidence, learners, sections
 
 
@@ -13,6 +14,10 @@ def close(db: Connection, course: str, slugs: Sequence[str]) -> list[str]:
     An app's users are not among them: they are known to other agents too.
     """
     db.execute(sections.delete().filter_by(course=course))
-    on_chat_pages = evidence.c.activity.in_(slugs) & evidence.c.learner.startswith("chat:")
-    enrolled = select(learners.c.learner).filter_by(course=course)
-    return list(db.scalars(enrolled.union(select(evidence.c.learner).where(on_chat_pages))))
+    visitors = (
+        select(table.c.learner).where(
+            table.c.activity.in_(slugs), table.c.learner.startswith("chat:")
+        )
+        for table in (evidence, concerns, unanswered)
+    )
+    return list(db.scalars(select(learners.c.learner).filter_by(course=course).union(*visitors)))

@@ -6,20 +6,21 @@ turns as well, so one that only stalled cannot write over the turn that overtook
 """
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Final
 
 from sqlalchemy import Connection, and_, func, or_, select
 
 from hornbook._io.clock import now
+from hornbook._store import message_ages
+from hornbook._store.message_ages import Ages
 from hornbook._store.tables import conversations, insert_unless_present, tickets
 from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.values import Map
 
 ID: Final = re.compile(r"agtc_[0-9a-f]{32}")
 LEASE_MS: Final = 10_000
-
-_MOST_IN_LINE: Final = 4
+MOST_IN_LINE: Final = 4
 
 
 @dataclass(frozen=True)
@@ -36,6 +37,7 @@ class StoredConversation:
     turns: int
     """How many have been saved. One with none is in the table only if `begin` put it there."""
     content: Map
+    ages: Ages = field(default_factory=lambda: Ages([]))
 
 
 def take_ticket(db: Connection, id: str, agent: str, learner: str | None, since: int) -> Ticket:
@@ -51,8 +53,8 @@ def take_ticket(db: Connection, id: str, agent: str, learner: str | None, since:
         raise not_found()
     in_line = tickets.c.conversation == id
     db.execute(tickets.delete().where(in_line, tickets.c.expires < now()))
-    if (db.scalar(select(func.count()).where(in_line)) or 0) >= _MOST_IN_LINE:
-        message = f"This conversation already has {_MOST_IN_LINE} turns running or waiting."
+    if (db.scalar(select(func.count()).where(in_line)) or 0) >= MOST_IN_LINE:
+        message = f"This conversation already has {MOST_IN_LINE} turns running or waiting."
         raise HornbookError("conversation_busy", message, 429)
     db.execute(
         tickets.insert(), {"conversation": id, "number": number, "expires": now() + LEASE_MS}
@@ -69,11 +71,21 @@ def list_own(db: Connection, agent: str, learner: str, since: int) -> list[str]:
 
 def begin(db: Connection, empty: StoredConversation) -> None:
     """Store a conversation before its first turn, so that turns which race to be first queue."""
-    insert_unless_present(db, conversations, vars(empty) | {"tickets_issued": 0, "at": now()})
+    row = vars(empty) | message_ages.columns(empty.content, empty.ages)
+    insert_unless_present(db, conversations, row | {"tickets_issued": 0, "at": now()})
 
 
-def read_if_first(db: Connection, ticket: Ticket) -> StoredConversation | None:
-    """The conversation, once no live ticket is ahead of this one."""
+def exists(db: Connection, id: str) -> bool:
+    return db.scalar(select(conversations.c.id).filter_by(id=id)) is not None
+
+
+def owner(db: Connection, id: str) -> str | None:
+    learner: str | None = db.scalar(select(conversations.c.learner).filter_by(id=id))
+    return learner
+
+
+def read_if_first(db: Connection, ticket: Ticket, since: int = 0) -> StoredConversation | None:
+    """The conversation with nothing older than `since`, once no live ticket is ahead."""
     t = tickets.c
     ahead = (t.conversation == ticket.conversation, t.number < ticket.number, t.expires >= now())
     if db.scalar(select(func.count()).where(*ahead)):
@@ -81,7 +93,9 @@ def read_if_first(db: Connection, ticket: Ticket) -> StoredConversation | None:
     row = db.execute(select(conversations).where(conversations.c.id == ticket.conversation)).first()
     if row is None:
         raise not_found()
-    return StoredConversation(row.id, row.agent, row.learner, row.turns, row.content)
+    ages = message_ages.read_ages(db, row.id, row.turns, row.content, row.ages)
+    recent = message_ages.without_old(row.content, ages, since)
+    return StoredConversation(row.id, row.agent, row.learner, row.turns, *recent)
 
 
 def renew(db: Connection, ticket: Ticket) -> None:
@@ -94,7 +108,8 @@ def release_ticket(db: Connection, ticket: Ticket) -> None:
 
 def save_turn(db: Connection, kept: StoredConversation) -> None:
     """Store new content over the conversation as it was read."""
-    row = {"learner": kept.learner, "turns": kept.turns + 1, "content": kept.content, "at": now()}
+    row: dict[str, object] = {"learner": kept.learner, "turns": kept.turns + 1, "at": now()}
+    row |= message_ages.columns(kept.content, kept.ages)
     if not kept.turns:
         begin(db, kept)
     if not db.execute(conversations.update().filter_by(id=kept.id, turns=kept.turns), row).rowcount:

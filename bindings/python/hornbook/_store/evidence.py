@@ -127,12 +127,22 @@ def struggling(db: Connection, places: Sequence[str]) -> set[tuple[str, str]]:
     return {(row.learner, row.activity) for row in rows}
 
 
-def turns_of(db: Connection, conversations: Sequence[str], most: int) -> list[Map]:
+def turns_of(db: Connection, conversations: Sequence[str], most: int, since: int = 0) -> list[Map]:
     """The latest, oldest first."""
     c = evidence.c
     pieces = select(c.content).where(c.conversation.in_(conversations), c.kind == "record")
+    pieces = pieces.where(evidence.c.at >= since)
     latest = list(db.scalars(pieces.order_by(evidence.c.id.desc()).limit(most)))
     return [piece["turns"][0] for piece in reversed(latest)]
+
+
+def turns_around(db: Connection, conversation: str, at: int, most: int) -> list[Map]:
+    """Up to `most` turns that ended before this time, and as many since, oldest first."""
+    c = evidence.c
+    pieces = select(c.content).filter_by(conversation=conversation, kind="record").limit(most)
+    before = list(db.scalars(pieces.where(c.at < at).order_by(c.id.desc())))
+    since = db.scalars(pieces.where(c.at >= at).order_by(c.id))
+    return [piece["turns"][0] for piece in (*reversed(before), *since)]
 
 
 def amend_turn(db: Connection, place: str, learner: str, run: str, changes: Map) -> bool:
@@ -144,6 +154,10 @@ def amend_turn(db: Connection, place: str, learner: str, run: str, changes: Map)
     piece["turns"][0] |= changes
     db.execute(evidence.update().filter_by(**own).values(content=piece))
     return True
+
+
+def has_run(db: Connection, run: str) -> bool:
+    return db.scalar(select(evidence.c.id).filter_by(run=run).limit(1)) is not None
 
 
 def page_run(db: Connection, run: str) -> Map | None:

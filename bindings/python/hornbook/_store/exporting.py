@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from urllib.parse import quote
 
@@ -10,7 +10,7 @@ from sqlalchemy import Connection
 
 from hornbook._io.files import write_atomically
 from hornbook._io.folders import staged_folder
-from hornbook._store import evidence
+from hornbook._store import concerns, evidence, unanswered
 from hornbook_kernel.errors import bad_request
 
 
@@ -21,7 +21,12 @@ def export_evidence(
     # Old files would bring a forgotten learner back into a report.
     if Path(out).is_file() or any(Path(out).glob("*")):
         raise bad_request(f"{out} is not an empty folder. Empty it, or name a new one.")
-    activities = evidence.activities(db)
+    for_adults: dict[str, Sequence[concerns.StoredConcern | unanswered.FailedTurn]] = {
+        "concerns": concerns.read(db),
+        "failed-turns": unanswered.read(db),
+    }
+    places = {each.activity for rows in for_adults.values() for each in rows}
+    activities = sorted({*evidence.activities(db), *places}, key=lambda name: name or "")
     named = [name for name in activities if name and only in (name, name.partition("/")[0])]
     if only is not None and not named:
         known = ", ".join(filter(None, activities)) or "none"
@@ -33,6 +38,11 @@ def export_evidence(
         written = _write_all(items, draft)
         for folder in (draft, *draft.iterdir()):
             folder.chmod(0o700)
+        for name, rows in for_adults.items():
+            # Not `.json`, which `view` would take for a record.
+            if own := [each for each in rows if only is None or each.activity in named]:
+                lines = "".join(json.dumps(e.to_json(), ensure_ascii=False) + "\n" for e in own)
+                write_atomically(draft / f"{name}.jsonl", lines.encode("utf-8", "backslashreplace"))
     return {Path(out, path.relative_to(draft)): counts for path, counts in written.items()}
 
 

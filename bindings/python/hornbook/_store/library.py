@@ -44,6 +44,7 @@ class LibraryState:
     revision: int
     packages: list[StoredPackage]
     endpoint: Map | None
+    safety: Map | None
 
 
 @dataclass(frozen=True)
@@ -62,7 +63,7 @@ def read_state_if_changed(db: Connection, revision: int | None) -> LibraryState 
     current = (v.package == packages.c.id) & (v.number == packages.c.version)
     rows = db.execute(select(packages, package_versions).where(current).order_by(packages.c.place))
     kept = [StoredPackage(each.id, _version(each), each.file_document) for each in rows]
-    return LibraryState(row.revision, kept, row.endpoint)
+    return LibraryState(row.revision, kept, row.endpoint, row.safety)
 
 
 def advance(db: Connection, revision: int) -> bool:
@@ -120,6 +121,10 @@ def file(db: Connection, package: str, sha256: str) -> bytes | None:
 
 def save_endpoint(db: Connection, endpoint: Map | None) -> None:
     db.execute(library.update().values(endpoint=endpoint))
+
+
+def save_safety(db: Connection, safety: Map) -> None:
+    db.execute(library.update().values(safety=safety))
 
 
 def _version(row: Row[*tuple[object, ...]]) -> Version:

@@ -10,6 +10,7 @@ library = Table(
     Column("id", Integer, primary_key=True, autoincrement=False),
     Column("revision", BigInteger, nullable=False),
     Column("endpoint", JsonText),
+    Column("safety", JsonText),
 )
 """One row. Its revision goes up with every change to any of these tables."""
 

@@ -10,6 +10,7 @@ from typing import Final
 from sqlalchemy import ColumnElement, Connection, Table, select
 
 from hornbook._io.clock import now
+from hornbook._store import message_ages
 from hornbook._store.database import Store
 from hornbook._store.tables import (
     DAY_MS,
@@ -39,6 +40,7 @@ def sweep(db: Connection, keep_days: int) -> None:
         is_old = table.c.at < retention_cutoff(keep_days)
         return is_old & ~table.c.listed if table is learners else is_old
 
+    message_ages.sweep(db, retention_cutoff(keep_days))
     _remove(db, old)
     db.execute(tickets.delete().where(tickets.c.expires < now()))
 

@@ -27,6 +27,10 @@ def read(db: Connection, id: str, agent: str, since: int) -> Map | None:
     return run
 
 
+def exists(db: Connection, id: str) -> bool:
+    return db.scalar(select(runs.c.id).filter_by(id=id)) is not None
+
+
 def of_conversation(db: Connection, conversation: str) -> dict[str, Map]:
     rows = db.execute(select(runs.c.id, runs.c.content).filter_by(conversation=conversation))
     return {row.id: row.content for row in rows}

@@ -59,6 +59,8 @@ conversations = Table(
     Column("turns", Integer, nullable=False),
     Column("tickets_issued", Integer, nullable=False),
     Column("content", JsonText, nullable=False),
+    Column("ages", JsonText),
+    Column("oldest", BigInteger, server_default="0"),
     *_about_a_learner(),
 )
 

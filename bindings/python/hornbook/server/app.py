@@ -12,6 +12,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from hornbook._http.app import build_app
+from hornbook._http.notifier import Notifier, check_public_url
 from hornbook._store import Store
 from hornbook._store.retention import sweeping
 from hornbook.server.api.errors import error_response
@@ -36,7 +37,7 @@ def create_app(paths: Folder | Iterable[Folder], **settings: Unpack[Keywords]) -
 
     The keywords are in docs/serving.md. Raises `HornbookError` if an agent or the store cannot
     be used. A host that mounts the app enters `app.router.lifespan_context(app)` in its own
-    lifespan, so that old records are swept and turns finish before it stops.
+    lifespan, so that old records are swept, notices are sent and turns finish before it stops.
     """
     paths = [paths] if isinstance(paths, str | os.PathLike) else paths
     return Server(paths, Settings(**settings), warnings.warn).app
@@ -51,9 +52,14 @@ class Server:
         mode: Mode = FOR_A_CLASS,
     ) -> None:
         settings.check()
+        check_public_url(settings.public_url)
         self._settings = settings
         self.store = Store.open(settings.data_dir, settings.database_url)
         try:
+            link = f"{(settings.public_url or '').rstrip('/')}/console/concerns"
+            self.notifier = notifier = Notifier(self.store, settings.notice_urls, link)
+            if settings.notify and not settings.public_url:
+                warn("Without `public_url`, the link in a notice is only a path.")
             self.library = Library(paths, settings, self.store, warn, check=site_of)
             for warning in site_warnings(site_of(self.library.snapshot), settings, mode):
                 warn(warning)
@@ -65,10 +71,11 @@ class Server:
         learners = learner_routes(
             LearnerServices(settings, self.store, self.library, turns, self.sign_in, mode)
         )
-        console = ConsoleServices(self.library, self.store, settings, self.sign_in, mode)
+        console = ConsoleServices(self.library, self.store, settings, self.sign_in, mode, notifier)
         teachers = teacher_routes(console) + (console_routes(console) if mode.has_console else [])
+        api = AgentApi(settings, self.store, self.library, turns, notifier)
         self.app = build_app(
-            [*learners, *teachers, *AgentApi(settings, self.store, self.library, turns).routes()],
+            [*learners, *teachers, *api.routes()],
             gate=Middleware(Gate, settings, self.sign_in, learners, teachers),
             failure=_failure,
             no_route="There is no such route.",
@@ -78,7 +85,11 @@ class Server:
 
     @asynccontextmanager
     async def _running(self) -> AsyncIterator[None]:
-        async with sweeping(self.store, self._settings.keep_days):
+        async with (
+            sweeping(self.store, self._settings.keep_days),
+            self.notifier.running(),
+            self._turns.backlog.running(),
+        ):
             yield
             await self._turns.finish()
         self.store.close()

@@ -9,8 +9,9 @@ from typing import Any, Final, TypeAlias, TypedDict
 
 from hornbook.services import Services
 from hornbook_kernel.classroom.course import clean_code
+from hornbook_kernel.concerns import read_school_phrases
 from hornbook_kernel.errors import bad_request
-from hornbook_kernel.values import is_whole
+from hornbook_kernel.values import adopt, is_whole
 
 Folder: TypeAlias = str | os.PathLike[str]
 
@@ -45,6 +46,15 @@ class Settings:
     """The header in which a proxy names the learner that it has signed in."""
     class_code: str | None = field(default=None, repr=False)
     panel: bool = False
+    wording: Mapping[str, str] | None = None
+    """Replacements for named parts of the wording, such as `vetting.caring_line`."""
+    concern_phrases: Sequence[str | Mapping[str, str]] | None = None
+    screen_model: str | None = None
+    review_all: bool = False
+    notify: str | Sequence[str] = field(default=(), repr=False)
+    """Apprise URLs, each of which is told of every concern."""
+    public_url: str | None = None
+    """Where teachers reach this server, for the link in a notice."""
     services: Services = field(default_factory=Services)
     """A host's own, in place of Hornbook's."""
 
@@ -57,7 +67,13 @@ class Settings:
         """How long a turn may take to run and be stored, once the server is told to stop."""
         return self.timeout + _SECONDS_TO_SAVE
 
+    @property
+    def notice_urls(self) -> list[str]:
+        return [self.notify] if isinstance(self.notify, str) else list(self.notify)
+
     def check(self) -> None:
+        if self.concern_phrases is not None:
+            read_school_phrases(adopt(self.concern_phrases))
         for name in ("max_body", "timeout", "max_runs", "keep_days"):
             number = getattr(self, name)
             if not (is_whole(number) and number >= 1) and (name, number) != ("keep_days", None):
@@ -98,4 +114,10 @@ class Keywords(TypedDict, total=False):
     learner_header: str | None
     class_code: str | None
     panel: bool
+    wording: Mapping[str, str] | None
+    concern_phrases: Sequence[str | Mapping[str, str]] | None
+    screen_model: str | None
+    review_all: bool
+    notify: str | Sequence[str]
+    public_url: str | None
     services: Services

@@ -8,6 +8,8 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
+from hornbook._http.health import report_health
+from hornbook._http.notifier import Notifier
 from hornbook._http.responses import json_response
 from hornbook._io.agents import ServedAgent
 from hornbook._io.features import features
@@ -29,6 +31,7 @@ class AgentApi:
     store: Store
     library: Library
     turns: TurnRunner
+    notifier: Notifier
 
     def routes(self) -> list[Route]:
         agent_routes = {
@@ -49,8 +52,8 @@ class AgentApi:
         ]
 
     async def _health(self, _: Request) -> Response:
-        """It does not wait on the store."""
-        return json_response({"status": "ok", "agents": len(self.library.snapshot.agents)})
+        health = await report_health(self.turns.backlog, self.notifier)
+        return json_response(health | {"agents": len(self.library.snapshot.agents)})
 
     async def _list(self, _: Request) -> Response:
         agents = (await self.library.now()).agents.values()

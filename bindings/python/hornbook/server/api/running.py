@@ -3,7 +3,7 @@
 import asyncio
 import base64
 import mimetypes
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Final
 
 from sqlalchemy import Connection
@@ -13,23 +13,25 @@ from starlette.responses import Response
 from hornbook._api.results import RunResult
 from hornbook._http.bodies import read_object
 from hornbook._io.agents import ServedAgent
-from hornbook._store import evidence
+from hornbook._store import conversations, evidence
 from hornbook._store.idempotency import Claim
 from hornbook.server.api.errors import envelope, error_response
 from hornbook.server.api.run_request import RunRequest, read_run_request
 from hornbook.server.packages.snapshot import LibrarySnapshot
 from hornbook.server.settings import Settings
+from hornbook.server.turns.caring import RefusedMessage, Sender
 from hornbook.server.turns.ended_run import EndedRun
 from hornbook.server.turns.exchange import Exchange
 from hornbook.server.turns.failures import redact_error
 from hornbook.server.turns.runner import TurnRunner
 from hornbook.server.turns.turn import Send, Turn
+from hornbook.server.turns.turn_request import TurnRequest
+from hornbook.server.turns.turn_writer import learner_of
 from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.events import Event, ReplyPiece, ReplyWithdrawn
 from hornbook_kernel.step_protocol.source_list import with_source_list
 from hornbook_kernel.trace_records import record_json
 from hornbook_kernel.values import Map, Value, as_map
-from hornbook_kernel.wording import Wording
 
 # What code decided. The teacher's own advice stays on the server.
 _BRIEF_FIELDS: Final = ("moment", "tries", "flag", "act", "reached", "diagnosis")
@@ -59,6 +61,26 @@ class ApiExchange(Exchange):
             turn.claim = Claim.of([self._agent.slug, key], same)
         return turn
 
+    def refused_message(self, error: Exception) -> RefusedMessage | None:
+        """A request that is wrong is the app's to mend and send again."""
+        is_wrong = isinstance(error, HornbookError) and error.status < 500 and error.status != 429
+        if self.turn is None or (is_wrong and not self.turn.is_admitted):
+            return None
+        asked, address = self.turn.turn_request, str(self.request.state.address)
+        return _RefusedRun(
+            asked=asked,
+            key=self.turn.claim.id if self.turn.claim else None,
+            snapshot=self._snapshot,
+            agent=self._agent,
+            activity=self._agent.slug,
+            origin="api",
+            message=asked.message,
+            caller=asked.user or address,
+            address=address,
+            stream=asked.stream,
+            leaves_evidence=self.turn.leaves_evidence,
+        )
+
     def told(self, error: Exception) -> HornbookError:
         return redact_error(error, self.request_id)
 
@@ -71,6 +93,34 @@ class ApiExchange(Exchange):
     @property
     def _kept_id(self) -> str:
         return self.turn.run_id if self.turn and self.turn.is_kept else ""
+
+
+@dataclass(frozen=True, kw_only=True)
+class _RefusedRun(RefusedMessage):
+    asked: TurnRequest
+    key: str | None
+
+    def find_sender(self, db: Connection) -> Sender:
+        user, named = self.asked.user, self.asked.conversation_id
+        learner = learner_of(db, user, named)
+        is_theirs = named and conversations.owner(db, named) in (None, learner)
+        return Sender(learner, named if is_theirs else None, self.asked.section, self.key)
+
+    def answer(self, run_id: str, line: str, concern: Map) -> Map:
+        """It is in no conversation's history, and its run cannot be read back."""
+        return {
+            "object": "agent.run.result",
+            "agent": self.agent.slug,
+            "conversation_id": self.asked.conversation_id,
+            "run_id": run_id,
+            "output": {"text": line, "attachments": []},
+            "review": "attention",
+            "concern": concern,
+            "usage": {"prompt": 0, "completion": 0, "total": 0},
+            "cost": 0,
+            "input_assets": [],
+            "kept": False,
+        }
 
 
 class _ApiTurn(Turn):
@@ -114,8 +164,9 @@ class _ApiTurn(Turn):
         output = result.to_json()["output"] | {"attachments": result.attachments}
         if result.citations and self.turn_request.sources != "none":
             cited: list[Value] = [record_json(each) for each in result.citations]
+            wording = self.snapshot.safety.wording_for(self.agent.package.document)
             output["text"] = with_source_list(
-                result.text, cited, self.turn_request.sources, Wording()
+                result.text, cited, self.turn_request.sources, wording
             )
             output["sources_in_text"] = True
         answer: Map = {
@@ -125,6 +176,7 @@ class _ApiTurn(Turn):
             "run_id": run.id,
             "output": output,
             "review": result.review,
+            "concern": result.concern,
             "usage": {**result.usage},
             "cost": 0,
             "input_assets": [],

@@ -29,10 +29,10 @@ def list_cautions(
     for agent in package.agents:
         steps = objects(agent.graph, "nodes[]")
         kinds = {as_text(step.get("type")) for step in steps}
-        if kinds & _WRITERS and "vetting" not in kinds:
+        if kinds & _WRITERS and "vetting" not in kinds and not snapshot.safety.review_all:
             found.append(
-                f"{agent.name} has no reviewer. Nothing checks its replies, and it raises no "
-                "safety concern, so read its conversations yourself."
+                f"{agent.name} has no reviewer. Nothing checks its replies, unless you turn on "
+                "“Check every reply” in the safety settings."
             )
         for step in steps:
             found += (f"{agent.name} {words}" for words in _of_step(step, media, allowed))

@@ -7,8 +7,9 @@ from zoneinfo import available_timezones
 from starlette.responses import Response
 
 from hornbook._io.clock import now
-from hornbook._store import attention
+from hornbook._store.concerns import count_open
 from hornbook.server.console.assistants import own_assistant
+from hornbook.server.console.safety import read_lines, shown_lines
 from hornbook.server.console.screens import PACKAGE, ActionResult, Screen, see_other
 from hornbook.server.console.visits import ConsoleVisit
 from hornbook.server.learner.site import identity_method_of
@@ -33,7 +34,7 @@ async def _overview(visit: ConsoleVisit) -> Response:
         way=identity_method_of(course.course, visit.console.settings),
         listed=sum(learner.listed for learner in roster.learners),
         sections=roster.sections,
-        concerns=await visit.console.store.read(attention.concerns),
+        concerns=await visit.console.store.read(count_open),
         now=now(),
         assistant=own_assistant(visit.package),
     )
@@ -41,7 +42,10 @@ async def _overview(visit: ConsoleVisit) -> Response:
 
 async def _settings(visit: ConsoleVisit) -> Response:
     way = identity_method_of(visit.course.course, visit.console.settings)
-    return visit.page("settings", way=way, zones=[(z, z.replace("_", " ")) for z in _zones(visit)])
+    lines = shown_lines(as_map(visit.package.document["course"]))
+    return visit.page(
+        "settings", way=way, lines=lines, zones=[(z, z.replace("_", " ")) for z in _zones(visit)]
+    )
 
 
 async def _save(visit: ConsoleVisit) -> ActionResult:
@@ -68,7 +72,13 @@ async def _save(visit: ConsoleVisit) -> ActionResult:
     }
 
     def edit(draft: Draft) -> None:
-        as_map(draft.document["course"]).update(chosen)
+        course = as_map(draft.document["course"])
+        course.update(chosen)
+        for name, line in read_lines(form, course).items():
+            if line:
+                course[name] = line
+            else:
+                course.pop(name, None)
 
     return ActionResult(await visit.change(edit, "Changed the course's settings."))
 

@@ -10,7 +10,7 @@ from starlette.responses import Response
 from hornbook._io.contents import FILES, read_carried_files
 from hornbook._io.packaged import EXAMPLES
 from hornbook._io.packages import Package, open_package
-from hornbook._store import attention
+from hornbook._store.concerns import count_open
 from hornbook.server.console.package_files import MOST_UPLOAD_BYTES, uploaded_package
 from hornbook.server.console.screens import ActionResult, Screen, see_other
 from hornbook.server.console.visits import ConsoleVisit
@@ -18,7 +18,7 @@ from hornbook_kernel.formats.kinds import PACKAGE_FORMAT
 
 
 async def _show(visit: ConsoleVisit) -> Response:
-    concerns = await visit.console.store.read(attention.concerns)
+    concerns = await visit.console.store.read(count_open)
     return visit.page("home", examples=await asyncio.to_thread(_examples), concerns=concerns)
 
 

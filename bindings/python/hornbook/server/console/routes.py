@@ -6,12 +6,14 @@ from hornbook.server.console import (
     activities,
     assistants,
     chat_pages,
+    concerns,
     courses,
     home,
     knowledge,
     learner_work,
     model,
     people,
+    safety,
     set_aside,
     teacher,
     versions,
@@ -30,7 +32,7 @@ def teacher_routes(console: ConsoleServices) -> list[BaseRoute]:
 
 
 def console_routes(console: ConsoleServices) -> list[BaseRoute]:
-    of_the_server = (home, model, assistants, set_aside)
+    of_the_server = (home, concerns, safety, model, assistants, set_aside)
     of_a_package = (courses, activities, people, learner_work, chat_pages, knowledge, versions)
     return [
         screen.route(console) for part in of_the_server + of_a_package for screen in part.SCREENS

@@ -41,6 +41,8 @@ class Screen:
     actions: Mapping[str, Action] = field(default_factory=dict)
     """By the form's `action` field."""
     most_bytes: int = MIB
+    needs_store: bool = True
+    """Whether its changes are refused on a server that keeps nothing."""
 
     def route(self, console: ConsoleServices, unsigned: Show | None = None) -> Route:
         """`unsigned` answers a post that is about the sign-in itself."""
@@ -89,7 +91,7 @@ class Screen:
         visit.form = await read_form(visit.request, self.most_bytes)
         if not (action := self.actions.get(visit.form.raw("action"))):
             raise bad_request(f"The form's `action` must be one of: {', '.join(self.actions)}.")
-        if not visit.console.can_save:
+        if self.needs_store and not visit.console.can_save:
             message = "Nothing can be saved. Start the server with --data-dir or --database-url."
             raise HornbookError("no_store", message, 409)
         return await action(visit)

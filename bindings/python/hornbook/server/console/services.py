@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from hornbook._http.notifier import Notifier
 from hornbook._store import Store
 from hornbook.server.mode import Mode
 from hornbook.server.packages.live import Library
@@ -16,6 +17,7 @@ class ConsoleServices:
     settings: Settings
     sign_in: SignIn
     mode: Mode
+    notifier: Notifier
 
     @property
     def can_save(self) -> bool:

@@ -10,7 +10,8 @@ from starlette.responses import Response
 from hornbook._api.misconceptions import known_misconceptions
 from hornbook._io.agents import ServedAgent
 from hornbook._pages.teacher import page_values
-from hornbook._store import attention, evidence
+from hornbook._store import evidence
+from hornbook._store.concerns import count_open
 from hornbook.server.console import suggestions
 from hornbook.server.console.names import Roster
 from hornbook.server.console.screens import Screen
@@ -61,7 +62,7 @@ async def _chooser(visit: ConsoleVisit) -> Response:
         for slug, agent in visit.snapshot.agents.items()
         if not is_one and (slug in used or slug in visit.site.chat_pages)
     ]
-    concerns = await visit.console.store.read(attention.concerns)
+    concerns = await visit.console.store.read(count_open)
     return visit.page("chooser", courses=courses, agents=agents, concerns=concerns)
 
 

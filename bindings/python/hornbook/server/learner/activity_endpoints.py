@@ -7,6 +7,7 @@ from hornbook._io.clock import now
 from hornbook.server.learner.activity_session import ActivitySession
 from hornbook.server.learner.pages.replies import with_html
 from hornbook_kernel.addresses import UrlError, read_url
+from hornbook_kernel.classroom.questions.progress import ANSWERED
 from hornbook_kernel.classroom.workspace import (
     advance,
     chat_starts_at,
@@ -17,8 +18,9 @@ from hornbook_kernel.classroom.workspace import (
     work_on_question,
 )
 from hornbook_kernel.errors import HornbookError
-from hornbook_kernel.values import Map, Value, as_list, as_map, as_text, cut, trim
+from hornbook_kernel.values import Map, Value, as_list, as_map, as_text, cut, to_list, trim
 
+_LONGEST_ANSWER: Final = 8000
 _REPORTS_REMEMBERED: Final = 500
 _EMBED_EVENTS_RETURNED: Final = 1000
 
@@ -65,6 +67,10 @@ def questions(session: ActivitySession) -> Map:
         session.panel("questions"), session.body, session.events, now()
     )
     if event:
+        typed = "\n".join(map(as_text, to_list(session.body.get("response"))))
+        if event["type"] == ANSWERED:
+            part = f"{event['panel']}/{event['item']}"
+            session.read_for_concern("answer", part, cut(typed, _LONGEST_ANSWER))
         session.record([event])
         session.finish_if_done()
     return with_html(answer) | session.progress

@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from functools import cached_property
-from typing import Final
+from typing import Final, Literal
 
 from sqlalchemy import Connection
 
 from hornbook._io.clock import now
-from hornbook._store import evidence, sections, work
+from hornbook._store import concerns, evidence, sections, work
+from hornbook._store.concerns import Writing
 from hornbook._store.evidence import Evidence, Origin
 from hornbook._store.learners import Learner
 from hornbook._store.sections import Section
@@ -15,6 +16,7 @@ from hornbook.server.learner import identity
 from hornbook.server.learner.visits import LearnerVisit
 from hornbook_kernel.classroom.course import Activity, Opening
 from hornbook_kernel.classroom.workspace import Panel, StepPosition, is_done, open_panel
+from hornbook_kernel.concerns import read_work
 from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.limits import MIB
 from hornbook_kernel.values import Map, Value, as_map, as_whole, json_text
@@ -104,6 +106,24 @@ class ActivitySession:
         self.note(recorded=size)
         if "events" in vars(self):
             self.events.extend(events)
+
+    def read_for_concern(
+        self, source: Literal["answer", "draft", "note"], part: str, text: str, before: str = ""
+    ) -> None:
+        """Mark work for an adult if saving `text` over `before` raises a concern (CONC-19)."""
+        found = read_work(text, before, self.visit.snapshot.safety.phrases)
+        if found and not self.learner.trying:
+            writing = Writing(
+                activity=self.served.place,
+                learner=self.learner.id,
+                source=source,
+                part=part,
+                words=found.passage,
+                at=now(),
+            )
+            concern = found.concern
+            told: Map = {"level": concern.level, "kinds": [*concern.kinds], "by": ["words"]}
+            concerns.add_for_work(self.db, writing, told)
 
     def finish(self, how: str) -> None:
         if not self._progress.get("done_at"):

@@ -51,7 +51,9 @@ def annotations(session: ActivitySession) -> Map:
         message = f"A reading holds {_MOST_IN_A_PANEL} notes. Remove one first."
         raise HornbookError("annotations_full", message, 409)
     if isinstance(body.get("note"), str):
-        annotation["note"] = _words(body, as_text(annotation["note"]))
+        before = as_text(annotation["note"])
+        annotation["note"] = note = _words(body, before)
+        session.read_for_concern("note", panel.id, note, before)
     annotation["color"] = one_of(body.get("color"), _COLORS) or annotation["color"]
     annotation["updated_at"] = iso_time(now())
     _check(annotation, panel)

@@ -51,6 +51,8 @@ def draft(session: ActivitySession) -> Map:
             "draft_locked", "This was handed in, and cannot change.", 409, draft=kept
         )
     if is_changed or (hands_in and not is_locked):
+        for field in _TEXTS:
+            session.read_for_concern("draft", panel.id, as_text(texts[field]), as_text(kept[field]))
         time = iso_time(max(now(), (parse_time(kept["updated_at"]) or 0) + 1))
         kept = kept | texts | {"words": count_words(as_text(texts["draft"])), "updated_at": time}
         if hands_in:

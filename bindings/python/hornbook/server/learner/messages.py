@@ -14,6 +14,7 @@ from hornbook._http.responses import json_response
 from hornbook._store import idempotency, receipts
 from hornbook.server.learner import refusals
 from hornbook.server.learner.activity_session import ActivitySession
+from hornbook.server.learner.caring import refused_message
 from hornbook.server.learner.chats import (
     ChatSession,
     activity_chat_session,
@@ -25,6 +26,7 @@ from hornbook.server.learner.page_turn import PageTurn, reply_pending
 from hornbook.server.learner.pdfs import Pdf
 from hornbook.server.learner.refusals import LearnerError
 from hornbook.server.learner.visits import LearnerVisit
+from hornbook.server.turns.caring import RefusedMessage
 from hornbook.server.turns.exchange import Exchange
 from hornbook.server.turns.turn import Turn
 from hornbook.server.turns.turn_request import TurnRequest
@@ -65,15 +67,25 @@ class PageExchange(Exchange):
         super().__init__(visit.request, visit.server.turns, name)
         self.is_logged = visit.server.mode.logs_turns
         self._visit = visit
+        self._refused: HornbookError | None = None
 
     async def respond(self) -> Response:
         """A message that has come before is given its reply, and is neither counted nor run."""
         visit = self._visit
-        if visit.write_id and (earlier := await visit.server.store.run(_earlier_reply, visit)):
-            return json_response(earlier, 200, refusals.NO_STORE)
+        try:
+            visit.count_request("messages")
+            await visit.server.turns.backlog.catch_up()
+            if visit.write_id and (earlier := await visit.server.store.run(_earlier_reply, visit)):
+                return json_response(earlier, 200, refusals.NO_STORE)
+        except HornbookError as error:
+            if not refused_message(visit, error):
+                raise
+            self._refused = error
         return await super().respond()
 
     async def prepare(self) -> Turn:
+        if self._refused:
+            raise self._refused
         visit, body = self._visit, self._visit.body
         speaker = await visit.server.store.run(_read_sender, visit)
         chat_session, limits = speaker.chat_session, speaker.chat_session.chat.page.limits
@@ -120,6 +132,9 @@ class PageExchange(Exchange):
         if visit.write_id:
             turn.claim = chat_session.claim_for(visit.write_id)
         return turn
+
+    def refused_message(self, error: Exception) -> RefusedMessage | None:
+        return refused_message(self._visit, error)
 
     def told(self, error: Exception) -> HornbookError:
         """Why a run failed may quote its instructions or its provider, so it is withheld."""

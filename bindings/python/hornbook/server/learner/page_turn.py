@@ -35,7 +35,7 @@ class PageTurn(Turn):
     outlasts_caller = True
     # A finished turn leaves a receipt, which lasts longer than a claim would.
     keeps_claim = False
-    is_admitted = False
+    needs_store = True
 
     def __init__(
         self,
@@ -57,12 +57,16 @@ class PageTurn(Turn):
         self._stage: str | None = None
         self._files: dict[str, bytes] = {}
         self._answer: Map = {}
+        self.is_a_learners = not visit.is_try_out
         self.sees_drafts = visit.sees_panel
         self._trace = TurnTrace(lambda data: send("run.trace", data)) if self.sees_drafts else None
 
-    async def admit(self) -> None:
-        await self._visit.server.store.run(self.count)
-        self.is_admitted = True
+    @property
+    def activity(self) -> str:
+        return self._seat.chat.place
+
+    def admit(self) -> None:
+        super().admit()
         if self.claim and (playing := asyncio.current_task()):
             watching = asyncio.create_task(self._end_if_stopped(self.claim, playing))
             playing.add_done_callback(lambda _: watching.cancel())
@@ -132,8 +136,9 @@ class PageTurn(Turn):
     def hold_learner(self, db: Connection) -> None:
         if self._visit.is_in_course and not learners.get_locked(db, self._seat.learner):
             raise HornbookError("learner_not_found", "Its learner has been forgotten.", 404)
-        if self.claim and not idempotency.is_held(db, self.claim):
-            raise HornbookError("turn_stopped", "Its learner stopped it.", 409)
+
+    def is_stopped(self, db: Connection) -> bool:
+        return self.claim is not None and not idempotency.is_held(db, self.claim)
 
     def keep(self, db: Connection, run: EndedRun, result: RunResult) -> None:
         visit, chat_session, settings = self._visit, self._seat, self._visit.server.settings

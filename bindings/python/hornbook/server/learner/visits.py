@@ -52,9 +52,14 @@ class LearnerVisit:
         if not _VISITOR.fullmatch(visit.visitor):
             message = "This browser could not be recognised. Reload the page."
             raise HornbookError("invalid_visitor", message, 400)
-        if self.is_limited:
-            self.server.limits.admit(endpoint, visit.visitor, self.address)
+        # A message that is past the limits is still read for a concern, by its own endpoint.
+        if endpoint != "messages":
+            visit.count_request(endpoint)
         return visit
+
+    def count_request(self, endpoint: str) -> None:
+        if self.is_limited:
+            self.server.limits.admit(endpoint, self.visitor, self.address)
 
     @property
     def visitor(self) -> str:

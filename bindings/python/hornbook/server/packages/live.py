@@ -17,6 +17,7 @@ from hornbook._store.library import LibraryState, StoredPackage, Version
 from hornbook.server.packages.drafts import Draft, draft_of, import_package, next_version
 from hornbook.server.packages.endpoints import make_saved_endpoint
 from hornbook.server.packages.loader import Check, PackageLoader, refuse_clash
+from hornbook.server.packages.safety import Safety
 from hornbook.server.packages.snapshot import LibrarySnapshot, ServedPackage
 from hornbook.server.settings import Settings
 from hornbook_kernel.errors import HornbookError, bad_request, limit_exceeded
@@ -48,9 +49,10 @@ class Library:
         assert state is not None
         self.snapshot = self._loader.snapshot(state, ())
         self._revision, self._read_at = state.revision, time.monotonic()
+        review_all = self.snapshot.safety.review_all
         for served in self.snapshot.packages:
             for agent in served.agents if served.is_from_file else ():
-                for warning in warnings_at_start(agent, self.snapshot.models):
+                for warning in warnings_at_start(agent, self.snapshot.models, review_all):
                     warn(f"{agent.slug}: {warning}")
             if served.is_from_file:
                 for unused in settings_not_acted_on(served.document):
@@ -147,6 +149,11 @@ class Library:
 
     async def clear_endpoint(self) -> None:
         await self._commit(lambda _: lambda db: library.save_endpoint(db, None))
+
+    async def set_safety(self, saved: Map) -> None:
+        """Raises `HornbookError` for a line or a phrase that cannot be used."""
+        await asyncio.to_thread(Safety.in_force, saved, self._settings)
+        await self._commit(lambda _: lambda db: library.save_safety(db, saved))
 
     async def earlier(self, served: ServedPackage, number: int) -> Version:
         if number == served.version:

@@ -14,6 +14,7 @@ from hornbook._store.library import LibraryState, StoredPackage, Version
 from hornbook._store.memories import StoredMemory
 from hornbook.server.packages.admission import copy_admission
 from hornbook.server.packages.endpoints import endpoint_in_force
+from hornbook.server.packages.safety import Safety
 from hornbook.server.packages.snapshot import LibrarySnapshot, ServedPackage, SetAside
 from hornbook.server.settings import Settings
 from hornbook.services import Components, MemoryFiles, OpenAIChat, Services
@@ -96,7 +97,9 @@ class PackageLoader:
         endpoint = endpoint_in_force(state.endpoint, self._settings)
         chat: Services = {"chat": OpenAIChat(endpoint.base_url, endpoint.api_key)}
         shared = chat | self._memory | self._settings.services
-        return LibrarySnapshot((), endpoint, {**endpoint.models, **self._settings.models}, shared)
+        models = {**endpoint.models, **self._settings.models}
+        safety = Safety.in_force(state.safety, self._settings)
+        return LibrarySnapshot((), endpoint, models, shared, safety)
 
     def _served(self, id: str, version: Version, is_saved: bool) -> ServedPackage:
         """Only a file that the operator named may use the components that they allowed."""

@@ -9,6 +9,7 @@ from hornbook._io.agents import NamedFile, ServedAgent, by_slug
 from hornbook._io.packages import Package
 from hornbook._store.library import Version
 from hornbook.server.packages.endpoints import Endpoint
+from hornbook.server.packages.safety import Safety
 from hornbook.services import Services
 from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.values import Map, Value, as_map, as_text
@@ -83,6 +84,7 @@ class LibrarySnapshot:
     models: Mapping[str, Value]
     shared: Services
     """What every package is served with, over its own services."""
+    safety: Safety
     set_aside: tuple[SetAside, ...] = ()
 
     @cached_property

@@ -13,8 +13,9 @@ from hornbook._http.callers import caller_left, hang_up
 from hornbook._http.event_streams import comment, event_stream, json_event
 from hornbook._http.log import log_line
 from hornbook._http.responses import json_response
+from hornbook.server.turns.caring import RefusedMessage
 from hornbook.server.turns.runner import TurnRunner
-from hornbook.server.turns.turn import Turn
+from hornbook.server.turns.turn import Turn, new_run_id
 from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.values import Map
 
@@ -33,6 +34,7 @@ class Exchange(ABC):
         self.request_id: str = request.state.request_id
         self.turn: Turn | None = None
         self._turns = turns
+        self._cared_for: RefusedMessage | None = None
         self._slug = slug
         self._began = time.monotonic()
         self._admitted: asyncio.Future[None] = asyncio.Future()
@@ -40,6 +42,10 @@ class Exchange(ABC):
 
     @abstractmethod
     async def prepare(self) -> Turn: ...
+
+    @abstractmethod
+    def refused_message(self, error: Exception) -> RefusedMessage | None:
+        """The message that this error leaves unanswered, unless the caller must see the error."""
 
     @abstractmethod
     def told(self, error: Exception) -> HornbookError:
@@ -71,20 +77,37 @@ class Exchange(ABC):
         outcome = await asyncio.shield(task)
         if isinstance(outcome, HornbookError):
             return self.refusal(outcome)
+        if self._cared_for and self._cared_for.stream:
+            frames = _whole_stream(outcome)
+            return event_stream(frames, _STREAM_HEADERS, _KEEP_ALIVE, _KEEP_ALIVE_SECONDS)
         return json_response(outcome, headers={"Cache-Control": "no-store"})
 
     async def _outcome(self) -> Map | HornbookError:
-        outcome: Map | HornbookError
         try:
-            self.turn = await self.prepare()
-            outcome = await self._turns.play(self.turn, lambda: self._admitted.set_result(None))
+            outcome = await self._play()
         except asyncio.CancelledError:
             outcome = caller_left()
-        except Exception as error:
-            outcome = self.told(error)
         if self.is_logged:
             self._log(outcome)
         return outcome
+
+    async def _play(self) -> Map | HornbookError:
+        try:
+            await self._turns.backlog.catch_up()
+            self.turn = await self.prepare()
+            return await self._turns.play(self.turn, lambda: self._admitted.set_result(None))
+        except Exception as error:
+            told, refused = self.told(error), self.refused_message(error)
+        if refused is None:
+            return told
+        run_id = self.turn.run_id if self.turn else new_run_id()
+        has_run = bool(self.turn and self.turn.is_admitted)
+        # The concern is recorded even if its sender does not wait for the answer.
+        caring = self._turns.begin(self._turns.care.answer(refused, run_id, has_run))
+        if (answer := await asyncio.shield(caring)) is None:
+            return told
+        self._cared_for = refused
+        return answer
 
     async def _stream(
         self, turn: Turn, task: asyncio.Task[Map | HornbookError]
@@ -109,12 +132,13 @@ class Exchange(ABC):
         if isinstance(outcome, HornbookError):
             ended = {"run_id": None, "status": outcome.status, "code": outcome.code}
         else:
-            # An answer that is given again had no run.
+            # The caring line for a refused message, and an answer that is given again, had no run.
             result = self.turn.result if self.turn else None
+            review = "attention" if self._cared_for else outcome.get("review")
             ended = {
                 "run_id": outcome["run_id"],
                 "status": 200,
-                "review": result.review if result else outcome["review"],
+                "review": result.review if result else review,
                 "model_calls": result.model_calls if result else 0,
                 "tokens": result.usage["total"] if result else 0,
             }
@@ -125,3 +149,9 @@ class Exchange(ABC):
             duration_ms=round(1000 * (time.monotonic() - self._began)),
             stream=bool(self.turn and self.turn.turn_request.stream),
         )
+
+
+async def _whole_stream(answer: Map) -> AsyncGenerator[bytes]:
+    about: Map = {name: answer[name] for name in ("agent", "conversation_id") if name in answer}
+    yield json_event({"object": "agent.run.started", **about}, "run.started")
+    yield json_event(answer, "run.completed")

@@ -1,35 +1,35 @@
 """One turn on a server: admitted, run in its conversation's order, and stored before it is told."""
 
 import asyncio
-import logging
 import time
 from collections.abc import Callable, Coroutine
-from contextlib import AsyncExitStack, suppress
+from contextlib import AsyncExitStack
 from dataclasses import replace
+from functools import partial
 from typing import Final, TypeVar
 
-from sqlalchemy import Connection
-
-from hornbook._api.results import RunError, RunResult
-from hornbook._api.runs import RunOptions, run_agent_async, stream_agent_async
+from hornbook._api.loaded_agent import RunOptions
+from hornbook._api.results import RunResult
+from hornbook._api.runs import run_agent_async, stream_agent_async
 from hornbook._io.clock import now
-from hornbook._store import Store, conversations, idempotency, runs
+from hornbook._store import Store, conversations, idempotency
+from hornbook._store.backlog import Backlog
 from hornbook._store.conversations import StoredConversation, Ticket
+from hornbook._store.message_ages import Ages
 from hornbook._store.retention import retention_cutoff
 from hornbook.server.settings import Settings
 from hornbook.server.turns import windows
+from hornbook.server.turns.caring import Care
 from hornbook.server.turns.ended_run import EndedRun
 from hornbook.server.turns.leases import hold_lease
 from hornbook.server.turns.turn import Turn
+from hornbook.server.turns.turn_writer import TurnWriter
 from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.step_protocol.conversation import Conversation
 from hornbook_kernel.values import Map, as_map, as_maps, export, is_number
 
-_log = logging.getLogger(__name__)
-
 _T = TypeVar("_T")
 
-_RUNS_IN_MEMORY: Final = 500
 _POLL_SECONDS: Final = 0.05
 
 
@@ -37,6 +37,8 @@ class TurnRunner:
     def __init__(self, settings: Settings, store: Store) -> None:
         self._settings = settings
         self._store = store
+        self.backlog = Backlog(store)
+        self.care = Care(self.backlog)
         self._slots = asyncio.Semaphore(settings.max_runs)
         self._under_way: set[asyncio.Task[object]] = set()
         self._latest_began = 0.0
@@ -79,18 +81,36 @@ class TurnRunner:
                 ticket = await store.run(conversations.take_ticket, *place, since)
                 lease = hold_lease(store, ticket, conversations.renew, conversations.release_ticket)
                 await held.enter_async_context(lease)
-            await turn.admit()
-            on_admitted()
-            before = await self._in_order(ticket, turn, slot) if ticket else _new(turn)
-            return await self._run(turn, before)
+            watch = await asyncio.to_thread(turn.snapshot.safety.read, turn_request.message)
+            writer = TurnWriter(turn, watch.to_json(), self._settings, store, self.backlog)
+            run = None
+            try:
+                await writer.admit()
+                turn.admit()
+                on_admitted()
+                if ticket:
+                    before = await self._in_order(ticket, turn, slot, may_wait=not watch.flagged)
+                else:
+                    before = _new(turn)
+                run = _begin(turn, before)
+                return await self._run(turn, before, run, writer)
+            except BaseException as error:
+                if turn.is_admitted or isinstance(error, asyncio.CancelledError):
+                    await writer.fail(error, run)
+                raise
 
     async def _in_order(
-        self, ticket: Ticket, turn: Turn, slot: AsyncExitStack
+        self, ticket: Ticket, turn: Turn, slot: AsyncExitStack, may_wait: bool
     ) -> StoredConversation:
-        if (kept := await self._store.run(conversations.read_if_first, ticket)) is None:
+        """A learner in danger gets the caring line at once, and waits behind no other turn."""
+        since = retention_cutoff(self._settings.keep_days)
+        read = partial(self._store.run, conversations.read_if_first, ticket, since)
+        if (kept := await read()) is None:
+            if not may_wait:
+                raise HornbookError("conversation_busy", "An earlier turn is still running.", 429)
             # One conversation's line must not fill the server.
             await slot.aclose()
-            while (kept := await self._store.run(conversations.read_if_first, ticket)) is None:
+            while (kept := await read()) is None:
                 await asyncio.sleep(_POLL_SECONDS)
             await slot.enter_async_context(self._slots)
         # A turn ahead in the line may have made the conversation someone's.
@@ -98,22 +118,12 @@ class TurnRunner:
             raise conversations.not_found()
         return replace(kept, learner=kept.learner or turn.turn_request.user)
 
-    async def _run(self, turn: Turn, before: StoredConversation) -> Map:
-        turn_request, started = turn.turn_request, now()
-        # Without a store, a user's label need not be fit to be a key.
-        learner = before.learner if turn.leaves_evidence else None
-        run = EndedRun(
-            turn.run_id, turn.place, turn_request.conversation_id, turn_request, learner, started
-        )
-        result = None
+    async def _run(
+        self, turn: Turn, before: StoredConversation, run: EndedRun, writer: TurnWriter
+    ) -> Map:
+        turn_request, result = turn.turn_request, None
         try:
             result = await turn.with_media(await self._reply(turn, before))
-        except RunError as error:
-            with suppress(HornbookError):
-                failed = replace(run, ended=now()).failed(error)
-                await self._store.run(self._add_failure, turn, failed, learner)
-                turn.is_kept = True
-            raise
         finally:
             turn.media.discard(even_if_lasting=result is None)
         turn.result = result
@@ -124,29 +134,18 @@ class TurnRunner:
             ended=now(),
         )
         answer = turn.answer(run, result) | {"kept": True}
-
-        def save(db: Connection) -> None:
-            turn.hold_learner(db)
-            if turn_request.keeps_conversation:
-                content = windows.trim_for_store(before.content, result.conversation)
-                conversations.save_turn(db, replace(before, content=content))
-            turn.keep(db, run, result)
-            self._add_run(db, run.completed(result), learner, turn.media.kept_folder)
-            if turn.claim and turn.keeps_claim:
-                idempotency.settle(db, turn.claim, answer, learner)
-
-        try:
-            await self._store.run(save)
-        except HornbookError as error:
-            _log.warning("The run %s was not kept. %s", run.id, error)
-            return answer | {"kept": False, "conversation_id": turn_request.conversation_id}
-        turn.is_kept = True
-        return answer
+        if await writer.save(before, run, result, answer):
+            return answer
+        # A page can go on under an id that is not stored yet. An app would get a 404 for it.
+        known = run.conversation_id if turn.needs_store else turn_request.conversation_id
+        return answer | {"kept": False, "conversation_id": known}
 
     async def _reply(self, turn: Turn, before: StoredConversation) -> RunResult:
         settings, turn_request, graph = self._settings, turn.turn_request, turn.agent.graph
         own_limit = as_map(as_map(graph).get("run_limits")).get("timeout_seconds")
         options: RunOptions = {
+            **turn.snapshot.safety.options(),
+            "review_all": turn.snapshot.safety.review_all,
             "agent": turn.agent.ref,
             "conversation": windows.trim_for_run(before.content, graph)
             if before.turns
@@ -175,20 +174,17 @@ class TurnRunner:
                 turn.see(event)
         return stream.result
 
-    def _add_failure(self, db: Connection, turn: Turn, run: Map, learner: str | None) -> None:
-        turn.hold_learner(db)
-        turn.keep_failure(db)
-        self._add_run(db, run, learner, None)
-
-    def _add_run(self, db: Connection, run: Map, learner: str | None, media: str | None) -> None:
-        runs.add(db, run, learner, media)
-        if not self._settings.keeps_conversations:
-            runs.keep_newest(db, _RUNS_IN_MEMORY)
-
 
 def _new(turn: Turn) -> StoredConversation:
-    content = export(Conversation(turn.turn_request.history).to_json())
-    return StoredConversation(turn.conversation_id, turn.place, turn.turn_request.user, 0, content)
+    history, user = turn.turn_request.history, turn.turn_request.user
+    content, ages = export(Conversation(history).to_json()), Ages([now()] * len(history))
+    return StoredConversation(turn.conversation_id, turn.place, user, 0, content, ages)
+
+
+def _begin(turn: Turn, before: StoredConversation) -> EndedRun:
+    # Without a store, a user's label need not be fit to be a key.
+    learner, asked = before.learner if turn.leaves_evidence else None, turn.turn_request
+    return EndedRun(turn.run_id, turn.place, asked.conversation_id, asked, learner, now())
 
 
 def _turns_in(kept: StoredConversation) -> int:

@@ -9,6 +9,7 @@ from sqlalchemy import Connection
 
 from hornbook._api.results import RunResult
 from hornbook._io.agents import ServedAgent
+from hornbook._store import concerns
 from hornbook._store.idempotency import Claim
 from hornbook.server.packages.snapshot import LibrarySnapshot
 from hornbook.server.settings import Folder
@@ -22,11 +23,20 @@ Send = Callable[[str, Map], None]
 """Puts an event, with its data, on the caller's stream."""
 
 
+def new_run_id() -> str:
+    return f"agtr_{uuid.uuid4().hex}"
+
+
 class Turn(ABC):
     claim: Claim | None = None
     keeps_claim = True
     """Whether the claim outlasts the turn, to give its answer again."""
     leaves_evidence = True
+    is_a_learners = True
+    """If not, it is a teacher's trial, and raises no concern."""
+    needs_store = False
+    """Whether it is refused when the store cannot count it."""
+    is_admitted = False
     sees_drafts = False
     """Whether `see` is also given the events that are not safe for a learner."""
     is_kept = False
@@ -46,7 +56,7 @@ class Turn(ABC):
         self.place = place
         """What its conversation, run and evidence are filed under."""
         self.turn_request = turn_request
-        self.run_id = f"agtr_{uuid.uuid4().hex}"
+        self.run_id = new_run_id()
         self.conversation_id = turn_request.conversation_id or f"agtc_{uuid.uuid4().hex}"
         self.media = RunMedia(media_dir, self.run_id, snapshot)
         self._began = time.monotonic()
@@ -67,8 +77,20 @@ class Turn(ABC):
     def outlasts_caller(self) -> bool:
         """Whether it goes on when the caller hangs up."""
 
-    async def admit(self) -> None:  # noqa: B027
-        """The last chance to refuse it, once the server has room for it."""
+    @property
+    def activity(self) -> str:
+        """What its concern and its unanswered message are filed under."""
+        return self.place
+
+    @property
+    def concern_id(self) -> str:
+        return concerns.new_id(self.claim.id) if self.claim else self.run_id
+
+    def count(self, db: Connection) -> None:  # noqa: B027
+        """The last chance to refuse it, in the transaction that stores the learner's words."""
+
+    def admit(self) -> None:
+        self.is_admitted = True
 
     @abstractmethod
     def started(self) -> Map:
@@ -86,6 +108,10 @@ class Turn(ABC):
 
     def hold_learner(self, db: Connection) -> None:  # noqa: B027
         """Called before anything is stored. Raises if its learner was forgotten meanwhile."""
+
+    def is_stopped(self, db: Connection) -> bool:
+        """Whether its sender has stopped it, so that its reply is not to be kept."""
+        return False
 
     def keep_failure(self, db: Connection) -> None:  # noqa: B027
         """Store what a failed run changes, in the transaction that keeps the run."""

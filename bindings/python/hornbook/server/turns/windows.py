@@ -1,16 +1,13 @@
 """How much of a long conversation a run reads, and how much is kept."""
 
-from dataclasses import replace
 from typing import Final
 
-from hornbook_kernel.step_protocol.conversation import Conversation, Summary
+from hornbook._store.message_ages import without_oldest
 from hornbook_kernel.values import (
-    Fields,
     Map,
     Value,
     as_list,
     as_map,
-    export,
     json_text,
     utf8_length,
 )
@@ -25,7 +22,7 @@ def trim_for_run(kept: Map, graph: Value) -> Map:
     nodes = map(as_map, as_list(as_map(graph).get("nodes")))
     inputs = (as_map(node.get("config")) for node in nodes if node.get("type") == "input")
     summarises = any(config.get("history") == "summarize" for config in inputs)
-    return kept if summarises else _without_oldest(kept, len(as_list(kept["history"])) - _READ)
+    return kept if summarises else without_oldest(kept, len(as_list(kept["history"])) - _READ)
 
 
 def trim_for_store(kept: Map, after: Map) -> Map:
@@ -35,12 +32,4 @@ def trim_for_store(kept: Map, after: Map) -> Map:
     dropped = max(0, len(history) - _KEPT)
     while sum(sizes[dropped:]) > _KEPT_BYTES and len(history) - dropped > 2:
         dropped += 2
-    return _without_oldest(after | {"history": history}, dropped)
-
-
-def _without_oldest(stored: Map, count: int) -> Map:
-    if count <= 0:
-        return stored
-    whole = Conversation.from_json(Fields(stored))
-    summary = whole.summary and Summary(whole.summary.text, max(0, whole.summary.through - count))
-    return as_map(export(replace(whole, history=whole.history[count:], summary=summary).to_json()))
+    return without_oldest(after | {"history": history}, dropped)
