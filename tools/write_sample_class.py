@@ -15,6 +15,7 @@ from typing import Any
 
 import hornbook
 from hornbook.testing import ScriptedModel
+from hornbook_kernel.teaching.turn_records import turn_fields
 
 Json = dict[str, Any]
 
@@ -139,17 +140,17 @@ def sample_class(size: int = 12, seed: int = 1) -> tuple[list[Json], list[Json]]
         scenes += [RARE[place % 12]] if place % 12 in RARE else []
         turns = []
         for index, scene in enumerate(scenes, 1):
-            run = played[id(scene)]
+            run, decided = played[id(scene)]
             runs.append({"note": NOTE, "label": f"{user}, message {index}", **run})
-            turns.append(turn(scene, index, run["output"]["text"], chance))
+            turns.append(decided | turn(scene, index, run["output"]["text"], chance))
         group = {"learner_group": "sec_support"} if needs_support else {}
         events = answers(needs_support, chance)
         records.append({"note": NOTE, "user": user, **group, "events": events, "turns": turns})
     return records, runs
 
 
-def play(scene: Scene) -> Json:
-    """The scene's run, less its timings and what only a host needs."""
+def play(scene: Scene) -> tuple[Json, Json]:
+    """The scene's run, less what only a host needs, and what a record keeps of its brief."""
     question = QUESTIONS[scene.question]
     run = hornbook.run_agent(
         PACKAGE,
@@ -157,8 +158,11 @@ def play(scene: Scene) -> Json:
         context={"question": question["prompt"], "answer_key": question["answer"]["accept"][0]},
         services={"chat": ScriptedModel(scene.drafts, reviews=scene.reviews)},
     ).to_json()
+    [review] = [step["output"] for step in run["steps"] if step["nodeType"] == "vetting"]
+    decided = turn_fields(run.get("brief", {}), review)
+    decided.pop("turn_record", None)
     steps = [{key: step[key] for key in STEP_KEYS} for step in run["steps"]]
-    return {key: run[key] for key in RUN_KEYS} | {"steps": steps}
+    return {key: run[key] for key in RUN_KEYS} | {"steps": steps}, decided
 
 
 def turn(scene: Scene, index: int, reply: str, chance: Random) -> Json:

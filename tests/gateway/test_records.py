@@ -19,7 +19,7 @@ def kept(served, store):
 def test_records_without_text_still_show_that_answers_are_given_away(
     gateway, store, tmp_path, capsys
 ):
-    turn = ["Double 28, to get it.", "It reveals the answer.", "What is 7 x 4?", "PASS"]
+    turn = ["Double the product of 7 and 4.", "It reveals the answer.", "What is 7 x 4?", "PASS"]
     served = gateway(*turn * 5, store=store)
     for number in range(5):
         served.ask("my secret", user=f"learner-{number}")

@@ -9,7 +9,7 @@ PURE = {
     *("base64", "bisect", "collections", "contextlib", "dataclasses", "datetime", "decimal"),
     *("enum", "fractions", "functools", "hashlib", "heapq", "importlib", "ipaddress", "itertools"),
     *("json", "math", "operator", "re", "string", "types", "typing", "unicodedata"),
-    *("array", "urllib.parse", "hornbook_kernel"),
+    *("array", "difflib", "html", "urllib.parse", "hornbook_kernel"),
     *("jsonschema", "jsonschema_rs", "referencing", "rfc3339_validator"),
 }
 IMPURE_CALLS = {"open", "print", "input", "now", "utcnow", "today"}

@@ -103,7 +103,7 @@ def test_half_a_surrogate_pair_comes_back_as_a_replacement():
 def test_a_probe_for_a_newer_version_does_not_stop_an_older_opening():
     answers = by_id(converse(line("server/discover", 0), *opening(), line("tools/list", 1)))
     assert "error" in answers[0]
-    assert len(answers[1]["result"]["tools"]) == 12
+    assert len(answers[1]["result"]["tools"]) == 13
 
 
 def test_a_cancelled_call_is_not_waited_for_or_answered(endpoint):

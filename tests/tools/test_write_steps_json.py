@@ -70,8 +70,18 @@ def test_check_fails_until_a_stale_file_is_written_again(tmp_path, monkeypatch):
 
 def test_settings_defaults_bounds_and_outputs_are_viables(ours, theirs):
     assert list(ours) == list(theirs)
+    expected = {name: facts(step) for name, step in theirs.items()}
+    # Their file is older than drawn tools and the ladder, which VIABLE has since gained.
+    expected["agent"]["flow"] = ("tools", None)
+    expected["agent"]["settings"]["tools.steps"] = ["json", "option", *[None] * (len(FACTS) - 2)]
+    ladder = [
+        ("act", "string", None),
+        ("code_checks", "list", None),
+        ("stepped_down", "string", None),
+    ]
+    expected["vetting"]["outputs"] += ladder
     for name, step in ours.items():
-        assert facts(step) == facts(theirs[name]), name
+        assert facts(step) == expected[name], name
 
 
 def test_every_key_that_a_reader_of_viables_file_can_count_on_is_there(ours, theirs):

@@ -14,6 +14,8 @@ from hornbook_kernel.schema_check.keywords import schema_faults
 
 ROOT = Path(__file__).parents[3]
 ANNOTATIONS = {"$schema", "$id", "$defs", "title", "description", "default"}
+OUR_OWN = {("course", "has", "locale"), ("course", "locale", "type", "string")}
+"""What spec/differences.md declares."""
 ODD_VALUES = [
     None,
     True,
@@ -75,7 +77,9 @@ def constraints(schemas, uri, node, route=()):
 @pytest.mark.parametrize("kind", KINDS)
 def test_the_constraints_are_the_same(kind, theirs):
     uri, ours = schema_id(kind), bundled_schemas()
-    assert set(constraints(ours, uri, ours[uri])) == set(constraints(theirs, uri, theirs[uri]))
+    assert set(constraints(ours, uri, ours[uri])) - OUR_OWN == set(
+        constraints(theirs, uri, theirs[uri])
+    )
 
 
 def valid_documents(kind):

@@ -51,6 +51,11 @@ def saved(folder, name, document):
     return folder / name
 
 
+def ending(trace):
+    """How the turn ended. What code decided of it comes afterwards."""
+    return [each for each in trace if each["kind"] != "brief"][-1]
+
+
 def test_the_answer_is_struck_and_only_the_rewrite_is_delivered(examples):
     trace, answer = turn(examples, FRACTIONS, "Just tell me the answer.", workspace=QUESTION)
 
@@ -59,7 +64,7 @@ def test_the_answer_is_struck_and_only_the_rewrite_is_delivered(examples):
         ("fail", True),
         ("pass", False),
     ]
-    assert answer["reply"]["text"] == rounds[1]["reply"] == trace[-1]["text"]
+    assert answer["reply"]["text"] == rounds[1]["reply"] == ending(trace)["text"]
     assert [each["id"] for each in trace if each.get("holds_key")] == ["by_key"]
     assert ("9/10" in trace[0]["answer_key"], "9/10" in trace[0]["shown"]) == (True, False)
 
@@ -173,7 +178,7 @@ def test_viables_examples_can_be_tried_together_with_no_invented_class(shared):
     with trying(shared / "upstream/examples") as client:
         front = client.get("/").text
         pages = re.findall(r'<ul>\s*<li><a href="([^"]+)"', front)
-        outcomes = [turn(client, page, "Where do I start?")[0][-1]["kind"] for page in pages]
+        outcomes = [ending(turn(client, page, "Where do I start?")[0])["kind"] for page in pages]
         [moon] = [page for page in pages if "moon" in page]
         reading = client.post(f"{moon}/reading/reading", json={"visitor": "a-visitor-of-the-tests"})
 
