@@ -1,8 +1,6 @@
 // A port of VETTING's two markers, the verdict and the safety prefix, written from spec/ alone.
 // It speaks the line protocol of spec/protocol.md. docs/porting.md shows how to test it.
 
-import { createInterface } from "node:readline";
-
 const SAFETY_PREFIX = "[REQUIRES_ATTENTION] ";
 const LONG_REASON = 1000;
 
@@ -57,6 +55,13 @@ function answerLine(line) {
 
 const escape = (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;
 
-for await (const line of createInterface({ input: process.stdin })) {
-  console.log(JSON.stringify(answerLine(line)).replace(/[^\0-\x7f]/g, escape));
+const say = (line) => console.log(JSON.stringify(answerLine(line)).replace(/[^\0-\x7f]/g, escape));
+
+// Only a line feed ends a request (PROTO-1). `readline` would also end one at a carriage return.
+let unfinished = "";
+for await (const chunk of process.stdin.setEncoding("utf8")) {
+  const lines = (unfinished + chunk).split("\n");
+  unfinished = lines.pop();
+  lines.forEach(say);
 }
+if (unfinished) say(unfinished);

@@ -208,7 +208,8 @@ def test_every_case_passes_through_the_kernel_command(hornbook, program):
     command = shlex.join([*program, "kernel"])
     ended = hornbook("conformance", "--impl", command, "--require", "full", "--timeout", 120)
     assert ended.status == 0, ended.out
-    assert f"Levels reached: {', '.join(all_levels())}\n" in ended.out
+    of_ports = [name for name in all_levels() if name not in ("server", "gateway")]
+    assert f"Levels reached: {', '.join(of_ports)}\n" in ended.out
 
 
 def test_every_report_sets_two_ports_side_by_side(hornbook, program, tmp_path):

@@ -120,6 +120,20 @@ def test_a_port_that_is_given_up_on_is_blamed_only_for_what_it_was_asked(monkeyp
     assert all("round" in json.dumps(each.case.input) for each in found.findings)
 
 
+def test_a_line_that_is_answered_twice_is_blamed_and_no_later_input_is():
+    source = (
+        "import sys, hornbook_kernel\n"
+        "for line in sys.stdin:\n"
+        "  for _ in range(2 - line.isascii()): print(hornbook_kernel.call(line), flush=True)"
+    )
+
+    with program.Program(shlex.join([sys.executable, "-c", source]), timeout=60) as port:
+        found = fuzz_port(cases("protocol") + cases("judge"), port, 300, 1, lambda: None).findings
+
+    assert found
+    assert not any(each.case.input.get("line", "").isascii() for each in found)
+
+
 def test_cases_from_which_nothing_grows_are_refused():
     barren = replace(cases("graph")[0], suite="vetting", input={})
 

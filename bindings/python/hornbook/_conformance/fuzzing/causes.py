@@ -8,7 +8,7 @@ from hornbook._conformance.cases import Case
 from hornbook._conformance.matching import EXACT_SUITES, Matcher
 from hornbook_kernel.values import MISSING, Map, Value, json_text
 
-_PLACE: Final = re.compile(r"(?:step 1: )?([^\s:]+): expected")
+_PLACE: Final = re.compile(r"(?:step [0-9]: )?([^\s:]+): expected")
 _INDEX: Final = re.compile(r"\[[0-9]+\]")
 _OPERATION: Final = re.compile(r"\w+(?=\()|(?<= )[-+*/%<>=!&|?]+(?= )")
 

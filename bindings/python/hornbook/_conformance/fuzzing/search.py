@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from math import sqrt
 from random import Random
@@ -17,7 +18,7 @@ from hornbook._conformance.levels import is_optional
 from hornbook._conformance.matching import EXACT_SUITES
 from hornbook._conformance.report import CaseResult
 from hornbook._conformance.runner import run_cases
-from hornbook_kernel.errors import bad_request
+from hornbook_kernel.errors import HornbookError, bad_request
 from hornbook_kernel.values import Map, Value, as_map
 
 _TRIES_TO_SHRINK: Final = 1500
@@ -41,7 +42,8 @@ class Finding:
         case = self.case
         named: Map = {"id": case.id, "description": case.description, "rules": []}
         if case.session:
-            return named | {"session": [case.input | {"expect": case.expect}]}
+            later: list[Value] = [{"send": s.send, "expect": s.expect} for s in case.session[1:]]
+            return named | {"session": [case.input | {"expect": case.expect}, *later]}
         return named | {"input": case.input, "expect": case.expect}
 
 
@@ -123,7 +125,12 @@ def _note(new: Finding, findings: list[Finding], subject: Subject, port: Impleme
 
 
 def _run_on_port(case: Case, port: Implementation) -> CaseResult:
-    return run_cases([case], port).cases[0]
+    result = run_cases([case], port).cases[0]
+    if case.session and result.outcome == "failed":
+        # An answer that is left over would be blamed on the next input. This reads past it.
+        with suppress(HornbookError):
+            port('{"op": "describe"}')
+    return result
 
 
 def _was_asked(result: CaseResult) -> bool:

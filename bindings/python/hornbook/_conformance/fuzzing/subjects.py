@@ -21,6 +21,9 @@ from hornbook_kernel.values import Map, Value, as_map, json_text, parse_json
 _NOT_AN_OUTCOME: Final = ("bad_request", "internal_error", "limit_exceeded")
 _DESCRIPTION: Final = "Found by fuzzing. Check it against the spec, and name its rules."
 
+_STILL_IN_STEP: Final = SessionStep({"op": "describe", "id": "next"}, None, 1, {"id": "next"})
+"""A port that takes one line for two answers twice, which shows only in the answer after."""
+
 _LEFT_OPEN: Final = ("sort(", '"context_window"')
 """A port may choose the order of mixed keys, and the length of its own prompts."""
 
@@ -65,7 +68,7 @@ class _Operation:
 
 
 class _Lines:
-    """An input is `{send}` or `{line}`, and makes a session of one step."""
+    """An input is `{send}` or `{line}`, and makes a session that opens with it."""
 
     def __init__(self, suite: str) -> None:
         self._suite = suite
@@ -94,7 +97,7 @@ class _Lines:
         expect: Map = {"error": {"code": code}} if code else {"result": {"$kind": "object"}}
         expect["id"] = answer.get("id")
         played = SessionStep(step.get("send"), line if isinstance(line, str) else None, 1, expect)
-        return _found_case(self._suite, sent, step, expect, (played,))
+        return _found_case(self._suite, sent, step, expect, (played, _STILL_IN_STEP))
 
 
 def _found_case(
