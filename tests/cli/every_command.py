@@ -90,6 +90,7 @@ def samples(url):
         "context.json": {"question": WORDS, "answer_key": "3"},
         "history.json": [{"role": "user", "content": WORDS}],
         "phrases.json": [WORDS.split()[0]],
+        "prices.json": {WORDS.split()[0]: {"input": 1, "output": 2}},
         "teaching.json": {"goal": WORDS, "help": "hint"},
         "activities/sums.json": {"goal": WORDS},
         "guidance.json": example("components/guidance.json", label=WORDS),

@@ -43,6 +43,7 @@ CHOICES = {"--task", "--json-replies", "--on-unverified", "--store", "--tool-cal
 READ_ONLY = {
     *("--activities", "--base", "--component", "--context", "--fixtures", "--from", "--input"),
     *("--input-file", "--judge-component", "--knowledge", "--known-failures", "--models"),
+    "--prices",
     *(
         "--concern-phrases",
         "--history",

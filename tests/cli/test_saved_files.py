@@ -20,6 +20,7 @@ LINES = [
     "validate teaching.json class/learner.json step.json package.json",
     "run package.json --input hi --context context.json --model m --reviewer-model reviewer",
     "run agent.json --input fairly --knowledge notes=notes --models models.json",
+    "run plain.json --input hi --prices prices.json",
     "chat plain.json --teaching teaching.json --conversation conversation.json < messages.txt",
     "replay journal.json plain.json",
     "check --reply Hello --reviewer reviewer --teaching package.json",

@@ -56,3 +56,29 @@ def test_a_closed_stream_ends_its_spans(finished_spans):
 
     step, run = finished_spans()
     assert (step.name, run.attributes["hornbook.status"]) == ("hornbook.step", "cancelled")
+
+
+@pytest.mark.parametrize("how", ["sync", "overlap", "async", "stream"])
+def test_a_hosts_own_spans_nest_under_the_step_or_review_that_asked(finished_spans, how):
+    def chat(request):
+        with trace.get_tracer("host").start_as_current_span(request.purpose):
+            return "PASS" if request.purpose == "review" else "What could both be cut into?"
+
+    async def chat_async(request):
+        return chat(request)
+
+    def chat_in_pieces(request):
+        yield chat(request)
+
+    service = {"async": chat_async, "stream": chat_in_pieces}.get(how, chat)
+    hornbook.run_agent(
+        CHECKED_TUTOR, context=CONTEXT, services={"chat": service}, overlap=how == "overlap"
+    )
+
+    spans = finished_spans()
+    names = {span.context.span_id: span.name for span in spans}
+    own = [span for span in spans if not span.name.startswith("hornbook.")]
+    assert [(span.name, names[span.parent.span_id]) for span in own] == [
+        ("write", "hornbook.step"),
+        ("review", "hornbook.review"),
+    ]

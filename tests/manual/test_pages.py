@@ -20,7 +20,11 @@ def name(page):
     return str(page.relative_to(ROOT))
 
 
-@pytest.mark.parametrize("page", [page for page in PAGES if python_of(page)], ids=name)
+# The frameworks have a virtual environment of their own, and test_frameworks.py runs their page.
+RUN_HERE = [page for page in PAGES if python_of(page) and page.name != "frameworks.md"]
+
+
+@pytest.mark.parametrize("page", RUN_HERE, ids=name)
 def test_a_pages_python_runs_from_top_to_bottom(page, monkeypatch):
     monkeypatch.chdir(ROOT)
     names = {}

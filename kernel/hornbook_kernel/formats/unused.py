@@ -83,10 +83,7 @@ def _media(owner: str) -> list[_Unused]:
     ]
 
 
-_UNUSED_IN_AGENT: Final = (
-    *_media("chat_page.settings"),
-    _Unused("chat_page.settings.limits.daily_cost", "Set a cap with the model's provider."),
-)
+_UNUSED_IN_AGENT: Final = (*_media("chat_page.settings"),)
 _UNUSED_IN_PACKAGE: Final = (
     _Unused("course.identify", "Each browser counts as one learner. Use `code` or `ask`.", "link"),
     _Unused("course.keep_recordings", _NO_VOICE),

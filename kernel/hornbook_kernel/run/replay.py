@@ -49,7 +49,7 @@ def outline(result: Map) -> Map:
     return {
         "status": result["status"],
         "code": as_map(result.get("error")).get("code"),
-        "text": as_map(result.get("output")).get("text"),
+        "text": as_map(result.get("output")).get("text", result.get("text")),
         "review": result.get("review"),
         "path": [as_map(record)["nodeId"] for record in as_list(result.get("steps"))],
         "model_calls": result.get("modelCalls", result.get("model_calls")),

@@ -84,8 +84,14 @@ class Conversation:
 
 def read_history(fields: Fields) -> list[Value]:
     """Messages are `{role, content}`. Other keys are kept and sent on."""
-    for message in fields.each("history"):
+    history = fields.items("history")
+    # `Fields` names the place of a fault, and is made only when there may be one.
+    for message in () if all(map(_is_plain_message, history)) else fields.each("history"):
         message.text("role")
         if not isinstance(message.value("content"), str | list | None):
             raise message.fault("content", "must be text or a list of content parts")
-    return fields.items("history")
+    return history
+
+
+def _is_plain_message(said: Value) -> bool:
+    return type(said) is dict and type(said.get("role")) is type(said.get("content")) is str

@@ -25,6 +25,7 @@ _SECRET_KEY: Final = re.compile(
     "x?apikey|authorization|(?:access|refresh|id|auth|bearer)?token|password|(?:client)?secret"
     "|privatekey|credentials?"
 )
+_NOT_IN_A_NAME: Final = re.compile("[^a-z0-9]")
 _SECRET_NAME: Final = re.compile(
     "token|secret|password|credential|authorization|(?:api|private).?key", re.I
 )
@@ -115,7 +116,7 @@ def _without_secrets(value: Value) -> Value:
     if isinstance(value, dict):
         return {
             key: REDACTED
-            if _SECRET_KEY.fullmatch(re.sub("[^a-z0-9]", "", key.lower()))
+            if _SECRET_KEY.fullmatch(_NOT_IN_A_NAME.sub("", key.lower()))
             else _without_secrets(item)
             for key, item in value.items()
         }

@@ -48,8 +48,8 @@ def adopt(data: object, nesting: int = NESTING) -> Value:
     """A copy of a host's JSON-like data as a value. Raises `bad_request` or `limit_exceeded`."""
 
     def copy(item: object, depth: int) -> Value:
-        if isinstance(item, (str, int, float)) or not isinstance(
-            item, (dict, list, tuple, Mapping)
+        if type(item) is not dict and (
+            isinstance(item, (str, int, float)) or not isinstance(item, (list, tuple, Mapping))
         ):
             return _scalar(item)
         if depth > nesting:
@@ -121,7 +121,8 @@ def _written(value: Value) -> str:
         entries = []
         for key, item in value.items():
             if item is not MISSING:
-                entries.append(f"{encode_basestring(key)}:{_written(item)}")
+                written = encode_basestring(item) if type(item) is str else _written(item)
+                entries.append(f"{encode_basestring(key)}:{written}")
         return f"{{{','.join(entries)}}}"
     if isinstance(value, list):
         items = []

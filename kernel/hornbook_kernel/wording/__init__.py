@@ -39,7 +39,7 @@ class Wording:
     def __call__(self, name: str, /, **slots: str | int) -> str:
         """The part with its slots filled. What fills a slot is never searched for slots."""
         part = self._overrides.get(name) or default_parts()[name]
-        return _SLOT.sub(lambda slot: str(slots[slot[1]]), part)
+        return _SLOT.sub(lambda slot: str(slots[slot[1]]), part) if "{" in part else part
 
     @property
     def replacements(self) -> tuple[tuple[str, str], ...]:

@@ -38,7 +38,7 @@ class CheckOptions(HostOptions, total=False):
     fallback: str | None
     """The result's `text` when no reply passed. By default a line in the learner's language."""
     closing_question: bool | None
-    """`False` lets a reply pass that does not end with a question."""
+    """With `False`, the rewriting model is not told to end with a question."""
     record: bool | None
     """Keep the journal, for `replay_check`. It holds the learner's words and any answer key."""
     model: str | None

@@ -36,20 +36,20 @@ def chat(
     History, saved state and an Ask step's question carry from turn to turn. A turn that
     fails is reported and forgotten, and makes the exit status 1.
     """
-    from hornbook._api.agents import agent_start
+    from hornbook._api.loaded_agent import Agent
     from hornbook._io.files import check_writable
 
     check_writable(kept)
     keywords = turn.keywords(context=json_files.read_object(context))
     # A bad file is reported before anyone types, and a package's knowledge serves every turn.
-    _, _, keywords["services"] = agent_start(turn.file, {"services": keywords["services"]})
+    agent = Agent(turn.file, {})
     if kept and Path(kept).exists():
         keywords["conversation"] = json_files.read_object(kept)
     failed = answered = False
     warned: list[RunWarning] = []
     for message in _messages():
         try:
-            with hornbook.stream_agent(turn.file, message, **keywords) as stream:
+            with agent.stream(message, **keywords) as stream:
                 result = _show_reply(stream)
         except hornbook.RunError as error:
             if not error.steps:

@@ -53,6 +53,9 @@ def check(
         str | None,
         typer.Option("--reviewer", "--reviewer-model", metavar="NAME", help="The reviewing model."),
     ] = None,
+    no_closing_question: Annotated[
+        bool, typer.Option("--no-closing-question", help="Let a rewrite end without a question.")
+    ] = False,
     no_code_checks: options.NoCodeChecks = False,
     timeout: options.Timeout = None,
     context_window: options.ContextWindow = None,
@@ -75,6 +78,7 @@ def check(
         teaching=settings,
         section=section,
         rewrite=rewrite,
+        closing_question=not no_closing_question,
         model=model,
         reviewer_model=reviewer,
         code_checks=not no_code_checks,

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from hornbook._cli import json_files
 from hornbook._cli.turns import ServerOptions
 from hornbook.server.settings import Settings
 
@@ -20,5 +21,6 @@ def settings_of(shared: ServerOptions, **more: Any) -> Settings:
         context_window=shared.context_window,
         knowledge=shared.knowledge_folders(),
         models=shared.model_plan(),
+        prices=json_files.read_object(shared.prices) or {},
         allow_components=shared.allowed_components(),
     )

@@ -104,6 +104,10 @@ class ServiceOptions(ModelOptions):
     no_code_checks: options.NoCodeChecks = False
     timeout: options.Timeout = None
     context_window: options.ContextWindow = None
+    prices: Annotated[
+        str | None,
+        typer.Option(metavar="FILE", help="JSON with what a million tokens of each model cost."),
+    ] = None
 
     def allowed_components(self) -> list[str]:
         listed = os.environ.get("VIABLE_ENGINE_ALLOW_COMPONENTS", "").replace(",", " ").split()
@@ -148,6 +152,7 @@ class TurnOptions(SafetyOptions, ServiceOptions):
             "timeout_seconds": self.timeout,
             "context_window": self.context_window,
             "code_checks": not self.no_code_checks,
+            "prices": json_files.read_object(self.prices),
             "review_all": self.review_all,
             **self.safety_keywords(),
             **more,

@@ -69,7 +69,7 @@ def _chat_page(page: Map) -> Iterator[str]:
     if not page["sites"]:
         yield "lists no allowed sites, so any site could embed it."
     if "daily_cost" in page:
-        yield "has a spending cap, which is not enforced. Set one with the model's provider."
+        yield "has a spending cap, which needs `--prices` unless the provider reports each cost."
 
 
 def _call_out(call: Map) -> str:

@@ -11,7 +11,8 @@ from hornbook.services import Services
 from hornbook_kernel.classroom.course import clean_code
 from hornbook_kernel.concerns import read_school_phrases
 from hornbook_kernel.errors import bad_request
-from hornbook_kernel.values import adopt, is_whole
+from hornbook_kernel.run.spending import read_prices
+from hornbook_kernel.values import Fields, adopt, is_whole
 
 Folder: TypeAlias = str | os.PathLike[str]
 
@@ -41,6 +42,8 @@ class Settings:
     context_window: int | None = None
     knowledge: Mapping[str, Folder] = field(default_factory=dict)
     models: Mapping[str, Any] = field(default_factory=dict)
+    prices: Mapping[str, Mapping[str, float]] = field(default_factory=dict)
+    """By model, what a million tokens cost."""
     allow_components: Sequence[str] = ()
     learner_header: str | None = None
     """The header in which a proxy names the learner that it has signed in."""
@@ -78,6 +81,7 @@ class Settings:
             number = getattr(self, name)
             if not (is_whole(number) and number >= 1) and (name, number) != ("keep_days", None):
                 raise bad_request(f"`{name}` must be a whole number from 1, not {number!r}.")
+        read_prices(Fields(adopt(self.prices), "prices"))
         for folder in filter(None, (self.memory_dir, self.media_dir)):
             if Path(folder).is_file():
                 raise bad_request(f"{folder} is a file, and a folder is needed.")
@@ -110,6 +114,7 @@ class Keywords(TypedDict, total=False):
     context_window: int | None
     knowledge: Mapping[str, Folder]
     models: Mapping[str, Any]
+    prices: Mapping[str, Mapping[str, float]]
     allow_components: Sequence[str]
     learner_header: str | None
     class_code: str | None

@@ -7,13 +7,14 @@ from typing import Final
 from hornbook_kernel.addresses import UrlError, read_url
 from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.schema_check import quoted
-from hornbook_kernel.values import Fields, Map, Value, as_list, as_map, as_text, trim
+from hornbook_kernel.values import Fields, Map, Value, as_list, as_map, as_text, is_number, trim
 from hornbook_kernel.values.bounds import filled, line, one_of, text
 
 _COLOR: Final = re.compile(r"#[0-9A-Fa-f]{6}")
 _USUAL_COLOR: Final = "#3b5bdb"
 _MOST_SITES: Final = 20
 _MOST_STARTERS: Final = 4
+_MOST_DAILY_COST: Final = 1000
 _ACTIVITY_DAILY_LIMIT: Final = 5000
 
 
@@ -25,6 +26,8 @@ class Limits:
     visitor_per_day: int
     per_day: int
     message_chars: int
+    daily_cost: float
+    """What a day's turns may cost, in the currency of the prices."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,7 +44,8 @@ class ChatPage:
             value if isinstance(value, int) else 0
             for value in (*map(own.get, names), self.settings["daily_limit"])
         )
-        return Limits(per_minute, per_day, in_all, chars)
+        cost = own.get("daily_cost")
+        return Limits(per_minute, per_day, in_all, chars, cost if is_number(cost) else 0)
 
     def allows(self, origin: str) -> bool:
         sites = as_list(self.settings["allowed_sites"])
@@ -110,6 +114,7 @@ def _settings(given: Map) -> Map:
             "visitor_per_minute": limits.whole("visitor_per_minute", 8, 1, 30),
             "visitor_per_day": limits.whole("visitor_per_day", 0, 0, 1000),
             "message_chars": limits.whole("message_chars", 4000, 200, 4000),
+            **_daily_cost(limits),
         },
         "show_progress": given.get("show_progress") is not False,
         "stream_replies": given.get("stream_replies") is not False,
@@ -122,6 +127,13 @@ def _settings(given: Map) -> Map:
         },
         "voice": {"autoplay": one_of(autoplay, ("always", "off")) or "spoken"},
     }
+
+
+def _daily_cost(limits: Fields) -> Map:
+    cost = limits.value("daily_cost")
+    if cost is not None and not (is_number(cost) and 0 <= cost <= _MOST_DAILY_COST):
+        raise limits.fault("daily_cost", f"must be a number from 0 to {_MOST_DAILY_COST}")
+    return {"daily_cost": cost} if cost else {}
 
 
 def _sites(given: Value) -> list[Value]:

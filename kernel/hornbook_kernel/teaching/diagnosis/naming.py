@@ -21,6 +21,7 @@ from hornbook_kernel.teaching.diagnosis.reading import (
     split_choices,
 )
 from hornbook_kernel.values import Map
+from hornbook_kernel.values.remembering import remembered
 from hornbook_kernel.wording import Wording
 
 _MOST_NUMBERS: Final = 24
@@ -55,6 +56,7 @@ def describe(procedure: str, wording: Wording) -> str:
     return wording(f"diagnosis.{procedure}")
 
 
+@remembered
 def diagnose(question: str, said: str, answer: str = "", locale: str = "") -> Diagnosis | None:
     """None unless `said` offers a wrong answer that a procedure explains."""
     return named(fitting_procedures(question, said, answer, locale))

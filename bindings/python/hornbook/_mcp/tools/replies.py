@@ -90,6 +90,8 @@ CHECK_REPLY: Final = Tool(
     gives={
         "outcome": "passed, unverified or attention.",
         "passed": "Whether the outcome is passed.",
+        "text": "What to show the learner: the reply that passed, or a fixed line.",
+        "feedback": "If the reply failed, what to tell its writer. It holds no answer key.",
         "reply": "The last text, rewritten or not.",
         "revised": "Whether that text is a rewrite.",
         "concern": _CONCERN,

@@ -178,7 +178,7 @@ class _ApiTurn(Turn):
             "review": result.review,
             "concern": result.concern,
             "usage": {**result.usage},
-            "cost": 0,
+            "cost": result.cost or 0,
             "input_assets": [],
         }
         if brief := result.to_json().get("brief"):

@@ -117,9 +117,11 @@ def site_warnings(site: Site, settings: Settings, mode: Mode) -> Iterator[str]:
         ):
             yield f"/course/{code} asks who a learner is only with a store. Each browser is one."
     for slug, chat in site.chat_pages.items():
-        limits = as_map(as_map(as_map(chat.agent.entry["chat_page"]).get("settings")).get("limits"))
-        if limits.get("daily_cost"):
-            yield f"/chat/{slug} has a spending cap, which is not enforced."
+        if chat.page.limits.daily_cost and not settings.prices:
+            yield (
+                f"/chat/{slug} has a spending cap, and no prices were given. It counts only the "
+                "costs that the provider reports. Give --prices."
+            )
 
 
 def _add(site: Site, source: ServedPackage) -> None:
