@@ -159,6 +159,11 @@ class PageTurn(Turn):
         if self._files and not settings.keeps_conversations:
             media.keep_newest(db, _MEDIA_IN_MEMORY)
 
+    def charge(self, db: Connection) -> None:
+        chat = self._seat.chat
+        if self.cost and chat.page.limits.daily_cost:
+            allowances.spend(db, chat.place, self.cost)
+
     def count(self, db: Connection) -> None:
         """Before the run, so a failure counts. A refusal undoes the transaction, so it does not."""
         # Another copy of the message may have been answered since this one arrived.
@@ -168,9 +173,10 @@ class PageTurn(Turn):
             return
         chat, limits = self._seat.chat, self._seat.chat.page.limits
         own = limits.visitor_per_day
+        is_spent = limits.daily_cost and allowances.spent(db, chat.place) >= limits.daily_cost
         if own and not allowances.take(db, chat.place, self._seat.learner, own):
             message = "You have used today's messages. Come back tomorrow."
             raise HornbookError("chat_page_visitor_limit", message, 429)
-        if not allowances.take(db, chat.place, None, limits.per_day):
+        if is_spent or not allowances.take(db, chat.place, None, limits.per_day):
             message = "This chat has had all its messages for today. Come back tomorrow."
             raise HornbookError("chat_page_daily_limit", message, 429)

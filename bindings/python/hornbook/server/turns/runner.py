@@ -8,9 +8,8 @@ from dataclasses import replace
 from functools import partial
 from typing import Final, TypeVar
 
-from hornbook._api.loaded_agent import RunOptions
-from hornbook._api.results import RunResult
-from hornbook._api.runs import run_agent_async, stream_agent_async
+from hornbook._api.loaded_agent import Agent, RunOptions
+from hornbook._api.results import RunError, RunResult
 from hornbook._io.clock import now
 from hornbook._store import Store, conversations, idempotency
 from hornbook._store.backlog import Backlog
@@ -22,6 +21,7 @@ from hornbook.server.turns import windows
 from hornbook.server.turns.caring import Care
 from hornbook.server.turns.ended_run import EndedRun
 from hornbook.server.turns.leases import hold_lease
+from hornbook.server.turns.loaded_agents import loaded_agent
 from hornbook.server.turns.turn import Turn
 from hornbook.server.turns.turn_writer import TurnWriter
 from hornbook_kernel.errors import HornbookError
@@ -155,6 +155,7 @@ class TurnRunner:
             "section": turn_request.section,
             "learner": before.learner,
             "models": turn.snapshot.models,
+            "prices": settings.prices,
             "silent": settings.silent,
             "code_checks": settings.code_checks,
             "context_window": settings.context_window,
@@ -163,16 +164,33 @@ class TurnRunner:
             ),
             "services": turn.media.services() | turn.snapshot.services(turn.agent),
         }
-        document = turn.agent.package.document
-        if not turn_request.stream:
-            return await run_agent_async(document, turn_request.message, **options)
-        events = stream_agent_async(
-            document, turn_request.message, drafts=turn.sees_drafts, **options
-        )
-        async with events as stream:
+        agent = loaded_agent(turn.snapshot, turn.agent)
+        try:
+            if turn_request.stream:
+                result = await _streamed(turn, agent, options)
+            else:
+                result = await agent.run_async(turn_request.message, **options)
+        except RunError as error:
+            turn.cost = error.cost or 0
+            raise
+        turn.cost = result.cost or 0
+        return result
+
+
+async def _streamed(turn: Turn, agent: Agent, options: RunOptions) -> RunResult:
+    stream = agent.stream_async(turn.turn_request.message, drafts=turn.sees_drafts, **options)
+    try:
+        async with stream:
             async for event in stream:
                 turn.see(event)
-        return stream.result
+    except asyncio.CancelledError:
+        # The calls that were answered before a learner pressed Stop have been paid for.
+        try:
+            turn.cost = stream.result.cost or 0
+        except RunError as stopped:
+            turn.cost = stopped.cost or 0
+        raise
+    return stream.result
 
 
 def _new(turn: Turn) -> StoredConversation:

@@ -42,6 +42,8 @@ class Turn(ABC):
     is_kept = False
     """Whether the run can be read back, completed or failed."""
     result: RunResult | None = None
+    cost: float = 0
+    """What its run is known to have cost, however it ended."""
 
     def __init__(
         self,
@@ -112,6 +114,9 @@ class Turn(ABC):
     def is_stopped(self, db: Connection) -> bool:
         """Whether its sender has stopped it, so that its reply is not to be kept."""
         return False
+
+    def charge(self, db: Connection) -> None:  # noqa: B027
+        """Count its `cost` against any cap, in the transaction that ends the turn."""
 
     def keep_failure(self, db: Connection) -> None:  # noqa: B027
         """Store what a failed run changes, in the transaction that keeps the run."""

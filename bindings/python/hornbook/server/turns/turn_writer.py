@@ -81,6 +81,7 @@ class TurnWriter:
             if was_tried and runs.exists(db, run.id):
                 return
             turn.hold_learner(db)
+            turn.charge(db)
             # By the time of a later try the turn has given up its claim, and the reply was sent.
             if not was_tried and turn.is_stopped(db):
                 is_in_conversation = False
@@ -116,6 +117,7 @@ class TurnWriter:
 
         def write(db: Connection) -> None:
             turn.hold_learner(db)
+            turn.charge(db)
             if not self._has_stored_words:
                 self._add_words(db)
             if not unanswered.fail(db, turn.run_id, *_cause(error)) and self._has_stored_words:
