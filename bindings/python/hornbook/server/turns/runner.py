@@ -143,8 +143,11 @@ class TurnRunner:
     async def _reply(self, turn: Turn, before: StoredConversation) -> RunResult:
         settings, turn_request, graph = self._settings, turn.turn_request, turn.agent.graph
         own_limit = as_map(as_map(graph).get("run_limits")).get("timeout_seconds")
+        safety = turn.snapshot.safety.options()
         options: RunOptions = {
-            **turn.snapshot.safety.options(),
+            "wording": safety["wording"],
+            "concern_phrases": safety["concern_phrases"],
+            "screen_model": safety["screen_model"],
             "review_all": turn.snapshot.safety.review_all,
             "agent": turn.agent.ref,
             "conversation": windows.trim_for_run(before.content, graph)
