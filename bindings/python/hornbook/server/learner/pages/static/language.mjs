@@ -1,0 +1,23 @@
+// The page's own words, in the learner's language. The English is the key to the catalogue that the page came with.
+
+const catalogue = JSON.parse(document.getElementById("catalogue")?.textContent ?? "{}");
+
+export const language = document.documentElement.lang || "en";
+
+const PLACE = /\{(\w+)\}/g;
+const written = (value) => (typeof value === "number" ? value.toLocaleString(language) : value);
+const filled = (message, values) => message.replace(PLACE, (_, name) => written(values[name]));
+
+/** `t("Page {page}", { page })`. The message must be written out, so that it can be extracted. */
+export const t = (message, values = {}) => filled(catalogue[message] ?? message, values);
+
+/** `tn("{count} word", "{count} words", count)`. */
+export function tn(one, many, count, values = {}) {
+  const forms = catalogue[one] ?? [one, many];
+  return filled(forms[count === 1 ? 0 : 1], { count, ...values });
+}
+
+/** As `t`, where a value may be an element. Gives the children for `el`. */
+export function tParts(message, values) {
+  return (catalogue[message] ?? message).split(PLACE).map((part, at) => (at % 2 ? written(values[part]) : part));
+}
