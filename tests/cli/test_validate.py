@@ -31,7 +31,7 @@ def test_a_warning_is_shown_and_does_not_fail(hornbook, save):
 
 
 def test_a_file_that_fails_as_teaching_by_default_is_told_so(hornbook, save):
-    file = save("graph.json", agent({"id": "reply", "type": "output"})["graph"])
+    file = save("other.json", {"colour": "red"})
     assert "No other kind was recognised" in hornbook("validate", file).err
     assert "recognised" not in hornbook("validate", file, "--kind", "teaching").err
 

@@ -153,7 +153,8 @@ def _keys_of(kind: str, names: str) -> frozenset[str]:
 def _unknown(place: Place, known: frozenset[str]) -> Iterator[Fault]:
     path, owner = place
     for key, value in as_map(owner).items():
-        if key not in known and value is not None:
+        # `$schema` is for an editor.
+        if key not in known and key != "$schema" and value is not None:
             meant = "".join(f" Is it `{near}`?" for near in get_close_matches(key[:80], known, 1))
             yield Fault(
                 f"{path}.{key}", f"{quoted(key)} is no setting here, and is ignored.{meant}"

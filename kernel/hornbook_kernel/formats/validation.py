@@ -5,7 +5,7 @@ from typing import Any, Final
 
 from hornbook_kernel.errors import bad_request
 from hornbook_kernel.formats.agents import with_knowledge_bases
-from hornbook_kernel.formats.kinds import recognise
+from hornbook_kernel.formats.kinds import AGENT_FORMAT, PACKAGE_FORMAT, intended_kind, recognise
 from hornbook_kernel.formats.places import Place, places
 from hornbook_kernel.formats.refs import ref_faults
 from hornbook_kernel.formats.times import time_warnings
@@ -17,6 +17,7 @@ from hornbook_kernel.teaching import teaching_warnings
 from hornbook_kernel.values import adopt
 
 _PACKAGED_BASE_PREFIX: Final = "kb_"
+_FORMATS: Final = {"agent": AGENT_FORMAT, "course-package": PACKAGE_FORMAT}
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,19 +42,24 @@ class Validation:
         }
 
 
-def validate(document: object, kind: str | None = None) -> Validation:
+def validate(document: object, kind: str | None = None, *, as_intended: bool = False) -> Validation:
     """Check JSON data as `kind`, or as the kind it appears to be. The data is left unchanged.
 
+    `as_intended` goes by what its author meant (FMT-40), as suits a tool for authors.
     Raises `bad_request` for an unknown kind or for data that is not JSON, and `limit_exceeded`
     for data nested too deep.
     """
-    if kind is not None and kind not in KINDS:
-        raise bad_request(f"There is no kind {quoted(kind)}. Use one of {', '.join(KINDS)}.")
+    if kind is not None and kind not in (known := (*KINDS, "graph")):
+        raise bad_request(f"There is no kind {quoted(kind)}. Use one of {', '.join(known)}.")
     value, plain = (document, True) if is_plain(document) else (adopt(document), False)
-    kind = kind or recognise(value)
+    if kind is None:
+        kind = intended_kind(value) if as_intended else recognise(value)
+        if kind in _FORMATS and kind != recognise(value):
+            message = f'Set `format` to "{_FORMATS[kind]}", which is what this file looks like.'
+            return Validation(kind, (Fault("$.format", message),), ())
     root = ("$", value)
 
-    errors = check_schema(kind, value, known_plain=plain)
+    errors = [] if kind == "graph" else check_schema(kind, value, known_plain=plain)
     warnings = [*time_warnings(kind, root), *_teaching_warnings(kind, root)]
     if not errors:
         warnings += unused_settings(kind, root)
@@ -70,6 +76,8 @@ def validate(document: object, kind: str | None = None) -> Validation:
 
 def _graphs(kind: str, root: Place) -> list[Place]:
     """Copies, since the graph checks count on a value's number range and key order."""
+    if kind == "graph":
+        return [(root[0], adopt(root[1]))]
     if kind == "agent":
         return [(path, adopt(graph)) for path, graph in places(root, "graph")]
     if kind == "course-package":

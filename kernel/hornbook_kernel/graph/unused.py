@@ -5,6 +5,7 @@ from functools import cache
 from typing import Final
 
 from hornbook_kernel.graph.exits import branch_names
+from hornbook_kernel.graph.nearest import nearest
 from hornbook_kernel.graph.nodes import Node, quoted
 from hornbook_kernel.graph.rendered import form_templates
 from hornbook_kernel.step_protocol.prompts import PARAMETERS
@@ -46,7 +47,23 @@ def unused_settings(node: Node) -> Iterator[str]:
     if names:
         listed = ", ".join(map(quoted, names[:_MOST_NAMED]))
         more = f" and {len(names) - _MOST_NAMED} more" if len(names) > _MOST_NAMED else ""
-        yield f"This {node.type} step does not act on {listed}{more}."
+        questions = "".join(_question(node, name) for name in names[:_MOST_NAMED])
+        yield f"This {node.type} step does not act on {listed}{more}.{questions}"
+
+
+def _question(node: Node, name: str) -> str:
+    """Offers the nearest name that the step has and that its author has not used."""
+    holder, dot, key = name.rpartition(".")
+    if holder == "branches":
+        free = branch_names(node).difference(node.branches)
+    elif name in _settings_of(node.type):
+        return ""
+    else:
+        used = as_map(node.config.get(holder)) if holder else node.config
+        own = (each.rpartition(".") for each in _settings_of(node.type))
+        free = {each for inside, _, each in own if inside == holder and each not in used}
+    meant = nearest(key, free)
+    return f" Is {quoted(name)} meant to be {quoted(holder + dot + meant)}?" if meant else ""
 
 
 def _unknown(node: Node) -> Iterator[str]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from hornbook_kernel.graph.exits import exits, inside, onward
 from hornbook_kernel.graph.failed_reply import FailedReplies
+from hornbook_kernel.graph.names import given_names, unknown_names
 from hornbook_kernel.graph.nodes import REPLYING, Node, Nodes, by_id, quoted, reach, read_node
 from hornbook_kernel.graph.rendered import Expression, expressions
 from hornbook_kernel.graph.unused import unused_settings
@@ -28,7 +29,7 @@ def graph_warnings(graph: Value) -> list[GraphWarning]:
     nodes = reach(written, entry, onward)
     outermost = reach(nodes, entry, lambda node: exits(node).values())
     paths = {node.id: inside(node, nodes) for node in nodes.values() if node.type == "parallel"}
-    replies = FailedReplies(nodes)
+    replies, given = FailedReplies(nodes), given_names(nodes)
 
     warnings = []
     for node in written.values():
@@ -44,6 +45,7 @@ def graph_warnings(graph: Value) -> list[GraphWarning]:
             "unchecked_reply": _unchecked_reply(node, replies),
             "reason_reaches_model": _reason_reaches_model(node, sources, written),
             "unused_setting": unused_settings(node),
+            "unknown_name": unknown_names(node, sources, written, given),
         }
         for code, messages in found.items():
             if message := next(iter(messages), None):

@@ -10,7 +10,9 @@ from hornbook_kernel.values import Fields, Map, Value, to_units
 def perform(fields: Fields) -> Map:
     if "document" not in fields:
         raise fields.fault("document", "is required")
-    validation = validate(fields.value("document"), fields.text("kind", None))
+    validation = validate(
+        fields.value("document"), fields.text("kind", None), as_intended=fields.flag("as_intended")
+    )
     report = validation.to_json()
     return {
         "valid": validation.valid,

@@ -6,14 +6,14 @@ from functools import reduce
 from operator import add
 from typing import Final, TypeAlias, TypedDict
 
-from hornbook_kernel.knowledge.terms import fold, is_paired
+from hornbook_kernel.knowledge.terms import is_paired
 from hornbook_kernel.task_memory.benchmarks import Benchmark
 from hornbook_kernel.task_memory.packets import Counts, Packet, Prepared, Request, prepare
 from hornbook_kernel.task_memory.policy import Policy
 from hornbook_kernel.task_memory.ranking import History, kept
 from hornbook_kernel.task_memory.scalars import Time
 from hornbook_kernel.task_memory.shapes import read
-from hornbook_kernel.task_memory.words import words_of
+from hornbook_kernel.task_memory.words import fold, words_of
 
 Metrics: TypeAlias = dict[str, float]
 

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 from operator import itemgetter
 from typing import Annotated, Final, Generic, NamedTuple, NotRequired, TypedDict, TypeVar
 
-from hornbook_kernel.knowledge.terms import fold, is_paired
+from hornbook_kernel.knowledge.terms import is_paired
 from hornbook_kernel.task_memory.policy import Retrieval
 from hornbook_kernel.task_memory.records import Artifact, Memory
 from hornbook_kernel.task_memory.scalars import (
@@ -22,7 +22,7 @@ from hornbook_kernel.task_memory.scalars import (
     instant,
 )
 from hornbook_kernel.task_memory.shapes import Default
-from hornbook_kernel.task_memory.words import words_of
+from hornbook_kernel.task_memory.words import fold, words_of
 from hornbook_kernel.values.numbers import LARGEST_EXACT
 
 _Record = TypeVar("_Record", Artifact, Memory)

@@ -1,12 +1,18 @@
 """Words and keywords, in any script (LOOP-8, LOOP-9)."""
 
 import re
+import unicodedata
 from collections.abc import Callable
 from typing import Final
 
-from hornbook_kernel.knowledge.terms import fold, is_paired, words
+from hornbook_kernel.knowledge.terms import is_paired, words
 
 _EDGE_OF_ASCII: Final = re.compile(r"(?<=[^\0-\x7f])(?=[a-z0-9])|(?<=[a-z0-9])(?=[^\0-\x7f])")
+
+
+def fold(text: str) -> str:
+    """Accents stay, since these words are shown and stored as well as compared."""
+    return unicodedata.normalize("NFC", text.lower())
 
 
 def words_of(text: str, shortest: int) -> list[str]:

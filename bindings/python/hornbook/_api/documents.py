@@ -16,12 +16,13 @@ def load(document: Document) -> Any:
 
 
 def validate_document(document: Any, kind: str | None = None) -> Validation:
-    """Check JSON data, or the file at a `pathlib.Path`, against its format.
+    """Check JSON data, or the file at a path, against its format.
 
-    The kind is recognised unless given: `agent`, `course-package`, `learning-events`,
+    The kind is recognised unless given: `agent`, `course-package`, `graph`, `learning-events`,
     `teaching` or `component`. An invalid document is a result, not an exception.
     """
-    return validate(load(document) if isinstance(document, os.PathLike) else document, kind)
+    is_path = isinstance(document, str | os.PathLike)
+    return validate(load(document) if is_path else document, kind, as_intended=True)
 
 
 def teaching_context(

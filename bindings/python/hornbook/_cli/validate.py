@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 _TAKEN_FOR_TEACHING: Final = (
     "  No other kind was recognised, so it was read as teaching settings. If it is something else, "
-    "use --kind. To check a bare graph, make it the `graph` of an agent file."
+    "use --kind."
 )
 
 
@@ -23,7 +23,7 @@ def validate(
         typer.Option(
             "--kind",
             metavar="KIND",
-            help="agent, course-package, learning-events, teaching or component. "
+            help="agent, course-package, graph, learning-events, teaching or component. "
             "By default each document's kind is recognised.",
         ),
     ] = None,
@@ -47,7 +47,7 @@ def validate(
             failure = {"code": error.code, "message": str(error)}
             entries.append({"file": file, "valid": False, "error": failure})
             continue
-        validation = validate_document(document, kind)
+        validation = validate_document(document, kind, as_intended=True)
         entries.append({"file": file} | validation.to_json())
         if not as_json:
             _show(file, validation)
