@@ -24,6 +24,7 @@ OUTPUTS = [
     "measure class --csv out/file.csv",
     "xapi class --home-page https://school.example --out out/file",
     "view class --out out/file",
+    "graph plain.json --out out/file",
     "misconceptions adding fractions --pick 1 --out out/file",
     "component guidance.json --pick 1 --out out/file",
     "resources use gsm8k --from download --out out/file",
@@ -53,6 +54,7 @@ READ_ONLY = {
         "--teaching",
         "--against",
         "--sets",
+        "--run",
     ),
 }
 # These gain one whole entry at a time, which the tests of each store show.

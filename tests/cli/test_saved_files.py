@@ -23,6 +23,7 @@ LINES = [
     "run plain.json --input hi --prices prices.json",
     "chat plain.json --teaching teaching.json --conversation conversation.json < messages.txt",
     "replay journal.json plain.json",
+    "graph plain.json --run journal.json",
     "check --reply Hello --reviewer reviewer --teaching package.json",
     "check --reply Hello --reviewer reviewer --concern-phrases phrases.json",
     "prepare --message 3 --teaching teaching.json --history history.json --json",
@@ -61,7 +62,7 @@ LINES = [
 # Their input is a protocol, a store, a server or nothing at all.
 READ_NO_FILE = {
     *("catalog", "components", "demo", "forget", "kernel", "loop build-fixture-artifacts", "mcp"),
-    *("records export", "resources list", "skills", "verify"),
+    *("init", "records export", "resources list", "skills", "verify"),
 }
 # An address, a folder that npm made, and what `measure` reads in the same way.
 NOT_SAVED_BY_PEOPLE = {"--base", "--pyodide", "--records"}

@@ -125,7 +125,11 @@ def prepare(line, hornbook, makers, shared):
         )
 
 
-@pytest.mark.parametrize(("line", "piped"), [one for page in PAGES for one in commands_of(page)])
+# The guide's commands build on one another, so test_authoring.py runs them in order.
+SEPARATE = [one for page in PAGES if page.name != "authoring.md" for one in commands_of(page)]
+
+
+@pytest.mark.parametrize(("line", "piped"), SEPARATE)
 def test_a_command_in_the_manual_runs(line, piped, hornbook, desk, makers, shared, monkeypatch):
     for written_as, value in FILLED_IN.items():
         line = line.replace(written_as, value)

@@ -16,6 +16,9 @@ COMMANDS: Final = {
         "try_out:try_out",
         "Open the learners' pages on this computer, with what the AI did beside them.",
     ),
+    "init": Command(
+        "init:init", "Write a small working tutor, with teaching settings and test cases."
+    ),
     "run": Command("run:run", "Run one turn of an agent."),
     "chat": Command(
         "chat:chat", "Talk with an agent, a line for each message, until /quit or the end of input."
@@ -26,6 +29,7 @@ COMMANDS: Final = {
         "prepare:prepare", "Say how to help with one message, for an app that calls its own model."
     ),
     "validate": Command("validate:validate", "Check documents against their formats."),
+    "graph": Command("graph:graph", "Draw an agent's steps, as Mermaid or as an SVG."),
     "test": Command(
         "test:run_tests", "Put test cases to an agent, and have a judge rate each reply."
     ),

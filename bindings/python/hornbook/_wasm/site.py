@@ -23,7 +23,7 @@ from hornbook_kernel.wording import default_parts
 # What `door` imports of the binding. None of it needs more than the kernel does.
 _CARRIED: Final = (
     *("__init__.py", "_api/documents.py", "_io/files.py", "_io/packaged.py", "_io/packages.py"),
-    *("_io/text.py", "_data/spec/levels.json"),
+    *("_io/text.py", "_pages/layout.py", "_data/spec/levels.json"),
     *("_pages/outline.py", "_scripted/model.py", "_scripted/script.py", "_wasm/door.py"),
 )
 _HOSTS_SUITE_FILES: Final = tuple(f"suites/{suite}-" for suite in HOST_SUITES)

@@ -31,7 +31,7 @@ export function showTurn({ graph, events, requests = [] }) {
       rounds.length ? rounds.map(showRound) : el("p.aside", none),
       calls.length > 0 && showCalls(calls),
     ),
-    graph.length > 0 && el("div.card", el("h3", "The path through the graph"), drawGraph(graph, started)),
+    graph.steps.length > 0 && el("div.card", el("h3", "The path through the graph"), drawGraph(graph, started)),
   ].filter(Boolean);
 }
 
