@@ -18,10 +18,11 @@ _OPENING: Final = """\
 <!-- Written by tools/write_steps_doc.py. Change a step's manifest, and run that. -->
 # Steps
 
-A step is `{"id", "type", "config"}`, with `next` or `branches` to say what follows it. Its settings go in
-`config`, where a key such as `params.temperature` is `temperature` inside `params`. A *template* may hold
-placeholders such as `{{input}}`. Later steps read an output as `{{ID.OUTPUT}}`.
-[The guide](authoring.md) builds an agent from these, and [the spec](../spec/step-settings.md) has the exact rules.
+A step is `{"id", "type", "config"}`, with `next` or `branches` to say what follows it. Its
+settings go in `config`, where a key such as `params.temperature` is `temperature` inside `params`.
+A *template* may hold placeholders such as `{{input}}`. Later steps read an output as
+`{{ID.OUTPUT}}`. [The guide](authoring.md) builds an agent from these, and
+[the spec](../spec/step-settings.md) has the exact rules.
 """
 _FLOWS: Final = {
     "next": "It goes on to `next`.",

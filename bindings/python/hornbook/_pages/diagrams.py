@@ -2,18 +2,31 @@
 
 import re
 from collections.abc import Sequence
-from typing import Final
+from typing import Final, NamedTuple
 
 from hornbook._pages.layout import Spacing
 from hornbook._pages.outline import outline
 from hornbook._pages.pages import load_templates
-from hornbook_kernel.values import Map, Value, as_list, as_maps, as_text
+from hornbook_kernel.values import Map, Value, as_list, as_maps, as_text, to_number
 
 _WITH_NAMES: Final = Spacing(lane=56, across=28, down=54)
 _FORKS: Final = ("parallel", "each", "agent")
 _SPECIAL_IN_MERMAID: Final = re.compile(r"[^\w ,.-]")
 _NOT_IN_XML: Final = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _TAKEN: Final = "stroke:#1a5fb4,stroke-width:3px"
+_LETTER_WIDTH: Final = 6
+_LINE_HEIGHT: Final = 11
+
+
+class _Label(NamedTuple):
+    text: str
+    target: Value
+    x: float
+    y: float
+
+    def covers(self, other: "_Label") -> bool:
+        apart = _LETTER_WIDTH * (len(self.text) + len(other.text)) / 2
+        return abs(self.x - other.x) < apart and abs(self.y - other.y) < _LINE_HEIGHT - 1
 
 
 def mermaid(graph: Value, path: Sequence[str] = ()) -> str:
@@ -36,7 +49,22 @@ def mermaid(graph: Value, path: Sequence[str] = ()) -> str:
 
 def svg(graph: Value, name: str, path: Sequence[str] = ()) -> str:
     template = load_templates("hornbook._pages").get_template("graph.svg")
-    return _NOT_IN_XML.sub("\ufffd", template.render(_marked(graph, path), name=name, path=path))
+    drawing = _marked(graph, path)
+    drawn = template.render(drawing, labels=_labels(drawing), name=name, path=path)
+    return _NOT_IN_XML.sub("\ufffd", drawn)
+
+
+def _labels(drawing: Map) -> list[_Label]:
+    """A branch's name moves up until it covers no other. Edges that meet can share one."""
+    labels: list[_Label] = []
+    for edge in as_maps(drawing["edges"]):
+        for name in map(as_text, as_list(edge["names"])):
+            label = _Label(name, edge["to"], to_number(edge["x"]), to_number(edge["y"]))
+            while (under := next(filter(label.covers, labels), None)) and under[:2] != label[:2]:
+                label = label._replace(y=label.y - _LINE_HEIGHT)
+            if not under:
+                labels.append(label)
+    return labels
 
 
 def _marked(graph: Value, path: Sequence[str]) -> Map:
