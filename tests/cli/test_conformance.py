@@ -10,7 +10,7 @@ from bs4 import BeautifulSoup
 from hornbook._conformance import export
 from hornbook._conformance.cases import read_folder
 from hornbook._conformance.levels import all_levels
-from tests.ports import unruly, wrong
+from tests.ports import reworded, unruly, wrong
 
 
 def case(name, value):
@@ -210,6 +210,15 @@ def test_every_case_passes_through_the_kernel_command(hornbook, program):
     assert ended.status == 0, ended.out
     of_ports = [name for name in all_levels() if name not in ("server", "gateway")]
     assert f"Levels reached: {', '.join(of_ports)}\n" in ended.out
+
+
+def test_a_sound_port_in_other_words_reaches_every_level(hornbook):
+    ended = hornbook(
+        "conformance", "--impl", reworded.COMMAND, "--require", "full", "--timeout", 120
+    )
+
+    assert ended.status == 0, ended.out
+    assert "failed but optional" in ended.out
 
 
 def test_every_report_sets_two_ports_side_by_side(hornbook, program, tmp_path):
