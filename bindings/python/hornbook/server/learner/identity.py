@@ -80,6 +80,10 @@ def learner_view(visit: LearnerVisit, learner: Learner) -> Map:
         "code": None if identity_method(visit) == "proxy" else shown_code(learner.code),
         "name": learner.name,
         "mark": _mark(learner),
+        # Whether a page asks that it is still them. A proxy has its own sign-in.
+        "is_asked": visit.server.mode.identifies_learners
+        and not visit.is_try_out
+        and identity_method(visit) != "proxy",
     }
 
 

@@ -41,6 +41,7 @@ async def chat(visit: LearnerVisit) -> Response:
         served.page.settings,
         mode=query.get("mode"),
         host_site=query.get("site"),
+        asks_who=visit.server.mode.identifies_learners,
     )
 
 

@@ -55,6 +55,7 @@ def chat_page(
     *,
     mode: str | None = None,
     host_site: str | None = None,
+    asks_who: bool = True,
 ) -> Response:
     allowed = [as_text(site) for site in as_list(settings.get("allowed_sites"))]
     is_host = host_site and _ORIGIN.fullmatch(host_site) and (not allowed or host_site in allowed)
@@ -62,6 +63,7 @@ def chat_page(
         "address": f"{site.root}/chat/{slug}",
         "mode": mode if mode in ("widget", "inline") else None,
         "host": host_site if is_host else None,
+        "asksWho": asks_who,
         "linksInPlace": bool(settings.get("links_in_place")),
         "chat": _chat_settings(profile, settings, keeps_signals=True),
     }
@@ -71,7 +73,10 @@ def chat_page(
 
 
 def course_page(site: PageRoot, code: str, course: Map) -> Response:
-    script: Map = {"address": f"{site.root}/course/{code}"}
+    script: Map = {
+        "address": f"{site.root}/course/{code}",
+        "isShared": bool(course.get("shared_devices")),
+    }
     return _page(
         site, "course", as_text(course["title"]), _look_of(course), script, {}, course=course
     )

@@ -2,6 +2,7 @@
 
 // Between two actions, time counts as active up to a cap.
 const CAPS = { active_30s_ms: 30_000, active_2m_ms: 120_000, active_5m_ms: 300_000 };
+const RETURN_GAP_MS = 5000;
 
 const active = { active_30s_ms: 0, active_2m_ms: 0, active_5m_ms: 0 };
 const partings = [];
@@ -32,6 +33,18 @@ export function stopwatch() {
 
 /** Runs when the page goes out of view, which may be the last thing it does. The newest runs first. */
 export const onParting = (work) => partings.unshift(work);
+
+/** Runs when the learner comes back to the page, or it to the network. They may have worked elsewhere meanwhile. */
+export function onReturn(work) {
+  let ranAt = -Infinity;
+  const run = () => {
+    if (document.hidden || performance.now() - ranAt < RETURN_GAP_MS) return;
+    ranAt = performance.now();
+    work();
+  };
+  for (const type of ["focus", "online"]) addEventListener(type, run);
+  document.addEventListener("visibilitychange", run);
+}
 
 /** Reports the time spent on one thing after another. Call the result with the thing now in view, or null. */
 export function dwell(report) {

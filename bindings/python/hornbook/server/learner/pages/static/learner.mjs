@@ -1,99 +1,156 @@
-// Whose work this browser holds for a course, and asking who is there on a device that is shared.
+// Who is at this browser: asking before any work is shown, and leaving nothing for the next person.
 
 import { el } from "./elements.mjs";
-import { linked, post } from "./server.mjs";
-import { seal, shelf } from "./storage.mjs";
-import { attempt, button, showDialog } from "./widgets.mjs";
+import * as outbox from "./outbox.mjs";
+import { linked, post, settings, speakFor } from "./server.mjs";
+import { passBrowserOn, randomId, seal, shelf, tabShelf, watchVisitor } from "./storage.mjs";
+import { button, confirmed, showDialog } from "./widgets.mjs";
 
-const IDLE_MS = 20 * 60_000;
+const MINUTE_MS = 60_000;
+// A page that is loaded after this long begins a new visit.
+const VISIT_MS = 20 * MINUTE_MS;
+// A page that stays open may be in use with no sign of it, as when a reading is being read.
+const IDLE_MS = settings.isShared ? VISIT_MS : 60 * MINUTE_MS;
+const LAST_SENDING_MS = 3000;
+
+const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+
+/** Whether a link, a bookmark or a typed address led here. A frame's page is opened by its host. */
+function isFromOutside() {
+  const [arrival] = performance.getEntriesByType("navigation");
+  return parent === window && arrival?.type === "navigate" && !document.referrer.startsWith(`${location.origin}/`);
+}
 
 export class Presence {
+  /** Puts what the page still holds in the outbox. */
+  beforeLeaving = () => {};
   #home;
   #kept;
+  #visit;
+  #mark = null;
+  #isWatching = false;
+  #asking = null;
 
+  /** `home` is a course's address, or a chat page's. */
   constructor(home) {
-    [this.#home, this.#kept] = [home, shelf(home)];
-    // A tab left open must not go on to save one learner's work as another's.
+    [this.#home, this.#kept, this.#visit] = [home, shelf(home), tabShelf(home)];
+    if (isFromOutside()) this.#visit.set("~here", null);
+    // A tab left open must not go on to show one learner's work to another.
     const startOver = () => {
       seal();
+      document.body.replaceChildren();
       location.reload();
     };
     this.#kept.watch("~learner", startOver);
+    watchVisitor(startOver);
     addEventListener("pageshow", ({ persisted }) => persisted && startOver());
   }
 
-  /** Says who the server takes this browser for. What was kept for anyone else is wiped. */
+  /** Says who the server takes this browser for, and gives whether that has changed. */
   belongsTo(learner) {
-    const mark = learner?.mark ?? null;
-    if (mark === this.#kept.get("~learner")) return;
+    this.#mark = learner?.mark ?? null;
+    if (this.#mark === this.#kept.get("~learner")) return false;
     // Other tabs reload at each change of the mark, so it changes once.
     for (const name of this.#kept.names()) if (name !== "~learner") this.#kept.set(name, null);
-    this.#kept.set("~learner", mark);
+    this.#kept.set("~learner", this.#mark);
+    return true;
   }
 
-  async leave() {
-    await post("leave", {}, { at: this.#home });
-    this.belongsTo(null);
-    seal();
-    location.assign(linked(this.#home));
+  /** Notes that the learner is known to be here. */
+  isHere(mark = this.#mark) {
+    this.#visit.set("~here", { mark, at: Date.now() });
   }
 
-  /** Notes that the learner is known to be here. A visit ends with its tab. */
-  isHere() {
-    try {
-      sessionStorage.setItem(`hornbook:1:${this.#home}/~here`, Date.now());
-    } catch {
-      // With no storage, each page asks once.
+  /** Ends once it is safe to show the learner's work. `hasWork()` says whether there is any. */
+  async confirm(learner, hasWork = () => true) {
+    if (learner.is_new) this.isHere();
+    if (learner.is_asked) {
+      await this.#askAfter(VISIT_MS, learner, hasWork);
+      this.#watchIdleness(() => this.#askAfter(IDLE_MS, learner, hasWork));
     }
+    speakFor(learner);
   }
 
-  #lastHere() {
-    try {
-      return Number(sessionStorage.getItem(`hornbook:1:${this.#home}/~here`));
-    } catch {
-      return 0;
-    }
-  }
-
-  /** Asks who is here now if this is a new visit, and again after each idle spell. */
-  async keepAsking(learner, beforeLeaving = () => {}) {
-    let [lastHere, isAsking] = [this.#lastHere(), false];
-    const check = async () => {
-      if (isAsking || Date.now() - lastHere < IDLE_MS) return;
-      isAsking = true;
-      while ((await this.#ask(learner, beforeLeaving)) !== "yes");
-      isAsking = false;
-      note();
-    };
-    const note = () => {
-      if (isAsking) return;
-      lastHere = Date.now();
-      this.isHere();
-    };
-    for (const action of ["pointerdown", "keydown"]) {
-      addEventListener(action, () => (Date.now() - lastHere < IDLE_MS ? note() : check()), true);
-    }
-    setInterval(check, 30_000);
-    await check();
-  }
-
-  #ask({ name }, beforeLeaving) {
-    const trouble = el("div");
-    const leave = attempt(trouble, async () => {
-      await beforeLeaving();
-      await this.leave();
+  /** The button that every page has. */
+  notYou(learner, identify) {
+    const cleared = "Everything is cleared from this browser, for every course and chat.";
+    const after = learner.code
+      ? "The work is kept, and its code brings it back."
+      : "The chats cannot be opened again.";
+    return button(".quiet.not-you", "Not you?", async () => {
+      if (identify === "proxy") return explainProxy();
+      if (await confirmed("Sign out?", `${cleared} ${after}`, "Sign out", "Stay")) await this.leave();
     });
-    const { dialog, closed } = showDialog(
-      name ? `Are you ${name}?` : "Were you the last to use this page?",
-      el("p", "Other people use this device, so we check before showing anyone’s work."),
-      el(
-        "div.tools",
-        button("", "No, I’m someone else", leave),
-        button(".primary", "Yes, it’s me", () => dialog.close("yes")),
-      ),
-      trouble,
-    );
-    dialog.classList.add("screening");
-    return closed;
   }
+
+  /** Makes the browser another learner's. The code is tried under a new id, so a wrong one changes nothing. */
+  async changeTo(code) {
+    const visitor = randomId();
+    await this.leave(visitor, await post("join", { code, visitor }));
+  }
+
+  /** This needs no connection: the browser takes a new id, and the old one's writes go on being sent. */
+  async leave(nextVisitor = randomId(), nextLearner = null) {
+    this.beforeLeaving();
+    outbox.put("leave", {}, { at: this.#home });
+    passBrowserOn(nextVisitor);
+    if (nextLearner) this.isHere(nextLearner.mark);
+    seal();
+    showSignedOut();
+    await Promise.race([outbox.flush(), pause(LAST_SENDING_MS)]);
+    while (!navigator.onLine || !outbox.isLasting()) await pause(500);
+    if (settings.home) location.replace(linked(this.#home));
+    else location.reload();
+  }
+
+  #watchIdleness(check) {
+    if (this.#isWatching) return;
+    this.#isWatching = true;
+    const act = () => check().then(() => this.isHere());
+    for (const action of ["pointerdown", "keydown", "wheel"]) addEventListener(action, act, true);
+    document.addEventListener("visibilitychange", check);
+    setInterval(check, 10_000);
+  }
+
+  async #askAfter(ms, learner, hasWork) {
+    const here = this.#visit.get("~here");
+    if (here?.mark === this.#mark && Date.now() - here.at < ms) return;
+    if (hasWork()) await (this.#asking ??= this.#ask(learner));
+    this.#asking = null;
+    this.isHere();
+  }
+
+  async #ask({ name }) {
+    // So that a reload asks again.
+    this.#visit.set("~here", null);
+    for (;;) {
+      const { dialog, closed } = showDialog(
+        name ? ["Are you ", el("bdi", name), "?"] : "Were you the last to use this page?",
+        el("p", "Other people may use this device, so we check before showing anyone’s work."),
+        el(
+          "div.tools",
+          button("", "No, I’m someone else", () => this.leave()),
+          button("", "Yes, it’s me", () => dialog.close("yes")),
+        ),
+      );
+      dialog.classList.add("screening");
+      if ((await closed) === "yes") return;
+    }
+  }
+}
+
+function explainProxy() {
+  const { dialog } = showDialog(
+    "Not you?",
+    el("p", "Your school’s sign-in says who you are. Sign out there, then open this page again."),
+    el("div.tools", button("", "Close", () => dialog.close())),
+  );
+}
+
+function showSignedOut() {
+  const unsent = outbox.isLasting()
+    ? "Any work that has not been sent goes by itself once this device is online."
+    : "Keep this page open until this device is online, so that the last work is sent.";
+  document.body.className = "notice-page";
+  document.body.replaceChildren(el("main.card", el("h1", "You are signed out"), el("p.lead", unsent)));
 }

@@ -6,6 +6,8 @@ export const settings = JSON.parse(document.getElementById("settings").textConte
 
 const NO_CONNECTION = "The connection was lost. Check that you are online, then try again.";
 const PATIENCE_MS = 30_000;
+// The server sends something at least every 15 seconds while a reply is awaited.
+const SILENCE_MS = 45_000;
 // A browser finishes a request after its page has gone only if the request is small.
 const LARGEST_PARTING_BYTES = 30_000;
 
@@ -19,6 +21,9 @@ let mark;
 export function speakFor(learner) {
   mark = learner.mark;
 }
+
+/** Whose a request from this page is. */
+export const sender = () => ({ visitor, mark, query: carried.toString() });
 
 export class Refusal extends Error {
   constructor({ message = NO_CONNECTION, code = "no_connection", details } = {}, status = 0) {
@@ -43,43 +48,63 @@ export const serverNow = () => Date.now() + clockError;
 
 const lost = () => Promise.reject(new Refusal());
 
-export async function request(name, fields, { at = settings.address, signal } = {}) {
-  if (isSealed) throw new Refusal();
-  const body = JSON.stringify({ visitor, mark, ...fields });
+async function fetchAs({ query, ...who }, name, fields, { at = settings.address, signal } = {}) {
+  const body = JSON.stringify({ ...who, ...fields });
   const headers = { "Content-Type": "application/json" };
   const keepalive = !signal && new Blob([body]).size < LARGEST_PARTING_BYTES;
   signal ??= AbortSignal.timeout(PATIENCE_MS);
-  const response = await fetch(linked(`${at}/${name}`), {
-    method: "POST",
-    headers,
-    body,
-    keepalive,
-    signal,
-  }).catch(lost);
+  const address = `${at}/${name}${query && `?${query}`}`;
+  const response = await fetch(address, { method: "POST", headers, body, keepalive, signal }).catch(lost);
   clockError = Date.parse(response.headers.get("Date")) - Date.now() || 0;
   if (response.ok) return response;
   const answer = await response.json().catch(() => ({}));
   throw new Refusal(answer.error, response.status);
 }
 
-export async function post(name, fields, options) {
-  const response = await request(name, fields, options);
-  return response.status === 204 ? null : response.json().catch(lost);
+const answerOf = (response) => (response.status === 204 ? {} : response.json().catch(lost));
+
+export function request(name, fields, options) {
+  return isSealed ? lost() : fetchAs(sender(), name, fields, options);
 }
 
-/** Gives each server-sent event of the answer as `[name, data]`. */
-export async function* stream(name, fields, signal) {
-  const response = await request(name, { ...fields, stream: true }, { signal });
-  const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
-  let unread = "";
-  for (;;) {
-    const { done, value } = await reader.read().catch(lost);
-    if (done) return;
-    const frames = (unread + value).split("\n\n");
-    unread = frames.pop();
-    for (const frame of frames) {
-      const [, event, data] = /^event: (.*)\ndata: ([^\n]*)/.exec(frame) ?? [];
-      if (event) yield [event, JSON.parse(data)];
+/** For reading and for joining. A learner's work goes through the outbox. */
+export const post = async (name, fields, options) => answerOf(await request(name, fields, options));
+
+/** Sends one of the outbox's writes, as whoever made it, and gives the answer. */
+export async function deliver({ id, at, name, fields, visitor, mark, query }, signal, progress) {
+  const [who, sent] = [{ visitor, mark, query }, { ...fields, write_id: id }];
+  if (name === "messages") return streamReply(sent, { at, signal, who }, progress);
+  return answerOf(await fetchAs(who, name, sent, { at }));
+}
+
+/** Sends a message and gives its answer, calling `progress(event, data)` for each event before that. */
+export async function streamReply(fields, { at, signal, who = sender() }, progress) {
+  const ending = new AbortController();
+  const end = () => ending.abort();
+  let silence = setTimeout(end, SILENCE_MS);
+  signal.addEventListener("abort", end);
+  try {
+    const response = await fetchAs(who, "messages", { ...fields, stream: true }, { at, signal: ending.signal });
+    // A message that was answered before is given that answer whole.
+    if (!response.headers.get("Content-Type")?.startsWith("text/event-stream")) return await answerOf(response);
+    const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
+    let unread = "";
+    for (;;) {
+      const { done, value } = await reader.read().catch(lost);
+      if (done) throw new Refusal();
+      clearTimeout(silence);
+      silence = setTimeout(end, SILENCE_MS);
+      const frames = (unread + value).split("\n\n");
+      unread = frames.pop();
+      for (const frame of frames) {
+        const [, event, text] = /^event: (.*)\ndata: ([^\n]*)/.exec(frame) ?? [];
+        const data = event && JSON.parse(text);
+        if (event === "run.completed") return data;
+        if (event === "run.failed") throw new Refusal(data.error, data.status);
+        if (event) progress(event, data);
+      }
     }
+  } finally {
+    clearTimeout(silence);
   }
 }

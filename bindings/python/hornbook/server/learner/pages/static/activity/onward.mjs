@@ -1,7 +1,8 @@
 // Getting through an activity: the list of its steps, the way to the next one, and being done.
 
 import { el, find, status } from "../elements.mjs";
-import { linked, post, serverNow, settings } from "../server.mjs";
+import * as outbox from "../outbox.mjs";
+import { linked, serverNow, settings } from "../server.mjs";
 import { announce, attempt, button, confirmed, fill } from "../widgets.mjs";
 
 const RETRY_MS = 5000;
@@ -15,6 +16,7 @@ export class Onward {
   #step = null;
   #byButton = false;
   #isDone = null;
+  #isMoving = false;
   #ticking;
   #page;
   #trouble = el("div");
@@ -22,6 +24,8 @@ export class Onward {
   /** The page can `settle()` unsaved work, and `load()` the panels again. */
   constructor(page) {
     this.#page = page;
+    // A move that was held up is sent later, when nobody is waiting for it.
+    outbox.onAnswer("step", () => this.#isMoving || attempt(this.#trouble, page.load)());
   }
 
   show({ step, progress, done_by_button }) {
@@ -46,6 +50,7 @@ export class Onward {
   heard(answer) {
     if (answer.progress === "done" && this.#isDone === false) {
       this.#isDone = true;
+      this.#trouble.replaceChildren();
       this.#draw();
       announce("You have finished this activity.");
     }
@@ -56,7 +61,7 @@ export class Onward {
     clearInterval(this.#ticking);
     const finish = async () => {
       await this.#page.settle();
-      this.heard(await post("done"));
+      await outbox.send("done", {}, { subject: "done" });
       find("#progress a")?.focus();
     };
     const done = [status("pass", "Done"), el("a", { href: linked(settings.home) }, "Back to the course")];
@@ -71,7 +76,9 @@ export class Onward {
     const following = steps[index + 1];
     const move = async () => {
       await this.#page.settle();
-      await post("step", { action: "next", to: index + 1 });
+      this.#isMoving = true;
+      const moving = outbox.send("step", { action: "next", to: index + 1 }, { subject: "step" });
+      await moving.finally(() => (this.#isMoving = false));
       history.replaceState(null, "", location.pathname + location.search);
       await this.#page.load();
       announce(`Step ${index + 2} of ${steps.length}: ${following.title}`);

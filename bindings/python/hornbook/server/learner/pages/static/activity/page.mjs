@@ -3,7 +3,10 @@
 import { Chat } from "../chat/chat.mjs";
 import { el, find } from "../elements.mjs";
 import { Presence } from "../learner.mjs";
-import { linked, post, settings, speakFor } from "../server.mjs";
+import * as outbox from "../outbox.mjs";
+import { linked, post, settings } from "../server.mjs";
+import { shelf } from "../storage.mjs";
+import { unsentWork } from "../unsent.mjs";
 import { alarm, button, fill, rich } from "../widgets.mjs";
 import { Events } from "./events.mjs";
 import { Layout } from "./layout.mjs";
@@ -21,14 +24,34 @@ function showStepWords(html) {
   find("#step-says").hidden = !html;
 }
 
-/** Builds the page's parts, and gives the means to fill them and to save what is in them. */
+/** A learner who came by this page's link has not passed the course's home, where their code is. */
+function showCode({ code }, isNews) {
+  const kept = shelf(settings.home);
+  if (isNews) kept.set("~code-unseen", true);
+  if (!kept.get("~code-unseen")) return;
+  const seen = () => {
+    kept.set("~code-unseen", null);
+    fill(find("#own-code"));
+    find("#home").focus();
+  };
+  const words = el(
+    "p",
+    "Your code is ",
+    el("strong.code", { translate: false }, code),
+    ". Write it down and keep it to yourself: it brings your work back on any device.",
+  );
+  fill(find("#own-code"), el("div.well.tools", words, button("", "I’ve written it down", seen)));
+}
+
+/** Builds the page's parts, and gives the means to fill them. */
 function assemble({ speaks_up }) {
   const settle = async () => {
-    await tabs.settle();
-    await events.flush();
+    tabs.settle();
+    const trouble = await outbox.flush();
+    if (trouble) throw trouble;
   };
   const onward = new Onward({ settle, load });
-  const events = new Events((answer) => onward.heard(answer));
+  const events = new Events();
   const chat =
     settings.chat &&
     new Chat({
@@ -44,11 +67,7 @@ function assemble({ speaks_up }) {
   const desk = {
     events,
     chat,
-    async post(name, fields) {
-      const answer = await post(name, fields);
-      triggers?.heard(answer, fields);
-      return onward.heard(answer);
-    },
+    post: async (name, fields) => onward.heard(await post(name, fields)),
     offerQuestion(text) {
       if (!chat) return;
       // What the learner has begun to write is never replaced.
@@ -62,6 +81,13 @@ function assemble({ speaks_up }) {
     chat.suggest(panel.starters);
     Object.assign(find("#sees"), { hidden: false, textContent: whatTheAiSees(panel) });
   });
+  outbox.onAnswer("*", (answer, { fields }) => {
+    triggers?.heard(answer, fields);
+    onward.heard(answer);
+  });
+  presence.beforeLeaving = () => tabs.settle();
+  // The chat shows its own.
+  fill(find("#unsent"), unsentWork(({ at, name }) => at === settings.address && name !== "messages"));
 
   async function load() {
     const answer = await post("panels");
@@ -74,11 +100,10 @@ function assemble({ speaks_up }) {
     find("#desk").hidden = find("#onward").hidden = false;
     if (chat) showStepWords(answer.step?.says_html);
     layout?.arrange({ isAllowed: hasAi, isAlone: !panels.length });
-    if (hasAi) await chat.open().then(() => chat.recover());
+    if (hasAi) await chat.open();
     triggers?.restart(hasAi);
-    events.flush();
   }
-  return { load, settle };
+  return { load };
 }
 
 let parts;
@@ -87,17 +112,19 @@ async function start() {
   const view = find("#view");
   try {
     const learner = await post("learner");
-    presence.belongsTo(learner.joined ? learner : null);
+    const isNews = presence.belongsTo(learner.joined ? learner : null);
     if (!learner.joined || learner.needs) return goAndJoin();
-    speakFor(learner);
-    if (settings.isShared && learner.code && !parts)
-      await presence.keepAsking(learner, () => parts?.settle().catch(() => {}));
-    fill(find("#who"), learner.name && el("bdi", learner.name));
+    await presence.confirm(learner);
+    fill(find("#who"), learner.name && el("bdi", learner.name), presence.notYou(learner, learner.identify));
+    showCode(learner, isNews && learner.is_asked && learner.identify === "browser");
+    await outbox.flush();
     await post("open");
     await (parts ??= assemble(learner)).load();
     fill(view);
   } catch (error) {
     const home = el("a", { href: linked(settings.home) }, "Back to the course");
+    const own = ({ at }) => at === settings.address;
+    if (!parts) fill(find("#unsent"), unsentWork(own));
     fill(view, alarm(error, error.mayPass ? button("", "Try again", start) : home));
   }
   view.ariaBusy = null;

@@ -4,7 +4,7 @@
 //   element       what it shows
 //   state()       what goes with a message to the AI
 //   turn(isShown) told when it comes into view or leaves it
-//   settle()      saves what is unsaved, before its step closes
+//   settle()      puts what it still holds in the outbox, before its step closes
 //   go(item)      opens one of its items
 // Only `element` is required.
 
@@ -62,9 +62,9 @@ export class Tabs {
     if (made.length && !this.#followAddress()) this.#show(this.#open.has(first) ? first : panels[0].id);
   }
 
-  /** Saves all that is unsaved, and reports the time spent so far. */
-  async settle() {
-    await Promise.all([...this.#open.values()].map((each) => each.settle?.()));
+  /** Puts all that the panels hold in the outbox, with the time spent so far. */
+  settle() {
+    for (const each of this.#open.values()) each.settle?.();
     if (!this.current) return;
     this.#leave();
     this.#show(this.current.panel.id);

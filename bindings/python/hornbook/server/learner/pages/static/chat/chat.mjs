@@ -1,66 +1,61 @@
 // A conversation with the agent: sending, following the reply as it comes, stopping and trying again.
+// A turn is either one that the server has kept, or a message that is still in the outbox.
 
-import { onParting, stopwatch } from "../attention.mjs";
+import { onParting, onReturn, stopwatch } from "../attention.mjs";
 import { el, find } from "../elements.mjs";
-import { post, Refusal, settings, stream } from "../server.mjs";
+import * as outbox from "../outbox.mjs";
+import { post, settings, streamReply } from "../server.mjs";
 import { randomId, shelf } from "../storage.mjs";
 import { button, fill } from "../widgets.mjs";
 import { Composer } from "./composer.mjs";
 import { Turn } from "./turn.mjs";
 
 const NEAR_THE_END = 80;
-// A proxy's own error page has no code, so it too counts as a lost connection.
-const MAY_BE_ANSWERED = ["no_connection", "reply_pending"];
+// The server has the message, or will soon have room for it, so the learner is shown only a wait.
+const STILL_COMING = ["reply_pending", "chat_busy", "client_closed_request"];
+const STOPPED = { code: "stopped", message: "Stopped." };
 const spaced = (text) => text.replace(/\s+/g, " ").trim();
 
 export class Chat {
+  /** A chat page's name for the open chat. An activity has one chat, which needs none. */
   conversation = null;
   asked = 0;
   #turns = [];
   #scroll = find("#scroll");
-  #underWay = null;
+  #speakingFirst = null;
   #reading = null;
   #replies = [];
   #wasStopped = false;
-  #isLookingUp = false;
+  #isOpen = false;
+  #openings = 0;
   #page;
-  #kept = shelf(settings.address);
-  #leftWaiting = this.#kept.get("awaited");
 
-  /** The page may give `fields()` to go with a message, and hears of `messaged()`, `replied(message)` and `refused(error)`. */
+  /** The page gives `fields()` to go with a message, and may hear of `messaged(first)`, `replied()` and `refused(error)`. */
   constructor(page) {
     this.#page = page;
     const send = (message, source) => this.send(message, source);
-    this.composer = new Composer(this.#kept, send, () => this.#underWay?.abort());
+    this.composer = new Composer(shelf(settings.address), send, () => this.#stop());
     this.suggest([]);
+    const turnOf = ({ id }) => this.#turns.find(({ write }) => write?.id === id);
+    outbox.onProgress((event, data, write) => turnOf(write) && this.#see(turnOf(write), event, data));
+    outbox.onAnswer("messages", (answer, write) => turnOf(write) && this.#deliver(turnOf(write), answer));
+    outbox.onRefusal("messages", (refusal) => this.#page.refused?.(refusal));
+    outbox.onChange(() => this.#drawWaiting());
+    onReturn(() => this.#catchUp());
     onParting(() => {
       const after = this.#after();
-      if (after) post("after", { run_id: after.run_id, after }).catch(() => {});
+      if (after) outbox.put("after", { run_id: after.run_id, after });
     });
   }
 
-  /** Shows a kept conversation: the one named, or else the learner's latest. */
-  async open(conversation_id) {
-    const history = await post("history", { conversation_id });
+  /** Shows the learner's chat, or on a chat page the one named. Gives whether there is anything in it. */
+  async open(conversation = null) {
+    const kept = await this.#fetch(conversation);
     this.clear();
-    this.conversation = history.conversation_id;
-    for (const kept of history.turns) this.#show(this.#add(kept.message, undefined, kept.first), kept, false);
+    this.conversation = conversation;
+    this.#merge(kept);
     if (this.#turns.length) this.#scroll.scrollTop = this.#scroll.scrollHeight;
-  }
-
-  /** Puts back a message whose reply had not come when the page last closed. */
-  async recover() {
-    const awaited = this.#leftWaiting;
-    this.#leftWaiting = null;
-    const since = this.#turns.slice(this.#turns.findIndex(({ runId }) => runId === awaited?.after) + 1);
-    if (!awaited || since.some(({ message }) => message === awaited.message)) return;
-    this.#kept.set("awaited", awaited);
-    this.conversation ??= awaited.conversation;
-    const turn = this.#add(awaited.message, awaited.id);
-    const kept = await this.#keptReply(turn).catch(() => null);
-    if (kept) return this.#deliver(turn, kept);
-    this.#following(turn, () => turn.end(new Refusal({ message: "The reply to this has not come yet." })));
-    turn.wasLost = true;
+    return this.#turns.length > 0;
   }
 
   /** For a chat that has just come into view. */
@@ -70,16 +65,17 @@ export class Chat {
     this.composer.focus();
   }
 
+  /** Begins an empty chat. What the last one has in the outbox is still sent. */
   clear() {
-    this.#underWay?.abort();
-    [this.conversation, this.#turns, this.#reading] = [null, [], null];
-    this.#kept.set("awaited", null);
+    [this.conversation, this.#turns, this.#reading, this.#isOpen] = [null, [], null, true];
+    this.#openings += 1;
     find("#turns").replaceChildren();
     this.composer.enable();
+    this.#drawWaiting();
   }
 
   suggest(starters) {
-    const ask = (words) => () => this.send(words, "starter") && this.#scroll.focus();
+    const ask = (words) => () => !this.#turns.length && this.send(words, "starter") && this.#scroll.focus();
     const offered = starters.length ? starters : settings.chat.starters;
     fill(
       find("#starters"),
@@ -92,106 +88,132 @@ export class Chat {
     return text.length >= 20 && this.#replies.some((reply) => reply.includes(spaced(text).slice(0, 200)));
   }
 
-  /** Says whether the message was taken, which it is not while a reply is awaited. */
-  send(message, source, id = randomId()) {
-    if (this.#underWay) return false;
+  /** Puts a message in the outbox, behind any that are waiting for their replies, and gives true. */
+  send(message, source) {
     this.asked += 1;
-    this.#page.messaged?.();
-    this.#play(message, source, id);
+    // A message that was stopped has now been passed over.
+    for (const turn of this.#turns) if (turn.write?.refusal?.code === STOPPED.code) this.#remove(turn);
+    this.#page.messaged?.(this.#turns[0]?.message ?? message);
+    const signals = this.composer.signals(source);
+    if (this.#wasStopped && settings.chat.sendsSignals) signals.interrupted = true;
+    const fields = { message, conversation_id: this.conversation, signals, after: this.#after() };
+    [this.#reading, this.#wasStopped] = [null, false];
+    this.#add(message).write = outbox.put("messages", { ...fields, ...this.#page.fields() });
+    this.#drawWaiting();
+    this.#scroll.scrollTop = this.#scroll.scrollHeight;
     return true;
   }
 
-  /** Has the AI write first. Gives the code of a refusal or failure, of which the learner sees nothing. */
+  /** Has the AI write first. Gives the code of a refusal or failure, of which the learner sees nothing.
+   * The moment passes, so this is never sent again. */
   async speakFirst(kind) {
-    if (this.#underWay || this.composer.text) return "busy";
-    const fields = { event: { kind }, conversation_id: this.conversation, ...this.#page.fields() };
-    const { signal } = (this.#underWay = new AbortController());
+    if (this.#speakingFirst || this.#awaited().length || this.composer.text) return "busy";
+    const { id, attempt } = (this.#speakingFirst = { id: randomId(), attempt: new AbortController() });
+    const fields = { event: { kind }, write_id: id, ...this.#page.fields() };
     let turn;
-    try {
-      for await (const [event, data] of stream("messages", fields, signal)) {
-        if (event === "run.completed") return this.#deliver(turn, data);
-        if (event !== "run.started") this.#see(turn, event, data);
-        else {
-          this.conversation = data.conversation_id;
-          this.composer.showWaiting(true);
-          (turn = this.#add("", undefined, kind)).wait();
-          this.#scroll.scrollTop = this.#scroll.scrollHeight;
-        }
-      }
-      throw new Refusal();
-    } catch (error) {
-      this.#turns = this.#turns.filter((each) => each !== turn);
-      turn?.element.remove();
-      return error.code ?? "stopped";
-    } finally {
-      this.#underWay = null;
-      if (turn) this.composer.showWaiting(false);
-    }
-  }
-
-  async #play(message, source, id) {
-    const signals = this.composer.signals(source);
-    if (this.#wasStopped && settings.chat.sendsSignals) signals.interrupted = true;
-    const fields = {
-      message,
-      write_id: id,
-      conversation_id: this.conversation,
-      signals,
-      after: this.#after(),
-      ...this.#page.fields(),
+    const see = (event, data) => {
+      if (turn) return this.#see(turn, event, data);
+      (turn = this.#add("", kind)).wait();
+      this.#drawWaiting();
+      this.#scroll.scrollTop = this.#scroll.scrollHeight;
     };
-    const [turn, { signal }] = [this.#add(message, id), (this.#underWay = new AbortController())];
-    this.#reading = null;
-    this.composer.showWaiting(true);
-    this.#await(turn);
-    turn.wait();
-    this.#scroll.scrollTop = this.#scroll.scrollHeight;
     try {
-      this.#deliver(turn, await this.#follow(turn, fields, signal));
+      const answer = await streamReply(fields, { signal: attempt.signal }, see);
+      if (this.#turns.includes(turn)) this.#deliver(turn, answer);
     } catch (error) {
-      this.#following(turn, () => turn.end(signal.aborted ? null : error));
-      turn.wasLost = !signal.aborted && MAY_BE_ANSWERED.includes(error.code);
-      if (signal.aborted || error.mayPass) return;
-      this.#kept.set("awaited", null);
-      if (!this.composer.text) this.composer.put(message);
-      this.#page.refused?.(error);
+      if (turn) this.#remove(turn);
+      return attempt.signal.aborted ? STOPPED.code : error.code;
     } finally {
-      [this.#underWay, this.#wasStopped] = [null, signal.aborted];
-      this.composer.showWaiting(false);
-      this.composer.restartClocks();
+      this.#speakingFirst = null;
+      this.#drawWaiting();
     }
   }
 
-  #await({ message, id }, conversation = this.conversation) {
-    this.conversation = conversation;
-    const after = this.#turns.findLast(({ runId }) => runId)?.runId;
-    this.#kept.set("awaited", { message, id, conversation, after });
+  /** The turns whose messages are in the outbox, and have not been stopped or refused. */
+  #awaited() {
+    return this.#turns.filter(({ write }) => write && !write.refusal);
   }
 
-  async #follow(turn, fields, signal) {
-    for await (const [event, data] of stream("messages", fields, signal)) {
-      if (event === "run.completed") return data;
-      if (event === "run.started") this.#await(turn, data.conversation_id);
-      this.#see(turn, event, data);
+  /** Each `stop` takes its message's place in the outbox, so that no later message waits behind it. */
+  #stop() {
+    this.#wasStopped = true;
+    for (const { write } of this.#awaited()) {
+      if (write.isTried) outbox.put("stop", { message_id: write.id }, { order: write.order });
+      outbox.hold(write, STOPPED);
     }
-    throw new Refusal();
+    if (!this.#speakingFirst) return;
+    outbox.put("stop", { message_id: this.#speakingFirst.id });
+    this.#speakingFirst.attempt.abort();
+  }
+
+  /** A message keeps its id, so one that was answered after all is given that answer. */
+  #retry(turn) {
+    this.#scroll.focus();
+    const { write } = turn;
+    if (!write) return this.#awaited().length || this.send(turn.message, "retry");
+    if (!write.refusal) return outbox.rush(write);
+    this.#turns = [...this.#turns.filter((each) => each !== turn), turn];
+    find("#turns").append(turn.element);
+    outbox.retry(write, { signals: { ...write.fields.signals, source: "retry" } });
+  }
+
+  async #fetch(conversation) {
+    const writes = outbox.waiting("messages").filter(({ fields }) => fields.conversation_id === conversation);
+    const history = await post("history", { conversation_id: conversation, waiting: writes.map(({ id }) => id) });
+    return { ...history, writes };
+  }
+
+  /** Shows what has been said in another tab or on another device. */
+  async #catchUp() {
+    if (!this.#isOpen || !(this.conversation || settings.home)) return;
+    const openings = this.#openings;
+    const kept = await this.#fetch(this.conversation).catch(() => null);
+    const isGone = (write) => !outbox.waiting("messages").some(({ id }) => id === write.id);
+    if (kept && openings === this.#openings) this.#merge({ ...kept, writes: kept.writes.filter((w) => !isGone(w)) });
+  }
+
+  /** Adds what is not on the page yet, each turn in its place. */
+  #merge({ turns, answered, writes }) {
+    for (const turn of this.#turns) if (answered.includes(turn.write?.id)) this.#remove(turn);
+    for (const id of answered) outbox.discard({ id });
+    let next = this.#awaited()[0];
+    for (const kept of [...turns].reverse()) {
+      const shown = this.#turns.find(({ runId }) => runId === kept.run_id);
+      next = shown ?? this.#add(kept.message, kept.first, next);
+      if (!shown) this.#show(next, kept, false);
+    }
+    for (const write of writes) {
+      if (answered.includes(write.id) || this.#turns.some((turn) => turn.write?.id === write.id)) continue;
+      this.#add(write.fields.message).write = outbox.follow(write);
+    }
+    this.#drawWaiting();
+  }
+
+  #drawWaiting() {
+    for (const turn of this.#turns.filter(({ write }) => write)) {
+      const trouble = turn.write.refusal ?? outbox.troubleOf(turn.write);
+      this.#following(turn, () => turn.stand(STILL_COMING.includes(trouble?.code) ? null : trouble));
+    }
+    this.composer.showWaiting(this.#turns.some(({ isWaiting }) => isWaiting));
   }
 
   #see(turn, event, data) {
-    if (event === "run.failed") throw new Refusal(data.error, data.status);
+    if (turn.write) turn.stand(null);
     if (event === "run.progress") turn.progress(data.stage);
     if (event === "run.delta") this.#following(turn, () => turn.grow(data));
-    if (event === "run.reset") turn.grow({ html: "" });
+    if (event === "run.reset" || event === "run.started") turn.grow({ html: "" });
     if (event === "run.trace") dispatchEvent(new CustomEvent("hornbook:trace", { detail: data }));
   }
 
   #deliver(turn, answer) {
-    turn.wasLost = false;
-    this.conversation = answer.conversation_id;
-    this.#kept.set("awaited", null);
+    if (this.#turns.some(({ runId }) => runId && runId === answer.run_id)) return this.#remove(turn);
+    const before = this.#turns.slice(0, this.#turns.indexOf(turn)).findLast(({ index }) => index)?.index ?? 0;
+    turn.write = null;
     this.#following(turn, () => this.#show(turn, answer, true));
     this.#reading = { turn, clocks: stopwatch() };
-    this.#page.replied(this.#turns[0].message);
+    this.composer.restartClocks();
+    this.#page.replied?.();
+    if (answer.turn_index > before + 1) this.#catchUp();
   }
 
   #show(turn, answer, isNew) {
@@ -200,41 +222,17 @@ export class Chat {
     this.#replies.push(spaced(answer.reply.text), spaced(turn.element.querySelector(".rich").textContent));
   }
 
-  #add(message, id, first) {
-    const turn = new Turn(message, id, (failed) => this.#retry(failed), first);
-    this.#turns.push(turn);
-    find("#turns").append(turn.element);
+  #add(message, first, before) {
+    const turn = new Turn(message, first, { retry: () => this.#retry(turn), remove: () => this.#remove(turn) });
+    this.#turns.splice(before ? this.#turns.indexOf(before) : this.#turns.length, 0, turn);
+    find("#turns").insertBefore(turn.element, before?.element ?? null);
     return turn;
   }
 
-  async #retry(turn) {
-    this.#scroll.focus();
-    if (this.#isLookingUp) return;
-    let kept;
-    try {
-      this.#isLookingUp = true;
-      kept = turn.wasLost && (await this.#keptReply(turn));
-    } catch (error) {
-      // Sent without knowing, a message that was answered would count twice.
-      return turn.end(error);
-    } finally {
-      this.#isLookingUp = false;
-    }
-    if (this.#underWay || turn !== this.#turns.at(-1)) return;
-    if (kept) return this.#deliver(turn, kept);
-    if (!turn.runId) this.#turns.pop().element.remove();
-    // Under its old id, the server refuses a message that it is still answering.
-    this.send(turn.message, "retry", turn.wasLost ? turn.id : undefined);
-  }
-
-  /** The server finishes a turn whose connection dropped, so the reply may be there already. */
-  async #keptReply(turn) {
-    const history = await post("history", { conversation_id: this.conversation }).catch((error) =>
-      error.mayPass ? Promise.reject(error) : null,
-    );
-    const last = history?.turns.at(-1);
-    const isIts = last?.message === turn.message && !this.#turns.some(({ runId }) => runId === last.run_id);
-    return isIts && { ...last, conversation_id: history.conversation_id };
+  #remove(turn) {
+    if (turn.write) outbox.discard(turn.write);
+    this.#turns = this.#turns.filter((each) => each !== turn);
+    turn.element.remove();
   }
 
   #after() {

@@ -35,7 +35,8 @@ export class Composer {
       const text = box.value.trim();
       if (text && text.length <= settings.chat.longest && send(text, "typed")) this.put("");
     };
-    find("#stop").onclick = stop;
+    // Stop takes the place of Send, so the second click of a double click on Send lands on it.
+    find("#stop").onclick = ({ detail }) => detail > 1 || stop();
   }
 
   get text() {
@@ -58,6 +59,7 @@ export class Composer {
 
   showWaiting(isWaiting) {
     const [send, stop] = [find("#send"), find("#stop")];
+    if (send.hidden === isWaiting) return;
     if ([send, stop].includes(document.activeElement)) this.focus();
     [send.hidden, stop.hidden] = [isWaiting, !isWaiting];
   }

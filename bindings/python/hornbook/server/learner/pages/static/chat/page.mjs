@@ -1,17 +1,21 @@
 // The chat page, alone or in the frame that embed.js makes on another site.
 
 import { find } from "../elements.mjs";
+import { Presence } from "../learner.mjs";
+import * as outbox from "../outbox.mjs";
 import { settings } from "../server.mjs";
+import { randomId, shelf } from "../storage.mjs";
 import { fill, iconButton } from "../widgets.mjs";
 import { Chat } from "./chat.mjs";
-import { current, remember, resume, setCurrent, showPast } from "./past.mjs";
+import { current, hasPast, remember, resume, setCurrent, showPast } from "./past.mjs";
 
 const host = settings.mode && parent !== window ? settings.host : null;
 const tell = (type, fields) => parent.postMessage({ type: `viable-chat:${type}`, ...fields }, host);
 
+const presence = new Presence(settings.address);
 const chat = new Chat({
   fields: () => (host ? { site: host } : {}),
-  replied: (firstMessage) => chat.conversation && remember(chat.conversation, firstMessage),
+  messaged: (firstMessage) => remember((chat.conversation ??= randomId()), firstMessage),
 });
 
 function startAfresh() {
@@ -44,11 +48,13 @@ function answerHost() {
 
 fill(
   find("#chat-tools"),
+  presence.notYou({}),
   iconButton("past", "Past chats", () => showPast(chat)),
   iconButton("add", "New chat", startAfresh),
 );
+await presence.confirm({ is_asked: settings.asksWho }, () => hasPast() || shelf(settings.address).get("unsent"));
+await outbox.flush();
 // A chat that cannot be fetched now stays in the list, and the visitor can begin another.
 if (current()) await resume(chat, current()).catch(() => chat.clear());
 else chat.clear();
-await chat.recover();
 if (host) answerHost();

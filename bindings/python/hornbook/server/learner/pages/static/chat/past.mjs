@@ -1,6 +1,7 @@
 // This browser's list of past chats. It holds titles only: the server has the words.
 
 import { el } from "../elements.mjs";
+import * as outbox from "../outbox.mjs";
 import { settings } from "../server.mjs";
 import { shelf } from "../storage.mjs";
 import { attempt, button, iconButton, showDialog } from "../widgets.mjs";
@@ -17,6 +18,8 @@ function forget(id) {
   if (kept.get("current") === id) setCurrent(null);
 }
 
+export const hasPast = () => chats().length > 0;
+
 export const current = () => kept.get("current");
 
 export const setCurrent = (id) => kept.set("current", id);
@@ -32,8 +35,7 @@ export function remember(id, firstMessage) {
 
 /** Shows a kept chat. One that the server no longer has leaves the list. */
 export async function resume(chat, id) {
-  await chat.open(id);
-  if (chat.conversation === id) return setCurrent(id);
+  if (await chat.open(id)) return setCurrent(id);
   forget(id);
   chat.clear();
   throw new Error("That chat is no longer kept.");
@@ -45,6 +47,7 @@ export function showPast(chat) {
     const open = attempt(trouble, () => resume(chat, id).then(() => dialog.close()));
     const remove = () => {
       forget(id);
+      for (const write of outbox.waiting("messages")) if (write.fields.conversation_id === id) outbox.discard(write);
       if (chat.conversation === id) chat.clear();
       item.remove();
       close.focus();

@@ -1,8 +1,9 @@
 // One turn on the page: the learner's message, the wait, and the reply with what can be done to it.
 
 import { el, said, status } from "../elements.mjs";
-import { post, settings } from "../server.mjs";
-import { alarm, announce, attempt, button, fill, iconButton, outward, rich } from "../widgets.mjs";
+import * as outbox from "../outbox.mjs";
+import { settings } from "../server.mjs";
+import { alarm, announce, button, fill, iconButton, outward, rich } from "../widgets.mjs";
 
 const STAGES = {
   thinking: "Thinking",
@@ -31,16 +32,23 @@ export class Turn {
   /** What the learner did with the reply. */
   after = { played: 0, copied: 0, links_opened: 0 };
   runId = null;
+  /** Its place in the conversation, from 1. */
+  index = null;
+  /** Its message in the outbox, until the reply has come. */
+  write = null;
+  isWaiting = false;
+  #trouble;
   #body = el("div.reply");
   #words = rich("");
   #stage = el("span", "Waiting for a reply");
   #patience;
   #retry;
+  #remove;
 
   /** `first` is the reason that the AI wrote with no message to answer. */
-  constructor(message, id, retry, first) {
-    Object.assign(this, { message, id, first });
-    this.#retry = () => retry(this);
+  constructor(message, first, { retry, remove }) {
+    Object.assign(this, { message, first });
+    [this.#retry, this.#remove] = [retry, remove];
     const opening = first ? el("p.aside.why", WHY_FIRST[first]) : el("div.message", speaker("You"), said(message));
     this.element = el("div.turn", opening, this.#body);
     this.#body.addEventListener("copy", () => (this.after.copied += 1));
@@ -50,7 +58,19 @@ export class Turn {
     );
   }
 
+  /** Shows what holds its message up or, with null, the wait. */
+  stand(trouble) {
+    const words = trouble?.message ?? null;
+    if (words === this.#trouble) return;
+    this.#trouble = words;
+    if (trouble) this.#end(trouble);
+    else this.wait();
+  }
+
   wait() {
+    this.isWaiting = true;
+    this.#words.replaceChildren();
+    this.#stage.textContent = "Waiting for a reply";
     const note = el("span.aside");
     const dots = el("span.dots", { ariaHidden: "true" }, el("i"), el("i"), el("i"));
     fill(this.#body, this.#words, el("p.waiting", dots, this.#stage, note));
@@ -69,16 +89,19 @@ export class Turn {
   }
 
   /** Words that were streamed may not have been the reply, so a turn that ends early keeps none. */
-  end(error) {
+  #end(trouble) {
     clearTimeout(this.#patience);
+    this.isWaiting = false;
     const again = button(".retry", "Try again", this.#retry);
-    if (!error) announce("Stopped.");
-    fill(this.#body, error ? alarm(error, error.mayPass && again) : el("p.tools.aside", "Stopped.", again));
+    const tools = el("div.tools", again, this.write.refusal && button(".quiet", "Remove", this.#remove));
+    const isStopped = trouble.code === "stopped";
+    if (isStopped) announce(trouble.message);
+    fill(this.#body, isStopped ? el("p.tools.aside", trouble.message, again) : alarm(trouble, tools));
   }
 
-  show({ run_id, reply, rating = null }, isNew) {
+  show({ run_id, turn_index, reply, rating = null }, isNew) {
     clearTimeout(this.#patience);
-    this.runId = run_id;
+    [this.runId, this.index, this.isWaiting] = [run_id, turn_index, false];
     this.#words.innerHTML = reply.html;
     const pictures = (reply.images ?? [])
       .filter(({ url }) => isWebAddress(url))
@@ -108,7 +131,7 @@ export class Turn {
   }
 
   #actions({ text, check }, rating) {
-    const [trouble, note] = [el("div"), el("span.aside", { role: "status" })];
+    const note = el("span.aside", { role: "status" });
     const copy = async () => {
       // The clipboard is out of reach on a page that is not served securely.
       const isCopied = await navigator.clipboard?.writeText(text).then(
@@ -122,11 +145,13 @@ export class Turn {
     };
     const mark = () =>
       thumbs.forEach((thumb, down) => (thumb.ariaPressed = String(rating === (down ? -1 : 1))));
-    const rate = (value) =>
-      attempt(trouble, async () => {
-        ({ rating } = await post("rate", { run_id: this.runId, rating: rating === value ? 0 : value }));
-        mark();
-      });
+    const rate = (value) => (event) => {
+      // The second click of a double click would take the rating back.
+      if (event.detail > 1) return;
+      rating = rating === value ? 0 : value;
+      outbox.put("rate", { run_id: this.runId, rating });
+      mark();
+    };
     const thumbs = [
       iconButton("thumb", "This helped", rate(1)),
       iconButton("thumb", "This did not help", rate(-1)),
@@ -137,11 +162,7 @@ export class Turn {
     mark();
     const checked = check === "passed" && status("pass", "Checked");
     if (checked) checked.title = "A second AI read this reply before you saw it. It can still be wrong.";
-    return el(
-      "div",
-      el("div.actions", iconButton("copy", "Copy", copy), thumbs, !this.first && again, note, checked),
-      trouble,
-    );
+    return el("div.actions", iconButton("copy", "Copy", copy), thumbs, !this.first && again, note, checked);
   }
 }
 

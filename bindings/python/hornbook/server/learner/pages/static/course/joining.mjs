@@ -1,7 +1,9 @@
 // Saying who you are: by a code, by something typed, or not at all; and choosing a section.
 
 import { el } from "../elements.mjs";
+import * as outbox from "../outbox.mjs";
 import { post } from "../server.mjs";
+import { randomId } from "../storage.mjs";
 import { attempt, button, confirmed, fill, relate } from "../widgets.mjs";
 
 const ENTRIES = {
@@ -35,8 +37,10 @@ function oneField(label, help, properties, submit) {
 
 function codeForm(label, help, joined, mayBeNew = false) {
   const plain = (code) => (code ?? "").replace(/[^a-z0-9]/gi, "").toUpperCase();
+  const formId = randomId();
   return oneField(label, help, CODE_FIELD, async (code) => {
-    const learner = await post("join", { code });
+    // A class code that is sent twice makes one learner.
+    const learner = await post("join", { code, write_id: formId + plain(code) });
     await joined(learner, mayBeNew && plain(learner.code) !== plain(code));
   });
 }
@@ -119,12 +123,11 @@ export function newCode({ name, code }, onward) {
   );
 }
 
-export function sectionForm(sections, chosen) {
+export function sectionForm(sections) {
   const trouble = el("div");
-  const onsubmit = attempt(trouble, async ({ target }) => {
-    await post("section", { section: new FormData(target).get("section") });
-    await chosen();
-  });
+  const onsubmit = attempt(trouble, ({ target }) =>
+    outbox.send("section", { section: new FormData(target).get("section") }, { subject: "section" }),
+  );
   const option = ({ key, name }) =>
     el(
       "label.option",
@@ -141,34 +144,22 @@ export function sectionForm(sections, chosen) {
 }
 
 /** Who the learner is, their code, and the ways to be someone else. */
-export function learnerCard(course, { name, code, section }, { joined, leave, isNew }) {
-  if (!code) return section && el("p.aside", "Your class: ", el("bdi", section));
-  const trouble = el("div");
-  const byBrowser = course.identify === "browser";
-  const warning = "You will need your code to get back to your work.";
-  const afresh = async () =>
-    (await confirmed("Start afresh?", warning, "Start afresh", "Stay")) &&
-    joined(await post("join", { fresh: true }), true);
-  const signOut = async () => (await confirmed("Sign out?", warning, "Sign out", "Stay")) && leave();
+export function learnerCard(course, learner, presence, isNew) {
+  const { name, code, section } = learner;
   const who = el(
     "h2",
     name ? el("bdi", name) : "Your place in this course",
     section && el("span.aside", el("bdi", section)),
   );
-  const change = byBrowser
-    ? button(".quiet", "Start afresh", attempt(trouble, afresh))
-    : button(".quiet", "Not you? Sign out", attempt(trouble, signOut));
   const why = el("p.aside", "Write it down and keep it to yourself: it brings your work back on any device.");
+  const another = oneField("Code", "The one on your card, or from another device.", CODE_FIELD, (typed) =>
+    presence.changeTo(typed),
+  );
+  const isOpen = course.identify === "browser" && isNew;
   return el(
     "div.card.learner",
-    el("div.heading", who, change),
-    el("details", { open: byBrowser && isNew }, el("summary", "Your code"), shownCode(code), why),
-    byBrowser &&
-      el(
-        "details",
-        el("summary", "Enter another code"),
-        codeForm("Code", "The one you were given on another device.", joined),
-      ),
-    trouble,
+    el("div.heading", who, presence.notYou(learner, course.identify)),
+    code && el("details", { open: isOpen }, el("summary", "Your code"), shownCode(code), why),
+    code && !name && el("details", el("summary", "Enter another code"), another),
   );
 }

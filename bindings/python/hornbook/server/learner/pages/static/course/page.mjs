@@ -2,7 +2,9 @@
 
 import { el, find } from "../elements.mjs";
 import { Presence } from "../learner.mjs";
+import * as outbox from "../outbox.mjs";
 import { linked, post, settings } from "../server.mjs";
+import { unsentWork } from "../unsent.mjs";
 import { alarm, attempt, button, fill } from "../widgets.mjs";
 import { about } from "./about.mjs";
 import { joinForm, learnerCard, newCode, sectionForm } from "./joining.mjs";
@@ -11,7 +13,6 @@ import { outline } from "./outline.mjs";
 const presence = new Presence(settings.address);
 // An activity sends a learner here to join, and is opened again once they have.
 let wanted = new URLSearchParams(location.search).get("open");
-let isAsking = false;
 
 function show(...parts) {
   const view = find("#view");
@@ -30,7 +31,7 @@ async function openActivity({ key, kind }) {
 }
 
 async function joined(learner, isNew) {
-  presence.isHere();
+  presence.isHere(learner.mark);
   if (isNew && learner.code) show(newCode(learner, load));
   else await load();
 }
@@ -38,17 +39,11 @@ async function joined(learner, isNew) {
 async function draw({ course, learner, needs, sections, units = [] }) {
   presence.belongsTo(learner);
   if (needs === "join") return show(joinForm(course, joined), about(course.info));
-  if (course.shared_devices && course.identify !== "proxy" && !isAsking) {
-    isAsking = true;
-    await presence.keepAsking(learner);
-  }
+  await presence.confirm(learner);
+  outbox.flush();
   const cards = units.flatMap((unit) => unit.activities);
-  const card = learnerCard(course, learner, {
-    joined,
-    leave: () => presence.leave(),
-    isNew: cards.every(isUntouched),
-  });
-  if (needs === "section") return show(sectionForm(sections, load), card);
+  const card = learnerCard(course, learner, presence, cards.every(isUntouched));
+  if (needs === "section") return show(sectionForm(sections), card);
   const trouble = el("div");
   const preview =
     course.preview &&
@@ -56,6 +51,7 @@ async function draw({ course, learner, needs, sections, units = [] }) {
   show(
     preview,
     card,
+    unsentWork(() => true, true),
     trouble,
     outline(units, (activity) => attempt(trouble, () => openActivity(activity))),
     about(course.info),
@@ -76,4 +72,5 @@ async function load() {
   }
 }
 
+outbox.onAnswer("section", load);
 await load();

@@ -1,127 +1,144 @@
-// Keeping a plan and a draft: in the browser at each change, and on the server soon after.
+// Keeping a plan and a draft: in the outbox at each change, and on the server soon after.
 //
-// The browser's copy lasts only until the server has the same words. It holds `base`, the stored
-// version that it grew from, and `sent`, a save whose answer never came and which may have landed.
+// Each save says which texts it grew `from`. The server merges it with what any other tab or device
+// has stored since, and the merged texts replace those here once nothing more is waiting.
 
-import { onParting } from "../attention.mjs";
-import { Refusal, settings } from "../server.mjs";
-import { shelf } from "../storage.mjs";
+import * as outbox from "../outbox.mjs";
+import { post, settings } from "../server.mjs";
+import { randomId, shelf } from "../storage.mjs";
 
 const QUIET_MS = 4000;
 const LONGEST_UNSAVED_MS = 30_000;
 
 const textsOf = ({ plan, draft }) => ({ plan: plan ?? "", draft: draft ?? "" });
-const same = (one, other) => Boolean(one && other) && one.plan === other.plan && one.draft === other.draft;
+const same = (one, other) => one.plan === other.plan && one.draft === other.draft;
+const ofPanel = (byPanel, { id }) => (Object.hasOwn(byPanel, id) ? byPanel[id] : null);
 
 export class Draft {
   texts;
-  /** One of saved, unsaved, offline, refused and conflict. */
-  standing = "saved";
-  submittedAt;
-  /** The stored version, when it was changed somewhere else. */
-  rival = null;
-  refusal = null;
-  isKeptHere = true;
-  #kept = shelf(settings.address);
-  #saved;
-  #base;
-  #sent;
-  #hasCopy;
-  #saving = Promise.resolve();
-  #timer;
-  #unsavedSince = null;
+  submittedAt = null;
+  /** What was handed in, oldest first. */
+  versions = [];
+  /** The places of the rubric's ticked criteria. */
+  ticks = new Set();
+  /** Whether the texts have just taken in words from somewhere else. */
+  isMerged = false;
+  #panel;
+  #changed;
+  /** The latest save, until the server has taken it. */
+  #last = null;
+  #subject = randomId();
+  #unsavedSince;
+  #edits = 0;
 
-  constructor(panel, stored, post, changed) {
-    Object.assign(this, { panel, post, changed, submittedAt: stored?.submitted_at ?? null });
-    const local = this.isLocked ? null : this.#kept.get(`~draft/${panel.id}`);
-    this.#saved = textsOf(stored ?? { plan: panel.plan?.template });
-    this.#base = stored?.updated_at ?? null;
-    this.#hasCopy = Boolean(local);
-    this.texts = local?.texts ?? this.#saved;
-    if (local && !same(local.texts, this.#saved)) [this.#base, this.#sent] = [local.base, local.sent];
-    addEventListener("online", () => this.save());
-    onParting(() => this.save());
+  constructor(panel, changed) {
+    [this.#panel, this.#changed] = [panel, changed];
+    this.texts = textsOf({ plan: panel.plan?.template });
+  }
+
+  /** Reads what the server has, with what an earlier visit left in the outbox laid over it. */
+  async open() {
+    const left = this.#waiting("draft").at(-1);
+    const stored = await this.#load();
+    if (left) [this.#last, this.#subject, this.texts] = [outbox.follow(left), left.subject, textsOf(left.fields)];
+    else this.#takeUpEarlierCopy(stored);
+    outbox.onAnswer("draft", (answer, write) => write.fields.panel === this.#panel.id && this.#taken(answer, write));
+    outbox.onChange(this.#changed);
+  }
+
+  /** Takes in what was written elsewhere, if nothing here is waiting to be saved. */
+  async catchUp() {
+    if (!this.#last) await this.#load().then(this.#changed, () => {});
+  }
+
+  get refusal() {
+    return this.#last?.refusal ?? null;
+  }
+
+  /** Why the latest texts are not saved, if there is more to it than the usual wait. */
+  get trouble() {
+    return this.#last && (this.refusal ?? outbox.troubleOf(this.#last));
+  }
+
+  get isSaved() {
+    return !this.#last;
+  }
+
+  get isHandingIn() {
+    return !this.refusal && this.#waiting("draft").some(({ fields }) => fields.submit);
   }
 
   get isLocked() {
-    return Boolean(this.panel.lock_on_submit && this.submittedAt) || this.refusal?.code === "draft_locked";
+    if (this.refusal?.code === "draft_locked") return true;
+    return Boolean(this.#panel.lock_on_submit && (this.submittedAt || this.isHandingIn));
   }
 
-  edit(texts) {
-    this.texts = texts;
-    this.#unsavedSince ??= Date.now();
-    if (this.standing === "saved") this.standing = "unsaved";
-    this.#saveIn(Math.min(QUIET_MS, this.#unsavedSince + LONGEST_UNSAVED_MS - Date.now()));
-    this.#note();
+  edit(texts, submit = false) {
+    const last = this.#last;
+    const replaces = outbox.isReplaceable(last) && (last.refusal || !last.fields.submit) ? last : null;
+    if (!replaces || last.refusal) this.#unsavedSince = Date.now();
+    const waitMs = Math.min(QUIET_MS, (this.#unsavedSince ?? 0) + LONGEST_UNSAVED_MS - Date.now());
+    const fields = { panel: this.#panel.id, ...texts, from: replaces?.fields.from ?? this.texts, submit };
+    this.#last = outbox.put("draft", fields, { waitMs, replaces, subject: this.#subject });
+    [this.texts, this.isMerged] = [texts, false];
+    this.#edits += 1;
   }
 
-  /** Ends a conflict by going on from these texts. */
-  choose(texts) {
-    [this.#saved, this.#base, this.texts] = [textsOf(this.rival), this.rival.updated_at, textsOf(texts)];
-    this.rival = null;
-    return this.save();
+  /** Gives false if these texts were on their way to be handed in already. */
+  handIn() {
+    const isNew = Boolean(this.refusal) || !this.#last?.fields.submit;
+    if (isNew) this.edit(this.texts, true);
+    return isNew;
   }
 
-  /** Gives the reason that it could not be saved, or null. */
-  save(submit = false) {
-    return (this.#saving = this.#saving.then(() => this.#attempt(submit)));
+  save() {
+    return this.#last && outbox.rush(this.#last);
   }
 
-  async #attempt(submit) {
-    clearTimeout(this.#timer);
-    [this.#unsavedSince, this.refusal] = [null, this.isLocked ? this.refusal : null];
-    try {
-      if (this.rival)
-        throw new Refusal({ message: "First choose which version to keep.", code: "draft_changed" }, 409);
-      if (this.#sent) await this.#send(this.#sent, false);
-      if (submit || (!this.isLocked && !same(this.texts, this.#saved))) await this.#send(this.texts, submit);
-      if (!this.refusal) this.standing = same(this.texts, this.#saved) ? "saved" : "unsaved";
-    } catch (error) {
-      this.refusal = error;
-      this.standing = this.rival ? "conflict" : error.mayPass ? "offline" : "refused";
-      if (error.mayPass) this.#saveIn(2 * QUIET_MS);
+  tick(criterion, checked) {
+    this.#setTick({ criterion, checked });
+    this.#edits += 1;
+    outbox.put("ticks", { panel: this.#panel.id, criterion, checked });
+  }
+
+  #setTick({ criterion, checked }) {
+    if (checked) this.ticks.add(criterion);
+    else this.ticks.delete(criterion);
+  }
+
+  #waiting(name) {
+    return outbox.waiting(name).filter(({ fields, refusal }) => fields.panel === this.#panel.id && !refusal);
+  }
+
+  async #load() {
+    const [edits, ticking] = [this.#edits, this.#waiting("ticks")];
+    const { drafts, handed_in, ticks } = await post("draft", { action: "load" });
+    const stored = ofPanel(drafts, this.#panel);
+    if (edits !== this.#edits) return stored;
+    if (stored) [this.texts, this.submittedAt] = [textsOf(stored), stored.submitted_at];
+    this.versions = ofPanel(handed_in, this.#panel) ?? [];
+    this.ticks = new Set(ofPanel(ticks, this.#panel));
+    for (const { fields } of ticking) this.#setTick(fields);
+    return stored;
+  }
+
+  /** The pages of earlier releases kept an unsaved draft beside the time of the one that it grew from. */
+  #takeUpEarlierCopy(stored) {
+    const [kept, name] = [shelf(settings.address), `~draft/${this.#panel.id}`];
+    const copy = kept.get(name);
+    if (copy && !same(copy.texts, this.texts)) {
+      if (copy.base !== (stored?.updated_at ?? null)) this.texts = textsOf({});
+      this.edit(copy.texts);
     }
-    this.#note();
-    return this.refusal;
+    kept.set(name, null);
   }
 
-  async #send(texts, submit) {
-    this.#sent = texts;
-    this.#note();
-    try {
-      this.#settle(
-        texts,
-        await this.post("draft", { panel: this.panel.id, ...texts, submit, base: this.#base }),
-      );
-    } catch (error) {
-      if (!error.mayPass) this.#sent = null;
-      if (error.code !== "draft_changed") throw error;
-      const stored = error.details?.draft ?? { updated_at: null };
-      const isOurs = [texts, this.texts].find((ours) => same(ours, textsOf(stored)));
-      if (!isOurs) {
-        this.rival = stored;
-        throw error;
-      }
-      this.#settle(isOurs, stored);
-      if (submit) await this.#send(texts, true);
-    }
-  }
-
-  #settle(texts, { updated_at, submitted_at }) {
-    [this.#saved, this.#base, this.#sent, this.submittedAt] = [texts, updated_at, null, submitted_at];
-  }
-
-  #saveIn(ms) {
-    clearTimeout(this.#timer);
-    this.#timer = setTimeout(() => this.save(), ms);
-  }
-
-  #note() {
-    const isSafe = same(this.texts, this.#saved) && !this.#sent;
-    const copy = isSafe ? null : { texts: this.texts, base: this.#base, sent: this.#sent };
-    // A tab with nothing unsaved leaves another tab's copy alone.
-    if (copy || this.#hasCopy) this.isKeptHere = this.#kept.set(`~draft/${this.panel.id}`, copy);
-    this.#hasCopy = !isSafe;
-    this.changed();
+  #taken({ merged, words, submitted_at }, write) {
+    this.submittedAt = submitted_at;
+    if (write.fields.submit && !this.versions.some((each) => each.submitted_at === submitted_at))
+      this.versions = [...this.versions, { ...textsOf(merged ?? write.fields), words, submitted_at }];
+    if (write.id !== this.#last?.id) return;
+    this.#last = null;
+    if (merged) [this.texts, this.isMerged] = [merged, true];
   }
 }

@@ -2,9 +2,11 @@
 
 import { acted, onParting } from "../attention.mjs";
 import { el } from "../elements.mjs";
+import * as outbox from "../outbox.mjs";
 
 const STATE_EVERY_MS = 5000;
 const RECENT = 20;
+const REMEMBERED = 1000;
 const LARGEST_MESSAGE = 8000;
 const EVENT_FIELDS = [
   "verb",
@@ -28,7 +30,16 @@ function plain(data) {
   }
 }
 
-export function embedPanel({ url, title }, desk) {
+/** What the page reported on earlier visits and other devices, with what is still in the outbox. */
+async function earlierReports(id, desk) {
+  const { events, state } = await desk.post("embed", { panel: id });
+  const waiting = outbox.waiting("events").flatMap(({ fields }) => fields.events);
+  const dataOf = (type) => waiting.filter((each) => each.panel === id && each.type === type).map(({ data }) => data);
+  return { events: [...events, ...dataOf("event")], state: dataOf("state").at(-1) ?? state };
+}
+
+export async function embedPanel({ id, url, title }, desk) {
+  let { events, state } = await earlierReports(id, desk);
   const { origin } = new URL(url);
   const frame = el("iframe", {
     title,
@@ -37,10 +48,12 @@ export function embedPanel({ url, title }, desk) {
     referrerPolicy: "no-referrer",
     src: url,
   });
-  let [events, state, unrecorded, quiet] = [[], null, null, null];
+  let [unrecorded, quiet] = [null, null];
 
-  const greet = () =>
-    frame.contentWindow?.postMessage({ viable: 1, type: "hello", session: desk.events.session }, origin);
+  function greet() {
+    const hello = { viable: 1, type: "hello", session: desk.events.session, events, state: state?.data ?? null };
+    frame.contentWindow?.postMessage(hello, origin);
+  }
 
   function recordState() {
     clearTimeout(quiet);
@@ -59,7 +72,7 @@ export function embedPanel({ url, title }, desk) {
     event(message) {
       const data = Object.fromEntries(EVENT_FIELDS.map((name) => [name, message[name]]));
       acted();
-      events = [...events, data].slice(-RECENT);
+      events = [...events, data].slice(-REMEMBERED);
       desk.record("event", data, data.object);
       if (data.verb === "completed" || data.completion === true) desk.events.flush();
     },

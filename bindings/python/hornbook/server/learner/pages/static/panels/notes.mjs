@@ -1,111 +1,202 @@
 // A learner's notes on a reading, each kept with its page and perhaps some words copied from it.
+// A change shows at once, and waits in the outbox until the server has it.
 
+import { onReturn } from "../attention.mjs";
 import { el, said } from "../elements.mjs";
-import { settings } from "../server.mjs";
-import { shelf } from "../storage.mjs";
+import * as outbox from "../outbox.mjs";
+import { post, settings } from "../server.mjs";
+import { randomId, shelf } from "../storage.mjs";
 import { announce, attempt, button, confirmed, fill } from "../widgets.mjs";
 
 const quoteOf = ({ target }) =>
   [target?.selector].flat().find((each) => each?.type === "TextQuoteSelector")?.exact ?? "";
 
+/** The notes as the server has them, with the changes that are on their way laid over them. */
+class Notes {
+  #stored = new Map();
+  #panel;
+  #changes = 0;
+
+  constructor(panel) {
+    this.#panel = panel;
+    outbox.onAnswer("annotations", (answer, { fields }) => {
+      if (fields.panel !== panel.id) return;
+      this.#changes += 1;
+      if (answer.removed) this.#stored.delete(answer.id);
+      else this.#stored.set(answer.id, answer);
+    });
+  }
+
+  async load() {
+    const changes = this.#changes;
+    const { data } = await post("annotations", { panel: this.#panel.id, action: "list" });
+    if (changes !== this.#changes) return this.load();
+    this.#stored = new Map(data.map((note) => [note.id, note]));
+  }
+
+  all() {
+    const notes = new Map(this.#stored);
+    for (const write of outbox.waiting("annotations")) {
+      const { panel, action, new_id, id = new_id, from, ...given } = write.fields;
+      if (panel !== this.#panel.id || write.refusal) continue;
+      const trouble = outbox.troubleOf(write)?.message;
+      if (action === "remove") notes.delete(id);
+      else if (new_id || notes.has(id)) notes.set(id, { color: "yellow", ...notes.get(id), ...given, id, trouble });
+    }
+    return [...notes.values()].sort((one, other) => one.page - other.page);
+  }
+
+  add(note) {
+    const id = `ann_${randomId().slice(0, 24)}`;
+    this.#put({ new_id: id, ...note });
+    return { color: "yellow", ...note, id };
+  }
+
+  /** `from` is what the note said when the learner began to change it. */
+  edit(id, note, from) {
+    this.#put({ id, note, from: { note: from } }, { subject: id });
+  }
+
+  remove(id) {
+    this.#put({ action: "remove", id });
+  }
+
+  #put(fields, options) {
+    outbox.put("annotations", { panel: this.#panel.id, ...fields }, options);
+  }
+}
+
+/** `reader` gives its `page()`, can `turnTo(page)`, and may want to hear that the notes have `changed()`. */
 export async function pageNotes(panel, desk, reader) {
-  const post = (fields) => desk.post("annotations", { panel: panel.id, ...fields });
+  const notes = new Notes(panel);
+  await notes.load();
   const [kept, unsentName] = [shelf(settings.address), `~note/${panel.id}`];
   const unsent = kept.get(unsentName) ?? {};
-  let notes = (await post({ action: "list" })).data;
-  let editing = notes.find(({ id }) => id === unsent.id) ?? null;
-  const words = el("textarea", { dir: "auto", rows: 2, maxLength: 2000, value: unsent.note ?? "" });
+  const noteBox = (value) => el("textarea", { dir: "auto", rows: 2, maxLength: 2000, value });
+  const words = noteBox(unsent.note ?? "");
   const quote = el("input", { dir: "auto", maxLength: 2000, autocomplete: "off", value: unsent.quote ?? "" });
   const [title, list, trouble, about] = [el("summary"), el("ul.note-list"), el("div"), el("span")];
-  const quoting = el("label", "Words copied from it", panel.notes && " (if you like)", quote);
-  const cancel = button("", "Cancel", () => edit(null));
+  // Each note is edited in a box of its own, so that nothing typed is ever replaced.
+  const editors = new Map();
+  const rows = new Map();
   const keepUnsent = () =>
-    kept.set(
-      unsentName,
-      words.value || quote.value ? { id: editing?.id, note: words.value, quote: quote.value } : null,
-    );
+    kept.set(unsentName, words.value || quote.value ? { note: words.value, quote: quote.value } : null);
 
-  function edit(note) {
-    [editing, words.value, quote.value] = [note, note?.note ?? "", ""];
+  function add(given) {
+    const note = notes.add(given);
+    const [{ page, color, id }, chars] = [note, quoteOf(note).length];
+    if (chars) desk.record("highlight", { page, color, chars }, id);
+    if (note.note) desk.record("note", { page, chars: note.note.length }, id);
+    announce("Note saved.");
+    return note;
+  }
+
+  function save() {
+    const [note, exact] = [words.value.trim(), quote.value.trim()];
+    if (!note && !exact) throw new Error("Write something first.");
+    add({ page: reader.page(), note, target: exact ? { selector: [{ type: "TextQuoteSelector", exact }] } : undefined });
+    words.value = quote.value = "";
     keepUnsent();
-    draw();
     (panel.notes ? words : quote).focus();
   }
 
-  async function save() {
-    const [note, exact] = [words.value.trim(), quote.value.trim()];
-    if (!note && !exact && !editing?.target) throw new Error("Write something first.");
-    const target = exact ? { selector: [{ type: "TextQuoteSelector", exact }] } : undefined;
-    const saved = await post(editing ? { id: editing.id, note } : { page: reader.page(), note, target });
-    if (exact)
-      desk.record("highlight", { page: saved.page, color: saved.color, chars: exact.length }, saved.id);
-    if (note) desk.record("note", { page: saved.page, chars: note.length }, saved.id);
-    notes = editing ? notes.map((each) => (each.id === saved.id ? saved : each)) : [...notes, saved];
-    edit(null);
-    announce("Note saved.");
+  function openEditor(note) {
+    const name = `${unsentName}/${note.id}`;
+    const { typed, from } = kept.get(name) ?? { typed: note.note, from: note.note };
+    const [box, problem] = [noteBox(typed), el("div")];
+    const close = () => {
+      kept.set(name, null);
+      editors.delete(note.id);
+      draw();
+      title.focus();
+    };
+    const saveEdit = () => {
+      const edited = box.value.trim();
+      if (!edited && !note.target) throw new Error("Write something first.");
+      notes.edit(note.id, edited, from);
+      if (edited) desk.record("note", { page: note.page, chars: edited.length }, note.id);
+      close();
+    };
+    const form = el(
+      "form.stack",
+      { onsubmit: attempt(problem, saveEdit), oninput: () => kept.set(name, { typed: box.value, from }) },
+      el("label", `Change your note from page ${note.page}`, box),
+      el("div.tools", el("button.primary", "Save changes"), button("", "Cancel", close)),
+      problem,
+    );
+    editors.set(note.id, el("li", form));
+    return box;
+  }
+
+  function edit(note) {
+    const box = openEditor(note);
+    draw();
+    box.focus();
   }
 
   async function remove(note) {
     if (!(await confirmed("Delete this note?", note.note || quoteOf(note), "Delete", "Keep it"))) return;
-    await post({ action: "remove", id: note.id });
-    if (note.target)
-      desk.record(
-        "highlight",
-        { page: note.page, color: note.color, chars: quoteOf(note).length, removed: true },
-        note.id,
-      );
-    notes = notes.filter((each) => each !== note);
-    if (editing === note) edit(null);
-    draw();
+    notes.remove(note.id);
+    const { page, color, id } = note;
+    if (note.target) desk.record("highlight", { page, color, chars: quoteOf(note).length, removed: true }, id);
     title.focus();
   }
 
   function row(note) {
+    const look = JSON.stringify([note.note, note.trouble]);
+    if (rows.get(note.id)?.look === look) return rows.get(note.id).element;
     const tools = el(
       "div.tools",
       button(".chip", `Page ${note.page}`, () => reader.turnTo(note.page)),
       panel.notes && button(".quiet", "Edit", () => edit(note)),
-      button(
-        ".quiet",
-        "Delete",
-        attempt(trouble, () => remove(note)),
-      ),
+      button(".quiet", "Delete", () => remove(note)),
     );
-    return el(
+    const element = el(
       "li",
       tools,
       note.target && el("blockquote.reason", said(quoteOf(note))),
       note.note && said(note.note),
+      note.trouble && el("p.aside.saving.trouble", note.trouble),
     );
+    rows.set(note.id, { look, element });
+    return element;
   }
 
   function draw() {
-    title.textContent = notes.length ? `Your notes (${notes.length})` : "Your notes";
-    about.textContent = `Note on page ${editing?.page ?? reader.page()}`;
-    [quoting.hidden, cancel.hidden] = [Boolean(editing) || !panel.highlights, !editing];
-    fill(list, [...notes].sort((one, other) => one.page - other.page).map(row));
+    const all = notes.all();
+    title.textContent = all.length ? `Your notes (${all.length})` : "Your notes";
+    about.textContent = `Note on page ${reader.page()}`;
+    // An editor stays though its note was deleted on another device.
+    const wanted = [...new Set([...all.map((note) => editors.get(note.id) ?? row(note)), ...editors.values()])];
+    if (wanted.length === list.children.length && wanted.every((each, at) => each === list.children[at])) return;
+    const focused = document.activeElement;
+    fill(list, wanted);
+    if (list.contains(focused)) focused.focus();
+    queueMicrotask(() => reader.changed?.());
   }
 
+  for (const note of notes.all()) if (kept.get(`${unsentName}/${note.id}`)) openEditor(note);
   draw();
-  const fields = [
+  outbox.onChange(draw);
+  onReturn(() => notes.load().then(draw, () => {}));
+  const form = el(
+    "form.stack",
+    { onsubmit: attempt(trouble, save), oninput: keepUnsent },
     panel.notes && el("label", about, words),
-    quoting,
-    el("div.tools", el("button.primary", "Save note"), cancel),
+    panel.highlights && el("label", "Words copied from it", panel.notes && " (if you like)", quote),
+    el("div.tools", el("button.primary", "Save note")),
     trouble,
-  ];
-  const form = el("form.stack", { onsubmit: attempt(trouble, save), oninput: keepUnsent }, fields);
-  const byNearness = (one, other) =>
-    Math.abs(one.page - reader.page()) - Math.abs(other.page - reader.page());
+  );
+  const byNearness = (one, other) => Math.abs(one.page - reader.page()) - Math.abs(other.page - reader.page());
+  const isInUse = Boolean(words.value || quote.value || editors.size);
   return {
-    element: el(
-      "details.notes",
-      { open: Boolean(words.value || quote.value) },
-      title,
-      el("div.note-desk", form, list),
-    ),
+    element: el("details.notes", { open: isInUse }, title, el("div.note-desk", form, list)),
     turned: draw,
+    add,
+    all: () => notes.all(),
     forTheAi: () =>
-      [...notes]
+      notes
+        .all()
         .sort(byNearness)
         .slice(0, 12)
         .map((note) => ({ quote: quoteOf(note), note: note.note })),

@@ -31,7 +31,7 @@ function feedback(known) {
   );
 }
 
-/** `known` is the server's word on the item, and this keeps it up to date. `quiz` is the panel's side. */
+/** `known` is the server's word on the item, which `quiz`, the panel's side, keeps up to date. */
 export function question(item, known, quiz) {
   const prompt = rich(item.prompt_html);
   const response = RESPONSES[item.type](item, (!isClosed(known) && quiz.unsent()) || known.response, prompt);
@@ -42,10 +42,7 @@ export function question(item, known, quiz) {
   const next = quiz.next && button("", quiz.next.words, quiz.next.go);
 
   async function askForHint() {
-    const index = known.hints_html.length;
-    const answer = await quiz.post({ action: "hint", index });
-    known.hints_html[answer.index] = answer.hint_html;
-    draw();
+    await quiz.askForHint(known.hints_html.length);
     announce(hints.lastChild.textContent);
     if (hint.hidden) (fields.elements[0] ?? told).focus();
   }
@@ -56,15 +53,13 @@ export function question(item, known, quiz) {
     if (known.tries && JSON.stringify(value) === JSON.stringify(known.response)) {
       throw new Error("That is the answer you gave last time. Change it to try again.");
     }
-    const { attempt: tries, ...marks } = await quiz.answer(value);
-    Object.assign(known, marks, { tries, response: value });
-    draw();
+    await quiz.answer(value);
     told.focus();
-    quiz.changed();
   }
 
   function draw() {
     const shown = known.hints_html.length;
+    trouble.replaceChildren();
     fill(
       hints,
       known.hints_html.map((html, index) => el("li.well", el("p.label", `Hint ${index + 1}`), rich(html))),
@@ -90,5 +85,5 @@ export function question(item, known, quiz) {
     trouble,
     el("div.tools.answering", check, hint, next),
   );
-  return { element: form, value: response.value };
+  return { element: form, value: response.value, draw };
 }

@@ -2,17 +2,20 @@
 
 import { dwell, stopwatch } from "../attention.mjs";
 import { el, status } from "../elements.mjs";
+import * as outbox from "../outbox.mjs";
 import { settings } from "../server.mjs";
 import { shelf } from "../storage.mjs";
 import { attempt, button, fill } from "../widgets.mjs";
 import { isClosed, question, verdict } from "./question.mjs";
+
+const isSame = (one, other) => JSON.stringify(one) === JSON.stringify(other);
 
 export async function questionsPanel(panel, desk) {
   const { items } = panel;
   const post = (fields) => desk.post("questions", { panel: panel.id, ...fields });
   const kept = shelf(settings.address);
   const states = new Map();
-  const unanswered = new Map();
+  const unsentName = (item) => `~response/${panel.id}/${item.id}`;
   const known = (item) => states.get(item.id);
   const efforts = new Map(items.map(({ id }) => [id, { rt_ms: 0, changes: 0, ai_before: false }]));
   const [numbers, heading, card, ending, trouble] = [
@@ -47,11 +50,21 @@ export async function questionsPanel(panel, desk) {
       states.set(id, { tries: 0, response: null, hints_html: [], ...stored.get(id) });
   }
 
-  /** The marks of a response that the server took, though its reply was lost. Sent again, it would cost a try. */
-  async function takenUnawares(item, response) {
-    if (unanswered.get(item) !== JSON.stringify(response)) return null;
-    const { tries = 0, ...marks } = (await post({ action: "state" })).items[item.id] ?? {};
-    return tries > known(item).tries ? { ...marks, attempt: tries } : null;
+  /** Takes the server's answer to a hint or a response, however long that was in the outbox. */
+  function taken({ object, attempt: tries, ...answer }, { fields }) {
+    const item = fields.panel === panel.id && items.find(({ id }) => id === fields.item);
+    if (!item) return;
+    if (object === "question.hint") known(item).hints_html[answer.index] = answer.hint_html;
+    else if (tries >= known(item).tries) {
+      if (isSame(kept.get(unsentName(item)), fields.response)) kept.set(unsentName(item), null);
+      Object.assign(efforts.get(item.id), { rt_ms: 0, changes: 0 });
+      // Results that came at the end were of the last answer, not this one.
+      for (const mark of ["correct", "score", "unfinished"]) delete known(item)[mark];
+      Object.assign(known(item), answer, { tries, response: fields.response });
+      hasResults = false;
+    }
+    if (item === current) shown.draw();
+    drawStanding();
   }
 
   async function readResults() {
@@ -61,14 +74,16 @@ export async function questionsPanel(panel, desk) {
   }
 
   function quizFor(item) {
-    const [effort, name] = [efforts.get(item.id), `~response/${panel.id}/${item.id}`];
+    const [effort, name] = [efforts.get(item.id), unsentName(item)];
+    const subjectOf = (action) => `${action}/${panel.id}/${item.id}`;
+    const send = (fields) =>
+      outbox.send("questions", { panel: panel.id, item: item.id, ...fields }, { subject: subjectOf(fields.action) });
     const following = items[items.indexOf(item) + 1];
     return {
       marksEach: panel.feedback === "each",
       next: following && { words: "Next question", go: () => visit(following) },
-      post: (fields) => post({ item: item.id, ...fields }),
+      askForHint: (index) => send({ action: "hint", index }),
       unsent: () => kept.get(name),
-      changed: drawStanding,
       edited(response) {
         kept.set(name, response);
         effort.changes += 1;
@@ -76,19 +91,16 @@ export async function questionsPanel(panel, desk) {
       },
       async answer(response) {
         tally();
+        const earlier = outbox.waiting("questions").find((each) => each.subject === subjectOf("answer"));
+        // A second try is not spent before the learner has seen how the first one went.
+        if (earlier && !earlier.refusal && !isSame(earlier.fields.response, response)) {
+          outbox.rush(earlier);
+          throw new Error("Your last answer has not been marked yet. Check this one when it has been.");
+        }
         try {
-          const fields = { action: "answer", response, ...effort, hints: known(item).hints_html.length };
-          const answer = (await takenUnawares(item, response)) ?? (await this.post(fields));
-          unanswered.delete(item);
-          kept.set(name, null);
-          Object.assign(effort, { rt_ms: 0, changes: 0 });
-          // Results that came at the end were of the last answer, not this one.
-          for (const mark of ["correct", "score", "unfinished"]) delete known(item)[mark];
-          hasResults = false;
-          return answer;
+          await send({ action: "answer", response, ...effort, hints: known(item).hints_html.length });
         } catch (error) {
-          if (error.mayPass) unanswered.set(item, JSON.stringify(response));
-          // Another tab, or an answer whose reply was lost, has used the tries.
+          // Another tab or device has used the tries.
           if (error.code === "tries_used") await readStates().then(() => show(item));
           throw error;
         }
@@ -142,9 +154,12 @@ export async function questionsPanel(panel, desk) {
     heading.focus();
   }
 
+  const left = outbox.waiting("questions").filter(({ refusal }) => !refusal);
   await readStates();
   if (panel.feedback === "end" && items.every((item) => isClosed(known(item)))) await readResults();
   show(items.find((item) => !known(item).tries) ?? items[0]);
+  outbox.onAnswer("questions", taken);
+  left.forEach(outbox.follow);
   return {
     element: el(
       "div.sheet",

@@ -1,9 +1,7 @@
 // A writing task: its prompt and rubric, a plan, the draft, and handing it in.
 
-import { dwell } from "../attention.mjs";
+import { dwell, onReturn } from "../attention.mjs";
 import { counted, el, said, status } from "../elements.mjs";
-import { settings } from "../server.mjs";
-import { shelf } from "../storage.mjs";
 import { countWords } from "../typing.mjs";
 import { announce, attempt, button, confirmed, fill, relate, rich } from "../widgets.mjs";
 import { Draft } from "./draft.mjs";
@@ -16,9 +14,7 @@ function aim({ min_words: least, max_words: most }) {
   return (least && `aim for at least ${least}`) || (most && `aim for at most ${most}`);
 }
 
-function rubricOf(panel, desk) {
-  const kept = shelf(settings.address);
-  const ticks = kept.get(`~rubric/${panel.id}`) ?? {};
+function rubricOf(panel, desk, draft) {
   const row = ({ criterion, description }, index) => {
     const words = el(
       "span",
@@ -28,57 +24,51 @@ function rubricOf(panel, desk) {
     );
     if (!panel.self_check) return el("li", words);
     const onchange = ({ target: { checked } }) => {
-      kept.set(`~rubric/${panel.id}`, Object.assign(ticks, { [index]: checked }));
+      draft.tick(index, checked);
       desk.record("rubric_check", { criterion: index, checked });
     };
-    return el(
-      "li",
-      el("label", el("input", { type: "checkbox", checked: Boolean(ticks[index]), onchange }), words),
-    );
+    return el("li", el("label", el("input", { type: "checkbox", onchange }), words));
   };
   const reading = dwell((_, { visible_ms }) => desk.record("rubric", { visible_ms }));
   const title = el("summary", panel.self_check ? "Rubric: check your work" : "Rubric");
   const element = el("details.card", title, el("ul.rubric", panel.rubric.map(row)));
   const turn = (isShown) => reading(isShown && element.open ? panel.id : null);
   element.ontoggle = () => turn(true);
-  return { element, turn };
+  const draw = () => element.querySelectorAll("input").forEach((box, index) => (box.checked = draft.ticks.has(index)));
+  return { element, turn, draw };
 }
 
-function savingWords({ standing, isKeptHere, refusal, texts }) {
-  if (standing === "saved") return texts.draft ? "Saved" : "";
-  if (standing === "unsaved") return "Saving…";
-  if (standing === "conflict") return "Not saved";
-  if (standing === "refused") return `Not saved. ${refusal.message}`;
-  return isKeptHere
-    ? "No connection. Your work is kept on this device."
-    : "No connection. Keep this page open until it says Saved.";
+function savingWords({ isSaved, isMerged, trouble, refusal, texts }) {
+  if (isSaved && isMerged) return "Saved, with what you wrote in another tab or on another device";
+  if (isSaved) return texts.draft ? "Saved" : "";
+  if (!trouble) return "Saving…";
+  return refusal || !trouble.mayPass ? `Not saved. ${trouble.message}` : trouble.message;
 }
 
-function conflict({ rival }, panel, choose) {
-  const other = el(
-    "div.card.rival",
-    { tabIndex: 0 },
-    panel.plan && rival.plan && said(rival.plan),
-    said(rival.draft || "(The draft is empty.)"),
-  );
-  return el(
-    "div.well.unverified.stack",
-    { role: "alert" },
-    el("p", "This was changed in another tab or on another device. Which version do you want to keep?"),
-    el("details", el("summary", "Read the other version"), other),
-    el(
-      "div.tools",
-      button("", "Keep what I wrote here", () => choose(false)),
-      button("", "Use the other", () => choose(true)),
-    ),
-  );
+function handedIn(versions) {
+  const version = ({ plan, draft, words, submitted_at, changed_later }) => {
+    const time = new Date(submitted_at).toLocaleString("en-GB", { dateStyle: "long", timeStyle: "short" });
+    const about = [time, counted(words, "word"), changed_later && "changed since"].filter(Boolean).join(" · ");
+    return el("li", el("p.label", about), plan && el("blockquote.reason", said(plan)), said(draft));
+  };
+  return el("ol.versions", [...versions].reverse().map(version));
+}
+
+/** Changes a box's text, and leaves the caret beside the words that it was beside. */
+function replaceText(box, text) {
+  if (box.value === text) return;
+  const [before, after] = [box.value.slice(0, box.selectionEnd), box.value.slice(box.selectionEnd)];
+  const lead = before.slice(before.lastIndexOf("\n") + 1).slice(-60);
+  const found = lead && text.includes(lead) ? text.lastIndexOf(lead) + lead.length : text.length - after.length;
+  const caret = lead && text.startsWith(before) ? before.length : Math.max(0, found);
+  box.value = text;
+  if (box === document.activeElement) box.setSelectionRange(caret, caret);
 }
 
 export async function writingPanel(panel, desk) {
-  const { drafts } = await desk.post("draft", { action: "load" });
-  const draft = new Draft(panel, Object.hasOwn(drafts, panel.id) ? drafts[panel.id] : null, desk.post, () =>
-    draw(),
-  );
+  let isMade = false;
+  const draft = new Draft(panel, () => isMade && draw());
+  await draft.open();
   const texts = () => ({ plan: boxes.plan.value, draft: boxes.draft.value });
   const edited = () => {
     trouble.replaceChildren();
@@ -94,16 +84,12 @@ export async function writingPanel(panel, desk) {
     });
   const boxes = { plan: box("plan"), draft: box("draft") };
   const reporters = Object.entries(boxes).map(([field, each]) => watchWriting(field, each, desk));
-  const [count, saving, handed, trouble, rivalry] = [
-    el("span"),
-    el("span.saving"),
-    el("span"),
-    el("div"),
-    el("div"),
-  ];
-  const rubric = panel.rubric.length > 0 && rubricOf(panel, desk);
+  const [count, saving, handed, trouble] = [el("span"), el("span.saving"), el("span"), el("div")];
+  const [earlier, earlierList] = [el("summary"), el("div")];
+  const rubric = panel.rubric.length > 0 && rubricOf(panel, desk, draft);
   const handIn = button(".primary", "Hand in", attempt(trouble, submit));
-  let shownRival = null;
+  const versions = el("details.card", earlier, earlierList);
+  let shownVersions = null;
 
   async function submit() {
     const words = countWords(boxes.draft.value);
@@ -118,26 +104,22 @@ export async function writingPanel(panel, desk) {
       !(await confirmed("Hand it in?", cautions.filter(Boolean).join(" "), "Hand in"))
     )
       return;
-    await settle(true);
-    desk.record("submit", { words, chars: boxes.draft.value.length });
-    announce("Handed in.");
+    settle();
+    const isNew = draft.handIn();
+    await draft.save();
+    if (draft.refusal) return;
+    if (isNew) desk.record("submit", { words, chars: boxes.draft.value.length });
+    if (draft.isSaved) announce("Handed in.");
     if (draft.isLocked) boxes.draft.focus({ preventScroll: true });
     await desk.events.flush();
   }
 
-  async function settle(isHandIn = false) {
+  function settle() {
     for (const report of reporters) report();
-    const refusal = await draft.save(isHandIn);
-    if (refusal && (isHandIn || refusal.mayPass || draft.rival)) throw refusal;
-  }
-
-  function choose(isRival) {
-    draft.choose(isRival ? draft.rival : texts());
-    for (const [field, each] of Object.entries(boxes)) each.value = draft.texts[field];
-    boxes.draft.focus();
   }
 
   function draw() {
+    for (const [field, each] of Object.entries(boxes)) replaceText(each, draft.texts[field]);
     const isFull = Object.values(draft.texts).some((text) => text.length >= LONGEST);
     count.textContent = [
       counted(countWords(draft.texts.draft), "word"),
@@ -146,15 +128,18 @@ export async function writingPanel(panel, desk) {
     ]
       .filter(Boolean)
       .join(" · ");
-    const [words, isTrouble] = [savingWords(draft), !["saved", "unsaved"].includes(draft.standing)];
-    if (isTrouble && saving.textContent !== words) announce(words);
+    const [words, isTrouble] = [savingWords(draft), Boolean(draft.trouble)];
+    if ((isTrouble || draft.isMerged) && saving.textContent !== words) announce(words);
     saving.textContent = words;
     saving.classList.toggle("trouble", isTrouble);
     boxes.plan.readOnly = boxes.draft.readOnly = handIn.hidden = draft.isLocked;
     handIn.textContent = draft.submittedAt ? "Hand in again" : "Hand in";
-    fill(handed, draft.submittedAt && status("pass", "Handed in"));
-    if (shownRival !== draft.rival)
-      fill(rivalry, (shownRival = draft.rival) && conflict(draft, panel, choose));
+    const isHandedIn = draft.submittedAt && status("pass", "Handed in");
+    fill(handed, draft.isHandingIn ? status("unverified", "Waiting to hand in") : isHandedIn);
+    if (rubric) rubric.draw();
+    versions.hidden = !draft.versions.length || Boolean(panel.lock_on_submit);
+    earlier.textContent = `What you handed in (${draft.versions.length})`;
+    if (shownVersions !== draft.versions) fill(earlierList, handedIn((shownVersions = draft.versions)));
   }
 
   const planTitle = panel.plan && el("summary", el("bdi", panel.plan.label));
@@ -171,12 +156,14 @@ export async function writingPanel(panel, desk) {
         relate(boxes.plan, "aria-labelledby", planTitle),
       ),
     el("label", "Draft", relate(boxes.draft, "aria-describedby", count)),
+    versions,
   );
   const element = [
     sheet,
-    el("div.draft-bar", rivalry, trouble, el("p.aside", count, saving), handed, panel.submit && handIn),
+    el("div.draft-bar", trouble, el("p.aside", count, saving), handed, panel.submit && handIn),
   ];
-  // This also sends what an earlier visit could not.
-  await draft.save();
+  isMade = true;
+  draw();
+  onReturn(() => draft.catchUp());
   return { element, settle, state: texts, turn: rubric?.turn };
 }
