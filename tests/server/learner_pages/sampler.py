@@ -121,6 +121,9 @@ ACTIVITIES = [
     ),
     activity("talk"),
     activity(
+        "all", ESSAY, READING, {"id": "quiz", "type": "questions", "set_ref": "two", "tries": 0}
+    ),
+    activity(
         "survey", role="survey", agent_ref=None, survey={"url": "https://survey.example/form"}
     ),
     activity("later", release="scheduled", opens_at="2099-01-01T09:00:00Z"),
@@ -222,6 +225,7 @@ PACKAGES = {
     "chats": CHATS,
     "sampler": course("sampler", ACTIVITIES, description="A little of **everything**.", info=INFO),
     "named": course("named", identify="ask", shared_devices=True),
+    "listed": course("listed"),
     "sections": course("sections", sections_from="choose", data_level="minimal"),
 }
 

@@ -112,6 +112,33 @@ def ask(page, message):
     return turn
 
 
+def own_code(page):
+    """From a course's home, or from the notice above an activity."""
+    return page.locator(".own-code, #own-code .code").text_content()
+
+
+def come_back(page, address):
+    """Opens a page in a browser that has been used, and says that it is still the same learner."""
+    page.goto(address)
+    press(page, "Yes, it’s me")
+
+
+def enter_code(page, home, code):
+    """Makes a new browser this learner's, in a course that knows learners by their browsers."""
+    page.goto(home)
+    page.get_by_text("Enter another code").click()
+    with page.expect_navigation():
+        join_by_code(page, code, "Code")
+    expect(page.locator(".own-code")).to_have_text(code)
+
+
+def wait_until_sent(page):
+    page.wait_for_function(
+        "() => !Object.entries(localStorage).some(([key, write]) =>"
+        " key.startsWith('hornbook:outbox:') && JSON.parse(write).name !== 'events')"
+    )
+
+
 def join_by_name(page, name):
     """Gives the new learner's code."""
     page.get_by_label("Your name").fill(name)

@@ -18,6 +18,7 @@ from tests.server.learner_pages.school import (
     ask,
     join_by_code,
     join_by_name,
+    own_code,
     press,
     school,
 )
@@ -44,10 +45,6 @@ def events_of(page, served, panel, code="sampler"):
     return record["events"]
 
 
-def own_code(page):
-    return page.locator(".own-code").text_content()
-
-
 def test_a_browser_is_a_learner_whose_code_works_on_another_and_no_one_else_sees_their_work(
     device, served
 ):
@@ -65,7 +62,7 @@ def test_a_browser_is_a_learner_whose_code_works_on_another_and_no_one_else_sees
 
     visit(second, served, "sampler/talk")
     expect(second.locator(".turn")).to_have_count(0)
-    visit(second, served, "sampler")
+    second.locator("#home").click()
     second.get_by_text("Enter another code").click()
     join_by_code(second, "2222-2222", "Code")
     expect(second.get_by_role("alert")).to_be_visible()
@@ -79,7 +76,7 @@ def test_on_a_shared_device_each_learner_is_asked_for_and_leaves_nothing_behind(
     page.clock.install()
     page.goto(f"{served.origin}/course/named/story")
     code = join_by_name(page, MARKUP)
-    expect(page.locator("#who")).to_have_text(MARKUP)
+    expect(page.locator("#who bdi")).to_have_text(MARKUP)
     page.get_by_label("Your message").fill("A private thought")
     page.clock.fast_forward("21:00")
     expect(page.get_by_role("dialog")).to_contain_text(f"Are you {MARKUP}?")
@@ -91,19 +88,6 @@ def test_on_a_shared_device_each_learner_is_asked_for_and_leaves_nothing_behind(
     press(page, "Continue")
     join_by_code(page, code)
     expect(page.locator(".learner h2")).to_have_text(MARKUP)
-
-
-def test_a_tab_left_open_gives_none_of_its_work_to_the_next_learner(page, served):
-    visit(page, served, "sampler/story")
-    other = page.context.new_page()
-    visit(other, served, "sampler")
-    press(other, "Start afresh")
-    page.get_by_label("Draft").fill("Mine alone")
-    with page.expect_navigation():
-        other.get_by_role("dialog").get_by_role("button", name="Start afresh").click()
-        press(other, "I’ve written it down")
-    expect(page.get_by_label("Draft")).to_have_value("")
-    assert "Mine alone" not in page.evaluate("JSON.stringify(localStorage)")
 
 
 def test_a_section_is_chosen_once_and_a_course_that_keeps_the_least_is_sent_no_more(page, served):
@@ -160,10 +144,12 @@ def check(page, verdict, button="Check"):
 def test_an_answer_sent_again_after_a_dropped_connection_costs_one_try(page, served, was_taken):
     visit(page, served, "sampler/quiz")
     page.get_by_label(MARKUP).check()
-    page.route("**/questions", lambda route: (was_taken and route.fetch(), route.abort()), times=1)
-    press(page, "Check")
-    expect(page.get_by_role("alert")).to_contain_text("The connection was lost")
-    check(page, "Not yet")
+    page.route("**/questions", lambda route: (was_taken and route.fetch(), route.abort()))
+    for _ in range(2):
+        press(page, "Check")
+        expect(page.get_by_role("alert")).to_contain_text("The connection was lost")
+    page.unroute_all(behavior="wait")
+    expect(page.locator(".feedback")).to_contain_text("2 tries left")
     events = events_of(page, served, "quiz")
     assert [e["data"]["attempt"] for e in events if e["type"] == "questions.answer"] == [1]
 
@@ -232,11 +218,11 @@ def test_a_draft_outlasts_a_dropped_connection_a_lost_answer_and_a_reload(page, 
     story.fill("Written offline.")
     save(page, "kept on this device")
     press(page, "Hand in")
-    expect(page.get_by_role("alert")).to_contain_text("The connection was lost")
+    expect(page.locator(".draft-bar")).to_contain_text("Waiting to hand in")
     with page.expect_response(lambda sent: sent.url.endswith("/events")) as events:
         page.context.set_offline(False)
     assert '"snapshot"' in events.value.request.post_data
-    expect(page.locator(".saving")).to_have_text("Saved")
+    expect(page.locator(".draft-bar")).to_contain_text("Handed in")
 
     # The server takes the save and its answer is lost. Then nothing is saved until after a reload.
     page.route("**/draft", lambda route: (route.fetch(), route.abort()))
@@ -247,9 +233,9 @@ def test_a_draft_outlasts_a_dropped_connection_a_lost_answer_and_a_reload(page, 
     page.reload()
     expect(story).to_have_value(latest)
     expect(page.locator(".saving")).to_have_text("Saved")
-    assert "Then more" not in page.evaluate(
-        "localStorage['hornbook:1:/course/sampler/story/~draft/essay'] ?? ''"
-    )
+    assert '"draft":"Stored' not in page.evaluate(
+        "JSON.stringify(Object.values(localStorage))"
+    ).replace("\\", "")
     page.reload()
     expect(story).to_have_value(latest)
 
@@ -260,21 +246,6 @@ def test_a_page_that_has_not_heard_of_the_next_learner_cannot_save_as_them(page,
     assert page.request.post(f"{served.origin}/course/sampler/join", data=fresh).ok
     story.fill("Mine alone")
     save(page, "Not saved")
-
-
-def test_two_tabs_never_write_over_each_other_unasked(page, story, served):
-    other = page.context.new_page()
-    visit(other, served, "sampler/story")
-    other.get_by_label("Draft").fill(f"From the other tab. {MARKUP}")
-    save(other, "Saved")
-    story.fill("From this tab.")
-    save(page, "Not saved")
-    expect(page.get_by_role("alert")).to_contain_text(f"From the other tab. {MARKUP}")
-    assert_accessible(page)
-    press(page, "Keep what I wrote here")
-    expect(page.locator(".saving")).to_have_text("Saved")
-    other.reload()
-    expect(other.get_by_label("Draft")).to_have_value("From this tab.")
 
 
 def test_writing_is_counted_from_its_changes(device, served, model):

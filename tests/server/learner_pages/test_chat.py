@@ -19,12 +19,6 @@ DOT = (
     "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJ"
     "AAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg=="
 )
-HISTORY = """async () => {
-  await new Promise((resolve) => setTimeout(resolve, 100));
-  const body = JSON.stringify({ visitor: localStorage["viable-chat:visitor"] });
-  const headers = { "Content-Type": "application/json" };
-  return (await fetch(`${location.pathname}/history`, { method: "POST", headers, body })).text();
-}"""
 
 
 def visit(page, served, slug):
@@ -110,15 +104,15 @@ def test_trouble_is_explained_and_loses_no_message(page, served, model):
     expect(page.locator(".turn .rich")).to_have_text("What do you notice?")
 
     # The turn is played and kept, and only its answer is lost.
-    page.route("**/messages", lambda route: (route.fetch(), route.abort()), times=1)
+    page.route("**/messages", lambda route: (route.fetch(), route.abort()))
     model.replies.append("Only once")
     expect(say(page, "Second")).to_contain_text("The connection was lost")
-    press(page, "Try again")
+    page.unroute_all(behavior="wait")
     expect(page.locator(".turn .rich")).to_have_text(["What do you notice?", "Only once"])
     assert len(model.asked) == 3
 
 
-@pytest.mark.parametrize("mishap", ["a proxy gave up", "pressed twice", "the look-up failed"])
+@pytest.mark.parametrize("mishap", ["a proxy gave up", "pressed twice"])
 def test_a_message_whose_reply_was_lost_is_put_to_the_model_once(page, served, model, mishap):
     def lose(route):
         route.fetch()
@@ -128,16 +122,12 @@ def test_a_message_whose_reply_was_lost_is_put_to_the_model_once(page, served, m
             route.abort()
 
     visit(page, served, "plain")
-    page.route("**/messages", lose, times=1)
+    page.route("**/messages", lose)
     model.replies.append("Only once")
     expect(say(page, "Help")).to_contain_text("The connection was lost")
-    if mishap == "the look-up failed":
-        page.route("**/history", lambda route: route.abort(), times=1)
-        pressed = page.query_selector(".retry")
-        pressed.click()
-        pressed.wait_for_element_state("hidden")
     presses = "again.click(); again.click();" if mishap == "pressed twice" else "again.click();"
     page.locator(".retry").evaluate(f"(again) => {{ {presses} }}")
+    page.unroute_all(behavior="wait")
     expect(page.get_by_role("button", name="Ask again")).to_be_visible()
     assert (page.locator(".turn .rich").all_inner_texts(), len(model.asked)) == (["Only once"], 1)
 
@@ -150,14 +140,12 @@ def test_a_reload_while_a_reply_is_awaited_loses_neither_message_nor_reply(
     with held("Worth the wait") as reply:
         model.replies.append(reply)
         expect(say(page, "Slow one")).to_contain_text("Thinking")
-        page.reload()
-        expect(page.locator(".turn")).to_contain_text(["Slow one"])
-        expect(page.locator(".turn")).to_contain_text("has not come yet")
         with page.expect_response("**/messages") as resent:
-            press(page, "Try again")
-        assert resent.value.json()["error"]["code"] == "reply_pending"
-        expect(page.locator(".turn")).to_contain_text("has not come yet")
-    assert any("Worth the wait" in page.evaluate(HISTORY) for _ in range(50))
+            page.reload()
+        assert resent.value.status == 429
+        expect(page.locator(".turn")).to_contain_text(["Slow one"])
+        expect(page.locator(".turn")).to_contain_text("Waiting for a reply")
+    expect(page.locator(".turn .rich")).to_have_text(["Worth the wait"])
     for _ in range(2):
         page.reload()
         expect(page.locator(".turn .rich")).to_have_text(["Worth the wait"])

@@ -3,7 +3,7 @@
 import { el } from "./elements.mjs";
 import * as outbox from "./outbox.mjs";
 import { linked, post, settings, speakFor } from "./server.mjs";
-import { passBrowserOn, randomId, seal, shelf, tabShelf, watchVisitor } from "./storage.mjs";
+import { isSealed, passBrowserOn, randomId, seal, shelf, tabShelf, watchVisitor } from "./storage.mjs";
 import { button, confirmed, showDialog } from "./widgets.mjs";
 
 const MINUTE_MS = 60_000;
@@ -49,6 +49,7 @@ export class Presence {
   /** Says who the server takes this browser for, and gives whether that has changed. */
   belongsTo(learner) {
     this.#mark = learner?.mark ?? null;
+    if (learner?.is_new) this.isHere();
     if (this.#mark === this.#kept.get("~learner")) return false;
     // Other tabs reload at each change of the mark, so it changes once.
     for (const name of this.#kept.names()) if (name !== "~learner") this.#kept.set(name, null);
@@ -63,7 +64,6 @@ export class Presence {
 
   /** Ends once it is safe to show the learner's work. `hasWork()` says whether there is any. */
   async confirm(learner, hasWork = () => true) {
-    if (learner.is_new) this.isHere();
     if (learner.is_asked) {
       await this.#askAfter(VISIT_MS, learner, hasWork);
       this.#watchIdleness(() => this.#askAfter(IDLE_MS, learner, hasWork));
@@ -114,7 +114,7 @@ export class Presence {
 
   async #askAfter(ms, learner, hasWork) {
     const here = this.#visit.get("~here");
-    if (here?.mark === this.#mark && Date.now() - here.at < ms) return;
+    if (isSealed || (here?.mark === this.#mark && Date.now() - here.at < ms)) return;
     if (hasWork()) await (this.#asking ??= this.#ask(learner));
     this.#asking = null;
     this.isHere();

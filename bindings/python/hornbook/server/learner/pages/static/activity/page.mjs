@@ -16,6 +16,7 @@ import { Tabs } from "./tabs.mjs";
 import { Triggers } from "./triggers.mjs";
 
 const presence = new Presence(settings.home);
+const kept = shelf(settings.home);
 const goAndJoin = () => location.replace(linked(settings.home, { open: settings.key }));
 
 /** The AI's first words in a step stay in view, since the conversation may be older than the step. */
@@ -25,9 +26,7 @@ function showStepWords(html) {
 }
 
 /** A learner who came by this page's link has not passed the course's home, where their code is. */
-function showCode({ code }, isNews) {
-  const kept = shelf(settings.home);
-  if (isNews) kept.set("~code-unseen", true);
+function showCode({ code }) {
   if (!kept.get("~code-unseen")) return;
   const seen = () => {
     kept.set("~code-unseen", null);
@@ -113,10 +112,11 @@ async function start() {
   try {
     const learner = await post("learner");
     const isNews = presence.belongsTo(learner.joined ? learner : null);
+    if (isNews && learner.is_asked && learner.identify === "browser") kept.set("~code-unseen", true);
     if (!learner.joined || learner.needs) return goAndJoin();
     await presence.confirm(learner);
     fill(find("#who"), learner.name && el("bdi", learner.name), presence.notYou(learner, learner.identify));
-    showCode(learner, isNews && learner.is_asked && learner.identify === "browser");
+    showCode(learner);
     await outbox.flush();
     await post("open");
     await (parts ??= assemble(learner)).load();
