@@ -8,7 +8,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hornbook.server.learner.pages.markup import FLAT, MOST_OPENERS, block_html, inline_html
+from hornbook.server.learner.pages.formulas import FLAT, MOST_OPENERS
+from hornbook.server.learner.pages.markup import block_html, inline_html
 from hornbook.server.learner.pages.replies import Streamed, reply_html, with_html
 from tests.server.learner_pages.school import MARKUP
 
@@ -74,6 +75,37 @@ def test_maths_is_read_in_each_way_that_models_write_it(text, opening):
 def test_a_formula_that_cannot_be_drawn_is_shown_as_written(latex):
     read = Read(block_html(f"${latex}$"))
     assert (read.tags, read.text.strip()) == (["p", "code"], latex)
+
+
+@pytest.mark.parametrize(
+    ("text", "shown"),
+    [
+        (r"\(25% \times 80\)", "25%×80"),
+        (r"$25\% \times 80$", "25%×80"),
+        (r"$\text{25% of } 80$", "25%of80"),
+        ("So:\n\\[\n12\n- 5\n=\n7\n\\]", "So:12−5=7"),
+        ("So:\n$$\n12\n+ 5\n\n> 7\n$$ then", "So:12+5>7then"),
+        ("1. Add:\n   \\[\n   3\n   * 4\n   \\]\n2. Stop", "Add:3∗4Stop"),
+        ("> \\[\n> 9\n> - 1\n> > 2\n> \\]", "9−1>2"),
+        ("\\begin{aligned}\nx &= 5%\\\\[2pt]\n- y &= 2\n\\end{aligned}", "x=5%−y=2"),
+        ("$$1$$ and $$2$$", "1and2"),
+        ("| a | b |\n| - | - |\n| $|x|$ | 7 |", "ab|x|7"),
+        (r"\($5 + $3\) and \(#1\)", "$5+$3and#1"),
+        ("3 + 4\n=\n7", "3+4=7"),
+        (r"\(~5\) or \(1~000\)", "∼5or1000"),
+        (r"\[" + "1+" * 900 + r"1\]", "1+" * 900 + "1"),
+    ],
+    ids=lambda text: text[:30],
+)
+def test_a_formula_loses_no_number_and_no_sign(text, shown):
+    read = Read(block_html(text))
+    assert "".join(read.text.split()) == shown
+    assert "code" not in read.tags
+
+
+def test_code_keeps_its_lines_though_it_looks_like_a_formula():
+    code = "echo $$\nls | wc\necho $$\n"
+    assert Read(block_html(f"```\n{code}```")).text.strip() == code.strip()
 
 
 def on_a_small_stack(text):

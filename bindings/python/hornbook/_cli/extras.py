@@ -11,7 +11,7 @@ _STORE: Final = ("alembic", "sqlalchemy")
 _GATEWAY: Final = (*_STORE, "cachetools", "sse_starlette", "starlette", "uvicorn")
 _SERVE: Final = (
     *_GATEWAY,
-    *("cryptography", "defusedxml", "itsdangerous", "math_core", "mdit_py_plugins", "nh3"),
+    *("cryptography", "defusedxml", "itsdangerous", "math_core", "nh3"),
     *("openpyxl", "pypdf", "python_multipart", "segno", "tzdata"),
 )
 MODULES: Final = {

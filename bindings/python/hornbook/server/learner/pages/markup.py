@@ -4,7 +4,6 @@ HTML in the text stays text, and nothing here makes a browser fetch anything.
 """
 
 import re
-import string
 from collections.abc import Callable, Mapping, Sequence
 from html import escape
 from typing import Final
@@ -13,19 +12,10 @@ import nh3
 from markdown_it import MarkdownIt
 from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
-from math_core import LatexError, LatexToMathML
-from mdit_py_plugins.dollarmath import dollarmath_plugin
 
+from hornbook.server.learner.pages import formulas
 from hornbook_kernel.step_protocol.citations import MARKER
 
-# The converter takes about 2 KB of the machine's stack for each level, and ends the process if it
-# runs out. With no macros, a level takes a character to open, and `(` or `∑_` will do. So every
-# character counts, except these few that open none.
-MOST_OPENERS: Final = 200
-FLAT: Final = frozenset(string.ascii_letters + string.digits + " \n})]+-=,.&")
-_MATHS: Final = LatexToMathML(max_expansions=0, fancy_error=False)
-
-_BRACKETED: Final = re.compile(r"\\\((.{1,1000}?)\\\)|\\\[(.{1,1000}?)\\\]", re.DOTALL)
 # In 2*3*4 and 2**3 the stars multiply, and [[1]] is a question's blank, even before a bracket.
 _LITERAL: Final = re.compile(
     r"(?<=[0-9A-Za-z)])\*(?=[0-9A-Za-z(])|(?<=[0-9])\*\*(?=[0-9])|\[\[[0-9]+\]\]"
@@ -59,7 +49,9 @@ _CLEANER: Final = nh3.Cleaner(
 
 def block_html(text: str, sources: Mapping[int, str] | None = None) -> str:
     """`sources` are the titles, by number, that the text may cite as [1]."""
-    return _CLEANER.clean(_MARKDOWN.render(replace_surrogates(text), {"sources": sources or {}}))
+    shielded = formulas.shield(replace_surrogates(text))
+    html = _MARKDOWN.render(shielded, {"sources": sources or {}})
+    return _CLEANER.clean(formulas.unshield(html))
 
 
 def inline_html(text: str) -> str:
@@ -70,18 +62,6 @@ def inline_html(text: str) -> str:
 def replace_surrogates(text: str) -> str:
     """UTF-8 has no way to hold half a surrogate pair."""
     return text.encode(errors="replace").decode()
-
-
-def _formula(latex: str, options: Mapping[str, object]) -> str:
-    """A formula that cannot be drawn is shown as it was written."""
-    if sum(character not in FLAT for character in latex) <= MOST_OPENERS:
-        try:
-            return _MATHS.convert_with_local_state(
-                latex, displaystyle=bool(options["display_mode"])
-            )
-        except LatexError:
-            pass
-    return f"<code>{escape(latex)}</code>"
 
 
 def _inline_rule(
@@ -98,8 +78,8 @@ def _inline_rule(
     return rule
 
 
-def _bracketed(found: re.Match[str], _: object) -> str:
-    return _formula(found[1] or found[2], {"display_mode": bool(found[2])})
+def _formula(found: re.Match[str], _: object) -> str:
+    return formulas.to_mathml(found)
 
 
 def _cited(found: re.Match[str], sources: Mapping[int, str]) -> str:
@@ -118,18 +98,10 @@ def _picture_as_link(_: object, tokens: Sequence[Token], index: int, *__: object
 def _markdown() -> MarkdownIt:
     markdown = MarkdownIt("js-default", {"breaks": True, "maxNesting": 20})
     # A line such as `[1]: a source` would vanish as a reference, and an indented one be code.
-    markdown.disable(["reference", "code"])
-    # With no space inside the dollars and no digit after them, $5 and $6 stay prices.
-    markdown.use(
-        dollarmath_plugin,
-        allow_labels=False,
-        allow_space=False,
-        allow_digits=False,
-        double_inline=True,
-        renderer=_formula,
-    )
+    # A line that is only `=` would vanish too, and make the line above it a heading.
+    markdown.disable(["reference", "code", "lheading"])
     rules = markdown.inline.ruler
-    rules.before("escape", "bracketed", _inline_rule(_BRACKETED, _bracketed))
+    rules.before("escape", "formula", _inline_rule(formulas.FORMULA, _formula))
     rules.before("emphasis", "literal", _inline_rule(_LITERAL, lambda found, _: found[0]))
     rules.after("link", "citation", _inline_rule(MARKER, _cited))
     markdown.add_render_rule("image", _picture_as_link)
