@@ -17,7 +17,7 @@ from sqlalchemy import func, select, text
 import hornbook
 from hornbook._cli import main
 from hornbook._io.clock import now
-from hornbook._store import Store, evidence, exporting, retention, tables
+from hornbook._store import Store, evidence, exporting, learners, retention, tables
 from hornbook.server.turns import windows
 from hornbook.server.turns.runner import TurnRunner
 from tests.graphs import CONTEXT, TUTOR, blurts_then_hints
@@ -67,6 +67,20 @@ def test_a_store_of_the_first_version_is_brought_up_with_its_evidence(store, mon
     removed = within(store, retention.forget, "ada")
 
     assert (removed["gateway"], removed["evidence"]) == (1, 1)
+
+
+def test_a_store_from_before_student_ids_keeps_its_learners(store, monkeypatch):
+    upgrade = command.upgrade
+    columns = "learner, course, code, name, name_key, listed, trying, created_at, at"
+    row = "'lrn_1', 'maths', 'K7MP2XQ9', 'Reyes, Mia', 'reyes, mia', true, false, 1, 1"
+    insert = text(f"INSERT INTO learners ({columns}) VALUES ({row})")
+    with monkeypatch.context() as patched:
+        patched.setattr(command, "upgrade", lambda config, _: upgrade(config, "3"))
+        within(store, lambda db: db.execute(insert))
+
+    [found] = within(store, learners.find_by_name, "maths", "Mia Reyes")
+
+    assert (found.id, found.code, found.student_id) == ("lrn_1", "K7MP2XQ9", None)
 
 
 def test_a_store_from_a_later_release_is_refused(store):

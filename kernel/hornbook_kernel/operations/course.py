@@ -12,6 +12,7 @@ from hornbook_kernel.classroom.course import (
     read_course,
 )
 from hornbook_kernel.classroom.course.chat_page import activity_chat
+from hornbook_kernel.classroom.course.class_list import KnownLearner, ListRow, match_rows
 from hornbook_kernel.classroom.course.entries import (
     Namesake,
     admit,
@@ -20,6 +21,8 @@ from hornbook_kernel.classroom.course.entries import (
     entry_key,
 )
 from hornbook_kernel.classroom.course.findings import findings
+from hornbook_kernel.classroom.course.links import new_course_code
+from hornbook_kernel.classroom.course.names import find_namesakes, name_order
 from hornbook_kernel.classroom.course.signals import clean_after, clean_signals
 from hornbook_kernel.classroom.course.stages import stage_of
 from hornbook_kernel.errors import bad_request
@@ -82,6 +85,9 @@ def _chat(fields: Fields) -> Map:
 def _entry(fields: Fields) -> Map:
     entry = clean_entry(fields.value("entry"))
     result: Map = {"entry": entry, "key": entry_key(entry)}
+    if "learners" in fields:
+        named = [(each.text("name"), each.flag("listed")) for each in fields.each("learners")]
+        result["found"] = [*find_namesakes(entry, named)]
     if "namesakes" in fields:
         namesakes = [
             Namesake(each.flag("listed"), each.flag("has_come"), each.flag("is_this_browser"))
@@ -90,6 +96,21 @@ def _entry(fields: Fields) -> Map:
         match = admit(entry, namesakes, fields.flag("roster_only"), fields.flag("confirm_new"))
         result["admitted"] = "new" if match is None else match
     return result
+
+
+def _class_list(fields: Fields) -> Map:
+    def row(given: Fields) -> ListRow:
+        return ListRow(
+            given.text("name"), given.text("section", None), given.text("student_id", None)
+        )
+
+    known = [KnownLearner(row(each), each.flag("listed")) for each in fields.each("learners")]
+    return {"matches": [*match_rows([row(each) for each in fields.each("rows")], known)]}
+
+
+def _new_code(fields: Fields) -> Map:
+    course, taken = fields.map("new_course"), fields.texts("taken_codes")
+    return {"code": new_course_code(course.get("code"), as_text(course.get("title")), taken)}
 
 
 def _stages(fields: Fields) -> Map:
@@ -113,4 +134,7 @@ _DECISIONS: Final[dict[str, Callable[[Fields], Map]]] = {
     "after": lambda f: {"after": clean_after(f.value("after"), f.text("level", "minimal"))},
     "events": _stages,
     "data": lambda fields: findings(fields.value("data")),
+    "names": lambda fields: {"names": [*sorted(fields.texts("names"), key=name_order)]},
+    "rows": _class_list,
+    "new_course": _new_code,
 }

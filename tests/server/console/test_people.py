@@ -24,7 +24,7 @@ def workbook(*rows):
 
 def read(content, encoding="cp1252", ask="name"):
     table = table_of_file(Upload("class", content), encoding)
-    return entries(table, guess_layout(table, ask))
+    return [row[:2] for row in entries(table, guess_layout(table, ask))]
 
 
 SAVED = {
@@ -65,7 +65,7 @@ def test_a_list_is_read_the_same_however_it_was_saved(content):
 )
 def test_a_comma_inside_a_name_does_not_make_a_section(text, expected):
     table = table_of_text(text)
-    assert entries(table, guess_layout(table)) == expected
+    assert [row[:2] for row in entries(table, guess_layout(table))] == expected
 
 
 def test_the_column_taken_is_the_one_that_learners_will_type():
@@ -157,3 +157,67 @@ def test_learners_and_sections_are_renamed_and_moved(teacher):
     people.follow("Ada King").submit("save", name="Ada Lovelace", section=id)
     assert course.follow("People").rows()[0][::2] == ["Ada Lovelace", "Blue"]
     assert people.submit("remove_section", nth=1).rows()[0][::2] == ["Ada Lovelace", ""]
+
+
+OLIVERS = [("Smith, Oliver", "7A", "40011"), ("Smith, Oliver", "7B", "40012")]
+IN_ORDER = [("Oliver Smith", *row[1:]) for row in OLIVERS]
+FROM_SCHOOL_SYSTEMS = {
+    "one-name-column": (
+        'Adno,"Surname, First",Reg Group\n40011,"Smith, Oliver",7A\n40012,"Smith, Oliver",7B',
+        OLIVERS,
+    ),
+    "legal-names": (
+        "Legal Surname,Legal Forename,Year Group,Registration Group,UPN\n"
+        "Smith,Oliver,7,7A,40011\nSmith,Oliver,7,7B,40012",
+        IN_ORDER,
+    ),
+    "id-first-with-no-headings": ('40011,"Smith, Oliver",7A\n40012,"Smith, Oliver",7B', OLIVERS),
+    "id-first-and-two-names": (
+        "S1,Ada,King,7A\nS2,Alan,Turing,7A",
+        [("Ada King", "7A", "S1"), ("Alan Turing", "7A", "S2")],
+    ),
+    "gradebook": (
+        "Student,ID,SIS User ID,Section,Quiz 1 (88)\n,,,,Manual Posting\n"
+        '    Points Possible,,,,10.00\n"Smith, Oliver",5,40011,7A,9\n'
+        '"Smith, Oliver",8,40012,7B,\n"Student, Test",9,,7A,',
+        OLIVERS,
+    ),
+    "rows-are-numbered": (
+        "ID,Name\n1,Ada King\n2,Alan Turing",
+        [("Ada King", None, None), ("Alan Turing", None, None)],
+    ),
+    "ids-alone": ("40011,7A\n40012,7B", [("40011", "7A", None), ("40012", "7B", None)]),
+}
+
+
+@pytest.mark.parametrize(("text", "rows"), FROM_SCHOOL_SYSTEMS.values(), ids=FROM_SCHOOL_SYSTEMS)
+def test_a_school_systems_list_is_read(text, rows):
+    table = table_of_text(text)
+    assert entries(table, guess_layout(table)) == rows
+
+
+def test_a_student_id_tells_two_of_one_name_apart_in_two_lists(on_either):
+    course, heading = on_either.add(), "Student ID\tName\tClass\n"
+    first = on_either.enrol(course, f"{heading}40011\tSmith, Oliver\t7A")
+    both = on_either.enrol(course, f"{heading}40012\tSmith, Oliver\t7B")
+    assert list(both) == ["Smith, Oliver (40011)", "Smith, Oliver (40012)"]
+    assert both["Smith, Oliver (40011)"] == first["Smith, Oliver"] != both["Smith, Oliver (40012)"]
+    assert on_either.enrol(course, f"{heading}040012\tOliver Smith\t7B") == both
+    second = course.follow("People").follow("40012")
+    assert "Another learner has" in second.submit("save", student_id="40011").told
+
+
+def test_the_preview_says_who_is_taken_to_be_here_already(teacher):
+    course = teacher.add()
+    teacher.enrol(course, "Sam Lee, 7A")
+    preview = course.follow("People").submit("read_list", list="Sam Lee, 7B\nAda King, 7B")
+    assert [row[-1] for row in preview.rows()] == ["Yes, as Sam Lee in 7A", "New"]
+
+
+def test_a_typed_name_is_found_in_any_order_and_accented_names_sort_in_place(teacher):
+    course = teacher.add()
+    course.follow("Settings").submit("save", way="roster")
+    codes = teacher.enrol(course, "Zhu, Li\t7A\nReyes, Mía\t7A\nÁvila, Ana\t7A")
+    assert list(codes) == ["Ávila, Ana", "Reyes, Mía", "Zhu, Li"]
+    joined = Learner(teacher.client).post(f"{FRACTIONS}/join", entry="mia reyes")
+    assert joined.json()["code"] == codes["Reyes, Mía"]

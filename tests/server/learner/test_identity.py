@@ -7,6 +7,7 @@ import pytest
 
 from hornbook import HornbookError
 from hornbook._store import evidence, learners, sections, work
+from hornbook_kernel.classroom.course.class_list import ListRow
 from tests.server.learner.course import FUTURE, KEYED
 from tests.server.test_store import everything
 
@@ -57,7 +58,7 @@ def test_two_tabs_on_two_replicas_make_one_learner(school, store):
 
 def test_a_class_list_admits_only_its_codes_until_the_teacher_ends_one(school, store):
     server = school({"identify": "code"}, **store)
-    server.stored(learners.add_to_list, "maths", [("Ada", "Blue"), ("Bo", None)])
+    server.stored(learners.add_to_list, "maths", [ListRow("Ada", "Blue"), ListRow("Bo", None)])
     (ada,), browser = server.stored(learners.find_by_name, "maths", "ada"), server.browser()
 
     assert (browser("home")["needs"], "units" in browser("home")) == ("join", False)
@@ -94,7 +95,7 @@ def test_a_typed_name_is_confirmed_and_then_needs_its_code_elsewhere(school, sto
 
 def test_a_roster_admits_only_listed_names(school, tmp_path):
     server = school({"identify": "ask", "identify_match": "roster"}, data_dir=tmp_path)
-    server.stored(learners.add_to_list, "maths", [("Ada", None)])
+    server.stored(learners.add_to_list, "maths", [ListRow("Ada", None)])
     browser = server.browser()
 
     assert browser.refused("join", entry="Bo", confirm_new=True) == (404, "entry_not_listed")

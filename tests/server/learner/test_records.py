@@ -9,6 +9,7 @@ from hornbook._cli import main
 from hornbook._io.clock import now
 from hornbook._store import evidence, learners, retention, tables
 from hornbook._store.evidence import Evidence
+from hornbook_kernel.classroom.course.class_list import ListRow
 from tests.graphs import blurts_then_hints, graph, step
 from tests.server.test_store import everything, flags
 
@@ -138,7 +139,7 @@ def test_a_turn_under_way_does_not_bring_a_forgotten_learner_back(school, store)
 
 def test_old_work_is_swept_and_the_class_list_stays(school, store, monkeypatch):
     server = school({"identify": "ask"}, **store)
-    server.stored(learners.add_to_list, "maths", [("Listed", "Blue")])
+    server.stored(learners.add_to_list, "maths", [ListRow("Listed", "Blue")])
     for name in ("Listed", "Guest"):
         (browser := server.browser())("join", entry=name, confirm_new=True)
         work_through(browser, "old words")

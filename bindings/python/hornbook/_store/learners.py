@@ -2,7 +2,7 @@
 
 import re
 import secrets
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from typing import Final
 
@@ -11,13 +11,14 @@ from sqlalchemy import ColumnElement, Connection, func, select
 from hornbook._io.clock import now
 from hornbook._store import retention, sections
 from hornbook._store.tables import learners, lock_name, visitors
+from hornbook_kernel.classroom.course.class_list import KnownLearner, ListRow, id_key, match_rows
 from hornbook_kernel.classroom.course.entries import (
     CODE_ALPHABET,
     CODE_LENGTH,
     clean_code,
     clean_entry,
-    entry_key,
 )
+from hornbook_kernel.classroom.course.names import find_namesakes, is_same_name
 from hornbook_kernel.errors import HornbookError
 
 MOST_LEARNERS: Final = 5000
@@ -37,6 +38,8 @@ class Learner:
     """Whether it is the teacher, trying the course out."""
     created_at: int
     last_seen_at: int | None
+    student_id: str | None = None
+    """The school's own number for them, which tells two of one name apart."""
 
 
 _COLUMNS: Final = [learners.c.learner, *(learners.c[field.name] for field in fields(Learner)[1:])]
@@ -76,7 +79,17 @@ def find_by_code_or_id(db: Connection, code_or_id: str) -> list[Learner]:
 
 
 def find_by_name(db: Connection, course: str, name: str) -> list[Learner]:
-    return _where(db, learners.c.course == course, learners.c.name_key == entry_key(name))
+    """Those whom a typed name may mean."""
+    named = _where(db, learners.c.course == course, learners.c.name.is_not(None))
+    return [named[at] for at in find_namesakes(name, [(e.name or "", e.listed) for e in named])]
+
+
+def other_courses_naming(db: Connection, learner: Learner) -> list[str]:
+    """The codes of the other courses that have someone of this learner's name."""
+    c = learners.c
+    rows = db.execute(select(c.course, c.name).where(c.course != learner.course, c.name != ""))
+    own = learner.name
+    return sorted({row.course for row in rows if own and is_same_name(own, row.name)})
 
 
 def create(
@@ -87,6 +100,7 @@ def create(
     section: str | None = None,
     listed: bool = False,
     trying: bool = False,
+    student_id: str | None = None,
 ) -> Learner:
     lock_name(db, course)
     count = db.scalar(select(func.count()).where(learners.c.course == course, _COUNTED)) or 0
@@ -94,35 +108,43 @@ def create(
         message = f"This course is full: it holds {MOST_LEARNERS:,} learners."
         raise HornbookError("course_full", message, 409)
     id, code = f"lrn_{secrets.token_hex(12)}", _unused_code(db, course)
-    learner = Learner(id, course, code, name, section, listed, trying, now(), None)
+    learner = Learner(id, course, code, name, section, listed, trying, now(), None, student_id)
     row = {
         column.name: value for column, value in zip(_COLUMNS, vars(learner).values(), strict=True)
     }
-    db.execute(learners.insert(), row | _name(name) | {"at": now()})
+    db.execute(learners.insert(), row | {"at": now()})
     return learner
 
 
-def add_to_list(
-    db: Connection, course: str, rows: Iterable[tuple[str, str | None]]
-) -> dict[str, int]:
-    """Each row is a name and a section's name. Someone who has come under that name is listed."""
+def match_list(db: Connection, course: str, rows: Sequence[ListRow]) -> list[Learner | None]:
+    """For each row of a class list, the learner whom it names, or None if they are new."""
+    known = list_in_course(db, course)
+    names = {each.id: each.name for each in sections.list_in_course(db, course)}
+    as_rows = [
+        KnownLearner(ListRow(e.name or "", names.get(e.section or ""), e.student_id), e.listed)
+        for e in known
+    ]
+    return [None if at is None else known[at] for at in match_rows(rows, as_rows)]
+
+
+def add_to_list(db: Connection, course: str, rows: Sequence[ListRow]) -> dict[str, int]:
+    """Someone who is here already keeps their code, and is listed."""
     lock_name(db, course)
     counts = {"added": 0, "moved": 0, "known": 0}
-    by_name = {
-        entry_key(each.name): each
-        for each in sorted(list_in_course(db, course), key=lambda each: each.listed)
-    }
     section_ids: dict[str | None, str | None] = {None: None, "": None}
-    for typed, section_name in rows:
-        name = _required(typed)
-        if section_name and section_name not in section_ids:
-            section_ids[section_name] = sections.get_or_create(db, course, section_name).id
-        section = section_ids[section_name]
-        if (known := by_name.get(entry_key(name))) is None:
-            by_name[entry_key(name)] = create(db, course, name, section=section, listed=True)
+    for row, known in zip(rows, match_list(db, course, rows), strict=True):
+        name = _required(row.name)
+        if row.section and row.section not in section_ids:
+            section_ids[row.section] = sections.get_or_create(db, course, row.section).id
+        section = section_ids[row.section]
+        if known is None:
+            create(db, course, name, section=section, listed=True, student_id=row.student_id)
             counts["added"] += 1
         else:
-            change(db, known.id, listed=True, section=section or known.section)
+            student_id = known.student_id or row.student_id
+            change(
+                db, known.id, listed=True, section=section or known.section, student_id=student_id
+            )
             counts["moved" if section not in (None, known.section) else "known"] += 1
     return counts
 
@@ -136,7 +158,15 @@ def new_code(db: Connection, course: str, id: str) -> Learner:
 
 
 def rename(db: Connection, course: str, id: str, name: str) -> None:
-    change(db, get(db, course, id).id, **_name(_required(name)))
+    change(db, get(db, course, id).id, name=_required(name))
+
+
+def set_student_id(db: Connection, course: str, id: str, typed: str) -> None:
+    lock_name(db, course)
+    others = (each for each in list_in_course(db, course) if each.id != id)
+    if (key := id_key(typed)) and any(id_key(each.student_id) == key for each in others):
+        raise HornbookError("invalid_entry", "Another learner has that student ID.", 400)
+    change(db, get(db, course, id).id, student_id=clean_entry(typed) or None)
 
 
 def set_section(db: Connection, course: str, id: str, section: str | None) -> None:
@@ -149,7 +179,7 @@ def remove_from_list(db: Connection, course: str, id: str) -> None:
     if get(db, course, id).last_seen_at is None:
         retention.forget(db, id)
     else:
-        change(db, id, listed=False, **_name(None))
+        change(db, id, listed=False, name=None, student_id=None)
 
 
 def change(db: Connection, id: str, **values: object) -> None:
@@ -159,10 +189,6 @@ def change(db: Connection, id: str, **values: object) -> None:
 def _where(db: Connection, *conditions: ColumnElement[bool]) -> list[Learner]:
     query = select(*_COLUMNS).where(*conditions).order_by(learners.c.created_at, learners.c.name)
     return [Learner(*row) for row in db.execute(query)]
-
-
-def _name(name: str | None) -> dict[str, str | None]:
-    return {"name": name, "name_key": name and entry_key(name)}
 
 
 def _required(typed: str) -> str:

@@ -125,7 +125,7 @@ learners = Table(
     Column("course", Text, nullable=False),
     Column("code", Text, nullable=False),
     Column("name", Text),
-    Column("name_key", Text),
+    Column("student_id", Text),
     Column("section", Text),
     Column("listed", Boolean, nullable=False),
     Column("trying", Boolean, nullable=False),

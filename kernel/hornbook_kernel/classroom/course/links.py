@@ -6,6 +6,7 @@ from collections.abc import Container
 from itertools import count
 from typing import Final
 
+from hornbook_kernel.classroom.course.names import without_accents
 from hornbook_kernel.values import Value, as_text
 from hornbook_kernel.values.slugs import slugify
 
@@ -17,6 +18,11 @@ _LONGEST_SLUG: Final = 60
 def link_name(given: Value, title: str, fallback: str, taken: Container[str]) -> str:
     name = as_text(given)
     return name if _GIVEN.fullmatch(name) and name not in taken else slug(title, fallback, taken)
+
+
+def new_course_code(given: Value, title: str, taken: Container[str]) -> str:
+    """Give the code to write into a course that is added, and so has no address yet (COURSE-34)."""
+    return link_name(given, without_accents(title), "course", taken)
 
 
 def slug(title: str, fallback: str, taken: Container[str], most: int = _LONGEST_SLUG) -> str:

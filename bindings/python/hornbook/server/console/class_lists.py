@@ -1,25 +1,43 @@
-"""Finding the names and sections in a table. The teacher sees the result before it is saved."""
+"""Finding the names, sections and student IDs in a table. The teacher sees the result first."""
 
 import re
-from collections import Counter
 from dataclasses import dataclass, replace
 from typing import Final
 
 from hornbook.server.console.spreadsheets import Table
 from hornbook_kernel.classroom.course import clean_entry, entry_key
+from hornbook_kernel.classroom.course.class_list import ListRow
+from hornbook_kernel.classroom.course.names import without_accents
 from hornbook_kernel.errors import bad_request, limit_exceeded
 
 _MOST_LEARNERS: Final = 1000
 _ROWS_ABOVE_HEADINGS: Final = 10
 _WHO: Final = r"(?:(?:student|pupil|learner|child|participant)s?)"
+_OWN: Final = rf"{_WHO}?(?:legal|preferred)?"
+_GIVEN: Final = r"(?:firstname|first|givenname|forename|prenom|vorname|nombre)s?"
+_FAMILY: Final = r"(?:lastname|last|familyname|surname|nomdefamille|nachname|apellido)s?"
+_BOTH: Final = rf"(?:{_FAMILY}(?:and|y)?{_GIVEN}|{_GIVEN}(?:and|y)?{_FAMILY})(?:middle|mi?)?"
 _HEADINGS: Final = {
-    "given": rf"{_WHO}?(?:firstname|first|givenname|forename|prénom|vorname|nombres?)",
-    "family": rf"{_WHO}?(?:lastname|last|familyname|surname|nomdefamille|nachname|apellidos?)",
-    "name": rf"{_WHO}|{_WHO}?(?:full|display)?names?|nom|nome|naam|élève|schüler|alumno",
-    "section": r"(?:section|class|group|period|form|homeroom)(?:name)?|classe|klasse|grupo|groupe",
-    "student_id": rf"id|{_WHO}(?:id|number|no)|sisuserid",
-    "email": rf"{_WHO}?email(?:address)?",
+    "given": (_OWN + _GIVEN,),
+    "family": (_OWN + _FAMILY,),
+    "name": (
+        rf"{_OWN}(?:full|display)?names?(?:{_BOTH})?|{_OWN}{_BOTH}|nom|nome|naam|nombrecompleto",
+        rf"{_WHO}|eleve|schuler|alumno|estudiante",
+    ),
+    "section": (
+        r"(?:section|class|group|period|form|homeroom)(?:name)?|classe|klasse|grupo|groupe|clase",
+        r"(?:reg|register|registration|tutor|form)(?:group|class|form)|reg|registration",
+    ),
+    "student_id": (
+        rf"(?:{_WHO}|sisuser|sis|local|admission|adm|ad|roll)(?:id|idnumber|number|no)|upn",
+        "id|idnumber|matricula",
+    ),
+    "email": (rf"{_WHO}?email(?:address)?",),
 }
+"""Patterns for a heading without its accents, spaces and punctuation. The first is preferred."""
+
+_NOT_LEARNERS: Final = ("points possible", "student, test")
+"""The rows that a gradebook adds to its class."""
 
 
 @dataclass(frozen=True)
@@ -30,33 +48,45 @@ class Layout:
     name: int
     rest_of_name: int = 0
     section: int = 0
+    student_id: int = 0
 
 
 def guess_layout(table: Table, ask: str = "name") -> Layout:
     """`ask` is what learners will type to get in, which is the column that the list needs."""
     if not table:
         raise bad_request("The list is empty. Paste some names, or choose a file.")
+    layout = _by_headings(table, ask)
+    ids = [row[layout.student_id - 1] for row in table[layout.first_row - 1 :]]
+    counts_rows = [cell.rstrip(".") for cell in ids] == [str(n + 1) for n in range(len(ids))]
+    is_an_id = layout.student_id != layout.name and not counts_rows
+    return layout if is_an_id else replace(layout, student_id=0)
+
+
+def _by_headings(table: Table, ask: str) -> Layout:
     headed = [_headings(row) for row in table[:_ROWS_ABOVE_HEADINGS]]
     # A title such as "Students" may stand above the headings, which then name more.
     place = max(range(len(headed)), key=lambda at: len(headed[at]))
-    found, section = headed[place], headed[place].get("section", 0)
+    found = headed[place]
+    layout = Layout(place + 2, 0, 0, found.get("section", 0), found.get("student_id", 0))
     wanted = "student_id" if ask == "participant_id" else ask
     if wanted != "name" and wanted in found:
-        return Layout(place + 2, found[wanted], 0, section)
+        return replace(layout, name=found[wanted])
     if "given" in found:
-        return Layout(place + 2, found["given"], found.get("family", found.get("name", 0)), section)
+        rest_of_name = found.get("family", found.get("name", 0))
+        return replace(layout, name=found["given"], rest_of_name=rest_of_name)
     if found == {"name": 1} and not any(table[place][1:]) and (rest := table[place + 1 :]):
         return replace(_without_headings(rest), first_row=place + 2)
     if name := next((found[k] for k in ("name", "family", "email", "student_id") if k in found), 0):
-        return Layout(place + 2, name, 0, section)
+        return replace(layout, name=name)
     return _without_headings(table)
 
 
 def _headings(row: list[str]) -> dict[str, int]:
-    words = [re.sub(r"[\W_]+", "", cell.casefold()) for cell in row]
+    words = [re.sub(r"[\W_]+", "", without_accents(cell)) for cell in row]
     return {
         kind: column
-        for kind, pattern in _HEADINGS.items()
+        for kind, patterns in _HEADINGS.items()
+        for pattern in reversed(patterns)
         for column, word in reversed(list(enumerate(words, 1)))
         if re.fullmatch(pattern, word)
     }
@@ -64,37 +94,46 @@ def _headings(row: list[str]) -> dict[str, int]:
 
 def _without_headings(table: Table) -> Layout:
     columns = list(zip(*table, strict=True))
-    is_numbered = len(columns) > 1 and all(cell.isdecimal() for cell in columns[0])
-    name = 2 if is_numbered and all(" " in cell for cell in columns[1]) else 1
-    if len(columns) == name:
-        return Layout(1, name)
+    ids = next((at for at, cells in enumerate(columns, 1) if _holds_ids(cells, at == 1)), 0)
+    others = [(at, cells) for at, cells in enumerate(columns, 1) if at != ids]
+    # With no names beside them, the IDs are what the learners are known by.
+    if not others or (ids == 1 and _holds_labels(others[0][1])):
+        return Layout(1, 1, 0, 2 if others else 0)
+    (name, names), (second, cells), (third, _) = (*others, (0, ()), (0, ()))[:3]
     # In "Lovelace, Ada" the second cell is seldom repeated, and is no label such as "7B".
-    second = [cell for cell in columns[name] if cell]
-    is_label = any(len(cell) < 2 or re.search("[0-9]", cell) for cell in second)
-    has_whole_names = all(" " in cell for cell in columns[name - 1])
-    if is_label or has_whole_names or 2 * len(set(second)) <= len(second):
-        return Layout(1, name, 0, name + 1)
-    return Layout(1, name, name + 1, name + 2 if len(columns) > name + 1 else 0)
+    if _holds_labels(cells) or all(" " in cell for cell in names):
+        return Layout(1, name, 0, second, ids)
+    return Layout(1, name, second, third, ids)
 
 
-def entries(table: Table, layout: Layout) -> list[tuple[str, str | None]]:
-    """Each name with its section's. A row with no name is left out."""
-    rows = [["", *row] for row in table[layout.first_row - 1 :]]
-    named = (
-        (f"{row[layout.name]} {row[layout.rest_of_name]}", row[layout.section]) for row in rows
-    )
-    return [(clean_entry(name), section or None) for name, section in named if name.strip()]
+def _holds_ids(cells: tuple[str, ...], is_first: bool) -> bool:
+    """Past the first column, a short number is more likely a class's."""
+    pattern = r"[^\s@]*[0-9][^\s@]*" if is_first else r"[A-Za-z]*[0-9]{4,}[A-Za-z]*"
+    return all(re.fullmatch(pattern, cell) for cell in cells) and len(set(cells)) == len(cells)
 
 
-def check_entries(listed: list[tuple[str, str | None]]) -> None:
+def _holds_labels(cells: tuple[str, ...]) -> bool:
+    filled = [cell for cell in cells if cell]
+    if any(re.search("[0-9]", cell) or len(cell) < 2 for cell in filled):
+        return True
+    return 2 * len(set(filled)) <= len(filled) and not any("," in cell for cell in filled)
+
+
+def entries(table: Table, layout: Layout) -> list[ListRow]:
+    """A row that names no learner is left out, and one that repeats a student ID counts once."""
+    listed, seen = [], set()
+    for cells in (["", *row] for row in table[layout.first_row - 1 :]):
+        name = clean_entry(f"{cells[layout.name]} {cells[layout.rest_of_name]}")
+        row = ListRow(name, cells[layout.section] or None, cells[layout.student_id] or None)
+        is_learner = name and not any(entry_key(cell) in _NOT_LEARNERS for cell in cells)
+        if is_learner and not (row.student_id and row in seen):
+            listed.append(row)
+            seen.add(row)
+    return listed
+
+
+def check_entries(listed: list[ListRow]) -> None:
     if not listed:
         raise bad_request("No names were found. Choose the column that holds them.")
     if len(listed) > _MOST_LEARNERS:
         raise limit_exceeded(f"The list has {len(listed):,} names. Add up to 1,000 at a time.")
-    counts = Counter(entry_key(name) for name, _ in listed)
-    for name, _ in listed:
-        if (count := counts[entry_key(name)]) > 1:
-            raise bad_request(
-                f"“{name}” is on the list {count} times, and would be one learner. "
-                "Choose a column for the rest of the name, or add an initial in your list."
-            )

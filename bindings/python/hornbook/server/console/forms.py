@@ -30,6 +30,16 @@ class Form:
     fields: dict[str, list[str]] = field(default_factory=dict)
     uploads: list[Upload] = field(default_factory=list)
 
+    @property
+    def changed(self) -> dict[str, list[str]]:
+        """The fields that differ from what their page said was saved."""
+        return {
+            name: values
+            for name, values in self.fields.items()
+            if f"saved:{name}" not in self.fields
+            or self.raw(name).strip().splitlines() != self.raw(f"saved:{name}").strip().splitlines()
+        }
+
     def raw(self, name: str) -> str:
         """Of a field that was sent twice, the last counts."""
         return self.fields.get(name, [""])[-1]

@@ -34,7 +34,7 @@ async def _add_upload(visit: ConsoleVisit) -> ActionResult:
 
 
 async def add_package(visit: ConsoleVisit, package: Package, name: str) -> ActionResult:
-    added = await visit.console.library.add(package, name)
+    added = await visit.console.library.add(package, name, visit.form.raw("once"))
     return ActionResult(f"Added “{added.title}”.", visit.address_of(added))
 
 

@@ -93,10 +93,12 @@ async def _learner(visit: ConsoleVisit) -> Learner:
 async def _save(visit: ConsoleVisit) -> ActionResult:
     learner, form = await _learner(visit), visit.form
     name, section = form.text("name", "The name", 120), form.text("section") or None
+    student_id = form.text("student_id", "The student ID", 120)
 
     def save(db: Connection) -> None:
         if name != (learner.name or ""):
             learners.rename(db, learner.course, learner.id, name)
+        learners.set_student_id(db, learner.course, learner.id, student_id)
         learners.set_section(db, learner.course, learner.id, section)
 
     await visit.console.store.run(save)

@@ -11,6 +11,7 @@ from sqlalchemy import Connection
 from hornbook._store import learners, sections
 from hornbook._store.learners import Learner
 from hornbook._store.sections import Section
+from hornbook_kernel.classroom.course.names import given_name_first, name_order
 
 _ID: Final = re.compile(r"(?:lrn|sec)_[A-Za-z0-9_-]+")
 _VISITOR: Final = re.compile(r"chat:([0-9a-f]{6})[0-9a-f]{26}")
@@ -32,9 +33,9 @@ class Roster:
 
 def read_roster(db: Connection, course: str) -> Roster:
     known, own_sections = learners.list_in_course(db, course), sections.list_in_course(db, course)
-    counts = Counter(each.name for each in known)
-    names = {each.id: _name(each, is_shared=counts[each.name] > 1) for each in known}
-    in_order = sorted(known, key=lambda each: (not each.name, names[each.id].casefold()))
+    counts = Counter(given_name_first(each.name or "") for each in known)
+    names = {e.id: _name(e, is_shared=counts[given_name_first(e.name or "")] > 1) for e in known}
+    in_order = sorted(known, key=lambda each: (not each.name, name_order(names[each.id])))
     return Roster(in_order, own_sections, names | {each.id: each.name for each in own_sections})
 
 
@@ -42,4 +43,5 @@ def _name(learner: Learner, is_shared: bool) -> str:
     """Never the personal code, which would let whoever sees the page in."""
     if not learner.name:
         return f"Learner {learner.id[_TAG]}"
-    return f"{learner.name} ({learner.id[_TAG]})" if is_shared else learner.name
+    tag = learner.student_id or learner.id[_TAG]
+    return f"{learner.name} ({tag})" if is_shared else learner.name

@@ -43,25 +43,34 @@ async def _read_list(visit: ConsoleVisit) -> Response:
     else:
         table = await asyncio.to_thread(table_of_text, form.raw("list"))
     course = visit.course.course
-    return _preview(
+    return await _preview(
         visit, table, guess_layout(table, course.ask if course.identify == "ask" else "name")
     )
 
 
 async def _read_again(visit: ConsoleVisit) -> Response:
-    return _preview(visit, *_as_previewed(visit))
+    return await _preview(visit, *_as_previewed(visit))
 
 
-def _preview(visit: ConsoleVisit, table: Table, layout: Layout) -> Response:
+async def _preview(visit: ConsoleVisit, table: Table, layout: Layout) -> Response:
     listed = entries(table, layout)
+    known: list[learners.Learner | None] = []
     try:
         check_entries(listed)
+        code = visit.course.course.code
+        known = await visit.console.store.read(learners.match_list, code, listed)
     except HornbookError as error:
         visit.problem = error
     text = io.StringIO()
     csv.writer(text, "excel-tab").writerows(table)
     return visit.page(
-        "class_list", table=table, cells=f"sep=\t\n{text.getvalue()}", layout=layout, listed=listed
+        "class_list",
+        table=table,
+        cells=f"sep=\t\n{text.getvalue()}",
+        layout=layout,
+        listed=listed,
+        known=known,
+        roster=await visit.roster(),
     )
 
 
@@ -126,10 +135,11 @@ async def _cards(visit: ConsoleVisit) -> Response:
 async def _codes(visit: ConsoleVisit) -> Response:
     roster, text = await visit.roster(), io.StringIO()
     rows = csv.writer(text)
-    rows.writerow(("Name", "Section", "Code", "ID in the records"))
+    rows.writerow(("Name", "Section", "Code", "ID in the records", "Student ID"))
     for learner in roster.learners:
         about = (learner.name or "", roster.names.get(learner.section or "", ""))
-        rows.writerow((*map(escape_formula, about), shown_code(learner.code), learner.id))
+        ids = (shown_code(learner.code), learner.id, escape_formula(learner.student_id or ""))
+        rows.writerow((*map(escape_formula, about), *ids))
     content = text.getvalue().encode("utf-8-sig", "replace")
     return download(f"{visit.course.course.code}-codes.csv", content, "text/csv")
 

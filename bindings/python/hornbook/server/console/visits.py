@@ -1,5 +1,6 @@
 """One request of a teacher's: what it is about, and the page or file that answers it."""
 
+import secrets
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cache, cached_property
@@ -69,6 +70,11 @@ class ConsoleVisit:
     def news(self) -> str:
         """What the last change did."""
         return unquote(self.request.cookies.get(NEWS_COOKIE, "")) if self.is_signed_in else ""
+
+    @cached_property
+    def once(self) -> str:
+        """Names this showing of the page, so that a form sent twice from it can count once."""
+        return secrets.token_hex(8)
 
     @cached_property
     def site(self) -> Site:

@@ -8,13 +8,13 @@ from hornbook_kernel.values import Map, as_list, as_map, as_text
 
 _OF_A_COURSE: Final = (
     *("code", "identify", "identify_ask", "identify_match", "shared_devices", "sections_from"),
-    "data_level",
+    *("data_level", "time_zone"),
 )
 _OF_AN_ACTIVITY: Final = ("release", "opens_at", "closes_at")
 
 
 def copy_admission(current: Map, document: Map, before: Map | None = None) -> Map:
-    """A copy of the document with the current one's address, sign-in, openings and chat pages.
+    """A copy of the document with the current one's address, sign-in, times and chat pages.
 
     `before` is an earlier text of the document. What its author has changed since then stands.
     """
@@ -22,6 +22,7 @@ def copy_admission(current: Map, document: Map, before: Map | None = None) -> Ma
     if before is None:
         for page in _chat_pages(document).values():
             page["status"] = "paused"
+        _keep_chat_pages(current, document)
     for parts_of, keys in _ADMISSION:
         sources, earlier = parts_of(current), parts_of(document if before is None else before)
         for name, part in parts_of(document).items():
@@ -30,7 +31,7 @@ def copy_admission(current: Map, document: Map, before: Map | None = None) -> Ma
                     continue
                 if key in sources[name]:
                     part[key] = sources[name][key]
-                else:
+                elif key != "time_zone":
                     part.pop(key, None)
     return document
 
@@ -46,9 +47,21 @@ def _course(document: Map) -> dict[str, Map]:
     return {"": course} if (course := as_map(document.get("course"))) else {}
 
 
-def _chat_pages(document: Map) -> dict[str, Map]:
+def _keep_chat_pages(current: Map, document: Map) -> None:
+    """A link that was handed out goes on working, though the document has no page for it."""
+    agents = _agents(document)
+    for ref, page in _chat_pages(current).items():
+        if ref in agents and not agents[ref].get("chat_page"):
+            agents[ref]["chat_page"] = copy.deepcopy(page)
+
+
+def _agents(document: Map) -> dict[str, Map]:
     agents = (document, *map(as_map, as_list(document.get("agents"))))
-    pages = {as_text(agent.get("ref")): as_map(agent.get("chat_page")) for agent in agents}
+    return {as_text(agent.get("ref")): agent for agent in agents}
+
+
+def _chat_pages(document: Map) -> dict[str, Map]:
+    pages = {ref: as_map(agent.get("chat_page")) for ref, agent in _agents(document).items()}
     return {ref: page for ref, page in pages.items() if page}
 
 

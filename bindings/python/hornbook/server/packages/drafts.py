@@ -57,7 +57,7 @@ def next_version(
     before = next((served for served in snapshot.packages if served.id == id), None)
     document: Map = export(draft.document)
     refuse_new_faults(document, before.document if before else None)
-    codes = course_codes(snapshot.packages) | {each.id: each.code for each in snapshot.set_aside}
+    codes = taken_codes(snapshot)
     own = codes.pop(id, None)
     if course := read_course(document, tuple(codes.values())):
         as_map(document["course"])["code"] = own or course.code
@@ -73,6 +73,11 @@ def next_version(
     changed = _help_changed(last, document) if before else last.help_changed
     version = Version(last.number + 1, document, files, slugs, changed)
     return version, {digests[path]: draft.files[path] for path in named & digests.keys()}
+
+
+def taken_codes(snapshot: LibrarySnapshot) -> dict[str, str]:
+    """Each course's code by its package's id, whether or not it is served."""
+    return course_codes(snapshot.packages) | {each.id: each.code for each in snapshot.set_aside}
 
 
 def refuse_new_faults(document: Map, before: Map | None) -> None:

@@ -1,6 +1,8 @@
 """The library of a running server: reading what is in force, and changing it."""
 
 import asyncio
+import hashlib
+import json
 import os
 import secrets
 import time
@@ -12,17 +14,25 @@ from sqlalchemy import Connection
 
 from hornbook._io.agents import load_files, warnings_at_start
 from hornbook._io.packages import Package
-from hornbook._store import Store, library
+from hornbook._store import Store, learners, library
 from hornbook._store.library import LibraryState, StoredPackage, Version
-from hornbook.server.packages.drafts import Draft, draft_of, import_package, next_version
+from hornbook.server.packages.drafts import (
+    Draft,
+    draft_of,
+    import_package,
+    next_version,
+    taken_codes,
+)
 from hornbook.server.packages.endpoints import make_saved_endpoint
 from hornbook.server.packages.loader import Check, PackageLoader, refuse_clash
 from hornbook.server.packages.safety import Safety
 from hornbook.server.packages.snapshot import LibrarySnapshot, ServedPackage
 from hornbook.server.settings import Settings
+from hornbook_kernel.classroom.course import read_course
+from hornbook_kernel.classroom.course.links import new_course_code
 from hornbook_kernel.errors import HornbookError, bad_request, limit_exceeded
 from hornbook_kernel.formats.unused import settings_not_acted_on
-from hornbook_kernel.values import Map
+from hornbook_kernel.values import Map, as_map
 
 _FRESH_SECONDS: Final = 1
 _MOST_TRIES: Final = 5
@@ -83,14 +93,27 @@ class Library:
                 self.snapshot, self._revision = snapshot, state.revision
         return self.snapshot
 
-    async def add(self, package: Package, name: str) -> ServedPackage:
-        """Serve a package from elsewhere. `name` is that of the file it came in."""
-        id = secrets.token_hex(6)
+    async def add(self, package: Package, name: str, once: str = "") -> ServedPackage:
+        """Serve a package from elsewhere. `name` is that of the file it came in.
 
-        def plan(snapshot: LibrarySnapshot) -> _Write:
+        Asked again with the same `once` and the same package, it gives the one that it added.
+        """
+        asked = json.dumps([once or secrets.token_hex(), name, package.document])
+        id = hashlib.sha256(asked.encode()).hexdigest()[:12]
+
+        def plan(snapshot: LibrarySnapshot) -> _Write | None:
+            if any(served.id == id for served in snapshot.packages):
+                return None
             if len(snapshot.packages) >= _MOST_PACKAGES:
                 raise limit_exceeded(f"A server holds {_MOST_PACKAGES} packages. Remove one first.")
-            return self._saving(import_package(package, name), id, f"Added from {name}.", snapshot)
+            draft = import_package(package, name)
+            # A course that was served from a file until now finds its learners at the old address.
+            taken = taken_codes(snapshot).values()
+            course = read_course(draft.document, taken)
+            if course and not self._store.run_now(learners.list_in_course, course.code):
+                written = as_map(draft.document["course"])
+                written["code"] = new_course_code(written.get("code"), course.title, taken)
+            return self._saving(draft, id, f"Added from {name}.", snapshot)
 
         return (await self._commit(plan)).package(id)
 
@@ -105,7 +128,10 @@ class Library:
         def plan(snapshot: LibrarySnapshot) -> _Write | None:
             served = snapshot.package(id)
             if base not in (None, served.version):
-                message = f"This was changed elsewhere, and is now at version {served.version}."
+                message = (
+                    f"This was changed elsewhere, and is now at version {served.version}. Nothing "
+                    "of yours is saved yet. Check the page as it is now, and try again."
+                )
                 raise HornbookError("package_changed", message, 409)
             edit(draft := draft_of(served.content))
             if draft == draft_of(served.content):
