@@ -211,7 +211,7 @@ def test_the_preview_says_who_is_taken_to_be_here_already(teacher):
     course = teacher.add()
     teacher.enrol(course, "Sam Lee, 7A")
     preview = course.follow("People").submit("read_list", list="Sam Lee, 7B\nAda King, 7B")
-    assert [row[-1] for row in preview.rows()] == ["Yes, as Sam Lee in 7A", "New"]
+    assert [row[-1] for row in preview.rows()] == ["Yes, in 7A", "New"]
 
 
 def test_a_typed_name_is_found_in_any_order_and_accented_names_sort_in_place(teacher):

@@ -10,6 +10,8 @@ from hornbook._cli import options
 from hornbook._cli.extras import require_store
 from hornbook._cli.printing import complain, say, say_json
 from hornbook._cli.results import counted
+from hornbook._io.files import write_atomically
+from hornbook._io.folders import staged_folder
 from hornbook_kernel.errors import HornbookError, bad_request
 
 if TYPE_CHECKING:
@@ -31,8 +33,17 @@ def export(
             help="Only this course, COURSE/KEY, agent or activity.",
         ),
     ] = None,
+    learner: Annotated[
+        str | None,
+        typer.Option(metavar="ID", help="Write one learner's data instead, as JSON and as a page."),
+    ] = None,
 ) -> None:
     """Write what a server or gateway kept as files for view, suggest, measure and xapi."""
+    if learner is not None:
+        if activity is not None:
+            raise bad_request("--learner gives all of one learner's data, so leave out --activity.")
+        with closing(_open(data_dir, database_url)) as store:
+            return _export_learner(store, learner, out)
     with closing(_open(data_dir, database_url)) as store:
         from hornbook._store.exporting import export_evidence
 
@@ -41,6 +52,30 @@ def export(
         say(f"{folder}: {counted(records, 'record')}, {counted(runs, 'run')}")
     if not written:
         complain("The store holds no records or runs.")
+
+
+def _export_learner(store: "Store", code_or_id: str, out: str) -> None:
+    from hornbook._pages.learner_work import render_learner_page
+    from hornbook._store import learner_data, learners, library
+    from hornbook._store.exporting import check_is_empty
+
+    check_is_empty(out)
+    known = store.read_now(learners.find_by_code_or_id, code_or_id)
+    if known[1:]:
+        raise bad_request("Learners in several courses have that code. Give the learner's id.")
+    document, kept = store.read_now(learner_data.read_all, known[0].id if known else code_or_id)
+    if not learner_data.holds_anything(document):
+        raise bad_request("Nothing is kept under that code or id. The console finds them by name.")
+    package = store.read_now(library.document_of_course, known[0].course) if known else {}
+    files = {
+        "learner.json": learner_data.as_bytes(document),
+        "learner.html": render_learner_page(document, kept, package).encode(),
+    }
+    with staged_folder(out) as draft:
+        draft.chmod(0o700)
+        for name, content in files.items():
+            write_atomically(draft / name, content)
+    say(f"{out}: {' and '.join(files)}")
 
 
 def forget(
@@ -63,7 +98,7 @@ def forget(
     except HornbookError:
         raise bad_request(f"That is not a code, such as K7MP-2XQ9, or an id. {_BY_NAME}") from None
     rows = Counter[str]()
-    ids, courses = {learner}, list[str]()
+    ids, courses, elsewhere = {learner}, list[str](), list[str]()
     if memory_dir is None or data_dir or database_url:
         with closing(_open(data_dir, database_url)) as store:
             from hornbook._store import learners, retention
@@ -71,6 +106,7 @@ def forget(
             for known in store.run_now(learners.find_by_code_or_id, learner):
                 ids.add(known.id)
                 courses.append(known.course)
+                elsewhere += store.run_now(learners.other_courses_naming, known)
             for id in ids:
                 rows.update(store.run_now(retention.forget, id))
             store.erase_deleted()
@@ -85,10 +121,13 @@ def forget(
     found = files or rows.total()
     if as_json:
         counts = {"courses": courses, **removed}
-        say_json({"object": "learner.forgotten", "learner": learner, "removed": counts})
+        also = {"name_also_in": elsewhere} if elsewhere else {}
+        say_json({"object": "learner.forgotten", "learner": learner, "removed": counts, **also})
     elif found:
         kinds = [*(f"course {code}" for code in courses), *(f"{k} {n}" for k, n in removed.items())]
         say("Removed: " + ", ".join(kinds))
+        if elsewhere:
+            say(f"That name is still in these courses: {', '.join(elsewhere)}.")
     if not found:
         complain(f"Nothing is kept under that code or id. {_BY_NAME}")
         raise typer.Exit(1)

@@ -76,6 +76,7 @@ def page_values(arguments: Mapping[str, object]) -> dict[str, Any]:
         runs=traces,
         reviews=review_cards(traces),
         learners=cards,
+        addresses={},
         skills=skill_rows(cards),
         moments=tally(turns, "moment", MOMENT_NAMES),
         acts=tally(turns, "act", ACT_NAMES),

@@ -18,9 +18,7 @@ def export_evidence(
     db: Connection, out: str | os.PathLike[str], only: str | None
 ) -> dict[Path, tuple[int, int]]:
     """Each folder written, with its numbers of records and runs."""
-    # Old files would bring a forgotten learner back into a report.
-    if Path(out).is_file() or any(Path(out).glob("*")):
-        raise bad_request(f"{out} is not an empty folder. Empty it, or name a new one.")
+    check_is_empty(out)
     for_adults: dict[str, Sequence[concerns.StoredConcern | unanswered.FailedTurn]] = {
         "concerns": concerns.read(db),
         "failed-turns": unanswered.read(db),
@@ -44,6 +42,12 @@ def export_evidence(
                 lines = "".join(json.dumps(e.to_json(), ensure_ascii=False) + "\n" for e in own)
                 write_atomically(draft / f"{name}.jsonl", lines.encode("utf-8", "backslashreplace"))
     return {Path(out, path.relative_to(draft)): counts for path, counts in written.items()}
+
+
+def check_is_empty(out: str | os.PathLike[str]) -> None:
+    """Old files would bring a forgotten learner back, or hand one learner's work to another."""
+    if Path(out).is_file() or any(Path(out).glob("*")):
+        raise bad_request(f"{out} is not an empty folder. Empty it, or name a new one.")
 
 
 def _write_all(items: Iterable[evidence.Evidence], out: Path) -> dict[Path, tuple[int, int]]:

@@ -4,7 +4,7 @@ Every change first calls `advance` with the revision that it was worked out from
 replicas that change the library at once, one finds that it must start again.
 """
 
-from collections.abc import Mapping
+from collections.abc import Map
 from dataclasses import dataclass, field
 from typing import Final
 
@@ -64,6 +64,13 @@ def read_state_if_changed(db: Connection, revision: int | None) -> LibraryState 
     rows = db.execute(select(packages, package_versions).where(current).order_by(packages.c.place))
     kept = [StoredPackage(each.id, _version(each), each.file_document) for each in rows]
     return LibraryState(row.revision, kept, row.endpoint, row.safety)
+
+
+def document_of_course(db: Connection, code: str) -> Map:
+    """The package of this course. It is empty for a file that was never changed in the console."""
+    state = read_state_if_changed(db, None)
+    documents = (each.version.document for each in (state.packages if state else ()))
+    return next((each for each in documents if as_map(each.get("course")).get("code") == code), {})
 
 
 def advance(db: Connection, revision: int) -> bool:

@@ -7,7 +7,7 @@ from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from typing import Final
 
-from sqlalchemy import ColumnElement, Connection, Table, select
+from sqlalchemy import ColumnElement, Connection, Table, false, select
 
 from hornbook._io.clock import now
 from hornbook._store import message_ages
@@ -61,6 +61,16 @@ def forget(db: Connection, learner: str) -> dict[str, int]:
 
     records = db.execute(evidence.delete().where(about_them(evidence)).filter_by(kind="record"))
     return {"gateway": gateway, "records": records.rowcount} | _remove(db, about_them)
+
+
+def forget_conversation(db: Connection, id: str) -> None:
+    """Remove one conversation, and every row that belongs to it."""
+
+    def in_it(table: Table) -> ColumnElement[bool]:
+        column = table.c.id if table is conversations else table.c.get("conversation")
+        return false() if column is None else column == id
+
+    _remove(db, in_it)
 
 
 @asynccontextmanager

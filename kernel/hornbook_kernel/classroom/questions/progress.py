@@ -21,21 +21,29 @@ class Progress:
     """How many have been opened."""
     latest: Map = field(default_factory=dict)
     """The data of the last answer's event."""
+    answers: list[Map] = field(default_factory=list)
+    """The event of each try."""
 
     @property
     def correct(self) -> bool | None:
         return correct if isinstance(correct := self.latest.get("correct"), bool) else None
 
 
-def progress_by_item(events: Iterable[Map], panel: str) -> dict[str, Progress]:
+def progress_by_item(
+    events: Iterable[Map], panel: str, ends_when_right: bool
+) -> dict[str, Progress]:
+    """A try can follow a right one when it was marked right only later (QUES-31)."""
     found: dict[str, Progress] = {}
     for event in events:
-        if event.get("panel") == panel and event.get("type") in (ANSWERED, HINTED):
+        counts = event.get("type") in (ANSWERED, HINTED) and not event.get("replaced")
+        if counts and event.get("panel") == panel:
             progress = found.setdefault(as_text(event.get("item")), Progress())
             data = as_map(event.get("data"))
             if event["type"] == ANSWERED:
-                progress.tries += 1
-                progress.latest = data
+                if not (ends_when_right and progress.correct):
+                    progress.tries += 1
+                    progress.latest = data
+                    progress.answers.append(event)
             elif is_whole(index := data.get("index")):
                 progress.hints = max(progress.hints, int(index) + 1)
     return found

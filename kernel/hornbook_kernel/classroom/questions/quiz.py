@@ -47,7 +47,7 @@ class Quiz:
         return next((item for item in self.items if item.id == item_id), None)
 
     def progress(self, events: Iterable[Map]) -> dict[str, Progress]:
-        found = progress_by_item(events, self.panel)
+        found = progress_by_item(events, self.panel, ends_when_right=self.feedback == "each")
         return {item.id: found.get(item.id, Progress()) for item in self.items}
 
     def is_open_to_discuss(self, item: Item, progress: dict[str, Progress]) -> bool:

@@ -21,6 +21,7 @@ from hornbook_kernel.values import Map, Value, as_list, as_map, as_text, json_te
 from hornbook_kernel.values.bounds import filled, first_maps, line, one_of, whole
 from hornbook_kernel.wording import Wording
 
+_LONGEST_PROMPT_KEPT: Final = 300
 _MOST_PAGES: Final = 100_000
 _LONGEST_PAGE: Final = 8000
 
@@ -82,7 +83,7 @@ def record_open_panel(
     fields = as_map(sent)
     record: Map = {"panel": panel.id, "type": panel.type}
     if panel.quiz and (item := panel.quiz.find(fields.get("item"))):
-        record["item"] = item.id
+        record |= {"item": item.id, "prompt": cut(item.prompt, _LONGEST_PROMPT_KEPT)}
     if panel.type == "reading" and (page := whole(fields.get("page"), 1, _MOST_PAGES)):
         record["page"] = page
     if panel.type == "writing" and keeps_process(level):

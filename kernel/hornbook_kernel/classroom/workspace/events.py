@@ -3,16 +3,13 @@
 from collections.abc import Iterable
 from typing import Final
 
-from hornbook_kernel.classroom.questions import key_text, question_text
-from hornbook_kernel.classroom.questions.marking import read_response
 from hornbook_kernel.classroom.questions.quiz import Happened, Quiz
-from hornbook_kernel.classroom.questions.views import response_text
+from hornbook_kernel.classroom.questions.revising import diagnose_response
 from hornbook_kernel.classroom.workspace.event_data import event_data
 from hornbook_kernel.classroom.workspace.panels import Panel
 from hornbook_kernel.classroom.workspace.reading import Workspace
 from hornbook_kernel.classroom.workspace.stepping import StepPosition, reached_panels
 from hornbook_kernel.errors import HornbookError
-from hornbook_kernel.teaching.diagnosis import as_heard, diagnose
 from hornbook_kernel.values import Map, Value, as_map, as_text, iso_time, parse_time
 from hornbook_kernel.values.bounds import first_maps, line, whole
 from hornbook_kernel.values.numbers import LARGEST_EXACT
@@ -71,9 +68,7 @@ def _misconception(quiz: Quiz, happened: Happened, sent: Map) -> Map:
     item = quiz.find(happened.item)
     if not item or happened.data.get("correct") is not False:
         return {}
-    said = response_text(item, read_response(item, sent.get("response")))
-    found = diagnose(question_text(item), said, key_text(item), quiz.locale)
-    return {"misconception": as_heard(found.id)} if found else {}
+    return diagnose_response(item, sent.get("response"), quiz.locale)
 
 
 def _type(short: str, panel: Panel | None, item: str) -> str:

@@ -8,10 +8,10 @@ from starlette.responses import Response
 
 from hornbook._api.misconceptions import find_misconceptions
 from hornbook._api.misconceptions.graphs import find_by_ids
+from hornbook._pages.times import typed_time
 from hornbook._store import sections
 from hornbook.server.console.forms import Form
 from hornbook.server.console.screens import PACKAGE, ActionResult, Screen
-from hornbook.server.console.times import typed_time
 from hornbook.server.console.visits import ConsoleVisit
 from hornbook.server.packages.admission import activities_by_key
 from hornbook.server.packages.drafts import Draft

@@ -21,13 +21,13 @@ async def _list(visit: ConsoleVisit) -> Response:
 
 
 async def _show(visit: ConsoleVisit) -> Response:
-    agent = _agent(visit)
+    agent = find_agent(visit)
     page = read_chat_page({"name": agent.name, **agent.entry} | {"chat_page": _page(agent.entry)})
     return visit.page("chat", agent=agent, page=page)
 
 
 async def _save(visit: ConsoleVisit) -> ActionResult:
-    form, agent = visit.form, _agent(visit)
+    form, agent = visit.form, find_agent(visit)
     if not re.fullmatch("#[0-9A-Fa-f]{6}", colour := form.text("color")):
         raise bad_request("The colour must be written like #3b5bdb.")
     profile: Map = {
@@ -68,7 +68,7 @@ def _page(entry: Map) -> Map:
     return as_map(entry.get("chat_page")) or _NEW_PAGE
 
 
-def _agent(visit: ConsoleVisit) -> ServedAgent:
+def find_agent(visit: ConsoleVisit) -> ServedAgent:
     for agent in visit.package.agents:
         if agent.slug == visit.request.path_params["agent"]:
             return agent

@@ -1,93 +1,86 @@
-"""The class's progress, and one learner: their work, their code, and forgetting them."""
+"""The class's progress, and one learner: their work, their data, their code, and forgetting them."""
 
 import asyncio
-from dataclasses import dataclass
-from typing import Final, NamedTuple
+from typing import Final
 
 from sqlalchemy import Connection
 from starlette.responses import Response
 
-from hornbook._pages.moments import decisions, is_struggling
-from hornbook._store import evidence, learners, retention, work
+from hornbook._pages.learner_work import describe_work, render_learner_page, title_from_key
+from hornbook._store import evidence, learner_data, learners, retention, work
+from hornbook._store.learner_data import ActivityData
 from hornbook._store.learners import Learner
 from hornbook.server.console.screens import PACKAGE, ActionResult, Screen
-from hornbook.server.console.visits import ConsoleVisit
-from hornbook.server.learner.site import ServedActivity, ServedCourse
+from hornbook.server.console.visits import ConsoleVisit, download
 from hornbook.services import MemoryFiles
 from hornbook_kernel.classroom.course import shown_code
-from hornbook_kernel.classroom.questions.progress import ANSWERED, Progress, latest_response
-from hornbook_kernel.classroom.questions.views import response_text
-from hornbook_kernel.values import Map, Value, as_list, as_map, as_maps, as_text
-
-
-class _QuestionResponse(NamedTuple):
-    prompt: str
-    response: Value
-    correct: Value
-    diagnosis: str
-
-
-@dataclass(frozen=True)
-class _Work:
-    activity: ServedActivity
-    turns: list[Value]
-    answers: list[_QuestionResponse]
-    drafts: Map
-    notes: Map
 
 
 async def _progress(visit: ConsoleVisit) -> Response:
     progress = await visit.console.store.read(work.progress, visit.course.course.code)
     places = [activity.place for activity in visit.course.activities.values()]
     struggling = await visit.console.store.read(evidence.struggling, places)
+    begun = dict.fromkeys(key for own in progress.values() for key in own)
     return visit.page(
-        "progress", roster=await visit.roster(), progress=progress, struggling=struggling
+        "progress",
+        roster=await visit.roster(),
+        progress=progress,
+        struggling=struggling,
+        dropped={key: title_from_key(key) for key in begun if key not in visit.course.activities},
     )
 
 
 async def _show(visit: ConsoleVisit) -> Response:
-    learner = await _learner(visit)
-    done = await visit.console.store.read(_work_of, visit.course, learner.id)
+    learner, course = await _learner(visit), visit.course
+    only, before = visit.request.query_params.get("activity"), visit.query_number("before")
+
+    def read(db: Connection) -> list[ActivityData]:
+        begun = work.progress(db, learner.course, learner.id).get(learner.id, {})
+        return [
+            learner_data.read_activity(db, f"{learner.course}/{key}", learner.id, before)
+            for key in dict.fromkeys([*course.activities, *begun])
+            if only in (None, key)
+        ]
+
     return visit.page(
         "learner",
         learner=learner,
         roster=await visit.roster(),
-        done=done,
+        done=describe_work(await visit.console.store.read(read), course.source.document),
+        elsewhere=await _other_courses(visit, learner),
+        is_part=only is not None,
+        zone=course.course.time_zone,
         shown_code=shown_code,
-        decisions=decisions,
-        is_struggling=is_struggling,
     )
 
 
-def _work_of(db: Connection, course: ServedCourse, learner: str) -> list[_Work]:
-    found = []
-    for activity in course.activities.values():
-        records, _ = evidence.read_records_and_runs(db, activity.place, learner)
-        turns = [turn for record in records for turn in as_list(record["turns"])]
-        events = (event for record in records for event in as_maps(record["events"]))
-        answers = [_answer(activity, e) for e in events if e["type"] == ANSWERED]
-        drafts, notes = (read(db, activity.place, learner) for read in (work.drafts, work.notes))
-        if turns or answers or drafts or notes:
-            found.append(_Work(activity, turns, answers, drafts, notes))
-    return found
+async def _download_page(visit: ConsoleVisit) -> Response:
+    learner = await _learner(visit)
+    document, kept = await visit.console.store.read(learner_data.read_all, learner.id)
+    page = await asyncio.to_thread(render_learner_page, document, kept, visit.package.document)
+    return download(f"{learner.id}.html", page.encode(), "text/html")
 
 
-def _answer(activity: ServedActivity, event: Map) -> _QuestionResponse:
-    """A question that a later version dropped is shown by its id."""
-    data, panels = as_map(event["data"]), activity.workspace.panels
-    quizzes = (each.quiz for each in panels if each.quiz and each.id == event["panel"])
-    item = next((quiz.find(event["item"]) for quiz in quizzes), None)
-    response = item and response_text(item, latest_response(item, Progress(1, 0, data)))
-    prompt = item.prompt if item else as_text(event["item"])
-    diagnosis = as_text(as_map(event.get("misconception")).get("description"))
-    return _QuestionResponse(
-        prompt, response or data.get("response", ""), data.get("correct"), diagnosis
-    )
+async def _download_json(visit: ConsoleVisit) -> Response:
+    learner = await _learner(visit)
+    document, _ = await visit.console.store.read(learner_data.read_all, learner.id)
+    content = await asyncio.to_thread(learner_data.as_bytes, document)
+    return download(f"{learner.id}.json", content, "application/json")
 
 
 async def _learner(visit: ConsoleVisit) -> Learner:
     wanted = visit.request.path_params["learner"]
     return await visit.console.store.run(learners.get, visit.course.course.code, wanted)
+
+
+async def _other_courses(visit: ConsoleVisit, learner: Learner) -> list[str]:
+    """The other courses that have someone of this name, in words."""
+    codes = await visit.console.store.read(learners.other_courses_naming, learner)
+    served = visit.site.courses
+    return [
+        f"{served[code].course.title} (/course/{code})" if code in served else f"/course/{code}"
+        for code in codes
+    ]
 
 
 async def _save(visit: ConsoleVisit) -> ActionResult:
@@ -96,10 +89,12 @@ async def _save(visit: ConsoleVisit) -> ActionResult:
     student_id = form.text("student_id", "The student ID", 120)
 
     def save(db: Connection) -> None:
-        if name != (learner.name or ""):
+        if "name" in form.changed and name != (learner.name or ""):
             learners.rename(db, learner.course, learner.id, name)
-        learners.set_student_id(db, learner.course, learner.id, student_id)
-        learners.set_section(db, learner.course, learner.id, section)
+        if "student_id" in form.changed:
+            learners.set_student_id(db, learner.course, learner.id, student_id)
+        if "section" in form.changed:
+            learners.set_section(db, learner.course, learner.id, section)
 
     await visit.console.store.run(save)
     return ActionResult("Saved.")
@@ -119,9 +114,12 @@ async def _take_off_list(visit: ConsoleVisit) -> ActionResult:
 
 
 async def _forget(visit: ConsoleVisit) -> ActionResult:
-    await forget(visit, [(await _learner(visit)).id])
-    people = f"{visit.address_of(visit.package)}/people"
-    return ActionResult("The learner and all their work are erased.", people)
+    learner = await _learner(visit)
+    news = "The learner and all their work are erased."
+    if elsewhere := await _other_courses(visit, learner):
+        news += f" That name is still in: {'; '.join(elsewhere)}."
+    await forget(visit, [learner.id])
+    return ActionResult(news, f"{visit.address_of(visit.package)}/people")
 
 
 async def forget(visit: ConsoleVisit, whom: list[str]) -> None:
@@ -133,8 +131,11 @@ async def forget(visit: ConsoleVisit, whom: list[str]) -> None:
     await asyncio.to_thread(store.erase_deleted)
 
 
+_LEARNER: Final = f"{PACKAGE}/people/{{learner}}"
 _ACTIONS: Final = {"save": _save, "code": _new_code, "unlist": _take_off_list, "forget": _forget}
 SCREENS: Final = (
     Screen(f"{PACKAGE}/progress", _progress),
-    Screen(f"{PACKAGE}/people/{{learner}}", _show, _ACTIONS),
+    Screen(_LEARNER, _show, _ACTIONS),
+    Screen(f"{_LEARNER}/data.html", _download_page),
+    Screen(f"{_LEARNER}/data.json", _download_json),
 )

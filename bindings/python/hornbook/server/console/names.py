@@ -14,6 +14,7 @@ from hornbook._store.sections import Section
 from hornbook_kernel.classroom.course.names import given_name_first, name_order
 
 _ID: Final = re.compile(r"(?:lrn|sec)_[A-Za-z0-9_-]+")
+_MADE_SECTION: Final = re.compile("sec_[0-9a-f]{24}")
 _VISITOR: Final = re.compile(r"chat:([0-9a-f]{6})[0-9a-f]{26}")
 _TAG: Final = slice(len("lrn_"), len("lrn_") + 6)
 
@@ -28,7 +29,7 @@ class Roster:
 
     def named(self, text: str) -> str:
         text = _VISITOR.sub(r"Visitor \1", text)
-        return _ID.sub(lambda found: self.names.get(found[0], found[0]), text)
+        return _ID.sub(lambda found: self.names.get(found[0]) or _unknown(found[0]), text)
 
 
 def read_roster(db: Connection, course: str) -> Roster:
@@ -37,6 +38,10 @@ def read_roster(db: Connection, course: str) -> Roster:
     names = {e.id: _name(e, is_shared=counts[given_name_first(e.name or "")] > 1) for e in known}
     in_order = sorted(known, key=lambda each: (not each.name, name_order(names[each.id])))
     return Roster(in_order, own_sections, names | {each.id: each.name for each in own_sections})
+
+
+def _unknown(id: str) -> str:
+    return "A removed section" if _MADE_SECTION.fullmatch(id) else id
 
 
 def _name(learner: Learner, is_shared: bool) -> str:

@@ -7,13 +7,16 @@ from hornbook.server.console import (
     assistants,
     chat_pages,
     concerns,
+    conversations,
     courses,
+    grid,
     home,
     knowledge,
     learner_work,
     model,
     people,
     safety,
+    questions,
     set_aside,
     teacher,
     versions,
@@ -34,6 +37,5 @@ def teacher_routes(console: ConsoleServices) -> list[BaseRoute]:
 def console_routes(console: ConsoleServices) -> list[BaseRoute]:
     of_the_server = (home, concerns, safety, model, assistants, set_aside)
     of_a_package = (courses, activities, people, learner_work, chat_pages, knowledge, versions)
-    return [
-        screen.route(console) for part in of_the_server + of_a_package for screen in part.SCREENS
-    ]
+    parts = (*of_the_server, *of_a_package, grid, questions, conversations)
+    return [screen.route(console) for part in parts for screen in part.SCREENS]

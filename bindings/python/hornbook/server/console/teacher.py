@@ -10,12 +10,13 @@ from starlette.responses import Response
 from hornbook._api.misconceptions import known_misconceptions
 from hornbook._io.agents import ServedAgent
 from hornbook._pages.teacher import page_values
+from hornbook._pages.times import local_times
 from hornbook._store import evidence
 from hornbook._store.concerns import count_open
 from hornbook.server.console import suggestions
+from hornbook.server.console.grid import Grid, read_grid
 from hornbook.server.console.names import Roster
 from hornbook.server.console.screens import Screen
-from hornbook.server.console.times import local_times
 from hornbook.server.console.visits import ConsoleVisit, download
 from hornbook.server.learner.site import ServedCourse
 from hornbook_kernel.errors import HornbookError, bad_request
@@ -46,11 +47,13 @@ async def _show(visit: ConsoleVisit) -> Response:
     if "chat" in query:
         offered = await asyncio.to_thread(suggestions.suggest_for_chat, records, runs)
         shown = _ClassView(_agent(visit).name, None, records, runs, known, offered)
-        return await asyncio.to_thread(_page, visit, shown, _NOBODY, None)
+        return await asyncio.to_thread(_page, visit, shown, _NOBODY, None, None)
     title, teaching = visit.activity.activity.title, visit.activity.teaching
     offered = await suggestions.suggest_for_activity(visit, records, runs, known)
     shown = _ClassView(title, teaching, records, runs, known, offered)
-    return await asyncio.to_thread(_page, visit, shown, await visit.roster(), visit.course)
+    roster = await visit.roster()
+    grid = await read_grid(visit, roster) if visit.console.mode.has_console else None
+    return await asyncio.to_thread(_page, visit, shown, roster, visit.course, grid)
 
 
 async def _chooser(visit: ConsoleVisit) -> Response:
@@ -67,7 +70,11 @@ async def _chooser(visit: ConsoleVisit) -> Response:
 
 
 def _page(
-    visit: ConsoleVisit, shown: _ClassView, roster: Roster, course: ServedCourse | None
+    visit: ConsoleVisit,
+    shown: _ClassView,
+    roster: Roster,
+    course: ServedCourse | None,
+    grid: Grid | None,
 ) -> Response:
     zone = course.course.time_zone if course else "UTC"
 
@@ -98,6 +105,10 @@ def _page(
         )
         for card in values["suggestions"]
     ]
+    if course and grid:
+        people = f"{visit.address_of(course.source)}/people"
+        values["addresses"] = {roster.names[e.id]: f"{people}/{e.id}" for e in roster.learners}
+    values |= {"grid": grid, "roster": roster}
     return visit.page("teacher", **values, course=course, offered=offered, is_served=True)
 
 

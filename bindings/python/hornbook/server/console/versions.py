@@ -1,12 +1,14 @@
 """A package's versions: downloading, restoring, replacing and removing."""
 
 import asyncio
+from collections import Counter
 from typing import Final
 
 from starlette.responses import Response
 
 from hornbook._io import contents
-from hornbook._store import closing, library
+from hornbook._pages.pages import counted
+from hornbook._store import closing, library, work
 from hornbook._store.library import Version
 from hornbook.server.console.learner_work import forget
 from hornbook.server.console.package_files import (
@@ -16,7 +18,7 @@ from hornbook.server.console.package_files import (
 )
 from hornbook.server.console.screens import PACKAGE, ActionResult, Screen
 from hornbook.server.console.visits import ConsoleVisit
-from hornbook.server.packages.admission import copy_admission
+from hornbook.server.packages.admission import activities_by_key, copy_admission
 from hornbook.server.packages.drafts import Draft, draft_of, import_package
 from hornbook_kernel.errors import HornbookError, bad_request
 
@@ -53,11 +55,33 @@ async def _replace(visit: ConsoleVisit) -> ActionResult:
 
 
 async def _put_in_place(visit: ConsoleVisit, other: Draft, note: str) -> ActionResult:
+    if not visit.form.is_on("drop") and (dropped := await _dropped_with_work(visit, other)):
+        raise HornbookError(
+            "drops_work",
+            f"Nothing is changed yet. That version leaves out {'; '.join(dropped)}. Learners "
+            "could no longer open that work, and you would still see it on their pages.",
+            409,
+        )
+
     def edit(draft: Draft) -> None:
         draft.document = copy_admission(draft.document, other.document)
         draft.files, draft.stored = other.files, other.stored
 
     return ActionResult(await visit.change(edit, note))
+
+
+async def _dropped_with_work(visit: ConsoleVisit, other: Draft) -> list[str]:
+    """In words, each activity that learners have begun and that the other version lacks."""
+    if not (course := visit.course_of(visit.package)):
+        return []
+    progress = await visit.console.store.read(work.progress, course.course.code)
+    begun = Counter(key for own in progress.values() for key in own)
+    kept = activities_by_key(other.document)
+    return [
+        f"“{each.activity.title}”, which {counted(begun[key], 'learner has', 'learners have')} begun"
+        for key, each in course.activities.items()
+        if begun[key] and key not in kept
+    ]
 
 
 async def _remove(visit: ConsoleVisit) -> ActionResult:

@@ -13,11 +13,11 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, Response
 
 from hornbook._pages.pages import render
+from hornbook._pages.times import field_time, shown_time
 from hornbook.server.console.cautions import list_cautions
 from hornbook.server.console.forms import Form
 from hornbook.server.console.names import Roster, read_roster
 from hornbook.server.console.services import ConsoleServices
-from hornbook.server.console.times import field_time, shown_time
 from hornbook.server.learner.site import ServedActivity, ServedCourse, Site, site_of
 from hornbook.server.packages.drafts import Draft
 from hornbook.server.packages.snapshot import LibrarySnapshot, ServedPackage
@@ -54,10 +54,18 @@ class ConsoleVisit:
         return str(self.request.scope.get("root_path", ""))
 
     @property
+    def path(self) -> str:
+        return quote(self.root + self.request.scope["path"].removeprefix(self.root))
+
+    @property
     def here(self) -> str:
         query = self.request.scope["query_string"].decode("latin-1")
-        path = self.root + self.request.scope["path"].removeprefix(self.root)
-        return quote(path) + (f"?{query}" if query else "")
+        return self.path + (f"?{query}" if query else "")
+
+    def query_number(self, name: str) -> int | None:
+        """A whole number in the address, which says where a long list starts."""
+        given = self.request.query_params.get(name)
+        return None if given is None else Form({name: [given]}).number(name, "The page", 0, 10**14)
 
     @property
     def origin(self) -> str:

@@ -16,6 +16,7 @@ from hornbook._io.agents import load_files, warnings_at_start
 from hornbook._io.packages import Package
 from hornbook._store import Store, learners, library
 from hornbook._store.library import LibraryState, StoredPackage, Version
+from hornbook.server.packages.answers import revise_answers
 from hornbook.server.packages.drafts import (
     Draft,
     draft_of,
@@ -127,12 +128,7 @@ class Library:
 
         def plan(snapshot: LibrarySnapshot) -> _Write | None:
             served = snapshot.package(id)
-            if base not in (None, served.version):
-                message = (
-                    f"This was changed elsewhere, and is now at version {served.version}. Nothing "
-                    "of yours is saved yet. Check the page as it is now, and try again."
-                )
-                raise HornbookError("package_changed", message, 409)
+            served.check_version(base)
             edit(draft := draft_of(served.content))
             if draft == draft_of(served.content):
                 return None
@@ -195,7 +191,13 @@ class Library:
         served = self._loader.checked(id, version, snapshot)
         refuse_clash(served, snapshot)
         kept = StoredPackage(id, version, served.named.package.document if served.named else None)
-        return lambda db: library.save(db, kept, note, contents)
+
+        def write(db: Connection) -> None:
+            library.save(db, kept, note, contents)
+            for before in (each for each in snapshot.packages if each.id == id):
+                revise_answers(db, before.document, version.document)
+
+        return write
 
     async def _commit(self, plan: Callable[[LibrarySnapshot], _Write | None]) -> LibrarySnapshot:
         """Work a change out from the latest snapshot, and again if another replica's came first."""

@@ -50,6 +50,15 @@ class ServedPackage:
     def title(self) -> str:
         return _title(self.document) or self.name
 
+    def check_version(self, seen: int | None) -> None:
+        """Raises `package_changed` if a change was made from an earlier version than this."""
+        if seen not in (None, self.version):
+            message = (
+                f"This was changed elsewhere, and is now at version {self.version}. Nothing of "
+                "yours is saved yet. Check the page as it is now, and try again."
+            )
+            raise HornbookError("package_changed", message, 409)
+
 
 @dataclass(frozen=True)
 class SetAside:
