@@ -105,6 +105,15 @@ class Learner:
         accept = {"Accept": "application/json"}
         return self._client.post(path, json={"visitor": self._visitor, **body}, headers=accept)
 
+    def answer(self, item, *responses):
+        """What they are told of the last one."""
+        for response in responses:
+            told = self.post(
+                f"{PRACTICE}/questions", panel="questions", item=item, response=response
+            )
+            assert told.status_code == 200, told.text
+        return told.json()
+
     def beg(self, times):
         """The scripted model gives in, and each first draft is sent back."""
         for _ in range(times):

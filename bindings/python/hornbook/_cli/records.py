@@ -43,7 +43,8 @@ def export(
         if activity is not None:
             raise bad_request("--learner gives all of one learner's data, so leave out --activity.")
         with closing(_open(data_dir, database_url)) as store:
-            return _export_learner(store, learner, out)
+            _export_learner(store, learner, out)
+        return
     with closing(_open(data_dir, database_url)) as store:
         from hornbook._store.exporting import export_evidence
 

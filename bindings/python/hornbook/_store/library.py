@@ -4,7 +4,7 @@ Every change first calls `advance` with the revision that it was worked out from
 replicas that change the library at once, one finds that it must start again.
 """
 
-from collections.abc import Map
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Final
 
@@ -14,7 +14,7 @@ from hornbook._io.clock import now
 from hornbook._store.library_tables import library, package_files, package_versions, packages
 from hornbook._store.tables import insert_unless_present
 from hornbook_kernel.errors import HornbookError
-from hornbook_kernel.values import Map
+from hornbook_kernel.values import Map, as_map
 
 VERSIONS_KEPT: Final = 30
 

@@ -60,7 +60,7 @@ def visitor_of(db: Connection, slug: str, id: str) -> str:
 
 
 def erase(db: Connection, id: str, visitor: str) -> bool:
-    """Erase a conversation with its sounds and pictures. Gives whether it was the visitor's last."""
+    """Erase a conversation with its sounds and pictures. Gives whether it was their last."""
     texts = db.scalars(select(type_coerce(runs.c.content, Text)).where(runs.c.conversation == id))
     names = [name for text in texts for name in _MEDIA_ADDRESS.findall(text)]
     db.execute(media.delete().where(media.c.id.in_(names), media.c.learner == visitor))

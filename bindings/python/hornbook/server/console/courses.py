@@ -31,8 +31,8 @@ async def _overview(visit: ConsoleVisit) -> Response:
     roster = await visit.roster()
     return visit.page(
         "course",
-        way=identity_method_of(course.course, visit.console.settings),
-        listed=sum(learner.listed for learner in roster.learners),
+        way=identity_method_of(course.course, visit.console.settings, roster.has_list),
+        listed=roster.has_list,
         sections=roster.sections,
         concerns=await visit.console.store.read(count_open),
         now=now(),

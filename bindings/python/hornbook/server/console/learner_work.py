@@ -1,4 +1,4 @@
-"""The class's progress, and one learner: their work, their data, their code, and forgetting them."""
+"""The class's progress, and one learner: their work, data and code, and forgetting them."""
 
 import asyncio
 from typing import Final

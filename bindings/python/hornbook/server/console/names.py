@@ -27,6 +27,10 @@ class Roster:
     names: Mapping[str, str]
     """By id. No two learners have the same."""
 
+    @property
+    def has_list(self) -> bool:
+        return any(learner.listed for learner in self.learners)
+
     def named(self, text: str) -> str:
         text = _VISITOR.sub(r"Visitor \1", text)
         return _ID.sub(lambda found: self.names.get(found[0]) or _unknown(found[0]), text)

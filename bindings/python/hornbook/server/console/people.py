@@ -28,7 +28,7 @@ async def _show(visit: ConsoleVisit) -> Response:
     return visit.page(
         "people",
         roster=roster,
-        way=identity_method_of(visit.course.course, visit.console.settings),
+        way=identity_method_of(visit.course.course, visit.console.settings, roster.has_list),
         unclaimed=_unclaimed(visit, roster),
         encodings=ENCODINGS,
         shown_code=shown_code,

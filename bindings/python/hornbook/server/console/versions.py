@@ -78,7 +78,7 @@ async def _dropped_with_work(visit: ConsoleVisit, other: Draft) -> list[str]:
     begun = Counter(key for own in progress.values() for key in own)
     kept = activities_by_key(other.document)
     return [
-        f"“{each.activity.title}”, which {counted(begun[key], 'learner has', 'learners have')} begun"
+        f"“{each.activity.title}”, begun by {counted(begun[key], 'learner')}"
         for key, each in course.activities.items()
         if begun[key] and key not in kept
     ]
