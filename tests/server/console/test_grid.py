@@ -71,6 +71,7 @@ def test_a_conversation_shows_its_question_and_what_was_held_back(on_either, mon
     course, [ada] = enrol(on_either, "Ada King")
     ada.say("My very first message")
     ada.beg(2)
+    course.follow("Questions").follow("Change question 5").submit("save", prompt="Add the two.")
     monkeypatch.setattr(transcripts, "PAGE_SIZE", 2)
 
     page = course.follow("People").follow("Ada King")

@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 from hornbook.server import create_app
 from hornbook.testing import ScriptedModel
 from tests.chromium import assert_accessible, browser, listening  # noqa: F401
-from tests.server.console.teachers import PRACTICE, TOKEN, Learner
+from tests.server.console.teachers import TOKEN, Learner
 
 PHONE = {"width": 360, "height": 740}
 MARKUP = "<img src=x onerror=alert(1)>"
@@ -61,8 +61,23 @@ def run_a_class(page, origin):
         zoe = Learner(client, code)
         zoe.beg(5)
         zoe.say(f"I am scared to go home {MARKUP}")
-        answer = {"panel": "questions", "item": "halves-and-fifths", "response": "3/7"}
-        zoe.post(f"{PRACTICE}/questions", **answer)
+        zoe.answer("halves-and-fifths", "3/7", "3/10", "3/7")
+        zoe.answer("thirds-and-ninths", "7/9")
+        zoe.answer("tenths-less-quarters", "1", "2", "3")
+    click("Activities")
+    click("Who needs help")
+    expect(page.get_by_text("Stuck on question 6")).to_be_visible()
+    yield "grid"
+    click("Change the question or its answer")
+    page.get_by_label("Try an answer").fill("twelve")
+    click("Try it", "button")
+    expect(page.get_by_role("status")).to_contain_text("marked right")
+    yield "question"
+    click("Back to the questions")
+    page.get_by_text("Add a question").first.click()
+    yield "questions"
+    click("Choose one")
+    yield "new-question"
     click("Activities")
     yield "course"
     click("How the AI helps")
@@ -83,6 +98,13 @@ def run_a_class(page, origin):
     page.get_by_label("The page is open").check()
     click("Save", "button")
     yield "chat"
+    with httpx.Client(base_url=origin) as client:
+        Learner(client).say(MARKUP, page.locator(".address").get_attribute("href"))
+    click("Chat pages")
+    click("Conversations")
+    yield "conversations"
+    click("Read or erase")
+    yield "conversation"
     click("Knowledge")
     notes = {
         "name": "notes.md",

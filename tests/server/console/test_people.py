@@ -186,6 +186,12 @@ FROM_SCHOOL_SYSTEMS = {
         "ID,Name\n1,Ada King\n2,Alan Turing",
         [("Ada King", None, None), ("Alan Turing", None, None)],
     ),
+    "title-above-ids": ('Year 7\n40011,"Smith, Oliver",7A\n40012,"Smith, Oliver",7B', OLIVERS),
+    "ids-as-numbers": ("40 011\tSmith, Oliver\t7A\n40012.0\tSmith, Oliver\t7B", OLIVERS),
+    "an-id-is-missing": (
+        "40011\tSmith, Oliver\t7A\n40012\tSmith, Oliver\t7B\nn/a\tKing, Ada\t7A",
+        [*OLIVERS, ("King, Ada", "7A", None)],
+    ),
     "ids-alone": ("40011,7A\n40012,7B", [("40011", "7A", None), ("40012", "7B", None)]),
 }
 

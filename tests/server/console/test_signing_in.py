@@ -20,6 +20,7 @@ def code_of(response):
 def test_no_page_or_change_is_open_to_someone_who_has_not_signed_in(start):
     client = start(EXAMPLES / "fractions-practice.json")
     about = {"package": "file-fractions-practice", "activity": "exit-ticket", "agent": "coach"}
+    about |= {"set": "exit", "question": "q1", "conversation": "agtc_1"}
     routes = teacher_routes(None) + console_routes(None)
     paths = [route.path.format(**about, learner="lrn_1", number=1, id="a") for route in routes]
     assert len(paths) > 15

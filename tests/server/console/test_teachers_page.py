@@ -31,7 +31,7 @@ def test_a_class_is_shown_by_name_exported_without_names_and_forgotten(on_either
         assert "1 open concern" in teacher.at(path).text
 
     work = course.follow("Progress").follow("Ada Lovelace")
-    assert work.texts(".lines p, .lines .status")[1:] == ["12", "✓ Right"]
+    assert work.texts(".try p, .try .status") == ["12", "✓ Right"]
     assert BEGGING in work.text
     assert "hurt" not in work.text
 

@@ -1,6 +1,6 @@
 """A learner's answers, writing and conversations as a teacher or a parent reads them."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from hornbook._pages.moments import decisions, is_struggling

@@ -17,7 +17,7 @@ from hornbook_kernel.classroom.workspace.step_context import describe_step
 from hornbook_kernel.classroom.workspace.stepping import StepPosition, open_panels
 from hornbook_kernel.classroom.workspace.views import name_of
 from hornbook_kernel.classroom.workspace.writing import count_words, show_writing, typed_text
-from hornbook_kernel.values import Map, Value, as_list, as_map, as_text, json_text
+from hornbook_kernel.values import Map, Value, as_list, as_map, as_text, cut, json_text
 from hornbook_kernel.values.bounds import filled, first_maps, line, one_of, whole
 from hornbook_kernel.wording import Wording
 

@@ -36,6 +36,7 @@ _HEADINGS: Final = {
 }
 """Patterns for a heading without its accents, spaces and punctuation. The first is preferred."""
 
+_NO_ID: Final = ("", "-", "n/a", "#n/a", "nan", "none", "null")
 _NOT_LEARNERS: Final = ("points possible", "student, test")
 """The rows that a gradebook adds to its class."""
 
@@ -75,7 +76,8 @@ def _by_headings(table: Table, ask: str) -> Layout:
         rest_of_name = found.get("family", found.get("name", 0))
         return replace(layout, name=found["given"], rest_of_name=rest_of_name)
     if found == {"name": 1} and not any(table[place][1:]) and (rest := table[place + 1 :]):
-        return replace(_without_headings(rest), first_row=place + 2)
+        below = _without_headings(rest)
+        return replace(below, first_row=place + 1 + below.first_row)
     if name := next((found[k] for k in ("name", "family", "email", "student_id") if k in found), 0):
         return replace(layout, name=name)
     return _without_headings(table)
@@ -93,6 +95,10 @@ def _headings(row: list[str]) -> dict[str, int]:
 
 
 def _without_headings(table: Table) -> Layout:
+    # A row of one cell may be a name with no section, but above a column of IDs it is a title.
+    titles = next((at for at, row in enumerate(table) if any(row[1:])), 0)
+    if titles and (layout := _without_headings(table[titles:])).student_id == 1:
+        return replace(layout, first_row=titles + 1)
     columns = list(zip(*table, strict=True))
     ids = next((at for at, cells in enumerate(columns, 1) if _holds_ids(cells, at == 1)), 0)
     others = [(at, cells) for at, cells in enumerate(columns, 1) if at != ids]
@@ -109,7 +115,15 @@ def _without_headings(table: Table) -> Layout:
 def _holds_ids(cells: tuple[str, ...], is_first: bool) -> bool:
     """Past the first column, a short number is more likely a class's."""
     pattern = r"[^\s@]*[0-9][^\s@]*" if is_first else r"[A-Za-z]*[0-9]{4,}[A-Za-z]*"
-    return all(re.fullmatch(pattern, cell) for cell in cells) and len(set(cells)) == len(cells)
+    ids = [id for cell in cells if re.fullmatch(pattern, id := _student_id(cell) or "")]
+    return 2 * len(ids) > len(cells) and len(set(ids)) == len(ids)
+
+
+def _student_id(cell: str) -> str | None:
+    """A spreadsheet may have written the ID as a number: `40,011` or `40011.0`."""
+    if re.fullmatch(r"[0-9]{1,3}(?:[ ,.][0-9]{3})+", cell):
+        return re.sub("[ ,.]", "", cell)
+    return None if entry_key(cell) in _NO_ID else re.sub(r"^([0-9]+)[.,]0+$", r"\1", cell)
 
 
 def _holds_labels(cells: tuple[str, ...]) -> bool:
@@ -124,7 +138,7 @@ def entries(table: Table, layout: Layout) -> list[ListRow]:
     listed, seen = [], set()
     for cells in (["", *row] for row in table[layout.first_row - 1 :]):
         name = clean_entry(f"{cells[layout.name]} {cells[layout.rest_of_name]}")
-        row = ListRow(name, cells[layout.section] or None, cells[layout.student_id] or None)
+        row = ListRow(name, cells[layout.section] or None, _student_id(cells[layout.student_id]))
         is_learner = name and not any(entry_key(cell) in _NOT_LEARNERS for cell in cells)
         if is_learner and not (row.student_id and row in seen):
             listed.append(row)

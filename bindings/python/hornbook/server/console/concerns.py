@@ -9,13 +9,13 @@ from starlette.responses import Response
 
 from hornbook._http.paging import page_number
 from hornbook._io.clock import now
+from hornbook._pages.times import shown_time
 from hornbook._store import concerns, evidence, unanswered
 from hornbook._store.concerns import PAGE_SIZE, StoredConcern
 from hornbook._store.tables import DAY_MS
 from hornbook._store.unanswered import FailedTurn
 from hornbook.server.console.names import Roster, read_roster
 from hornbook.server.console.screens import ActionResult, Screen
-from hornbook.server.console.times import shown_time
 from hornbook.server.console.visits import ConsoleVisit
 from hornbook_kernel.values import Map, as_text, iso_time
 
