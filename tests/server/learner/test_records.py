@@ -54,7 +54,7 @@ def test_a_classs_export_is_valid_and_gives_measures_and_suggestions(
     (turn,) = record["turns"]
     assert [event["type"] for event in record["events"]] == ["questions.hint", "questions.answer"]
     assert (turn["vetting"], turn["signals"]) == ("passed", {"think_ms": 50})
-    assert turn["opened"] == SUM | {"type": "questions", "prompt": "PROMPT"}
+    assert turn["opened"] == SUM | {"type": "questions", "prompt": "1/2 + 1/3?"}
     assert turn["first_output_ms"] >= 0
     run = json.loads(files["maths/practice/run-1.json"])
     assert (run["activity"], run["teaching"]["goal"]) == ("Practice", "SECRET goal")
