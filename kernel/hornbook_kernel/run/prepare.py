@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from hornbook_kernel.chat.recent import recent_messages
-from hornbook_kernel.errors import HornbookError
-from hornbook_kernel.run.endings import ended, make_caller
+from hornbook_kernel.run.endings import ended
+from hornbook_kernel.run.picking import pick
 from hornbook_kernel.run.screen import Screen
 from hornbook_kernel.safety import ConcernWatch, caring_line
 from hornbook_kernel.step_protocol.host import Host
@@ -43,7 +43,7 @@ def _prepare(start: Fields, situation: Situation, host: Host, watch: ConcernWatc
         as_whole(settings) if start.flag("whole") else settings, section, host.wording
     )
     briefing = Briefing(teaching, replace(situation, concern=watch.concern), host.wording)
-    brief = yield from _pick(briefing, trim(start.text("picker_model", "")), host)
+    brief, _ = yield from pick(briefing, trim(start.text("picker_model", "")), host)
     told, context = brief.to_json(), teaching.context if teaching else {}
     return {
         "task": "tutoring",
@@ -55,18 +55,6 @@ def _prepare(start: Fields, situation: Situation, host: Host, watch: ConcernWatc
         "caring_line": caring_line(host.wording, watch.language) if watch.flagged else None,
         **told,
     }
-
-
-def _pick(briefing: Briefing, model: str, host: Host) -> Task[Brief]:
-    if not model or not (request := briefing.picker_request(model)):
-        return briefing.by_rules()
-    try:
-        brief = briefing.by_picker((yield from make_caller(host, "picker").ask(request)))
-    except HornbookError as error:
-        brief = briefing.without_picker(error.message)
-    if brief.picker_error:
-        host.warn("picker_failed", "The picker gave no usable answer, so rules read the turn.")
-    return brief
 
 
 def _messages(brief: Brief, situation: Situation, message: Value, host: Host) -> list[Value]:

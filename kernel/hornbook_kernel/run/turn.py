@@ -12,6 +12,7 @@ from hornbook_kernel.run.briefing import start_brief
 from hornbook_kernel.run.delivery import Delivery, deliver
 from hornbook_kernel.run.endings import ended
 from hornbook_kernel.run.loaded import LoadedDocument, Notice
+from hornbook_kernel.run.picking import pick
 from hornbook_kernel.run.review_all import review_reply
 from hornbook_kernel.run.screen import Screen
 from hornbook_kernel.run.walk import Walker
@@ -159,9 +160,12 @@ class _TurnJob:
     def so_far(self) -> Map:
         """What is kept however the run ends."""
         budget = self._walker.budget if self._walker else Budget(0, 0)
+        usage = budget.usage + self._screen.budget.usage
+        if self._state.brief:
+            usage += self._state.brief.brief.usage
         return {
             "steps": self._walker.trace.records if self._walker else [],
-            "usage": (budget.usage + self._screen.budget.usage).to_json(),
+            "usage": usage.to_json(),
             "cost": 0,
             "modelCalls": budget.calls,
             "stepCount": budget.steps,
@@ -170,6 +174,7 @@ class _TurnJob:
 
     def _reply(self) -> Task[tuple[Map, Reply]]:
         walker = self._begin()
+        yield from self._brief_the_writer()
         if self.watch.flagged:
             if not any(step.type in _HANDLE_CONCERNS for step in walker.graph.steps.values()):
                 return _NO_REPLY
@@ -216,9 +221,16 @@ class _TurnJob:
         state.brief = start_brief(
             turn, graph, settings, section, teaching, self.watch, host.wording
         )
-        if state.brief and (text := state.brief.brief.text):
-            context = with_teaching_text(context, text)
         state.turn = replace(turn, context=context)
+
+    def _brief_the_writer(self) -> Task[None]:
+        state = self._state
+        if not (held := state.brief):
+            return
+        if model := self._start.models.roles.get("picker"):
+            held.brief, held.picker_answer = yield from pick(held.briefing, model, self._host)
+        if text := held.brief.text:
+            state.turn = replace(state.turn, context=with_teaching_text(state.turn.context, text))
 
 
 def _said(turn: Turn) -> str:

@@ -6,8 +6,8 @@ from typing import Final
 from hornbook_kernel.values import Fields, Map, Value, as_map, as_text, trim, truthy
 from hornbook_kernel.vetting import DEFAULT_REVIEWER
 
-_ROLES: Final = ("reply", "reviewer", "speech", "image", "transcribe")
-_SERVER_KEYS: Final = ("picker", "meaning", "reads")
+_ROLES: Final = ("reply", "reviewer", "picker", "speech", "image", "transcribe")
+_SERVER_KEYS: Final = ("meaning", "reads")
 _ROLE_OF_TYPE: Final = {
     **dict.fromkeys(("llm", "agent", "vetting", "router", "guardrail", "memory"), "reply"),
     **{role: role for role in ("speech", "image", "transcribe")},
@@ -41,7 +41,7 @@ class ModelPlan:
     def apply(self, graph: Value) -> Value:
         """The graph with its models replaced. It has not been checked yet, and may be anything."""
         nodes = as_map(graph).get("nodes")
-        if not isinstance(nodes, list) or not (self.roles or self.renames):
+        if not isinstance(nodes, list) or not (self.roles.keys() - {"picker"} or self.renames):
             return graph
         return as_map(graph) | {"nodes": [self._node(node) for node in nodes]}
 

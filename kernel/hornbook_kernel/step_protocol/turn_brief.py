@@ -22,6 +22,8 @@ class TurnBrief:
         self._teaching = teaching
         self._conversation = conversation
         self._wording = wording
+        self.picker_answer: Value = None
+        """It holds for another problem too, if that has as many of the learner's messages."""
         self._read(situation)
 
     def take_problem(self, question: str, answer: str) -> None:
@@ -34,7 +36,9 @@ class TurnBrief:
 
     def _read(self, situation: Situation) -> None:
         self.situation = replace(situation, history=self._history(situation.question))
-        self.brief = Briefing(self._teaching, self.situation, self._wording).by_rules()
+        self.briefing = briefing = Briefing(self._teaching, self.situation, self._wording)
+        picked = self.picker_answer
+        self.brief = briefing.by_rules() if picked is None else briefing.by_picker(picked)
 
     def _history(self, question: str) -> list[Value]:
         history, before = self._conversation.history, self._conversation.problem

@@ -36,6 +36,8 @@ class AgentOptions(HostOptions, total=False):
     """One chat model in place of all that the agent names."""
     reviewer_model: str | None
     """VETTING's reviewer, where it should differ from `model`."""
+    picker_model: str | None
+    """A model that reads the learner's moment, in place of the rules."""
     models: Mapping[str, Any] | None
     """A finer plan: a model for each role, and a `map` from one name to another."""
 
@@ -54,7 +56,11 @@ def agent_start(
 def agent_fields(options: AgentOptions) -> tuple[dict[str, object], dict[str, object]]:
     """The fields of a turn's start, less its document, and those of its host."""
     turn = {key: options.get(key) for key in _AS_GIVEN}
-    roles = {"reply": options.get("model"), "reviewer": options.get("reviewer_model")}
+    roles = {
+        "reply": options.get("model"),
+        "reviewer": options.get("reviewer_model"),
+        "picker": options.get("picker_model"),
+    }
     named = {role: model for role, model in roles.items() if model is not None}
     turn["models"] = {**(options.get("models") or {}), **named}
     host = {key: options.get(key) for key in HostOptions.__annotations__ if key != "services"}

@@ -29,6 +29,9 @@ class ModelOptions:
 
     model: Annotated[str | None, _name("Use this chat model in every step.")] = None
     reviewer_model: Annotated[str | None, _name("Use this model for VETTING's reviews.")] = None
+    picker_model: Annotated[
+        str | None, _name("Have this model read the moment, in place of the rules.")
+    ] = None
     speech_model: Annotated[str | None, _name("Use this model in every Speech step.")] = None
     image_model: Annotated[str | None, _name("Use this model in every Image step.")] = None
     models: Annotated[
@@ -54,6 +57,7 @@ class ModelOptions:
         roles = {
             "reply": self.model,
             "reviewer": self.reviewer_model,
+            "picker": self.picker_model,
             "speech": self.speech_model,
             "image": self.image_model,
         }

@@ -24,13 +24,7 @@ _FEATURES: Final = (
     _Feature("photos", "reply", "reply", "Reading photos", lacking=_TEXT_ONLY),
     _Feature("pdfs", "reply", "reply", "Reading PDFs", lacking=_TEXT_ONLY),
     _Feature("review", "reviewer", "reviewer", "Reviewing replies", ("vetting",)),
-    _Feature(
-        "moment",
-        "picker",
-        "picker",
-        "Reading the moment",
-        lacking="Every turn gets the whole teaching settings.",
-    ),
+    _Feature("moment", "picker", "picker", "Reading the moment", ("llm", "agent", "vetting")),
     _Feature("voice", "hearing", "transcribe", "Voice input", lacking=_TEXT_ONLY),
     _Feature("read_aloud", "speaking", "speech", "Reading aloud", ("speech",)),
     _Feature("pictures", "drawing", "image", "Drawing pictures", ("image",)),
@@ -59,6 +53,8 @@ def _described(
     if silent and feature.id == "read_aloud":
         off = "Speech is turned off."
     model = models.get(feature.models_file)
+    if feature.id == "moment" and not model:
+        off = "Rules read the moment, since no picker is named."
     why = off or (f"With the model {model}." if model else "With the models that the agents name.")
     named = {key: getattr(feature, key) for key in ("id", "role", "label")}
     return named | {"on": not off, "why": why, "models_file": feature.models_file}
