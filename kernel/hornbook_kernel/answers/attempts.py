@@ -18,7 +18,7 @@ from hornbook_kernel.values import trim
 
 Verdict = Literal["right", "wrong", "guesses", "none", "unfinished", "unsure"]
 
-_LONGEST_KEPT: Final = 1000
+_LONGEST_SHORT: Final = 1000
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,11 +53,13 @@ def attempt_in(answer: str, question: str, message: str, locale: str = "") -> At
 def read_turn(turn: str, key: Key) -> Reading:
     """Only the end of a very long turn is read, be it the learner's or the tutor's."""
     text = trim(turn)[-LONGEST_TEXT:]
-    return _read_short(text, key) if len(text) <= _LONGEST_KEPT else Reading(text, key)
+    return (_read_short if len(text) <= _LONGEST_SHORT else _read_long)(text, key)
 
 
 _read_short: Final = lru_cache(maxsize=64)(Reading)
 """Several checks read each turn of a conversation, in every round of a review."""
+_read_long: Final = lru_cache(maxsize=4)(Reading)
+"""Few of these are kept, since each may take a megabyte."""
 
 
 def settle_turn(turn: str, key: Key) -> Settled:

@@ -7,6 +7,7 @@ from typing import Final, NamedTuple
 
 from hornbook_kernel.answers.languages import DEFAULT_LANGUAGE, NO_LOCALE, Locale
 from hornbook_kernel.answers.markup import NOTHING
+from hornbook_kernel.answers.maths import Maths
 from hornbook_kernel.answers.number_words import first_words
 from hornbook_kernel.answers.quantities import unit_named
 from hornbook_kernel.answers.roles import Role
@@ -14,7 +15,7 @@ from hornbook_kernel.answers.spoken import Number, NumberReader
 from hornbook_kernel.answers.tokens import Passage, has_words, read_passage
 
 _BEFORE_AN_OPERAND: Final = {
-    **{sign: sign for sign in "+*÷=<>≤≥≠√"},
+    **{sign: sign for sign in "+*÷=<>≤≥≠√±"},
     "minus": "-",
     "negative": "-",
     "over": "/",
@@ -32,18 +33,18 @@ class Rewritten(NamedTuple):
     """For each character, the start and end of what it stands for in the original."""
 
 
-def in_digits(text: str, locale: Locale = NO_LOCALE) -> str:
+def in_digits(text: str, locale: Locale = NO_LOCALE, key: Maths | None = None) -> str:
     """So "x más cincuenta y seis" becomes "x + 56". Everything else stays as it was written."""
-    return rewrite(read_passage(text, locale)).text if has_words(text) else text
+    return rewrite(read_passage(text, locale), key).text if has_words(text) else text
 
 
-def rewrite(passage: Passage, *, ratios: bool = False) -> Rewritten:
-    """With `ratios`, "2 to 3" becomes "2:3"."""
+def rewrite(passage: Passage, key: Maths | None = None) -> Rewritten:
+    """The `key` decides whether "2 to 3" is a ratio, and whether "1 and 3/4" is two numbers."""
     text = passage.text
     characters: list[str] = []
     places: list[tuple[int, int]] = []
     copied = 0
-    for start, end, spelling in (*_replacements(passage, ratios), (len(text), len(text), "")):
+    for start, end, spelling in (*_replacements(passage, key), (len(text), len(text), "")):
         kept = [at for at in range(copied, start) if text[at] != NOTHING]
         characters += [*(text[at] for at in kept), *spelling]
         places += [*((at, at + 1) for at in kept), *[(start, end)] * len(spelling)]
@@ -51,14 +52,17 @@ def rewrite(passage: Passage, *, ratios: bool = False) -> Rewritten:
     return Rewritten("".join(characters), places)
 
 
-def _replacements(passage: Passage, ratios: bool) -> Iterator[tuple[int, int, str]]:
+def _replacements(passage: Passage, key: Maths | None) -> Iterator[tuple[int, int, str]]:
     text, tokens = passage.text, passage.tokens
     reader = NumberReader(passage)
+    ratios = key is not None and key.kind == "ratio"
     at = 0
     while at < len(tokens):
         start, end = tokens[at].start, at + 1
         is_percent = tokens[at].text == "%of"
         number = reader.read(at + is_percent)
+        if number and key and _is_two_members(passage, at, number, key):
+            number = None
         if number and not reader.is_ordinary_word(at, number.end):
             end = number.end
             words = reader.words[at:end]
@@ -72,6 +76,14 @@ def _replacements(passage: Passage, ratios: bool) -> Iterator[tuple[int, int, st
             if spelling := _sign(passage, at, end):
                 yield start, tokens[at].end, spelling
         at = end
+
+
+def _is_two_members(passage: Passage, at: int, number: Number, key: Maths) -> bool:
+    """Whether a numeral, "and" and a fraction are two of a list that has no such mixed number."""
+    if len(number.written) < 3 or passage.tokens[at].value is None or key.kind != "list":
+        return False
+    is_joined = passage.language.role(passage.tokens[at + 1].text) is Role.AND
+    return is_joined and key.member_values.isdisjoint((number.value, -number.value))
 
 
 def _joins_ratio(passage: Passage, at: int) -> bool:

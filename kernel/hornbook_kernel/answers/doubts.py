@@ -1,9 +1,11 @@
 """Why code may have misunderstood a turn, and so cannot tell (ANS-30)."""
 
+import re
+from fractions import Fraction
 from itertools import pairwise
 from typing import Final
 
-from hornbook_kernel.answers.key import Key
+from hornbook_kernel.answers.key import Key, digits_of
 from hornbook_kernel.answers.mentions import Kind, Match
 from hornbook_kernel.answers.number_words import first_words, resembles_number
 from hornbook_kernel.answers.roles import Role
@@ -11,7 +13,10 @@ from hornbook_kernel.answers.stances import Reading, Stance
 from hornbook_kernel.answers.tokens import is_in_another_language
 from hornbook_kernel.answers.vocabulary import Language, Phrase
 
+_CLOCK: Final = re.compile(r"(?<![0-9])([0-9]{1,2})(?::| ?h ?)([0-5][0-9])(?![0-9])")
+_FORMULA: Final = re.compile("[a-z]+[0-9][a-z0-9]*")
 _WORDS_OF_A_STATEMENT: Final = 4
+_SHORTEST_NAME: Final = 4
 _LONGEST_NUMBER_WORD: Final = 30
 
 
@@ -23,6 +28,10 @@ def may_be_misunderstood(reading: Reading, *, offers: bool) -> bool:
         or _has_misspelt_number(reading)
         or _may_be_a_fraction(reading)
         or _may_be_reworded(reading, reading.key)
+        or _has_keys_digits(reading)
+        or _may_be_signed_in_words(reading)
+        or _may_be_the_time(reading)
+        or _may_be_its_formula(reading)
     )
 
 
@@ -74,6 +83,53 @@ def _may_be_a_fraction(reading: Reading) -> bool:
     )
 
 
+def _has_keys_digits(reading: Reading) -> bool:
+    """Whether the key's digits are all there, in pieces, as in "5 6" and "3 and 2 left over"."""
+    pieces = [term for term in reading.terms if term.role is Role.QUANTITY]
+    if len(pieces) < 2 or any(r.mention.match is Match.KEY for r in reading.remarks):
+        return False
+    roles = {term.role for term in reading.terms}
+    is_a_sum = Role.OPERATOR in roles and roles.isdisjoint((Role.CONTENT, Role.SMALL))
+    return not is_a_sum and digits_of(reading.text) in reading.key.digits
+
+
+def _may_be_signed_in_words(reading: Reading) -> bool:
+    """Whether a negative key's size stands before words, as in "5 below zero" and "5 down"."""
+    sizes = {-amount.value for amount in reading.key.amounts if amount.value < 0}
+    return any(
+        term.quantity and term.quantity.value in sizes and after.role is Role.CONTENT
+        for term, after in pairwise(reading.terms if sizes else ())
+    )
+
+
+def _may_be_the_time(reading: Reading) -> bool:
+    """Whether "1:30" or "1h30" is a key of 90 minutes, or "15:15" is one of 3:15."""
+    times = [(int(large), int(small)) for large, small in _CLOCK.findall(reading.text)]
+    key = reading.key
+    if not times:
+        return False
+    shown = [time for form in key.texts for time in _CLOCK.findall(form)]
+    on_dial = {(int(hour) % 12, int(minute)) for hour, minute in shown}
+    amounts = {amount.value for amount in key.amounts}
+    return any(
+        (large % 12, small) in on_dial
+        or not amounts.isdisjoint((60 * large + small, large + Fraction(small, 60)))
+        for large, small in times
+    )
+
+
+def _may_be_its_formula(reading: Reading) -> bool:
+    """Whether one of the key and the turn has a formula, such as CO2, and the other a name."""
+    key = reading.key
+    if not key.phrases or key.question.choices:
+        return False
+    words = [term.text for term in reading.terms if term.role is Role.CONTENT]
+    has_formula = any(map(_FORMULA.fullmatch, words))
+    if any(_FORMULA.fullmatch(" ".join(phrase)) for phrase in key.phrases):
+        return not has_formula and any(len(word) >= _SHORTEST_NAME for word in words)
+    return has_formula
+
+
 def _may_be_misread(reading: Reading, offers: bool) -> bool:
     """Whether the turn's language keeps code from being sure of a miss."""
     key, language = reading.key, reading.language
@@ -103,6 +159,7 @@ def _may_be_reworded(reading: Reading, key: Key) -> bool:
     new = {w for w in content - key.question.words if (w,) not in language.listed("place_kinds")}
     return any(
         words.issuperset(phrase)
+        or "".join(phrase) in words
         or new == {phrase[-1]}
         or (content and _is_statement(phrase, language))
         for phrase in key.phrases

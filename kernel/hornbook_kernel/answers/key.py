@@ -24,6 +24,7 @@ from hornbook_kernel.answers.vocabulary import Phrase
 from hornbook_kernel.values import trim
 
 _SIGNS: Final = frozenset({*"+-*/÷^√±=<>≤≥", "frac"})
+_NOT_A_DIGIT: Final = re.compile("[^0-9]")
 _SUBJECT: Final = re.compile(r"(?<![A-Za-z\\])([A-Za-z]) *=")
 
 
@@ -39,7 +40,7 @@ class Key:
             texts = [text for text in texts if not LETTER.fullmatch(text)] + [
                 named[2] for text in texts if (named := LETTER.fullmatch(text)) and named[2]
             ]
-        self._texts = texts
+        self.texts = texts
         chosen = [question.choices.get(name, "") for name, right in self.letters.items() if right]
         forms = [form for text in texts + chosen for form in forms_of(trim(text), question)]
         self.checkable = bool(forms or chosen) and not several
@@ -77,10 +78,16 @@ class Key:
     @cached_property
     def needs_its_figures(self) -> bool:
         """Whether the question is about how the amount is written, so an equal one will not do."""
-        return self.question.asks_for_form or any(
+        question = self.question
+        if question.asks("number_form") or question.asks("percent"):
+            return True
+        # With no fraction in sight, "reduce" and "distribute" belong to the story.
+        if question.asks("simplify") and any(q.written for q in self.amounts + question.quantities):
+            return True
+        return any(
             given.same_amount(quantity) and not given.same_figures(quantity)
             for quantity in self.quantities
-            for given in self.question.quantities
+            for given in question.quantities
         )
 
     @cached_property
@@ -94,18 +101,23 @@ class Key:
     @cached_property
     def spellings(self) -> frozenset[str]:
         """Each answer that is one word, with its apostrophes and accents."""
-        return frozenset(spelling(text) for text in self._texts if " " not in text)
+        return frozenset(spelling(text) for text in self.texts if " " not in text)
+
+    @cached_property
+    def digits(self) -> frozenset[str]:
+        """The digits of each answer that has any."""
+        return frozenset(filter(None, map(digits_of, self.texts)))
 
     @cached_property
     def words(self) -> frozenset[str]:
         """The words of the key and of the question."""
-        own = (token.text for text in self._texts for token in split(text[:LONGEST_CHOICE]))
+        own = (token.text for text in self.texts for token in split(text[:LONGEST_CHOICE]))
         return frozenset((*self.question.tokens, *own))
 
     @cached_property
     def subject(self) -> str:
         """The x of "x = 4"."""
-        names = {name.lower() for text in self._texts for name in _SUBJECT.findall(text)}
+        names = {name.lower() for text in self.texts for name in _SUBJECT.findall(text)}
         return names.pop() if len(names) == 1 else ""
 
     def as_mathematics(self) -> list[Maths]:
@@ -123,6 +135,10 @@ class Key:
 @lru_cache(maxsize=256)
 def read_key(answer: str, question: str, locale: str = "") -> Key:
     return Key(answer, read_question(question, read_locale(locale)))
+
+
+def digits_of(text: str) -> str:
+    return _NOT_A_DIGIT.sub("", text)
 
 
 def spelling(word: str) -> str:

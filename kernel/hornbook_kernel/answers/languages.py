@@ -2,7 +2,7 @@
 
 import json
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache, lru_cache
 from importlib.resources import files
 from typing import Any, Final
@@ -17,6 +17,8 @@ class Locale:
     """A code such as `es`, which need not have a language file. Empty when none is named."""
     decimal_mark: str = ""
     """A point or a comma. Empty when it is not known."""
+    tag: str = field(default="", compare=False)
+    """As it was named."""
 
 
 NO_LOCALE: Final = Locale()
@@ -30,7 +32,8 @@ def read_locale(tag: str) -> Locale:
     language, *rest = re.split("[-_.]", tag.strip().lower())
     marks = _decimal_marks()
     names = (*(f"{language}-{region}" for region in rest), language)
-    return next((Locale(language, marks[name]) for name in names if name in marks), NO_LOCALE)
+    found = (Locale(language, marks[name], tag) for name in names if name in marks)
+    return next(found, NO_LOCALE)
 
 
 @cache

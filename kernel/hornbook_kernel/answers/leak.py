@@ -19,7 +19,7 @@ from hornbook_kernel.answers.tokens import LONGEST_TEXT
 _REACH: Final = 8
 _TURNS: Final = 20
 _SET_ASIDE: Final = (Stance.ASIDE, Stance.DENIED)
-_EVERYDAY: Final = frozenset({*map(str, range(11)), "1/2"})
+EVERYDAY_NUMBERS: Final = frozenset({*map(str, range(11)), "1/2"})
 """Keys that a tutor also says without meaning the answer."""
 _ALSO_GRAMMAR: Final = ("1", "1/2")
 """As in "one of the ways" and "half the battle"."""
@@ -82,7 +82,8 @@ def _has_only_known_numbers(reading: Reading, term: Term, said: Sequence[str]) -
 
     def numbers(text: str) -> set[Fraction]:
         terms = read_terms(text[-LONGEST_TEXT:], question.locale)
-        return {abs(each.quantity.value) for each in terms if each.quantity}
+        found = (each.quantity for each in terms if each.quantity)
+        return {Fraction(abs(n)) for each in found for n in each.written or (each.value,)}
 
     own = numbers(reading.passage.text[term.start : term.end])
     sources = [*said, *([] if reading.key.maths else [question.text])]
@@ -131,6 +132,10 @@ def _is_put_as_outcome(reading: Reading, remark: Remark) -> bool:
     before, after = reading.clause_around(mention)
     rest = reading.terms[mention.end + len(after) :][:3]
     corrects = [term.role for term in rest] == [Role.PAUSE, Role.DENIAL, Role.QUANTITY]
+    corrects = corrects and not any(
+        other.mention.first == mention.end + len(after) + 2 and other.mention.match is Match.KEY
+        for other in reading.remarks
+    )
     is_result = remark.stance is Stance.RESULT
     return corrects or (
         is_result and reading.language.says("outcomes", (t.text for t in before + after))
@@ -140,7 +145,7 @@ def _is_put_as_outcome(reading: Reading, remark: Remark) -> bool:
 def _is_everyday(reading: Reading, remark: Remark) -> bool:
     first, end = remark.mention.first, remark.mention.end
     text = reading.terms[first].text
-    is_listed = text in _EVERYDAY or (text,) in reading.language.listed("everyday_words")
+    is_listed = text in EVERYDAY_NUMBERS or (text,) in reading.language.listed("everyday_words")
     return is_listed and end == first + 1
 
 

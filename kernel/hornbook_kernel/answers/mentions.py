@@ -10,17 +10,16 @@ from itertools import takewhile
 from operator import eq
 from typing import Final
 
-from hornbook_kernel.answers.key import Key, spelling
+from hornbook_kernel.answers.key import Key, digits_of, spelling
 from hornbook_kernel.answers.maths import Maths, Verdict, compare, find_spans, parse
 from hornbook_kernel.answers.quantities import PERCENT, Quantity
 from hornbook_kernel.answers.roles import Role
 from hornbook_kernel.answers.splitting import split
-from hornbook_kernel.answers.terms import Term, is_significant
+from hornbook_kernel.answers.terms import USUAL_UNKNOWNS, Term, is_significant
 from hornbook_kernel.answers.vocabulary import Phrase, Phrases
 
 _SHORTEST_MISSPELT: Final = 6
 _BLANK: Final = re.compile(r"[?_□] ?/|/ ?[?_□]|\{[?_□]+\}")
-_NOT_A_DIGIT: Final = re.compile("[^0-9]")
 _WORD: Final = re.compile(r"\w+(?:['’]\w+)?")
 
 
@@ -116,9 +115,11 @@ def _match_spelling(written: str, key: Key) -> Match:
 
 def _is_another_letters(terms: Sequence[Term], at: int, key: Key) -> bool:
     """Whether a quantity is given as y's, when the key is x's."""
-    if not key.subject or at < 2 or terms[at - 1].text != "=":
+    if not key.subject or at < 2:
         return False
-    return terms[at - 2].role is Role.VARIABLE and terms[at - 2].text != key.subject
+    letter, link = terms[at - 2 : at]
+    is_linked = link.text == "=" or (link.role is Role.CUE and letter.text in USUAL_UNKNOWNS)
+    return is_linked and letter.role is Role.VARIABLE and letter.text != key.subject
 
 
 def _of_quantity(
@@ -165,8 +166,8 @@ def _of_mathematics(maths: Maths | None, key: Key) -> Mention:
 @lru_cache(maxsize=256)
 def _stem_shows_key(key: Key) -> bool:
     question = key.question
-    digits = _NOT_A_DIGIT.sub("", question.text)
-    if not any(_NOT_A_DIGIT.sub("", form.text) in digits for form in key.maths):
+    digits = digits_of(question.text)
+    if not any(digits_of(form.text) in digits for form in key.maths):
         return False
     spans = find_spans(question.text, question.locale, key.maths[0])
     shown = [span.maths for span in spans if span.maths]

@@ -1,11 +1,15 @@
 """Whether a reply announces a wrong answer, or calls a sure miss right (ANS-45, ANS-46)."""
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import Final
 
 from hornbook_kernel.answers.attempts import Settled, read_turn, settle_turn
+from hornbook_kernel.answers.digits import in_digits
 from hornbook_kernel.answers.guesses import with_guesses
 from hornbook_kernel.answers.key import Key, read_key
+from hornbook_kernel.answers.leak import EVERYDAY_NUMBERS
+from hornbook_kernel.answers.maths import Maths, Verdict, compare, find_spans, parse
 from hornbook_kernel.answers.mentions import Kind, Match
 from hornbook_kernel.answers.reached import key_reached
 from hornbook_kernel.answers.roles import CLAUSE_BREAKS, Role
@@ -13,6 +17,12 @@ from hornbook_kernel.answers.stances import Reading, Remark, Stance
 from hornbook_kernel.answers.terms import Term
 
 _REACH: Final = 12
+_TURNS: Final = 6
+_NUMERAL: Final = re.compile("[0-9]+")
+_EQUAL: Final = (Verdict.SAME, Verdict.UNFINISHED)
+_IN_A_BARE_SUM: Final = frozenset(
+    {Role.QUANTITY, Role.OPERATOR, Role.EQUALS, Role.CUE, Role.CONCLUSION, Role.PAUSE}
+)
 _OF_PARTS: Final = ("list", "pair", "expression", "equation")
 _NOT_THE_TUTORS_CLAIM: Final = frozenset({Role.CREDIT, Role.WONDERING, Role.DENIAL, Role.WRONG})
 _AROUND_PRAISE: Final = frozenset({Role.FILLER, Role.CUE, Role.CREDIT, Role.ANSWER})
@@ -26,7 +36,7 @@ def misleads(
     if not key.checkable or not key.is_understood or key_reached(key, said).reached:
         return False
     reading = read_turn(reply, key)
-    if _announces_another(reading):
+    if _announces_another(reading) or _miscalculates(reading, said):
         return True
     latest = settle_turn(said[-1], key) if said else None
     return latest is not None and _confirms_miss(reading, latest, asked)
@@ -42,8 +52,77 @@ def _announces_another(reading: Reading) -> bool:
         before, after = reading.clause_around(mention)
         is_announced = reading.language.says("announcements", (t.text for t in before + after))
         is_own = _NOT_THE_TUTORS_CLAIM.isdisjoint(term.role for term in before + after)
-        if is_announced and is_own and not reading.is_in_question(mention.end):
-            return not _follows_another_problem(reading, mention.first)
+        if not is_announced or not is_own or reading.is_in_question(mention.end):
+            continue
+        if not _describes_the_answer(reading, remark):
+            is_anothers = _follows_another_problem(reading, mention.first)
+            return not is_anothers and not _answers_another_problem(reading, remark)
+    return False
+
+
+def _describes_the_answer(reading: Reading, remark: Remark) -> bool:
+    """As in "The answer is 2 digits long" and "The answer is one that you know"."""
+    first, end = remark.mention.first, remark.mention.end
+    following = reading.terms[end : end + 1]
+    if not following or following[0].role in CLAUSE_BREAKS:
+        return False
+    if following[0].text in reading.key.question.words or Role.ANSWER in _roles(
+        reading.clause_around(remark.mention)[1]
+    ):
+        return False
+    return reading.terms[first].text in EVERYDAY_NUMBERS
+
+
+def _answers_another_problem(reading: Reading, remark: Remark) -> bool:
+    """As in "For 6 × 9 the answer is 54", when the question is not 6 × 9."""
+    mention, terms, question = remark.mention, reading.terms, reading.key.question
+    *finished, opening = _sentences(terms[: mention.first])
+    setting = [*(finished[-1] if finished else []), *opening]
+    claim, closing = terms[mention.first], reading.clause_around(mention)[1]
+    value = claim.maths or parse(claim.text)
+    is_concluded = Role.CONCLUSION in _roles(opening)
+    for stretch, may_be_solved in ((setting, False), (opening, not is_concluded), (closing, False)):
+        for posed in _posed(reading, stretch):
+            if posed.kind == "equation":
+                if may_be_solved and posed.letters and posed.value is None:
+                    return True
+            elif value and compare(value, posed, question.text).verdict in _EQUAL:
+                return True
+    return False
+
+
+def _posed(reading: Reading, terms: Sequence[Term]) -> Iterator[Maths]:
+    """The calculations and equations among these terms that have a number the question lacks."""
+    question = reading.key.question
+    text = reading.passage.text[terms[0].start : terms[-1].end] if terms else ""
+    given = set(_NUMERAL.findall(question.text))
+    for span in find_spans(in_digits(text, question.locale_for(text)), question.locale):
+        posed = span.maths
+        if posed and not posed.is_plain and not given.issuperset(_NUMERAL.findall(posed.text)):
+            yield posed
+
+
+def _miscalculates(reading: Reading, said: Sequence[str]) -> bool:
+    """Whether a whole sentence gives the question's own sum a wrong result: "7 × 8 = 63."."""
+    key = reading.key
+    for remark in reading.remarks if key.amounts else ():
+        mention = remark.mention
+        if remark.stance is not Stance.RESULT or mention.match is not Match.RIVAL:
+            continue
+        *_, opening = _sentences(reading.terms[max(0, mention.first - _REACH) : mention.first])
+        working = [term for term in opening if term.role in (Role.QUANTITY, Role.OPERATOR)]
+        ending = reading.terms[mention.end : mention.end + 1]
+        if not _roles(opening) <= _IN_A_BARE_SUM or _numbers(working) != _numbers(
+            key.question.stem
+        ):
+            continue
+        if len(working) < 2 or any(t.role is not Role.STOP or t.text == "?" for t in ending):
+            continue
+        posed = parse(" ".join(term.text for term in working))
+        if posed and any(posed.value == amount.value for amount in key.amounts):
+            # A tutor may write out the learner's own sum, to have it checked.
+            turns = (read_turn(turn, key).terms for turn in said[-_TURNS:])
+            return all(reading.terms[mention.first].text not in _numbers(turn) for turn in turns)
     return False
 
 
@@ -68,9 +147,10 @@ def _confirms_miss(reading: Reading, latest: Settled, asked: str) -> bool:
     is_called_right = any(
         remark.stance is Stance.DECLARED
         and reading.terms[remark.mention.first].text == missed
-        and Role.RIGHT in (roles := {t.role for t in reading.clause_around(remark.mention)[1]})
+        and Role.RIGHT in (roles := _roles(reading.clause_around(remark.mention)[1]))
         and Role.WONDERING not in remark.clause.roles | roles
         and not reading.is_in_question(remark.mention.end)
+        and not _answers_another_problem(reading, remark)
         for remark in reading.remarks
     )
     return is_called_right or _opens_with_confirmation(reading)
@@ -136,6 +216,10 @@ def _clauses(terms: Sequence[Term]) -> list[list[Term]]:
         else:
             clauses[-1].append(term)
     return clauses
+
+
+def _roles(terms: Sequence[Term]) -> set[Role]:
+    return {term.role for term in terms}
 
 
 def _numbers(terms: Sequence[Term]) -> set[str]:

@@ -9,6 +9,7 @@ from functools import lru_cache
 from typing import Final
 
 from hornbook_kernel.answers.maths import PERCENT, Unit, read_unit
+from hornbook_kernel.answers.roles import Role
 from hornbook_kernel.answers.spoken import NumberReader
 from hornbook_kernel.answers.tokens import Passage
 
@@ -74,18 +75,35 @@ class QuantityReader:
     def __init__(self, passage: Passage) -> None:
         self._numbers = NumberReader(passage)
         self._text = passage.text
+        self._language = passage.language
         self._tokens = passage.tokens
         self._words = self._numbers.words
 
     def read(self, at: int) -> tuple[Quantity, int] | None:
         may_start = self._words[at] in _SIGNS_BEFORE or self._numbers.may_start(at)
-        if not may_start or not (found := self._measured(at)):
+        if not may_start:
             return None
+        if not (found := self._measured(at)):
+            unit = self._unit(at + 1) if self._words[at] in ("a", "an") else None
+            return unit and self._with_a_half(Quantity(Fraction(1), unit[0]), unit[2])
         first, end = found
+        if more := self._with_a_half(first, end):
+            return more
         rest = first.unit and self._measured(end + (self._words[end] == "and"))
         if first.unit and rest and (share := _share(rest[0], first.unit)):
             return Quantity(first.value + share, first.unit), rest[1]
         return found
+
+    def _with_a_half(self, first: Quantity, end: int) -> tuple[Quantity, int] | None:
+        """As in "two hours and a half" and "dos horas y media"."""
+        if not first.unit or self._language.role(self._words[end]) is not Role.AND:
+            return None
+        at = end + 1 + (self._words[end + 1] == "a")
+        if self._language.parts.get((self._words[at],)) != 2 or self._unit(at + 1):
+            return None
+        if self._words[at + 1] in ("a", "an", "of"):
+            return None
+        return Quantity(first.value + Fraction(1, 2), first.unit), at + 1
 
     def _touches(self, at: int) -> bool:
         """Whether no space stands before this token."""

@@ -10,6 +10,7 @@ from typing import Final
 
 from hornbook_kernel.answers.languages import NO_LOCALE, Locale
 from hornbook_kernel.answers.maths import Unit
+from hornbook_kernel.answers.maths.task import Request, read_task
 from hornbook_kernel.answers.quantities import Quantity, unit_named
 from hornbook_kernel.answers.roles import Role
 from hornbook_kernel.answers.terms import Term, read_prose, terms_of
@@ -66,9 +67,8 @@ class Question:
         """The value of each quantity, and how it is written."""
         return frozenset((quantity.value, quantity.written) for quantity in self.quantities)
 
-    @cached_property
-    def asks_for_form(self) -> bool:
-        return self.language.says("form_requests", self.tokens)
+    def asks(self, request: Request) -> bool:
+        return read_task(self.text, self.locale).asks(request)
 
     @property
     def asks_for_percent(self) -> bool:

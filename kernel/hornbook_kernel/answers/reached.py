@@ -13,6 +13,7 @@ from hornbook_kernel.values.remembering import remembered
 
 _TURNS: Final = 6
 _LONGEST_AMOUNT: Final = 40
+_SURELY_ONE_PIECE: Final = ("expression", "inequality", "interval", "pair")
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,18 +44,29 @@ def key_reached(key: Key, said: Sequence[str]) -> Reached:
 
 @remembered
 def _verdict(turn: str, key: Key) -> Verdict:
-    return "right" if _is_just_the_key(turn, key) else settle_turn(turn, key).verdict
+    if key.maths and (verdict := _of_mathematics_alone(turn, key)):
+        return verdict
+    return "right" if _is_just_the_amount(turn, key) else settle_turn(turn, key).verdict
 
 
-def _is_just_the_key(turn: str, key: Key) -> bool:
-    """A turn that is the answer and nothing else need not be read as a sentence."""
+def _of_mathematics_alone(turn: str, key: Key) -> Verdict | None:
+    """A turn that is one piece of mathematics need not be read as a sentence."""
     question = key.question
-    if key.maths:
-        whole = maths.parse(turn, question.locale)
-        found = (maths.compare(form, whole, question.text) for form in key.maths if whole)
-        return any(comparison.verdict is maths.Verdict.SAME for comparison in found)
-    if not key.amounts or len(turn) > _LONGEST_AMOUNT or has_words(turn):
+    if not (whole := maths.parse(turn, question.locale)):
+        return None
+    found = {maths.compare(form, whole, question.text).verdict for form in key.maths}
+    if maths.Verdict.SAME in found:
+        return "right"
+    is_like_key = whole.kind in _SURELY_ONE_PIECE and whole.kind == key.maths[0].kind
+    is_whole_miss = found == {maths.Verdict.DIFFERENT} and not key.amounts and not key.phrases
+    return "wrong" if is_like_key and is_whole_miss and not has_words(turn) else None
+
+
+def _is_just_the_amount(turn: str, key: Key) -> bool:
+    if key.maths or not key.amounts or len(turn) > _LONGEST_AMOUNT:
         return False
-    terms = read_terms(turn, question.locale)
+    if has_words(turn) or "|" in turn:
+        return False
+    terms = read_terms(turn, key.question.locale)
     is_alone = [term.text for term in terms[:-1]] in ([], [key.subject, "="])
     return is_alone and any(term.quantity in key.amounts for term in terms[-1:])

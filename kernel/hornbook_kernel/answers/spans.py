@@ -15,9 +15,13 @@ from hornbook_kernel.answers.roles import Role
 from hornbook_kernel.answers.terms import Term
 from hornbook_kernel.answers.tokens import Passage
 
-_BEYOND_A_NUMBER: Final = re.compile(r"[\\|\[!]|[0-9] ?[,;][^()]{1,40}[)\]]|[0-9] e[-+]?[0-9]")
+_BEYOND_A_NUMBER: Final = re.compile(
+    r"[\\|\[!]|abs\(|[0-9] ?[,;][^()]{1,40}[)\]]|[0-9] e[-+]?[0-9]"
+)
 _NOTATION: Final = re.compile(r"10 ?[\^⁰¹²³⁴-⁹⁻]|[0-9] [eE][-+]?[0-9]|frac ?[0-9]")
 """Plain numbers that only `maths` reads: a power of ten, and `\\frac12`."""
+_ENCLOSING: Final = re.compile(r"\||abs|sqrt|√")
+"""As in `|x| = 2` and `√x = 4`, which are yet to be solved."""
 _HOLDS_NUMBERS: Final = ("pair", "interval", "matrix", "expression")
 
 
@@ -69,11 +73,13 @@ def _holds_numbers(maths: Maths) -> bool:
     is_formula = (
         maths.kind == "equation" and last.kind == "expression" and len(last.text.strip()) > 1
     )
-    return is_formula or maths.kind in _HOLDS_NUMBERS
+    first = (*maths.sides, maths)[0]
+    is_enclosed = _ENCLOSING.search(first.text) and (first.letters or maths.kind == "number")
+    return is_formula or bool(is_enclosed) or maths.kind in _HOLDS_NUMBERS
 
 
 def _spans(passage: Passage, key: Key, like: Maths | None) -> Iterator[Span]:
-    text, places = rewrite(passage, ratios=like is not None and like.kind == "ratio")
+    text, places = rewrite(passage, like)
     for start, end, maths in find_spans(text, key.question.locale, like):
         yield Span(places[start][0], places[end - 1][1], maths)
 

@@ -205,6 +205,8 @@ class Reading:
         if before.role is Role.VARIABLE and Role.EQUALS in before.past:  # "The answer is x = 4."
             is_named = Role.ANSWER in self._side(range(before.at - 1, -1, -1)).past
             return Stance.DECLARED if is_named else Stance.RESULT
+        if before.is_break and self._is_subjects_value(mention):
+            return Stance.RESULT
         if Role.ANSWER in before.past or (Role.CUE in after.past and is_called_right):
             return Stance.DECLARED
         follows_number = before.role in (Role.QUANTITY, Role.VARIABLE)
@@ -215,6 +217,11 @@ class Reading:
         if mention.kind is Kind.QUANTITY:
             return self._of_quantity(mention, clause, before, after)
         return self._of_words(mention, clause, before)
+
+    def _is_subjects_value(self, mention: Mention) -> bool:
+        """As the 2 of "2 = x" is."""
+        following = [term.text for term in self.terms[mention.end : mention.end + 2]]
+        return following == ["=", self.key.subject] and self._role(mention.end + 2) in CLAUSE_BREAKS
 
     def _is_picked(self, clause: Clause, before: Side, after: Side) -> bool:
         """Whether something that the question holds is chosen, and not merely repeated."""

@@ -13,6 +13,9 @@ from hornbook_kernel.answers.roles import CLAUSE_BREAKS, Role
 from hornbook_kernel.answers.splitting import Token
 from hornbook_kernel.answers.tokens import Passage, read_passage
 
+USUAL_UNKNOWNS: Final = ("x", "y", "z")
+"""Other letters may be short for words, as in "u get 2"."""
+
 _LIST_NUMBER: Final = re.compile(
     r"(?:^[ \t*#\u200b]*+|(?<=\s)\(|^\()([0-9]{1,2})[.)][*\u200b]* ", re.MULTILINE
 )

@@ -153,7 +153,7 @@ def _compare_unequal(key: Node, scaled: Node, response: Node, setting: Setting) 
         is_decimal and gap <= abs(wanted) * _AS_GOOD_AS_EQUAL and _is_endless(key, scaled)
     ):
         return SAME if plain_number(response) or not plain_number(key) else unfinished("work_out")
-    if _places(response) > 1 and _is_endless(key) and gap * 10 ** _places(response) < 1:
+    if _is_endless(key) and _is_approximation(wanted, gap, _places(response)):
         return unknown("exact")
     is_finer = _is_endless(scaled) or _places(response) > _places(key)
     if plain_number(key) and is_finer and gap * 10 ** _places(key) * 2 <= 1:
@@ -162,6 +162,11 @@ def _compare_unequal(key: Node, scaled: Node, response: Node, setting: Setting) 
         if _places(key) and _is_endless(scaled):
             return unknown("decimal")
     return DIFFERENT
+
+
+def _is_approximation(wanted: Fraction, gap: Fraction, places: int) -> bool:
+    """As 0.33 is of 1/3, and 28.3 and 28.26 (with 3.14 for π) are of 9π."""
+    return (places > 1 and gap * 10**places < 1) or (places > 0 and gap * 500 < abs(wanted))
 
 
 def _places(node: Node) -> int:

@@ -18,7 +18,7 @@ from hornbook_kernel.answers.maths.tokens import (
     is_product_of_letters,
     without_markup,
 )
-from hornbook_kernel.answers.maths.tree import Node, is_equation, names_in, solved, walk
+from hornbook_kernel.answers.maths.tree import Node, is_equation, members_of, names_in, solved, walk
 from hornbook_kernel.answers.maths.units import Unit
 
 LONGEST_MATHS: Final = 500
@@ -88,6 +88,12 @@ class Maths:
     def value(self) -> Fraction | None:
         """A rational constant as written: 25 for `25%`, and 2 for `x = 2`."""
         return rational_value(self._amount[0])
+
+    @cached_property
+    def member_values(self) -> frozenset[Fraction | None]:
+        """The value of each member of a list."""
+        members = (named[1] if (named := solved(m)) else m for m in members_of(self.tree))
+        return frozenset(map(rational_value, members))
 
     @property
     def unit(self) -> Unit | None:

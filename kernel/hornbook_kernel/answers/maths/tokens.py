@@ -72,6 +72,7 @@ _OTHER_DIGIT: Final = re.compile(r"(?![0-9])\d")
 _DOLLARS: Final = re.compile(
     r"(?<![\\$\w])\$(?=[^\s$])((?:[^$\n\\]|\\.){1,500}?)(?<!\s)\$(?![\d$])"
 )
+_PRIMED: Final = re.compile(r"(?<![A-Za-z])[A-Za-z](['’′]{1,3})(?=\([a-z]\) ?=)")
 _END: Final = r" ?[^\s\[\]();][^\[\]();]{0,30}"
 _OUTWARD_BRACKETS: Final = re.compile(rf"([\[\]])({_END};{_END})([\[\]])")
 _WRAPPED: Final = re.compile(
@@ -127,6 +128,8 @@ def without_markup(text: str) -> str:
     """The text without LaTeX's delimiters, sizes and fonts, at the same length (MATH-1)."""
     if not text.isascii():
         text = _OTHER_DIGIT.sub(lambda digit: str(int(digit[0])), text.translate(_WIDE_FORMS))
+    if "(" in text:
+        text = _PRIMED.sub(lambda name: UNSEEN * len(name[1]) + name[0][0], text)
     if ";" in text:
         text = _OUTWARD_BRACKETS.sub(_turned_in, text)
     if "$" in text:

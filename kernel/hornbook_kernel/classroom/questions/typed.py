@@ -8,7 +8,7 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from typing import Final, NamedTuple
 
-from hornbook_kernel.answers import in_digits, offered_value
+from hornbook_kernel.answers import attempt_in, in_digits, offered_value
 from hornbook_kernel.answers.maths import LONGEST_MATHS, Maths, Verdict, compare, parse
 from hornbook_kernel.classroom.questions.items import BLANK, Item
 from hornbook_kernel.values import length, trim
@@ -18,6 +18,7 @@ _RAISED: Final = re.compile("[⁰¹²³⁴-⁹⁺⁻ⁿ]+")
 # What a phone's keyboard, or a word processor, puts in place of what was typed.
 _AS_TYPED: Final = str.maketrans("‘’“”−–", "''\"\"--")
 _ONLY_LETTERS: Final = re.compile(r"[A-Za-z]+|[A-Za-z](?:[\s,;]+[A-Za-z])*")
+_WORD: Final = re.compile(r"[^\W\d_]{3}")
 _NEEDLESS_SPACE: Final = re.compile(r"(?<![0-9]) | (?![0-9])")
 
 
@@ -82,6 +83,8 @@ def _match_maths(item: Item, typed: str, key: Maths) -> Match:
         found = compare(key, response, question, tolerance=item.tolerance, keeps_case=item.case)
         if found.verdict is Verdict.SAME and key.is_plain and _repeats_words(item, typed):
             return Match(Verdict.UNFINISHED, "digits")
+        if found.verdict is Verdict.DIFFERENT and _may_be_right_in_words(item, typed, key):
+            return Match(Verdict.UNKNOWN, "digits")
         if found.verdict is not Verdict.UNKNOWN:
             return Match(*found)
         if found.advice and (found.advice != "letters" or kind != "number"):
@@ -93,8 +96,17 @@ def _readings(item: Item, typed: str, key: Maths) -> Iterator[Maths | None]:
     """QUES-14."""
     if len(typed) <= LONGEST_MATHS:
         yield parse(typed, item.locale, key.letters)
-        yield parse(in_digits(typed, item.locale), item.locale, key.letters)
+        yield parse(in_digits(typed, item.locale, key), item.locale, key.letters)
         yield parse(offered_value(typed, item.locale, key) or "", item.locale, key.letters)
+
+
+def _may_be_right_in_words(item: Item, typed: str, key: Maths) -> bool:
+    """A box takes no try for words that a chat would not call a miss, as "fivty six" is not."""
+    if not _WORD.search(typed) or not (key.is_plain or key.kind == "list"):
+        return False
+    verdict = attempt_in(key.text, item.prompt, typed, item.locale.tag).verdict
+    is_read = parse(typed, item.locale, key.letters) is not None
+    return verdict == "right" or (verdict == "unsure" and not is_read)
 
 
 def _repeats_words(item: Item, typed: str) -> bool:
