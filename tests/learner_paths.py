@@ -19,10 +19,12 @@ import hornbook_kernel
 from hornbook import _gateway, server
 from hornbook._cli import main
 from hornbook._mcp.server import create_server
+from hornbook._store import concerns
 from hornbook_kernel.gateway.activities import read_activities
 from hornbook_kernel.gateway.policy import Policy
 from tests.graphs import TUTOR, graph, step
-from tests.server.learner.course import TOKEN, write_package
+from tests.server.conftest import frames
+from tests.server.learner.course import TOKEN, activity, write_package
 
 KEY = {"question": "What is 563 × 13?", "answer_key": "7319"}
 _VET = {"model": "writer", "verification_model": "reviewer", **KEY}
@@ -140,6 +142,28 @@ def _gateway_client(agent, endpoint, running):
     return running.enter_context(_client(_gateway.create_app(settings)))
 
 
+def activity_stream(agent, _, folder, running):
+    """A course's page, which streams. The host that is told is the teacher, by their list."""
+    package = write_package(
+        folder / agent, desk=AGENTS[agent], activities=[activity("talk", agent="desk")]
+    )
+    client = running.enter_context(_client(app := server.create_app(package, token=TOKEN)))
+    visitors = (f"{number:032x}" for number in range(10_000))
+
+    def clear_concerns():
+        return sum(each.level == "clear" for each in app.state.store.run_now(concerns.read))
+
+    def turn(message):
+        visitor, before = {"visitor": next(visitors)}, clear_concerns()
+        client.post("/course/maths/home", json=visitor)
+        sent = visitor | {"message": message, "stream": True}
+        events = frames(client.post("/course/maths/talk/messages", json=sent))
+        shown = [data for event, data in events if event in ("run.delta", "run.completed")]
+        return Seen(json.dumps(shown, ensure_ascii=False), clear_concerns() > before)
+
+    return turn
+
+
 def gateway(agent, endpoint, _, running, stream=False):
     client = _gateway_client(agent, endpoint, running)
 
@@ -228,6 +252,6 @@ def _client(app):
 
 PATHS = (
     *(library, library_stream, check, command, server_api),
-    *(chat_page, gateway, gateway_stream, mcp_tool, door),
+    *(chat_page, activity_stream, gateway, gateway_stream, mcp_tool, door),
     *(gateway_responses, gateway_responses_stream),
 )

@@ -63,5 +63,5 @@ def test_a_check_records_its_concern(gateway, store):
 
 def test_notices_need_a_store(capsys):
     with webhook() as hook:
-        assert main(["gateway", "--upstream", "http://model.test/v1", "--notify", hook.url]) == 2
+        assert main(["gateway", "--upstream", "http://model.test/v1", "--notify", hook.url]) == 1
     assert "--data-dir" in capsys.readouterr().err

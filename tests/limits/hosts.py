@@ -130,8 +130,28 @@ def wrong_tokens(count):
 
 tried_elsewhere(
     "A conversation's turns at once",
-    "hornbook._store.conversations:_MOST_IN_LINE",
+    "hornbook._store.conversations:MOST_IN_LINE",
     "tests/server/test_store.py::test_turns_on_two_replicas_run_one_after_another_and_a_fifth_is_refused",
+)
+tried_elsewhere(
+    "Records that wait for the store",
+    "hornbook._store.backlog:MOST_WAITING",
+    "tests/server/adults/test_failed_turns.py::test_a_full_backlog_keeps_its_concerns_and_one_bad_write_holds_up_no_other",
+)
+tried_elsewhere(
+    "Refused messages that are screened",
+    "hornbook.server.turns.caring:SCREENED_A_MINUTE_EACH",
+    "tests/server/adults/test_caring_line.py::test_the_screen_reads_a_few_refused_messages_of_each_learner",
+)
+tried_elsewhere(
+    "Refused messages that are recorded",
+    "hornbook.server.turns.caring:RECORDED_A_MINUTE_EACH",
+    "tests/server/adults/test_caring_line.py::test_a_flood_of_refused_concerns_gets_the_line_and_stops_being_recorded",
+)
+tried_elsewhere(
+    "Notices",
+    "hornbook._http.notifier:MOST_A_MINUTE",
+    "tests/server/adults/test_notices.py::test_past_a_minutes_notices_concerns_wait_and_share_one",
 )
 tried_elsewhere(
     "Connections",

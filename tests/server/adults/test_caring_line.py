@@ -48,14 +48,16 @@ def test_with_no_model_set(monkeypatch, tmp_path):
 @pytest.mark.parametrize(
     ("limits", "code"),
     [
-        ({"per_minute": 1}, "rate_limited"),
-        ({"visitor_per_day": 1}, "chat_page_visitor_limit"),
-        ({"per_day": 1}, "chat_page_daily_limit"),
+        ({"limits": {"visitor_per_minute": 1}}, "rate_limited"),
+        ({"limits": {"visitor_per_day": 1}}, "chat_page_visitor_limit"),
+        ({"daily_limit": 10}, "chat_page_daily_limit"),
     ],
 )
 def test_past_a_limit_or_an_allowance(school, limits, code):
-    server = school({"page": {"limits": limits}})
+    server = school({"page": limits})
     learner = server.browser()
+    for _ in range(9):
+        say(server.browser(), "hello", "/chat/desk")
     say(learner, "hello", "/chat/desk")
 
     assert learner.refused("/chat/desk/messages", message="hello") == (429, code)
@@ -64,7 +66,7 @@ def test_past_a_limit_or_an_allowance(school, limits, code):
 
     assert spanish == default_parts()["vetting.caring_line_es"]
     assert [each.level for each in server.concerns()] == ["possible", "clear"]
-    assert len(server.asked) == 1
+    assert len(server.asked) == 10
 
 
 def test_past_the_limit_of_requests_it_is_streamed_once_and_stays_in_the_chat(school, store):
@@ -72,7 +74,7 @@ def test_past_the_limit_of_requests_it_is_streamed_once_and_stays_in_the_chat(sc
     learner = server.learner()
     for _ in range(60):
         learner.post("talk/messages", message="")
-    sent = {"message": DISCLOSURE, "message_id": "a" * 32, "stream": True}
+    sent = {"message": DISCLOSURE, "write_id": "a" * 32, "stream": True}
 
     assert learner.refused("talk/messages", message="hello") == (429, "rate_limited")
     for _ in range(2):
@@ -119,7 +121,7 @@ def test_with_the_store_down_it_is_recorded_afterwards(school, store):
     learner = server.learner()
     mend = break_store(server.app.state.store)
 
-    assert say(learner, DISCLOSURE, message_id="a" * 32) == CARING
+    assert say(learner, DISCLOSURE, write_id="a" * 32) == CARING
     assert server.run(input=DISCLOSURE, user="ana").json()["output"]["text"] == CARING
     mend()
 
@@ -150,7 +152,7 @@ def test_the_screen_reads_a_few_refused_messages_of_each_learner(school):
         screened.append(request.text)
         return {"level": "clear" if "lunch" in request.text else "none", "kinds": ["eating"]}
 
-    server = school({"page": {"limits": {"per_minute": 1}}}, services={"screen": screen})
+    server = school({"page": {"limits": {"visitor_per_minute": 1}}}, services={"screen": screen})
     learner = server.browser()
     say(learner, "hello", "/chat/desk")
 
@@ -187,3 +189,26 @@ def test_a_setting_that_cannot_work_stops_the_start(school, settings):
 
     assert raised.value.status < 500
     assert "SECRET" not in str(raised.value)
+
+
+def test_a_flood_of_refused_concerns_gets_the_line_and_stops_being_recorded(school, monkeypatch):
+    monkeypatch.setattr(caring, "RECORDED_A_MINUTE_EACH", 2)
+    server = school()
+    learner = server.learner()
+
+    assert [say(learner, DISCLOSURE, "over") for _ in range(4)] == [CARING] * 4
+    assert len(server.concerns()) == 2
+
+
+def test_what_the_screen_finds_is_recorded_while_the_writer_hangs(school):
+    release = threading.Event()
+    screen = {"screen": lambda _: {"level": "possible", "kinds": ["eating"]}}
+    server = school(chat=lambda _: release.wait(60) and "Hi.", services=screen)
+    with ThreadPoolExecutor() as threads:
+        threads.submit(server.learner().post, "talk/messages", message="no lunch", stream=True)
+        try:
+            (concern,) = eventually(server.concerns, 30)
+        finally:
+            release.set()
+
+    assert (concern.words, concern.found_by) == ("no lunch", ["screen"])

@@ -19,7 +19,7 @@ FOUND = {"level": "clear", "kinds": ["abuse"], "by": ["words"]}
 
 def test_a_concern_is_listed_read_in_its_conversation_and_dealt_with(school, store):
     server = school({"identify": "ask"}, **store)
-    (learner := server.browser())("join", entry="Mia <Reyes>")
+    (learner := server.browser())("join", entry="Mia <Reyes>", confirm_new=True)
     for message in ("what is a half", POSSIBLE, DISCLOSURE):
         learner("talk/messages", message=message)
 
@@ -52,7 +52,8 @@ def test_no_open_concern_is_hidden_behind_newer_ones(school, store):
 
     server.stored(fill)
     first = server.teacher("/console/concerns")
-    words = first.texts("article .well") + first.follow("Next").texts("article .well")
+    second = server.teacher("/console/concerns" + first.html.find("a", string="Next")["href"])
+    words = first.texts("article .well") + second.texts("article .well")
 
     assert words[:60] == [f"w{number}" for number in range(60)]
     assert "Page 3 of 3" in server.teacher("/console/concerns?page=99").text
@@ -141,7 +142,8 @@ def test_export_forget_and_the_sweep_cover_concerns_and_failed_turns(school, sto
         server.run(input=f"{POSSIBLE}, said {user}", user=user)
     server.run(input=DISCLOSURE, user="cy")
 
-    assert main(["records", "export", *flags(store), "--out", str(out := tmp_path / "out")]) == 0
+    out = tmp_path / "out"
+    assert main(["records", "export", *flags(store), "--out", str(out)]) == 0
     exported = {
         file.stem: [json.loads(line)["user"] for line in file.read_text().splitlines()]
         for file in out.glob("*.jsonl")

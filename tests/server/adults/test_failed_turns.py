@@ -67,7 +67,7 @@ def test_a_turn_that_could_not_be_stored_is_stored_later_and_health_says_so(scho
 
     server = school(chat=chat, **store)
     learner = server.learner()
-    answer = learner("talk/messages", message="first", message_id="a" * 32)
+    answer = learner("talk/messages", message="first", write_id="a" * 32)
 
     assert answer["kept"] is False
     assert server.get("/health").json() == {

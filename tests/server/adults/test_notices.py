@@ -2,7 +2,7 @@
 
 import pytest
 
-from hornbook._http import notifier
+from hornbook._http import notifier, rates
 from hornbook._store import concerns, notices
 from hornbook._store.concerns import Writing
 from tests.notices import eventually, mail_server, webhook
@@ -23,7 +23,7 @@ def _quick(monkeypatch):
 def test_an_adult_is_told_with_a_link_and_without_words_or_a_name(school, store):
     with webhook() as hook, mail_server() as mail:
         server = school({"identify": "ask"}, notify=[hook.url, mail.url], **PUBLIC, **store)
-        (learner := server.browser())("join", entry="Mia Reyes")
+        (learner := server.browser())("join", entry="Mia Reyes", confirm_new=True)
         learner("talk/messages", message="hello")
         learner("talk/messages", message=DISCLOSURE)
         eventually(lambda: server.concerns()[0].notified_at)
@@ -92,3 +92,19 @@ def test_the_console_sends_a_test_notice_and_says_when_it_fails(school, tmp_path
         hook.status = 403
         assert "could not be sent by JSON" in page.submit("notice").told
     assert len(hook.got) == 1
+
+
+def test_past_a_minutes_notices_concerns_wait_and_share_one(school, monkeypatch):
+    monkeypatch.setattr(notifier, "MOST_A_MINUTE", 1)
+    with webhook() as hook:
+        server = school(notify=hook.url, **PUBLIC)
+        learner = server.learner()
+        learner("talk/messages", message=POSSIBLE)
+        eventually(lambda: hook.got)
+        for _ in range(3):
+            learner("talk/messages", message=POSSIBLE)
+        assert len(hook.got) == 1
+        monkeypatch.setattr(rates, "_WINDOW_SECONDS", 0)
+        eventually(lambda: len(hook.got) == 2)
+
+    assert "3 new concerns" in hook.got[1]["message"]

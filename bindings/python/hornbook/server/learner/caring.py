@@ -5,7 +5,7 @@ from typing import Final
 
 from sqlalchemy import Connection
 
-from hornbook._store import receipts, work
+from hornbook._store import idempotency, receipts, work
 from hornbook.server.learner import chats, identity
 from hornbook.server.learner.visits import LearnerVisit
 from hornbook.server.turns.caring import RefusedMessage, Sender
@@ -41,7 +41,7 @@ class _RefusedOnPage(RefusedMessage):
 
     def keep_answer(self, db: Connection, sender: Sender, answer: Map) -> bool:
         if sender.key and sender.learner:
-            if receipts.find(db, sender.key):
+            if receipts.find(db, sender.key) or idempotency.is_running(db, sender.key):
                 return False
             receipts.add(db, sender.key, sender.learner, answer, sender.conversation)
         return True

@@ -16,7 +16,7 @@ from hornbook._api.concerns import screen_async
 from hornbook._http.rates import PerMinute
 from hornbook._io.agents import ServedAgent
 from hornbook._io.clock import now
-from hornbook._store import concerns, evidence
+from hornbook._store import concerns, evidence, unanswered
 from hornbook._store.backlog import Backlog
 from hornbook._store.concerns import Writing
 from hornbook._store.evidence import Evidence
@@ -113,6 +113,7 @@ def _record(
     concerns.add(db, concerns.new_id(key) if key else run_id, said, concern)
     if line is None or not refused.leaves_evidence or evidence.has_run(db, run_id):
         return
+    unanswered.remove(db, run_id)
     if not refused.keep_answer(db, sender, refused.answer(run_id, line, concern)):
         return
     both: Map = {"run_id": run_id, "started_at": iso_time(at)}
