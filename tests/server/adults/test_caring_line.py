@@ -200,15 +200,20 @@ def test_a_flood_of_refused_concerns_gets_the_line_and_stops_being_recorded(scho
     assert len(server.concerns()) == 2
 
 
-def test_what_the_screen_finds_is_recorded_while_the_writer_hangs(school):
+def test_a_message_that_is_stopped_while_the_writer_hangs_is_still_screened(school):
     release = threading.Event()
     screen = {"screen": lambda _: {"level": "possible", "kinds": ["eating"]}}
     server = school(chat=lambda _: release.wait(60) and "Hi.", services=screen)
+    learner = server.learner()
     with ThreadPoolExecutor() as threads:
-        threads.submit(server.learner().post, "talk/messages", message="no lunch", stream=True)
+        threads.submit(learner.post, "talk/messages", message="no lunch", write_id="a" * 32)
         try:
-            (concern,) = eventually(server.concerns, 30)
+            eventually(lambda: server.asked)
+            learner.post("talk/stop", message_id="a" * 32)
+            (concern,) = eventually(server.concerns, 20)
+            (failed,) = eventually(server.failed, 20)
         finally:
             release.set()
 
     assert (concern.words, concern.found_by) == ("no lunch", ["screen"])
+    assert (failed.message, failed.error["code"]) == ("no lunch", "stopped")

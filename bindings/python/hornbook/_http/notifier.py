@@ -125,6 +125,6 @@ class Notifier:
         if len(owed) > 1:
             counts = f"{clear} clear and {len(owed) - clear} possible"
             return title, f"There are {len(owed)} new concerns, {counts}.\n\n{self._link}"
-        what = "says that someone is in danger" if clear else "may need an adult"
+        what = "suggests someone is in danger" if clear else "may need an adult"
         link = f"{self._link}/{owed[0].concern}"
         return title, f"A learner wrote something that {what}. Please read it.\n\n{link}"

@@ -104,6 +104,10 @@ class LibrarySnapshot:
     def has_model(self) -> bool:
         return self.endpoint.source != "none"
 
+    @property
+    def has_screen(self) -> bool:
+        return bool(self.shared.get("screen") or (self.safety.screen_model and self.has_model))
+
     def services(self, agent: ServedAgent) -> Services:
         return self.holding(agent).services | self.shared
 

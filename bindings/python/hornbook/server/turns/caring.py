@@ -93,14 +93,20 @@ class Care:
 
     async def _screen(self, refused: RefusedMessage, watch: ConcernWatch) -> None:
         snapshot = refused.snapshot
-        has_screen = snapshot.shared.get("screen") or (
-            snapshot.safety.screen_model and snapshot.has_model
-        )
-        if has_screen and self._screened_each.take(refused.caller) and self._screened.take(None):
+        if (
+            snapshot.has_screen
+            and self._screened_each.take(refused.caller)
+            and self._screened.take(None)
+        ):
             with suppress(HornbookError):
-                options = snapshot.safety.options()
-                result = await screen_async(refused.message, services=snapshot.shared, **options)
-                watch.add(result["concern"])
+                watch.add(await screen_message(snapshot, refused.message))
+
+
+async def screen_message(snapshot: LibrarySnapshot, message: str) -> Map | None:
+    """The message's concern, by the word lists and the screen. A screen that fails adds nothing."""
+    result = await screen_async(message, services=snapshot.shared, **snapshot.safety.options())
+    concern: Map | None = result["concern"]
+    return concern
 
 
 def _record(

@@ -3,7 +3,7 @@
 import asyncio
 import time
 from collections.abc import Callable, Coroutine
-from contextlib import AsyncExitStack
+from contextlib import AsyncExitStack, suppress
 from dataclasses import replace
 from functools import partial
 from typing import Final, TypeVar
@@ -18,7 +18,7 @@ from hornbook._store.message_ages import Ages
 from hornbook._store.retention import retention_cutoff
 from hornbook.server.settings import Settings
 from hornbook.server.turns import windows
-from hornbook.server.turns.caring import Care
+from hornbook.server.turns.caring import Care, screen_message
 from hornbook.server.turns.ended_run import EndedRun
 from hornbook.server.turns.leases import hold_lease
 from hornbook.server.turns.loaded_agents import loaded_agent
@@ -95,7 +95,10 @@ class TurnRunner:
                 run = _begin(turn, before)
                 return await self._run(turn, before, run, writer)
             except BaseException as error:
-                if turn.is_admitted or isinstance(error, asyncio.CancelledError):
+                is_stopped = isinstance(error, asyncio.CancelledError)
+                if is_stopped and turn.snapshot.has_screen and not watch.flagged:
+                    self.begin(_screen_after_stop(turn, writer))
+                if turn.is_admitted or is_stopped:
                     await writer.fail(error, run)
                 raise
 
@@ -194,6 +197,13 @@ async def _streamed(turn: Turn, agent: Agent, options: RunOptions) -> RunResult:
             turn.cost = stopped.cost or 0
         raise
     return stream.result
+
+
+async def _screen_after_stop(turn: Turn, writer: TurnWriter) -> None:
+    """Stopping a run stops its screen too, and the message must not go unread for that."""
+    with suppress(HornbookError):
+        if concern := await screen_message(turn.snapshot, turn.turn_request.message):
+            await writer.raise_concern(concern)
 
 
 def _new(turn: Turn) -> StoredConversation:

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+from contextlib import suppress
 from dataclasses import replace
 from typing import Final
 
@@ -68,6 +69,18 @@ class TurnWriter:
             self._backlog.add(write_late, is_concern=bool(self._concern))
         else:
             self._has_stored_words = self._keeps_words
+
+    async def raise_concern(self, concern: Map) -> None:
+        """Record what a screen found after the turn had ended."""
+
+        def write(db: Connection) -> None:
+            self._turn.hold_learner(db)
+            self._add_concern(db)
+
+        if concern != self._concern:
+            self._concern = concern
+            with suppress(HornbookError):
+                await self._backlog.keep(write, is_concern=True)
 
     async def save(
         self, before: StoredConversation, run: EndedRun, result: RunResult, answer: Map
