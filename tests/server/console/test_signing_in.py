@@ -50,6 +50,22 @@ def test_signing_in_leads_on_to_the_page_that_was_asked_for(start):
     assert Page(client, client.get("/console")).texts("h1") == ["Sign in"]
 
 
+def test_signing_out_ends_that_session_on_every_replica_and_no_other(start, store):
+    here, there = (start(EXAMPLES / "fractions-practice.json", **store) for _ in range(2))
+    sessions = []
+    for _ in range(2):
+        here.post("/teacher", data={"token": TOKEN})
+        sessions.append({"Cookie": f"viable_teacher={here.cookies['viable_teacher']}"})
+    assert [there.get("/console", headers=each).status_code for each in sessions] == [200, 200]
+
+    here.post("/teacher/signout")
+
+    assert [there.get("/console", headers=each).status_code for each in sessions] == [200, 401]
+    home = "/course/same-size-pieces/home?try=1"
+    homes = [there.post(home, json={"visitor": "v" * 16}, headers=each) for each in sessions]
+    assert [each.json()["course"]["preview"] for each in homes] == [True, False]
+
+
 @pytest.mark.parametrize("onward", ["//a.example/teacher", "https://a.example", "/teacher\r\nA: b"])
 def test_signing_in_never_leads_to_another_site(start, onward):
     sent = start().post("/teacher", data={"token": TOKEN, "next": onward}, follow_redirects=False)

@@ -18,6 +18,7 @@ from hornbook_kernel.values import (
     as_text,
     as_whole,
     cut,
+    is_number,
     iso_time,
     length,
     parse_time,
@@ -73,7 +74,7 @@ def draft(session: ActivitySession) -> Map:
 def tick(session: ActivitySession) -> Map:
     """Ticks or unticks one criterion, so that two devices' ticks add up."""
     panel, criterion = session.panel("writing"), session.body.get("criterion")
-    if criterion not in range(len(as_list(panel.settings["rubric"]))):
+    if not is_number(criterion) or criterion not in range(len(as_list(panel.settings["rubric"]))):
         raise bad_request("The rubric has no such criterion.")
     ticked = set(map(as_whole, as_list(session.read(f"ticks:{panel.id}"))))
     change = ticked.add if session.body.get("checked") is True else ticked.discard

@@ -49,6 +49,7 @@ def merge_texts(base: str, stored: str, sent: str) -> str:
         their, our = their_additions[key], our_additions[key]
         ours_is_first = their.follows_removed or (their.starts_line and not our.starts_line)
         pieces += [our.text, their.text] if ours_is_first else [their.text, our.text]
+    # The sender may be about to type the next word.
     return _join(pieces) + sent[len(sent.rstrip()) :]
 
 
@@ -80,4 +81,4 @@ def _join(pieces: list[str]) -> str:
     for piece in filter(None, pieces):
         runs_on = joined and not piece[0].isspace() and joined[-1][-1] not in "。！？"
         joined.append(f"\n\n{piece}" if runs_on else piece)
-    return "".join(joined).lstrip("\n")
+    return "".join(joined).lstrip()
