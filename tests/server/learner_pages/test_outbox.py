@@ -262,10 +262,12 @@ class Device:
     """A page whose connection takes writes, drops them, or takes them and drops their answers."""
 
     def __init__(self, page):
-        self.page, self.connection = page, "up"
+        self.page, self.connection, self.handed_in = page, "up", {}
         page.route("**/course/sampler/all/*", self._carry)
 
     def _carry(self, route):
+        if (sent := route.request.post_data_json).get("submit"):
+            self.handed_in[sent["write_id"]] = sent["draft"]
         if self.connection == "up" or "write_id" not in (route.request.post_data or ""):
             return route.fallback()
         return lose_the_answer(route) if self.connection == "lossy" else route.abort()
@@ -336,6 +338,8 @@ def test_a_seeded_lesson_of_cuts_reloads_and_double_presses_keeps_everything_onc
     assert Counter(turn["message"] for turn in record["turns"]) == Counter(done["message"])
     assert len({turn["conversation_id"] for turn in record["turns"]}) == 1
     assert len(model.asked) == len(done["message"])
+    sent = [text for device in devices for text in device.handed_in.values()]
+    assert len(sent) == len(done["hand_in"])
     for page in (device.page for device in devices):
         page.reload()
         expect_messages(page, *(turn["message"] for turn in record["turns"]))
@@ -344,5 +348,7 @@ def test_a_seeded_lesson_of_cuts_reloads_and_double_presses_keeps_everything_onc
         notes = page.locator(".note-list .said").all_text_contents()
         assert Counter(notes) == Counter(done["note"])
         versions = page.locator(".versions > li > .said").all_text_contents()
-        assert len(versions) == len(done["hand_in"])
-        assert all(any(words in version for version in versions) for words in done["hand_in"])
+        # Two that were merged into the same text are one version.
+        assert len(set(versions)) == len(versions) <= len(sent)
+        kept = [set(version.splitlines()) for version in versions]
+        assert all(any(set(text.strip().splitlines()) <= each for each in kept) for text in sent)

@@ -21,6 +21,9 @@ export const rich = (html, tag = "div") => el(`${tag}.rich`, { innerHTML: html }
 
 export const button = (look, words, onclick) => el(`button${look}`, { type: "button", onclick }, words);
 
+/** A form's button. The second click of a double click does not send the form again. */
+export const submitButton = (words) => el("button.primary", { onclick: ({ detail }) => detail < 2 }, words);
+
 export function iconButton(icon, label, onclick) {
   const [drawing, path] = ["svg", "path"].map((tag) =>
     document.createElementNS("http://www.w3.org/2000/svg", tag),

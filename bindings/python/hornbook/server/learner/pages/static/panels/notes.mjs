@@ -6,7 +6,7 @@ import { el, said } from "../elements.mjs";
 import * as outbox from "../outbox.mjs";
 import { post, settings } from "../server.mjs";
 import { randomId, shelf } from "../storage.mjs";
-import { announce, attempt, button, confirmed, fill } from "../widgets.mjs";
+import { announce, attempt, button, confirmed, fill, submitButton } from "../widgets.mjs";
 
 const quoteOf = ({ target }) =>
   [target?.selector].flat().find((each) => each?.type === "TextQuoteSelector")?.exact ?? "";
@@ -121,7 +121,7 @@ export async function pageNotes(panel, desk, reader) {
       "form.stack",
       { onsubmit: attempt(problem, saveEdit), oninput: () => kept.set(name, { typed: box.value, from }) },
       el("label", `Change your note from page ${note.page}`, box),
-      el("div.tools", el("button.primary", "Save changes"), button("", "Cancel", close)),
+      el("div.tools", submitButton("Save changes"), button("", "Cancel", close)),
       problem,
     );
     editors.set(note.id, el("li", form));
@@ -184,7 +184,7 @@ export async function pageNotes(panel, desk, reader) {
     { onsubmit: attempt(trouble, save), oninput: keepUnsent },
     panel.notes && el("label", about, words),
     panel.highlights && el("label", "Words copied from it", panel.notes && " (if you like)", quote),
-    el("div.tools", el("button.primary", "Save note")),
+    el("div.tools", submitButton("Save note")),
     trouble,
   );
   const byNearness = (one, other) => Math.abs(one.page - reader.page()) - Math.abs(other.page - reader.page());

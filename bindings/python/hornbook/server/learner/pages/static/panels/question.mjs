@@ -1,7 +1,7 @@
 // One question: answering it, its hints, and what the learner is told of their answer.
 
 import { el, status } from "../elements.mjs";
-import { announce, attempt, button, fill, rich } from "../widgets.mjs";
+import { announce, attempt, button, fill, rich, submitButton } from "../widgets.mjs";
 import { RESPONSES } from "./responses.mjs";
 
 export const isClosed = (known) => known.tries_left === 0;
@@ -37,7 +37,7 @@ export function question(item, known, quiz) {
   const response = RESPONSES[item.type](item, (!isClosed(known) && quiz.unsent()) || known.response, prompt);
   const fields = el("fieldset.stack", el("div.prompt", prompt), response.element);
   const [hints, told, trouble] = [el("ol.hints"), el("div", { tabIndex: -1 }), el("div")];
-  const check = el("button.primary", quiz.marksEach && item.gradable ? "Check" : "Save answer");
+  const check = submitButton(quiz.marksEach && item.gradable ? "Check" : "Save answer");
   const hint = button("", "", attempt(trouble, askForHint));
   const next = quiz.next && button("", quiz.next.words, quiz.next.go);
 

@@ -91,7 +91,8 @@ export async function writingPanel(panel, desk) {
   const versions = el("details.card", earlier, earlierList);
   let shownVersions = null;
 
-  async function submit() {
+  async function submit({ detail }) {
+    if (detail > 1) return;
     const words = countWords(boxes.draft.value);
     if (!words) throw new Error("Write your draft first, then hand it in.");
     const isOffAim = words < (panel.min_words ?? 0) || words > (panel.max_words ?? Infinity);
@@ -105,13 +106,18 @@ export async function writingPanel(panel, desk) {
     )
       return;
     settle();
-    const isNew = draft.handIn();
+    if (draft.isLocked) return;
+    // Nothing here waits for the server, so a slow one cannot make the next press count for nothing.
+    send(draft.handIn() && { words, chars: boxes.draft.value.length });
+    if (draft.isLocked) boxes.draft.focus({ preventScroll: true });
+  }
+
+  async function send(report) {
     await draft.save();
     if (draft.refusal) return;
-    if (isNew) desk.record("submit", { words, chars: boxes.draft.value.length });
+    if (report) desk.record("submit", report);
     if (draft.isSaved) announce("Handed in.");
-    if (draft.isLocked) boxes.draft.focus({ preventScroll: true });
-    await desk.events.flush();
+    desk.events.flush();
   }
 
   function settle() {
