@@ -62,6 +62,9 @@ def test_a_page_that_is_left_open_asks_again(page, served):
     page.clock.fast_forward("01:01:00")
     expect(page.get_by_role("dialog")).to_contain_text(QUESTION)
     expect(page.get_by_label("Draft")).to_be_hidden()
+    page.keyboard.type("  \n")
+    press(page, "Yes, it’s me")
+    expect(page.get_by_label("Draft")).to_have_value("My secret essay.")
 
 
 @pytest.mark.parametrize("address", ["course/sampler", "course/sampler/story", "chat/plain"])

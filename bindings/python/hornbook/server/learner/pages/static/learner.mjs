@@ -134,6 +134,8 @@ export class Presence {
         ),
       );
       dialog.classList.add("screening");
+      // A key that was meant for the page must not answer.
+      Object.assign(dialog.querySelector("h2"), { tabIndex: -1 }).focus();
       if ((await closed) === "yes") return;
     }
   }

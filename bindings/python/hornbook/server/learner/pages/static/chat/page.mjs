@@ -48,10 +48,10 @@ function answerHost() {
 
 fill(
   find("#chat-tools"),
-  presence.notYou({}),
   iconButton("past", "Past chats", () => showPast(chat)),
   iconButton("add", "New chat", startAfresh),
 );
+find("#composer").append(presence.notYou({}));
 await presence.confirm({ is_asked: settings.asksWho }, () => hasPast() || shelf(settings.address).get("unsent"));
 await outbox.flush();
 // A chat that cannot be fetched now stays in the list, and the visitor can begin another.

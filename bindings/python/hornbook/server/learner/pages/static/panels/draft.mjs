@@ -137,7 +137,8 @@ export class Draft {
     this.submittedAt = submitted_at;
     if (write.fields.submit && !this.versions.some((each) => each.submitted_at === submitted_at))
       this.versions = [...this.versions, { ...textsOf(merged ?? write.fields), words, submitted_at }];
-    if (write.id !== this.#last?.id) return;
+    // It may be another tab's save, or a refused one that was sent again.
+    if (write.id !== this.#last?.id) return this.catchUp();
     this.#last = null;
     if (merged) [this.texts, this.isMerged] = [merged, true];
   }
