@@ -10,7 +10,7 @@ from uuid import uuid4
 from starlette.testclient import TestClient
 
 from hornbook import HornbookError
-from hornbook._store import Store, learners, sections, tables
+from hornbook._store import Store, learners, sections, tables, work
 from hornbook.server import create_app
 from hornbook.server.learner.limits import Limits
 from tests.limits.hosts import JSON, client_of, code_in, stop_the_clock
@@ -105,6 +105,20 @@ def notes(count):
         kept = tables.work.update().filter_by(part="notes:r").values(content=copies)
         assert app.state.store.run_now(lambda db: db.execute(kept).rowcount) == 1
         if code := code_in(note(client)):
+            raise HornbookError(code, "")
+
+
+@sized("Handed-in versions", far=1000)
+def handed_in_versions(count):
+    """All but the last are put straight into the store."""
+    app, visitor = school(), uuid4().hex
+    with TestClient(app, "http://localhost") as client:
+        home = _learner_asks("home", visitor)(client).json()
+        (learner,) = app.state.store.run_now(learners.find_by_code_or_id, home["learner"]["code"])
+        earlier = [{"plan": "", "draft": "Before."}] * (count - 1)
+        app.state.store.run_now(work.write, "maths/essay", learner.id, "handed_in:w", earlier)
+        hand_in = _learner_asks("essay/draft", visitor, panel="w", draft="So.", submit=True)
+        if code := code_in(hand_in(client)):
             raise HornbookError(code, "")
 
 
