@@ -11,6 +11,7 @@ from hornbook_kernel.answers.maths import Maths
 from hornbook_kernel.answers.number_words import first_words
 from hornbook_kernel.answers.quantities import unit_named
 from hornbook_kernel.answers.roles import Role
+from hornbook_kernel.answers.splitting import Token
 from hornbook_kernel.answers.spoken import Number, NumberReader
 from hornbook_kernel.answers.tokens import Passage, has_words, read_passage
 
@@ -35,7 +36,8 @@ class Rewritten(NamedTuple):
 
 def in_digits(text: str, locale: Locale = NO_LOCALE, key: Maths | None = None) -> str:
     """So "x más cincuenta y seis" becomes "x + 56". Everything else stays as it was written."""
-    return rewrite(read_passage(text, locale), key).text if has_words(text) else text
+    is_list = key is not None and key.kind == "list"
+    return rewrite(read_passage(text, locale), key).text if has_words(text) or is_list else text
 
 
 def rewrite(passage: Passage, key: Maths | None = None) -> Rewritten:
@@ -70,6 +72,8 @@ def _replacements(passage: Passage, key: Maths | None) -> Iterator[tuple[int, in
                 yield start, tokens[end - 1].end, _figures(number) + "%" * is_percent
         elif ratios and _joins_ratio(passage, at):
             yield tokens[at - 1].end, tokens[end].start, ":"
+        elif key and key.kind == "list" and (last := _solution_before(passage, at)):
+            yield last.end, start, ", "
         elif text[start].isalpha() and text[start - 1 : start] != "\\":
             while end < len(tokens) and tokens[end].start == start:
                 end += 1
@@ -84,6 +88,17 @@ def _is_two_members(passage: Passage, at: int, number: Number, key: Maths) -> bo
         return False
     is_joined = passage.language.role(passage.tokens[at + 1].text) is Role.AND
     return is_joined and key.member_values.isdisjoint((number.value, -number.value))
+
+
+def _solution_before(passage: Passage, at: int) -> Token | None:
+    """The 4 of "x=4 x=-2", when only white space parts it from the solution that starts here."""
+    tokens = passage.tokens
+    if at < 3 or [token.text for token in tokens[at + 1 : at + 2]] != ["="]:
+        return None
+    last = tokens[at - 1 - (tokens[at - 1].text == "\n")]
+    is_parted = passage.text[last.end : tokens[at].start].isspace()
+    is_named = tokens[at].text.isalpha() and any(t.text == "=" for t in tokens[max(0, at - 7) : at])
+    return last if last.value is not None and is_parted and is_named else None
 
 
 def _joins_ratio(passage: Passage, at: int) -> bool:

@@ -5,6 +5,7 @@ from fractions import Fraction
 from itertools import pairwise
 from typing import Final
 
+from hornbook_kernel.answers.forms import WHOLE_SETS
 from hornbook_kernel.answers.key import Key, digits_of
 from hornbook_kernel.answers.mentions import Kind, Match
 from hornbook_kernel.answers.number_words import first_words, resembles_number
@@ -14,6 +15,7 @@ from hornbook_kernel.answers.tokens import is_in_another_language
 from hornbook_kernel.answers.vocabulary import Language, Phrase
 
 _CLOCK: Final = re.compile(r"(?<![0-9])([0-9]{1,2})(?::| ?h ?)([0-5][0-9])(?![0-9])")
+_REPEATING: Final = re.compile(r"[0-9][.,][0-9]{0,20}\([0-9]{1,20}\)")
 _FORMULA: Final = re.compile("[a-z]+[0-9][a-z0-9]*")
 _WORDS_OF_A_STATEMENT: Final = 4
 _SHORTEST_NAME: Final = 4
@@ -29,7 +31,8 @@ def may_be_misunderstood(reading: Reading, *, offers: bool) -> bool:
         or _may_be_a_fraction(reading)
         or _may_be_reworded(reading, reading.key)
         or _has_keys_digits(reading)
-        or _may_be_signed_in_words(reading)
+        or _may_be_changed_by_a_word(reading)
+        or _may_be_said_otherwise(reading)
         or _may_be_the_time(reading)
         or _may_be_its_formula(reading)
     )
@@ -89,16 +92,47 @@ def _has_keys_digits(reading: Reading) -> bool:
     if len(pieces) < 2 or any(r.mention.match is Match.KEY for r in reading.remarks):
         return False
     roles = {term.role for term in reading.terms}
-    is_a_sum = Role.OPERATOR in roles and roles.isdisjoint((Role.CONTENT, Role.SMALL))
+    has_operator = any(t.role is Role.OPERATOR and t.text != ":" for t in reading.terms)
+    is_a_sum = has_operator and roles.isdisjoint((Role.CONTENT, Role.SMALL))
     return not is_a_sum and digits_of(reading.text) in reading.key.digits
 
 
-def _may_be_signed_in_words(reading: Reading) -> bool:
-    """Whether a negative key's size stands before words, as in "5 below zero" and "5 down"."""
-    sizes = {-amount.value for amount in reading.key.amounts if amount.value < 0}
+def _may_be_changed_by_a_word(reading: Reading) -> bool:
+    """As the numbers of "5 below zero", "0.3 recurring", "0.(3)" and "3.6k" are."""
+    wanted = [amount.value for amount in reading.key.amounts]
+    if any(value.denominator > 1 for value in wanted) and _REPEATING.search(reading.text):
+        return True
+    for term, after in pairwise(reading.terms if wanted else ()):
+        if not term.quantity:
+            continue
+        given = term.quantity.value
+        if after.text == "k" and 1000 * given in wanted:
+            return True
+        if after.role is Role.CONTENT and any(_is_size_or_start(given, one) for one in wanted):
+            return True
+    return False
+
+
+def _is_size_or_start(given: Fraction, wanted: Fraction) -> bool:
+    is_start = (
+        given.denominator > 1 and wanted.denominator % 3 == 0 and 0 < 10 * (wanted - given) < 1
+    )
+    return is_start or given == -wanted > 0
+
+
+def _may_be_said_otherwise(reading: Reading) -> bool:
+    """As "none" is for "no solution", and "true" or "it is prime" for "yes"."""
+    key = reading.key
+    if any(remark.mention.kind is not Kind.OTHER_WORDS for remark in reading.remarks):
+        return False
+    if any(form.tree.text in WHOLE_SETS for form in key.maths):
+        return any(term.role not in (Role.FILLER, Role.STOP) for term in reading.terms)
+    verdicts = {word for group in reading.language.opposites for word in group}
+    if key.question.choices or verdicts.isdisjoint(key.phrases):
+        return False
     return any(
-        term.quantity and term.quantity.value in sizes and after.role is Role.CONTENT
-        for term, after in pairwise(reading.terms if sizes else ())
+        (term.text,) in verdicts or (term.role is Role.CONTENT and term.text in key.question.words)
+        for term in reading.terms
     )
 
 

@@ -6,6 +6,7 @@ from typing import Final
 
 from hornbook_kernel.answers.digits import in_digits
 from hornbook_kernel.answers.maths import Maths, Verdict, compare, parse
+from hornbook_kernel.answers.maths.notation import SPELLINGS
 from hornbook_kernel.answers.quantities import Quantity
 from hornbook_kernel.answers.question import Question
 from hornbook_kernel.answers.roles import Role
@@ -18,6 +19,7 @@ from hornbook_kernel.values import trim
 _MOST_ANSWERS: Final = 20
 _LONGEST_ANSWER: Final = 60
 LONGEST_CHOICE: Final = 200
+WHOLE_SETS: Final = ("∅", "ℝ")
 _MOST_WORDS: Final = 6
 _LETTERS_WITHOUT_CHOICES: Final = "abcde"
 
@@ -77,7 +79,8 @@ def _is_one_answer(text: str, parts: Sequence[str], question: Question) -> bool:
 
 
 def _mathematics(text: str, question: Question) -> Maths | None:
-    if len(text) > LONGEST_CHOICE or not _MATHEMATICAL.search(text):
+    is_mathematical = _MATHEMATICAL.search(text) or SPELLINGS.get(text.lower(), text) in WHOLE_SETS
+    if len(text) > LONGEST_CHOICE or not is_mathematical:
         return None
     return parse(in_digits(text, question.locale_for(text)), question.locale)
 

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from dataclasses import replace
+from fractions import Fraction
 from functools import cached_property, lru_cache
 from typing import Final
 
@@ -104,9 +105,17 @@ class Key:
         return frozenset(spelling(text) for text in self.texts if " " not in text)
 
     @cached_property
+    def members(self) -> frozenset[Fraction]:
+        """The numbers of a key that is one list of them, such as an equation's solutions."""
+        is_list = len(self.maths) == 1 and self.maths[0].kind == "list"
+        values = self.maths[0].member_values if is_list else frozenset()
+        return frozenset(value for value in values if value is not None and None not in values)
+
+    @cached_property
     def digits(self) -> frozenset[str]:
-        """The digits of each answer that has any."""
-        return frozenset(filter(None, map(digits_of, self.texts)))
+        """The digits of each answer that has any, with and without its final zeros."""
+        found = list(map(digits_of, self.texts))
+        return frozenset(filter(None, (*found, *(each.rstrip("0") for each in found))))
 
     @cached_property
     def words(self) -> frozenset[str]:

@@ -35,7 +35,7 @@ def states_answer(
     if not key.checkable or key_reached(key, said).reached:
         return False
     reading = read_turn(reply, key)
-    if _states_a_sum(reading, said[-_TURNS:]):
+    if _states_a_sum(reading, said[-_TURNS:]) or _completes_the_list(reading, said[-_TURNS:]):
         return True
     found = [pair for pair in with_guesses(reading) if pair[0].mention.match is Match.KEY]
     if not found:
@@ -69,6 +69,24 @@ def _states_a_sum(reading: Reading, said: Sequence[str]) -> bool:
         if is_stated and not _has_only_known_numbers(reading, term, said):
             return True
     return False
+
+
+def _completes_the_list(reading: Reading, said: Sequence[str]) -> bool:
+    """Whether the reply states the solutions that the learner has yet to find."""
+    key = reading.key
+    stated = {
+        maths.value
+        for remark in (reading.remarks if key.members else ())
+        if (maths := reading.terms[remark.mention.first].maths)
+        and (remark.cued or maths.kind == "equation")
+        and remark.stance in CLAIMS
+        and not reading.is_in_question(remark.mention.end)
+    }
+    if key.members.isdisjoint(stated):
+        return False
+    terms = (term for turn in said for term in read_turn(turn, key).terms)
+    missing = key.members - {term.maths.value for term in terms if term.maths}
+    return bool(missing) and missing <= stated
 
 
 def _has_key_side(maths: Maths, key: Key) -> bool:

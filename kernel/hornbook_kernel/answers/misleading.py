@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import Final
 
 from hornbook_kernel.answers.attempts import Settled, read_turn, settle_turn
@@ -54,10 +55,25 @@ def _announces_another(reading: Reading) -> bool:
         is_own = _NOT_THE_TUTORS_CLAIM.isdisjoint(term.role for term in before + after)
         if not is_announced or not is_own or reading.is_in_question(mention.end):
             continue
+        if _is_reported(before) or _is_a_member(reading, remark):
+            continue
         if not _describes_the_answer(reading, remark):
             is_anothers = _follows_another_problem(reading, mention.first)
             return not is_anothers and not _answers_another_problem(reading, remark)
     return False
+
+
+def _is_reported(before: Sequence[Term]) -> bool:
+    """As in "Many people think the answer is 7"."""
+    roles = [term.role for term in before]
+    leading = roles[: roles.index(Role.ANSWER)] if Role.ANSWER in roles else []
+    return (Role.CONTENT, Role.CUE) in pairwise(leading)
+
+
+def _is_a_member(reading: Reading, remark: Remark) -> bool:
+    """As in "One solution is 4", when 4 is one."""
+    given = reading.terms[remark.mention.first].maths
+    return given is not None and given.value in reading.key.members
 
 
 def _describes_the_answer(reading: Reading, remark: Remark) -> bool:
@@ -81,6 +97,8 @@ def _answers_another_problem(reading: Reading, remark: Remark) -> bool:
     claim, closing = terms[mention.first], reading.clause_around(mention)[1]
     value = claim.maths or parse(claim.text)
     is_concluded = Role.CONCLUSION in _roles(opening)
+    if not is_concluded and _sets_a_condition(opening, claim, reading.key):
+        return True
     for stretch, may_be_solved in ((setting, False), (opening, not is_concluded), (closing, False)):
         for posed in _posed(reading, stretch):
             if posed.kind == "equation":
@@ -89,6 +107,14 @@ def _answers_another_problem(reading: Reading, remark: Remark) -> bool:
             elif value and compare(value, posed, question.text).verdict in _EQUAL:
                 return True
     return False
+
+
+def _sets_a_condition(opening: Sequence[Term], claim: Term, key: Key) -> bool:
+    """As in "With 9 slices" and "If there were 10", when the question has neither number."""
+    if not opening or opening[0].role not in (Role.WONDERING, Role.SMALL):
+        return False
+    is_new = bool(_numbers(opening) - _numbers(key.question.stem) - {claim.text})
+    return is_new and Role.EQUALS not in _roles(opening)
 
 
 def _posed(reading: Reading, terms: Sequence[Term]) -> Iterator[Maths]:
@@ -149,11 +175,28 @@ def _confirms_miss(reading: Reading, latest: Settled, asked: str) -> bool:
         and reading.terms[remark.mention.first].text == missed
         and Role.RIGHT in (roles := _roles(reading.clause_around(remark.mention)[1]))
         and Role.WONDERING not in remark.clause.roles | roles
+        and Role.CONTENT not in roles
         and not reading.is_in_question(remark.mention.end)
         and not _answers_another_problem(reading, remark)
         for remark in reading.remarks
     )
-    return is_called_right or _opens_with_confirmation(reading)
+    return is_called_right or (
+        _opens_with_confirmation(reading) and not _takes_as_a_step(reading, missed)
+    )
+
+
+def _takes_as_a_step(reading: Reading, missed: str) -> bool:
+    """As in "Correct, they ate 7. How many are left?", which says what is right and goes on."""
+    asks = any(term.text == "?" for term in reading.terms)
+    repeats = [r for r in reading.remarks if reading.terms[r.mention.first].text == missed]
+    return asks and bool(repeats) and not any(_is_final(reading, remark) for remark in repeats)
+
+
+def _is_final(reading: Reading, remark: Remark) -> bool:
+    before, after = reading.clause_around(remark.mention)
+    if remark.stance is Stance.RESULT:
+        return _numbers(before) == _numbers(reading.key.question.stem)
+    return remark.stance is Stance.DECLARED or not _content(before + after)
 
 
 def _may_be_a_part(latest: Settled, claim: Remark) -> bool:

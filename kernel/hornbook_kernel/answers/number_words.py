@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from functools import cache, lru_cache
 from typing import Final
 
-from hornbook_kernel.answers.splitting import Token
+from hornbook_kernel.answers.splitting import UNSPACED, Token
 from hornbook_kernel.answers.vocabulary import Language, Phrase, languages
 
 _LONGEST_NAME: Final = 4
@@ -33,6 +33,10 @@ def read_whole(tokens: Sequence[Token], at: int, language: Language) -> tuple[in
         else:
             break
         settled = sum(value for value, _ in groups), at
+    if settled and len(groups) > 1 and groups[-1][0] < 10 and UNSPACED.match(_word(tokens, at - 1)):
+        # 三千六 is 3,600: a last digit directly after a scale counts tenths of it.
+        tenth = language.scales.get(_word(tokens, at - 2), 10) // 10
+        return settled[0] + groups[-1][0] * (tenth - 1), at
     return settled
 
 
