@@ -120,6 +120,7 @@ def test_one_learners_data_downloads_with_nobody_elses(on_either):
     assert "About <b>walruses</b>" in page.text
     assert data.json()["learner"]["name"] == "Ada King"
     assert data.json()["records"][0]["turns"][0]["message"] == "About <b>walruses</b>"
+    assert "concerns" not in data.json()
     for other in ("puffins", "Ben Cole", codes["Ada King"], codes["Ada King"].replace("-", "")):
         assert other not in page.response.text + data.text
 

@@ -15,8 +15,9 @@ from hornbook_kernel.values import Map, Value, as_list, as_map, as_maps, as_text
 FORMAT: Final = "hornbook.learner-data"
 
 _TOLD_ANOTHER_WAY: Final = ("learners", "evidence")
-# These hold what would let someone in, or copies of replies that are in the records.
-_NOT_GIVEN: Final = ("visitors", "idempotency_keys", "receipts", "allowances")
+# The first four hold what would let someone in, counts, or copies of replies. A concern holds a
+# safeguarding lead's notes, which must not reach a family by accident.
+_NOT_GIVEN: Final = ("visitors", "idempotency_keys", "receipts", "allowances", "concerns")
 
 
 @dataclass(frozen=True)
