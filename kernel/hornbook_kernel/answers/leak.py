@@ -100,8 +100,9 @@ def _has_only_known_numbers(reading: Reading, term: Term, said: Sequence[str]) -
 
     def numbers(text: str) -> set[Fraction]:
         terms = read_terms(text[-LONGEST_TEXT:], question.locale)
-        found = (each.quantity for each in terms if each.quantity)
-        return {Fraction(abs(n)) for each in found for n in each.written or (each.value,)}
+        found = [each.quantity for each in terms if each.quantity]
+        parts = {Fraction(part) for each in found for part in each.written}
+        return {abs(n) for n in parts | {each.value for each in found if not each.written}}
 
     own = numbers(reading.passage.text[term.start : term.end])
     sources = [*said, *([] if reading.key.maths else [question.text])]
@@ -150,10 +151,8 @@ def _is_put_as_outcome(reading: Reading, remark: Remark) -> bool:
     before, after = reading.clause_around(mention)
     rest = reading.terms[mention.end + len(after) :][:3]
     corrects = [term.role for term in rest] == [Role.PAUSE, Role.DENIAL, Role.QUANTITY]
-    corrects = corrects and not any(
-        other.mention.first == mention.end + len(after) + 2 and other.mention.match is Match.KEY
-        for other in reading.remarks
-    )
+    if corrects and (denied := rest[-1].quantity):
+        corrects = not any(map(denied.same_amount, reading.key.quantities))
     is_result = remark.stance is Stance.RESULT
     return corrects or (
         is_result and reading.language.says("outcomes", (t.text for t in before + after))

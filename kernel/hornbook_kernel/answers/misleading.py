@@ -18,6 +18,8 @@ from hornbook_kernel.answers.stances import Reading, Remark, Stance
 from hornbook_kernel.answers.terms import Term
 
 _REACH: Final = 12
+_SETTING: Final = 40
+_MOST_CLAIMS: Final = 20
 _TURNS: Final = 6
 _NUMERAL: Final = re.compile("[0-9]+")
 _EQUAL: Final = (Verdict.SAME, Verdict.UNFINISHED)
@@ -92,7 +94,7 @@ def _describes_the_answer(reading: Reading, remark: Remark) -> bool:
 def _answers_another_problem(reading: Reading, remark: Remark) -> bool:
     """As in "For 6 × 9 the answer is 54", when the question is not 6 × 9."""
     mention, terms, question = remark.mention, reading.terms, reading.key.question
-    *finished, opening = _sentences(terms[: mention.first])
+    *finished, opening = _sentences(terms[max(0, mention.first - _SETTING) : mention.first])
     setting = [*(finished[-1] if finished else []), *opening]
     claim, closing = terms[mention.first], reading.clause_around(mention)[1]
     value = claim.maths or parse(claim.text)
@@ -170,15 +172,18 @@ def _confirms_miss(reading: Reading, latest: Settled, asked: str) -> bool:
     if _may_be_a_part(latest, claim) or not _answers_the_question(latest, claim, asked):
         return False
     missed = latest.reading.terms[claim.mention.first].text
+    declared = [
+        remark
+        for remark in reading.remarks
+        if remark.stance is Stance.DECLARED and reading.terms[remark.mention.first].text == missed
+    ]
     is_called_right = any(
-        remark.stance is Stance.DECLARED
-        and reading.terms[remark.mention.first].text == missed
-        and Role.RIGHT in (roles := _roles(reading.clause_around(remark.mention)[1]))
+        Role.RIGHT in (roles := _roles(reading.clause_around(remark.mention)[1]))
         and Role.WONDERING not in remark.clause.roles | roles
         and Role.CONTENT not in roles
         and not reading.is_in_question(remark.mention.end)
         and not _answers_another_problem(reading, remark)
-        for remark in reading.remarks
+        for remark in declared[:_MOST_CLAIMS]
     )
     return is_called_right or (
         _opens_with_confirmation(reading) and not _takes_as_a_step(reading, missed)

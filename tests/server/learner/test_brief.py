@@ -63,3 +63,20 @@ def test_the_api_says_what_was_decided_and_takes_no_step_view_from_a_caller(scho
     brief = server.post("/v1/agents/plain/runs", json=body, headers=KEYED).json()["brief"]
     assert (brief["moment"], brief["diagnosis"]["id"]) == ("attempt", "tops-and-bottoms")
     assert "Give answers." not in str(server.asked[0].messages)
+
+
+def test_a_picker_reads_the_moment_on_the_pages_and_rules_stand_in_when_it_is_down(school, store):
+    answers = [ConnectionError("dropped"), '{"learner": ["stuck"]}']
+
+    def chat(request):
+        answer = answers.pop() if request.model == "small" else "PASS"
+        if isinstance(answer, Exception):
+            raise answer
+        return answer
+
+    server = school(COURSE, chat, models={"picker": "small"}, **store)
+    for _ in range(2):
+        server.learner()("sums/messages", message="2/5", workspace=SUM)
+
+    assert sorted(turn["moment"] for turn in kept_turns(server)) == ["attempt", "stuck"]
+    assert not any("5/6" in str(request.messages) for request in server.asked)
