@@ -200,7 +200,7 @@ def test_a_full_gateway_answers_429_and_recovers(gateway):
         return HINT
 
     meanwhile = []
-    served = gateway(ask_meanwhile, HINT, most_calls=1, **CHECKS_OFF)
+    served = gateway(ask_meanwhile, HINT, most_calls=1, wait_seconds=0, **CHECKS_OFF)
     served.ask()
     assert [each.status_code for each in meanwhile] == [429, 200]
     assert meanwhile[0].headers["retry-after"] == "1"

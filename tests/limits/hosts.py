@@ -5,12 +5,14 @@ import json
 from contextlib import asynccontextmanager
 from pathlib import Path
 from types import SimpleNamespace
+from unittest import mock
 
 import httpx
 
 from hornbook import HornbookError, server
 from hornbook import _gateway as gateway
-from hornbook._http import rates
+from hornbook._gateway import routes
+from hornbook._http import rates, responses
 from hornbook._mcp.arguments import check_arguments
 from hornbook_kernel.limits import MIB
 from tests.endpoint import Endpoint, Response
@@ -65,8 +67,9 @@ def post_run(**body):
     post(agent_server(), RUNS, [json.dumps(body, separators=(",", ":")).encode()])
 
 
-def gateway_to(endpoint):
-    return gateway.create_app(gateway.Settings(upstream=gateway.Provider(endpoint.url, "key")))
+def gateway_to(endpoint, **settings):
+    upstream = gateway.Provider(endpoint.url, "key")
+    return gateway.create_app(gateway.Settings(upstream=upstream, **settings))
 
 
 def all_at_once(app, count, request, held, release):
@@ -103,7 +106,7 @@ def context_nesting(depth):
     post_run(input="Hi", context=json.loads('{"a":' * depth + "1" + "}" * depth))
 
 
-@counted("Runs at once")
+@counted("Runs at once", times=2)
 def runs_at_once(count):
     held, release = [], asyncio.Event()
 
@@ -115,7 +118,7 @@ def runs_at_once(count):
     def request(client):
         return client.post(RUNS, json={"input": "Hi"})
 
-    return map(code_in, all_at_once(agent_server(chat), count, request, held, release))
+    return map(code_in, all_at_once(agent_server(chat, max_wait=0), count, request, held, release))
 
 
 @counted("Wrong tokens")
@@ -128,6 +131,16 @@ def wrong_tokens(count):
     return (None if code == "invalid_api_key" else code for code in asyncio.run(guess()))
 
 
+tried_elsewhere(
+    "A wait in the queue",
+    "hornbook._http.waiting:WAIT_SECONDS",
+    "tests/http/test_waiting.py::test_a_wait_ends_when_its_time_is_up",
+)
+tried_elsewhere(
+    "Turns in the queue",
+    "hornbook._http.waiting:MOST_WAITING",
+    "tests/http/test_waiting.py::test_in_a_full_queue_the_busiest_sender_makes_room",
+)
 tried_elsewhere(
     "A conversation's turns at once",
     "hornbook._store.conversations:MOST_IN_LINE",
@@ -172,21 +185,21 @@ def upstream_answer(size):
         post(gateway_to(endpoint), "/v1/embeddings", [b'{"model": "m"}'])
 
 
-@counted("Calls at once")
+@counted("Calls at once", times=2)
 def calls_at_once(count):
     held, release = [], asyncio.Event()
 
-    async def slow_body():
+    async def slow_relay(*_):
         held.append(None)
         await release.wait()
-        yield b"not JSON"
+        return responses.json_response({})
 
     def request(client):
-        return client.post("/v1/embeddings", content=slow_body(), headers=JSON)
+        return client.post("/v1/embeddings", json={"model": "m"})
 
-    with Endpoint() as endpoint:
-        codes = map(code_in, all_at_once(gateway_to(endpoint), count, request, held, release))
-    return (None if code == "invalid_json" else code for code in codes)
+    with Endpoint() as endpoint, mock.patch.object(routes, "_relay", slow_relay):
+        app = gateway_to(endpoint, wait_seconds=0)
+        return map(code_in, all_at_once(app, count, request, held, release))
 
 
 @sized("An MCP tool's arguments", far=60 * MIB)

@@ -16,6 +16,7 @@ from sqlalchemy import func, select, text
 
 import hornbook
 from hornbook._cli import main
+from hornbook._http.metrics import Metrics
 from hornbook._io.clock import now
 from hornbook._store import Store, evidence, exporting, learners, retention, tables
 from hornbook.server.turns import windows
@@ -151,7 +152,7 @@ def test_a_full_server_and_a_key_in_use_are_refused_at_once(serve, store):
         asked.set()
         return str(release.wait(20))
 
-    full, other = serve(chat=chat, max_runs=1, **store), serve(**store)
+    full, other = serve(chat=chat, max_runs=1, max_wait=0, **store), serve(**store)
     with ThreadPoolExecutor(1) as threads:
         threads.submit(full.run, "tutor", key, input="a")
         asked.wait(20)
@@ -329,7 +330,9 @@ def test_one_conversations_line_does_not_fill_the_server(serve, tmp_path):
 
 def test_a_turn_that_outlasts_a_stop_is_ended():
     async def stop_with_a_turn_under_way():
-        turns = TurnRunner(SimpleNamespace(max_runs=1, grace_seconds=0), None)
+        turns = TurnRunner(
+            SimpleNamespace(max_runs=1, max_wait=0, grace_seconds=0), None, Metrics(None)
+        )
         task = turns.begin(asyncio.sleep(60))
         await turns.finish()
         return task.cancelled()
@@ -338,7 +341,14 @@ def test_a_turn_that_outlasts_a_stop_is_ended():
 
 
 @pytest.mark.parametrize(
-    "settings", [{"keep_days": -1}, {"max_runs": 0}, {"timeout": "9"}, {"media_dir": __file__}]
+    "settings",
+    [
+        {"keep_days": -1},
+        {"max_runs": 0},
+        {"max_wait": -1},
+        {"timeout": "9"},
+        {"media_dir": __file__},
+    ],
 )
 def test_a_setting_that_the_command_would_refuse_is_refused(serve, tmp_path, settings):
     with pytest.raises(hornbook.HornbookError, match=r"whole number|is a file"):

@@ -165,7 +165,7 @@ def test_daily_limits_are_shared_by_replicas_and_start_again_each_day(school, st
 
 def test_a_full_server_says_that_it_is_busy(school):
     asked, release = threading.Event(), threading.Event()
-    server = school(chat=lambda _: asked.set() or str(release.wait(20)), max_runs=1)
+    server = school(chat=lambda _: asked.set() or str(release.wait(20)), max_runs=1, max_wait=0)
 
     with ThreadPoolExecutor(1) as threads:
         threads.submit(server.browser().post, SAY, message="Hi")

@@ -8,7 +8,14 @@ from hornbook_kernel.errors import HornbookError
 
 _STORE: Final = ("alembic", "sqlalchemy")
 # All of them, since a host may have some for reasons of its own.
-_GATEWAY: Final = (*_STORE, "cachetools", "sse_starlette", "starlette", "uvicorn")
+_GATEWAY: Final = (
+    *_STORE,
+    "cachetools",
+    "prometheus_client",
+    "sse_starlette",
+    "starlette",
+    "uvicorn",
+)
 _SERVE: Final = (
     *_GATEWAY,
     *("cryptography", "defusedxml", "itsdangerous", "math_core", "nh3"),

@@ -80,9 +80,8 @@ def gateway(
         str | None, option("NAME", "The variable that holds upstream's key, if not OPENAI_API_KEY.")
     ] = None,
     cors: Annotated[str | None, option("ORIGIN", "A web page's origin that may call.")] = None,
-    max_calls: Annotated[
-        int, typer.Option(metavar="N", min=1, help="Calls at once. More are answered 429.")
-    ] = 200,
+    max_calls: Annotated[int, typer.Option(metavar="N", min=1, help="Calls at once.")] = 500,
+    max_wait: options.MaxWait = 30,
     max_body: Annotated[
         int, typer.Option(metavar="MIB", min=1, max=64, help="The largest request.")
     ] = 20,
@@ -150,6 +149,7 @@ def gateway(
             token=token,
             cors=cors,
             most_calls=max_calls,
+            wait_seconds=max_wait,
             most_body_bytes=max_body * MIB,
             timeout_seconds=timeout or 300,
         )

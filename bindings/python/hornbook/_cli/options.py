@@ -65,6 +65,10 @@ DatabaseUrl = Annotated[
         help="PostgreSQL in its place. Put the password in PGPASSWORD, where `ps` cannot see it.",
     ),
 ]
+MaxWait = Annotated[
+    int,
+    typer.Option(metavar="SECONDS", min=0, help="How long one more may queue before a 429."),
+]
 KeepDays = Annotated[
     int | None,
     typer.Option(

@@ -45,7 +45,8 @@ def serve(
         bool, typer.Option("--trust-proxy", help="Take callers' addresses from X-Forwarded-For.")
     ] = False,
     max_body: Annotated[int, _count("BYTES", "The largest request.")] = 1024 * 1024,
-    max_runs: Annotated[int | None, _count("N", "Runs at once. By default 30.")] = None,
+    max_runs: Annotated[int | None, _count("N", "Runs at once. By default 500.")] = None,
+    max_wait: options.MaxWait = 30,
     data_dir: options.DataDir = None,
     database_url: options.DatabaseUrl = None,
     keep_days: options.KeepDays = None,
@@ -90,7 +91,9 @@ def serve(
 
     if deployed and not (data_dir or chosen.get("database_url")):
         chosen.pop("keep_days", None)
-    settings = settings_of(shared, **chosen, max_body=max_body, panel=panel, data_dir=data_dir)
+    settings = settings_of(
+        shared, **chosen, max_body=max_body, max_wait=max_wait, panel=panel, data_dir=data_dir
+    )
     with bind(host, port, has_token=settings.token is not None) as listener:
         public_url = public_url or base_url(listener)
         settings = replace(settings, notify=notify or (), public_url=public_url)
@@ -146,7 +149,7 @@ def _from_environment() -> dict[str, Any]:
         **dict.fromkeys(("max_runs", "timeout", "keep_days"), _positive),
         "trust_proxy": lambda text: text == "1",
     }
-    settings: dict[str, Any] = {"token": "", "max_runs": 50}
+    settings: dict[str, Any] = {"token": ""}
     for name, read in readers.items():
         variable = f"VIABLE_ENGINE_{name.upper()}"
         if text := os.environ.get(variable, "").strip():

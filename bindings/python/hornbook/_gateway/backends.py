@@ -1,7 +1,7 @@
 """What stands behind a gateway, and lasts from call to call: its endpoints and its store."""
 
 import asyncio
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import AsyncExitStack, asynccontextmanager
 
 from hornbook._gateway.chat_sender import ChatSender
@@ -10,12 +10,15 @@ from hornbook._gateway.record_writer import RecordWriter
 from hornbook._gateway.settings import Settings
 from hornbook._gateway.upstream import Upstream
 from hornbook._gateway.visits import GatewayVisit
+from hornbook._http.metrics import Metrics
 from hornbook._http.notifier import Notifier
+from hornbook._http.waiting import Places
 from hornbook._store.concerns import Writing
 from hornbook._store.evidence import Evidence
 from hornbook._store.retention import sweeping
 from hornbook.services.openai.chat import CompletionOrChunks
 from hornbook.services.openai.exchange import Exchange
+from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.gateway.calls import GatewayCall
 from hornbook_kernel.gateway.checks import host_fields
 from hornbook_kernel.requests import ChatRequest
@@ -33,6 +36,18 @@ class Backends:
         reviewer = Upstream(settings.reviewer) if settings.reviewer else None
         self._reviewer = reviewer
         self._checker = Checker(self.upstream, reviewer)
+        self.metrics = Metrics(settings.store)
+        self._places = Places(settings.most_calls, settings.wait_seconds, self.metrics)
+
+    async def take_place(
+        self, visit: GatewayVisit, is_urgent: Callable[[], Awaitable[bool]]
+    ) -> None:
+        """Wait for a place, which the call keeps until it ends. Raises `too_many_calls`."""
+        sender = (visit.upstream_headers.get("Authorization"), visit.learner)
+        if not await self._places.take(sender, is_urgent):
+            raise HornbookError("too_many_calls", "The gateway is full. Try again shortly.", 429)
+        visit.resources.callback(self._places.release)
+        visit.restart_clock()
 
     async def ask(self, path: str, body: Map | None, visit: GatewayVisit) -> Exchange:
         """Upstream's answer, which is closed when the call ends if it has not been read."""

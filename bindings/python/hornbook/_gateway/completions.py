@@ -76,9 +76,11 @@ class _CompletionCall:
             self._screening = asyncio.create_task(self._backends.screen(self.call, self._visit))
             self._visit.resources.callback(self._screening.cancel)
         try:
+            await self._backends.take_place(self._visit, self._is_flagged_in_queue)
             return await (self._relay() if self.call.why_relayed else self._hold())
-        except HornbookError:
+        except HornbookError as error:
             if not await self._is_flagged():
+                self._backends.metrics.count_refusal(error.status)
                 raise
             return self._respond(None, *self._caring())
 
@@ -86,6 +88,12 @@ class _CompletionCall:
         """Whether the call needs a caring reply, once any screen has answered."""
         if self._screening:
             await self._screening
+        return self.call.concerns.flagged
+
+    async def _is_flagged_in_queue(self) -> bool:
+        """The end of the wait cancels this, and must not cancel the screen."""
+        if self._screening:
+            await asyncio.wait([self._screening])
         return self.call.concerns.flagged
 
     def _caring(self) -> tuple[drafts.Draft, Delivery]:
@@ -243,6 +251,7 @@ class _CompletionCall:
     def _refused(self, answer: Exchange, content: bytes) -> Response:
         report = self._report(decision.unchecked("upstream_error"))
         self._log(answer.status, report)
+        self._backends.metrics.turns.labels("failed").inc()
         masked = self._backends.upstream.masked(content)
         return Response(masked, answer.status, response_headers(answer, report))
 
@@ -250,6 +259,9 @@ class _CompletionCall:
         """Log the call and keep its records. Gives its report."""
         report = self._report(delivery)
         self._log(200, report, usage)
+        self._backends.metrics.turns.labels(report["outcome"]).inc()
+        if self._upstream_ms:
+            self._backends.metrics.model_seconds.observe(self._visit.elapsed_ms / 1000)
         self._keep(delivery, report, usage)
         return report
 

@@ -4,6 +4,7 @@ import secrets
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
+from hornbook._http.waiting import MOST_AT_ONCE, WAIT_SECONDS
 from hornbook._store import Store
 from hornbook_kernel.gateway.activities import Activity
 from hornbook_kernel.gateway.policy import Policy
@@ -34,7 +35,8 @@ class Settings:
     token: str | None = field(default=None, repr=False)
     made_password: str = field(default_factory=lambda: secrets.token_urlsafe(18), repr=False)
     cors: str | None = None
-    most_calls: int = 200
+    most_calls: int = MOST_AT_ONCE
+    wait_seconds: float = WAIT_SECONDS
     most_body_bytes: int = 20 * MIB
     timeout_seconds: float = 300
     keep_alive_seconds: float = 15

@@ -27,7 +27,14 @@ class GatewayVisit:
         self._settings = settings
         self.clock = asyncio.get_running_loop().time
         self._began = self.clock()
-        self.deadline = self._began + settings.timeout_seconds
+
+    def restart_clock(self) -> None:
+        """Time in the queue is neither upstream's nor part of the call's limit."""
+        self._began = self.clock()
+
+    @property
+    def deadline(self) -> float:
+        return self._began + self._settings.timeout_seconds
 
     @property
     def elapsed_ms(self) -> int:

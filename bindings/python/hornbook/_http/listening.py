@@ -4,6 +4,8 @@ import asyncio
 import gc
 import signal
 import socket
+import sys
+from contextlib import suppress
 from typing import Final
 
 import uvicorn
@@ -14,9 +16,10 @@ from hornbook._http.bodies import RECEIVE_SECONDS
 from hornbook._http.responses import json_response
 from hornbook_kernel.errors import HornbookError, bad_request
 
-MOST_CONNECTIONS: Final = 1000
+MOST_CONNECTIONS: Final = 4000
 STALLED_SECONDS: Final = 30
 
+_OPEN_FILES: Final = 10_000
 _LOCAL_NAMES: Final = ("localhost", "127.0.0.1", "::1")
 
 
@@ -62,9 +65,22 @@ def serve_until_stopped(
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, lambda *_: setattr(server, "should_exit", True))
     server = uvicorn.Server(config)
+    _allow_open_files()
     # What is loaded by now lives as long as the process, so the collector need not visit it.
     gc.freeze()
     server.run([listener])
+
+
+def _allow_open_files() -> None:
+    """Many systems allow 1,024 until a process asks, and each caller and model call needs one."""
+    if sys.platform != "win32":
+        import resource
+
+        allowed, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+        wanted = _OPEN_FILES if most == resource.RLIM_INFINITY else min(_OPEN_FILES, most)
+        if 0 <= allowed < wanted:
+            with suppress(ValueError, OSError):
+                resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, most))
 
 
 def _answering_at_a_stop(app: ASGIApp, error_type: str) -> ASGIApp:

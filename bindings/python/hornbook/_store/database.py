@@ -41,6 +41,8 @@ class Store:
         self._engine = engine
         self.description = description
         """Where the data is, with no password."""
+        self.on_fault: Callable[[], None] = lambda: None
+        """Called, on any thread, each time that the database fails."""
         # SQLite has one writer at a time, and taking turns here is quicker than its own waiting.
         workers = 1 if engine.name == "sqlite" else POSTGRES_CONNECTIONS
         self._threads = ThreadPoolExecutor(workers, "hornbook-store")
@@ -173,6 +175,7 @@ class Store:
         except CommandError:
             raise _unavailable(self.description, "a newer Hornbook has written to it") from None
         except SQLAlchemyError as error:
+            self.on_fault()
             # Past its first line, a driver's message may quote a row.
             cause = str(getattr(error, "orig", None) or type(error).__name__).partition("\n")[0]
             raise _unavailable(self.description, cause) from None

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import uuid
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Final
 
@@ -36,7 +37,9 @@ def claim(db: Connection, claim: Claim) -> Map | None:
     Like a ticket, a claim expires unless it is renewed.
     """
     keys = idempotency_keys
-    db.execute(keys.delete().where(keys.c.expires < now()))
+    # Another key's holder may only have been unable to renew it, while the store was down.
+    is_over = keys.c.content.is_not(None) | (keys.c.expires < now() - _KEPT_MS)
+    db.execute(keys.delete().where(keys.c.expires < now(), is_over | (keys.c.id == claim.id)))
     insert_unless_present(db, keys, vars(claim) | {"expires": now() + LEASE_MS, "at": now()})
     row = db.execute(select(keys).filter_by(id=claim.id)).first()
     if row and row.request != claim.request:
@@ -68,6 +71,12 @@ def is_held(db: Connection, claim: Claim) -> bool:
     """If it is, it cannot be revoked until the transaction ends."""
     held = select(idempotency_keys.c.id).where(*_held(claim)).with_for_update()
     return db.scalar(held) is not None
+
+
+def not_held(db: Connection, claims: Sequence[Claim]) -> list[Claim]:
+    c = idempotency_keys.c
+    holders = set(db.scalars(select(c.holder).where(c.id.in_([each.id for each in claims]))))
+    return [each for each in claims if each.holder not in holders]
 
 
 def revoke(db: Connection, id: str) -> None:

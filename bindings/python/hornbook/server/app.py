@@ -12,6 +12,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from hornbook._http.app import build_app
+from hornbook._http.metrics import Metrics
 from hornbook._http.notifier import Notifier, check_public_url
 from hornbook._store import Store
 from hornbook._store.retention import sweeping
@@ -67,7 +68,7 @@ class Server:
             self.store.close()
             raise
         self.sign_in = SignIn(settings.token, self.store, local_is_enough=mode.trusts_this_machine)
-        self._turns = turns = TurnRunner(settings, self.store)
+        self._turns = turns = TurnRunner(settings, self.store, Metrics(self.store))
         learners = learner_routes(
             LearnerServices(settings, self.store, self.library, turns, self.sign_in, mode)
         )

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Final, TypeAlias, TypedDict
 
+from hornbook._http.waiting import MOST_AT_ONCE, WAIT_SECONDS
 from hornbook.services import Services
 from hornbook_kernel.classroom.course import clean_code
 from hornbook_kernel.concerns import read_school_phrases
@@ -31,7 +32,9 @@ class Settings:
     trust_proxy: bool = False
     max_body: int = 1024 * 1024
     timeout: int = 300
-    max_runs: int = 30
+    max_runs: int = MOST_AT_ONCE
+    max_wait: int = WAIT_SECONDS
+    """How many seconds a turn may wait for a place when the server is full."""
     data_dir: Folder | None = None
     database_url: str | None = field(default=None, repr=False)
     keep_days: int | None = None
@@ -67,8 +70,8 @@ class Settings:
 
     @property
     def grace_seconds(self) -> int:
-        """How long a turn may take to run and be stored, once the server is told to stop."""
-        return self.timeout + _SECONDS_TO_SAVE
+        """How long a turn may take to wait, run and be stored, once the server is to stop."""
+        return self.max_wait + self.timeout + _SECONDS_TO_SAVE
 
     @property
     def notice_urls(self) -> list[str]:
@@ -81,6 +84,8 @@ class Settings:
             number = getattr(self, name)
             if not (is_whole(number) and number >= 1) and (name, number) != ("keep_days", None):
                 raise bad_request(f"`{name}` must be a whole number from 1, not {number!r}.")
+        if not (is_whole(self.max_wait) and self.max_wait >= 0):
+            raise bad_request(f"`max_wait` must be a whole number from 0, not {self.max_wait!r}.")
         read_prices(Fields(adopt(self.prices), "prices"))
         for folder in filter(None, (self.memory_dir, self.media_dir)):
             if Path(folder).is_file():
@@ -104,6 +109,7 @@ class Keywords(TypedDict, total=False):
     max_body: int
     timeout: int
     max_runs: int
+    max_wait: int
     data_dir: Folder | None
     database_url: str | None
     keep_days: int | None

@@ -42,6 +42,7 @@ class AgentApi:
         }
         return [
             Route("/health", self._health),
+            Route("/metrics", self.turns.metrics.respond),
             Route("/v1/server", self._describe),
             Route("/openapi.json", _openapi),
             *(

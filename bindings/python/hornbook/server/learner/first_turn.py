@@ -20,6 +20,7 @@ _LAST_MESSAGE: Final = "last_message_at"
 
 
 class FirstTurn(PageTurn):
+    may_wait = False
     _counted: Map | None = None
 
     def count(self, db: Connection) -> None:

@@ -19,7 +19,7 @@ _PER_VISITOR_AND_ADDRESS: Final = {
     "questions": (40, 3000),
     "reading": (30, 1000),
     # Its own setting then limits each learner, however many browsers they have.
-    "messages": (60, 600),
+    "messages": (60, 3000),
 }
 
 

@@ -1,14 +1,12 @@
 """A turn on a page: what the learner's browser is sent of it, and what is kept."""
 
 import asyncio
-from contextlib import suppress
 from typing import Final
 
 from sqlalchemy import Connection
 
 from hornbook._api.results import RunResult
 from hornbook._store import allowances, evidence, idempotency, learners, media, receipts
-from hornbook._store.idempotency import Claim
 from hornbook.server.learner.attachments import address_attachments
 from hornbook.server.learner.chats import ChatSession, reply_view
 from hornbook.server.learner.pages.replies import Streamed
@@ -24,7 +22,6 @@ from hornbook_kernel.events import Event, ReplyPiece, ReplyWithdrawn
 from hornbook_kernel.values import Map
 
 _MEDIA_IN_MEMORY: Final = 200
-_STOP_POLL_SECONDS: Final = 0.5
 
 
 def reply_pending() -> LearnerError:
@@ -36,6 +33,8 @@ class PageTurn(Turn):
     # A finished turn leaves a receipt, which lasts longer than a claim would.
     keeps_claim = False
     needs_store = True
+    can_be_stopped = True
+    streams_while_waiting = True
 
     def __init__(
         self,
@@ -67,9 +66,6 @@ class PageTurn(Turn):
 
     def admit(self) -> None:
         super().admit()
-        if self.claim and (playing := asyncio.current_task()):
-            watching = asyncio.create_task(self._end_if_stopped(self.claim, playing))
-            playing.add_done_callback(lambda _: watching.cancel())
         if self._trace:
             turn_request = self.turn_request
             self._trace.began(
@@ -79,15 +75,8 @@ class PageTurn(Turn):
                 turn_request.context,
             )
 
-    async def _end_if_stopped(self, claim: Claim, playing: asyncio.Task[object]) -> None:
-        """Stop may reach another replica, so it is heard through the store: it takes the claim."""
-        is_held = True
-        while is_held:
-            await asyncio.sleep(_STOP_POLL_SECONDS)
-            with suppress(HornbookError):
-                is_held = await self._visit.server.store.run(idempotency.is_held, claim)
-        if self.result is None:
-            playing.cancel()
+    def show_waiting(self, is_waiting: bool) -> None:
+        self._send("run.waiting", {"waiting": is_waiting})
 
     def started(self) -> Map:
         return {"conversation_id": self.conversation_id}

@@ -73,11 +73,17 @@ class Care:
         self._screened_each = PerMinute(SCREENED_A_MINUTE_EACH)
         self._recorded_each = PerMinute(RECORDED_A_MINUTE_EACH)
 
-    async def answer(self, refused: RefusedMessage, run_id: str, has_run: bool) -> Map | None:
-        """The caring answer to a clear concern. With None, the refusal stands."""
+    async def answer(
+        self, refused: RefusedMessage, run_id: str, has_run: bool, screened: Map | None
+    ) -> Map | None:
+        """The caring answer to a clear concern. With None, the refusal stands.
+
+        `screened` is any concern that the screen has already found in the message.
+        """
         safety = refused.snapshot.safety
         watch = await asyncio.to_thread(safety.read, refused.message)
-        if not (watch.flagged or has_run):
+        watch.add(screened)
+        if not (watch.flagged or has_run or screened):
             await self._screen(refused, watch)
         if (concern := watch.to_json()) is None:
             return None

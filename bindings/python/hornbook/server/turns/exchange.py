@@ -37,7 +37,7 @@ class Exchange(ABC):
         self._cared_for: RefusedMessage | None = None
         self._slug = slug
         self._began = time.monotonic()
-        self._admitted: asyncio.Future[None] = asyncio.Future()
+        self._opened: asyncio.Future[None] = asyncio.Future()
         self._frames: asyncio.Queue[bytes | None] = asyncio.Queue()
 
     @abstractmethod
@@ -63,9 +63,9 @@ class Exchange(ABC):
     async def respond(self) -> Response:
         task = self._turns.begin(self._outcome())
         task.add_done_callback(lambda _: self._frames.put_nowait(None))
-        either: list[asyncio.Future[Any]] = [task, self._admitted]
+        either: list[asyncio.Future[Any]] = [task, self._opened]
         await asyncio.wait(either, return_when=asyncio.FIRST_COMPLETED)
-        if self._admitted.done() and self.turn and self.turn.turn_request.stream:
+        if self._opened.done() and self.turn and self.turn.turn_request.stream:
             frames = self._stream(self.turn, task)
             return event_stream(frames, _STREAM_HEADERS, _KEEP_ALIVE, _KEEP_ALIVE_SECONDS)
         leaving = asyncio.create_task(hang_up(self.request))
@@ -87,6 +87,7 @@ class Exchange(ABC):
             outcome = await self._play()
         except asyncio.CancelledError:
             outcome = caller_left()
+        self._count(outcome)
         if self.is_logged:
             self._log(outcome)
         return outcome
@@ -95,19 +96,24 @@ class Exchange(ABC):
         try:
             await self._turns.backlog.catch_up()
             self.turn = await self.prepare()
-            return await self._turns.play(self.turn, lambda: self._admitted.set_result(None))
+            return await self._turns.play(self.turn, self._open_stream)
         except Exception as error:
             told, refused = self.told(error), self.refused_message(error)
         if refused is None:
             return told
         run_id = self.turn.run_id if self.turn else new_run_id()
         has_run = bool(self.turn and self.turn.is_admitted)
+        screened = self.turn.screened if self.turn else None
         # The concern is recorded even if its sender does not wait for the answer.
-        caring = self._turns.begin(self._turns.care.answer(refused, run_id, has_run))
+        caring = self._turns.begin(self._turns.care.answer(refused, run_id, has_run, screened))
         if (answer := await asyncio.shield(caring)) is None:
             return told
         self._cared_for = refused
         return answer
+
+    def _open_stream(self) -> None:
+        if not self._opened.done():
+            self._opened.set_result(None)
 
     async def _stream(
         self, turn: Turn, task: asyncio.Task[Map | HornbookError]
@@ -126,6 +132,14 @@ class Exchange(ABC):
     def _caller_has_gone(self, task: asyncio.Task[object]) -> None:
         if not (self.turn and self.turn.outlasts_caller):
             task.cancel()
+
+    def _count(self, outcome: Map | HornbookError) -> None:
+        if isinstance(outcome, HornbookError):
+            self._turns.metrics.count_refusal(outcome.status)
+        elif self._cared_for:
+            self._turns.metrics.turns.labels("attention").inc()
+        elif self.turn and self.turn.result:
+            self._turns.metrics.turns.labels(self.turn.result.review).inc()
 
     def _log(self, outcome: Map | HornbookError) -> None:
         ended: Map

@@ -3,13 +3,15 @@
 import asyncio
 import time
 from collections.abc import Callable, Coroutine
-from contextlib import AsyncExitStack, suppress
+from contextlib import AsyncExitStack, ExitStack, suppress
 from dataclasses import replace
 from functools import partial
 from typing import Final, TypeVar
 
 from hornbook._api.loaded_agent import Agent, RunOptions
 from hornbook._api.results import RunError, RunResult
+from hornbook._http.metrics import Metrics
+from hornbook._http.waiting import Places
 from hornbook._io.clock import now
 from hornbook._store import Store, conversations, idempotency
 from hornbook._store.backlog import Backlog
@@ -22,6 +24,7 @@ from hornbook.server.turns.caring import Care, screen_message
 from hornbook.server.turns.ended_run import EndedRun
 from hornbook.server.turns.leases import hold_lease
 from hornbook.server.turns.loaded_agents import loaded_agent
+from hornbook.server.turns.stops import StopWatcher
 from hornbook.server.turns.turn import Turn
 from hornbook.server.turns.turn_writer import TurnWriter
 from hornbook_kernel.errors import HornbookError
@@ -34,12 +37,14 @@ _POLL_SECONDS: Final = 0.05
 
 
 class TurnRunner:
-    def __init__(self, settings: Settings, store: Store) -> None:
+    def __init__(self, settings: Settings, store: Store, metrics: Metrics) -> None:
         self._settings = settings
         self._store = store
         self.backlog = Backlog(store)
         self.care = Care(self.backlog)
-        self._slots = asyncio.Semaphore(settings.max_runs)
+        self.metrics = metrics
+        self._places = Places(settings.max_runs, settings.max_wait, metrics)
+        self._stops = StopWatcher(store)
         self._under_way: set[asyncio.Task[object]] = set()
         self._latest_began = 0.0
 
@@ -59,21 +64,19 @@ class TurnRunner:
                 task.cancel()
             await asyncio.gather(*late, return_exceptions=True)
 
-    async def play(self, turn: Turn, on_admitted: Callable[[], None]) -> Map:
-        """The answer's body. `on_admitted` is called once nothing is left to refuse at the door."""
+    async def play(self, turn: Turn, open_stream: Callable[[], None]) -> Map:
+        """The answer's body. `open_stream` is called once the caller's stream may begin."""
         store, turn_request = self._store, turn.turn_request
         async with AsyncExitStack() as held:
-            if self._slots.locked():
-                message = "The server is full. Try again shortly."
-                raise HornbookError("rate_limit_exceeded", message, 429)
-            slot = await held.enter_async_context(AsyncExitStack())
-            await slot.enter_async_context(self._slots)
             if turn.claim:
                 if earlier := await store.run(idempotency.claim, turn.claim):
-                    on_admitted()
+                    open_stream()
                     return earlier | {"replayed": True}
                 lease = hold_lease(store, turn.claim, idempotency.renew, idempotency.release_claim)
                 await held.enter_async_context(lease)
+                if turn.can_be_stopped and (playing := asyncio.current_task()):
+                    stop = partial(_stop, turn, playing)
+                    held.enter_context(self._stops.watching(turn.claim, stop))
             ticket = None
             if turn_request.conversation_id:
                 place = (turn_request.conversation_id, turn.place, turn_request.user)
@@ -83,11 +86,13 @@ class TurnRunner:
                 await held.enter_async_context(lease)
             watch = await asyncio.to_thread(turn.snapshot.safety.read, turn_request.message)
             writer = TurnWriter(turn, watch.to_json(), self._settings, store, self.backlog)
-            run = None
+            run, slot = None, held.enter_context(ExitStack())
             try:
+                await self._take_place(turn, open_stream, may_wait=not watch.flagged)
+                slot.callback(self._places.release)
                 await writer.admit()
                 turn.admit()
-                on_admitted()
+                open_stream()
                 if ticket:
                     before = await self._in_order(ticket, turn, slot, may_wait=not watch.flagged)
                 else:
@@ -102,8 +107,32 @@ class TurnRunner:
                     await writer.fail(error, run)
                 raise
 
+    async def _take_place(
+        self, turn: Turn, open_stream: Callable[[], None], may_wait: bool
+    ) -> None:
+        """A clear concern is refused a place at once, and so is given the caring line at once."""
+        has_waited, asked = False, turn.turn_request
+
+        def on_wait() -> None:
+            nonlocal has_waited
+            has_waited = True
+            turn.show_waiting(True)
+            if turn.streams_while_waiting:
+                open_stream()
+
+        if may_wait and turn.may_wait:
+            sender = asked.user or asked.conversation_id
+            has_place = await self._places.take(sender, partial(_screen_in_queue, turn), on_wait)
+        else:
+            has_place = self._places.take_if_free()
+        if not has_place:
+            message = "The server is full. Try again shortly."
+            raise HornbookError("rate_limit_exceeded", message, 429)
+        if has_waited:
+            turn.show_waiting(False)
+
     async def _in_order(
-        self, ticket: Ticket, turn: Turn, slot: AsyncExitStack, may_wait: bool
+        self, ticket: Ticket, turn: Turn, slot: ExitStack, may_wait: bool
     ) -> StoredConversation:
         """A learner in danger gets the caring line at once, and waits behind no other turn."""
         since = retention_cutoff(self._settings.keep_days)
@@ -112,10 +141,11 @@ class TurnRunner:
             if not may_wait:
                 raise HornbookError("conversation_busy", "An earlier turn is still running.", 429)
             # One conversation's line must not fill the server.
-            await slot.aclose()
+            slot.close()
             while (kept := await read()) is None:
                 await asyncio.sleep(_POLL_SECONDS)
-            await slot.enter_async_context(self._slots)
+            await self._places.take_again()
+            slot.callback(self._places.release)
         # A turn ahead in the line may have made the conversation someone's.
         if kept.learner and turn.turn_request.user not in (None, kept.learner):
             raise conversations.not_found()
@@ -126,7 +156,9 @@ class TurnRunner:
     ) -> Map:
         turn_request, result = turn.turn_request, None
         try:
-            result = await turn.with_media(await self._reply(turn, before))
+            with self.metrics.model_seconds.time():
+                reply = await self._reply(turn, before)
+            result = await turn.with_media(reply)
         finally:
             turn.media.discard(even_if_lasting=result is None)
         turn.result = result
@@ -197,6 +229,19 @@ async def _streamed(turn: Turn, agent: Agent, options: RunOptions) -> RunResult:
             turn.cost = stopped.cost or 0
         raise
     return stream.result
+
+
+def _stop(turn: Turn, playing: asyncio.Task[object]) -> None:
+    if turn.result is None:
+        playing.cancel()
+
+
+async def _screen_in_queue(turn: Turn) -> bool:
+    """Whether the screen finds a clear concern that the word lists missed."""
+    if turn.snapshot.has_screen:
+        with suppress(HornbookError):
+            turn.screened = await screen_message(turn.snapshot, turn.turn_request.message)
+    return as_map(turn.screened).get("level") == "clear"
 
 
 async def _screen_after_stop(turn: Turn, writer: TurnWriter) -> None:

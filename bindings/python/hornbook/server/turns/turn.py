@@ -36,6 +36,14 @@ class Turn(ABC):
     """If not, it is a teacher's trial, and raises no concern."""
     needs_store = False
     """Whether it is refused when the store cannot count it."""
+    can_be_stopped = False
+    """Whether it ends when its claim is taken from it."""
+    may_wait = True
+    """Whether it queues when the server is full."""
+    streams_while_waiting = False
+    """Whether its stream opens when it joins the queue, though it may yet be refused."""
+    screened: Map | None = None
+    """The concern that the screen found while it was in the queue."""
     is_admitted = False
     sees_drafts = False
     """Whether `see` is also given the events that are not safe for a learner."""
@@ -90,6 +98,9 @@ class Turn(ABC):
 
     def count(self, db: Connection) -> None:  # noqa: B027
         """The last chance to refuse it, in the transaction that stores the learner's words."""
+
+    def show_waiting(self, is_waiting: bool) -> None:  # noqa: B027
+        """Called when it joins the queue, and again if it is then given a place."""
 
     def admit(self) -> None:
         self.is_admitted = True
