@@ -10,6 +10,7 @@ _STORE: Final = ("alembic", "sqlalchemy")
 # All of them, since a host may have some for reasons of its own.
 _GATEWAY: Final = (
     *_STORE,
+    "apprise",
     "cachetools",
     "prometheus_client",
     "sse_starlette",
