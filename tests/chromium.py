@@ -26,7 +26,8 @@ def browser():
     if not (chromium := shutil.which("chromium")):
         missing("tests of pages need chromium on PATH")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium)
+        microphone = ["--use-fake-device-for-media-stream"]
+        yield playwright.chromium.launch(executable_path=chromium, args=microphone)
 
 
 @contextmanager

@@ -9,7 +9,14 @@ from pathlib import Path
 import httpx
 
 import hornbook
-from hornbook.services import FetchRequest, Knowledge, OpenAISpeech, OpenAITranscription, WebFetch
+from hornbook.services import (
+    FetchRequest,
+    Knowledge,
+    OpenAISpeech,
+    OpenAITranscription,
+    SpeechRequest,
+    WebFetch,
+)
 from hornbook.services.knowledge import search
 from hornbook.services.web import to_markdown, transport
 from hornbook_kernel.limits import MIB
@@ -98,7 +105,10 @@ def chat_answer(size):
 @sized("Speech or pictures", far=100 * GIB)
 def speech(size):
     with Endpoint(Response(padded(b"", size), headers={"Content-Type": "audio/mpeg"})) as endpoint:
-        run(*row_of(1, "speech", model="m"), speech=OpenAISpeech(endpoint.url, media_dir="media"))
+        request = SpeechRequest(
+            model="m", passages=[{"text": "Hi", "voice": None}], format=None, speed=None
+        )
+        asyncio.run(OpenAISpeech(endpoint.url, media_dir="media")(request))
 
 
 @sized("A recording", far=100 * GIB)

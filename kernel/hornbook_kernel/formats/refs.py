@@ -17,7 +17,11 @@ _PARTS: Final = {
 }
 _STEP_REFS: Final = ("config.knowledge_base_refs[]", "config.tools.knowledge_base_refs[]")
 _ACTIVITY_REFS: Final = {"goals[]": "goal", "agent_ref": "agent", "unit_ref": "unit"}
-_PANEL_REFS: Final = {"questions": ("set_ref", "question set"), "reading": ("file_ref", "file")}
+_PANEL_REFS: Final = {
+    "questions": ("set_ref", "question set"),
+    "reading": ("file_ref", "file"),
+    "embed": ("file_ref", "file"),
+}
 
 
 def ref_faults(package: Place) -> Iterator[Fault]:

@@ -58,7 +58,7 @@ _PANEL_KEYS: Final = {
     "writing": "prompt plan rubric self_check min_words max_words submit lock_on_submit",
     "questions": "set_ref feedback tries hints",
     "reading": "file_ref highlights notes start_page",
-    "embed": "url completes",
+    "embed": "url file_ref completes",
     "page": "text",
 }
 _KEYS_OF_EVERY_PANEL: Final = "id type title starters ai_sees context"
@@ -72,13 +72,13 @@ class _Unused(NamedTuple):
     """The one value that is not acted on. Without it, any that is truthy."""
 
 
-_NO_VOICE: Final = "Learners' pages take typed messages only."
+_NO_VOICE: Final = "A learner records one message at a time, of up to 90 seconds, and none is kept."
 _NO_FILES: Final = "Learners cannot send pictures or files."
 
 
 def _media(owner: str) -> list[_Unused]:
     return [
-        *(_Unused(f"{owner}.voice.{key}", _NO_VOICE) for key in _VOICE.split()[1:]),
+        *(_Unused(f"{owner}.voice.{key}", _NO_VOICE) for key in _VOICE.split()[2:]),
         *(_Unused(f"{owner}.attachments.{key}", _NO_FILES) for key in ("images", "files")),
     ]
 

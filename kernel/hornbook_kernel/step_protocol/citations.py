@@ -36,6 +36,10 @@ def is_source_heading(line: str) -> bool:
     return _HEADING.fullmatch(line) is not None
 
 
+def snippet_of(text: str) -> str:
+    return cut(one_line(text), _LONGEST_SNIPPET)
+
+
 def citation(passage: Map, index: Value) -> Map:
     def optional(key: str) -> Map:
         return {} if passage.get(key) is None else {key: passage[key]}
@@ -50,7 +54,7 @@ def citation(passage: Map, index: Value) -> Map:
             key: passage.get(key) for key in ("document_id", "knowledge_base_id", "kind", "heading")
         },
         **optional("page"),
-        "snippet": cut(one_line(as_text(passage.get("text"))), _LONGEST_SNIPPET),
+        "snippet": snippet_of(as_text(passage.get("text"))),
     }
     own = (key for key in passage if key not in cited and key not in _NOT_CITED)
     return cited | {key: passage[key] for key in own if passage[key] is not None}

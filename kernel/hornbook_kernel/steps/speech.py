@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Final
 
 from hornbook_kernel.errors import HornbookError
@@ -23,9 +24,22 @@ from hornbook_kernel.step_protocol.step_type import StepType
 from hornbook_kernel.steps.speech_text import speakable
 from hornbook_kernel.steps.speech_voices import Passage, assign_voices
 from hornbook_kernel.tasks import Task
-from hornbook_kernel.values import Map, Value, as_map, cut, is_number, to_number, to_text, trim
+from hornbook_kernel.values import (
+    Map,
+    Value,
+    as_map,
+    cut,
+    is_number,
+    length,
+    to_number,
+    to_text,
+    trim,
+)
 
 _CLEANING_WORK: Final = 8
+_SERVICE_FAULTS: Final = ("speech_provider_error", "provider_timeout")
+_LEAST_WAIT_MS: Final = 20_000
+_WAIT_MS_A_CHARACTER: Final = 50
 
 MANIFEST: Final = Manifest(
     "speech",
@@ -76,10 +90,19 @@ def run(step: Step, scope: Scope) -> Task[Outcome]:
     if not passages:
         scope.budget.count_call()
         return Outcome(output | {"skipped": "No voice can read this text."}, step.next)
-    request = _request(step, model, passages)
+    # A service that hangs must leave the run time to give its text (SPEECH-10).
+    wait_ms = _LEAST_WAIT_MS + _WAIT_MS_A_CHARACTER * length(text)
+    wait_ms = max(1, min(wait_ms, (scope.budget.deadline - scope.now) * 3 // 4))
+    request = replace(_request(step, model, passages), timeout_ms=wait_ms)
     scope.count_call(request)
-    recording = _recording((yield from scope.ask(request)), request)
-    return Outcome(output | recording | {"model": model, "cost": 0}, step.next)
+    try:
+        answer = yield from scope.ask(request)
+    except HornbookError as error:
+        if error.code not in _SERVICE_FAULTS:
+            raise
+        scope.warn("speech_failed", f"The text was not read aloud. {error.message}")
+        return Outcome(output | {"skipped": "The speech service failed."}, step.next)
+    return Outcome(output | _recording(answer, request) | {"model": model, "cost": 0}, step.next)
 
 
 def _request(step: Step, model: str, passages: list[Passage]) -> SpeechRequest:

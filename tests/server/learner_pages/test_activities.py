@@ -289,7 +289,7 @@ def test_a_reading_with_notes_then_a_step_without_the_ai(page, served, model):
     expect(page.get_by_role("tabpanel").locator("em")).to_have_text("wood")
     expect(page.locator("#step-says strong")).to_have_text("slowly")
     page.get_by_role("tab", name="Before you read").press("ArrowRight")
-    expect(page.locator(".viewer iframe")).to_have_attribute("src", re.compile("^blob:.*#page=1&"))
+    expect(page.locator(".pdf")).to_contain_text("willow")
     page.get_by_text("Your notes", exact=True).click()
     page.get_by_label("Note on page 1").fill(f"From the air! {MARKUP}")
     page.get_by_label("Words copied").fill("willow")

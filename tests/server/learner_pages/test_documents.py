@@ -57,7 +57,7 @@ def test_an_activity_frames_only_its_own_panels_and_no_other_site_frames_it():
     workspace = {"embed_origins": [HOST, "https://a.example; script-src *"]}
     activity = {"key": "k", "title": "T", "workspace": workspace}
     rules = policy(activity_page(PageRoot(), "c", {"title": "C"}, activity))
-    assert rules["frame-src"] == f"blob: {HOST}"
+    assert rules["frame-src"] == HOST
     assert rules["script-src"] == rules["frame-ancestors"] == "'self'"
 
 

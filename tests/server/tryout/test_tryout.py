@@ -77,13 +77,12 @@ def test_each_example_answers_with_its_own_lines(examples):
         assert answer["reply"]["text"] in [line["says"] for line in scene["lines"]]
 
 
-def test_the_lab_is_served_from_another_origin_of_this_machine(examples):
+def test_the_lab_is_served_from_its_package(examples):
     page, visitor = "/course/float-or-sink/six-blocks", {"visitor": "a-visitor-of-the-tests"}
     examples.post(f"{page}/learner", json=visitor)
-    [lab] = examples.post(f"{page}/panels", json=visitor).json()["panels"]
+    address = examples.post(f"{page}/embed/lab", json=visitor).json()["url"]
 
-    assert lab["url"].startswith(f"http://localhost:{examples.base_url.port}/")
-    assert examples.get(lab["url"]).content == (EXAMPLES / "files/density-lab.html").read_bytes()
+    assert examples.get(address).content == (EXAMPLES / "files/density-lab.html").read_bytes()
 
 
 def test_a_tab_gets_the_panel_and_its_frame_the_learners_page(examples):

@@ -107,7 +107,6 @@ def _serve(
         app = TryOut(
             paths,
             settings_of(shared),
-            listener.getsockname()[1],
             is_scripted=is_scripted,
             has_tour=has_tour,
             warn=lambda warning: complain(f"warning: {warning}"),

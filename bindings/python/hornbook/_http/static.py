@@ -10,7 +10,12 @@ from starlette.responses import Response
 from starlette.staticfiles import NotModifiedResponse, StaticFiles
 from starlette.types import Scope
 
-_TYPES: Final = {".css": "text/css", ".js": "text/javascript", ".mjs": "text/javascript"}
+_TYPES: Final = {
+    ".css": "text/css",
+    ".js": "text/javascript",
+    ".mjs": "text/javascript",
+    ".wasm": "application/wasm",
+}
 
 
 class Assets(StaticFiles):
@@ -21,10 +26,16 @@ class Assets(StaticFiles):
     stale.
     """
 
-    def __init__(self, content: Mapping[str, bytes], cache_control: str = "no-cache") -> None:
+    def __init__(
+        self,
+        content: Mapping[str, bytes],
+        cache_control: str = "no-cache",
+        headers: Mapping[str, str] | None = None,
+    ) -> None:
         super().__init__()
         self._content = content
         self._headers = {"Cache-Control": cache_control, "X-Content-Type-Options": "nosniff"}
+        self._headers |= headers or {}
         self._tags = {
             name: f'"{hashlib.sha256(data).hexdigest()[:24]}"' for name, data in content.items()
         }
@@ -36,7 +47,8 @@ class Assets(StaticFiles):
         if path not in self._content:
             return Response(status_code=404)
         headers = self._headers | {"ETag": self._tags[path]}
-        response = Response(self._content[path], 200, headers, _TYPES[PurePosixPath(path).suffix])
+        kind = _TYPES.get(PurePosixPath(path).suffix, "application/octet-stream")
+        response = Response(self._content[path], 200, headers, kind)
         if self.is_not_modified(response.headers, Headers(scope=scope)):
             return NotModifiedResponse(response.headers)
         return response

@@ -106,7 +106,7 @@ def _color(given: Value) -> str | None:
 def _settings(given: Map) -> Map:
     page, limits = Fields(given, "", _invalid), Fields(as_map(given.get("limits")), "", _invalid)
     launcher = as_map(given.get("launcher"))
-    autoplay = as_map(given.get("voice")).get("autoplay")
+    voice = as_map(given.get("voice"))
     return {
         "allowed_sites": _sites(given.get("allowed_sites")),
         "daily_limit": page.whole("daily_limit", 300, 10, 5000),
@@ -125,7 +125,10 @@ def _settings(given: Map) -> Map:
             "teaser": launcher.get("teaser") is True,
             **filled({"label": line(launcher.get("label"), 40)}),
         },
-        "voice": {"autoplay": one_of(autoplay, ("always", "off")) or "spoken"},
+        "voice": {
+            "autoplay": one_of(voice.get("autoplay"), ("always", "off")) or "spoken",
+            **({"input": False} if voice.get("input") is False else {}),
+        },
     }
 
 

@@ -57,10 +57,10 @@ def read_panel(fields: Map, position: int, package: Map, wording: Wording) -> Pa
         if not quiz.items:
             return None
         settings |= {"feedback": quiz.feedback, "tries": quiz.tries, "hints": quiz.hints}
+    file = _part(package, "files", settings.get("file_ref"))
+    if "file_ref" in settings and not (file.get("path") or file.get("url")):
+        return None
     if kind == "reading":
-        file = _part(package, "files", settings["file_ref"])
-        if not (file.get("path") or file.get("url")):
-            return None
         settings["document"] = line(file.get("title") or file.get("name"), 200)
         settings["attribution"] = line(file.get("attribution"), 1000)
     starters = filter(None, (line(each, 160) for each in as_list(fields.get("starters"))))
@@ -118,13 +118,17 @@ def _reading(fields: Map, _: Wording) -> Map:
 
 
 def _embed(fields: Map, _: Wording) -> Map:
+    completes = fields.get("completes") is True
+    if ref := as_text(fields.get("file_ref")):
+        return {"url": None, "file_ref": ref, "completes": completes}
     url = trim(as_text(fields.get("url")))
     if length(url) > 2000 or not _EMBEDDABLE.fullmatch(url):
         raise invalid_workspace(
             "An embed panel's `url` must be an https address, or one on localhost, "
-            "of at most 2,000 characters and with no spaces."
+            "of at most 2,000 characters and with no spaces. For a page in the package, "
+            "give `file_ref`."
         )
-    return {"url": url, "completes": fields.get("completes") is True}
+    return {"url": url, "completes": completes}
 
 
 _SETTINGS: Final[dict[str, Callable[[Map, Wording], Map]]] = {

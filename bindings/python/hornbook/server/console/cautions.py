@@ -10,7 +10,7 @@ from hornbook_kernel.formats.unused import settings_not_acted_on
 from hornbook_kernel.values import Map, as_list, as_map, as_text
 
 _WRITERS: Final = {"llm", "agent"}
-_MEDIA: Final = {"speech": "reads aloud", "image": "draws"}
+_MEDIA: Final = {"speech": "reads aloud", "transcribe": "listens", "image": "draws"}
 
 
 def list_cautions(

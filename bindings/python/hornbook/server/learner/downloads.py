@@ -14,11 +14,12 @@ from hornbook.server.learner.attachments import MEDIA_TYPES
 from hornbook.server.learner.files import file_entry
 from hornbook.server.learner.refusals import NO_STORE
 from hornbook.server.learner.visits import LearnerVisit
+from hornbook.server.packages.snapshot import ServedPackage
 from hornbook_kernel.classroom.workspace import open_panel
 from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.values import as_text
 
-_INERT: Final = NO_STORE | {
+INERT: Final = NO_STORE | {
     "Content-Security-Policy": "sandbox; default-src 'none'",
     "X-Content-Type-Options": "nosniff",
     "X-Robots-Tag": "noindex",
@@ -27,34 +28,32 @@ _MEDIA_NAME: Final = re.compile(r"[0-9a-f]{32}\.([a-z0-9]+)")
 _RANGE: Final = re.compile(r"bytes=([0-9]{0,12})-([0-9]{0,12})")
 
 
-async def reading(visit: LearnerVisit) -> Response:
-    def file_ref(db: Connection) -> str:
-        session, name = ActivitySession(db, visit), visit.request.path_params["panel"]
-        if all((each.id, each.type) != (name, "reading") for each in session.workspace.panels):
-            raise _not_found()
-        return as_text(open_panel(session.workspace, session.place, name).settings["file_ref"])
+def open_file_ref(db: Connection, visit: LearnerVisit, kind: str) -> str:
+    """The file of the panel that the address names, if the learner has that panel open."""
+    session, name = ActivitySession(db, visit), visit.request.path_params["panel"]
+    if all((each.id, each.type) != (name, kind) for each in session.workspace.panels):
+        raise no_such_file()
+    if ref := open_panel(session.workspace, session.place, name).settings.get("file_ref"):
+        return as_text(ref)
+    raise no_such_file()
 
-    files, file = (
-        visit.server.files,
-        (visit.activity.source, await visit.server.store.run(file_ref)),
-    )
-    content, count = await files.content(*file), (await files.pdf(*file)).page_count
-    headers = _INERT | ({"Page-Count": str(count)} if count else {})
+
+async def reading(visit: LearnerVisit) -> Response:
+    ref = await visit.server.store.run(open_file_ref, visit, "reading")
+    files, source = visit.server.files, visit.activity.source
+    content, count = await files.content(source, ref), (await files.pdf(source, ref)).page_count
+    headers = INERT | ({"Page-Count": str(count)} if count else {})
     return Response(content, 200, headers, "application/pdf")
 
 
-async def cited_file(visit: LearnerVisit) -> Response:
+async def whole_file(visit: LearnerVisit, source: ServedPackage, ref: str) -> Response:
     """Nothing but a PDF is shown in place, so that no file can act as one of this site's pages."""
-    address = "/package-files/" + quote(visit.request.path_params["path"], safe="/!'()*")
-    if address not in visit.site.cited_files:
-        raise _not_found()
-    source, ref = visit.site.cited_files[address]
     content = await visit.server.files.content(source, ref)
     kind, how = ("application/pdf", "inline")
     if not content.startswith(b"%PDF-"):
         kind, how = ("text/plain", "attachment")
     name = quote(as_text(file_entry(source, ref).get("name")), safe="", errors="replace")
-    headers = _INERT | {"Content-Disposition": f"{how}; filename*=UTF-8''{name}"}
+    headers = INERT | {"Content-Disposition": f"{how}; filename*=UTF-8''{name}"}
     return Response(content, 200, headers, kind)
 
 
@@ -64,8 +63,8 @@ async def send_turn_media(visit: LearnerVisit) -> Response:
     since = retention_cutoff(visit.server.settings.keep_days)
     content = await visit.server.store.run(media.read, name[0], since) if name else None
     if name is None or content is None:
-        raise _not_found()
-    kind, size, headers = MEDIA_TYPES[name[1]], len(content), _INERT | {"Accept-Ranges": "bytes"}
+        raise no_such_file()
+    kind, size, headers = MEDIA_TYPES[name[1]], len(content), INERT | {"Accept-Ranges": "bytes"}
     asked = _RANGE.fullmatch(visit.request.headers.get("range", ""))
     if not (asked and any(asked.groups())):
         return Response(content, 200, headers, kind)
@@ -77,5 +76,5 @@ async def send_turn_media(visit: LearnerVisit) -> Response:
     return Response(content[first : last + 1], 206, headers, kind)
 
 
-def _not_found() -> HornbookError:
+def no_such_file() -> HornbookError:
     return HornbookError("document_not_found", "There is no such file.", 404)

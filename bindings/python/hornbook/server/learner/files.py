@@ -3,6 +3,8 @@
 import asyncio
 import hashlib
 import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Final
 from weakref import WeakKeyDictionary
 
@@ -29,19 +31,19 @@ class PackageFiles:
 
     async def content(self, source: ServedPackage, ref: str) -> bytes:
         file = file_entry(source, ref)
-        try:
-            if path := as_text(file.get("path")):
-                return await asyncio.to_thread(source.package.read, path)
+        if path := as_text(file.get("path")):
+            return await self.read(source, path)
+        with _as_not_found(source, ref):
             if not self._may_fetch:
                 raise HornbookError("file_unreadable", "It is on the web, and fetching is off.")
             fetched = self._fetched.setdefault(source, {})
             if ref not in fetched:
                 fetched[ref] = await _download(file)
             return fetched[ref]
-        except HornbookError as error:
-            _log.warning("The file `%s` of %s was not served. %s", ref, source.name, error)
-            message = "This document cannot be opened. Tell your teacher."
-            raise LearnerError("document_not_found", message, 404) from None
+
+    async def read(self, source: ServedPackage, path: str) -> bytes:
+        with _as_not_found(source, path):
+            return await asyncio.to_thread(source.package.read, path)
 
     async def pdf(self, source: ServedPackage, ref: str) -> Pdf:
         opened = self._pdfs.setdefault(source, {})
@@ -53,6 +55,16 @@ class PackageFiles:
 def file_entry(source: ServedPackage, ref: str) -> Map:
     files = map(as_map, as_list(source.document.get("files")))
     return next((file for file in files if file.get("ref") == ref), {})
+
+
+@contextmanager
+def _as_not_found(source: ServedPackage, name: str) -> Iterator[None]:
+    try:
+        yield
+    except HornbookError as error:
+        _log.warning("The file `%s` of %s was not served. %s", name, source.name, error)
+        message = "This document cannot be opened. Tell your teacher."
+        raise LearnerError("document_not_found", message, 404) from None
 
 
 async def _download(file: Map) -> bytes:

@@ -26,6 +26,7 @@ from hornbook.server.learner.page_turn import PageTurn, reply_pending
 from hornbook.server.learner.pdfs import Pdf
 from hornbook.server.learner.refusals import LearnerError
 from hornbook.server.learner.visits import LearnerVisit
+from hornbook.server.learner.voice import no_voice_error
 from hornbook.server.turns.caring import RefusedMessage
 from hornbook.server.turns.exchange import Exchange
 from hornbook.server.turns.turn import Turn
@@ -157,10 +158,6 @@ class PageExchange(Exchange):
 
     def refusal(self, error: HornbookError) -> Response:
         return refusals.refusal_response(error, self.request_id)
-
-
-def no_voice_error() -> HornbookError:
-    return HornbookError("voice_not_available", "Type your message: voice is not offered.", 400)
 
 
 def _earlier_reply(db: Connection, visit: LearnerVisit) -> Map | None:

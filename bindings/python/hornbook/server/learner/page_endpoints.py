@@ -14,8 +14,10 @@ from hornbook.server.learner.activity_session import opening_for
 from hornbook.server.learner.home import course_fields
 from hornbook.server.learner.pages import documents
 from hornbook.server.learner.refusals import NO_STORE
+from hornbook.server.learner.site import ServedChat
 from hornbook.server.learner.trace_panel import panel_page
 from hornbook.server.learner.visits import LearnerVisit
+from hornbook.server.learner.voice import listening_step
 from hornbook_kernel.addresses import read_url
 from hornbook_kernel.classroom.course import Opening
 from hornbook_kernel.errors import HornbookError
@@ -38,7 +40,7 @@ async def chat(visit: LearnerVisit) -> Response:
         documents.PageRoot(visit.root),
         served.place,
         served.page.profile,
-        served.page.settings,
+        _chat_settings(served),
         mode=query.get("mode"),
         host_site=query.get("site"),
         asks_who=visit.server.mode.identifies_learners,
@@ -71,16 +73,17 @@ async def activity(visit: LearnerVisit) -> Response:
         return _redirect(visit, f"/course/{code}", open=own.key)
     if shut := await _not_open(visit):
         return shut
-    embeds = (panel.settings["url"] for panel in workspace.panels if panel.type == "embed")
+    embeds = [panel.settings["url"] for panel in workspace.panels if panel.type == "embed"]
     layout = {
         **{name: getattr(workspace, name) for name in ("ai", "title", "layout")},
         "has_steps": bool(workspace.steps),
-        "embed_origins": [read_url(as_text(url)).origin for url in embeds],
+        "embed_origins": [read_url(as_text(url)).origin for url in embeds if url],
+        "has_packaged_page": None in embeds,
     }
     fields = {
         **{name: getattr(own, name) for name in ("key", "title", "summary", "done_when")},
         "profile": served.chat and served.chat.page.profile,
-        "settings": served.chat.page.settings if served.chat else {},
+        "settings": _chat_settings(served.chat) if served.chat else {},
         "workspace": layout if workspace.panels or workspace.ai == "off" else None,
     }
     return _panel(visit, served.teaching) or documents.activity_page(
@@ -102,6 +105,10 @@ def notice(
     root: str, title: str, text: str, status: int = 200, home: str | None = None
 ) -> Response:
     return documents.notice_page(documents.PageRoot(root), title, text, status=status, home=home)
+
+
+def _chat_settings(chat: ServedChat) -> Map:
+    return chat.page.settings | {"listens": listening_step(chat) is not None}
 
 
 def _course(visit: LearnerVisit) -> Map:

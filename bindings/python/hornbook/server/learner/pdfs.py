@@ -1,4 +1,4 @@
-"""A PDF's text. The browser's viewer gives a page none, so the AI is shown this."""
+"""A PDF's text. The AI is shown this, and not what a browser says that the page holds."""
 
 import io
 import logging

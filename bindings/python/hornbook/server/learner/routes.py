@@ -15,16 +15,19 @@ from hornbook._http.responses import json_response
 from hornbook.server.learner import (
     activity_endpoints,
     chats,
+    cited_passages,
     downloads,
     first_turn,
     identity,
+    packaged_pages,
     page_endpoints,
+    voice,
 )
 from hornbook.server.learner.activity_session import ActivitySession
 from hornbook.server.learner.annotations import annotations
 from hornbook.server.learner.drafts import draft, tick
 from hornbook.server.learner.home import home
-from hornbook.server.learner.messages import PageExchange, no_voice_error
+from hornbook.server.learner.messages import PageExchange
 from hornbook.server.learner.pages.assets import asset_routes
 from hornbook.server.learner.refusals import NO_STORE, redact_for_learner, refusal_response
 from hornbook.server.learner.services import LearnerServices
@@ -56,10 +59,6 @@ async def _history(visit: LearnerVisit) -> Response:
     return json_response(await asyncio.to_thread(chats.history_view, visit, found), 200, NO_STORE)
 
 
-async def _transcribe(_: LearnerVisit) -> Response:
-    raise no_voice_error()
-
-
 async def _study(_: LearnerVisit) -> Response:
     raise HornbookError("study_not_found", "This server runs no studies.", 404)
 
@@ -72,7 +71,7 @@ _CHAT: Final[dict[str, _Endpoint]] = {
     "leave": _stored(identity.leave),
     "after": _stored(chats.record_after_signals),
     "learner": _stored(chats.describe_no_learner),
-    "transcribe": _transcribe,
+    "transcribe": voice.transcribe,
     "study": _study,
 }
 _COURSE: Final[dict[str, _Endpoint]] = {
@@ -95,6 +94,10 @@ _ACTIVITY: Final[dict[str, _Endpoint]] = _CHAT | {
     "embed": _in_activity_session(activity_endpoints.embed_reports),
     "annotations": _in_activity_session(annotations),
 }
+_OF_A_PANEL: Final[dict[str, _Endpoint]] = {
+    "reading": downloads.reading,
+    "embed": packaged_pages.give_address,
+}
 
 
 def learner_routes(server: LearnerServices) -> list[BaseRoute]:
@@ -115,7 +118,7 @@ def learner_routes(server: LearnerServices) -> list[BaseRoute]:
         *panel_routes(),
         route("/", page_endpoints.front, "GET", is_page=True),
         route("/media/{name}", downloads.send_turn_media, "GET"),
-        route("/package-files/{path:path}", downloads.cited_file, "GET", is_page=True),
+        route("/package-files/{path:path}", cited_passages.cited_file, "GET", is_page=True),
         route("/teacher/turns/{run}/trace", page_endpoints.turn_trace, "GET"),
     ]
     for chat in ("/chat/{slug}", "/v1/agents/{slug}/chat"):
@@ -125,7 +128,10 @@ def learner_routes(server: LearnerServices) -> list[BaseRoute]:
         activity = course + "/{key}"
         routes += [*page(course, page_endpoints.course), *page(activity, page_endpoints.activity)]
         routes += [posts(course, _COURSE), posts(activity, _ACTIVITY)]
-        routes += [route(activity + "/reading/{panel}", _reading, "POST")]
+        for name, endpoint in _OF_A_PANEL.items():
+            handle = partial(_handle_panel_post, name, endpoint)
+            routes += [route(f"{activity}/{name}/{{panel}}", handle, "POST")]
+        routes += [route(activity + "/embed/{panel}/{digest}", packaged_pages.send_page, "GET")]
     return routes
 
 
@@ -136,8 +142,8 @@ async def _handle_post(endpoints: Mapping[str, _Endpoint], visit: LearnerVisit) 
     return await endpoints[name](await visit.with_body(name))
 
 
-async def _reading(visit: LearnerVisit) -> Response:
-    return await downloads.reading(await visit.with_body("reading"))
+async def _handle_panel_post(name: str, endpoint: _Endpoint, visit: LearnerVisit) -> Response:
+    return await endpoint(await visit.with_body(name))
 
 
 async def _handle_request(

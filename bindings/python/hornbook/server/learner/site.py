@@ -14,7 +14,7 @@ from hornbook_kernel.classroom.course import Activity, ChatPage, Course, read_ch
 from hornbook_kernel.classroom.course.chat_page import activity_chat
 from hornbook_kernel.classroom.workspace import Workspace, read_workspace
 from hornbook_kernel.errors import HornbookError
-from hornbook_kernel.knowledge.bases import base_files
+from hornbook_kernel.knowledge.bases import BaseFile, base_files
 from hornbook_kernel.values import Map, as_list, as_map, as_text
 
 
@@ -56,8 +56,8 @@ class Site:
     courses: dict[str, ServedCourse] = field(default_factory=dict)
     chat_pages: dict[str, ServedChat] = field(default_factory=dict)
     """Paused ones too."""
-    cited_files: dict[str, tuple[ServedPackage, str]] = field(default_factory=dict)
-    """By the address in a citation, a file's package and ref."""
+    cited_files: dict[str, tuple[ServedPackage, BaseFile]] = field(default_factory=dict)
+    """By the address in a citation, a file and its package."""
 
     def course(self, code: str) -> ServedCourse:
         if served := self.courses.get(code):
@@ -135,7 +135,7 @@ def _add(site: Site, source: ServedPackage) -> None:
         with suppress(HornbookError):
             for file in base_files(source.document, as_text(base.get("ref"))):
                 if file.source.link:
-                    site.cited_files.setdefault(file.source.link, (source, file.source.ref))
+                    site.cited_files.setdefault(file.source.link, (source, file))
 
 
 def _course(source: ServedPackage, taken: Container[str]) -> ServedCourse | None:

@@ -20,7 +20,7 @@ from hornbook.services.openai.address import Address
 from hornbook_kernel.errors import HornbookError, bad_request
 from hornbook_kernel.values import Map, Value, as_map, as_text
 
-ROLES: Final = ("reply", "reviewer", "speech", "image")
+ROLES: Final = ("reply", "reviewer", "speech", "transcribe", "image")
 
 _SECRET_FILE: Final = "hornbook.secret"
 

@@ -31,7 +31,6 @@ class TryOut:
         self,
         paths: Sequence[str],
         settings: Settings,
-        port: int,
         *,
         is_scripted: bool,
         has_tour: bool = False,
@@ -47,7 +46,7 @@ class TryOut:
         files, more = choose_files(paths, warn)
         self._server = server = Server(files, settings, warn, mode)
         self._setup = PackageSetup(server.library, is_scripted, warn)
-        asyncio.run(self._setup.fill(more, port))
+        asyncio.run(self._setup.fill(more))
         asyncio.run(self._setup.invent_class(server.store))
         if not site_of(server.library.snapshot).addresses():
             raise bad_request(f"There is no course or agent to try in {', '.join(paths)}.")

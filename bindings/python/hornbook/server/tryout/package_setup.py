@@ -1,9 +1,8 @@
-"""Getting packages ready to try: the examples, their lab and class, and a page for each agent."""
+"""Getting packages ready to try: the examples, their class, and a page for each agent."""
 
 from collections.abc import Callable, Mapping, Sequence
 from importlib.resources import as_file
 from pathlib import Path
-from typing import Final
 
 from hornbook._api.suggestions import read_class
 from hornbook._io.agents import agent_entry, read_files
@@ -22,10 +21,6 @@ from hornbook.server.packages.snapshot import ServedPackage
 from hornbook.server.tryout.scripted import drop_web_knowledge
 from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.values import Map, as_map, as_text
-
-FILES: Final = "/try/files"
-
-_LAB_ORIGIN: Final = "http://localhost:8000/"
 
 
 def choose_files(
@@ -58,10 +53,8 @@ class PackageSetup:
         self._examples = read_examples().values()
         self.scenes: dict[str, Map] = {}
         """Those of the packages that are examples, by the package's id."""
-        self.files: dict[str, bytes] = {}
-        """The pages that the examples embed, by name."""
 
-    async def fill(self, more: Mapping[str, Package], port: int) -> None:
+    async def fill(self, more: Mapping[str, Package]) -> None:
         """`more` is added to the files that the library was given, each under its name."""
         for name, package in more.items():
             try:
@@ -71,7 +64,7 @@ class PackageSetup:
         for served in self._library.snapshot.packages:
             if served.is_from_file:
                 self._note_scene(served, served.package)
-            await self._ready(served, port)
+            await self._ready(served)
 
     @property
     def central(self) -> ServedActivity | None:
@@ -100,7 +93,7 @@ class PackageSetup:
             if example.document == as_written.document:
                 self.scenes[served.id] = scene
 
-    async def _ready(self, served: ServedPackage, port: int) -> None:
+    async def _ready(self, served: ServedPackage) -> None:
         in_use = {each.get("agent_ref") for each in objects(served.document, "course.activities[]")}
 
         def edit(draft: Draft) -> None:
@@ -110,18 +103,8 @@ class PackageSetup:
                     entry["chat_page"] = {"settings": {}, **page, "status": "active"}
             if self._is_scripted and drop_web_knowledge(draft.document):
                 self._warn(f"{served.title}: Knowledge that is on the web is not searched.")
-            if served.id in self.scenes:
-                self._serve_labs(served, draft.document, port)
 
         await self._library.change(served.id, edit, "Made ready to try.")
-
-    def _serve_labs(self, served: ServedPackage, document: Map, port: int) -> None:
-        """Under `localhost`, a lab has another origin than the pages at 127.0.0.1 that frame it."""
-        paths = {file.get("name"): file.get("path") for file in objects(document, "files[]")}
-        for panel in objects(document, "course.activities[].workspace.panels[]"):
-            if (name := as_text(panel.get("url")).removeprefix(_LAB_ORIGIN)) in paths:
-                self.files[name] = served.package.read(as_text(paths[name]))
-                panel["url"] = f"http://localhost:{port}{FILES}/{name}"
 
 
 def _marked(document: Map, key: str) -> Map:

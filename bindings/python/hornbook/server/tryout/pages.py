@@ -19,8 +19,7 @@ from hornbook.server.learner.trace_panel import Extras
 from hornbook.server.packages.admission import activities_by_key
 from hornbook.server.packages.drafts import Draft
 from hornbook.server.packages.live import Library
-from hornbook.server.tryout.package_setup import FILES, PackageSetup
-from hornbook_kernel.errors import HornbookError
+from hornbook.server.tryout.package_setup import PackageSetup
 from hornbook_kernel.values import Fields, as_map
 
 LINKS: Final = {
@@ -46,7 +45,6 @@ class Pages:
             Route("/", self._front),
             Route("/resources", self._resources),
             Route("/deploy", self._deploy),
-            Route(FILES + "/{name}", self._file),
             Route("/try/teaching/{code}/{key}", self._change_teaching, methods=["POST"]),
         ]
 
@@ -65,11 +63,6 @@ class Pages:
     async def _deploy(self, request: Request) -> Response:
         words = [shlex.quote(path) for path in self.paths] or ["PACKAGE"]
         return self._page(request, "deploy", "From here to a class", packages=words)
-
-    async def _file(self, request: Request) -> Response:
-        if (content := self.setup.files.get(request.path_params["name"])) is None:
-            raise HornbookError("not_found", "There is no such file.", 404)
-        return HTMLResponse(content)
 
     async def _change_teaching(self, request: Request) -> Response:
         served = site_of(self.library.snapshot).activity(**request.path_params)

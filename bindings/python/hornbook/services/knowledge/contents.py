@@ -11,15 +11,17 @@ from hornbook_kernel.knowledge.bases import BaseFile, unreadable_file
 
 def passages_of(file: BaseFile, content: bytes) -> list[Passage]:
     _check(file, content)
-    text = _text(file, content)
-    if file.is_html:
-        text = to_markdown(text, file.source.url or "")
-    passages = split_passages(text)
+    passages = split_passages(text_of(file, content))
     if len(passages) == MOST_PASSAGES:
         logging.getLogger("hornbook").warning(
             "Only the first %d passages of %s are searched.", MOST_PASSAGES, file.source.ref
         )
     return passages
+
+
+def text_of(file: BaseFile, content: bytes) -> str:
+    text = _text(file, content)
+    return to_markdown(text, file.source.url or "") if file.is_html else text
 
 
 def _check(file: BaseFile, content: bytes) -> None:

@@ -10,6 +10,7 @@ from starlette.routing import BaseRoute, Route
 
 from hornbook._http.static import Assets
 from hornbook._io.packaged import NamedFile, tree
+from hornbook.server.learner.pages.pdfjs import PdfJs
 
 ASSETS: Final = "/v1/agents/chat-assets"
 
@@ -29,6 +30,7 @@ def asset_routes() -> list[BaseRoute]:
             Route(f"{folder}/embed.js", embed, methods=["GET"])
             for folder in ("", "/v1/agents", ASSETS)
         ),
+        Route(ASSETS + "/pdfjs/{name:path}", PdfJs(), methods=["GET"]),
         Route(ASSETS + "/{name:path}", Assets(content), methods=["GET"]),
         Route("/favicon.ico", no_icon),
     ]

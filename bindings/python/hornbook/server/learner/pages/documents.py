@@ -98,14 +98,20 @@ def activity_page(site: PageRoot, code: str, course: Map, activity: Map) -> Resp
         "layout": workspace.get("layout") or {},
         "chat": profile and _chat_settings(profile, settings, keeps_signals=not is_minimal),
     }
-    policy = {
-        # The browser's viewer shows a reading from a blob, as an object inside a frame.
-        "frame-src": _sources("blob:", map(as_text, as_list(workspace.get("embed_origins")))),
-        "object-src": "blob:",
-    }
+    own = "'self'" if workspace.get("has_packaged_page") else ""
+    framed = _sources(own, map(as_text, as_list(workspace.get("embed_origins")))).strip()
+    # PDF.js asks for a font by its address when a PDF names one that it does not hold.
+    policy = {"frame-src": framed or "'none'", "font-src": "'self'"}
     title = as_text(workspace.get("title") or activity["title"])
     values = {"course": course, "profile": profile, "summary": activity.get("summary")}
     return _page(site, "activity", title, _look_of(course), script, policy, **values)
+
+
+def source_page(site: PageRoot, title: str, parts: tuple[str, str, str], whole: str) -> Response:
+    """`parts` are a file's text before the cited passage, the passage, and the text after it."""
+    before, cited, after = parts
+    values = {"before": before, "cited": cited, "after": after, "whole": whole}
+    return _page(site, "source", title, _look(None), None, {}, **values)
 
 
 def notice_page(
@@ -122,7 +128,8 @@ def _chat_settings(profile: Map, settings: Map, keeps_signals: bool) -> Map:
         "starters": profile.get("starters") or [],
         "longest": as_whole(as_map(settings.get("limits")).get("message_chars", 4000)),
         "showsProgress": settings.get("show_progress", True),
-        "autoplays": as_map(settings.get("voice")).get("autoplay") == "always",
+        "autoplay": as_map(settings.get("voice")).get("autoplay", "spoken"),
+        "listens": bool(settings.get("listens")),
         "sendsSignals": keeps_signals and as_map(settings.get("learners")).get("signals", True),
     }
 

@@ -9,6 +9,8 @@ const ICONS = {
   copy: "M9 9h11v11H9zM15 9V4H4v11h5",
   down: "M5 9l7 7 7-7",
   forward: "M9 5l7 7-7 7",
+  less: "M5 12h14",
+  microphone: "M9 6a3 3 0 0 1 6 0v5a3 3 0 0 1-6 0zM5.5 11a6.5 6.5 0 0 0 13 0M12 17.5V21",
   past: "M12 7v5l3 2M21 12a9 9 0 1 1-18 0 9 9 0 0 1 18 0",
   retry: "M20 4v5h-5M19.5 9A8 8 0 1 0 20 13",
   thumb: "M7 11v9H3v-9zM7 11l4-8c2 0 3 1 3 3l-.5 3H19a2 2 0 0 1 2 2.4l-1.3 7a2 2 0 0 1-2 1.6H7",

@@ -8,6 +8,7 @@ import { post, settings, streamReply } from "../server.mjs";
 import { randomId, shelf } from "../storage.mjs";
 import { button, fill } from "../widgets.mjs";
 import { Composer } from "./composer.mjs";
+import { Microphone } from "./microphone.mjs";
 import { Turn } from "./turn.mjs";
 
 const NEAR_THE_END = 80;
@@ -35,6 +36,7 @@ export class Chat {
     this.#page = page;
     const send = (message, source) => this.send(message, source);
     this.composer = new Composer(shelf(settings.address), send, () => this.#stop());
+    if (settings.chat.listens) new Microphone((text, ms) => this.#heard(text, ms));
     this.suggest([]);
     const turnOf = ({ id }) => this.#turns.find(({ write }) => write?.id === id);
     outbox.onProgress((event, data, write) => turnOf(write) && this.#see(turnOf(write), event, data));
@@ -89,12 +91,12 @@ export class Chat {
   }
 
   /** Puts a message in the outbox, behind any that are waiting for their replies, and gives true. */
-  send(message, source) {
+  send(message, source, more = {}) {
     this.asked += 1;
     // A message that was stopped has now been passed over.
     for (const turn of this.#turns) if (turn.write?.refusal?.code === STOPPED.code) this.#remove(turn);
     this.#page.messaged?.(this.#turns[0]?.message ?? message);
-    const signals = this.composer.signals(source);
+    const signals = this.composer.signals(source, more);
     if (this.#wasStopped && settings.chat.sendsSignals) signals.interrupted = true;
     const fields = { message, conversation_id: this.conversation, signals, after: this.#after() };
     [this.#reading, this.#wasStopped] = [null, false];
@@ -127,6 +129,14 @@ export class Chat {
       this.#speakingFirst = null;
       this.#drawWaiting();
     }
+  }
+
+  /** Spoken words are sent at once, unless they belong with something typed or are too long to send. */
+  #heard(text, recording_ms) {
+    const typed = this.composer.text.trim();
+    if (!typed && text.length <= settings.chat.longest) return this.send(text, "voice", { recording_ms });
+    this.composer.put(`${typed} ${text}`.trim());
+    this.composer.focus();
   }
 
   /** The turns whose messages are in the outbox, and have not been stopped or refused. */
@@ -208,6 +218,7 @@ export class Chat {
   #deliver(turn, answer) {
     if (this.#turns.some(({ runId }) => runId && runId === answer.run_id)) return this.#remove(turn);
     const before = this.#turns.slice(0, this.#turns.indexOf(turn)).findLast(({ index }) => index)?.index ?? 0;
+    turn.wasSpoken = turn.write?.fields.signals?.source === "voice";
     turn.write = null;
     this.#following(turn, () => this.#show(turn, answer, true));
     this.#reading = { turn, clocks: stopwatch() };

@@ -70,7 +70,7 @@ export class Composer {
     if (!this.text) [this.#begunAt, this.#restarts] = [null, 0];
   }
 
-  signals(source) {
+  signals(source, more) {
     this.#typing.rest();
     const { keys, deleted, pasted, pauses, pause_ms, longest_pause_ms } = this.#typing.take();
     if (!settings.chat.sendsSignals) return { source };
@@ -82,7 +82,7 @@ export class Composer {
       pause_ms,
       longest_pause_ms,
     };
-    return { source, ...times, ...this.#clocks(), keys, deleted, pasted, pauses, restarts: this.#restarts };
+    return { source, ...times, ...this.#clocks(), keys, deleted, pasted, pauses, restarts: this.#restarts, ...more };
   }
 
   #changed() {

@@ -26,6 +26,7 @@ const WHY_FIRST = {
 const LONG_WAIT_MS = 15_000;
 
 const speaker = (name) => el("span.unseen", `${name}: `);
+const addressOf = ({ passage_url, url }) => passage_url ?? url;
 const isWebAddress = (url) => /^(https?:\/\/|\/)/i.test(url ?? "");
 
 export class Turn {
@@ -37,6 +38,7 @@ export class Turn {
   /** Its message in the outbox, until the reply has come. */
   write = null;
   isWaiting = false;
+  wasSpoken = false;
   #trouble;
   #body = el("div.reply");
   #words = rich("");
@@ -103,6 +105,7 @@ export class Turn {
     clearTimeout(this.#patience);
     [this.runId, this.index, this.isWaiting] = [run_id, turn_index, false];
     this.#words.innerHTML = reply.html;
+    linkMarkers(this.#words, reply.citations ?? []);
     const pictures = (reply.images ?? [])
       .filter(({ url }) => isWebAddress(url))
       .map(({ url }) => picture(url));
@@ -122,7 +125,8 @@ export class Turn {
     if (!isNew) return;
     announce(`${settings.chat.title}: ${this.#words.textContent}`);
     // A browser may refuse to play by itself, and then the control is still there.
-    if (settings.chat.autoplays) sounds[0]?.play().catch(() => {});
+    const { autoplay } = settings.chat;
+    if (autoplay === "always" || (autoplay === "spoken" && this.wasSpoken)) sounds[0]?.play().catch(() => {});
   }
 
   #sound(src) {
@@ -172,8 +176,18 @@ function picture(src) {
   return outward(src, image);
 }
 
+/** Makes each number in a marker such as [1, 2] open its source. */
+function linkMarkers(words, citations) {
+  const linked = (part) => {
+    const url = addressOf(citations.find(({ index }) => String(index) === part) ?? {});
+    return isWebAddress(url) ? outward(url, part) : part;
+  };
+  for (const marker of words.querySelectorAll("sup")) fill(marker, marker.textContent.split(/(\d+)/).map(linked));
+}
+
 function sources(citations) {
-  const source = ({ index, title, url, page }) => {
+  const source = (citation) => {
+    const [{ index, title, page }, url] = [citation, addressOf(citation)];
     const name = el("bdi", title || "Untitled");
     return el(
       "li",

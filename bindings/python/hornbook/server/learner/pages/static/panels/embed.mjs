@@ -1,4 +1,4 @@
-// Another site's page in a frame, and the bridge by which it reports what the learner does.
+// A page from the package or from another site in a frame, and the bridge by which it reports what the learner does.
 
 import { acted, onParting } from "../attention.mjs";
 import { el } from "../elements.mjs";
@@ -40,19 +40,21 @@ async function earlierReports(id, desk) {
 
 export async function embedPanel({ id, url, title }, desk) {
   let { events, state } = await earlierReports(id, desk);
-  const { origin } = new URL(url);
+  // A page from the package is served by this site, so it must not be given this site's origin.
+  const origin = url ? new URL(url).origin : "null";
+  const src = url ?? (await desk.post(`embed/${id}`)).url;
   const frame = el("iframe", {
     title,
-    sandbox: "allow-scripts allow-same-origin allow-forms allow-popups allow-pointer-lock",
+    sandbox: `allow-scripts allow-forms allow-pointer-lock${url ? " allow-same-origin allow-popups" : ""}`,
     allow: "fullscreen; autoplay; clipboard-write",
     referrerPolicy: "no-referrer",
-    src: url,
+    src,
   });
   let [unrecorded, quiet] = [null, null];
 
   function greet() {
     const hello = { viable: 1, type: "hello", session: desk.events.session, events, state: state?.data ?? null };
-    frame.contentWindow?.postMessage(hello, origin);
+    frame.contentWindow?.postMessage(hello, url ? origin : "*");
   }
 
   function recordState() {

@@ -8,8 +8,8 @@ import { post, settings } from "../server.mjs";
 import { randomId, shelf } from "../storage.mjs";
 import { announce, attempt, button, confirmed, fill, submitButton } from "../widgets.mjs";
 
-const quoteOf = ({ target }) =>
-  [target?.selector].flat().find((each) => each?.type === "TextQuoteSelector")?.exact ?? "";
+export const selectorOf = ({ target }) => [target?.selector].flat().find((each) => each?.type === "TextQuoteSelector");
+const quoteOf = (note) => selectorOf(note)?.exact ?? "";
 
 /** The notes as the server has them, with the changes that are on their way laid over them. */
 class Notes {

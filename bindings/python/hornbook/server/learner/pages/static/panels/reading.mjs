@@ -1,82 +1,104 @@
-// A PDF in the browser's own viewer. The viewer tells a page nothing, so the learner says which page they are on.
+// A PDF to read, highlight and ask about. The page that the learner has scrolled to goes with each message.
 
 import { dwell } from "../attention.mjs";
 import { el } from "../elements.mjs";
-import { request, settings } from "../server.mjs";
+import { t, tParts } from "../language.mjs";
+import { openPdf } from "../pdf/library.mjs";
+import { Chosen, painter } from "../pdf/selection.mjs";
+import { Viewer } from "../pdf/viewer.mjs";
+import { Refusal, request, settings } from "../server.mjs";
 import { shelf } from "../storage.mjs";
-import { alarm, button, fill, iconButton, outward } from "../widgets.mjs";
-import { pageNotes } from "./notes.mjs";
+import { alarm, button, fill, iconButton } from "../widgets.mjs";
+import { pageNotes, selectorOf } from "./notes.mjs";
+
+const ZOOMS = [0.75, 1, 1.25, 1.5, 2, 3];
+// On a narrower screen a whole printed page is too small to read.
+const NARROW = "(max-width: 36rem)";
+const LONGEST_QUOTED = 300;
+const shortened = (text) => (text.length > LONGEST_QUOTED ? `${[...text].slice(0, LONGEST_QUOTED).join("")}…` : text);
 
 export async function readingPanel(panel, desk) {
   const kept = shelf(settings.address);
-  let last = Infinity;
-  let [page, isInView, address] = [kept.get(`~page/${panel.id}`) ?? panel.start_page, false, null];
+  let [page, isInView] = [kept.get(`~page/${panel.id}`) ?? panel.start_page, false];
+  let viewer, chosen, paintNotes;
   const viewing = dwell((number, spent) => desk.record("page", { page: number, ...spent }));
-  const [viewer, elsewhere, total] = [el("div.viewer", { ariaBusy: "true" }), el("span"), el("span")];
-  const number = el("input", {
-    type: "number",
-    min: 1,
-    value: page,
-    onchange: () => turnTo(number.valueAsNumber),
-  });
+  const holder = el("div.viewer", { ariaBusy: "true" });
+  const total = el("span");
+  const number = el("input", { type: "number", min: 1, value: page, onchange: () => turnTo(number.valueAsNumber) });
+  const asText = button(".chip", t("Text only"), () => show(!viewer?.isText, 1));
   const notes =
-    (panel.notes || panel.highlights) && (await pageNotes(panel, desk, { page: () => page, turnTo }));
+    (panel.notes || panel.highlights) && (await pageNotes(panel, desk, { page: () => page, turnTo, changed: paint }));
 
   function turnTo(wanted) {
-    const before = page;
-    number.value = page = Math.min(last, Math.max(1, Math.round(wanted) || page));
-    if (page === before) return;
-    kept.set(`~page/${panel.id}`, page);
-    viewing(isInView ? page : null);
-    notes?.turned?.();
-    if (address) draw();
+    viewer?.turnTo(Math.min(viewer.pages.length, Math.max(1, Math.round(wanted) || page)));
+    number.value = page;
   }
 
-  function draw() {
-    const src = `${address}#page=${page}&navpanes=0&view=FitH`;
-    const name = `${panel.document ?? panel.title}.pdf`;
-    const saving = Object.assign(outward(address, "Open the PDF"), { download: name });
-    const noViewer = el(
-      "p.empty",
-      "This browser cannot show a PDF inside a page. ",
-      saving,
-      ", then come back here.",
-    );
-    // A viewer reads the page from its address only as it starts, so each turn makes a new frame.
-    fill(
-      viewer,
-      navigator.pdfViewerEnabled === false
-        ? noViewer
-        : el("iframe", { title: panel.document ?? panel.title, src }),
-    );
-    fill(elsewhere, navigator.pdfViewerEnabled !== false && outward(src, "New tab"));
+  function turned(to) {
+    if (to === page) return;
+    number.value = page = to;
+    kept.set(`~page/${panel.id}`, page);
+    viewing(isInView ? page : null);
+    if (notes) notes.turned();
+  }
+
+  function show(isText, zoom) {
+    if (!viewer) return;
+    viewer.show(isText, zoom);
+    asText.ariaPressed = String(isText);
+    kept.set("~reading-look", { isText, zoom });
+  }
+
+  const zoomBy = (steps) => () => viewer && show(viewer.isText, ZOOMS[ZOOMS.indexOf(viewer.zoom) + steps] ?? viewer.zoom);
+
+  function paint() {
+    if (!paintNotes) return;
+    const marks = (notes ? notes.all() : []).map((note) => ({ page: note.page, quote: selectorOf(note) }));
+    paintNotes(marks.filter(({ quote }) => quote));
+    chosen.paint();
+  }
+
+  function highlight(marks) {
+    for (const { page, quote } of marks) notes.add({ page, note: "", target: { selector: [quote] } });
+  }
+
+  async function open() {
+    const file = await request(`reading/${panel.id}`, {}, { signal: new AbortController().signal });
+    const opened = await openPdf(await file.arrayBuffer());
+    const { width, height } = (await opened.pdf.getPage(1)).getViewport({ scale: 1 });
+    viewer = new Viewer(opened, width / height, { turned, drawn: paint, showPrinted: () => show(false, 1) });
+    const ask = (text) => desk.offerQuestion(t("About “{words}”: ", { words: shortened(text) }));
+    chosen = new Chosen(viewer, { highlight: panel.highlights && highlight, ask: desk.chat && ask });
+    paintNotes = painter(viewer, "noted");
+    Object.assign(viewer.element, { role: "region", ariaLabel: panel.document ?? panel.title });
+    fill(holder, viewer.element, chosen.element);
+    total.textContent = number.max = viewer.pages.length;
+    const { isText, zoom } = kept.get("~reading-look") ?? { isText: matchMedia(NARROW).matches, zoom: 1 };
+    show(isText, zoom);
+    turnTo(page);
   }
 
   async function load() {
     try {
-      const file = await request(`reading/${panel.id}`, {}, { signal: new AbortController().signal });
-      // The type is ours to say: a blob has this site's origin, so it must never be read as a page.
-      address = URL.createObjectURL(new Blob([await file.blob()], { type: "application/pdf" }));
-      last = Number(file.headers.get("Page-Count")) || last;
-      if (last < Infinity) [number.max, total.textContent] = [last, `of ${last}`];
-      draw();
+      await open();
     } catch (error) {
-      fill(viewer, alarm(error, button("", "Try again", load)));
+      const message = t("This reading did not open. Check that you are online, or tell your teacher.");
+      fill(holder, alarm(error instanceof Refusal ? error : { message }, button("", t("Try again"), load)));
     }
-    viewer.ariaBusy = null;
+    holder.ariaBusy = null;
   }
 
   load();
   const turner = el(
     "div.tools.turner",
-    iconButton("back", "Previous page", () => turnTo(page - 1)),
-    el("label", "I’m on page", number, total),
-    iconButton("forward", "Next page", () => turnTo(page + 1)),
-    elsewhere,
+    iconButton("back", t("Previous page"), () => turnTo(page - 1)),
+    el("label", tParts("Page {page} of {pages}", { page: number, pages: total })),
+    iconButton("forward", t("Next page"), () => turnTo(page + 1)),
+    el("div.tools", iconButton("less", t("Smaller"), zoomBy(-1)), iconButton("add", t("Larger"), zoomBy(1)), asText),
   );
   return {
-    element: [turner, viewer, panel.attribution && el("p.aside.credit", panel.attribution), notes?.element],
-    state: () => ({ page, highlights: notes?.forTheAi?.() ?? [] }),
+    element: [turner, holder, panel.attribution && el("p.aside.credit", panel.attribution), notes && notes.element],
+    state: () => ({ page, selection: chosen?.text, highlights: notes ? notes.forTheAi() : [] }),
     turn(isShown) {
       isInView = isShown;
       viewing(isShown ? page : null);
