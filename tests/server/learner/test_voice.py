@@ -21,7 +21,7 @@ def serve(tmp_path):
         package["course"]["activities"][0]["voice"] = voice or {}
         (path := tmp_path / "package.json").write_text(json.dumps(package))
         services = {"chat": lambda _: "Hi", "transcribe": lambda _: {"text": "Hello"}}
-        app = create_app([path], services=services, data_dir=tmp_path / "data")
+        app = create_app([path], services=services, data_dir=tmp_path / "data", token="t")
         client = TestClient(app, "http://localhost")
         client.post(f"{ACTIVITY}/learner", json=VISITOR)
         return client

@@ -1,7 +1,6 @@
 """The shipped examples, unchanged, as a learner meets them."""
 
 import json
-import re
 from collections import deque
 
 import pytest
@@ -102,7 +101,7 @@ def test_the_tutor_is_told_the_page_scrolled_to_and_the_words_selected(
         "photosynthesis",
         phrase,
     )
-    assert re.search("page 2 of 2", models.prompts[-1], re.I)
+    assert "They are on page 2." in models.prompts[-1]
 
     page.reload()
     page.wait_for_function(IS_HIGHLIGHTED, arg=phrase)
@@ -148,7 +147,7 @@ def test_the_lab_comes_from_its_package_and_can_reach_nothing(device, origin, mo
 def test_a_citation_on_the_desks_chat_page_opens_at_its_passage(device, origin, models, size):
     models.data, models.reply = {"keywords": "article asks pay card"}, "Do not pay [1]."
     page = device(viewport=size)
-    page.goto(f"{origin}/chat/research-desk")
+    page.goto(f"{origin}/chat/desk")
     turn = ask(page, "An article asks me to pay")
     marker = turn.locator("sup a").get_attribute("href")
     assert_accessible(page)
