@@ -19,7 +19,7 @@ _GATEWAY: Final = (
 )
 _SERVE: Final = (
     *_GATEWAY,
-    *("cryptography", "defusedxml", "itsdangerous", "math_core", "nh3"),
+    *("babel", "cryptography", "defusedxml", "itsdangerous", "math_core", "nh3"),
     *("openpyxl", "pypdf", "python_multipart", "segno", "tzdata"),
 )
 MODULES: Final = {

@@ -15,7 +15,9 @@ from hornbook._http.addresses import caller_address
 from hornbook._http.app import BaseGate
 from hornbook._http.rates import PerMinute
 from hornbook.server.api.errors import error_response
-from hornbook.server.learner.page_endpoints import notice
+from hornbook.server.learner.page_endpoints import refusal_notice
+from hornbook.server.learner.pages.documents import PageRoot
+from hornbook.server.learner.pages.languages import choose_language
 from hornbook.server.settings import Settings
 from hornbook.server.sign_in import SignIn
 from hornbook_kernel.errors import HornbookError
@@ -106,7 +108,8 @@ class Gate(BaseGate):
     def refusal(self, request: Request, error: HornbookError) -> Response:
         if request.state.caller != "app" and "text/html" in request.headers.get("accept", ""):
             root = request.scope.get("root_path", "")
-            return notice(root, "Not available", error.message, error.status)
+            language = choose_language(request.headers.get("accept-language", ""))
+            return refusal_notice(PageRoot(root, language), error)
         return error_response(error, request.state.request_id)
 
     def _allowed_origin(self, request: Request) -> str | None:

@@ -43,7 +43,7 @@ async def cited_file(visit: LearnerVisit) -> Response:
         cited = next((each for each in passages if _digest(snippet_of(each.text)) == digest), None)
         whole = visit.root + address + (f"#page={cited.page}" if cited and cited.page else "")
         return documents.source_page(
-            documents.PageRoot(visit.root), file.source.title, _split_at(text, cited), whole
+            visit.page_root, file.source.title, _split_at(text, cited), whole
         )
 
     return await asyncio.to_thread(page)

@@ -154,10 +154,10 @@ class PageExchange(Exchange):
         return refusals.redact_for_learner(error, self.request_id)
 
     def envelope(self, error: HornbookError) -> Map:
-        return refusals.envelope(error, self.request_id)
+        return refusals.envelope(error, self.request_id, self._visit.language)
 
     def refusal(self, error: HornbookError) -> Response:
-        return refusals.refusal_response(error, self.request_id)
+        return refusals.refusal_response(error, self.request_id, self._visit.language)
 
 
 def _earlier_reply(db: Connection, visit: LearnerVisit) -> Map | None:

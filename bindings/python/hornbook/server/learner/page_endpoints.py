@@ -4,6 +4,7 @@ from datetime import UTC, datetime
 from urllib.parse import urlencode
 from zoneinfo import ZoneInfo
 
+from babel.dates import format_date
 from starlette.responses import RedirectResponse, Response
 
 from hornbook._http.addresses import is_same_origin
@@ -13,6 +14,7 @@ from hornbook._store import evidence, runs, sections
 from hornbook.server.learner.activity_session import opening_for
 from hornbook.server.learner.home import course_fields
 from hornbook.server.learner.pages import documents
+from hornbook.server.learner.pages.languages import Language
 from hornbook.server.learner.refusals import NO_STORE
 from hornbook.server.learner.site import ServedChat
 from hornbook.server.learner.trace_panel import panel_page
@@ -31,13 +33,15 @@ async def front(visit: LearnerVisit) -> Response:
         return _redirect(visit, "/console")
     if len(addresses) == 1:
         return _redirect(visit, addresses[0])
-    return notice(visit.root, "Welcome", "Use the link that your teacher gave you.")
+    return notice(
+        visit.page_root, visit.language.t("Welcome"), "Use the link that your teacher gave you."
+    )
 
 
 async def chat(visit: LearnerVisit) -> Response:
     served, query = visit.chat, visit.request.query_params
     return _panel(visit, None) or documents.chat_page(
-        documents.PageRoot(visit.root),
+        visit.page_root,
         served.place,
         served.page.profile,
         _chat_settings(served),
@@ -53,7 +57,10 @@ async def chat_config(visit: LearnerVisit) -> Response:
         raise HornbookError("chat_site_not_allowed", "This site may not show this chat.", 403)
     shown = ("title", "tagline", "avatar_url", "color", "theme", "greeting")
     config = {key: page.profile[key] for key in shown} | {"launcher": page.settings["launcher"]}
-    headers = {"Cache-Control": "max-age=60", "Vary": "Origin"}
+    t = visit.language.t
+    ask = t("Ask {title}", title=page.profile["title"])
+    config["words"] = {"ask": ask, "close": t("Close"), "dismiss": t("Dismiss")}
+    headers = {"Cache-Control": "max-age=60", "Vary": "Origin, Accept-Language"}
     if origin:
         headers["Access-Control-Allow-Origin"] = origin
     return json_response({"object": "agent.chat_page_config", **config}, 200, headers)
@@ -61,9 +68,7 @@ async def chat_config(visit: LearnerVisit) -> Response:
 
 async def course(visit: LearnerVisit) -> Response:
     code, fields = visit.course.course.code, _course(visit)
-    return _panel(visit, None) or documents.course_page(
-        documents.PageRoot(visit.root), code, fields
-    )
+    return _panel(visit, None) or documents.course_page(visit.page_root, code, fields)
 
 
 async def activity(visit: LearnerVisit) -> Response:
@@ -87,7 +92,7 @@ async def activity(visit: LearnerVisit) -> Response:
         "workspace": layout if workspace.panels or workspace.ai == "off" else None,
     }
     return _panel(visit, served.teaching) or documents.activity_page(
-        documents.PageRoot(visit.root), code, _course(visit), fields
+        visit.page_root, code, _course(visit), fields
     )
 
 
@@ -102,9 +107,17 @@ async def turn_trace(visit: LearnerVisit) -> Response:
 
 
 def notice(
-    root: str, title: str, text: str, status: int = 200, home: str | None = None
+    site: documents.PageRoot, title: str, text: str, status: int = 200, home: str | None = None
 ) -> Response:
-    return documents.notice_page(documents.PageRoot(root), title, text, status=status, home=home)
+    return documents.notice_page(
+        site, title, site.language.translate(text), status=status, home=home
+    )
+
+
+def refusal_notice(site: documents.PageRoot, error: HornbookError) -> Response:
+    t = site.language.t
+    title = t("Not found") if error.status == 404 else t("Not available")
+    return notice(site, title, error.message, error.status)
 
 
 def _chat_settings(chat: ServedChat) -> Map:
@@ -133,23 +146,29 @@ async def _not_open(visit: LearnerVisit) -> Response | None:
     openings = {opening_for(served.activity, section) for section in (None, *groups)}
     if visit.finds_all_open or any(each.state(now()) == "open" for each in openings):
         return None
-    text = _why_not(openings, served.course.time_zone)
-    return notice(visit.root, "Not open", text, home=f"{visit.root}/course/{served.course.code}")
+    text = _why_not(openings, served.course.time_zone, visit.language)
+    return notice(
+        visit.page_root,
+        visit.language.t("Not open"),
+        text,
+        home=f"{visit.root}/course/{served.course.code}",
+    )
 
 
-def _why_not(openings: set[Opening], zone: str) -> str:
+def _why_not(openings: set[Opening], zone: str, language: Language) -> str:
     opening, *others = openings
     state = None if others else opening.state(now())
     if state == "upcoming" and opening.opens_at is not None:
-        return f"This activity opens on {_local(opening.opens_at, zone)}."
+        return f"This activity opens on {_local(opening.opens_at, zone, language)}."
     if state == "closed" and opening.closes_at is not None:
-        return f"This activity closed on {_local(opening.closes_at, zone)}."
+        return f"This activity closed on {_local(opening.closes_at, zone, language)}."
     return "This activity is not open now."
 
 
-def _local(time: int, zone: str) -> str:
+def _local(time: int, zone: str, language: Language) -> str:
     try:
         moment = datetime.fromtimestamp(time // 1000, ZoneInfo(zone))
     except (LookupError, ValueError, OSError, OverflowError):
         moment = datetime.fromtimestamp(time // 1000, UTC)
-    return f"{moment.day} {moment:%B %Y at %H:%M %Z}"
+    day = format_date(moment, "long", "en_GB" if language.code == "en" else language.code)
+    return language.t("{day} at {time}", day=day, time=f"{moment:%H:%M %Z}")

@@ -6,6 +6,7 @@ from typing import Final
 from starlette.responses import Response
 
 from hornbook._http.responses import json_response
+from hornbook.server.learner.pages.languages import Language
 from hornbook.server.turns.failures import redact_error
 from hornbook_kernel.classroom.workspace import StepNotOpen
 from hornbook_kernel.errors import HornbookError
@@ -44,13 +45,17 @@ def redact_for_learner(error: Exception, request_id: str) -> HornbookError:
     return HornbookError("server_error", "Something went wrong. Try again shortly.", told.status)
 
 
-def envelope(error: HornbookError, request_id: str) -> Map:
-    told = {"message": error.message, "code": error.code, "request_id": request_id}
+def envelope(error: HornbookError, request_id: str, language: Language) -> Map:
+    told = {
+        "message": language.translate(error.message),
+        "code": error.code,
+        "request_id": request_id,
+    }
     about = error.about if isinstance(error, LearnerError) else None
     return {"error": told | ({"details": about} if about else {})}
 
 
-def refusal_response(error: HornbookError, request_id: str) -> Response:
+def refusal_response(error: HornbookError, request_id: str, language: Language) -> Response:
     wait = _RETRY_AFTER.get(error.code)
     headers = NO_STORE | ({"Retry-After": str(wait)} if wait else {})
-    return json_response(envelope(error, request_id), error.status, headers)
+    return json_response(envelope(error, request_id, language), error.status, headers)

@@ -155,6 +155,5 @@ async def _handle_request(
     except Exception as error:
         told = redact_for_learner(error, request.state.request_id)
     if is_page:
-        title = "Not found" if told.status == 404 else "Not available"
-        return page_endpoints.notice(visit.root, title, told.message, told.status)
-    return refusal_response(told, request.state.request_id)
+        return page_endpoints.refusal_notice(visit.page_root, told)
+    return refusal_response(told, request.state.request_id, visit.language)

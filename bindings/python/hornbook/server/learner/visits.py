@@ -8,9 +8,12 @@ from starlette.requests import Request
 
 from hornbook._http.addresses import is_same_origin
 from hornbook._http.bodies import read_object
+from hornbook.server.learner.pages.documents import PageRoot
+from hornbook.server.learner.pages.languages import Language, choose_language
 from hornbook.server.learner.services import LearnerServices
 from hornbook.server.learner.site import ServedActivity, ServedChat, ServedCourse, Site, site_of
 from hornbook.server.packages.snapshot import LibrarySnapshot
+from hornbook_kernel.classroom.workspace.panels import course_locale
 from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.values import Map, as_text
 
@@ -77,6 +80,16 @@ class LearnerVisit:
     @property
     def root(self) -> str:
         return str(self.request.scope.get("root_path", ""))
+
+    @property
+    def language(self) -> Language:
+        course = self.site.courses.get(self.request.path_params.get("code", ""))
+        locale = course_locale(course.source.document) if course else ""
+        return choose_language(self.request.headers.get("accept-language", ""), locale)
+
+    @property
+    def page_root(self) -> PageRoot:
+        return PageRoot(self.root, self.language)
 
     @property
     def site(self) -> Site:

@@ -5,7 +5,7 @@ A page is a shell. It holds no panel, question or learner: its script asks for t
 
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Final
 
 from starlette.responses import Response
@@ -13,6 +13,7 @@ from starlette.responses import Response
 from hornbook._pages.pages import load_templates
 from hornbook.server.learner.pages.assets import ASSETS
 from hornbook.server.learner.pages.colours import THEMES, accents
+from hornbook.server.learner.pages.languages import Language, language_of
 from hornbook.server.learner.pages.markup import block_html, replace_surrogates
 from hornbook_kernel.values import Map, as_list, as_map, as_text, as_whole
 
@@ -45,6 +46,7 @@ _TEMPLATES.filters["markdown"] = block_html
 class PageRoot:
     root: str = ""
     """The path that the app is mounted at, with no closing slash."""
+    language: Language = field(default_factory=lambda: language_of("en"))
 
 
 def chat_page(
@@ -162,7 +164,14 @@ def _page(
     **values: object,
 ) -> Response:
     html = _TEMPLATES.get_template(f"{name}.html").render(
-        values, name=name, title=title, look=look, script=script, assets=site.root + ASSETS
+        values,
+        t=site.language.t,
+        language=site.language,
+        name=name,
+        title=title,
+        look=look,
+        script=script,
+        assets=site.root + ASSETS,
     )
     rules = "; ".join(f"{rule} {sources}" for rule, sources in {**_POLICY, **policy}.items())
     headers = _HEADERS | {"Content-Security-Policy": rules}

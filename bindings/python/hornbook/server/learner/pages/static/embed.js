@@ -70,7 +70,7 @@
   }
 
   /** The greeting, shown beside the button until it is dismissed or the chat is opened, once a tab. */
-  function drawTeaser(greeting, corner) {
+  function drawTeaser(greeting, corner, dismissal) {
     const key = `viable-chat:teaser:${agent}`;
     const letters = [...greeting.replace(/\*\*|`/g, "")];
     const words = make(
@@ -82,7 +82,7 @@
       "div",
       { className: "teaser" },
       words,
-      make("button", { ariaLabel: "Dismiss", onclick: dismiss }, "✕"),
+      make("button", { ariaLabel: dismissal, onclick: dismiss }, "✕"),
     );
     if (letters.length > 160) words.append("…");
     let timer;
@@ -103,8 +103,8 @@
     return dismiss;
   }
 
-  function drawButton({ title, color, greeting, launcher }) {
-    const label = tag.dataset.label || launcher.label || `Ask ${title}`;
+  function drawButton({ title, color, greeting, launcher, words }) {
+    const label = tag.dataset.label || launcher.label || words.ask;
     const colour = [tag.dataset.color, color].find((each) => /^#[0-9a-f]{6}$/i.test(each));
     const button = make(
       "button",
@@ -113,13 +113,13 @@
     );
     const side = (tag.dataset.position || launcher.position) === "left" ? "left" : "right";
     const corner = make("div", { className: `corner ${side}` }, button);
-    const dismissTeaser = launcher.teaser && greeting ? drawTeaser(greeting, corner) : () => {};
+    const dismissTeaser = launcher.teaser && greeting ? drawTeaser(greeting, corner, words.dismiss) : () => {};
     const isOpen = () => button.ariaExpanded === "true";
     function show(open) {
       if (open === isOpen()) return;
       dismissTeaser();
       if (!frame) corner.prepend(makeFrame("widget", title));
-      [frame.hidden, button.ariaExpanded, button.textContent] = [!open, String(open), open ? "Close" : label];
+      [frame.hidden, button.ariaExpanded, button.textContent] = [!open, String(open), open ? words.close : label];
       (open ? frame : button).focus();
     }
     Object.assign(button.style, { background: colour, color: inkOn(colour) });

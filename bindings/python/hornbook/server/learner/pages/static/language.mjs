@@ -2,10 +2,11 @@
 
 const catalogue = JSON.parse(document.getElementById("catalogue")?.textContent ?? "{}");
 
-export const language = document.documentElement.lang || "en";
+/** For writing dates, numbers and lists. */
+export const locale = document.documentElement.lang === "en" ? "en-GB" : document.documentElement.lang;
 
 const PLACE = /\{(\w+)\}/g;
-const written = (value) => (typeof value === "number" ? value.toLocaleString(language) : value);
+const written = (value) => (typeof value === "number" ? value.toLocaleString(locale) : value);
 const filled = (message, values) => message.replace(PLACE, (_, name) => written(values[name]));
 
 /** `t("Page {page}", { page })`. The message must be written out, so that it can be extracted. */
@@ -19,5 +20,6 @@ export function tn(one, many, count, values = {}) {
 
 /** As `t`, where a value may be an element. Gives the children for `el`. */
 export function tParts(message, values) {
-  return (catalogue[message] ?? message).split(PLACE).map((part, at) => (at % 2 ? written(values[part]) : part));
+  const parts = (catalogue[message] ?? message).split(PLACE);
+  return parts.map((part, at) => (at % 2 ? written(values[part]) : part));
 }

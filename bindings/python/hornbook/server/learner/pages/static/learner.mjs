@@ -1,6 +1,7 @@
 // Who is at this browser: asking before any work is shown, and leaving nothing for the next person.
 
 import { el } from "./elements.mjs";
+import { t, tParts } from "./language.mjs";
 import * as outbox from "./outbox.mjs";
 import { linked, post, settings, speakFor } from "./server.mjs";
 import { isSealed, passBrowserOn, randomId, seal, shelf, tabShelf, watchVisitor } from "./storage.mjs";
@@ -73,13 +74,13 @@ export class Presence {
 
   /** The button that every page has. */
   notYou(learner, identify) {
-    const cleared = "Everything is cleared from this browser, for every course and chat.";
+    const cleared = t("Everything is cleared from this browser, for every course and chat.");
     const after = learner.code
-      ? "The work is kept, and its code brings it back."
-      : "The chats cannot be opened again.";
-    return button(".quiet.not-you", "Not you?", async () => {
+      ? t("The work is kept, and its code brings it back.")
+      : t("The chats cannot be opened again.");
+    return button(".quiet.not-you", t("Not you?"), async () => {
       if (identify === "proxy") return explainProxy();
-      if (await confirmed("Sign out?", `${cleared} ${after}`, "Sign out", "Stay")) await this.leave();
+      if (await confirmed(t("Sign out?"), `${cleared} ${after}`, t("Sign out"), t("Stay"))) await this.leave();
     });
   }
 
@@ -125,12 +126,12 @@ export class Presence {
     this.#visit.set("~here", null);
     for (;;) {
       const { dialog, closed } = showDialog(
-        name ? ["Are you ", el("bdi", name), "?"] : "Were you the last to use this page?",
-        el("p", "Other people may use this device, so we check before showing anyone’s work."),
+        name ? tParts("Are you {name}?", { name: el("bdi", name) }) : t("Were you the last to use this page?"),
+        el("p", t("Other people may use this device, so we check before showing anyone’s work.")),
         el(
           "div.tools",
-          button("", "No, I’m someone else", () => this.leave()),
-          button("", "Yes, it’s me", () => dialog.close("yes")),
+          button("", t("No, I’m someone else"), () => this.leave()),
+          button("", t("Yes, it’s me"), () => dialog.close("yes")),
         ),
       );
       dialog.classList.add("screening");
@@ -143,16 +144,16 @@ export class Presence {
 
 function explainProxy() {
   const { dialog } = showDialog(
-    "Not you?",
-    el("p", "Your school’s sign-in says who you are. Sign out there, then open this page again."),
-    el("div.tools", button("", "Close", () => dialog.close())),
+    t("Not you?"),
+    el("p", t("Your school’s sign-in says who you are. Sign out there, then open this page again.")),
+    el("div.tools", button("", t("Close"), () => dialog.close())),
   );
 }
 
 function showSignedOut() {
   const unsent = outbox.isLasting()
-    ? "Any work that has not been sent goes by itself once this device is online."
-    : "Keep this page open until this device is online, so that the last work is sent.";
+    ? t("Any work that has not been sent goes by itself once this device is online.")
+    : t("Keep this page open until this device is online, so that the last work is sent.");
   document.body.className = "notice-page";
-  document.body.replaceChildren(el("main.card", el("h1", "You are signed out"), el("p.lead", unsent)));
+  document.body.replaceChildren(el("main.card", el("h1", t("You are signed out")), el("p.lead", unsent)));
 }

@@ -10,6 +10,7 @@
 // Writes travel in lanes: one for each learner, page and kind. A lane sends one at a time, in order.
 
 import { onParting } from "./attention.mjs";
+import { t } from "./language.mjs";
 import { deliver, Refusal, sender, settings } from "./server.mjs";
 import { isSealed, outboxShelf as stored, randomId } from "./storage.mjs";
 
@@ -28,8 +29,8 @@ const SIGNED_OUT_RETRY_MS = 5 * 60_000;
 // Until then, a write is left to the tab that made it.
 const LEFT_BEHIND_MS = 30_000;
 const UNCLAIMED_MS = 30 * 24 * 60 * 60_000;
-const KEPT_HERE = "The connection was lost. This is kept on this device, and is sent when you are back online.";
-const KEEP_OPEN = "The connection was lost. Keep this page open, and this is sent when you are back online.";
+const KEPT_HERE = t("The connection was lost. This is kept on this device, and is sent when you are back online.");
+const KEEP_OPEN = t("The connection was lost. Keep this page open, and this is sent when you are back online.");
 
 /** The writes whose answers this page needs. It sends one even if another tab already has. */
 const followed = new Map();

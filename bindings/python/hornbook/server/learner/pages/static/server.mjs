@@ -1,10 +1,11 @@
 // Talking to the page's own server. A failure is a Refusal, whose message is fit to show.
 
+import { t } from "./language.mjs";
 import { isSealed, visitor } from "./storage.mjs";
 
 export const settings = JSON.parse(document.getElementById("settings").textContent);
 
-const NO_CONNECTION = "The connection was lost. Check that you are online, then try again.";
+const NO_CONNECTION = t("The connection was lost. Check that you are online, then try again.");
 const PATIENCE_MS = 30_000;
 // The server sends something at least every 15 seconds while a reply is awaited.
 const SILENCE_MS = 45_000;

@@ -1,6 +1,7 @@
 // The small parts that every page is made of.
 
 import { el, find, said } from "./elements.mjs";
+import { t } from "./language.mjs";
 
 const ICONS = {
   add: "M12 5v14M5 12h14",
@@ -90,7 +91,7 @@ export function showDialog(title, ...children) {
   return { dialog, closed };
 }
 
-export async function confirmed(title, words, yes, no = "Not yet") {
+export async function confirmed(title, words, yes, no = t("Not yet")) {
   const answers = el(
     "div.tools",
     button("", no, () => dialog.close()),

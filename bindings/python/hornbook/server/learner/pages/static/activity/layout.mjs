@@ -1,6 +1,7 @@
 // Where the chat sits beside the work: its side, its width, and whether it is open.
 
 import { find } from "../elements.mjs";
+import { t } from "../language.mjs";
 import { settings } from "../server.mjs";
 import { shelf } from "../storage.mjs";
 import { iconButton } from "../widgets.mjs";
@@ -22,7 +23,7 @@ export class Layout {
     [this.#chat, this.#report] = [chat, report];
     this.#desk.dataset.side = settings.ai;
     document.body.dataset.corner = settings.ai === "left" ? "left" : (settings.layout.corner ?? "right");
-    this.closer = iconButton("close", "Hide the chat", () => this.setOpen(false));
+    this.closer = iconButton("close", t("Hide the chat"), () => this.setOpen(false));
     find("#chat-tools").append(this.closer);
     find("#launcher").onclick = () => this.setOpen(true);
     find("#ai").addEventListener(

@@ -1,6 +1,7 @@
 // Getting through an activity: the list of its steps, the way to the next one, and being done.
 
 import { el, find, status } from "../elements.mjs";
+import { t, tParts } from "../language.mjs";
 import * as outbox from "../outbox.mjs";
 import { linked, serverNow, settings } from "../server.mjs";
 import { announce, attempt, button, confirmed, fill } from "../widgets.mjs";
@@ -38,7 +39,7 @@ export class Onward {
         { ariaCurrent: index === step.index ? "step" : null },
         number,
         el("bdi", title),
-        isPast && el("span.unseen", ", done"),
+        isPast && el("span.unseen", `, ${t("done")}`),
       );
     };
     fill(find("#steps"), step?.steps.map(item) ?? []);
@@ -52,7 +53,7 @@ export class Onward {
       this.#isDone = true;
       this.#trouble.replaceChildren();
       this.#draw();
-      announce("You have finished this activity.");
+      announce(t("You have finished this activity."));
     }
     return answer;
   }
@@ -64,10 +65,10 @@ export class Onward {
       await outbox.send("done", {}, { subject: "done" });
       find("#progress a")?.focus();
     };
-    const done = [status("pass", "Done"), el("a", { href: linked(settings.home) }, "Back to the course")];
+    const done = [status("pass", t("Done")), el("a", { href: linked(settings.home) }, t("Back to the course"))];
     const ending = this.#isDone
       ? done
-      : this.#byButton && !this.#step?.next && button("", "I’m done", attempt(this.#trouble, finish));
+      : this.#byButton && !this.#step?.next && button("", t("I’m done"), attempt(this.#trouble, finish));
     fill(find("#progress"), this.#step?.next && this.#toNextStep(), ending, this.#trouble);
   }
 
@@ -81,25 +82,27 @@ export class Onward {
       await moving.finally(() => (this.#isMoving = false));
       history.replaceState(null, "", location.pathname + location.search);
       await this.#page.load();
-      announce(`Step ${index + 2} of ${steps.length}: ${following.title}`);
+      announce(t("Step {step} of {steps}: {title}", { step: index + 2, steps: steps.length, title: following.title }));
       find("#panels > :not([hidden])")?.focus();
     };
     const losses = [
-      !following.back && "You cannot come back to this step.",
+      !following.back && t("You cannot come back to this step."),
       settings.chat &&
         following.ai === "off" &&
         steps[index].ai !== "off" &&
-        "The next step is done without the AI.",
+        t("The next step is done without the AI."),
     ].filter(Boolean);
     const ask = async () =>
-      (!losses.length || (await confirmed("Ready to move on?", losses.join(" "), "Move on"))) && move();
-    const onward = button("", ["Next: ", el("bdi", following.title)], attempt(this.#trouble, ask));
+      (!losses.length || (await confirmed(t("Ready to move on?"), losses.join(" "), t("Move on")))) && move();
+    const onward = button("", tParts("Next: {title}", { title: el("bdi", following.title) }), attempt(this.#trouble, ask));
     const [timer, moveNow] = [el("span.aside", { role: "timer" }), attempt(this.#trouble, move)];
     let triedAt = 0;
     const tick = () => {
       const left = next.opens_at ? Date.parse(next.opens_at) - serverNow() : 0;
       onward.disabled = left > 0;
-      timer.textContent = left > 0 ? `${next.move === "auto" ? "Starts" : "Opens"} in ${clock(left)}` : "";
+      const time = clock(left);
+      const wait = next.move === "auto" ? t("Starts in {time}", { time }) : t("Opens in {time}", { time });
+      timer.textContent = left > 0 ? wait : "";
       if (left > 0 || next.move !== "auto" || Date.now() - triedAt < RETRY_MS) return;
       triedAt = Date.now();
       moveNow();

@@ -2,6 +2,7 @@
 
 import { Chat } from "../chat/chat.mjs";
 import { el, find } from "../elements.mjs";
+import { t, tParts } from "../language.mjs";
 import { Presence } from "../learner.mjs";
 import * as outbox from "../outbox.mjs";
 import { linked, post, settings } from "../server.mjs";
@@ -35,11 +36,11 @@ function showCode({ code }) {
   };
   const words = el(
     "p",
-    "Your code is ",
-    el("strong.code", { translate: false }, code),
-    ". Write it down and keep it to yourself: it brings your work back on any device.",
+    tParts("Your code is {code}. Write it down and keep it to yourself: it brings your work back on any device.", {
+      code: el("strong.code", { translate: false }, code),
+    }),
   );
-  fill(find("#own-code"), el("div.well.tools", words, button("", "I’ve written it down", seen)));
+  fill(find("#own-code"), el("div.well.tools", words, button("", t("I’ve written it down"), seen)));
 }
 
 /** Builds the page's parts, and gives the means to fill them. */
@@ -122,10 +123,10 @@ async function start() {
     await (parts ??= assemble(learner)).load();
     fill(view);
   } catch (error) {
-    const home = el("a", { href: linked(settings.home) }, "Back to the course");
+    const home = el("a", { href: linked(settings.home) }, t("Back to the course"));
     const own = ({ at }) => at === settings.address;
     if (!parts) fill(find("#unsent"), unsentWork(own));
-    fill(view, alarm(error, error.mayPass ? button("", "Try again", start) : home));
+    fill(view, alarm(error, error.mayPass ? button("", t("Try again"), start) : home));
   }
   view.ariaBusy = null;
 }

@@ -1,27 +1,29 @@
 // Telling a learner what the AI can see of their work.
 
+import { locale, t } from "../language.mjs";
+
 const PARTS = {
-  task: "the task",
-  rubric: "the rubric",
-  plan: "your plan",
-  draft: "your draft",
-  versions: "its earlier versions",
-  question: "this question",
-  answer: "your answer",
-  attempts: "your tries",
-  hints: "your hints",
-  events: "what you have tried",
-  state: "what is on screen",
-  page: "the page you are on",
-  selection: "the words you select",
-  highlights: "your notes",
-  document: "the whole reading",
-  text: "this page",
+  task: t("the task"),
+  rubric: t("the rubric"),
+  plan: t("your plan"),
+  draft: t("your draft"),
+  versions: t("its earlier versions"),
+  question: t("this question"),
+  answer: t("your answer"),
+  attempts: t("your tries"),
+  hints: t("your hints"),
+  events: t("what you have tried"),
+  state: t("what is on screen"),
+  page: t("the page you are on"),
+  selection: t("the words you select"),
+  highlights: t("your notes"),
+  document: t("the whole reading"),
+  text: t("this page"),
 };
 
 export function whatTheAiSees({ ai_sees }) {
   const parts = ai_sees.map((name) => PARTS[name]).filter(Boolean);
   return parts.length
-    ? `The AI can see ${new Intl.ListFormat("en-GB").format(parts)}.`
-    : "The AI cannot see your work here.";
+    ? t("The AI can see {parts}.", { parts: new Intl.ListFormat(locale).format(parts) })
+    : t("The AI cannot see your work here.");
 }

@@ -3,6 +3,7 @@
 
 import { onParting, onReturn, stopwatch } from "../attention.mjs";
 import { el, find } from "../elements.mjs";
+import { t } from "../language.mjs";
 import * as outbox from "../outbox.mjs";
 import { post, settings, streamReply } from "../server.mjs";
 import { randomId, shelf } from "../storage.mjs";
@@ -14,7 +15,7 @@ import { Turn } from "./turn.mjs";
 const NEAR_THE_END = 80;
 // The server has the message, or will soon have room for it, so the learner is shown only a wait.
 const STILL_COMING = ["reply_pending", "chat_busy", "client_closed_request"];
-const STOPPED = { code: "stopped", message: "Stopped." };
+const STOPPED = { code: "stopped", message: t("Stopped.") };
 const spaced = (text) => text.replace(/\s+/g, " ").trim();
 
 export class Chat {

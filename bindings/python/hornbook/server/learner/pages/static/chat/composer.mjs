@@ -1,7 +1,8 @@
 // The box that a message is written in, and the signals of how it was written.
 
 import { stopwatch } from "../attention.mjs";
-import { counted, find } from "../elements.mjs";
+import { find } from "../elements.mjs";
+import { t, tn } from "../language.mjs";
 import { settings } from "../server.mjs";
 import { Typing } from "../typing.mjs";
 
@@ -92,6 +93,7 @@ export class Composer {
     while (box.value && box.rows < 6 && box.scrollHeight > box.clientHeight) box.rows += 1;
     const over = box.value.trim().length - settings.chat.longest;
     box.ariaInvalid = over > 0 ? "true" : null;
-    find("#room").textContent = over > 0 ? `This is too long to send, by ${counted(over, "character")}.` : "";
+    const excess = tn("{count} character", "{count} characters", over);
+    find("#room").textContent = over > 0 ? t("This is too long to send, by {excess}.", { excess }) : "";
   }
 }

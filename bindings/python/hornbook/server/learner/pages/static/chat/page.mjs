@@ -1,6 +1,7 @@
 // The chat page, alone or in the frame that embed.js makes on another site.
 
 import { find } from "../elements.mjs";
+import { t } from "../language.mjs";
 import { Presence } from "../learner.mjs";
 import * as outbox from "../outbox.mjs";
 import { settings } from "../server.mjs";
@@ -38,7 +39,7 @@ function answerHost() {
     tell("navigate", { url: link.href });
   });
   if (settings.mode === "widget") {
-    find("#chat-tools").append(iconButton("close", "Close the chat", () => tell("close")));
+    find("#chat-tools").append(iconButton("close", t("Close the chat"), () => tell("close")));
     addEventListener("keydown", ({ key }) => key === "Escape" && !find("dialog") && tell("close"));
     addEventListener("focus", () => document.activeElement === document.body && chat.composer.focus());
     chat.composer.focus();
@@ -48,8 +49,8 @@ function answerHost() {
 
 fill(
   find("#chat-tools"),
-  iconButton("past", "Past chats", () => showPast(chat)),
-  iconButton("add", "New chat", startAfresh),
+  iconButton("past", t("Past chats"), () => showPast(chat)),
+  iconButton("add", t("New chat"), startAfresh),
 );
 find("#composer").append(presence.notYou({}));
 await presence.confirm({ is_asked: settings.asksWho }, () => hasPast() || shelf(settings.address).get("unsent"));

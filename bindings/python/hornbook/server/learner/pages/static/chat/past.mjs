@@ -1,6 +1,7 @@
 // This browser's list of past chats. It holds titles only: the server has the words.
 
 import { el } from "../elements.mjs";
+import { locale, t } from "../language.mjs";
 import * as outbox from "../outbox.mjs";
 import { settings } from "../server.mjs";
 import { shelf } from "../storage.mjs";
@@ -38,7 +39,7 @@ export async function resume(chat, id) {
   if (await chat.open(id)) return setCurrent(id);
   forget(id);
   chat.clear();
-  throw new Error("That chat is no longer kept.");
+  throw new Error(t("That chat is no longer kept."));
 }
 
 export function showPast(chat) {
@@ -52,17 +53,17 @@ export function showPast(chat) {
       item.remove();
       close.focus();
     };
-    const day = el("span.aside", new Date(at).toLocaleDateString("en-GB", { dateStyle: "medium" }));
+    const day = el("span.aside", new Date(at).toLocaleDateString(locale, { dateStyle: "medium" }));
     const item = el(
       "li",
       button(".entry", [el("bdi", title), day], open),
-      iconButton("close", `Take “${title}” off this list`, remove),
+      iconButton("close", t("Take “{title}” off this list", { title }), remove),
     );
     return item;
   };
   const list = chats().length
     ? el("ul.past", chats().map(row))
-    : el("p.empty", "Your chats will be listed here.");
-  const close = button("", "Close", () => dialog.close());
-  const { dialog } = showDialog("Past chats", list, trouble, el("div.tools", close));
+    : el("p.empty", t("Your chats will be listed here."));
+  const close = button("", t("Close"), () => dialog.close());
+  const { dialog } = showDialog(t("Past chats"), list, trouble, el("div.tools", close));
 }

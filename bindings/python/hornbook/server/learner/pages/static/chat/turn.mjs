@@ -1,27 +1,28 @@
 // One turn on the page: the learner's message, the wait, and the reply with what can be done to it.
 
 import { el, said, status } from "../elements.mjs";
+import { t } from "../language.mjs";
 import * as outbox from "../outbox.mjs";
 import { settings } from "../server.mjs";
 import { alarm, announce, button, fill, iconButton, outward, rich } from "../widgets.mjs";
 
 const STAGES = {
-  thinking: "Thinking",
-  searching: "Looking it up",
-  reading: "Reading a page",
-  checking: "Checking the reply before you see it",
-  creating: "Drawing a picture",
-  speaking: "Making the sound",
-  listening: "Listening",
-  writing: "Writing",
+  thinking: t("Thinking"),
+  searching: t("Looking it up"),
+  reading: t("Reading a page"),
+  checking: t("Checking the reply before you see it"),
+  creating: t("Drawing a picture"),
+  speaking: t("Making the sound"),
+  listening: t("Listening"),
+  writing: t("Writing the reply"),
 };
 const WHY_FIRST = {
-  quiet: "The AI wrote first, because it has been quiet for a while.",
-  alone: "The AI wrote first, because you have been working on your own for a while.",
-  wrong: "The AI wrote first, because this question is proving tricky.",
-  right: "The AI wrote first, because you got it right.",
-  writing: "The AI wrote first, because your draft has grown.",
-  handed_in: "The AI wrote first, because you handed in your work.",
+  quiet: t("The AI wrote first, because it has been quiet for a while."),
+  alone: t("The AI wrote first, because you have been working on your own for a while."),
+  wrong: t("The AI wrote first, because this question is proving tricky."),
+  right: t("The AI wrote first, because you got it right."),
+  writing: t("The AI wrote first, because your draft has grown."),
+  handed_in: t("The AI wrote first, because you handed in your work."),
 };
 const LONG_WAIT_MS = 15_000;
 
@@ -42,7 +43,7 @@ export class Turn {
   #trouble;
   #body = el("div.reply");
   #words = rich("");
-  #stage = el("span", "Waiting for a reply");
+  #stage = el("span", t("Waiting for a reply"));
   #patience;
   #retry;
   #remove;
@@ -51,7 +52,7 @@ export class Turn {
   constructor(message, first, { retry, remove }) {
     Object.assign(this, { message, first });
     [this.#retry, this.#remove] = [retry, remove];
-    const opening = first ? el("p.aside.why", WHY_FIRST[first]) : el("div.message", speaker("You"), said(message));
+    const opening = first ? el("p.aside.why", WHY_FIRST[first]) : el("div.message", speaker(t("You")), said(message));
     this.element = el("div.turn", opening, this.#body);
     this.#body.addEventListener("copy", () => (this.after.copied += 1));
     this.#body.addEventListener(
@@ -72,12 +73,12 @@ export class Turn {
   wait() {
     this.isWaiting = true;
     this.#words.replaceChildren();
-    this.#stage.textContent = "Waiting for a reply";
+    this.#stage.textContent = t("Waiting for a reply");
     const note = el("span.aside");
     const dots = el("span.dots", { ariaHidden: "true" }, el("i"), el("i"), el("i"));
     fill(this.#body, this.#words, el("p.waiting", dots, this.#stage, note));
     announce(this.#stage.textContent);
-    this.#patience = setTimeout(() => (note.textContent = "This one is taking a while."), LONG_WAIT_MS);
+    this.#patience = setTimeout(() => (note.textContent = t("This one is taking a while.")), LONG_WAIT_MS);
   }
 
   progress(stage) {
@@ -94,8 +95,8 @@ export class Turn {
   #end(trouble) {
     clearTimeout(this.#patience);
     this.isWaiting = false;
-    const again = button(".retry", "Try again", this.#retry);
-    const tools = el("div.tools", again, this.write.refusal && button(".quiet", "Remove", this.#remove));
+    const again = button(".retry", t("Try again"), this.#retry);
+    const tools = el("div.tools", again, this.write.refusal && button(".quiet", t("Remove"), this.#remove));
     const isStopped = trouble.code === "stopped";
     if (isStopped) announce(trouble.message);
     fill(this.#body, isStopped ? el("p.tools.aside", trouble.message, again) : alarm(trouble, tools));
@@ -131,7 +132,7 @@ export class Turn {
 
   #sound(src) {
     const onplay = () => (this.after.played += 1);
-    return el("audio", { src, controls: true, preload: "metadata", ariaLabel: "The reply, spoken", onplay });
+    return el("audio", { src, controls: true, preload: "metadata", ariaLabel: t("The reply, spoken"), onplay });
   }
 
   #actions({ text, check }, rating) {
@@ -144,7 +145,7 @@ export class Turn {
       );
       if (isCopied) this.after.copied += 1;
       else getSelection().selectAllChildren(this.#words);
-      note.textContent = isCopied ? "Copied" : "Selected for you to copy";
+      note.textContent = isCopied ? t("Copied") : t("Selected for you to copy");
       setTimeout(() => note.replaceChildren(), 3000);
     };
     const mark = () =>
@@ -157,22 +158,22 @@ export class Turn {
       mark();
     };
     const thumbs = [
-      iconButton("thumb", "This helped", rate(1)),
-      iconButton("thumb", "This did not help", rate(-1)),
+      iconButton("thumb", t("This helped"), rate(1)),
+      iconButton("thumb", t("This did not help"), rate(-1)),
     ];
-    const again = iconButton("retry", "Ask again", this.#retry);
+    const again = iconButton("retry", t("Ask again"), this.#retry);
     thumbs[1].classList.add("upturned");
     again.classList.add("retry");
     mark();
-    const checked = check === "passed" && status("pass", "Checked");
-    if (checked) checked.title = "A second AI read this reply before you saw it. It can still be wrong.";
-    return el("div.actions", iconButton("copy", "Copy", copy), thumbs, !this.first && again, note, checked);
+    const checked = check === "passed" && status("pass", t("Checked"));
+    if (checked) checked.title = t("A second AI read this reply before you saw it. It can still be wrong.");
+    return el("div.actions", iconButton("copy", t("Copy"), copy), thumbs, !this.first && again, note, checked);
   }
 }
 
 function picture(src) {
-  const image = el("img", { src, alt: "A picture that came with this reply", referrerPolicy: "no-referrer" });
-  image.onerror = () => image.parentNode.replaceWith(el("p.aside", "This picture is no longer here."));
+  const image = el("img", { src, alt: t("A picture that came with this reply"), referrerPolicy: "no-referrer" });
+  image.onerror = () => image.parentNode.replaceWith(el("p.aside", t("This picture is no longer here.")));
   return outward(src, image);
 }
 
@@ -188,13 +189,13 @@ function linkMarkers(words, citations) {
 function sources(citations) {
   const source = (citation) => {
     const [{ index, title, page }, url] = [citation, addressOf(citation)];
-    const name = el("bdi", title || "Untitled");
+    const name = el("bdi", title || t("Untitled"));
     return el(
       "li",
       { value: index },
       isWebAddress(url) ? outward(url, name) : name,
-      page && `, page ${page}`,
+      page && `, ${t("page {page}", { page })}`,
     );
   };
-  return citations?.length && el("div.sources", el("p.label", "Sources"), el("ol", citations.map(source)));
+  return citations?.length && el("div.sources", el("p.label", t("Sources")), el("ol", citations.map(source)));
 }

@@ -1,6 +1,7 @@
 // What a teacher says about the course. The format gives `info` no shape, so any is laid out.
 
 import { el, said } from "../elements.mjs";
+import { t } from "../language.mjs";
 import { outward } from "../widgets.mjs";
 
 const isShown = (value) => typeof value === "number" || (Boolean(value) && Object.values(value).length > 0);
@@ -24,6 +25,6 @@ function laidOut(value) {
 export function about(info) {
   return (
     Object.values(info ?? {}).some(isShown) &&
-    el("details.card.about", el("summary", "About this course"), laidOut(info))
+    el("details.card.about", el("summary", t("About this course")), laidOut(info))
   );
 }

@@ -1,16 +1,17 @@
 // Saying who you are: by a code, by something typed, or not at all; and choosing a section.
 
 import { el } from "../elements.mjs";
+import { t } from "../language.mjs";
 import * as outbox from "../outbox.mjs";
 import { post } from "../server.mjs";
 import { randomId } from "../storage.mjs";
 import { attempt, button, confirmed, fill, relate } from "../widgets.mjs";
 
 const ENTRIES = {
-  name: "name",
-  student_id: "student ID",
-  email: "email address",
-  participant_id: "participant ID",
+  name: t("Your name"),
+  student_id: t("Your student ID"),
+  email: t("Your email address"),
+  participant_id: t("Your participant ID"),
 };
 const CODE_FIELD = { className: "code", autocapitalize: "characters" };
 
@@ -29,7 +30,7 @@ function oneField(label, help, properties, submit) {
   return el(
     "form.stack",
     { onsubmit },
-    el("div.one-field", field, el("button.primary", "Continue")),
+    el("div.one-field", field, el("button.primary", t("Continue"))),
     note,
     trouble,
   );
@@ -47,9 +48,9 @@ function codeForm(label, help, joined, mayBeNew = false) {
 
 function entryForm(course, joined, askForCode) {
   const what = ENTRIES[course.ask] ?? ENTRIES.name;
-  const help = "Your teacher sees this. The AI does not.";
+  const help = t("Your teacher sees this. The AI does not.");
   return oneField(
-    `Your ${what}`,
+    what,
     help,
     { inputMode: course.ask === "email" ? "email" : "text" },
     async (entry) => {
@@ -58,8 +59,10 @@ function entryForm(course, joined, askForCode) {
       } catch (error) {
         if (["code_required", "entry_ambiguous"].includes(error.code)) return askForCode(error.message);
         if (error.code !== "entry_new") throw error;
-        const words = `No one has joined as “${error.details?.entry ?? entry}” yet. If you have been here before, check the spelling.`;
-        if (await confirmed("Is this your first time here?", words, "Yes, I’m new", "Go back")) {
+        const words = t("No one has joined as “{name}” yet. If you have been here before, check the spelling.", {
+          name: error.details?.entry ?? entry,
+        });
+        if (await confirmed(t("Is this your first time here?"), words, t("Yes, I’m new"), t("Go back"))) {
           await joined(await post("join", { entry, confirm_new: true }), true);
         }
       }
@@ -71,7 +74,7 @@ function entryForm(course, joined, askForCode) {
 export function joinForm(course, joined) {
   const card = el("div.card");
   const show = (...parts) => {
-    fill(card, el("h2", "Join this course"), ...parts);
+    fill(card, el("h2", t("Join this course")), ...parts);
     card.querySelector("input").focus();
   };
   const byEntry = () =>
@@ -79,25 +82,25 @@ export function joinForm(course, joined) {
       entryForm(course, joined, byCode),
       el(
         "p",
-        button(".quiet", "I have a code", () => byCode()),
+        button(".quiet", t("I have a code"), () => byCode()),
       ),
     );
   const byCode = (reason) =>
     show(
       reason && el("p.well.said", { role: "alert" }, reason),
       codeForm(
-        "Your code",
-        "It has eight letters and numbers. Ask your teacher if you have lost it.",
+        t("Your code"),
+        t("It has eight letters and numbers. Ask your teacher if you have lost it."),
         joined,
       ),
-      course.identify === "ask" && el("p", button(".quiet", "I have no code", byEntry)),
+      course.identify === "ask" && el("p", button(".quiet", t("I have no code"), byEntry)),
     );
   if (course.identify === "ask") byEntry();
   else if (course.identify === "class_code") {
     show(
       codeForm(
-        "Class code",
-        "Your teacher has it. If you have been here before, enter your own code to get your work back.",
+        t("Class code"),
+        t("Your teacher has it. If you have been here before, enter your own code to get your work back."),
         joined,
         true,
       ),
@@ -109,17 +112,17 @@ export function joinForm(course, joined) {
 const shownCode = (code) => el("p.own-code", { translate: false }, code);
 
 export function newCode({ name, code }, onward) {
-  const welcome = el("h2", "Welcome", name && [", ", el("bdi", name)]);
+  const welcome = el("h2", t("Welcome"), name && [", ", el("bdi", name)]);
   const why = el(
     "p",
-    "This is your code. Write it down and keep it to yourself: it brings your work back on any device.",
+    t("This is your code. Write it down and keep it to yourself: it brings your work back on any device."),
   );
   return el(
     "div.card",
     welcome,
     why,
     shownCode(code),
-    el("p", button(".primary", "I’ve written it down", onward)),
+    el("p", button(".primary", t("I’ve written it down"), onward)),
   );
 }
 
@@ -136,11 +139,11 @@ export function sectionForm(sections) {
     );
   const choices = el(
     "fieldset.options",
-    el("legend", el("h2", "Which class are you in?")),
+    el("legend", el("h2", t("Which class are you in?"))),
     sections.map(option),
   );
-  const note = el("p.aside", "After this, only your teacher can change it.");
-  return el("form.card", { onsubmit }, choices, note, el("p", el("button.primary", "Continue")), trouble);
+  const note = el("p.aside", t("After this, only your teacher can change it."));
+  return el("form.card", { onsubmit }, choices, note, el("p", el("button.primary", t("Continue"))), trouble);
 }
 
 /** Who the learner is, their code, and the ways to be someone else. */
@@ -148,18 +151,18 @@ export function learnerCard(course, learner, presence, isNew) {
   const { name, code, section } = learner;
   const who = el(
     "h2",
-    name ? el("bdi", name) : "Your place in this course",
+    name ? el("bdi", name) : t("Your place in this course"),
     section && el("span.aside", el("bdi", section)),
   );
-  const why = el("p.aside", "Write it down and keep it to yourself: it brings your work back on any device.");
-  const another = oneField("Code", "The one on your card, or from another device.", CODE_FIELD, (typed) =>
+  const why = el("p.aside", t("Write it down and keep it to yourself: it brings your work back on any device."));
+  const another = oneField(t("Code"), t("The one on your card, or from another device."), CODE_FIELD, (typed) =>
     presence.changeTo(typed),
   );
   const isOpen = course.identify === "browser" && isNew;
   return el(
     "div.card.learner",
     el("div.heading", who, presence.notYou(learner, course.identify)),
-    code && el("details", { open: isOpen }, el("summary", "Your code"), shownCode(code), why),
-    code && !name && el("details", el("summary", "Enter another code"), another),
+    code && el("details", { open: isOpen }, el("summary", t("Your code")), shownCode(code), why),
+    code && !name && el("details", el("summary", t("Enter another code")), another),
   );
 }

@@ -1,35 +1,37 @@
 // A course's units, and a card for each activity.
 
-import { counted, el, said, status } from "../elements.mjs";
+import { el, said, status } from "../elements.mjs";
+import { locale, t, tn } from "../language.mjs";
 import { linked, settings } from "../server.mjs";
 
 const KINDS = {
-  chat: "Chat",
-  writing: "Writing",
-  questions: "Questions",
-  reading: "Reading",
-  embed: "Try it out",
-  page: "Reading",
-  test: "Check",
-  survey: "Survey",
+  chat: t("Chat"),
+  writing: t("Writing"),
+  questions: t("Questions"),
+  reading: t("Reading"),
+  embed: t("Try it out"),
+  page: t("Reading"),
+  test: t("Quiz"),
+  survey: t("Survey"),
 };
 
-const moment = (time) => new Date(time).toLocaleString("en-GB", { dateStyle: "long", timeStyle: "short" });
+const moment = (time) => new Date(time).toLocaleString(locale, { dateStyle: "long", timeStyle: "short" });
 
 // A unit's dates are days, the same in every time zone.
 function days({ starts_on, ends_on }) {
-  const day = (date) => new Date(date).toLocaleDateString("en-GB", { dateStyle: "long", timeZone: "UTC" });
-  if (starts_on && ends_on) return `${day(starts_on)} to ${day(ends_on)}`;
-  return (starts_on && `From ${day(starts_on)}`) || (ends_on && `Until ${day(ends_on)}`);
+  const day = (date) => new Date(date).toLocaleDateString(locale, { dateStyle: "long", timeZone: "UTC" });
+  if (starts_on && ends_on) return t("{first} to {last}", { first: day(starts_on), last: day(ends_on) });
+  if (starts_on) return t("From {day}", { day: day(starts_on) });
+  return ends_on && t("Until {day}", { day: day(ends_on) });
 }
 
 function standing({ state, progress, opens_at }) {
-  if (progress === "done") return status("pass", "Done");
-  if (state === "upcoming") return el("span.aside", `Opens ${moment(opens_at)}`);
-  if (state === "closed") return el("span.aside", "Closed");
+  if (progress === "done") return status("pass", t("Done"));
+  if (state === "upcoming") return el("span.aside", t("Opens {time}", { time: moment(opens_at) }));
+  if (state === "closed") return el("span.aside", t("Closed"));
   return el(
     "span.go",
-    progress === "started" ? "Continue" : "Start",
+    progress === "started" ? t("Continue") : t("Start"),
     el("span", { ariaHidden: "true" }, " →"),
   );
 }
@@ -43,8 +45,8 @@ function card(activity, opener) {
   const name = state === "open" ? el("a", link, el("bdi", title)) : el("bdi", title);
   const facts = [
     KINDS[kind],
-    minutes && `about ${counted(minutes, "minute")}`,
-    state === "open" && closes_at && `closes ${moment(closes_at)}`,
+    minutes && tn("about {count} minute", "about {count} minutes", minutes),
+    state === "open" && closes_at && t("closes {time}", { time: moment(closes_at) }),
   ];
   const words = el(
     "div",
@@ -58,9 +60,9 @@ function card(activity, opener) {
 /** `opener(activity)` gives the click handler for a survey, which is on another site. */
 export function outline(units, opener) {
   if (!units.length)
-    return el("p.empty", "There is nothing to do here yet. Come back when your teacher says.");
+    return el("p.empty", t("There is nothing to do here yet. Come back when your teacher says."));
   const unit = (each) => {
-    const title = el("h2", el("bdi", each.title ?? (units.length > 1 ? "More activities" : "Activities")));
+    const title = el("h2", el("bdi", each.title ?? (units.length > 1 ? t("More activities") : t("Activities"))));
     const cards = el(
       "ul.activities",
       each.activities.map((activity) => card(activity, opener)),

@@ -1,6 +1,7 @@
 // The course's home: joining if need be, then the learner's activities.
 
 import { el, find } from "../elements.mjs";
+import { t } from "../language.mjs";
 import { Presence } from "../learner.mjs";
 import * as outbox from "../outbox.mjs";
 import { linked, post, settings } from "../server.mjs";
@@ -47,7 +48,7 @@ async function draw({ course, learner, needs, sections, units = [] }) {
   const trouble = el("div");
   const preview =
     course.preview &&
-    el("p.well.unverified", "You are trying this course as its teacher. Nothing you do here is counted.");
+    el("p.well.unverified", t("You are trying this course as its teacher. Nothing you do here is counted."));
   show(
     preview,
     card,
@@ -68,7 +69,7 @@ async function load() {
   try {
     await draw(await post("home"));
   } catch (error) {
-    show(alarm(error, button("", "Try again", load)));
+    show(alarm(error, button("", t("Try again"), load)));
   }
 }
 

@@ -3,6 +3,7 @@
 
 import { onReturn } from "../attention.mjs";
 import { el, said } from "../elements.mjs";
+import { t } from "../language.mjs";
 import * as outbox from "../outbox.mjs";
 import { post, settings } from "../server.mjs";
 import { randomId, shelf } from "../storage.mjs";
@@ -87,13 +88,13 @@ export async function pageNotes(panel, desk, reader) {
     const [{ page, color, id }, chars] = [note, quoteOf(note).length];
     if (chars) desk.record("highlight", { page, color, chars }, id);
     if (note.note) desk.record("note", { page, chars: note.note.length }, id);
-    announce("Note saved.");
+    announce(t("Note saved."));
     return note;
   }
 
   function save() {
     const [note, exact] = [words.value.trim(), quote.value.trim()];
-    if (!note && !exact) throw new Error("Write something first.");
+    if (!note && !exact) throw new Error(t("Write something first."));
     add({ page: reader.page(), note, target: exact ? { selector: [{ type: "TextQuoteSelector", exact }] } : undefined });
     words.value = quote.value = "";
     keepUnsent();
@@ -112,7 +113,7 @@ export async function pageNotes(panel, desk, reader) {
     };
     const saveEdit = () => {
       const edited = box.value.trim();
-      if (!edited && !note.target) throw new Error("Write something first.");
+      if (!edited && !note.target) throw new Error(t("Write something first."));
       notes.edit(note.id, edited, from);
       if (edited) desk.record("note", { page: note.page, chars: edited.length }, note.id);
       close();
@@ -120,8 +121,8 @@ export async function pageNotes(panel, desk, reader) {
     const form = el(
       "form.stack",
       { onsubmit: attempt(problem, saveEdit), oninput: () => kept.set(name, { typed: box.value, from }) },
-      el("label", `Change your note from page ${note.page}`, box),
-      el("div.tools", submitButton("Save changes"), button("", "Cancel", close)),
+      el("label", t("Change your note from page {page}", { page: note.page }), box),
+      el("div.tools", submitButton(t("Save changes")), button("", t("Cancel"), close)),
       problem,
     );
     editors.set(note.id, el("li", form));
@@ -135,7 +136,7 @@ export async function pageNotes(panel, desk, reader) {
   }
 
   async function remove(note) {
-    if (!(await confirmed("Delete this note?", note.note || quoteOf(note), "Delete", "Keep it"))) return;
+    if (!(await confirmed(t("Delete this note?"), note.note || quoteOf(note), t("Delete"), t("Keep it")))) return;
     notes.remove(note.id);
     const { page, color, id } = note;
     if (note.target) desk.record("highlight", { page, color, chars: quoteOf(note).length, removed: true }, id);
@@ -147,9 +148,9 @@ export async function pageNotes(panel, desk, reader) {
     if (rows.get(note.id)?.look === look) return rows.get(note.id).element;
     const tools = el(
       "div.tools",
-      button(".chip", `Page ${note.page}`, () => reader.turnTo(note.page)),
-      panel.notes && button(".quiet", "Edit", () => edit(note)),
-      button(".quiet", "Delete", () => remove(note)),
+      button(".chip", t("Page {page}", { page: note.page }), () => reader.turnTo(note.page)),
+      panel.notes && button(".quiet", t("Edit"), () => edit(note)),
+      button(".quiet", t("Delete"), () => remove(note)),
     );
     const element = el(
       "li",
@@ -164,8 +165,8 @@ export async function pageNotes(panel, desk, reader) {
 
   function draw() {
     const all = notes.all();
-    title.textContent = all.length ? `Your notes (${all.length})` : "Your notes";
-    about.textContent = `Note on page ${reader.page()}`;
+    title.textContent = all.length ? t("Your notes ({count})", { count: all.length }) : t("Your notes");
+    about.textContent = t("Note on page {page}", { page: reader.page() });
     // An editor stays though its note was deleted on another device.
     const wanted = [...new Set([...all.map((note) => editors.get(note.id) ?? row(note)), ...editors.values()])];
     if (wanted.length === list.children.length && wanted.every((each, at) => each === list.children[at])) return;
@@ -183,8 +184,8 @@ export async function pageNotes(panel, desk, reader) {
     "form.stack",
     { onsubmit: attempt(trouble, save), oninput: keepUnsent },
     panel.notes && el("label", about, words),
-    panel.highlights && el("label", "Words copied from it", panel.notes && " (if you like)", quote),
-    el("div.tools", submitButton("Save note")),
+    panel.highlights && el("label", t("Words copied from it"), panel.notes && ` ${t("(if you like)")}`, quote),
+    el("div.tools", submitButton(t("Save note"))),
     trouble,
   );
   const byNearness = (one, other) => Math.abs(one.page - reader.page()) - Math.abs(other.page - reader.page());

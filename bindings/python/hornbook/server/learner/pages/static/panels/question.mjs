@@ -1,6 +1,7 @@
 // One question: answering it, its hints, and what the learner is told of their answer.
 
 import { el, status } from "../elements.mjs";
+import { t, tn } from "../language.mjs";
 import { announce, attempt, button, fill, rich, submitButton } from "../widgets.mjs";
 import { RESPONSES } from "./responses.mjs";
 
@@ -9,10 +10,10 @@ export const isClosed = (known) => known.tries_left === 0;
 /** A tone and words for a question, from what the server has said of it. */
 export function verdict({ tries, correct, score, unfinished }) {
   if (!tries) return null;
-  if (correct === true) return ["pass", "Right"];
-  if (correct === false && unfinished) return ["unverified", "Equal, not finished"];
-  if (correct === false) return score > 0 ? ["unverified", "Partly right"] : ["fail", "Not right"];
-  return ["plain", "Answer saved"];
+  if (correct === true) return ["pass", t("Right")];
+  if (correct === false && unfinished) return ["unverified", t("Equal, not finished")];
+  if (correct === false) return score > 0 ? ["unverified", t("Partly right")] : ["fail", t("Not right")];
+  return ["plain", t("Answer saved")];
 }
 
 function feedback(known) {
@@ -21,13 +22,13 @@ function feedback(known) {
   const mayTryAgain = known.correct === false && !isClosed(known);
   const left =
     mayTryAgain &&
-    (known.tries_left ? `${known.tries_left} ${known.tries_left === 1 ? "try" : "tries"} left` : "Try again");
+    (known.tries_left ? tn("{count} try left", "{count} tries left", known.tries_left) : t("Try again"));
   return el(
     `div.well.stack.feedback.${tone}`,
-    el("p.tools", status(tone, mayTryAgain && tone === "fail" ? "Not yet" : words), left && el("span", left)),
+    el("p.tools", status(tone, mayTryAgain && tone === "fail" ? t("Not yet") : words), left && el("span", left)),
     known.unfinished && el("p", known.unfinished),
     known.explanation && rich(known.explanation_html),
-    known.model_answer && el("div", el("p.label", "One good answer"), rich(known.model_answer_html)),
+    known.model_answer && el("div", el("p.label", t("One good answer")), rich(known.model_answer_html)),
   );
 }
 
@@ -37,7 +38,7 @@ export function question(item, known, quiz) {
   const response = RESPONSES[item.type](item, (!isClosed(known) && quiz.unsent()) || known.response, prompt);
   const fields = el("fieldset.stack", el("div.prompt", prompt), response.element);
   const [hints, told, trouble] = [el("ol.hints"), el("div", { tabIndex: -1 }), el("div")];
-  const check = submitButton(quiz.marksEach && item.gradable ? "Check" : "Save answer");
+  const check = submitButton(quiz.marksEach && item.gradable ? t("Check") : t("Save answer"));
   const hint = button("", "", attempt(trouble, askForHint));
   const next = quiz.next && button("", quiz.next.words, quiz.next.go);
 
@@ -49,9 +50,9 @@ export function question(item, known, quiz) {
 
   async function answer() {
     const value = response.value();
-    if (![value ?? ""].flat().some((part) => part.trim())) throw new Error("Give an answer first.");
+    if (![value ?? ""].flat().some((part) => part.trim())) throw new Error(t("Give an answer first."));
     if (known.tries && JSON.stringify(value) === JSON.stringify(known.response)) {
-      throw new Error("That is the answer you gave last time. Change it to try again.");
+      throw new Error(t("That is the answer you gave last time. Change it to try again."));
     }
     await quiz.answer(value);
     told.focus();
@@ -62,12 +63,12 @@ export function question(item, known, quiz) {
     trouble.replaceChildren();
     fill(
       hints,
-      known.hints_html.map((html, index) => el("li.well", el("p.label", `Hint ${index + 1}`), rich(html))),
+      known.hints_html.map((html, index) => el("li.well", el("p.label", t("Hint {number}", { number: index + 1 })), rich(html))),
     );
     fill(told, feedback(known));
     fields.disabled = check.hidden = isClosed(known);
     hint.hidden = isClosed(known) || shown >= item.hints;
-    hint.textContent = shown ? "Another hint" : "Show a hint";
+    hint.textContent = shown ? t("Another hint") : t("Show a hint");
     next?.classList.toggle("primary", isClosed(known));
   }
 

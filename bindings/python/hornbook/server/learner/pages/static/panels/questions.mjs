@@ -2,6 +2,7 @@
 
 import { dwell, stopwatch } from "../attention.mjs";
 import { el, status } from "../elements.mjs";
+import { t } from "../language.mjs";
 import * as outbox from "../outbox.mjs";
 import { settings } from "../server.mjs";
 import { shelf } from "../storage.mjs";
@@ -81,7 +82,7 @@ export async function questionsPanel(panel, desk) {
     const following = items[items.indexOf(item) + 1];
     return {
       marksEach: panel.feedback === "each",
-      next: following && { words: "Next question", go: () => visit(following) },
+      next: following && { words: t("Next question"), go: () => visit(following) },
       askForHint: (index) => send({ action: "hint", index }),
       unsent: () => kept.get(name),
       edited(response) {
@@ -95,7 +96,7 @@ export async function questionsPanel(panel, desk) {
         // A second try is not spent before the learner has seen how the first one went.
         if (earlier && !earlier.refusal && !isSame(earlier.fields.response, response)) {
           outbox.rush(earlier);
-          throw new Error("Your last answer has not been marked yet. Check this one when it has been.");
+          throw new Error(t("Your last answer has not been marked yet. Check this one when it has been."));
         }
         try {
           await send({ action: "answer", response, ...effort, hints: known(item).hints_html.length });
@@ -110,13 +111,13 @@ export async function questionsPanel(panel, desk) {
 
   function drawStanding() {
     const number = (item, index) => {
-      const [tone, words] = verdict(known(item)) ?? ["untried", "Not answered"];
+      const [tone, words] = verdict(known(item)) ?? ["untried", t("Not answered")];
       const mark = { pass: "✓", fail: "✕", unverified: "½", plain: "•" }[tone];
       const tab = button(`.${tone}`, [String(index + 1), mark && el("span", mark)], () => visit(item));
       return el(
         "li",
         Object.assign(tab, {
-          ariaLabel: `Question ${index + 1}: ${words}`,
+          ariaLabel: t("Question {number}: {verdict}", { number: index + 1, verdict: words }),
           ariaCurrent: item === current ? "true" : null,
         }),
       );
@@ -127,14 +128,14 @@ export async function questionsPanel(panel, desk) {
     const right = marked.filter((item) => known(item).correct).length;
     const isPending = panel.feedback === "end" && !hasResults;
     const seeResults = attempt(trouble, () => readResults().then(() => visit(items[0])));
-    const score = !isPending && marked.length > 0 && el("span", `${right} of ${marked.length} right.`);
+    const score = !isPending && marked.length > 0 && el("span", t("{right} of {count} right.", { right, count: marked.length }));
     fill(
       ending,
       el(
         "p.card.tools",
-        status("pass", "You have answered them all."),
+        status("pass", t("You have answered them all.")),
         score,
-        isPending && button(".primary", "See how you did", seeResults),
+        isPending && button(".primary", t("See how you did"), seeResults),
       ),
     );
   }
@@ -143,7 +144,7 @@ export async function questionsPanel(panel, desk) {
     current = item;
     tally();
     shown = question(item, known(item), quizFor(item));
-    heading.textContent = `Question ${items.indexOf(item) + 1} of ${items.length}`;
+    heading.textContent = t("Question {number} of {count}", { number: items.indexOf(item) + 1, count: items.length });
     fill(card, shown.element);
     drawStanding();
   }
@@ -163,7 +164,7 @@ export async function questionsPanel(panel, desk) {
   return {
     element: el(
       "div.sheet",
-      el("nav", { ariaLabel: `Questions in ${panel.title}` }, numbers),
+      el("nav", { ariaLabel: t("Questions in {title}", { title: panel.title }) }, numbers),
       el("div.card.question", heading, card),
       ending,
       trouble,

@@ -1,6 +1,7 @@
 // The controls for each type of question. Each gives its `element`, and `value()`, the response so far.
 
 import { el } from "../elements.mjs";
+import { t } from "../language.mjs";
 import { announce, fill, iconButton, rich } from "../widgets.mjs";
 
 const PLAIN = { dir: "auto", autocomplete: "off", autocapitalize: "off", spellcheck: false };
@@ -45,14 +46,14 @@ function ordering(item, response) {
     order.splice(to, 0, ...order.splice(from, 1));
     draw();
     list.children[to].querySelectorAll("button")[by < 0 ? 0 : 1].focus();
-    announce(`${choice.text} is now ${to + 1} of ${order.length}.`);
+    announce(t("{choice} is now {number} of {count}.", { choice: choice.text, number: to + 1, count: order.length }));
     list.dispatchEvent(new Event("input", { bubbles: true }));
   };
   const row = (id, index) => {
     const choice = item.choices.find((each) => each.id === id);
     const buttons = [
-      iconButton("up", `Move up: ${choice.text}`, move(choice, -1)),
-      iconButton("down", `Move down: ${choice.text}`, move(choice, 1)),
+      iconButton("up", t("Move up: {choice}", { choice: choice.text }), move(choice, -1)),
+      iconButton("down", t("Move down: {choice}", { choice: choice.text }), move(choice, 1)),
     ];
     return el(
       "li.option",
@@ -63,7 +64,7 @@ function ordering(item, response) {
   };
   const draw = () => fill(list, order.map(row));
   draw();
-  return { element: el("fieldset", el("legend.label", "Put these in order"), list), value: () => [...order] };
+  return { element: el("fieldset", el("legend.label", t("Put these in order")), list), value: () => [...order] };
 }
 
 /** Puts a box in the prompt for each blank. One that cannot go there, as inside a formula, goes below. */
@@ -72,7 +73,7 @@ function blanks(item, response, prompt) {
     el("input.blank", {
       ...PLAIN,
       maxLength: 500,
-      ariaLabel: `Blank ${index + 1}`,
+      ariaLabel: t("Blank {number}", { number: index + 1 }),
       value: response?.[index] ?? "",
     });
   const boxes = Array.from({ length: item.blanks }, box);
@@ -80,7 +81,7 @@ function blanks(item, response, prompt) {
   const place = (piece, index) => {
     if (index % 2 === 0) return piece;
     const found = boxes[piece - 1];
-    if (!found || placed.has(found)) return `(blank ${piece})`;
+    if (!found || placed.has(found)) return t("(blank {number})", { number: piece });
     placed.add(found);
     return found;
   };
@@ -96,15 +97,15 @@ function typed(tag, properties) {
   return (item, response) => {
     const box = el(tag, { maxLength: 8000, value: response ?? item.starter ?? "", ...properties });
     return {
-      element: el("label", item.language ? `Your code (${item.language})` : "Your answer", box),
+      element: el("label", item.language ? t("Your code ({language})", { language: item.language }) : t("Your answer"), box),
       value: () => box.value,
     };
   };
 }
 
 export const RESPONSES = {
-  single: picking("radio", "Choose one"),
-  multiple: picking("checkbox", "Choose all that are right"),
+  single: picking("radio", t("Choose one")),
+  multiple: picking("checkbox", t("Choose all that are right")),
   order: ordering,
   cloze: blanks,
   fill: typed("input.brief", PLAIN),

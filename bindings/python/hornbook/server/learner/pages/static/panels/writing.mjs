@@ -1,7 +1,8 @@
 // A writing task: its prompt and rubric, a plan, the draft, and handing it in.
 
 import { dwell, onReturn } from "../attention.mjs";
-import { counted, el, said, status } from "../elements.mjs";
+import { el, said, status } from "../elements.mjs";
+import { locale, t, tn } from "../language.mjs";
 import { countWords } from "../typing.mjs";
 import { announce, attempt, button, confirmed, fill, relate, rich } from "../widgets.mjs";
 import { Draft } from "./draft.mjs";
@@ -9,9 +10,11 @@ import { watchWriting } from "./process.mjs";
 
 const LONGEST = 20_000;
 
+const inWords = (count) => tn("{count} word", "{count} words", count);
+
 function aim({ min_words: least, max_words: most }) {
-  if (least && most) return `aim for ${least} to ${most}`;
-  return (least && `aim for at least ${least}`) || (most && `aim for at most ${most}`);
+  if (least && most) return t("aim for {least} to {most}", { least, most });
+  return (least && t("aim for at least {least}", { least })) || (most && t("aim for at most {most}", { most }));
 }
 
 function rubricOf(panel, desk, draft) {
@@ -30,7 +33,7 @@ function rubricOf(panel, desk, draft) {
     return el("li", el("label", el("input", { type: "checkbox", onchange }), words));
   };
   const reading = dwell((_, { visible_ms }) => desk.record("rubric", { visible_ms }));
-  const title = el("summary", panel.self_check ? "Rubric: check your work" : "Rubric");
+  const title = el("summary", panel.self_check ? t("Rubric: check your work") : t("Rubric"));
   const element = el("details.card", title, el("ul.rubric", panel.rubric.map(row)));
   const turn = (isShown) => reading(isShown && element.open ? panel.id : null);
   element.ontoggle = () => turn(true);
@@ -39,16 +42,16 @@ function rubricOf(panel, desk, draft) {
 }
 
 function savingWords({ isSaved, isMerged, trouble, refusal, texts }) {
-  if (isSaved && isMerged) return "Saved, with what you wrote in another tab or on another device";
-  if (isSaved) return texts.draft ? "Saved" : "";
-  if (!trouble) return "Saving…";
-  return refusal || !trouble.mayPass ? `Not saved. ${trouble.message}` : trouble.message;
+  if (isSaved && isMerged) return t("Saved, with what you wrote in another tab or on another device");
+  if (isSaved) return texts.draft ? t("Saved") : "";
+  if (!trouble) return t("Saving…");
+  return refusal || !trouble.mayPass ? `${t("Not saved.")} ${trouble.message}` : trouble.message;
 }
 
 function handedIn(versions) {
   const version = ({ plan, draft, words, submitted_at, changed_later }) => {
-    const time = new Date(submitted_at).toLocaleString("en-GB", { dateStyle: "long", timeStyle: "short" });
-    const about = [time, counted(words, "word"), changed_later && "changed since"].filter(Boolean).join(" · ");
+    const time = new Date(submitted_at).toLocaleString(locale, { dateStyle: "long", timeStyle: "short" });
+    const about = [time, inWords(words), changed_later && t("changed since")].filter(Boolean).join(" · ");
     return el("li", el("p.label", about), plan && el("blockquote.reason", said(plan)), said(draft));
   };
   return el("ol.versions", [...versions].reverse().map(version));
@@ -87,22 +90,22 @@ export async function writingPanel(panel, desk) {
   const [count, saving, handed, trouble] = [el("span"), el("span.saving"), el("span"), el("div")];
   const [earlier, earlierList] = [el("summary"), el("div")];
   const rubric = panel.rubric.length > 0 && rubricOf(panel, desk, draft);
-  const handIn = button(".primary", "Hand in", attempt(trouble, submit));
+  const handIn = button(".primary", t("Hand in"), attempt(trouble, submit));
   const versions = el("details.card", earlier, earlierList);
   let shownVersions = null;
 
   async function submit({ detail }) {
     if (detail > 1) return;
     const words = countWords(boxes.draft.value);
-    if (!words) throw new Error("Write your draft first, then hand it in.");
+    if (!words) throw new Error(t("Write your draft first, then hand it in."));
     const isOffAim = words < (panel.min_words ?? 0) || words > (panel.max_words ?? Infinity);
     const cautions = [
-      isOffAim && `You have ${counted(words, "word")}; ${aim(panel)}.`,
-      panel.lock_on_submit && "You cannot change it afterwards.",
+      isOffAim && t("You have {words}; {aim}.", { words: inWords(words), aim: aim(panel) }),
+      panel.lock_on_submit && t("You cannot change it afterwards."),
     ];
     if (
       cautions.some(Boolean) &&
-      !(await confirmed("Hand it in?", cautions.filter(Boolean).join(" "), "Hand in"))
+      !(await confirmed(t("Hand it in?"), cautions.filter(Boolean).join(" "), t("Hand in")))
     )
       return;
     settle();
@@ -116,7 +119,7 @@ export async function writingPanel(panel, desk) {
     await draft.save();
     if (draft.refusal) return;
     if (report) desk.record("submit", report);
-    if (draft.isSaved) announce("Handed in.");
+    if (draft.isSaved) announce(t("Handed in."));
     desk.events.flush();
   }
 
@@ -128,9 +131,9 @@ export async function writingPanel(panel, desk) {
     for (const [field, each] of Object.entries(boxes)) replaceText(each, draft.texts[field]);
     const isFull = Object.values(draft.texts).some((text) => text.length >= LONGEST);
     count.textContent = [
-      counted(countWords(draft.texts.draft), "word"),
+      inWords(countWords(draft.texts.draft)),
       aim(panel),
-      isFull && "there is no room for more",
+      isFull && t("there is no room for more"),
     ]
       .filter(Boolean)
       .join(" · ");
@@ -139,12 +142,12 @@ export async function writingPanel(panel, desk) {
     saving.textContent = words;
     saving.classList.toggle("trouble", isTrouble);
     boxes.plan.readOnly = boxes.draft.readOnly = handIn.hidden = draft.isLocked;
-    handIn.textContent = draft.submittedAt ? "Hand in again" : "Hand in";
-    const isHandedIn = draft.submittedAt && status("pass", "Handed in");
-    fill(handed, draft.isHandingIn ? status("unverified", "Waiting to hand in") : isHandedIn);
+    handIn.textContent = draft.submittedAt ? t("Hand in again") : t("Hand in");
+    const isHandedIn = draft.submittedAt && status("pass", t("Handed in"));
+    fill(handed, draft.isHandingIn ? status("unverified", t("Waiting to hand in")) : isHandedIn);
     if (rubric) rubric.draw();
     versions.hidden = !draft.versions.length || Boolean(panel.lock_on_submit);
-    earlier.textContent = `What you handed in (${draft.versions.length})`;
+    earlier.textContent = t("What you handed in ({count})", { count: draft.versions.length });
     if (shownVersions !== draft.versions) fill(earlierList, handedIn((shownVersions = draft.versions)));
   }
 
@@ -161,7 +164,7 @@ export async function writingPanel(panel, desk) {
         planTitle,
         relate(boxes.plan, "aria-labelledby", planTitle),
       ),
-    el("label", "Draft", relate(boxes.draft, "aria-describedby", count)),
+    el("label", t("Draft"), relate(boxes.draft, "aria-describedby", count)),
     versions,
   );
   const element = [
