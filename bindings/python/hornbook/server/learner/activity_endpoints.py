@@ -5,8 +5,7 @@ from urllib.parse import urlencode, urlsplit, urlunsplit
 
 from hornbook._io.clock import now
 from hornbook.server.learner.activity_session import ActivitySession
-from hornbook.server.learner.pages.languages import Language
-from hornbook.server.learner.pages.replies import with_html
+from hornbook.server.learner.pages.replies import translated, with_html
 from hornbook_kernel.addresses import UrlError, read_url
 from hornbook_kernel.classroom.questions.progress import ANSWERED
 from hornbook_kernel.classroom.workspace import (
@@ -51,7 +50,7 @@ def panels(session: ActivitySession) -> Map:
         "step": step_view(workspace, place) if workspace.steps else None,
         "done_by_button": _has_button(session),
     }
-    return _with_own_titles(with_html(answer), session.visit.language) | session.progress
+    return translated(with_html(answer), session.visit.language) | session.progress
 
 
 def step(session: ActivitySession) -> Map:
@@ -60,7 +59,7 @@ def step(session: ActivitySession) -> Map:
         place = advance(workspace, session.place, body.get("to"), now())
         chat_from = chat_starts_at(workspace, place) or session.chat_from
         session.note(step=place.index, step_started_at=place.started_at, chat_from=chat_from)
-    return _with_own_titles(with_html(step_view(workspace, session.place)), session.visit.language)
+    return translated(with_html(step_view(workspace, session.place)), session.visit.language)
 
 
 def questions(session: ActivitySession) -> Map:
@@ -74,7 +73,7 @@ def questions(session: ActivitySession) -> Map:
             session.read_for_concern("answer", part, cut(typed, _LONGEST_ANSWER))
         session.record([event])
         session.finish_if_done()
-    return with_html(answer) | session.progress
+    return translated(with_html(answer), session.visit.language) | session.progress
 
 
 def events(session: ActivitySession) -> Map:
@@ -108,19 +107,6 @@ def embed_reports(session: ActivitySession) -> Map:
         "events": reported("embed.event")[-_EMBED_EVENTS_RETURNED:],
         "state": next(reversed(reported("embed.state")), None),
     }
-
-
-def _with_own_titles(view: Map, language: Language) -> Map:
-    """A panel, step or plan that its author left unnamed has an English name from the kernel."""
-    copy = dict(view)
-    for key, value in view.items():
-        if key in ("title", "label") and isinstance(value, str):
-            copy[key] = language.translate(value)
-        elif key in ("step", "plan") and isinstance(value, dict):
-            copy[key] = _with_own_titles(value, language)
-        elif key in ("panels", "steps") and isinstance(value, list):
-            copy[key] = [_with_own_titles(e, language) if isinstance(e, dict) else e for e in value]
-    return copy
 
 
 def _has_button(session: ActivitySession) -> bool:

@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable, Iterable, Mapping
 from typing import Final
 
+from hornbook.server.learner.pages.languages import Language
 from hornbook.server.learner.pages.markup import block_html, inline_html
 from hornbook_kernel.values import Map, Value, as_map, as_maps, as_text, as_whole
 
@@ -12,6 +13,7 @@ _LEAST_SECONDS: Final = 0.2
 _CHARACTERS_A_SECOND: Final = 10_000
 
 _AUTHORED: Final = ("prompt", "hint", "explanation", "model_answer", "text", "says")
+_WORDED_BY_THE_KERNEL: Final = ("title", "label", "unfinished")
 _HOLDERS: Final = ("panels", "step", "items")
 
 
@@ -58,3 +60,17 @@ def with_html(answer: Map) -> Map:
         elif key == "step" and isinstance(value, dict):
             copy[key] = with_html(value)
     return copy
+
+
+def translated(answer: Map, language: Language) -> Map:
+    """A copy with the kernel's own words translated: advice, and the names of unnamed parts."""
+
+    def inside(value: Value, key: str = "") -> Value:
+        if isinstance(value, dict):
+            return translated(value, language)
+        if isinstance(value, list):
+            return [inside(each) for each in value]
+        is_worded = isinstance(value, str) and key in _WORDED_BY_THE_KERNEL
+        return language.translate(as_text(value)) if is_worded else value
+
+    return {key: inside(value, key) for key, value in answer.items()}
