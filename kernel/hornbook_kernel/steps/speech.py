@@ -37,7 +37,6 @@ from hornbook_kernel.values import (
 )
 
 _CLEANING_WORK: Final = 8
-_SERVICE_FAULTS: Final = ("speech_provider_error", "provider_timeout")
 _LEAST_WAIT_MS: Final = 20_000
 _WAIT_MS_A_CHARACTER: Final = 50
 
@@ -98,8 +97,6 @@ def run(step: Step, scope: Scope) -> Task[Outcome]:
     try:
         answer = yield from scope.ask(request)
     except HornbookError as error:
-        if error.code not in _SERVICE_FAULTS:
-            raise
         scope.warn("speech_failed", f"The text was not read aloud. {error.message}")
         return Outcome(output | {"skipped": "The speech service failed."}, step.next)
     return Outcome(output | _recording(answer, request) | {"model": model, "cost": 0}, step.next)

@@ -211,6 +211,9 @@ def test_a_citation_opens_only_a_linked_file_and_never_as_a_page(school):
 
     (citation,) = server.browser()(SAY, message="When do owls hunt?")["reply"]["citations"]
 
+    passage = server.get(citation.pop("passage_url")).text
+    assert 'id="passage"' in passage
+    assert "<script" not in passage
     assert citation == {"index": 1, "title": "guide.html", "url": "/package-files/maths/guide"}
     page, pdf = (server.get(f"/package-files/maths/{ref}").headers for ref in ("guide", "pdf"))
     assert page["content-type"].startswith("text/plain")

@@ -31,7 +31,10 @@ def test_an_authors_markup_stays_text_in_every_field():
     response = chat_page(PageRoot(), "a", profile, {})
     page = BeautifulSoup(response.body, "lxml")
     assert not page.select("img, b")
-    assert len(page.select("script")) == 2
+    assert [script["type"] for script in page.select("script")] == [
+        *["application/json"] * 2,
+        "module",
+    ]
     assert page.h1.string == page.textarea["placeholder"] == MARKUP
     assert told(response)["chat"]["starters"] == profile["starters"]
     notice = BeautifulSoup(notice_page(PageRoot(), MARKUP, MARKUP).body, "lxml")

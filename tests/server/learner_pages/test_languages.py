@@ -4,7 +4,6 @@ import json
 import re
 
 import pytest
-from babel.messages.jslexer import tokenize
 from babel.messages.pofile import read_po
 from bs4 import BeautifulSoup
 from playwright.sync_api import expect
@@ -16,6 +15,11 @@ from tests.test_examples import EXAMPLES
 from tools.extract_messages import PAGES, find_messages, forms
 
 PROSE = re.compile(r"\b[A-Z][a-z’]+\b|\b[a-z]+ [a-z]+\b")
+# A comment, or a string with the call that it is passed to.
+TOKEN = re.compile(
+    r"""/\*.*?\*/|(?<!\S)//[^\n]*|(\bt\(|\btParts\(|\btn\("[^"]*", )?("[^"\n]*"|`[^`]*`)""",
+    re.DOTALL,
+)
 NOT_SHOWN = re.compile(
     r"Escape|Enter|Date|Content-Type|noopener noreferrer|.*(allow-scripts|allow-popups|math, a).*"
     r"|#progress a|form:not.*",
@@ -43,13 +47,10 @@ def test_no_script_or_template_has_words_that_are_not_translated():
     known = {form for message in find_messages() for form in forms(message.id)}
     loose = []
     for path in PAGES.rglob("*.mjs"):
-        tokens = list(tokenize(path.read_text("utf-8"), jsx=False))
-        for at, token in enumerate(tokens):
-            if token.type in ("string", "template_string"):
-                text = re.sub(r"\$\{.*?\}", "0", token.value[1:-1])
-                is_passed = {each.value for each in tokens[at - 4 : at]} & {"t", "tn", "tParts"}
-                if PROSE.search(text) and not (is_passed and text in known):
-                    loose.append(text)
+        for call, literal in TOKEN.findall(path.read_text("utf-8")):
+            text = re.sub(r"\$\{.*?\}", "0", literal[1:-1])
+            if PROSE.search(text) and not (call and text in known):
+                loose.append(text)
     for path in PAGES.glob("templates/*.html"):
         page = BeautifulSoup(re.sub(r"\{[{%#].*?[}%#]\}", "x", path.read_text("utf-8")), "lxml")
         names = ("aria-label", "placeholder", "title", "alt")

@@ -78,7 +78,7 @@ export class Microphone {
       };
       const stopped = new Promise((resolve) => (recorder.onstop = resolve));
       recorder.start(1000);
-      const tools = [button(".primary", t("I’ve finished"), () => this.#finish()), button(".quiet", t("Cancel"), cancel)];
+      const tools = [button(".primary", t("I’ve finished"), () => this.#finish()), iconButton("close", t("Cancel"), cancel)];
       fill(this.#place, el("div.tools", el("strong.recording", t("Listening")), clock, tools));
       announce(t("Listening"));
       this.#mark(true);

@@ -46,7 +46,7 @@ export class PdfPage {
       if (look === this.#look) return;
       const page = await this.#opened.pdf.getPage(this.number);
       const content = await page.getTextContent();
-      const blocks = isText ? paragraphs(content.items) : [];
+      const blocks = isText ? paragraphs(content.items, this.number) : [];
       // A scan has no words, so it is shown as printed in either view.
       if (blocks.length) this.#write(blocks);
       else await this.#print(page, content);

@@ -17,9 +17,11 @@ function linesOf(items) {
   return lines;
 }
 
-/** `items` are those of PDF.js's text content. */
-export function paragraphs(items) {
-  const lines = linesOf(items);
+/** `items` are those of PDF.js's text content. The number printed at the page's foot is left out. */
+export function paragraphs(items, pageNumber) {
+  const all = linesOf(items);
+  const foot = Math.min(...all.map(({ y }) => y));
+  const lines = all.filter(({ text, y }) => y > foot || text.trim() !== String(pageNumber));
   const longestFirst = [...lines].sort((one, other) => other.text.length - one.text.length);
   const usualSize = longestFirst[Math.floor(lines.length / 4)]?.size;
   const blocks = [];
