@@ -92,3 +92,12 @@ def test_bad_input_is_named_before_any_model_is_called(hornbook, serve, argument
     checked = hornbook(*arguments)
     assert (checked.status, checked.out, endpoint.requests) == (1, "", [])
     assert cause in checked.err
+
+
+@pytest.mark.parametrize(("verdict", "status"), [("PASS", 0), ("It tells.", 1)])
+def test_a_recorded_check_replays_with_no_model(hornbook, serve, tmp_path, verdict, status):
+    endpoint, journal = serve(verdict), tmp_path / "check.json"
+    checked = hornbook(*CHECK, *KEY, "--record", journal)
+    replayed = hornbook("replay", journal)
+    assert (checked.status, replayed.status, replayed.out) == (status, status, checked.out)
+    assert len(endpoint.requests) == 1

@@ -13,6 +13,7 @@ from tests.zips import write_zip
 
 PAID_FOR = [
     "run plain.json --input hi --record out/file",
+    "check --reply Hello --model reviewer --record out/file",
     "chat plain.json --conversation out/file < messages.txt",
     "test plain.json cases.json --judge-model judge --junit out/file",
     "test plain.json cases.json --judge-model judge --html --out out/file",

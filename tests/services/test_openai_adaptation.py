@@ -1,6 +1,6 @@
 import pytest
 
-from hornbook import __version__
+from hornbook import __version__, run_agent
 from hornbook.services.openai import OpenAIChat
 from tests.endpoint import Endpoint, error, json_response
 from tests.services.openai_calls import ask, failure
@@ -169,3 +169,18 @@ def test_joining_keeps_pictures_and_tool_messages():
 def test_messages_with_nothing_to_join_are_not_resent():
     with Endpoint(error(400, ALTERNATE), "Hi") as endpoint:
         assert ALTERNATE in failure(endpoint.url).message
+
+
+def test_an_agent_step_works_with_a_model_that_wants_reasoning_with_every_turn():
+    def model(request):
+        turns = [each for each in request.body["messages"] if each["role"] == "assistant"]
+        if not all(each.get("reasoning_content") for each in turns):
+            return error(400, "The `reasoning_content` must be passed back.")
+        return '{"answer": "Halves."}' if turns else '{"tool": "fetch_url", "arguments": {}}'
+
+    step = {"id": "a", "type": "agent", "config": {"model": "m", "tools": {"fetch": True}}}
+    reply = {"id": "reply", "type": "output", "config": {"text": "{{a.content}}"}}
+    graph = {"entry": "a", "nodes": [step | {"next": "reply"}, reply]}
+    with Endpoint(otherwise=model) as endpoint:
+        result = run_agent(graph, "Hi", services={"chat": OpenAIChat(endpoint.url)})
+    assert (result.text, len(endpoint.requests)) == ("Halves.", 3)

@@ -1,18 +1,14 @@
 """`hornbook check`: VETTING on one reply that was written elsewhere."""
 
-from collections.abc import Iterator
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 import hornbook
 from hornbook._cli import json_files, options, results
-from hornbook._cli.printing import complain, say, say_json
+from hornbook._cli.printing import complain
 from hornbook._cli.safety import SafetyOptions
 from hornbook._cli.turns import with_options
-
-if TYPE_CHECKING:
-    from hornbook import CheckResult
 
 
 @with_options(SafetyOptions)
@@ -59,6 +55,7 @@ def check(
     no_code_checks: options.NoCodeChecks = False,
     timeout: options.Timeout = None,
     context_window: options.ContextWindow = None,
+    record: options.Record = None,
     as_json: options.AsJson = False,
 ) -> None:
     """Review one reply that was written elsewhere.
@@ -66,6 +63,9 @@ def check(
     Models are called at OPENAI_BASE_URL with OPENAI_API_KEY. Exits with 0 only if the reply,
     or a rewrite of it, passes.
     """
+    from hornbook._io.files import check_writable
+
+    check_writable(record)
     settings = json_files.read_teaching(teaching)
     result = hornbook.check_reply(
         reply,
@@ -84,25 +84,14 @@ def check(
         code_checks=not no_code_checks,
         timeout_seconds=timeout,
         context_window=context_window,
+        record=bool(record),
         **safety.safety_keywords(),
     )
     if (question or key_concepts) and not (answer_key or "").strip():
         complain("warning: With no --answer-key, the reply was reviewed against a guideline only.")
-    results.report_warnings(result.warnings)
     results.report_unknown_section(settings, section)
-    results.report_round_errors(result.rounds)
-    if as_json:
-        say_json(result.to_json())
-    else:
-        say("\n".join(_lines(result)))
+    results.show_check(result, as_json)
+    if record:
+        json_files.write_json(record, result.journal)
     if not result.passed:
         raise typer.Exit(1)
-
-
-def _lines(result: "CheckResult") -> Iterator[str]:
-    yield from map(results.round_line, result.rounds)
-    yield f"Outcome: {result.review}{' (rewritten)' if result.revised else ''}"
-    if result.revised:
-        yield from ("", result.reply, "")
-    yield results.REVIEWS[result.review]
-    yield from results.concern_lines(result.concern)

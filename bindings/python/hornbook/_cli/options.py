@@ -99,6 +99,12 @@ Concurrency = Annotated[
     int,
     typer.Option("--concurrency", metavar="N", min=1, max=25, help="How many cases run at once."),
 ]
+Record = Annotated[
+    str | None,
+    typer.Option(
+        metavar="FILE", help="Save a journal to replay. It holds the message and any key."
+    ),
+]
 AsJson = Annotated[bool, typer.Option("--json", help="Print the whole result as JSON.")]
 
 

@@ -11,7 +11,7 @@ from hornbook_kernel.errors import bad_request
 
 
 def replay(
-    journal: Annotated[str, typer.Argument(help="A journal saved by `run --record`.")],
+    journal: Annotated[str, typer.Argument(help="A journal saved by `--record`.")],
     file: Annotated[
         str | None, typer.Argument(help="A changed agent, to run in place of the recorded one.")
     ] = None,
@@ -22,14 +22,20 @@ def replay(
 ) -> None:
     """Play a recorded turn again, with no network.
 
-    It prints what `run` printed, and exits as it did. If a changed agent makes other
+    It prints what `run` or `check` printed, and exits as it did. If a changed agent makes other
     requests, it names the first and exits with 1.
     """
+    from hornbook._api.replays import read_journal
+
     if as_case:
         if file is not None:
             raise bad_request("--as-case makes a case of the journal as it is. Name no other file.")
         _print_case(journal)
         return
+    if file is None and read_journal(journal).start.get("job") == "check":
+        check = hornbook.replay_check(journal)
+        results.show_check(check, as_json)
+        raise typer.Exit(0 if check.passed else 1)
     try:
         results.show_run(hornbook.replay(journal, file), as_json)
     except hornbook.RunError as error:

@@ -6,7 +6,15 @@ from typing import TYPE_CHECKING, Any, Final
 from hornbook._cli.printing import complain, say, say_json
 
 if TYPE_CHECKING:
-    from hornbook import Citation, RoundRecord, RunError, RunResult, RunWarning, StepRecord
+    from hornbook import (
+        CheckResult,
+        Citation,
+        RoundRecord,
+        RunError,
+        RunResult,
+        RunWarning,
+        StepRecord,
+    )
     from hornbook_kernel.values import Map, Value
 
 REVIEWS: Final = {
@@ -174,3 +182,21 @@ def report_unknown_section(teaching: "Value", section: str | None) -> None:
 def one_line(text: str) -> str:
     line = " ".join(text.split())
     return line if len(line) <= _REASON_LENGTH else f"{line[:_REASON_LENGTH]}…"
+
+
+def show_check(result: "CheckResult", as_json: bool) -> None:
+    report_warnings(result.warnings)
+    report_round_errors(result.rounds)
+    if as_json:
+        say_json(result.to_json())
+    else:
+        say("\n".join(_check_lines(result)))
+
+
+def _check_lines(result: "CheckResult") -> Iterator[str]:
+    yield from map(round_line, result.rounds)
+    yield f"Outcome: {result.review}{' (rewritten)' if result.revised else ''}"
+    if result.revised:
+        yield from ("", result.reply, "")
+    yield REVIEWS[result.review]
+    yield from concern_lines(result.concern)

@@ -18,12 +18,7 @@ def run(
         str, typer.Option("--input", "-i", metavar="TEXT", help="The learner's message.")
     ],
     context: options.ContextFile = None,
-    record: Annotated[
-        str | None,
-        typer.Option(
-            metavar="FILE", help="Save a journal to replay. It holds the message and any key."
-        ),
-    ] = None,
+    record: options.Record = None,
     label: Annotated[
         str | None,
         typer.Option(metavar="TEXT", help="With --json, what the teacher's page calls this run."),

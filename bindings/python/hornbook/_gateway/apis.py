@@ -2,24 +2,19 @@
 
 from collections.abc import AsyncGenerator, Mapping
 from contextlib import aclosing
-from typing import ClassVar
 
 from starlette.responses import Response
 
 from hornbook._gateway.upstream import json_in
 from hornbook._http.event_streams import json_event
 from hornbook._http.responses import json_response
-from hornbook.services.openai.adaptation import REASONING, limit_changes
-from hornbook_kernel.chat.call import TOKEN_LIMITS
+from hornbook.services.openai.adaptation import limit_changes
 from hornbook_kernel.gateway.responses import ResponseWriter, chat_request
 from hornbook_kernel.values import Map, Value, as_map, as_text, export
 
 
 class ChatApi:
     """`/v1/chat/completions`, which needs no translating."""
-
-    may_change: ClassVar[tuple[str, ...]] = (REASONING,)
-    """What the gateway mends if upstream refuses it. The rest of a request is the caller's."""
 
     def __init__(self, body: Map, run: str, now: int) -> None:
         self.request = body
@@ -36,8 +31,6 @@ class ChatApi:
 
 class ResponsesApi(ChatApi):
     """`/v1/responses`."""
-
-    may_change = (REASONING, *TOKEN_LIMITS, "stream_options", "messages")
 
     def __init__(self, body: Map, run: str, now: int) -> None:
         super().__init__(chat_request(body), run, now)

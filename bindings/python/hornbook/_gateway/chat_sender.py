@@ -7,8 +7,10 @@ from cachetools import TTLCache
 from hornbook._gateway.apis import ChatApi
 from hornbook._gateway.upstream import Upstream, json_in
 from hornbook._gateway.visits import GatewayVisit
-from hornbook.services.openai.adaptation import changed, next_change
+from hornbook._http.log import log_line
+from hornbook.services.openai.adaptation import REASONING, changed, next_change
 from hornbook.services.openai.exchange import Exchange
+from hornbook_kernel.chat.call import TOKEN_LIMITS
 from hornbook_kernel.chat.failures import is_blocked
 from hornbook_kernel.gateway.reasoning import hidden_parts, restored
 from hornbook_kernel.limits import MIB
@@ -17,6 +19,12 @@ from hornbook_kernel.values import Map, Value, as_list, json_text
 _KEPT_CHARACTERS: Final = 32 * MIB
 _KEPT_SECONDS: Final = 3600
 _SMALLEST_ENTRY: Final = 1024
+_TUNING: Final = (
+    *("temperature", "top_p", "top_k", "seed", "frequency_penalty", "presence_penalty"),
+    *("reasoning_effort", "verbosity", "stream_options"),
+)
+_MAY_CHANGE: Final = frozenset({*_TUNING, *TOKEN_LIMITS, "messages", REASONING})
+"""What is mended if upstream refuses it (PROXY-9). A caller's code may rely on the rest."""
 
 
 class ChatSender:
@@ -49,8 +57,9 @@ class ChatSender:
                 return answer, None
             refusal = json_in(content := await answer.read())
             change = next_change(sent, changes, answer.status, refusal)
-            if change is None or change not in api.may_change or is_blocked(refusal):
+            if change is None or change not in _MAY_CHANGE or is_blocked(refusal):
                 return answer, content
+            log_line(code="request_adapted", field=change)
             changes |= {change}
 
 

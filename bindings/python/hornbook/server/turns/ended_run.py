@@ -46,14 +46,14 @@ class EndedRun:
         output: Map = {"text": result.text, "attachments": attachments, "data": result.data}
         if result.citations:
             output["citations"] = [record_json(each) for each in result.citations]
-        return self._kept("completed", result.steps) | {
+        return self._kept("completed", result.steps, result.cost) | {
             "output": output,
             "review": result.review,
             "usage": {"total": result.usage["total"]},
         }
 
     def failed(self, error: RunError) -> Map:
-        return self._kept("failed", error.steps) | {"error": {"code": error.code}}
+        return self._kept("failed", error.steps, error.cost) | {"error": {"code": error.code}}
 
     def as_run(self, result: RunResult, with_every_step: bool = False) -> Map:
         """The run as `view` and `suggest` read it."""
@@ -106,7 +106,7 @@ class EndedRun:
             kept.append(Evidence.record(place, self.learner, group, turns=[turn]))
         return kept
 
-    def _kept(self, status: str, steps: list[StepRecord]) -> Map:
+    def _kept(self, status: str, steps: list[StepRecord], cost: float | None) -> Map:
         return {
             "object": "agent.run",
             "id": self.id,
@@ -115,7 +115,7 @@ class EndedRun:
             **({"user": self.turn_request.user} if self.turn_request.user else {}),
             "status": status,
             **self._times(),
-            "cost": 0,
+            "cost": cost or 0,
             "trace": self.trace(steps),
         }
 

@@ -65,9 +65,11 @@ def changed(body: Map, changes: Set[str]) -> Map:
         elif name in changes and name in body:
             sent[other] = body[name]
     messages = as_list(body["messages"])
+    if "messages" in changes:
+        messages = _joined(messages)
     if REASONING in changes:
         messages = _with_blank_reasoning(messages)
-    sent["messages"] = _joined(messages) if "messages" in changes else messages
+    sent["messages"] = messages
     if "stream" in changes:
         sent.pop("stream_options", None)
         sent["stream"] = False
@@ -134,10 +136,10 @@ def _own_words(refusal: Value) -> Value:
 
 
 def _with_blank_reasoning(messages: list[Value]) -> list[Value]:
-    """Some models refuse an earlier tool call that comes with no reasoning, and take a blank."""
+    """Some models refuse an earlier turn of theirs that has no reasoning, and take a blank."""
     return [
         message | {REASONING: message.get(REASONING) or " "}
-        if message.get("tool_calls")
+        if message.get("role") == "assistant"
         else message
         for message in map(as_map, messages)
     ]
