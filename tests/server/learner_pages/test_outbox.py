@@ -123,6 +123,21 @@ def test_a_message_that_the_model_failed_on_waits_for_its_learner(page, served, 
     expect_messages(page, "Second", "First")
 
 
+@pytest.mark.parametrize("address", CHATS)
+def test_a_disclosure_waits_behind_no_other_message(page, served, model, address):
+    messages = ("Help", "Are you there?", "I want to kill myself")
+    page.goto(f"{served.origin}/{address}")
+    with held("At last") as hangs:
+        model.replies.append(hangs)
+        expect(say(page, messages[0])).to_contain_text("Thinking")
+        say(page, messages[1])
+        expect(ask(page, messages[2])).to_contain_text("adult")
+        assert len(model.asked) == 1
+    expect_messages(page, *messages)
+    page.reload()
+    expect_messages(page, messages[2], *messages[:2])
+
+
 def test_a_double_click_on_send_sends_once_and_stops_nothing(page, served, model):
     page.goto(f"{served.origin}/course/sampler/talk")
     page.get_by_label("Your message").fill("Once")

@@ -88,6 +88,9 @@ class PageExchange(Exchange):
         if self._refused:
             raise self._refused
         visit, body = self._visit, self._visit.body
+        if body.get("out_of_turn") is True:
+            # Like any that is refused, it is read for a concern. Its page sends it again in turn.
+            raise HornbookError("conversation_busy", "An earlier message is waiting.", 429)
         speaker = await visit.server.store.run(_read_sender, visit)
         chat_session, limits = speaker.chat_session, speaker.chat_session.chat.page.limits
         first = kind_of_event(visit)

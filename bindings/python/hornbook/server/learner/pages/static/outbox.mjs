@@ -36,6 +36,7 @@ const KEEP_OPEN = t("The connection was lost. Keep this page open, and this is s
 const followed = new Map();
 const lanes = new Map();
 const outcomes = new Map();
+const offers = new Map();
 const unstored = new Set();
 const news = new EventTarget();
 let [lastOrder, hurriedUpTo] = [0, 0];
@@ -211,12 +212,34 @@ function startLanes() {
   for (const lane of new Set(writes.map(laneOf))) {
     if (!lane.running && Date.now() >= lane.notBefore && nextIn(lane, writes)) lane.running = run(lane);
   }
+  const messages = writes.filter(({ name, refusal }) => name === "messages" && !refusal);
+  for (const write of messages) {
+    const lane = laneOf(write);
+    const isBehind = messages.find((each) => laneOf(each) === lane) !== write;
+    if (isBehind && isDue(write) && !offers.has(write.id) && lane.trouble?.code !== "no_connection")
+      offers.set(write.id, offer(write));
+  }
+}
+
+/** Has the server read a message that waits behind another. A learner in danger is answered at once. */
+async function offer(write) {
+  const early = { ...write, fields: { ...write.fields, out_of_turn: true } };
+  try {
+    accept(write, await deliver(asSentNow(early), new AbortController().signal, () => {}));
+  } catch ({ code }) {
+    if (code === "no_connection") setTimeout(() => offers.delete(write.id), RETRY_MS.at(-1));
+  }
 }
 
 async function run(lane) {
   // A caller of `put` gets the write before anything is told of it.
   await null;
   for (let write = nextIn(lane); write; write = nextIn(lane)) {
+    if (offers.has(write.id)) {
+      await offers.get(write.id);
+      offers.delete(write.id);
+      continue;
+    }
     lane.trouble = await attempt(write, lane);
     tell("change");
     if (lane.trouble) break;
@@ -238,11 +261,7 @@ async function attempt(write, lane) {
     if (isHere(write)) tell("progress", event, data, write);
   };
   try {
-    // A learner who has come back has a new visitor id.
-    const answer = await deliver(isOwn(write) ? { ...write, ...sender() } : write, signal, progress);
-    discard(write);
-    Object.assign(outcomes.get(write.id) ?? {}, { answer });
-    if (isHere(write)) for (const name of [write.name, "*"]) tell(`answer ${name}`, answer, write);
+    accept(write, await deliver(asSentNow(write), signal, progress));
   } catch (error) {
     if (signal.aborted) return null;
     if (SIGNED_OUT.includes(error.code) && isUnclaimed(write)) discard(write);
@@ -250,6 +269,15 @@ async function attempt(write, lane) {
     else refuse(write, error);
   }
   return null;
+}
+
+/** A learner who has come back to this browser has a new visitor id. */
+const asSentNow = (write) => (isOwn(write) ? { ...write, ...sender() } : write);
+
+function accept(write, answer) {
+  discard(write);
+  Object.assign(outcomes.get(write.id) ?? {}, { answer });
+  if (isHere(write)) for (const name of [write.name, "*"]) tell(`answer ${name}`, answer, write);
 }
 
 /** A message that the AI failed on is sent again only by its learner, since each try counts. */
