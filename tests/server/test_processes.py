@@ -1,18 +1,23 @@
 """`hornbook serve` as a real process: stopped, killed, and kept waiting."""
 
 import os
+import signal
 import socket
 import subprocess
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
+from pathlib import Path
 from urllib.parse import urlsplit
 
 import httpx
 import pytest
 
+from hornbook._cli import main
 from tests.endpoint import Endpoint
+from tests.metrics import metrics_of
+from tests.notices import eventually
 
 # The same limits, shortened so that a test can outwait them.
 MAIN = """
@@ -174,3 +179,40 @@ def test_a_request_that_never_arrives_whole_is_not_waited_for(start):
 
     assert answer_to(JSON_POST) == b""
     assert answer_to(JSON_POST + b"Content-Length: 9\r\n\r\n{") == b"HTTP/1.1 408"
+
+
+def children(process):
+    return set(Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text().split())
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="It finds the workers in /proc.")
+def test_workers_share_conversations_and_metrics_and_one_that_dies_is_replaced(start, store):
+    server = start(workers=2, **store)
+    eventually(lambda: len(children(server)) == 2)
+    first, url = children(server), f"{server.url}/v1/agents/tutor/runs"
+    answer = httpx.post(url, json={"input": "one", "conversation": True}, timeout=60).json()
+
+    for worker in first:
+        os.kill(int(worker), signal.SIGKILL)
+
+    eventually(lambda: len(children(server) - first) == 2)
+    again = {"input": "two", "conversation_id": answer["conversation_id"]}
+    assert httpx.post(url, json=again, timeout=60).json()["output"]["text"] == "one two"
+    assert metrics_of(server.client)["turns_total not_checked"] == 2
+    server.terminate()
+    assert server.wait(60) == 0
+
+
+def test_workers_stop_when_their_parent_is_killed(start, tmp_path):
+    server = start(workers=2, data_dir=tmp_path / "data")
+    assert server.client.get("/health").is_success
+
+    server.kill()
+
+    # Standard error ends when the last process that shares it has gone.
+    assert "Traceback" not in server.stderr.read()
+
+
+def test_workers_need_a_store(agents, capsys):
+    assert main(["serve", str(agents), "--workers", "2"]) != 0
+    assert "Workers share a store" in capsys.readouterr().err

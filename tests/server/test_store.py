@@ -207,6 +207,9 @@ def test_forget_leaves_nothing_of_a_learner_and_all_of_another(serve, store, cap
     client.run("diary", input="likes zebras", user="zebra-7")
     client.run("checked", input="fails, with no key", user="zebra-7")
     client.run("diary", input="likes owls", user="bo")
+    if "database_url" in store:
+        # Its files are written anew only when no server is using them.
+        client.__exit__()
 
     assert [main(["forget", "zebra-7", *flags(store)]) for _ in range(2)] == [0, 1]
 
@@ -246,7 +249,8 @@ def test_what_is_past_keep_days_is_absent_at_once_and_then_swept(serve, store, m
     assert client.get(f"/v1/agents/diary/runs/{ran['run_id']}").status_code == 404
     assert client.run("diary", input="a", conversation_id=ran["conversation_id"]).status_code == 404
     assert "owls" in within(store, everything)
-    within(store, retention.sweep, 1)
+    with closing(Store.open(**store)) as opened:
+        retention.sweep(opened, 1)
     assert "ada" not in within(store, everything)
 
 

@@ -50,7 +50,7 @@ def test_an_old_message_is_not_sent_shown_or_kept_though_the_chat_goes_on(school
     sent = [each["content"] for each in server.asked[-1].messages if each["role"] == "user"]
     assert sent == ["recent", "today"]
     assert [turn["message"] for turn in learner("talk/history")["turns"]] == sent
-    server.stored(retention.sweep, 30)
+    retention.sweep(server.app.state.store, 30)
     kept = server.stored(everything)
     assert [word in kept for word in ("ancient", "forgotten", "lately")] == [False, False, True]
 
@@ -117,7 +117,7 @@ def test_a_store_of_revision_3_lists_its_concerns_and_ages_its_messages(school, 
     assert server.teacher("/console/concerns").follow("Read the conversation").status == 200
     with closing(Store.open(**store)) as opened:
         assert "swept" in opened.run_now(everything)
-        opened.run_now(retention.sweep, 30)
+        retention.sweep(opened, 30)
         assert not any(old in opened.run_now(everything) for old in ("swept", "ancient", "Of old"))
     server.run(input="today", conversation_id=CONVERSATION)
     assert [each["content"] for each in server.asked[-1].messages[1:]] == ["recent"] * 2 + ["today"]

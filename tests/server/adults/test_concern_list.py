@@ -157,5 +157,5 @@ def test_export_forget_and_the_sweep_cover_concerns_and_failed_turns(school, sto
     with pytest.MonkeyPatch.context() as patch:
         later = retention.now() + 2 * DAY_MS
         patch.setattr(retention, "now", lambda: later)
-        server.stored(retention.sweep, 1)
+        retention.sweep(server.app.state.store, 1)
     assert (server.concerns(), server.failed()) == ([], [])

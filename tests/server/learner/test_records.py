@@ -143,11 +143,11 @@ def test_old_work_is_swept_and_the_class_list_stays(school, store, monkeypatch):
     for name in ("Listed", "Guest"):
         (browser := server.browser())("join", entry=name, confirm_new=True)
         work_through(browser, "old words")
-    server.stored(retention.sweep, 1)
+    retention.sweep(server.app.state.store, 1)
     assert "old words" in server.stored(everything)
     monkeypatch.setattr(retention, "now", lambda: now() + 2 * tables.DAY_MS)
 
-    server.stored(retention.sweep, 1)
+    retention.sweep(server.app.state.store, 1)
 
     left = server.stored(everything)
     assert [each in left for each in ("old words", "Guest", "Listed")] == [False, False, True]

@@ -17,6 +17,11 @@ from hornbook_kernel.errors import HornbookError, bad_request
 if TYPE_CHECKING:
     from hornbook._store import Store
 
+_SPACE_NOT_CLEARED: Final = (
+    "The database is in use, so the removed rows' bytes stay in its files until their space is "
+    "used again. No query can read them. To clear them now, stop its servers and run this again, "
+    "with no pooler between."
+)
 _BY_NAME: Final = "To forget a learner by name, find them under People in the console."
 
 
@@ -109,8 +114,9 @@ def forget(
                 courses.append(known.course)
                 elsewhere += store.run_now(learners.other_courses_naming, known)
             for id in ids:
-                rows.update(store.run_now(retention.forget, id))
-            store.erase_deleted()
+                rows.update(retention.forget_in_steps(store, id))
+            if not store.erase_deleted(may_rewrite=True):
+                complain(_SPACE_NOT_CLEARED)
     files = 0 if memory_dir is None else sum(map(MemoryFiles(memory_dir).forget, ids))
     removed = {
         "conversations": rows["conversations"],

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable
+from contextlib import ExitStack
 from dataclasses import replace
 from typing import TYPE_CHECKING, Annotated, Any, Final
 
@@ -47,6 +48,9 @@ def serve(
     max_body: Annotated[int, _count("BYTES", "The largest request.")] = 1024 * 1024,
     max_runs: Annotated[int | None, _count("N", "Runs at once. By default 500.")] = None,
     max_wait: options.MaxWait = 30,
+    workers: Annotated[
+        int, _count("N", "Processes, to use more cores. They need a store.", 1, 64)
+    ] = 1,
     data_dir: options.DataDir = None,
     database_url: options.DatabaseUrl = None,
     keep_days: options.KeepDays = None,
@@ -85,22 +89,39 @@ def serve(
     }
     chosen = (_from_environment() if deployed else {}) | {k: v for k, v in given.items() if v}
     require_extra("postgres" if chosen.get("database_url") else "serve")
-    from hornbook._cli.server_settings import settings_of
-    from hornbook._http.listening import base_url, bind, serve_until_stopped
-    from hornbook.server.app import Server
-
-    if deployed and not (data_dir or chosen.get("database_url")):
+    has_store = data_dir or chosen.get("database_url")
+    if deployed and not has_store:
         chosen.pop("keep_days", None)
-    settings = settings_of(
-        shared, **chosen, max_body=max_body, max_wait=max_wait, panel=panel, data_dir=data_dir
-    )
-    with bind(host, port, has_token=settings.token is not None) as listener:
+    if workers > 1 and not has_store:
+        raise bad_request("Workers share a store. Give --data-dir or --database-url.")
+    from hornbook._http.workers import run_workers, sharing_metrics
+
+    with ExitStack() as held:
+        if workers > 1:
+            held.enter_context(sharing_metrics())
+        from hornbook._cli.server_settings import settings_of
+        from hornbook._http.listening import base_url, bind, serve_until_stopped
+        from hornbook.server.app import Server
+
+        chosen |= {"max_body": max_body, "max_wait": max_wait, "panel": panel, "data_dir": data_dir}
+        settings = settings_of(shared, **chosen)
+        listener = held.enter_context(bind(host, port, has_token=settings.token is not None))
         public_url = public_url or base_url(listener)
         settings = replace(settings, notify=notify or (), public_url=public_url)
         server = Server(paths or [], settings, lambda warning: complain(f"warning: {warning}"))
         complain(describe_notices(server.notifier.names, public_url))
         _announce(server, base_url(listener), settings.token, settings.keeps_conversations)
-        serve_until_stopped(server.app, listener, settings.grace_seconds)
+        if workers == 1:
+            serve_until_stopped(server.app, listener, settings.grace_seconds)
+            return
+
+        def work() -> None:
+            own = Server(paths or [], settings, lambda _: None, secret=server.sign_in.secret)
+            serve_until_stopped(own.app, listener, settings.grace_seconds)
+
+        # No connection or thread survives a fork, so each worker opens the store for itself.
+        server.store.close()
+        run_workers(workers, work)
 
 
 def _announce(server: "Server", url: str, token: str | None, keeps: bool) -> None:

@@ -2,14 +2,18 @@
 
 import asyncio
 import os
+import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 from typing import Concatenate, Final, ParamSpec, TypeVar
 
 from alembic import command
 from alembic.config import Config
+from alembic.runtime.migration import MigrationContext
+from alembic.script import ScriptDirectory
 from alembic.util import CommandError
 from sqlalchemy import (
     Connection,
@@ -18,13 +22,14 @@ from sqlalchemy import (
 )
 from sqlalchemy.exc import SQLAlchemyError
 
+from hornbook._store import erasing
 from hornbook._store.engines import (
     POSTGRES_CONNECTIONS,
+    SQLITE_WAIT_SECONDS,
     for_reading,
     postgres_engine,
     sqlite_engine,
 )
-from hornbook._store.tables import METADATA
 from hornbook_kernel.errors import HornbookError
 
 _P = ParamSpec("_P")
@@ -32,7 +37,7 @@ _T = TypeVar("_T")
 
 _FILE_NAME: Final = "hornbook.sqlite3"
 _READERS: Final = 2
-_LOCK_WAIT_SECONDS: Final = 5
+_ERASE_AGAIN_SECONDS: Final = 0.5
 _MIGRATION_LOCK: Final = 0x686F726E
 
 
@@ -51,7 +56,9 @@ class Store:
             self._reading_engine = for_reading(engine)
             self._reading_threads = ThreadPoolExecutor(_READERS, "hornbook-store-reader")
         try:
-            self.run_now(_migrate)
+            # A command that opens a live server's store must not lock it just to read the scripts.
+            if self.run_now(_revision) != _newest_revision():
+                self.run_now(_migrate)
         except HornbookError:
             self.close()
             raise
@@ -125,13 +132,22 @@ class Store:
             self._look, lambda db: function(db, *args, **kwargs)
         ).result()
 
-    def erase_deleted(self, may_lock: bool = True) -> None:
-        """Leave no old copy of a deleted row in SQLite's log, or in PostgreSQL's tables.
+    def erase_deleted(self, may_rewrite: bool = False) -> bool:
+        """Put deleted rows beyond every query. Gives whether their bytes have left the files too.
 
-        PostgreSQL has to write each table anew, and nothing can use one meanwhile.
+        In SQLite they always have. PostgreSQL has to write its tables anew for that, which is done
+        only with `may_rewrite`, and only if nothing else is connected to the database.
         """
-        if may_lock or self._engine.name == "sqlite":
-            self._threads.submit(self._erase).result()
+        if self._engine.name != "sqlite":
+            return self._outside_transaction(erasing.vacuum_postgres, may_rewrite)
+        give_up_at = time.monotonic() + SQLITE_WAIT_SECONDS
+        while not self._threads.submit(
+            self._outside_transaction, erasing.empty_sqlite_log
+        ).result():
+            if time.monotonic() > give_up_at:
+                raise _unavailable(self.description, "a reader keeps old copies. Try again")
+            time.sleep(_ERASE_AGAIN_SECONDS)
+        return True
 
     def close(self) -> None:
         for threads in (self._reading_threads, self._threads):
@@ -152,21 +168,10 @@ class Store:
                 connection.exec_driver_sql("BEGIN")
             return work(connection)
 
-    def _erase(self) -> None:
+    def _outside_transaction(self, work: Callable[..., bool], *args: object) -> bool:
         engine = self._engine.execution_options(isolation_level="AUTOCOMMIT")
         with self._failures(), engine.connect() as connection:
-            send = connection.exec_driver_sql
-            if engine.name == "sqlite":
-                if send("PRAGMA wal_checkpoint(TRUNCATE)").one()[0]:
-                    raise _unavailable(self.description, "a reader keeps old copies. Try again")
-                return
-            tables = [table.name for table in METADATA.sorted_tables if "learner" in table.c]
-            # Everything else would queue behind a wait for a long reader.
-            send(f"SET lock_timeout = '{_LOCK_WAIT_SECONDS}s'")
-            try:
-                send(f"VACUUM FULL {', '.join(tables)}")
-            finally:
-                send("RESET lock_timeout")
+            return work(connection, *args)
 
     @contextmanager
     def _failures(self) -> Iterator[None]:
@@ -185,9 +190,22 @@ def _migrate(connection: Connection) -> None:
     if connection.dialect.name == "postgresql":
         # Replicas that start together take turns.
         connection.execute(text("SELECT pg_advisory_xact_lock(:key)"), {"key": _MIGRATION_LOCK})
+    command.upgrade(_migrations(connection), "head")
+
+
+def _revision(connection: Connection) -> str | None:
+    return MigrationContext.configure(connection).get_current_revision()
+
+
+@cache
+def _newest_revision() -> str | None:
+    return ScriptDirectory.from_config(_migrations(None)).get_current_head()
+
+
+def _migrations(connection: Connection | None) -> Config:
     config = Config(attributes={"connection": connection})
     config.set_main_option("script_location", "hornbook._store:migrations")
-    command.upgrade(config, "head")
+    return config
 
 
 def _unavailable(where: str, cause: str | None) -> HornbookError:

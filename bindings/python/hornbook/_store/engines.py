@@ -10,11 +10,12 @@ from sqlalchemy.exc import ArgumentError
 from hornbook_kernel.errors import bad_request
 
 POSTGRES_CONNECTIONS: Final = 8
+SQLITE_WAIT_SECONDS: Final = 30
 
 
 def for_reading(engine: Engine) -> Engine:
     if engine.name == "sqlite":
-        options = {"timeout": 30, "isolation_level": None}
+        options = {"timeout": SQLITE_WAIT_SECONDS, "isolation_level": None}
         return create_engine(engine.url, poolclass=NullPool, connect_args=options)
     return engine.execution_options(isolation_level="REPEATABLE READ", postgresql_readonly=True)
 
@@ -23,7 +24,11 @@ def sqlite_engine(path: Path | None) -> Engine:
     engine = create_engine(
         URL.create("sqlite", database=str(path) if path else None),
         poolclass=StaticPool,
-        connect_args={"check_same_thread": False, "timeout": 30, "isolation_level": None},
+        connect_args={
+            "check_same_thread": False,
+            "timeout": SQLITE_WAIT_SECONDS,
+            "isolation_level": None,
+        },
     )
 
     @event.listens_for(engine, "connect")
@@ -45,6 +50,7 @@ def postgres_engine(database_url: str) -> tuple[Engine, str]:
         url.set(drivername="postgresql+psycopg"),
         pool_size=POSTGRES_CONNECTIONS,
         pool_pre_ping=True,
-        connect_args={"connect_timeout": 10},
+        # Behind a pooler, the next transaction may run where a prepared statement is unknown.
+        connect_args={"connect_timeout": 10, "prepare_threshold": None},
     )
     return engine, url.set(query={}).render_as_string(hide_password=True)

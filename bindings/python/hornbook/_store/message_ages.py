@@ -1,5 +1,6 @@
 """How old each message of a stored conversation is, and removing those that are too old."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -63,10 +64,14 @@ def columns(content: Map, ages: Ages) -> dict[str, object]:
     return {"content": content, "ages": vars(ages), "oldest": ages.oldest}
 
 
-def sweep(db: Connection, since: int) -> None:
-    """Remove the old messages of conversations that are still going on."""
+def with_old_messages(db: Connection, since: int) -> list[str]:
+    """The conversations that are still going on, and hold something from before `since`."""
     c = conversations.c
-    for id in list(db.scalars(select(c.id).where(c.oldest < since, c.at >= since))):
+    return list(db.scalars(select(c.id).where(c.oldest < since, c.at >= since)))
+
+
+def remove_old(db: Connection, ids: Sequence[str], since: int) -> None:
+    for id in ids:
         if row := db.execute(select(conversations).filter_by(id=id).with_for_update()).first():
             ages = read_ages(db, id, row.turns, row.content, row.ages)
             kept = columns(*without_old(row.content, ages, since))

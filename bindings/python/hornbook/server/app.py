@@ -51,7 +51,9 @@ class Server:
         settings: Settings,
         warn: Callable[[str], None],
         mode: Mode = FOR_A_CLASS,
+        secret: str | None = None,
     ) -> None:
+        """`secret` is what teachers sign in with, where workers with no token must share one."""
         settings.check()
         check_public_url(settings.public_url)
         self._settings = settings
@@ -67,7 +69,9 @@ class Server:
         except HornbookError:
             self.store.close()
             raise
-        self.sign_in = SignIn(settings.token, self.store, local_is_enough=mode.trusts_this_machine)
+        self.sign_in = SignIn(
+            secret or settings.token, self.store, local_is_enough=mode.trusts_this_machine
+        )
         self._turns = turns = TurnRunner(settings, self.store, Metrics(self.store))
         learners = learner_routes(
             LearnerServices(settings, self.store, self.library, turns, self.sign_in, mode)

@@ -127,7 +127,7 @@ async def forget(visit: ConsoleVisit, whom: list[str]) -> None:
     for learner in whom:
         if folder is not None:
             await asyncio.to_thread(MemoryFiles(folder).forget, learner)
-        await store.run(retention.forget, learner)
+        await asyncio.to_thread(retention.forget_in_steps, store, learner)
     await asyncio.to_thread(store.erase_deleted)
 
 
