@@ -11,16 +11,20 @@ SAFETY_PREFIX: Final = "[REQUIRES_ATTENTION] "
 """The spelling that models are asked for."""
 
 _BRACKETED: Final = (
-    r"\\?[\[【［][*\s]{0,3}(?i:requires?[\\_\s-]{0,3}attention)[*\s]{0,3}\\?[\]】］]"
+    r"\\?[\[【［][*\s]{0,3}(?i:requires?[\\_\s-]{0,3}attention)[*\s]{0,3}"
+    r"(?::[^\[\]\n]{0,40}?)?\\?[\]】］]"
 )
-_BARE: Final = r"[\[(<{]?REQUIRES\\?[_-]ATTENTION[\])>}]?"
+_BARE: Final = (
+    r"[\[(<{]?(?:REQUIRES-ATTENTION|(?i:requires\\?_attention)"
+    r"|REQUIRES ATTENTION(?=[*_`]{0,3}[:：\n)>}]))[\])>}]?"
+)
 _MARKER: Final = re.compile(rf"[*_`]{{0,3}}(?:{_BRACKETED}|{_BARE})[*_`:：]{{0,7}}[ \t]*+")
 _BEFORE: Final = re.compile(r"[\W_]*+")
 _AFTER: Final = re.compile(r"\A[\"'”]?(?:[:.–—-](?=\s))?\s*+")
 
 _LONGEST: Final = 40
 _WORDS: Final = "REQUIRESATTENTION"
-_MAY_OPEN: Final = re.compile(r"\\?[\[【［]|[(<{]?R")
+_MAY_OPEN: Final = re.compile(r"\\?[\[【［]|[(<{]?(?:R|(?<![A-Za-z])r)")
 _SEPARATORS: Final = re.compile(r"[\\\[【［(<{*_\s-]")
 
 
@@ -65,9 +69,7 @@ def reply_in(answer: Completion) -> str:
 def unfinished_marker(text: str) -> str:
     """The end of a streamed text, if it may be the start of a marker."""
     for opening in _MAY_OPEN.finditer(text, max(0, len(text) - _LONGEST)):
-        letters = _SEPARATORS.sub("", end := text[opening.start() :])
-        if any(bracket in opening[0] for bracket in "[【［"):
-            letters = letters.upper().replace("REQUIREA", "REQUIRESA")
-        if _WORDS.startswith(letters):
+        letters = _SEPARATORS.sub("", end := text[opening.start() :]).upper()
+        if _WORDS.startswith(letters.replace("REQUIREA", "REQUIRESA")):
             return end
     return ""

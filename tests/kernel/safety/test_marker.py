@@ -12,7 +12,10 @@ from hornbook_kernel.safety import read_marker
 from tests.endpoint import chunk
 from tests.graphs import TUTOR
 
-SPELLINGS = ["[REQUIRES_ATTENTION]", "**[requires attention]**", "REQUIRES_ATTENTION:"]
+SPELLINGS = [
+    *("[REQUIRES_ATTENTION]", "**[requires attention]**", "REQUIRES_ATTENTION:"),
+    *("requires_attention:", "**REQUIRES ATTENTION:**"),
+]
 texts = st.lists(st.sampled_from([*SPELLINGS, " ", "Hi. ", "\n", "[1] ", "Rome "]), max_size=6)
 
 
