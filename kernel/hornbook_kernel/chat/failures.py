@@ -62,9 +62,9 @@ def shows_distress(body: Value) -> bool:
 
 def raise_failure(body: Value) -> None:
     """Raise the failure that the body reports, if it reports one."""
-    if shows_distress(body):
-        raise distress()
     if is_blocked(body):
+        if shows_distress(body):
+            raise distress()
         message = "The model endpoint's content filter blocked the reply."
         raise HornbookError("model_reply_blocked", message)
     if error := error_in(body):
@@ -74,4 +74,4 @@ def raise_failure(body: Value) -> None:
 
 
 def _first(items: Value) -> Map:
-    return as_map(next(iter(as_list(items)), None))
+    return as_map(items[0]) if isinstance(items, list) and items else {}

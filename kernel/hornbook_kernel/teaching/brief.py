@@ -6,6 +6,7 @@ learner wrote, nor the question or the key.
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Final
 
 from hornbook_kernel.chat.completion import Usage
@@ -86,7 +87,7 @@ class Brief:
         move = self._say(f"move_{self.moment}{'_unaided' if is_unaided else ''}")
         return f"{move} {self._say('struggling')}" if self.flag else move
 
-    @property
+    @cached_property
     def text(self) -> str:
         """What the writing model is told, without the teacher's heading."""
         if not self.teaching:
@@ -162,7 +163,7 @@ class Brief:
         parts = [standing, self.notes, *([self._say("heading"), *turn] if turn else [])]
         return "\n\n".join(filter(None, parts))
 
-    @property
+    @cached_property
     def _standing_text(self) -> str:
         """The part that is the same on every turn, which comes first so that it can be cached."""
         if not self.teaching or self.teaching.is_whole:
@@ -187,6 +188,8 @@ class Brief:
 
     @property
     def _lists(self) -> list[str]:
+        if not any(self.chosen):
+            return []
         texts = {
             "misconceptions": description_lines([*self.chosen.misconceptions]),
             "components": description_lines([*self.chosen.components]),

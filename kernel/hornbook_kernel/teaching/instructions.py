@@ -55,13 +55,15 @@ def _standard(standard: Map, wording: Wording) -> list[str]:
 
 
 def guidance_lines(items: Value) -> str:
+    if not items:
+        return ""
     return _dashes(
         _with_aside(as_text(item["text"]), as_text(item.get("source"))) for item in _maps(items)
     )
 
 
 def description_lines(items: Value) -> str:
-    return _dashes(as_text(item["description"]) for item in _maps(items))
+    return _dashes(as_text(item["description"]) for item in _maps(items)) if items else ""
 
 
 def prior_lines(items: Value) -> str:

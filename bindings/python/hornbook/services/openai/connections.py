@@ -1,7 +1,8 @@
 """The connections that model calls share, kept open from one call to the next.
 
-httpx's own pool looks at every connection for every request, so it slows as it grows. Here each
-connection has a transport to itself, which one call at a time borrows.
+They are those of httpcore, the layer under httpx. httpx's own pool looks at every connection for
+every request, so it slows as it grows. Its client would also keep one caller's cookies for the
+next, and log the URL, which can hold a key. Here one call at a time borrows each connection.
 
 A connection belongs to the event loop that opened it, and a caller's loop may last for only one
 call. So connections live on a thread of their own, unless a server lends its loop.
@@ -18,20 +19,20 @@ from contextlib import asynccontextmanager, suppress
 from functools import cache
 from typing import Final, TypeAlias
 
+import httpcore
 import httpx
+
+from hornbook.services.openai.sockets import Network
 
 IDLE_SECONDS: Final = 60
 
 _SECONDS_TO_CLOSE: Final = 1
-_CLOSED_BY_PEER: Final = (
-    httpx.RemoteProtocolError,
-    httpx.ReadError,
-    httpx.WriteError,
-    ssl.SSLError,
-)
+_CLOSED_BY_PEER: Final = (httpcore.RemoteProtocolError, httpcore.ReadError)
 
-_Route: TypeAlias = tuple[str, bytes, str | None]
-"""A scheme, a host with its port, and the proxy on the way."""
+_Route: TypeAlias = tuple[bytes, bytes, int | None, str | None]
+"""A scheme, a host, a port, and the proxy on the way."""
+_Connection: TypeAlias = httpcore.AsyncHTTPConnection | httpcore.AsyncConnectionPool
+"""A connection through a proxy has a pool to itself, since only a pool can open one."""
 
 
 class Pool:
@@ -39,7 +40,7 @@ class Pool:
 
     def __init__(self, loop: asyncio.AbstractEventLoop) -> None:
         self.loop = loop
-        self._idle: defaultdict[_Route, dict[httpx.AsyncHTTPTransport, asyncio.TimerHandle]]
+        self._idle: defaultdict[_Route, dict[_Connection, asyncio.TimerHandle]]
         self._idle = defaultdict(dict)
         self._tasks: set[asyncio.Task[None]] = set()
 
@@ -51,54 +52,68 @@ class Pool:
 
     async def send(
         self,
-        request: httpx.Request,
+        request: httpcore.Request,
         proxy: str | None,
-        take: Callable[[httpx.Response | bytes], None],
+        take: Callable[[httpcore.Response | bytes], None],
     ) -> None:
-        """Give `take` the response, and then each block of its body.
-
-        A transport is used directly because a client would keep one caller's cookies for the
-        next, and would log the URL, which can hold a key.
-        """
-        route = (request.url.scheme, request.url.netloc, proxy)
-        transport, response = self._borrow(route), None
+        """Give `take` the response, and then each block of its body."""
+        route = (request.url.scheme, request.url.host, request.url.port, proxy)
+        connection, response = self._borrow(route), None
         try:
-            if transport:
+            if connection and _is_open(connection):
                 # The far end may close a kept connection just as the request is sent.
                 with suppress(*_CLOSED_BY_PEER):
-                    response = await transport.handle_async_request(request)
-            if not (transport and response):
-                transport = httpx.AsyncHTTPTransport(_certificates(), proxy=proxy, limits=_LIMITS)
-                response = await transport.handle_async_request(request)
+                    response = await connection.handle_async_request(request)
+            if not (connection and response):
+                if connection:
+                    await connection.aclose()
+                connection = _connect(request.url.origin, proxy)
+                response = await connection.handle_async_request(request)
             take(response)
-            async for block in response.aiter_raw():
+            async for block in response.aiter_stream():
                 take(block)
+            await response.aclose()
         except BaseException:
-            if transport:
-                await transport.aclose()
+            if connection:
+                await connection.aclose()
             raise
-        expiry = self.loop.call_later(IDLE_SECONDS, self._expire, route, transport)
-        self._idle[route][transport] = expiry
+        expiry = self.loop.call_later(IDLE_SECONDS, self._expire, route, connection)
+        self._idle[route][connection] = expiry
 
     async def aclose(self) -> None:
         for task in self._tasks:
             task.cancel()
         await asyncio.gather(*self._tasks, return_exceptions=True)
         for route in list(self._idle):
-            while transport := self._borrow(route):
-                await transport.aclose()
+            while connection := self._borrow(route):
+                await connection.aclose()
 
-    def _borrow(self, route: _Route) -> httpx.AsyncHTTPTransport | None:
+    def _borrow(self, route: _Route) -> _Connection | None:
         """The one that was used last, so that those left over from a burst expire."""
         if not self._idle[route]:
             return None
-        transport, expiry = self._idle[route].popitem()
+        connection, expiry = self._idle[route].popitem()
         expiry.cancel()
-        return transport
+        return connection
 
-    def _expire(self, route: _Route, transport: httpx.AsyncHTTPTransport) -> None:
-        del self._idle[route][transport]
-        self.start(transport.aclose())
+    def _expire(self, route: _Route, connection: _Connection) -> None:
+        del self._idle[route][connection]
+        self.start(connection.aclose())
+
+
+def _connect(origin: httpcore.Origin, proxy: str | None) -> _Connection:
+    if proxy is None:
+        return httpcore.AsyncHTTPConnection(origin, _certificates(), network_backend=Network())
+    given = httpx.Proxy(proxy)
+    through = httpcore.Proxy(str(given.url), given.raw_auth)
+    return httpcore.AsyncConnectionPool(_certificates(), through, network_backend=Network())
+
+
+def _is_open(connection: _Connection) -> bool:
+    """A proxy's pool opens its connection again by itself."""
+    if isinstance(connection, httpcore.AsyncConnectionPool):
+        return True
+    return connection.is_available() and not connection.has_expired()
 
 
 class _Pools:
@@ -123,7 +138,6 @@ class _Pools:
                 asyncio.run_coroutine_threadsafe(pool.aclose(), pool.loop).result(_SECONDS_TO_CLOSE)
 
 
-_LIMITS: Final = httpx.Limits(keepalive_expiry=None)
 _pools: Final = [_Pools()]
 """The last is this process's. A forked child has neither its parent's thread nor the use of its
 connections, and holds on to them only so that collecting them cannot disturb the parent."""
@@ -153,5 +167,5 @@ async def connections_on_this_loop() -> AsyncIterator[None]:
 
 @cache
 def _certificates() -> ssl.SSLContext:
-    """Loading the certificates is most of the cost of a new transport."""
+    """Loading the certificates is most of the cost of a new connection."""
     return httpx.create_ssl_context()

@@ -1,7 +1,7 @@
 """One HTTP request and its response, held to the call's deadline and to the size cap.
 
 The request runs where its connection lives, and what arrives is queued for the caller's loop.
-None of httpx's exceptions leaves this module, even as a cause: they hold the request, and so
+None of httpcore's exceptions leaves this module, even as a cause: they hold the request, and so
 the key.
 """
 
@@ -11,6 +11,7 @@ from contextlib import closing, suppress
 from functools import lru_cache, partial
 from typing import Final, Self
 
+import httpcore
 import httpx
 from httpx_sse import EventSource, ServerSentEvent
 
@@ -22,11 +23,12 @@ from hornbook_kernel.values import Value, parse_json
 
 _TIMEOUTS: Final = {"timeout": {"connect": 10}}
 _HEADERS: Final = {
-    "Accept": "*/*",
-    "Accept-Encoding": "identity",
-    "User-Agent": f"hornbook/{__version__}",
+    "accept": "*/*",
+    "accept-encoding": "identity",
+    "user-agent": f"hornbook/{__version__}",
 }
-_UNREACHABLE: Final = (httpx.ConnectError, httpx.ConnectTimeout, httpx.ProxyError)
+_UNREACHABLE: Final = (httpcore.ConnectError, httpcore.ConnectTimeout, httpcore.ProxyError)
+_CUT_OFF: Final = (httpcore.NetworkError, httpcore.ProtocolError, asyncio.CancelledError)
 # A bad host name, proxy variable or certificate file.
 _BAD_SETTING: Final = (httpx.InvalidURL, ValueError, ImportError, OSError)
 
@@ -136,17 +138,17 @@ class Exchange:
             ending = call.timed_out()
         except (*_UNREACHABLE, *_BAD_SETTING) as error:
             ending = call.unreachable(error)
-        except (httpx.HTTPError, asyncio.CancelledError) as error:
+        except _CUT_OFF as error:
             ending = call.cut_off(error)
         except Exception as error:
             ending = error
         self._queue(ending)
 
-    def _take(self, part: httpx.Response | bytes) -> None:
-        if isinstance(part, httpx.Response):
-            self.status, self.headers = part.status_code, part.headers
+    def _take(self, part: httpcore.Response | bytes) -> None:
+        if isinstance(part, httpcore.Response):
+            self.status, self.headers = part.status, httpx.Headers(part.headers)
             # A compressed body could unpack to any size before the cap saw it.
-            if part.headers.get("content-encoding", "").lower() not in ("", "identity"):
+            if self.headers.get("content-encoding", "").lower() not in ("", "identity"):
                 raise self.call.compressed()
             self._queue(None)
         elif part:
@@ -166,14 +168,22 @@ def multipart(fields: dict[str, str], file: tuple[str, bytes, str]) -> tuple[byt
 
 
 @lru_cache(maxsize=64)
-def _parsed(url: str) -> httpx.URL:
-    return httpx.URL(url)
+def _parsed(url: str) -> tuple[httpcore.URL, str]:
+    """The address, and its `Host` header."""
+    read = httpx.URL(url)
+    parts = httpcore.URL(
+        scheme=read.raw_scheme, host=read.raw_host, port=read.port, target=read.raw_path
+    )
+    return parts, read.netloc.decode()
 
 
-def _request(call: EndpointCall, content: bytes | None, content_type: str) -> httpx.Request:
+def _request(call: EndpointCall, content: bytes | None, content_type: str) -> httpcore.Request:
     """The endpoint's own key replaces any that the call brings."""
-    headers = {**_HEADERS, **call.headers, **call.address.headers}
+    url, host = _parsed(call.address.url(call.path))
+    given = {**call.headers, **call.address.headers}
+    headers = {"host": host, **_HEADERS} | {name.lower(): value for name, value in given.items()}
     if content is not None:
-        headers["Content-Type"] = content_type
-    method, url = "GET" if content is None else "POST", _parsed(call.address.url(call.path))
-    return httpx.Request(method, url, headers=headers, content=content, extensions=_TIMEOUTS)
+        headers |= {"content-type": content_type, "content-length": str(len(content))}
+    method = "GET" if content is None else "POST"
+    named = [(name.title().encode(), value.encode("ascii")) for name, value in headers.items()]
+    return httpcore.Request(method, url, headers=named, content=content, extensions=_TIMEOUTS)
