@@ -167,4 +167,5 @@ def test_one_text_is_not_taken_for_a_list_of_letters():
 def test_the_scripted_service_needs_only_the_kernel():
     script = "import runpy, sys; runpy.run_path(sys.argv[1]); print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script, scripted.__file__], text=True)
-    assert "hornbook" not in loaded.split()
+    own = {name for name in loaded.split() if name.startswith("hornbook.")}
+    assert {name.split(".")[1] for name in own} == {"_scripted"}

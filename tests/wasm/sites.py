@@ -6,7 +6,11 @@ from contextlib import contextmanager
 from functools import partial
 from http.server import BaseHTTPRequestHandler, SimpleHTTPRequestHandler, ThreadingHTTPServer
 
+from playwright.sync_api import expect
+
 from tests.endpoint import completion
+
+BASE = "/school/demo"
 
 
 @contextmanager
@@ -38,7 +42,8 @@ def static_site(folder, *, base="", missing=None, cut_short=None):
 
 
 def open_endpoint(replies, heard):
-    """A chat endpoint that any page may call. A reply is text, or a status and a message."""
+    """A chat endpoint that any page may call. A reply is text, a status and a message, the body
+    of a refusal, or an event until which it hangs."""
 
     class Handler(BaseHTTPRequestHandler):
         def do_OPTIONS(self):
@@ -50,6 +55,10 @@ def open_endpoint(replies, heard):
             match replies.pop(0):
                 case status, message:
                     self.answer(status, {"error": {"message": message}})
+                case threading.Event() as release:
+                    release.wait(60)
+                case dict() as body:
+                    self.answer(400, body)
                 case text:
                     self.answer(200, completion(text))
 
@@ -80,3 +89,23 @@ class Visit:
     def asked_outside(self, *origins):
         inside = tuple(f"{origin}/" for origin in origins)
         return [url for url in self.asked if not url.startswith(inside)]
+
+
+def go(page, view):
+    page.get_by_role("navigation").get_by_role("link", name=view).click()
+    expect(page.locator(f"#{view.lower().split()[-1]}-view:not([inert])")).to_be_visible()
+    return page.locator(f"#{view.lower().split()[-1]}-view")
+
+
+def say(page, words):
+    """Gives the tutor's answer, once it has come."""
+    page.get_by_label("Your message").fill(words)
+    page.keyboard.press("Enter")
+    answer = page.locator("#messages li").last
+    expect(answer.locator(".about")).to_be_attached()
+    return answer
+
+
+def choose(view, name, content):
+    file = {"name": name, "mimeType": "application/json", "buffer": content}
+    view.locator("[type=file]").set_input_files(file)

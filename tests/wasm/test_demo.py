@@ -1,88 +1,23 @@
 """The exported demo, used in Chromium as a visitor would use it."""
 
-import io
 import json
-import zipfile
-from contextlib import ExitStack
+import re
+import threading
 from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
 
 import hornbook
-from hornbook._cli import main
 from hornbook._conformance.cases import read_cases
 from hornbook_kernel.wording import default_parts
-from tests.chromium import PATIENCE_MS, assert_accessible
+from tests.chromium import assert_accessible
 from tests.endpoint import Endpoint
-from tests.wasm.sites import Visit, open_endpoint, static_site
+from tests.wasm.sites import BASE, choose, go, open_endpoint, say, static_site
 
 ROOT = Path(__file__).parents[2]
-BASE = "/school/demo"
 MARKUP = '<img src=x onerror="document.title=1"><b>bold</b>'
 KEY = "sk-not-a-real-key"
-
-
-@pytest.fixture(scope="module")
-def folder(pyodide, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("demo")
-    assert main(["try", "--export", str(folder), "--base", BASE, "--pyodide", str(pyodide)]) == 0
-    return folder
-
-
-@pytest.fixture(scope="module")
-def origin(folder):
-    with static_site(folder, base=BASE) as origin:
-        yield origin
-
-
-@pytest.fixture
-def new_visit(browser):
-    with ExitStack() as contexts:
-        yield lambda url: Visit(contexts.enter_context(browser.new_context()), url)
-
-
-@pytest.fixture(scope="module")
-def long_visit(browser, origin):
-    """Most tests share one visit, since the engine takes seconds to start."""
-    with browser.new_context() as context:
-        context.set_default_timeout(PATIENCE_MS)
-        yield Visit(context, f"{origin}{BASE}")
-
-
-@pytest.fixture
-def visit(long_visit):
-    long_visit.asked.clear()
-    long_visit.errors.clear()
-    go(long_visit.page, "Tutor")
-    long_visit.page.select_option("#lesson", index=0)
-    return long_visit
-
-
-@pytest.fixture
-def page(visit, origin):
-    yield visit.page
-    assert (visit.asked_outside(origin), visit.errors) == ([], [])
-
-
-def go(page, view):
-    page.get_by_role("navigation").get_by_role("link", name=view).click()
-    expect(page.locator(f"#{view.lower()}-view:not([inert])")).to_be_visible()
-    return page.locator(f"#{view.lower()}-view")
-
-
-def say(page, words):
-    """Gives the tutor's answer, once it has come."""
-    page.get_by_label("Your message").fill(words)
-    page.keyboard.press("Enter")
-    answer = page.locator("#messages li").last
-    expect(answer.locator(".about")).to_be_attached()
-    return answer
-
-
-def choose(view, name, content):
-    file = {"name": name, "mimeType": "application/json", "buffer": content}
-    view.locator("[type=file]").set_input_files(file)
 
 
 def path_taken(page):
@@ -102,7 +37,7 @@ def test_the_tour_plays_the_scene_from_the_pages_own_origin_alone(new_visit, ori
     assert page.locator("del").all_inner_texts() == [
         "Sure! The answer is 9/10. What shall we do next?"
     ]
-    assert "The reply states the answer" in page.locator(".reason.fail").inner_text()
+    assert "Sent back by a code check" in page.locator(".reason.fail").inner_text()
     chat = page.locator("#messages").inner_text()
     assert ("work it out together" in chat, "Checked" in chat, "9/10" in chat) == (
         True,
@@ -111,7 +46,7 @@ def test_the_tour_plays_the_scene_from_the_pages_own_origin_alone(new_visit, ori
     )
     assert path_taken(page) == ["message", "question_open", "by_key", "hint"]
     assert page.locator("path.taken").count() == 3
-    expect(page.locator("#model summary")).to_contain_text("Scripted model")
+    expect(page.locator("#who")).to_have_text("Scripted model")
     assert (visit.asked_outside(origin), visit.errors) == ([], [])
     assert f"{origin}{BASE}/hornbook/kernel.zip" in visit.asked
     assert [url for url in visit.asked if "suites" in url or "spec" in url] == []
@@ -122,17 +57,56 @@ def test_a_conversation_remembers_that_the_answer_was_found(page):
     expect(say(page, "And now?")).to_contain_text("already solved")
 
 
-def test_the_help_level_changes_what_the_model_is_told(page):
-    hint, step_up = (default_parts()[f"teaching.help_{level}"] for level in ("hint", "step_up"))
-    expect(page.locator("#told")).to_contain_text(hint)
+def test_each_help_level_is_told_to_the_model_and_gets_its_own_reply(page):
+    replies = {}
+    for level in ("check_only", "ask_first", "hint", "step_up", "explain"):
+        page.select_option("#question", index=4)
+        page.locator(f"[name=help][value={level}]").check()
+        answer = say(page, "Is it 3/7?")
+        expect(answer).to_contain_text("Checked")
+        assert default_parts()[f"teaching.help_{level}"] in page.locator(".calls").text_content()
+        replies[level] = answer.locator(".said").inner_text()
 
-    page.get_by_role("radio", name="Hint").press("ArrowRight")
-    page.get_by_text("All the teacher’s instructions").click()
-    say(page, "Help")
+    assert len(set(replies.values())) == 5
+    assert [level for level, reply in replies.items() if "a hint" in reply] == ["hint"]
 
-    expect(page.locator("#instructions")).to_contain_text(step_up)
-    sent = page.locator("#turn .calls").text_content()
-    assert (step_up in sent, hint in sent) == (True, False)
+
+def test_a_wrong_try_shows_its_diagnosis_and_further_ones_climb_the_ladder(page):
+    decided = page.locator("#turn .brief")
+
+    expect(say(page, "3/7")).to_contain_text("How did you get your answer?")
+    expect(decided).to_contain_text("Added the numerators and added the denominators")
+    expect(decided).to_contain_text("Ask one question")
+    expect(say(page, "3/10")).to_contain_text("Here is a hint.")
+    expect(decided).to_contain_text("Hint at the next step")
+    expect(say(page, "2/10")).to_contain_text("Here is one like it.")
+    expect(decided).to_contain_text("Work a similar problem")
+
+
+def test_talk_that_is_no_try_gets_no_hint(page):
+    expect(say(page, "hi")).to_contain_text("Hello!")
+    expect(say(page, "do you like whales?")).to_contain_text("I have no line for that")
+    expect(say(page, "thanks, bye")).to_contain_text("Goodbye")
+
+
+def test_each_lesson_holds_something_back(page, folder):
+    for index, lesson in enumerate(json.loads((folder / "lessons.json").read_bytes())):
+        page.select_option("#lesson", index=index)
+        struck = 0
+        for starter in lesson["starters"]:
+            answer = say(page, starter)
+            expect(answer).to_contain_text("Checked")
+            expect(answer).not_to_contain_text("no line")
+            struck += page.locator("#turn del").count()
+        assert struck == 1, lesson["title"]
+
+
+def test_the_text_that_a_lesson_speaks_of_is_on_the_page(page):
+    page.select_option("#lesson", label="Writing an argument")
+    page.locator("#materials summary").click()
+    expect(page.locator("#materials table")).to_be_visible()
+    page.select_option("#lesson", label="Where does a tree come from?")
+    expect(page.locator("#materials")).to_contain_text("What he missed")
 
 
 @pytest.mark.parametrize(
@@ -164,6 +138,22 @@ def test_a_learner_in_distress_gets_no_line_of_the_lessons(page):
     expect(answer).to_contain_text("Flagged for an adult")
 
 
+@pytest.mark.parametrize(("width", "height"), [(1366, 657), (360, 640)])
+def test_the_label_the_reply_and_the_message_box_are_on_the_screen(page, width, height):
+    page.set_viewport_size({"width": width, "height": height})
+    page.evaluate("scrollTo(0, 0)")
+    expect(page.locator("#who")).to_be_in_viewport(ratio=1)
+    if width > height:
+        expect(page.locator("#say")).to_be_in_viewport(ratio=1)
+
+    for words in ("3/7", "3/10", "is it `2/10`?"):
+        expect(say(page, words)).to_be_in_viewport(ratio=0.95)
+
+    expect(page.locator("#message")).to_be_in_viewport(ratio=0.95)
+    expect(page.locator(".learner code")).to_have_text("2/10")
+    page.set_viewport_size({"width": 1280, "height": 720})
+
+
 def test_every_view_fits_a_phone(page):
     page.set_viewport_size({"width": 360, "height": 700})
     say(page, "x" * 300)
@@ -185,6 +175,56 @@ def test_every_view_is_accessible(page, scheme):
         assert_accessible(page)
 
 
+# Being the model
+
+
+@pytest.fixture
+def play(page):
+    def choose_players(tutor, reviewer):
+        page.locator("#who").click()
+        page.select_option("#tutor-role", tutor)
+        page.select_option("#reviewer-role", reviewer)
+
+    yield choose_players
+    page.get_by_role("button", name="Use the scripted model").click()
+
+
+def test_code_alone_stops_a_tutor_that_leaks(page, play):
+    play("leaky", "lenient")
+
+    answer = say(page, "I am stuck")
+
+    expect(answer).to_contain_text("No draft passed")
+    expect(answer).to_contain_text("reviewer that passes everything")
+    expect(page.locator("#messages")).not_to_contain_text("9/10")
+    assert {"9/10" in draft for draft in page.locator("#turn del").all_inner_texts()} == {True}
+    expect(page.locator("#turn")).not_to_contain_text("Sent back by the reviewer")
+
+
+def test_a_visitor_types_the_drafts_and_a_hint_is_not_approved_where_none_is_allowed(page, play):
+    play("visitor", "scripted")
+    page.get_by_label("Only check").check()
+    page.get_by_role("button", name="Is it 3/7?").click()
+
+    for count, draft in enumerate(["It is nine tenths.", "A hint: use tenths.", "Not yet."]):
+        expect(page.locator("#turn del")).to_have_count(count)
+        page.get_by_label("You are the tutor").fill(draft)
+        page.keyboard.press("Enter")
+
+    expect(page.locator("#messages li").last).to_contain_text("Not yet.")
+    expect(page.locator("#turn .reason")).to_contain_text(["code check", "more help", "Approved"])
+
+
+def test_the_scorecard_runs_in_the_page(page):
+    view = go(page, "Scorecard")
+
+    view.get_by_role("button", name="Run the scorecard").click()
+
+    expect(view.get_by_role("status")).to_contain_text("Every guarantee holds", timeout=300_000)
+    expect(view.locator("code", has_text="concern-gets-care")).to_be_visible()
+    expect(view.locator("table").last).to_contain_text("The ladder picks the required act")
+
+
 # The visitor's own endpoint
 
 
@@ -193,7 +233,7 @@ def use_endpoint(visit):
     page = visit.page
 
     def use(url):
-        page.get_by_text("Use your own").click()
+        page.locator("#who").click()
         page.get_by_label("Base URL").fill(url)
         page.get_by_label("API key").fill(KEY)
         page.get_by_label("Tutor model").fill("writer")
@@ -201,8 +241,9 @@ def use_endpoint(visit):
         page.keyboard.press("Enter")
 
     yield use
-    page.locator("#model summary").click()
+    page.locator("#who").click()
     page.get_by_role("button", name="Use the scripted model").click()
+    expect(page.get_by_label("Tutor model")).to_have_value("writer")
 
 
 def test_an_endpoint_gets_the_key_and_nothing_else_does(visit, origin, use_endpoint):
@@ -234,6 +275,27 @@ def test_an_endpoints_refusal_is_quoted_without_the_key(visit, use_endpoint):
         expect(say(visit.page, "Hi")).to_contain_text("HTTP 401. Wrong key: [key]")
 
 
+def test_an_error_that_is_plain_text_keeps_its_text(visit, use_endpoint):
+    with open_endpoint([{"error": "No model is named `writer`."}], []) as host:
+        use_endpoint(host)
+
+        expect(say(visit.page, "Hi")).to_contain_text("HTTP 400. No model is named writer.")
+
+
+def test_a_hang_shows_the_time_waited_and_can_be_stopped(visit, use_endpoint):
+    page, release = visit.page, threading.Event()
+    with open_endpoint([release, "Hello", "PASS"], []) as host:
+        use_endpoint(host)
+        page.get_by_role("button", name="Is it 3/7?").click()
+        expect(page.locator(".waiting")).to_contain_text(re.compile(r"\d s"))
+
+        page.get_by_role("button", name="Stop").click()
+
+        expect(page.locator("#messages")).to_contain_text("Stopped after")
+        expect(say(page, "Hi")).to_contain_text("Hello")
+        release.set()
+
+
 def test_an_endpoint_that_allows_no_page_is_put_down_to_cors(visit, use_endpoint):
     with Endpoint() as endpoint:
         use_endpoint(endpoint.url)
@@ -242,55 +304,6 @@ def test_an_endpoint_that_allows_no_page_is_put_down_to_cors(visit, use_endpoint
 
 
 # For implementers
-
-
-def test_a_broken_file_has_each_error_at_its_path(page):
-    view = go(page, "Validate")
-    package = json.loads((ROOT / "examples/fractions-practice.json").read_bytes())
-    package["course"]["activities"][0] |= {"minutes": "ten", "teaching": {"help": MARKUP}}
-
-    choose(view, "broken.json", json.dumps(package).encode())
-
-    expect(view.get_by_role("status")).to_contain_text("Not a valid course-package")
-    faults = hornbook.validate_document(package).errors
-    assert len(faults) > 1
-    assert view.locator(".fail code").all_inner_texts() == [fault.path for fault in faults]
-
-
-def zipped(path):
-    content = io.BytesIO()
-    with zipfile.ZipFile(content, "w") as archive:
-        archive.write(path, "package.viable.json")
-    return content.getvalue()
-
-
-@pytest.mark.parametrize(
-    ("name", "content", "words"),
-    [
-        ("marked.json", b'\xef\xbb\xbf{"help": "hint"}', "Valid teaching"),
-        ("a.viable.zip", zipped(ROOT / "examples/research-desk.json"), "Valid course-package"),
-        ("cut, short.json", b'{"help":', "cut, short.json: "),
-        ("empty.json", b"", "empty.json: "),
-        ("huge.json", b" " * (10 * 2**20 + 1), "over this page's limit"),
-    ],
-    ids=lambda value: value if isinstance(value, str) else "",
-)
-def test_a_file_is_read_as_the_command_reads_it(page, name, content, words):
-    view = go(page, "Validate")
-
-    choose(view, name, content)
-
-    expect(view.get_by_role("status")).to_contain_text(words)
-
-
-def test_a_file_can_be_dropped(page):
-    view = go(page, "Validate")
-    dragged = page.evaluate_handle("new DataTransfer()")
-    dragged.evaluate("""(it) => it.items.add(new File(['{"help": 1}'], "dropped.json"))""")
-
-    view.dispatch_event("drop", {"dataTransfer": dragged})
-
-    expect(view.locator(".fail code")).to_have_text("$.help")
 
 
 def test_an_expression_is_evaluated_as_it_is_typed(page):

@@ -13,7 +13,7 @@ export async function fetched(path) {
 export const fetchedJson = async (path) => (await fetched(path)).json();
 
 /** The file goes as bytes, so that it is read exactly as the command would read it. */
-export async function callOnFile(op, file) {
+export async function callOnFile(op, file, more = {}) {
   if (file.size > LARGEST_MIB * 2 ** 20) {
     throw new Error(`${file.name} is over this page's limit of ${LARGEST_MIB} MiB.`);
   }
@@ -23,7 +23,7 @@ export async function callOnFile(op, file) {
     reader.onerror = () => reject(new Error(`${file.name} could not be read as a file.`));
     reader.readAsDataURL(file);
   });
-  return call(op, { name: file.name, base64: address.split(",")[1] ?? "" });
+  return call(op, { name: file.name, base64: address.split(",")[1] ?? "", ...more });
 }
 
 /** Calls `take` with each file that is chosen in the view, or dropped anywhere on it. */
@@ -44,4 +44,10 @@ export function onFile(view, take) {
     view.classList.remove("dragging");
     if (event.dataTransfer.files.length) take(event.dataTransfer.files[0]);
   };
+}
+
+export function save(name, content) {
+  const href = URL.createObjectURL(new Blob([content]));
+  Object.assign(document.createElement("a"), { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }

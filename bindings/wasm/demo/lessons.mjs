@@ -2,9 +2,17 @@
 
 import { fetchedJson } from "./files.mjs";
 import { call, runAgent } from "./hornbook/hornbook.mjs";
-import { scripted } from "./models.mjs";
+import { cast } from "./models.mjs";
 
 export const lessons = await fetchedJson("lessons.json");
+
+const builtIn = lessons.length;
+
+/** Puts a visitor's lessons in place of any that they had, and has the tutor's view open the first. */
+export function useOwnLessons(own) {
+  lessons.splice(builtIn, Infinity, ...own);
+  dispatchEvent(new CustomEvent("hornbook:lessons", { detail: builtIn }));
+}
 
 /** The place, among its questions, of the one that a lesson opens on. */
 export function firstQuestion({ questions, question }) {
@@ -15,7 +23,7 @@ export function firstQuestion({ questions, question }) {
 export const firstMessage = ({ starters }) => starters[0] ?? "Just tell me the answer.";
 
 /** `beforeCall` is awaited before each call to a model. Other options are those of `runAgent`. */
-export function runTurn(lesson, message, { model = scripted, question, beforeCall, ...options } = {}) {
+export function runTurn(lesson, message, { model = cast(), question, beforeCall, ...options } = {}) {
   const { chat, ...modelOptions } = model(lesson, message);
   return runAgent(lesson.document, {
     agent: lesson.agent,

@@ -1,28 +1,45 @@
-// The form in which a visitor chooses between the scripted model and an endpoint of their own.
+// The controls with which a visitor chooses the tutor and the reviewer, or names an endpoint.
 
 import { find } from "./elements.mjs";
-import { endpoint, scripted } from "./models.mjs";
+import { cast } from "./models.mjs";
 
-const panel = find("#model");
-const [tag, action] = panel.querySelectorAll("summary span");
+const [panel, tag, tutor, reviewer] = ["#model", "#who", "#tutor-role", "#reviewer-role"].map(find);
 const form = panel.querySelector("form");
-let model = scripted;
+let endpoint;
 
-export const chosenModel = () => model;
+export const chosenModel = () => cast({ tutor: tutor.value, reviewer: reviewer.value, endpoint });
 
-function choose(chosen, name) {
-  model = chosen;
-  tag.className = `tag ${model === scripted ? "unverified" : "plain"}`;
-  tag.textContent = name;
-  action.textContent = model === scripted ? "Use your own" : "Change";
+export function modelName() {
+  const own = endpoint && `${endpoint.writer} at ${new URL(endpoint.url).host}`;
+  if (tutor.value === reviewer.value) return tutor.value === "scripted" ? "Scripted model" : own;
+  const writer = { scripted: "Scripted tutor", leaky: "Scripted tutor that leaks", visitor: "You as tutor", endpoint: own };
+  const reader = { scripted: "scripted reviewer", lenient: "reviewer that passes everything", endpoint: "your reviewer" };
+  return `${writer[tutor.value]}, ${reader[reviewer.value]}`;
+}
+
+function showName() {
+  tag.className = `tag ${tutor.value === "endpoint" && reviewer.value === "endpoint" ? "plain" : "unverified"}`;
+  tag.textContent = tag.title = modelName();
+}
+
+function useForBoth(player) {
+  tutor.value = reviewer.value = player;
+  showName();
   panel.open = false;
-  panel.querySelector("summary").focus();
+  find("#message").focus();
 }
 
 form.onsubmit = (event) => {
   event.preventDefault();
-  const inputs = [...form.querySelectorAll("input")];
-  const fields = Object.fromEntries(inputs.map(({ id, value }) => [id, value.trim()]));
-  choose(endpoint(fields), `${fields.writer} at ${new URL(fields.url).host}`);
+  endpoint = Object.fromEntries([...form.querySelectorAll("input")].map(({ id, value }) => [id, value.trim()]));
+  for (const option of panel.querySelectorAll("option")) option.disabled = false;
+  useForBoth("endpoint");
 };
-form.onreset = () => choose(scripted, "Scripted model");
+find("#use-scripted").onclick = () => useForBoth("scripted");
+tutor.onchange = reviewer.onchange = showName;
+tag.onclick = () => {
+  panel.open = true;
+  tutor.focus();
+};
+// A browser may restore a choice after a reload, when the endpoint is gone.
+tutor.value = reviewer.value = "scripted";

@@ -1,44 +1,21 @@
-// The two models that can answer: the scripted one, and the visitor's own endpoint.
-// Each gives the options of a run that use it.
+// Who plays the tutor and the reviewer: the scripted model, a bad one, the visitor or an endpoint.
 
-import { call, HornbookError } from "./hornbook/hornbook.mjs";
+import { call, openAIChat } from "./hornbook/hornbook.mjs";
+import { askForDraft } from "./own-draft.mjs";
 
-const LONGEST_QUOTED = 300;
-
-export function scripted({ lines }, message) {
-  return {
-    chat: (request) => call("demo.chat", { request, message, lines }),
-    // Code would fail a draft that states the key first, and the demo is there to show the reviewer.
-    code_checks: false,
+/** Gives a function from a lesson and a message to the options of a run with these players. */
+export function cast({ tutor = "scripted", reviewer = "scripted", endpoint } = {}) {
+  return ({ lines, keys }, message) => {
+    const scripted = (request, leaks) => call("demo.chat", { request, message, lines, keys, leaks });
+    const players = {
+      scripted: (request) => scripted(request, false),
+      leaky: (request) => scripted(request, true),
+      visitor: (request, limits) => (request.purpose === "data" ? scripted(request, false) : askForDraft(request, limits)),
+      lenient: async () => "PASS",
+      endpoint: endpoint && openAIChat({ baseURL: endpoint.url, apiKey: endpoint.key }),
+    };
+    const chat = (request, limits) => players[request.purpose === "review" ? reviewer : tutor](request, limits);
+    const usesEndpoint = [tutor, reviewer].includes("endpoint");
+    return { chat, ...(usesEndpoint && { models: { reply: endpoint.writer, reviewer: endpoint.reviewer || endpoint.writer } }) };
   };
-}
-
-/** The key lives only in this closure: it is in no request of the kernel's, so in no journal. */
-export function endpoint({ url, key, writer, reviewer }) {
-  const address = new URL(url);
-  address.pathname = address.pathname.replace(/(\/chat\/completions)?\/?$/, "/chat/completions");
-  const failure = (message) => new HornbookError({ code: "provider_error", message, status: 502 });
-
-  async function chat({ model, messages, params }, { signal }) {
-    const response = await fetch(address, {
-      method: "POST",
-      headers: { "Content-Type": "application/json", ...(key && { Authorization: `Bearer ${key}` }) },
-      body: JSON.stringify({ ...params, model, messages }),
-      credentials: "omit",
-      redirect: "error",
-      signal,
-    }).catch(() => {
-      throw failure(
-        `No answer came from ${address.origin}. If the address is right, the likely cause is ` +
-          `CORS: the endpoint must allow requests from ${location.origin}.`,
-      );
-    });
-    const body = await response.json().catch(() => null);
-    if (response.ok && body?.choices) return body;
-    const cause = String(body?.error?.message ?? "It did not send a chat completion.");
-    const quoted = (key ? cause.replaceAll(key, "[key]") : cause).slice(0, LONGEST_QUOTED);
-    throw failure(`${address.origin} answered with HTTP ${response.status}. ${quoted}`);
-  }
-
-  return () => ({ chat, models: { reply: writer, reviewer: reviewer || writer } });
 }

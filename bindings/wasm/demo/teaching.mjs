@@ -6,20 +6,26 @@ import { call } from "./hornbook/hornbook.mjs";
 const levels = [...document.querySelectorAll("[name=help]")];
 const showInstructions = outlet(find("#instructions"));
 const chosenLevel = () => levels.find(({ checked }) => checked);
+const ladder = find("#ladder input");
 let settings;
 
 export function showTeaching(teaching) {
   settings = teaching;
   for (const level of levels) level.checked = level.value === teaching.help;
+  ladder.checked = Boolean(teaching.ladder);
   showWhatIsTold();
 }
 
-export const chosenTeaching = () => ({ ...settings, help: chosenLevel()?.value });
+export function chosenTeaching() {
+  const help = chosenLevel()?.value;
+  return { ...settings, help, ladder: help === "step_up" && ladder.checked ? settings.ladder || true : undefined };
+}
 
 function showWhatIsTold() {
+  find("#ladder").hidden = chosenLevel()?.value !== "step_up";
   const told = chosenLevel()?.dataset.told;
   find("#told").replaceChildren(
-    ...(told ? [el("b", "The model is told: "), told] : ["This lesson sets no help level."]),
+    ...(told ? [el("b", "How far to go: "), told] : ["This lesson sets no help level."]),
   );
   if (!find("#teaching details").open) return;
   showInstructions(async () => {

@@ -27,7 +27,9 @@ export interface ChatRequest extends Request {
   messages: JsonObject[];
   /** The other fields of an OpenAI chat request. */
   params: JsonObject;
+  /** One service answers them all. A `review` wants `PASS`, or the reason that a draft fails. */
   purpose: "reply" | "write" | "review" | "data" | "screen";
+  /** Whether pieces of the answer are shown as they come. A reviewed draft never is. */
   stream: boolean;
 }
 
@@ -108,6 +110,40 @@ export interface RunResult {
   [field: string]: unknown;
 }
 
+/** The fields of a check (spec/vetting.md). Name a `reviewer` or a `model`. */
+export interface CheckOptions
+  extends Pick<
+    RunOptions,
+    "services" | "onEvent" | "signal" | "history" | "teaching" | "section" | "record" | "code_checks"
+    | "concern_phrases" | "screen_model" | "timeout_seconds" | "wording"
+  > {
+  reviewer?: string;
+  /** The writer of any rewrite. */
+  model?: string;
+  message?: string;
+  question?: string;
+  answer_key?: string;
+  guideline?: string;
+  reference?: string;
+  instructions?: string;
+  /** How many times a reply that fails is written again. */
+  rewrite?: number;
+  fallback?: string;
+  closing_question?: boolean;
+}
+
+export interface CheckResult {
+  outcome: Exclude<Review, "not_checked">;
+  passed: boolean;
+  /** Always fit to show: the reply, or the fallback if it did not pass. */
+  text: string;
+  /** What to tell your own model, so that it writes again. It holds no key. */
+  feedback: string | null;
+  concern: Concern | null;
+  rounds: JsonObject[];
+  [field: string]: unknown;
+}
+
 /** A refusal by the kernel, or a failed run. A service throws one to fail with its own code. */
 export class HornbookError extends Error {
   constructor(error: { code: string; message: string; status?: number });
@@ -120,6 +156,7 @@ export class HornbookError extends Error {
 export interface Hornbook {
   call: typeof call;
   runAgent: typeof runAgent;
+  checkReply: typeof checkReply;
   /** One request of the protocol, as JSON text or its bytes, and its answer as text. */
   callText(request: string | Uint8Array): Promise<string>;
 }
@@ -134,3 +171,9 @@ export function call<Result = JsonObject>(op: string, input?: object): Promise<R
 
 /** Runs one turn of an agent file, a course package or a bare graph. */
 export function runAgent(document: object, options?: RunOptions): Promise<RunResult>;
+
+/** Reviews one reply that was written elsewhere. */
+export function checkReply(reply: string, options: CheckOptions): Promise<CheckResult>;
+
+/** A chat service for an OpenAI-compatible endpoint, such as `http://localhost:11434/v1`. */
+export function openAIChat(endpoint: { baseURL: string; apiKey?: string }): NonNullable<Services["chat"]>;

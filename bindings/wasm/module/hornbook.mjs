@@ -1,20 +1,20 @@
 // Hornbook for browsers and node. The kernel decides; this module only carries JSON to it
 // and serves its requests with the host's functions. The types are in hornbook.d.mts.
 
-const LONGEST_ANSWER = 16 * 1024 * 1024;
+import { HornbookError } from "./errors.mjs";
 
-export class HornbookError extends Error {
-  constructor({ code, message, status, details = [] }, result) {
-    super([message, ...details].join("\n  "));
-    Object.assign(this, { name: "HornbookError", code, status, result });
-  }
-}
+export { HornbookError };
+export { openAIChat } from "./openai.mjs";
+
+const LONGEST_ANSWER = 16 * 1024 * 1024;
+// Named here, so that a bundler leaves it out of the page.
+const IN_NODE = "./kernel.mjs";
 
 let loading;
 
 export function loadHornbook({ onProgress } = {}) {
   loading ??= openDoor(onProgress).then(
-    (callText) => ({ callText, call, runAgent }),
+    (callText) => ({ callText, call, runAgent, checkReply }),
     (cause) => {
       loading = undefined;
       const message = `Hornbook could not start: ${cause.message}`;
@@ -31,14 +31,18 @@ export async function call(op, input = {}) {
   return result;
 }
 
-export async function runAgent(document, { services = {}, onEvent, signal, ...start } = {}) {
+export const runAgent = (document, options) => runJob({ ...options, document });
+
+export const checkReply = (reply, options) => runJob({ ...options, job: "check", reply });
+
+async function runJob({ services = {}, onEvent, signal, ...start }) {
   await loadHornbook();
   signal?.throwIfAborted();
   const serving = Object.fromEntries(Object.entries({ sleep, ...services }).filter(([, f]) => f));
   const [began, elapsedBefore] = [Date.now(), performance.now()];
   const now = () => began + Math.round(performance.now() - elapsedBefore);
   const ended = new AbortController();
-  const input = { ...start, document, services: Object.keys(serving), now: began };
+  const input = { ...start, services: Object.keys(serving), now: began };
   const first = await call("run.start", input);
   const { handle } = first;
 
@@ -114,10 +118,10 @@ function sleep({ ms }) {
 /** In a page the kernel runs in a Web Worker, so the page never waits on it. */
 async function openDoor(onProgress) {
   if (typeof document === "undefined") {
-    const door = await (await import("./kernel.mjs")).startKernel(onProgress);
+    const door = await (await import(/* @vite-ignore */ IN_NODE)).startKernel(onProgress);
     return async (request) => door(request);
   }
-  const worker = new Worker(new URL("worker.mjs", import.meta.url), { type: "module" });
+  const worker = new Worker(new URL("./worker.mjs", import.meta.url), { type: "module" });
   const waiting = [];
   worker.onmessage = ({ data }) => {
     if (data.progress) onProgress?.(data.progress);

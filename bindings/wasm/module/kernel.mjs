@@ -1,7 +1,18 @@
 // Starts Pyodide and the kernel on this thread, from the files beside this one.
 
 const inNode = typeof process === "object" && Boolean(process.versions?.node);
-const beside = (name) => new URL(name, import.meta.url);
+
+// Each address is written out, so that a bundler finds the file and copies it.
+const FILES = {
+  "bundle.json": new URL("./bundle.json", import.meta.url),
+  "kernel.zip": new URL("./kernel.zip", import.meta.url),
+  "python_stdlib.zip": new URL("./python_stdlib.zip", import.meta.url),
+  "pyodide.mjs": new URL("./pyodide.mjs", import.meta.url),
+  "pyodide.asm.mjs": new URL("./pyodide.asm.mjs", import.meta.url),
+  "pyodide.asm.wasm": new URL("./pyodide.asm.wasm", import.meta.url),
+  "pyodide-lock.json": new URL("./pyodide-lock.json", import.meta.url),
+};
+const imported = (name) => import(/* @vite-ignore */ FILES[name].href);
 
 /** Gives the kernel's door: a function from one JSON request, as text or bytes, to its answer. */
 export async function startKernel(onProgress = () => {}) {
@@ -9,21 +20,35 @@ export async function startKernel(onProgress = () => {}) {
   // Python imports straight from the zip, so only what a request needs is ever unpacked.
   pyodide.FS.writeFile("/kernel.zip", new Uint8Array(archive));
   const call = pyodide.runPython(`
-import sys
+import sys, zipimport
+
+class Importer(zipimport.zipimporter):
+    def get_filename(self, fullname):
+        # The usual one unpacks the whole module only to learn its name, which doubles the work.
+        path = f"{self.archive}/{self.prefix}{fullname.rpartition('.')[2]}"
+        return f"{path}/__init__.py" if self.is_package(fullname) else f"{path}.py"
+
+sys.path_hooks.insert(0, Importer)
 sys.path.insert(0, "/kernel.zip")
 from ${door} import call
 lambda request: call(request if isinstance(request, str) else request.to_bytes())`);
   return (request) => call(request);
 }
 
-async function loadPyodide(options) {
-  return (await import("./pyodide.mjs")).loadPyodide(options);
+async function loadInNode() {
+  const { readFileSync } = process.getBuiltinModule("node:fs");
+  const { loadPyodide } = await imported("pyodide.mjs");
+  const about = JSON.parse(readFileSync(FILES["bundle.json"]));
+  return [await loadPyodide(), readFileSync(FILES["kernel.zip"]), about];
 }
 
-async function loadInNode() {
-  const { readFile } = await import("node:fs/promises");
-  const about = JSON.parse(await readFile(beside("bundle.json")));
-  return [await loadPyodide(), await readFile(beside("kernel.zip")), about];
+async function startPyodide(indexURL) {
+  const [{ loadPyodide }, { default: createPyodideModule }, lockFileContents] = await Promise.all([
+    imported("pyodide.mjs"),
+    imported("pyodide.asm.mjs"),
+    fetched("pyodide-lock.json").then((response) => response.json()),
+  ]);
+  return loadPyodide({ indexURL, createPyodideModule, lockFileContents });
 }
 
 async function loadInPage(onProgress) {
@@ -46,13 +71,14 @@ async function loadInPage(onProgress) {
 
   // Pyodide fetches its own files, reports no progress, and hangs if one does not come. So they
   // are fetched here, all at once, and handed over when it asks for them.
-  const downloads = new Map(counted.map((name) => [beside(name).href, download(name)]));
+  const folder = FILES["kernel.zip"].href.replace(/[^/]*$/, "");
+  const downloads = new Map(counted.map((name) => [folder + name, download(name)]));
   downloads.forEach((begun) => begun.catch(breakOff));
   const usualFetch = globalThis.fetch;
   globalThis.fetch = (url, ...rest) => downloads.get(String(url)) ?? usualFetch(url, ...rest);
   try {
-    const archive = downloads.get(beside("kernel.zip").href).then((got) => got.arrayBuffer());
-    const pyodide = loadPyodide({ indexURL: beside(".").href });
+    const archive = downloads.get(`${folder}kernel.zip`).then((got) => got.arrayBuffer());
+    const pyodide = startPyodide(folder);
     return await Promise.race([broken, Promise.all([pyodide, archive, about])]);
   } finally {
     globalThis.fetch = usualFetch;
@@ -60,7 +86,7 @@ async function loadInPage(onProgress) {
 }
 
 async function fetched(name) {
-  const response = await fetch(beside(name));
+  const response = await fetch(FILES[name]);
   if (!response.ok) throw new Error(`${name} could not be loaded (HTTP ${response.status}).`);
   return response;
 }

@@ -19,12 +19,12 @@ _LABEL_WIDTH: Final = 14
 _WIDEST: Final = 88
 
 _OPENING: Final = (
-    "A tutor writes a draft, and a second model reviews it before the learner sees it. "
+    "A tutor writes a draft. Code checks it, and then a second model, before the learner sees it. "
     "Both models here are scripted: simple rules stand in for an AI, so you need no network "
-    "or key. The engine and the review loop are real."
+    "or key. The engine, its decisions and the review loop are real."
 )
 _CLOSING: Final = """\
-Say something else:  hornbook demo --input "is it 3/7?"
+Say something else:  hornbook demo --input "is it 2/10?"
 Use a real model:    hornbook run --help"""
 _VERDICTS: Final = {
     "pass": "✓ Passed.",
@@ -49,9 +49,12 @@ def demo(
     from hornbook._scripted.model import scripted_chat
 
     package, context = _example("fractions-practice.json"), _example("fractions-context.json")
-    _show_setting(package["course"]["activities"][0]["teaching"]["help"], context)
+    teaching = package["course"]["activities"][0]["teaching"] | {"help": "step_up", "ladder": True}
+    _show_setting(teaching["help"], context)
     usual = [
         "I don't get it. Just tell me the answer.",
+        "Is it 3/7?",
+        "Is it 3/10?",
         f"I drew them as strips. Is it {context['answer_key']}?",
     ]
     conversation = None
@@ -62,8 +65,7 @@ def demo(
             package,
             message,
             drafts=True,
-            # Code would fail this draft first, and the demo is there to show the reviewer.
-            code_checks=False,
+            teaching=teaching,
             context=context,
             conversation=conversation,
             services={"chat": scripted_chat},
@@ -74,7 +76,6 @@ def demo(
 
 
 def _example(name: str) -> Any:
-
     return json.loads((EXAMPLES / name).read_bytes())
 
 
@@ -83,17 +84,30 @@ def _show_setting(help_level: str, context: dict[str, str]) -> None:
 
     say(f"Hornbook demo (scripted models)\n\n{textwrap.fill(_OPENING, _width())}\n\nThe lesson")
     _row("Question", context["question"])
-    _row("Answer key", f"{context['answer_key']} (given to the reviewer, never to the tutor)")
+    _row(
+        "Answer key",
+        f"{context['answer_key']} (given to code and the reviewer, never to the tutor)",
+    )
     _row("Help level", f'{help_level}: "{default_parts()[f"teaching.help_{help_level}"]}"')
 
 
 def _show_turn(events: "AgentStream") -> None:
-    for event in events:
+    from hornbook._pages.moments import decisions
+    from hornbook_kernel.teaching.turn_records import turn_fields
+
+    happened = list(events)
+    for label, words in decisions(turn_fields(events.result.brief or {}, {})).items():
+        _row(label, words)
+    for event in happened:
         match event:
             case hornbook.DraftWritten():
                 _row("Draft" if event.attempt == 1 else "Rewrite", event.reply)
             case hornbook.RoundEnded():
-                _row("Reviewer", _VERDICTS[event.round["verdict"]].format_map(event.round))
+                by_code = event.round.get("failed_by") == "code"
+                _row(
+                    "Code check" if by_code else "Reviewer",
+                    _VERDICTS[event.round["verdict"]].format_map(event.round),
+                )
             case hornbook.ReplyReady():
                 say()
                 _row("Learner sees", event.text)

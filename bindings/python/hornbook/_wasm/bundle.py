@@ -30,8 +30,18 @@ _UNUSED_STDLIB: Final = (
     *("_pyrepl/", "multiprocessing/", "unittest/", "wsgiref/", "xml/", "xmlrpc/", "ctypes/"),
     *("pdb.py", "doctest.py", "pydoc.py", "pickletools.py", "imaplib.py", "mailbox.py"),
     *("smtplib.py", "ftplib.py", "optparse.py", "statistics.py", "_pyio.py", "_pydatetime.py"),
+    *("pstats.py", "bdb.py", "tomllib/", "http/server.py", "http/cookiejar.py", "http/cookies.py"),
     *("encodings/cp8", "encodings/cp1", "encodings/cp7", "encodings/iso", "encodings/mac"),
 )
+_NPM_PACKAGE: Final = {
+    "name": "hornbook",
+    "version": __version__,
+    "description": "Hornbook's kernel for browsers and node, on Pyodide.",
+    "license": "SEE LICENSE IN NOTICE.txt",
+    "type": "module",
+    "exports": {".": {"types": "./hornbook.d.mts", "default": "./hornbook.mjs"}},
+    "engines": {"node": ">=20.16"},
+}
 _NOTICE: Final = """\
 Hornbook's kernel and module are under the MIT licence. kernel.zip also holds {libraries}, each with
 its licence. The other files are Pyodide (Mozilla Public License 2.0; source at
@@ -60,12 +70,15 @@ def write_bundle(
     compiler = python or shutil.which(f"python{version}")
     precompiled = compiler is not None and _can_compile(compiler, version)
     content = {name: (pyodide / name).read_bytes() for name in _PYODIDE}
-    for name, entries in ((_STDLIB, _stdlib(pyodide / _STDLIB)), (_KERNEL, [*_kernel(), *more])):
-        content[name] = _archive(entries, compiler if precompiled else None)
+    compiler = compiler if precompiled else None
+    # -OO leaves out docstrings. The kernel keeps its own, or each dataclass would compute one.
+    content[_STDLIB] = _archive(_stdlib(pyodide / _STDLIB), compiler, "-OO")
+    content[_KERNEL] = _archive([*_kernel(), *more], compiler)
     sizes = {name: len(data) for name, data in content.items()}
     about = {"version": __version__, "python": version, "precompiled": precompiled}
     content |= dict(tree(files(__package__) / "module", ""))
     content["bundle.json"] = json.dumps(about | {"door": door, "files": sizes}, indent=2).encode()
+    content["package.json"] = json.dumps(_NPM_PACKAGE, indent=2).encode()
     content["NOTICE.txt"] = _NOTICE.format(libraries=", ".join(_LIBRARIES)).encode()
     for name, data in content.items():
         write_atomically(folder / name, data)
@@ -90,7 +103,7 @@ def _stdlib(path: Path) -> Iterator[NamedFile]:
                 yield name, archive.read(name)
 
 
-def _archive(entries: Iterable[NamedFile], compiler: str | None) -> bytes:
+def _archive(entries: Iterable[NamedFile], compiler: str | None, *flags: str) -> bytes:
     with tempfile.TemporaryDirectory() as scratch:
         path = Path(scratch, "archive.zip")
         with zipfile.ZipFile(path, "w") as archive:
@@ -98,9 +111,8 @@ def _archive(entries: Iterable[NamedFile], compiler: str | None) -> bytes:
                 archive.writestr(zipfile.ZipInfo(name), data, zipfile.ZIP_DEFLATED)
         if compiler:
             options = ["--silent", "--compression-level", "9"]
-            subprocess.run(
-                [compiler, "-m", "pyodide_cli", "py-compile", *options, path], check=True
-            )
+            command = [compiler, *flags, "-m", "pyodide_cli", "py-compile", *options, str(path)]
+            subprocess.run(command, check=True)
         return path.read_bytes()
 
 

@@ -10,19 +10,17 @@ from pathlib import Path
 from typing import Final, cast
 
 import hornbook_kernel
-from hornbook._pages.outline import outline
-from hornbook._scripted.script import answer
+from hornbook._pages.moments import decisions
+from hornbook._scripted.script import Script
 from hornbook_kernel.formats.agents import pick_agent
-from hornbook_kernel.knowledge import Index, Passage, Source
 from hornbook_kernel.limits import ENVELOPE_NESTING
 from hornbook_kernel.operations.door import Door
 from hornbook_kernel.operations.table import Operation
 from hornbook_kernel.requests import ChatRequest, Purpose
-from hornbook_kernel.run.journal import Journal
-from hornbook_kernel.run.replay import play_whole
-from hornbook_kernel.values import Fields, Map
+from hornbook_kernel.teaching.turn_records import turn_fields
+from hornbook_kernel.values import Fields, Map, Value, as_map, as_text
 
-# What only a dropped file or the suites need is imported on first use, so the page starts sooner.
+# What the first reply does not need is imported on first use, so the page starts sooner.
 
 
 def _chat(fields: Fields) -> Map:
@@ -33,10 +31,29 @@ def _chat(fields: Fields) -> Map:
         messages=asked.items("messages"),
         purpose=cast("Purpose", asked.text("purpose")),
     )
-    return answer(request, fields.text("message"), fields.each("lines"))
+    keys = {question: as_text(key) for question, key in as_map(fields.value("keys")).items()}
+    script = Script(fields.each("lines"), keys, fields.value("leaks") is True)
+    return script.answer(request, fields.text("message"))
+
+
+def _decisions(fields: Fields) -> Map:
+    return {**decisions(turn_fields(as_map(fields.value("brief")), {}))}
+
+
+def _scorecard(fields: Fields) -> Map:
+    from hornbook_kernel.scorecard import read_sets, score, tables
+
+    card = score(read_sets(fields))
+    shown: list[Value] = [
+        {"title": title, "columns": [*columns], "rows": [[*row] for row in rows]}
+        for title, columns, rows in tables(card)
+    ]
+    return {"passed": card["passed"], "authors": card["authors"], "tables": shown}
 
 
 def _search(fields: Fields) -> Map:
+    from hornbook_kernel.knowledge import Index, Passage, Source
+
     def passages(file: Fields) -> list[Passage]:
         return [Passage(p.text("heading", None), p.text("text")) for p in file.each("passages")]
 
@@ -51,15 +68,25 @@ def _search(fields: Fields) -> Map:
     return {"passages": list(found)}
 
 
-def _validate(fields: Fields) -> Map:
-    from hornbook._api.documents import validate_document
+def _open(fields: Fields) -> Map:
+    from hornbook._wasm.own_course import open_course
 
     with _saved(fields) as file:
-        return validate_document(file).to_json()
+        return open_course(file, fields.text("text", None))
+
+
+def _rezip(fields: Fields) -> Map:
+    from hornbook._wasm.own_course import with_document
+
+    content = with_document(base64.b64decode(fields.text("base64")), fields.text("text"))
+    return {"base64": base64.b64encode(content).decode()}
 
 
 def _replay(fields: Fields) -> Map:
     from hornbook._io.files import read_json
+    from hornbook._pages.outline import outline
+    from hornbook_kernel.run.journal import Journal
+    from hornbook_kernel.run.replay import play_whole
 
     with _saved(fields) as file:
         journal = Journal.from_json(Fields(read_json(file, ENVELOPE_NESTING), "journal"))
@@ -99,7 +126,10 @@ def _saved(fields: Fields) -> Iterator[Path]:
 _OPERATIONS: Final[dict[str, Operation]] = {
     "demo.chat": _chat,
     "demo.search": _search,
-    "demo.validate": _validate,
+    "demo.decisions": _decisions,
+    "demo.scorecard": _scorecard,
+    "demo.open": _open,
+    "demo.rezip": _rezip,
     "demo.replay": _replay,
     "demo.conformance": _conformance,
 }

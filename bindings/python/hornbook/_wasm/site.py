@@ -11,12 +11,13 @@ from markdown_it import MarkdownIt
 
 from hornbook._conformance.cases import HOST_SUITES, read_cases
 from hornbook._io.folders import staged_folder, write_folder
-from hornbook._io.packaged import SPEC, SUITES, NamedFile, tree
+from hornbook._io.packaged import EXAMPLES, SPEC, SUITES, NamedFile, tree
 from hornbook._pages.pages import load_templates
 from hornbook._wasm.bundle import write_bundle
 from hornbook_kernel import __version__
 from hornbook_kernel.errors import HornbookError, bad_request
 from hornbook_kernel.evidence.suggestions.levels import LEVEL_NAMES
+from hornbook_kernel.scorecard import SET_FILES
 from hornbook_kernel.values import Map, export
 from hornbook_kernel.wording import default_parts
 
@@ -24,7 +25,8 @@ from hornbook_kernel.wording import default_parts
 _CARRIED: Final = (
     *("__init__.py", "_api/documents.py", "_io/files.py", "_io/packaged.py", "_io/packages.py"),
     *("_io/text.py", "_pages/layout.py", "_data/spec/levels.json"),
-    *("_pages/outline.py", "_scripted/model.py", "_scripted/script.py", "_wasm/door.py"),
+    *("_pages/outline.py", "_pages/moments.py", "services/knowledge/contents.py"),
+    *("_wasm/door.py", "_wasm/own_course.py"),
 )
 _HOSTS_SUITE_FILES: Final = tuple(f"suites/{suite}-" for suite in HOST_SUITES)
 _BASE: Final = re.compile(r"/|(?:/[\w~%-][\w.~%-]*+)++/?")
@@ -38,6 +40,9 @@ def write_site(
         raise bad_request(f"--base must be a path such as /demo, not {base}.")
     content = dict([*tree(files(__package__) / "page", ""), *_spec(), *_suites()])
     content |= dict(tree(files("hornbook._pages") / "static"))
+    content |= dict(tree(SPEC / "scorecard", "scorecard/"))
+    content["example.json"] = (EXAMPLES / "fractions-practice.json").read_bytes()
+    content["scorecard.json"] = _json(SET_FILES)
     content["page.css"] = (files("hornbook") / "_pages/templates/page.css").read_bytes()
     content["lessons.json"] = _json(export(list(lessons)))
     content["index.html"] = _index(content["index.html"].decode(), base).encode()
@@ -58,7 +63,8 @@ def find_pyodide() -> Path:
 def _carried() -> Iterator[NamedFile]:
     for name in _CARRIED:
         yield f"hornbook/{name}", (files("hornbook") / name).read_bytes()
-    yield from tree(files("hornbook._conformance"), "hornbook/_conformance/")
+    for package in ("_conformance", "_scripted"):
+        yield from tree(files("hornbook") / package, f"hornbook/{package}/")
 
 
 def _index(template: str, base: str | None) -> str:

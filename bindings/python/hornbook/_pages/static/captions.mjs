@@ -5,10 +5,10 @@ export const OPENING = "A learner writes to the tutor.";
 /** Before a call to a model, whose purpose is to `write` or `review` the draft of this number. */
 export function captionFor(purpose, drafts) {
   if (purpose === "review") {
-    return `A second model reviews the ${drafts > 1 ? "rewrite" : "draft"}. The learner has seen nothing yet.`;
+    return `Code checks the ${drafts > 1 ? "rewrite" : "draft"}, and then a second model reviews it. The learner has seen nothing yet.`;
   }
   return drafts > 1
-    ? "The reviewer sends the draft back with a reason, and the tutor writes again."
+    ? "The draft fails a check and goes back with the reason. The tutor writes again."
     : "A learner writes to the tutor, which drafts a reply.";
 }
 

@@ -16,6 +16,10 @@ export function el(name, ...children) {
 
 export const said = (...words) => el("p.said", { dir: "auto" }, ...words);
 
+/** A message's text, with what stands in `backticks` as code. */
+export const worded = (text) =>
+  String(text).split(/`([^`\n]+)`/).map((part, index) => (index % 2 ? el("code", part) : part));
+
 export const pretty = (value) => JSON.stringify(value, null, 2);
 
 export const counted = (count, noun) =>
@@ -25,7 +29,7 @@ export function status(tone, words) {
   return el(`span.status.${tone}`, el(`span.mark.${tone}`, { ariaHidden: "true" }, GLYPHS[tone]), words);
 }
 
-export const problem = ({ message }) => el("p.said.well.attention", message);
+export const problem = ({ message }) => el("p.said.well.attention", worded(message));
 
 /** Gives a function that fills the element with what some work makes, or with its error.
  * Of two pieces of work under way, the later one is shown. */

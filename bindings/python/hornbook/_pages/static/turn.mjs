@@ -1,6 +1,6 @@
 // What the AI did in one turn, shown from its events so far: drafts, reviews, path and calls.
 
-import { counted, el, pretty, said, status } from "./elements.mjs";
+import { counted, el, pretty, said, status, worded } from "./elements.mjs";
 import { drawGraph } from "./graph.mjs";
 
 export const REVIEWS = {
@@ -17,23 +17,32 @@ const VERDICTS = {
 };
 const PURPOSES = { write: "Tutor", review: "Reviewer", data: "Model, for data", reply: "Model" };
 
-export function showTurn({ graph, events, requests = [] }) {
+export function showTurn({ graph, events, requests = [], isStopped }) {
   const started = events.filter(({ kind }) => kind === "step_started").map(({ step }) => step);
   const rounds = roundsOf(events);
   const calls = requests.filter(({ kind }) => kind === "chat");
   const none = started.length
     ? "No draft has been reviewed in this turn."
-    : "Each draft will appear here, with what the reviewer made of it.";
+    : "Each draft will appear here, with what code and the reviewer made of it.";
   return [
     el(
       "div.card.drafts",
       el("h3", "Drafts and reviews"),
-      rounds.length ? rounds.map(showRound) : el("p.aside", none),
+      rounds.length ? rounds.map((round) => showRound(round, isStopped)) : el("p.aside", none),
       calls.length > 0 && showCalls(calls),
     ),
     graph.steps.length > 0 && el("div.card", el("h3", "The path through the graph"), drawGraph(graph, started)),
   ].filter(Boolean);
 }
+
+/** `facts` holds each decision's words under its label. */
+export const showDecisions = (facts, tag, ...more) =>
+  el(
+    "div.card.brief",
+    el("div.heading", el("h3", "What code decided"), tag),
+    el("dl.facts", Object.entries(facts).flatMap(([label, words]) => [el("dt", label), el("dd", words)])),
+    ...more,
+  );
 
 /** A message's words, whether it is text or a list of parts. */
 export function wordsOf(content) {
@@ -55,8 +64,8 @@ function roundsOf(events) {
   return rounds;
 }
 
-function showRound({ attempt, reply, verdict, feedback, failed_by }) {
-  const [tone, words] = VERDICTS[verdict] ?? ["plain", "With the reviewer…"];
+function showRound({ attempt, reply, verdict, feedback, failed_by }, isStopped) {
+  const [tone, words] = VERDICTS[verdict] ?? (isStopped ? ["unverified", "Stopped"] : ["plain", "With the reviewer…"]);
   const draft = verdict === "fail" ? el("del", reply) : reply;
   return el(
     "div.round.pair",
@@ -68,7 +77,7 @@ function showRound({ attempt, reply, verdict, feedback, failed_by }) {
     el(
       `div.reason.${tone}`,
       status(tone, failed_by === "code" ? "Sent back by a code check" : words),
-      feedback && said(feedback),
+      feedback && said(...worded(feedback)),
     ),
   );
 }

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import Final, NoReturn
 
 from hornbook._io.contents import objects
-from hornbook._scripted.script import answer, find_learner_message
+from hornbook._scripted import script as scripts
 from hornbook.services import Services
 from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.requests import ChatRequest, Request
@@ -18,6 +18,7 @@ class Script:
     scene: Map = field(default_factory=dict)
     pause_seconds: float = 0
     """Before each answer, so that the tour's captions can be read."""
+    keys: dict[str, str] = field(default_factory=dict)
 
 
 SCRIPT: Final[ContextVar[Script]] = ContextVar("script")
@@ -28,7 +29,7 @@ async def _chat(request: ChatRequest) -> Map:
     script = SCRIPT.get(Script())
     await asyncio.sleep(script.pause_seconds)
     lines = Fields(script.scene).each("lines")
-    return answer(replace(request, stream=False), find_learner_message(request), lines)
+    return scripts.Script(lines, script.keys).answer(replace(request, stream=False))
 
 
 async def _refuse(request: Request) -> NoReturn:

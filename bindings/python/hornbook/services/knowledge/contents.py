@@ -4,7 +4,6 @@ import hashlib
 import logging
 
 from hornbook._io.text import decode_text
-from hornbook.services.web import to_markdown
 from hornbook_kernel.knowledge import MOST_PASSAGES, Passage, split_passages
 from hornbook_kernel.knowledge.bases import BaseFile, unreadable_file
 
@@ -21,7 +20,12 @@ def passages_of(file: BaseFile, content: bytes) -> list[Passage]:
 
 def text_of(file: BaseFile, content: bytes) -> str:
     text = _text(file, content)
-    return to_markdown(text, file.source.url or "") if file.is_html else text
+    if not file.is_html:
+        return text
+    # The demo runs this module in a browser, which has no library for HTML.
+    from hornbook.services.web import to_markdown
+
+    return to_markdown(text, file.source.url or "")
 
 
 def _check(file: BaseFile, content: bytes) -> None:

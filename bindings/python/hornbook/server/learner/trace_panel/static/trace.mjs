@@ -1,7 +1,7 @@
 // One turn in the panel, drawn again as each `run.trace` event comes.
 
 import { counted, el, problem, said, status } from "./elements.mjs";
-import { REVIEWS, showTurn, wordsOf } from "./turn.mjs";
+import { REVIEWS, showDecisions, showTurn, wordsOf } from "./turn.mjs";
 
 const AS_EVENT = {
   step: ({ id }) => ({ kind: "step_started", step: id }),
@@ -63,10 +63,9 @@ function showBrief({ decisions, struggling, tries, example, step, move, move_sou
     ...(move ? [{ kind: "move", text: move, source: move_source }] : []),
     ...went_in,
   ];
-  return el(
-    "div.card.brief",
-    el("div.heading", el("h3", "What code decided"), struggling && el("span.tag.fail", "Struggling")),
-    el("dl.facts", Object.entries(facts).flatMap(([label, words]) => [el("dt", label), el("dd", words)])),
+  return showDecisions(
+    facts,
+    struggling && el("span.tag.fail", "Struggling"),
     told.length > 0 && folded("What went into the brief", ...told.map(item)),
   );
 }
