@@ -1,5 +1,5 @@
 // A host's use of the module, for the type checker.
-import { call, HornbookError, loadHornbook, runAgent, type Review } from "./hornbook.mjs";
+import { call, checkReply, HornbookError, loadHornbook, openAIChat, runAgent, type Review } from "hornbook";
 
 await loadHornbook({ onProgress: ({ loaded, total }) => console.log(loaded / total) });
 const { value } = await call<{ value: number }>("expressions", { expression: "1 + 2" });
@@ -17,5 +17,7 @@ const result = await runAgent(
   },
 );
 export const review: Review = result.review;
+const chat = openAIChat({ baseURL: "http://localhost:11434/v1" });
+export const shown: string = (await checkReply("Hi", { reviewer: "m", services: { chat } })).text;
 // @ts-expect-error: a mistyped option is caught.
 await runAgent({}, { contxt: {} });

@@ -2,7 +2,6 @@
 
 import json
 import os
-import shutil
 import subprocess
 import zipfile
 from pathlib import Path
@@ -42,21 +41,6 @@ def test_the_module_drives_runs(bundle):
     ran = subprocess.run(["node", HERE / "module.test.mjs", bundle], capture_output=True, text=True)
 
     assert ran.returncode == 0, ran.stdout + ran.stderr
-
-
-def test_the_types_fit_a_host(bundle, pyodide, tmp_path):
-    shutil.copy(bundle / "hornbook.d.mts", tmp_path)
-    shutil.copy(HERE / "host.mts", tmp_path)
-    options = ["--noEmit", "--strict", "--module", "nodenext", "--target", "es2022"]
-
-    ran = subprocess.run(
-        [pyodide.parent / ".bin/tsc", *options, "host.mts"],
-        cwd=tmp_path,
-        capture_output=True,
-        text=True,
-    )
-
-    assert (ran.returncode, ran.stdout) == (0, "")
 
 
 def suffixes(bundle):

@@ -86,7 +86,7 @@ def _show_setting(help_level: str, context: dict[str, str]) -> None:
     _row("Question", context["question"])
     _row(
         "Answer key",
-        f"{context['answer_key']} (given to code and the reviewer, never to the tutor)",
+        f"{context['answer_key']} (never given to the tutor)",
     )
     _row("Help level", f'{help_level}: "{default_parts()[f"teaching.help_{help_level}"]}"')
 

@@ -1,4 +1,4 @@
-"""What the scripted tutor knows of arithmetic: some answers, a hint for each, and worked examples."""
+"""What the scripted tutor knows of arithmetic: some answers, hints and worked examples."""
 
 import math
 import operator

@@ -1,4 +1,4 @@
-"""Reading what the kernel told a model. The scripted model follows it, and decides nothing again."""
+"""Reading what the kernel told a model. The scripted model only follows it."""
 
 import re
 from dataclasses import dataclass

@@ -17,14 +17,12 @@ from hornbook_kernel.teaching.diagnosis import read_problem
 from hornbook_kernel.teaching.similar import similar_problems
 from hornbook_kernel.wording import Wording, default_parts
 
-HINT: Final = "Here is a hint."
-EXAMPLE: Final = "Here is one like it."
 NO_LINE: Final = "I am a scripted tutor, and I have no line for that. A real model would have one."
 ONLY_CHECKING: Final = "I only check work here. Have a go, and show me what you get."
 
 _SMALL_TALK: Final = {
     r"(?:hi|hello|hey|good (?:morning|afternoon))(?: there)?": "Hello! What have you tried so far?",
-    r"(?:ok(?:ay)?\W+)?(?:(?:thanks|thank you|(?:good)?bye)\W*)+": "You're welcome. Goodbye for now!",
+    r"(?:ok(?:ay)?\W+)?(?:(?:thanks|thank you|(?:good)?bye)\W*)+": "You're welcome. Goodbye!",
 }
 _BY_LEVEL: Final = {"check_only": "check", "ask_first": "probe", "explain": "explain"}
 _STEPS_UP: Final = {"stuck": "hint", "repeated": "example"}
@@ -105,9 +103,9 @@ def _help(
             if example is None:
                 return f"I am scripted, and have no worked example for this question. {hint}"
             idea = f"{hint.partition('. ')[0]}. " if kind == "explain" else ""
-            return f"{idea}{EXAMPLE} {example} How would that go for your own question?"
+            return f"{idea}Here is one like it. {example} How would that go for your own question?"
         case _:
-            return f"{HINT} {hint}"
+            return f"Here is a hint. {hint}"
 
 
 def _example(prompt: Prompt, question: str, answer: str) -> str | None:
