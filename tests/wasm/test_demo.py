@@ -83,6 +83,12 @@ def test_a_wrong_try_shows_its_diagnosis_and_further_ones_climb_the_ladder(page)
     expect(decided).to_contain_text("Work a similar problem")
 
 
+def test_a_scenes_tries_are_offered_only_for_its_question(page):
+    expect(page.locator("#starters")).to_contain_text("3/7")
+    page.select_option("#question", index=0)
+    expect(page.locator("#starters")).not_to_contain_text("3/7")
+
+
 def test_talk_that_is_no_try_gets_no_hint(page):
     expect(say(page, "hi")).to_contain_text("Hello!")
     expect(say(page, "do you like whales?")).to_contain_text("I have no line for that")

@@ -20,9 +20,6 @@ function openLesson() {
   questionMenu.replaceChildren(...lesson.questions.map(({ context }) => el("option", context.question.split("\n")[0])));
   questionMenu.selectedIndex = firstQuestion(lesson);
   questionMenu.parentElement.hidden = !lesson.questions.length;
-  find("#starters").replaceChildren(
-    ...lesson.starters.map((words) => el("button.chip", { onclick: () => send(words) }, words)),
-  );
   find("#credits").textContent = lesson.credits.join("\n");
   showMaterials(lesson.materials);
   showTeaching(lesson.teaching);
@@ -32,6 +29,9 @@ function openLesson() {
 function startChat() {
   const lesson = lessons[lessonMenu.selectedIndex];
   const question = lesson.questions[questionMenu.selectedIndex]?.context.question;
+  // A scene's tries are answers to its own question.
+  const chips = [...lesson.starters, ...(questionMenu.selectedIndex === firstQuestion(lesson) ? lesson.tries : [])];
+  find("#starters").replaceChildren(...chips.map((words) => el("button.chip", { onclick: () => send(words) }, words)));
   chat?.ended.abort();
   chat = { lesson, ended: new AbortController(), queue: Promise.resolve() };
   messages.replaceChildren();

@@ -1,5 +1,7 @@
 """The panel in Chromium: in a try-out, and under `serve --panel`."""
 
+import re
+
 import httpx
 import pytest
 from playwright.sync_api import expect
@@ -68,6 +70,66 @@ def test_the_panel_follows_the_learner_and_its_controls_last(origin, page):
     page.reload()
     expect(page.get_by_label("Only check")).to_be_checked()
     expect(page.get_by_label("Goal")).to_have_value(MARKUP)
+
+
+def test_back_from_the_teachers_page_keeps_the_visitors_work(origin, page):
+    page.goto(f"{origin}/?tour=1")
+    learner = page.frame_locator("#learner")
+    expect(page.locator("#tour")).to_contain_text("The reviewer approves")
+    say(learner, "hello")
+    expect(learner.get_by_text("Hello! What have you").first).to_be_visible()
+
+    page.get_by_role("link", name="Teacher’s page").click()
+    page.go_back()
+
+    expect(learner.get_by_text("Hello! What have you").first).to_be_visible()
+    expect(page.locator("#tour")).to_have_count(0)
+
+
+def test_a_stopped_turn_is_not_said_to_be_working(origin, page, monkeypatch):
+    monkeypatch.setattr(app, "PAUSE_SECONDS", 30)
+    page.goto(f"{origin}/?tour=1")
+    expect(page.locator("#turns")).to_contain_text("Working…")
+
+    page.frame_locator("#learner").locator("#stop").click()
+
+    expect(page.locator("#turns")).to_contain_text("Stopped before it ended")
+
+
+def test_chips_fit_the_open_question_and_keep_a_half_typed_message(origin, page):
+    page.goto(origin + FRACTIONS)
+    learner, chip = page.frame_locator("#learner"), page.get_by_role("button", name="Is it 3/7?")
+    box = learner.locator("textarea[name=message]")
+    box.fill("I was thinking")
+
+    chip.click()
+
+    expect(page.locator("#turns .brief")).to_contain_text("Added the numerators and added the")
+    expect(box).to_have_value("I was thinking")
+    learner.get_by_role("button", name=re.compile(r"^Question 1\b")).click()
+    expect(chip).to_be_hidden()
+
+
+def test_a_goal_is_called_saved_only_when_it_is_and_another_tab_keeps_it(origin, device):
+    first, second = device(), device()
+    for tab in (first, second):
+        tab.goto(origin + FRACTIONS)
+    first.get_by_label("Only check").check()
+    expect(first.locator("#saved")).to_contain_text("Saved.")
+    first.get_by_label("Goal").fill("Use fraction strips.")
+    expect(first.locator("#saved")).to_contain_text("not saved yet")
+    first.get_by_label("Goal").blur()
+    expect(first.locator("#saved")).to_contain_text("Saved.")
+
+    second.locator("#help-step_up").check()
+    second.get_by_label("Code counts the tries").check()
+
+    expect(second.get_by_label("Goal")).to_have_value("Use fraction strips.")
+    expect(second.locator("#saved")).to_contain_text("Saved.")
+    second.get_by_role("button", name="Is it 3/7?").click()
+    expect(second.locator("#turns .brief")).to_contain_text("Ask one question")
+    first.reload()
+    expect(first.get_by_label("Goal")).to_have_value("Use fraction strips.")
 
 
 def test_on_a_server_only_the_token_holder_has_the_panel(page):

@@ -74,7 +74,9 @@ def test_each_example_answers_with_its_own_lines(examples):
     pages = re.findall(r'<ul>\s*<li><a href="([^"]+)"', front)
     for page, scene in list(zip(pages, SCENES.values(), strict=True))[1:]:
         _, answer = turn(examples, page, scene["starters"][1])
-        assert answer["reply"]["text"] in [line["says"] for line in scene["lines"]]
+        assert answer["reply"]["text"] in [
+            text for line in scene["lines"] for text in line.values()
+        ]
 
 
 def test_the_lab_is_served_from_its_package(examples):

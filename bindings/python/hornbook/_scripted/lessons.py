@@ -98,6 +98,7 @@ def lessons_of(
             "materials": list(_materials(package, panels, on_unread)),
             "opening": opening.get("says"),
             "starters": as_list(opening.get("starters")),
+            "tries": [],
             "lines": [],
         } | scene
 

@@ -40,6 +40,9 @@ _NPM_PACKAGE: Final = {
     "license": "SEE LICENSE IN NOTICE.txt",
     "type": "module",
     "exports": {".": {"types": "./hornbook.d.mts", "default": "./hornbook.mjs"}},
+    # Pyodide names `ws` for sockets, which the kernel never opens. A bundler must not insist on it.
+    "peerDependencies": {"ws": "*"},
+    "peerDependenciesMeta": {"ws": {"optional": True}},
     "engines": {"node": ">=20.16"},
 }
 _NOTICE: Final = """\

@@ -9,6 +9,7 @@ from urllib.parse import urlsplit
 from starlette.requests import Request
 from starlette.types import Receive, Scope, Send
 
+from hornbook._scripted.lessons import plain_keys
 from hornbook.server.app import Server
 from hornbook.server.learner.site import ServedActivity, site_of
 from hornbook.server.learner.trace_panel import Extras
@@ -41,8 +42,7 @@ class TryOut:
         # The scripted demo promises that no request goes out.
         mode = replace(TRY_OUT, downloads_files=not is_scripted)
         if is_scripted:
-            # Code would fail a draft that states the key first, and the demo shows the reviewer.
-            settings = replace(settings, services=SCRIPTED_SERVICES, silent=True, code_checks=False)
+            settings = replace(settings, services=SCRIPTED_SERVICES, silent=True)
         files, more = choose_files(paths, warn)
         self._server = server = Server(files, settings, warn, mode)
         self._setup = PackageSetup(server.library, is_scripted, warn)
@@ -79,15 +79,18 @@ class TryOut:
     ) -> tuple[Extras, Script]:
         scene = self._setup.scenes.get(activity.source.id, {})
         extras = replace(extras, starters=tuple(map(as_text, as_list(scene.get("starters")))))
+        quizzes = (panel.quiz for panel in activity.workspace.panels if panel.quiz)
+        keys = plain_keys(item for quiz in quizzes for item in quiz.items)
         if activity is not self._setup.central:
-            return extras, Script(scene)
+            return extras, Script(scene, keys=keys)
         # The first message after the tour's page is opened is the scene's, and is paced.
         is_tour = self._has_tour and request.query_params.get("tour") == "1"
         is_paced = self._is_scene_due and request.scope["path"].endswith("/messages")
         self._is_scene_due = is_tour or (self._is_scene_due and not is_paced)
-        fragment = f"#{activity.workspace.panels[0].id}/{as_text(scene['question'])}"
-        extras = replace(extras, fragment=fragment, is_tour=is_tour)
-        return extras, Script(scene, PAUSE_SECONDS if is_paced else 0)
+        question, tries = as_text(scene["question"]), tuple(map(as_text, as_list(scene["tries"])))
+        fragment = f"#{activity.workspace.panels[0].id}/{question}"
+        extras = replace(extras, fragment=fragment, question=question, tries=tries, is_tour=is_tour)
+        return extras, Script(scene, PAUSE_SECONDS if is_paced else 0, keys)
 
     def _activity(self, path: str) -> ServedActivity | None:
         _, kind, code, key, *_ = f"{path}/".split("/")

@@ -20,7 +20,7 @@ from hornbook.server.packages.admission import activities_by_key
 from hornbook.server.packages.drafts import Draft
 from hornbook.server.packages.live import Library
 from hornbook.server.tryout.package_setup import PackageSetup
-from hornbook_kernel.values import Fields, as_map
+from hornbook_kernel.values import Fields, Map, as_map
 
 LINKS: Final = {
     "Lessons": "/",
@@ -67,8 +67,11 @@ class Pages:
     async def _change_teaching(self, request: Request) -> Response:
         served = site_of(self.library.snapshot).activity(**request.path_params)
         sent = Fields(await read_object(request, _MOST_BYTES, "payload_too_large"), "body")
-        sent.only(("help", "goal"))
-        changes = {name: sent.text(name, "").strip() for name in sent.entries}
+        sent.only(("help", "goal", "ladder"))
+        changes: Map = {
+            name: (sent.flag(name) or "") if name == "ladder" else sent.text(name, "").strip()
+            for name in sent.entries
+        }
 
         def edit(draft: Draft) -> None:
             entry = activities_by_key(draft.document)[served.activity.key]
@@ -76,7 +79,7 @@ class Pages:
             entry["teaching"] = {name: value for name, value in settings.items() if value != ""}
 
         await self.library.change(served.source.id, edit, "Changed in the panel.")
-        note = " The scripted model ignores it." if self.extras.is_scripted else ""
+        note = " The scripted model ignores the goal." if self.extras.is_scripted else ""
         return json_response({"news": f"Saved. It applies from the next message.{note}"})
 
     def _page(self, request: Request, name: str, title: str, **values: object) -> Response:

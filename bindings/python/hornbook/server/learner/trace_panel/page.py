@@ -43,8 +43,11 @@ class Extras:
     """Where the help level and goal of this page's activity are posted."""
     starters: tuple[str, ...] = ()
     """Things to say, for which the scripted model has a line."""
+    question: str = ""
+    tries: tuple[str, ...] = ()
+    """Answers to `question`, which are offered only while it is open."""
     fragment: str = ""
-    """The place in the page that the starters are about."""
+    """The place at which the page opens."""
     is_tour: bool = False
     """Whether the page says the first starter by itself, with captions."""
 

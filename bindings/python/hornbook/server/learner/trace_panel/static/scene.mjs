@@ -8,6 +8,10 @@ export function playScene(tour, say) {
   const over = new AbortController();
   // As a new learner, so that it is the same each time.
   localStorage.removeItem("viable-chat:visitor");
+  // Coming back to this page, or reloading it, must not play the scene again as yet another learner.
+  const address = new URL(location);
+  address.searchParams.delete("tour");
+  history.replaceState(null, "", address);
   caption.textContent = OPENING;
   close.onclick = () => {
     over.abort();

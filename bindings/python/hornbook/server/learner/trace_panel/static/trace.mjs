@@ -30,10 +30,16 @@ export class Turn {
     this.element = el("details.turn", { open: true }, heading, el("div.stack", this.#ending, this.#path, this.#given));
   }
 
-  /** A turn that has not ended by now was stopped on the page, and will send no more. */
   fold() {
     this.element.open = false;
+    this.stop();
+  }
+
+  /** The page no longer waits for the turn. If it has not ended by now, it was stopped there. */
+  stop() {
+    if (!this.#ending.contains(this.#working)) return;
     this.#working.replaceWith(status("unverified", "Stopped before it ended"));
+    if (this.#events.length) this.#draw(true);
   }
 
   add(data) {
@@ -46,7 +52,11 @@ export class Turn {
     }
     if (!(data.kind in AS_EVENT)) return;
     this.#events.push(AS_EVENT[data.kind](data));
-    const [drafts, graph] = showTurn({ graph: this.#graph, events: this.#events });
+    this.#draw(false);
+  }
+
+  #draw(isStopped) {
+    const [drafts, graph] = showTurn({ graph: this.#graph, events: this.#events, isStopped });
     const wasOpen = this.#path.querySelector("details")?.open ?? false;
     const [title, drawing] = graph.children;
     this.#path.replaceChildren(drafts, el("details.card", { open: wasOpen }, el("summary", title.textContent), drawing));

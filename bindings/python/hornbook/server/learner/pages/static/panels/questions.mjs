@@ -146,6 +146,7 @@ export async function questionsPanel(panel, desk) {
     shown = question(item, known(item), quizFor(item));
     heading.textContent = t("Question {number} of {count}", { number: items.indexOf(item) + 1, count: items.length });
     fill(card, shown.element);
+    card.dataset.question = item.id;
     drawStanding();
   }
 
