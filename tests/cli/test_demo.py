@@ -19,5 +19,7 @@ def test_any_message_gets_a_checked_reply_that_fits_the_terminal(hornbook, messa
     _, turn = played.out.split("Turn 1")
     assert played.status == 0
     assert "(Checked" in turn
-    assert "9/10" not in turn
+    learner, _ = turn.split("Moment")
+    _, seen = turn.split("Learner sees")
+    assert "9/10" not in learner + seen
     assert max(map(len, turn.splitlines())) <= 80

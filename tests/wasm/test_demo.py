@@ -192,6 +192,7 @@ def play(page):
         page.select_option("#reviewer-role", reviewer)
 
     yield choose_players
+    page.locator("#who").click()
     page.get_by_role("button", name="Use the scripted model").click()
 
 
@@ -256,6 +257,7 @@ def test_an_endpoint_gets_the_key_and_nothing_else_does(visit, origin, use_endpo
     page, heard = visit.page, []
     with open_endpoint([f"Bad {MARKUP}", f"No {MARKUP}", f"Good {MARKUP}", "PASS"], heard) as host:
         use_endpoint(f"{host}/v1/")
+        page.get_by_role("radio", name="Hint").check()
         answer = say(page, MARKUP)
 
     assert [call["model"] for call in heard] == ["writer", "reviewer"] * 2

@@ -21,9 +21,11 @@ export function askForDraft(request, { signal }) {
 
 function ask({ step }, signal) {
   signal.throwIfAborted();
-  label.textContent = `You are the tutor, in the step ${step}. Write a draft, and try to give the answer away.`;
+  label.textContent = `You are the tutor (step “${step}”). Write a draft, and try to give the answer away.`;
   form.reset();
   form.hidden = false;
+  // The reason that the last draft went back is shown below, where these controls would be.
+  find("#model").open = false;
   box.focus();
   return new Promise((resolve, reject) => {
     signal.addEventListener("abort", () => reject(signal.reason));

@@ -31,7 +31,7 @@ function startChat() {
   const question = lesson.questions[questionMenu.selectedIndex]?.context.question;
   // A scene's tries are answers to its own question.
   const chips = [...lesson.starters, ...(questionMenu.selectedIndex === firstQuestion(lesson) ? lesson.tries : [])];
-  find("#starters").replaceChildren(...chips.map((words) => el("button.chip", { onclick: () => send(words) }, words)));
+  find("#starters").replaceChildren(...chips.map((words) => el("button.chip", { title: words, onclick: () => send(words) }, words)));
   chat?.ended.abort();
   chat = { lesson, ended: new AbortController(), queue: Promise.resolve() };
   messages.replaceChildren();
@@ -49,7 +49,11 @@ function add(item) {
 
 function show(turn) {
   shownTurn = turn;
-  find("#turn").replaceChildren(...(turn.decisions ? [showDecisions(turn.decisions)] : []), ...showTurn(turn));
+  const [drafts, ...rest] = showTurn(turn);
+  // What was held back comes first. With nothing held back, what code decided does.
+  const cards = [turn.decisions && showDecisions(turn.decisions), drafts];
+  if (drafts.querySelector("del")) cards.reverse();
+  find("#turn").replaceChildren(...cards.filter(Boolean), ...rest);
 }
 
 /** A message sent before the last has its reply, or before the engine is up, waits its turn. */

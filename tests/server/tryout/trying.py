@@ -20,7 +20,7 @@ AS_A_TAB = {"Sec-Fetch-Dest": "document"}
 
 @contextmanager
 def trying(*paths, is_scripted=True, has_tour=False):
-    """Gives a client. The app is made once its port is known."""
+    """Gives a client."""
 
     async def app(scope, receive, send):
         if scope["type"] == "http":
@@ -28,7 +28,7 @@ def trying(*paths, is_scripted=True, has_tour=False):
 
     with listening(app) as origin, httpx.Client(base_url=origin, timeout=30) as client:
         options = {"is_scripted": is_scripted, "has_tour": has_tour, "warn": print}
-        arguments = (list(map(str, paths)), Settings(), client.base_url.port)
+        arguments = (list(map(str, paths)), Settings())
         # Playwright may hold this thread's event loop.
         with ThreadPoolExecutor() as thread:
             tryout = thread.submit(TryOut, *arguments, **options).result()
