@@ -30,6 +30,22 @@ def audio(content):
 
 
 @pytest.fixture
+def speech_errors(monkeypatch):
+    """What the speech service raised. The run goes on without it."""
+    errors, speak = [], OpenAISpeech.__call__
+
+    async def noting(self, request):
+        try:
+            return await speak(self, request)
+        except HornbookError as error:
+            errors.append(error)
+            raise
+
+    monkeypatch.setattr(OpenAISpeech, "__call__", noting)
+    return errors
+
+
+@pytest.fixture
 def run(tmp_path):
     """Run one media step, whose output becomes the result's `data`."""
 
@@ -52,10 +68,16 @@ def run(tmp_path):
 
 
 @pytest.fixture
-def failure(run):
-    def run_failing(*arguments, **config):
+def failure(run, speech_errors):
+    def run_failing(endpoint, kind, *arguments, **config):
+        if kind == "speech":
+            (warning,) = run(endpoint, kind, *arguments, **config).warnings
+            (raised,) = speech_errors
+            assert warning.code == "speech_failed"
+            assert raised.message in warning.message
+            return raised
         with pytest.raises(hornbook.RunError) as raised:
-            run(*arguments, **config)
+            run(endpoint, kind, *arguments, **config)
         return raised.value
 
     return run_failing
@@ -262,7 +284,15 @@ def test_a_refusal_keeps_its_status_and_hides_the_key(failure, kind, status, rep
     assert "Bad key ***" in raised.message
 
 
-@pytest.mark.parametrize("kind", CODES)
+def test_with_no_endpoint_set_the_text_comes_and_the_warning_says_what_to_set():
+    agent = graph(step("make", "speech", "reply", model="m"), step("reply", "output", text="Hi"))
+    result = hornbook.run_agent(agent, "Hi")
+
+    assert result.text == "Hi"
+    assert "OPENAI_BASE_URL" in result.warnings[-1].message
+
+
+@pytest.mark.parametrize("kind", ["image", "transcribe"])
 def test_with_no_endpoint_set_the_error_says_what_to_set(kind):
     agent = graph(step("make", kind, "reply", model="m"), step("reply", "output"))
     with pytest.raises(hornbook.RunError, match="OPENAI_BASE_URL") as raised:
@@ -280,8 +310,15 @@ def test_an_endless_answer_is_cut_off(failure, kind):
     assert "48 MiB" in raised.message
 
 
+def test_a_hung_voice_leaves_the_run_time_for_its_text(run):
+    with Endpoint(Response(delay=30)) as endpoint:
+        result = run(endpoint, "speech", options={"timeout_seconds": 4})
+
+    assert (result.data["url"], result.warnings[-1].code) == (None, "speech_failed")
+
+
 def test_a_hung_endpoint_ends_with_the_run(failure):
     with Endpoint(Response(delay=30)) as endpoint:
-        raised = failure(endpoint, "speech", options={"timeout_seconds": 1})
+        raised = failure(endpoint, "image", options={"timeout_seconds": 1})
 
     assert raised.code == "provider_timeout"

@@ -87,7 +87,7 @@ def test_the_operators_endpoint_and_models_win(teacher, start, endpoint, monkeyp
         monkeypatch.setenv("OPENAI_BASE_URL", operators.url)
         page = Teacher(start(services={}, models={"reply": "theirs"})).at("/console/model")
         offered = {field["name"] for field in page.html.select("form input:not([type=hidden])")}
-        assert offered == {"reviewer", "speech", "image"}
+        assert offered == {"reviewer", "speech", "transcribe", "image"}
         page.submit("test")
         assert [body["model"] for body in operators.bodies] == ["theirs"]
         assert keys_sent(operators) == {None}

@@ -1,10 +1,12 @@
 """The shipped examples, unchanged, as a learner meets them."""
 
+import io
 import json
 from collections import deque
 
 import pytest
 from playwright.sync_api import expect
+from pypdf import PdfWriter
 
 from hornbook.server import create_app
 from tests.chromium import assert_accessible, listening
@@ -211,3 +213,25 @@ def test_silence_and_a_blocked_microphone_send_nothing_and_say_what_to_do(device
     speak(page)
     expect(page.get_by_role("alert")).to_contain_text("No words were heard")
     assert models.prompts == []
+
+
+def test_a_long_reading_draws_only_the_pages_near_the_one_in_view(page, origin):
+    writer = PdfWriter()
+    for _ in range(100):
+        writer.append(EXAMPLES / "files/where-a-tree-comes-from.pdf")
+    writer.pages[149].rotate(90)
+    writer.write(long := io.BytesIO())
+    page.route("**/reading/*", lambda route: route.fulfill(body=long.getvalue()))
+    enter(page, origin + READING)
+    expect(page.locator(".pdf")).to_contain_text("willow")
+    number = page.get_by_role("spinbutton")
+    number.fill("150")
+    number.press("Enter")
+    turned = page.get_by_role("group", name="Page 150", exact=True)
+    expect(turned.get_by_text("What he missed")).to_be_in_viewport()
+    assert turned.evaluate("(page) => page.offsetWidth > page.offsetHeight")
+    expect(number).to_have_value("150")
+    assert page.locator("canvas:not([width='0'])").count() < 8
+    press(page, "Larger")
+    expect(turned).to_be_in_viewport()
+    expect(number).to_have_value("150")

@@ -1,6 +1,7 @@
 """A turn on a page: what the learner's browser is sent of it, and what is kept."""
 
 import asyncio
+import logging
 from typing import Final
 
 from sqlalchemy import Connection
@@ -20,6 +21,8 @@ from hornbook_kernel.classroom.course.stages import stage_of
 from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.events import Event, ReplyPiece, ReplyWithdrawn
 from hornbook_kernel.values import Map
+
+_log = logging.getLogger(__name__)
 
 _MEDIA_IN_MEMORY: Final = 200
 
@@ -101,6 +104,8 @@ class PageTurn(Turn):
             self._trace.failed(error)
 
     async def with_media(self, result: RunResult) -> RunResult:
+        if any(warning.code == "speech_failed" for warning in result.warnings):
+            _log.warning("Run %s was not read aloud: the speech service failed.", self.run_id)
         if result.attachments:
             result, self._files = await asyncio.to_thread(
                 address_attachments, result, self.media.files()
