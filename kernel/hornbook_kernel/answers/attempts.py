@@ -10,10 +10,12 @@ from hornbook_kernel.answers.doubts import may_be_guesses, may_be_misunderstood
 from hornbook_kernel.answers.guesses import with_guesses
 from hornbook_kernel.answers.key import Key, read_key
 from hornbook_kernel.answers.mentions import Kind, Match
+from hornbook_kernel.answers.quantities import PERCENT
 from hornbook_kernel.answers.roles import Role
 from hornbook_kernel.answers.stances import CLAIMS, Reading, Remark, Stance
 from hornbook_kernel.answers.terms import Term
 from hornbook_kernel.answers.tokens import LONGEST_TEXT
+from hornbook_kernel.answers.unread import has_unread_part
 from hornbook_kernel.values import trim
 
 Verdict = Literal["right", "wrong", "guesses", "none", "unfinished", "unsure"]
@@ -50,6 +52,12 @@ def attempt_in(answer: str, question: str, message: str, locale: str = "") -> At
     return Attempt(verdict, reading.text[first.start : last.end], amount.value if amount else None)
 
 
+def may_be_the_measure(response: str, key: Key) -> bool:
+    """Whether the key is a time or has a unit, and the response may be it (QUES-14)."""
+    is_measure = key.is_a_time or any(a.unit and a.unit != PERCENT for a in key.amounts)
+    return is_measure and settle_turn(response, key).verdict == "unsure"
+
+
 def read_turn(turn: str, key: Key) -> Reading:
     """Only the end of a very long turn is read, be it the learner's or the tutor's."""
     text = trim(turn)[-LONGEST_TEXT:]
@@ -70,6 +78,7 @@ def settle_turn(turn: str, key: Key) -> Settled:
         and (
             len(trim(turn)) > LONGEST_TEXT
             or may_be_misunderstood(reading, offers=verdict != "none")
+            or has_unread_part(reading, claim)
         )
     ) or (verdict == "right" and len(reading.remarks) > 1 and may_be_guesses(reading)):
         verdict = "unsure"

@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import Final
 
 from hornbook_kernel.answers.forms import WHOLE_SETS
-from hornbook_kernel.answers.key import Key, digits_of
+from hornbook_kernel.answers.key import CLOCK, Key, digits_of
 from hornbook_kernel.answers.mentions import Kind, Match
 from hornbook_kernel.answers.number_words import first_words, resembles_number
 from hornbook_kernel.answers.roles import Role
@@ -14,7 +14,6 @@ from hornbook_kernel.answers.stances import Reading, Stance
 from hornbook_kernel.answers.tokens import is_in_another_language
 from hornbook_kernel.answers.vocabulary import Language, Phrase
 
-_CLOCK: Final = re.compile(r"(?<![0-9])([0-9]{1,2})(?::| ?h ?)([0-5][0-9])(?![0-9])")
 _REPEATING: Final = re.compile(r"[0-9][.,][0-9]{0,20}\([0-9]{1,20}\)")
 _FORMULA: Final = re.compile("[a-z]+[0-9][a-z0-9]*")
 _WORDS_OF_A_STATEMENT: Final = 4
@@ -138,11 +137,11 @@ def _may_be_said_otherwise(reading: Reading) -> bool:
 
 def _may_be_the_time(reading: Reading) -> bool:
     """Whether "1:30" or "1h30" is a key of 90 minutes, or "15:15" is one of 3:15."""
-    times = [(int(large), int(small)) for large, small in _CLOCK.findall(reading.text)]
+    times = [(int(large), int(small)) for large, small in CLOCK.findall(reading.text)]
     key = reading.key
     if not times:
         return False
-    shown = [time for form in key.texts for time in _CLOCK.findall(form)]
+    shown = [time for form in key.texts for time in CLOCK.findall(form)]
     on_dial = {(int(hour) % 12, int(minute)) for hour, minute in shown}
     amounts = {amount.value for amount in key.amounts}
     return any(

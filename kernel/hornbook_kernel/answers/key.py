@@ -26,6 +26,7 @@ from hornbook_kernel.values import trim
 
 _SIGNS: Final = frozenset({*"+-*/÷^√±=<>≤≥", "frac"})
 _NOT_A_DIGIT: Final = re.compile("[^0-9]")
+CLOCK: Final = re.compile(r"(?<![0-9])([0-9]{1,2})(?::| ?h ?)([0-5][0-9])(?![0-9])")
 _SUBJECT: Final = re.compile(r"(?<![A-Za-z\\])([A-Za-z]) *=")
 
 
@@ -98,6 +99,11 @@ class Key:
             len(phrase) > 1 and not _SIGNS.isdisjoint(phrase) for phrase in self.phrases
         )
         return not is_unread or bool(self.question.choices)
+
+    @cached_property
+    def is_a_time(self) -> bool:
+        """Whether an answer opens as "3:30 pm" and "1 h 15" do, and no ratio is asked for."""
+        return any(map(CLOCK.match, self.texts)) and not self.question.asks("ratio")
 
     @cached_property
     def spellings(self) -> frozenset[str]:

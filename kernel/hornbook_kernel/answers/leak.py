@@ -177,6 +177,8 @@ def _is_stated(reading: Reading, remark: Remark) -> bool:
             return closes or text not in _ALSO_GRAMMAR
         return closes and remark.clause.is_bare
     if _is_everyday(reading, remark):  # "Yes! Good plan."
+        if text == "no" and any(t.role not in CLAUSE_BREAKS for t in reading.terms[end : end + 1]):
+            return not reading.has_new_words  # "There is no need to guess."
         leading = [term.text for term in reading.terms[max(0, first - 2) : first]]
         return (remark.cued and _AGREEING.isdisjoint(leading)) or not reading.has_new_words
     return remark.cued or not remark.clause.new_words

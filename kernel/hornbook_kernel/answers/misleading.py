@@ -57,7 +57,7 @@ def _announces_another(reading: Reading) -> bool:
         is_own = _NOT_THE_TUTORS_CLAIM.isdisjoint(term.role for term in before + after)
         if not is_announced or not is_own or reading.is_in_question(mention.end):
             continue
-        if _is_reported(before) or _is_a_member(reading, remark):
+        if _is_reported(before) or _is_of_a_part(before) or _is_a_member(reading, remark):
             continue
         if not _describes_the_answer(reading, remark):
             is_anothers = _follows_another_problem(reading, mention.first)
@@ -70,6 +70,13 @@ def _is_reported(before: Sequence[Term]) -> bool:
     roles = [term.role for term in before]
     leading = roles[: roles.index(Role.ANSWER)] if Role.ANSWER in roles else []
     return (Role.CONTENT, Role.CUE) in pairwise(leading)
+
+
+def _is_of_a_part(before: Sequence[Term]) -> bool:
+    """As in "The last digit of the answer is 6"."""
+    roles = [term.role for term in before if not term.is_article]
+    leading = roles[: roles.index(Role.ANSWER)] if Role.ANSWER in roles else []
+    return leading[-2:] in ([Role.CONTENT, Role.SMALL], [Role.LABEL, Role.SMALL])
 
 
 def _is_a_member(reading: Reading, remark: Remark) -> bool:
@@ -194,7 +201,8 @@ def _takes_as_a_step(reading: Reading, missed: str) -> bool:
     """As in "Correct, they ate 7. How many are left?", which says what is right and goes on."""
     asks = any(term.text == "?" for term in reading.terms)
     repeats = [r for r in reading.remarks if reading.terms[r.mention.first].text == missed]
-    return asks and bool(repeats) and not any(_is_final(reading, remark) for remark in repeats)
+    goes_on = asks or any(remark.stance is Stance.RESULT for remark in repeats)
+    return goes_on and bool(repeats) and not any(_is_final(reading, remark) for remark in repeats)
 
 
 def _is_final(reading: Reading, remark: Remark) -> bool:

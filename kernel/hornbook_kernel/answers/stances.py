@@ -196,7 +196,8 @@ class Reading:
         places = range(after.at, len(self.terms))
         skipped = sum(1 for _ in takewhile(lambda at: self._role(at) is Role.DENIAL, places))
         denied = self._side(places[skipped:])
-        return denied.role is Role.RIGHT or denied.is_break
+        is_tag = denied.text == "?" and not after.past and not denied.past  # "es 36 no?"
+        return denied.role is Role.RIGHT or (denied.is_break and not is_tag)
 
     def _put_forward(self, mention: Mention, clause: Clause, before: Side, after: Side) -> Stance:
         if before.role is Role.WONDERING:

@@ -42,6 +42,8 @@ def offered_value(
             name, spans = f"{letter} = ", [span for span in spans if span.start >= terms[1].end]
     if len(spans) != 1:
         return None
-    start, end, _ = spans[0]
+    start, end, found = spans[0]
+    if found and found.is_plain and text != response and not find_values(response, locale.tag):
+        return None  # "which one"
     around = (term for term in terms if term.end <= start or term.start >= end)
     return None if any(term.role in _NOT_AN_OFFER for term in around) else name + text[start:end]

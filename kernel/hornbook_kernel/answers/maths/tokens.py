@@ -15,6 +15,9 @@ from hornbook_kernel.answers.maths.tree import Node, negated, number
 from hornbook_kernel.answers.maths.units import Unit, named_unit, read_unit
 from hornbook_kernel.answers.numerals import read_numeral
 
+_ZERO_AFTER_COMMA: Final = re.compile(",0[0-9]")
+"""No member of a list is written `05`, so `2,05` is one number."""
+
 
 class Way(IntFlag):
     """The other ways to read a text that can be read in more than one (MATH-11)."""
@@ -249,7 +252,8 @@ class Lexer:
         if numeral and "," in text[start : numeral.end + 1]:
             other = read_numeral(text, start, self._locale, commas_separate=not separate)
             way = Way.COMMAS_JOIN if separate else Way.COMMAS_SEPARATE
-            if other and other.end != numeral.end and self._reads(way):
+            is_decimal = not separate and _ZERO_AFTER_COMMA.search(text, start, numeral.end)
+            if other and other.end != numeral.end and not is_decimal and self._reads(way):
                 numeral = other
         if numeral is None:  # It has too many digits.
             end = start + 1

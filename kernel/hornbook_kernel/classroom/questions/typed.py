@@ -9,7 +9,10 @@ from collections.abc import Iterator, Sequence
 from typing import Final, NamedTuple
 
 from hornbook_kernel.answers import attempt_in, in_digits, offered_value
+from hornbook_kernel.answers.attempts import may_be_the_measure
+from hornbook_kernel.answers.key import read_key
 from hornbook_kernel.answers.maths import LONGEST_MATHS, Maths, Verdict, compare, parse
+from hornbook_kernel.answers.tokens import words_of
 from hornbook_kernel.classroom.questions.items import BLANK, Item
 from hornbook_kernel.values import length, trim
 from hornbook_kernel.values.bounds import line
@@ -17,6 +20,7 @@ from hornbook_kernel.values.bounds import line
 _RAISED: Final = re.compile("[⁰¹²³⁴-⁹⁺⁻ⁿ]+")
 # What a phone's keyboard, or a word processor, puts in place of what was typed.
 _AS_TYPED: Final = str.maketrans("‘’“”−–", "''\"\"--")
+_CLOSING_MARKS: Final = ".!。！"
 _ONLY_LETTERS: Final = re.compile(r"[A-Za-z]+|[A-Za-z](?:[\s,;]+[A-Za-z])*")
 _WORD: Final = re.compile(r"[^\W\d_]{3}")
 _NEEDLESS_SPACE: Final = re.compile(r"(?<![0-9]) | (?![0-9])")
@@ -60,9 +64,27 @@ def _match_entry(item: Item, typed: str, entry: str) -> Match | None:
         if is_same_text:
             return _RIGHT
         spoken = parse(in_digits(entry, item.locale), item.locale)
-        return None if spoken and spoken.is_plain else _WRONG
+        return None if spoken and spoken.is_plain else _match_text(item, typed, entry)
     match = _match_maths(item, typed, key)
     return _RIGHT if is_same_text and match.verdict is not Verdict.DIFFERENT else match
+
+
+def _match_text(item: Item, typed: str, entry: str) -> Match:
+    """QUES-13. Spelling counts, but what stands around the answer takes no try."""
+    mine, wanted = _normal(typed, item.case), _normal(entry, item.case)
+    if mine.rstrip(_CLOSING_MARKS) == wanted:
+        return _RIGHT
+    has_number = _has_digit(entry) and not item.case
+    is_inside = re.search(rf"(?<!\S){re.escape(wanted)}(?![^\s.,!?])", mine)
+    if len(typed) > LONGEST_MATHS or not (has_number or (is_inside and " " not in wanted)):
+        return _WRONG
+    verdict = attempt_in(entry, item.prompt, typed, item.locale.tag).verdict
+    if not has_number:
+        return Match(Verdict.UNKNOWN, "alone") if verdict == "right" else _WRONG
+    number = parse(in_digits(typed, item.locale), item.locale)
+    if verdict == "right" and ((number and number.is_plain) or words_of(typed) == words_of(entry)):
+        return _RIGHT
+    return Match(Verdict.UNKNOWN, "form") if verdict in ("right", "unsure") else _WRONG
 
 
 def _read_entry(item: Item, entry: str) -> Maths | None:
@@ -85,6 +107,8 @@ def _match_maths(item: Item, typed: str, key: Maths) -> Match:
             return Match(Verdict.UNFINISHED, "digits")
         if found.verdict is Verdict.DIFFERENT and _may_be_right_in_words(item, typed, key):
             return Match(Verdict.UNKNOWN, "digits")
+        if found.verdict is Verdict.DIFFERENT and _may_be_in_another_form(item, typed, key):
+            return Match(Verdict.UNKNOWN, "form")
         if found.verdict is not Verdict.UNKNOWN:
             return Match(*found)
         if found.advice and (found.advice != "letters" or kind != "number"):
@@ -107,6 +131,11 @@ def _may_be_right_in_words(item: Item, typed: str, key: Maths) -> bool:
     verdict = attempt_in(key.text, item.prompt, typed, item.locale.tag).verdict
     is_read = parse(typed, item.locale, key.letters) is not None
     return verdict == "right" or (verdict == "unsure" and not is_read)
+
+
+def _may_be_in_another_form(item: Item, typed: str, key: Maths) -> bool:
+    """As "150" is for £1.50, and "15:30" for 3:30 pm."""
+    return may_be_the_measure(typed, read_key(key.text, item.prompt, item.locale.tag))
 
 
 def _repeats_words(item: Item, typed: str) -> bool:

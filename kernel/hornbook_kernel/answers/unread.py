@@ -1,0 +1,196 @@
+"""Whether a part of the key or of a turn was left unread, so that a miss is not sure (ANS-48).
+
+`doubts` looks for signs that a turn is right. These rules need no such sign: they ask only whether
+code can account for what stands there.
+"""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from itertools import pairwise
+from string import digits
+from typing import Final
+
+from hornbook_kernel.answers.key import CLOCK, Key
+from hornbook_kernel.answers.mentions import Kind, Match
+from hornbook_kernel.answers.quantities import Quantity, unit_named
+from hornbook_kernel.answers.roles import Role
+from hornbook_kernel.answers.stances import Reading, Remark, Stance
+from hornbook_kernel.answers.terms import Term
+
+_LONGEST_BARE_ANSWER: Final = 4
+_SHORTEST_STEM: Final = 6
+_NOT_OFFERING: Final = frozenset({Role.REQUEST, Role.ASKING, Role.WONDERING})
+_JOINING: Final = (Role.SMALL, Role.AND)
+_IDLE: Final = (Role.STOP, Role.PAUSE, Role.FILLER)
+_EVERYDAY_UNITS: Final = ("mm cm m km", "g kg", "ml l", "s min h", "¢ $", "pence £")
+
+
+def has_unread_part(reading: Reading, claim: Remark | None) -> bool:
+    """`claim` is the other answer that the turn settles on."""
+    key = reading.key
+    if key.question.choices:
+        return False
+    if key.is_a_time:
+        return not CLOCK.search(reading.text) and _may_give_a_number(reading)
+    if not key.amounts and not key.maths:
+        return _is_unlike_the_words(reading)
+    if _has_every_member(reading) or _may_pick_in_words(reading):
+        return True
+    if claim is None:
+        return (
+            _may_be_an_amount_in_words(reading)
+            or _has_a_letter_for_unit(reading)
+            or _may_be_one_number(reading)
+        )
+    if any(remark.mention.match is Match.KEY for remark in reading.remarks):
+        return False
+    term = reading.terms[claim.mention.first]
+    return _has_unread_neighbour(reading, claim) or bool(
+        term.quantity and any(_may_differ_by_unit(term.quantity, one) for one in key.amounts)
+    )
+
+
+def _is_unread(term: Term, reading: Reading) -> bool:
+    """Whether it is a word that code has no meaning for, or a number word left unread."""
+    if term.role is not Role.CONTENT or term.text[0].isdigit():
+        return False
+    if reading.language.role(term.text.rstrip(digits)) is Role.LABEL:  # "Q4"
+        return False
+    return term.text not in reading.language.known or (term.text,) in reading.language.numbers
+
+
+def _may_give_a_number(reading: Reading) -> bool:
+    has_number = any(term.role is Role.QUANTITY for term in reading.terms)
+    return has_number or _may_be_an_amount_in_words(reading)
+
+
+def _has_a_letter_for_unit(reading: Reading) -> bool:
+    """As "150p" and "75c" have, which otherwise read as products."""
+    return any(
+        number.quantity
+        and letter.role is Role.VARIABLE
+        and any(_may_differ_by_unit(number.quantity, one) for one in reading.key.amounts)
+        for number, letter in pairwise(reading.terms)
+    )
+
+
+def _may_be_an_answer(reading: Reading) -> bool:
+    """Whether a turn is short and asks for nothing."""
+    said = [term for term in reading.terms if term.role not in _IDLE]
+    is_short = 0 < len(said) <= _LONGEST_BARE_ANSWER
+    return is_short and _NOT_OFFERING.isdisjoint(term.role for term in said)
+
+
+def _may_be_an_amount_in_words(reading: Reading) -> bool:
+    """As "a right angle" and "half a dozen" are, and "all gone" and "no apples" are for 0."""
+    remarks, terms = reading.remarks, reading.terms
+    if any(remark.mention.match is Match.KEY for remark in remarks):
+        return False
+    if any(amount.value == 0 for amount in reading.key.amounts):
+        roles = {term.role for term in terms}
+        has_words = not roles <= {*_IDLE, Role.QUANTITY, Role.OPERATOR, Role.CUE, Role.ANSWER}
+        return has_words and _NOT_OFFERING.isdisjoint(roles)
+    if any(remark.stance is Stance.DENIED for remark in remarks):
+        return False
+    return _may_be_an_answer(reading) and any(_is_unread(term, reading) for term in terms)
+
+
+def _may_be_one_number(reading: Reading) -> bool:
+    """Whether seeming guesses are the pieces of one amount, as in "cuatro cincuenta"."""
+    if any(remark.mention.match is Match.KEY for remark in reading.remarks):
+        return False
+    terms = [term for term in reading.terms if term.role is not Role.AND]
+    return any(
+        one.role is other.role is Role.QUANTITY
+        and any(map(str.isalpha, reading.text[one.start : other.end]))
+        for one, other in pairwise(terms)
+    )
+
+
+def _has_unread_neighbour(reading: Reading, claim: Remark) -> bool:
+    """As the 3 of "3 docenas", the 50 of "one pound fifty" and the 6 of "3x add 6" have."""
+    terms, mention = reading.terms, claim.mention
+    sides = (terms[max(0, mention.first - 2) : mention.first][::-1], terms[mention.end :][:2])
+    for side in sides:
+        beside = side[1:] if side and side[0].role in _JOINING else side
+        for term in beside[:1]:
+            is_loose_sign = term.role is Role.OPERATOR and bool(reading.key.maths)
+            is_new = term.text not in reading.key.words | reading.key.question.words
+            if (
+                term.role is Role.QUANTITY
+                or is_loose_sign
+                or (is_new and _is_unread(term, reading))
+            ):
+                return True
+    return False
+
+
+def _may_differ_by_unit(given: Quantity, wanted: Quantity) -> bool:
+    """Whether it counts a smaller unit that it leaves out, or one that cannot be converted."""
+    if wanted.unit is None:
+        return False
+    sizes = _smaller_sizes(wanted)
+    if given.unit and given.unit.dimension == wanted.unit.dimension:
+        return False
+    return any(given.value * size == wanted.value for size in sizes)
+
+
+def _smaller_sizes(wanted: Quantity) -> list[Fraction]:
+    """The everyday units below an amount's own, as parts of it. Any money has hundredths."""
+    own = wanted.unit
+    if own in map(unit_named, "$£€¥"):
+        return [Fraction(1, 100)]
+    named = (unit_named(name) for names in _EVERYDAY_UNITS for name in names.split())
+    alike = (unit for unit in named if own and unit and unit.dimension == own.dimension)
+    return [unit.size / own.size for unit in alike if own and unit.size < own.size]
+
+
+def _has_every_member(reading: Reading) -> bool:
+    """Whether the numbers of a turn are those of a list, however it joins them: "1x6 2x3"."""
+    if not (members := reading.key.members):
+        return False
+    plain = Reading(reading.text, Key("0", reading.key.question))
+    return members == {term.quantity.value for term in plain.terms if term.quantity}
+
+
+def _may_pick_in_words(reading: Reading) -> bool:
+    """As "the first one" and "0.45 is smaller" do, for "Which is bigger, 0.5 or 0.45?"."""
+    key, terms = reading.key, reading.terms
+    figures = key.question.figures
+    if not any((amount.value, amount.written) in figures for amount in key.amounts):
+        return False
+    picks = any(t.role in (Role.CONTENT, Role.LABEL) or t.text in ("<", ">") for t in terms)
+    return picks and key.question.offers_alternatives and _may_be_an_answer(reading)
+
+
+def _is_unlike_the_words(reading: Reading) -> bool:
+    """For a key that is matched word by word, and whose meaning code does not know."""
+    key, terms = reading.key, reading.terms
+    if any(remark.mention.kind is Kind.PHRASE for remark in reading.remarks):
+        return False
+    if any(word[0].isdigit() for phrase in key.phrases for word in phrase):
+        return _has_another_shape(reading)
+    if key.rivals:  # "15 is composite", for "no"
+        return _may_be_an_answer(reading)
+    joined = "".join(term.text for term in terms)
+    return any(_shares_a_stem(joined, "".join(phrase)) for phrase in key.phrases if len(phrase) < 2)
+
+
+def _has_another_shape(reading: Reading) -> bool:
+    """For the key 3 r 2, "3 r 1" is a miss, but "3.4" and "3 2/5" cannot be compared."""
+    said = [term.text for term in reading.terms if term.role not in (*_IDLE, Role.CUE)]
+    return _may_give_a_number(reading) and not any(
+        _shape(said) == _shape(phrase) or said == list(phrase[: len(said)])
+        for phrase in reading.key.phrases
+    )
+
+
+def _shape(words: Sequence[str]) -> list[str]:
+    return ["0" if word[0].isdigit() else word for word in words]
+
+
+def _shares_a_stem(text: str, word: str) -> bool:
+    """As "se evapora" and "evaporación" do. The word's end may be a mere ending, as "-ation" is."""
+    stem = word[: _SHORTEST_STEM + 1]
+    starts = range(len(stem) - _SHORTEST_STEM + 1)
+    return any(stem[at : at + _SHORTEST_STEM] in text for at in starts)
