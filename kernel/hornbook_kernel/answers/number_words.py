@@ -98,18 +98,16 @@ def first_words() -> dict[str, list[Language]]:
 
 def resembles_number(word: str, language: Language) -> bool:
     """Whether dropping at most a letter from each makes it and a number word alike: "fivty"."""
-    return not _without_a_letter(word).isdisjoint(_resemblances(language))
+    return not without_a_letter(word).isdisjoint(_resemblances(language))
 
 
 @cache
 def _resemblances(language: Language) -> frozenset[str]:
     words = {word for words in language.numbers for word in words if len(word) > 2}
-    return frozenset(
-        each for word in (*words, *language.scales) for each in _without_a_letter(word)
-    )
+    return frozenset(each for word in (*words, *language.scales) for each in without_a_letter(word))
 
 
-def _without_a_letter(word: str) -> set[str]:
+def without_a_letter(word: str) -> set[str]:
     return {word[:at] + word[at + 1 :] for at in range(len(word) + 1)} - {""}
 
 

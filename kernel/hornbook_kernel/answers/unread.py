@@ -4,6 +4,7 @@
 code can account for what stands there.
 """
 
+import unicodedata
 from collections.abc import Sequence
 from fractions import Fraction
 from itertools import pairwise
@@ -11,7 +12,9 @@ from string import digits
 from typing import Final
 
 from hornbook_kernel.answers.key import CLOCK, Key
+from hornbook_kernel.answers.maths import Maths, Unit
 from hornbook_kernel.answers.mentions import Kind, Match
+from hornbook_kernel.answers.number_words import without_a_letter
 from hornbook_kernel.answers.quantities import Quantity, unit_named
 from hornbook_kernel.answers.roles import Role
 from hornbook_kernel.answers.stances import Reading, Remark, Stance
@@ -22,7 +25,13 @@ _SHORTEST_STEM: Final = 6
 _NOT_OFFERING: Final = frozenset({Role.REQUEST, Role.ASKING, Role.WONDERING})
 _JOINING: Final = (Role.SMALL, Role.AND)
 _IDLE: Final = (Role.STOP, Role.PAUSE, Role.FILLER)
-_EVERYDAY_UNITS: Final = ("mm cm m km", "g kg", "ml l", "s min h", "¢ $", "pence £")
+_EVERYDAY_UNITS: Final = (
+    *("mm", "cm", "m", "km", "g", "kg", "ml", "l"),
+    *("s", "min", "h", "¢", "$", "pence", "£"),
+)
+_DEGREES: Final = ("°", "°C", "°F", "K")
+_SHORTEST_MISSPELT: Final = 4
+_REACH: Final = 3
 
 
 def has_unread_part(reading: Reading, claim: Remark | None) -> bool:
@@ -30,6 +39,8 @@ def has_unread_part(reading: Reading, claim: Remark | None) -> bool:
     key = reading.key
     if key.question.choices:
         return False
+    if not reading.terms:
+        return any(unicodedata.category(sign) == "So" for sign in reading.text)  # "❤️"
     if key.is_a_time:
         return not CLOCK.search(reading.text) and _may_give_a_number(reading)
     if not key.amounts and not key.maths:
@@ -45,9 +56,7 @@ def has_unread_part(reading: Reading, claim: Remark | None) -> bool:
     if any(remark.mention.match is Match.KEY for remark in reading.remarks):
         return False
     term = reading.terms[claim.mention.first]
-    return _has_unread_neighbour(reading, claim) or bool(
-        term.quantity and any(_may_differ_by_unit(term.quantity, one) for one in key.amounts)
-    )
+    return _has_unread_neighbour(reading, claim) or _may_differ_by_unit(term, key)
 
 
 def _is_unread(term: Term, reading: Reading) -> bool:
@@ -67,9 +76,7 @@ def _may_give_a_number(reading: Reading) -> bool:
 def _has_a_letter_for_unit(reading: Reading) -> bool:
     """As "150p" and "75c" have, which otherwise read as products."""
     return any(
-        number.quantity
-        and letter.role is Role.VARIABLE
-        and any(_may_differ_by_unit(number.quantity, one) for one in reading.key.amounts)
+        letter.role is Role.VARIABLE and _may_differ_by_unit(number, reading.key)
         for number, letter in pairwise(reading.terms)
     )
 
@@ -109,40 +116,52 @@ def _may_be_one_number(reading: Reading) -> bool:
 
 def _has_unread_neighbour(reading: Reading, claim: Remark) -> bool:
     """As the 3 of "3 docenas", the 50 of "one pound fifty" and the 6 of "3x add 6" have."""
-    terms, mention = reading.terms, claim.mention
-    sides = (terms[max(0, mention.first - 2) : mention.first][::-1], terms[mention.end :][:2])
-    for side in sides:
-        beside = side[1:] if side and side[0].role in _JOINING else side
-        for term in beside[:1]:
-            is_loose_sign = term.role is Role.OPERATOR and bool(reading.key.maths)
-            is_new = term.text not in reading.key.words | reading.key.question.words
-            if (
-                term.role is Role.QUANTITY
-                or is_loose_sign
-                or (is_new and _is_unread(term, reading))
-            ):
-                return True
+    terms, first, end = reading.terms, claim.mention.first, claim.mention.end
+    for side in (terms[max(0, first - _REACH) : first][::-1], terms[end : end + _REACH]):
+        beside = next((term for term in side if not _only_joins(term, reading)), None)
+        if beside and _may_change_a_number(beside, reading):
+            return True
     return False
 
 
-def _may_differ_by_unit(given: Quantity, wanted: Quantity) -> bool:
-    """Whether it counts a smaller unit that it leaves out, or one that cannot be converted."""
-    if wanted.unit is None:
-        return False
-    sizes = _smaller_sizes(wanted)
-    if given.unit and given.unit.dimension == wanted.unit.dimension:
-        return False
-    return any(given.value * size == wanted.value for size in sizes)
+def _only_joins(term: Term, reading: Reading) -> bool:
+    is_number = (term.text,) in reading.language.numbers  # Portuguese "um" is an article too.
+    return term.role in _JOINING or (term.is_article and not is_number)
 
 
-def _smaller_sizes(wanted: Quantity) -> list[Fraction]:
-    """The everyday units below an amount's own, as parts of it. Any money has hundredths."""
-    own = wanted.unit
+def _may_change_a_number(term: Term, reading: Reading) -> bool:
+    key = reading.key
+    if term.role is Role.QUANTITY or (term.text,) in reading.language.numbers:
+        return True
+    if term.role is Role.OPERATOR:
+        return bool(key.maths)
+    is_new = term.text not in key.words and term.text not in key.question.words
+    is_unit = term.role is Role.CONTENT and unit_named(term.text) is not None
+    return is_new and (is_unit or _is_unread(term, reading))
+
+
+def _may_differ_by_unit(term: Term, key: Key) -> bool:
+    """Whether a number counts a unit that it leaves out, or one that cannot be converted."""
+    given = term.quantity or term.maths
+    if given is None or given.value is None:
+        return False
+    forms: list[Quantity | Maths] = [*key.amounts, *key.maths]
+    for form in forms:
+        if form.unit is None or (given.unit and given.unit.dimension == form.unit.dimension):
+            continue
+        if {given.unit, form.unit} <= set(map(unit_named, _DEGREES)):
+            return True
+        if any(given.value * size == form.value for size in _other_sizes(form.unit)):
+            return True
+    return False
+
+
+def _other_sizes(own: Unit) -> list[Fraction]:
+    """The other everyday units of its kind, measured in this one. Any money has hundredths."""
     if own in map(unit_named, "$£€¥"):
         return [Fraction(1, 100)]
-    named = (unit_named(name) for names in _EVERYDAY_UNITS for name in names.split())
-    alike = (unit for unit in named if own and unit and unit.dimension == own.dimension)
-    return [unit.size / own.size for unit in alike if own and unit.size < own.size]
+    named = filter(None, map(unit_named, _EVERYDAY_UNITS))
+    return [u.size / own.size for u in named if u.dimension == own.dimension and u != own]
 
 
 def _has_every_member(reading: Reading) -> bool:
@@ -173,7 +192,17 @@ def _is_unlike_the_words(reading: Reading) -> bool:
     if key.rivals:  # "15 is composite", for "no"
         return _may_be_an_answer(reading)
     joined = "".join(term.text for term in terms)
-    return any(_shares_a_stem(joined, "".join(phrase)) for phrase in key.phrases if len(phrase) < 2)
+    words = [phrase[0] for phrase in key.phrases if len(phrase) == 1]
+    return any(_shares_a_stem(joined, word) or _is_misspelt(word, reading) for word in words)
+
+
+def _is_misspelt(word: str, reading: Reading) -> bool:
+    """Whether a short turn has the word but for one letter, as "the hart" has."""
+    if len(word) < _SHORTEST_MISSPELT or not _may_be_an_answer(reading):
+        return False
+    said = (t.text for t in reading.terms if t.role is Role.CONTENT and len(t.text) < len(word) + 2)
+    new = (text for text in said if text not in reading.key.question.words)
+    return any(not without_a_letter(word).isdisjoint(without_a_letter(text)) for text in new)
 
 
 def _has_another_shape(reading: Reading) -> bool:
