@@ -15,7 +15,7 @@ test: .venv/installed-for-test
 
 # About ten minutes. See docs/speed.md.
 bench: .venv/installed-for-bench
-	for name in kernel agent commands misconceptions loop gateway server grid; do \
+	for name in kernel agent commands misconceptions loop gateway server crowd removal grid; do \
 	  .venv/bin/python -m tools.bench_$$name; echo; done
 
 # The library embeds a Python that has the kernel alone.

@@ -210,6 +210,7 @@ export class Chat {
 
   #see(turn, event, data) {
     if (turn.write) turn.stand(null);
+    if (event === "run.waiting") turn.queue(data.waiting);
     if (event === "run.progress") turn.progress(data.stage);
     if (event === "run.delta") this.#following(turn, () => turn.grow(data));
     if (event === "run.reset" || event === "run.started") turn.grow({ html: "" });

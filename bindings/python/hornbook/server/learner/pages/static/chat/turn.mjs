@@ -81,6 +81,12 @@ export class Turn {
     this.#patience = setTimeout(() => (note.textContent = t("This one is taking a while.")), LONG_WAIT_MS);
   }
 
+  /** Says that the server is full, and again when this turn has its place. */
+  queue(isQueued) {
+    const words = isQueued ? t("The AI is busy. Your message is waiting its turn") : t("Waiting for a reply");
+    announce((this.#stage.textContent = words));
+  }
+
   progress(stage) {
     if (!settings.chat.showsProgress || !Object.hasOwn(STAGES, stage)) return;
     announce((this.#stage.textContent = STAGES[stage]));
