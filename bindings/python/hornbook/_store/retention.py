@@ -12,9 +12,9 @@ from collections import Counter
 from collections.abc import AsyncIterator, Callable, Iterator, Sequence
 from contextlib import asynccontextmanager
 from functools import partial
-from typing import Any, Final
+from typing import Final
 
-from sqlalchemy import ColumnElement, Connection, Row, Table, and_, case, select
+from sqlalchemy import ColumnElement, Connection, Table, and_, case, select
 
 from hornbook._io.clock import now
 from hornbook._store import message_ages
@@ -147,7 +147,7 @@ class _Steps:
         size = _LARGE_ROWS_A_STEP if table in (conversations, media) else ROWS_A_STEP
         search = select(*table.primary_key).where(chosen).limit(_ROWS_A_SEARCH)
 
-        def remove_some(db: Connection, some: Sequence[Row[Any]]) -> None:
+        def remove_some(db: Connection, some: Sequence[Sequence[object]]) -> None:
             nonlocal count
             # With a key of several columns this can take in more rows, but only chosen ones.
             among = (key.in_({row[n] for row in some}) for n, key in enumerate(table.primary_key))

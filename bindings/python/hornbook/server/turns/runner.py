@@ -68,12 +68,13 @@ class TurnRunner:
         """The answer's body. `open_stream` is called once the caller's stream may begin."""
         store, turn_request = self._store, turn.turn_request
         async with AsyncExitStack() as held:
+            leases = []
             if turn.claim:
                 if earlier := await store.run(idempotency.claim, turn.claim):
                     open_stream()
                     return earlier | {"replayed": True}
                 lease = hold_lease(store, turn.claim, idempotency.renew, idempotency.release_claim)
-                await held.enter_async_context(lease)
+                leases.append(await held.enter_async_context(lease))
                 if turn.can_be_stopped and (playing := asyncio.current_task()):
                     stop = partial(_stop, turn, playing)
                     held.enter_context(self._stops.watching(turn.claim, stop))
@@ -83,20 +84,20 @@ class TurnRunner:
                 since = retention_cutoff(self._settings.keep_days)
                 ticket = await store.run(conversations.take_ticket, *place, since)
                 lease = hold_lease(store, ticket, conversations.renew, conversations.release_ticket)
-                await held.enter_async_context(lease)
+                leases.append(await held.enter_async_context(lease))
             watch = await asyncio.to_thread(turn.snapshot.safety.read, turn_request.message)
             writer = TurnWriter(turn, watch.to_json(), self._settings, store, self.backlog)
+            writer.leases = leases
             run, slot = None, held.enter_context(ExitStack())
             try:
                 await self._take_place(turn, open_stream, may_wait=not watch.flagged)
                 slot.callback(self._places.release)
-                await writer.admit()
+                before = await writer.admit(ticket)
                 turn.admit()
                 open_stream()
-                if ticket:
-                    before = await self._in_order(ticket, turn, slot, may_wait=not watch.flagged)
-                else:
-                    before = _new(turn)
+                if ticket and not before:
+                    before = await self._in_order(ticket, slot, may_wait=not watch.flagged)
+                before = _as_senders(before, turn) if before else _new(turn)
                 run = _begin(turn, before)
                 return await self._run(turn, before, run, writer)
             except BaseException as error:
@@ -132,7 +133,7 @@ class TurnRunner:
             turn.show_waiting(False)
 
     async def _in_order(
-        self, ticket: Ticket, turn: Turn, slot: ExitStack, may_wait: bool
+        self, ticket: Ticket, slot: ExitStack, may_wait: bool
     ) -> StoredConversation:
         """A learner in danger gets the caring line at once, and waits behind no other turn."""
         since = retention_cutoff(self._settings.keep_days)
@@ -146,10 +147,7 @@ class TurnRunner:
                 await asyncio.sleep(_POLL_SECONDS)
             await self._places.take_again()
             slot.callback(self._places.release)
-        # A turn ahead in the line may have made the conversation someone's.
-        if kept.learner and turn.turn_request.user not in (None, kept.learner):
-            raise conversations.not_found()
-        return replace(kept, learner=kept.learner or turn.turn_request.user)
+        return kept
 
     async def _run(
         self, turn: Turn, before: StoredConversation, run: EndedRun, writer: TurnWriter
@@ -249,6 +247,13 @@ async def _screen_after_stop(turn: Turn, writer: TurnWriter) -> None:
     with suppress(HornbookError):
         if concern := await screen_message(turn.snapshot, turn.turn_request.message):
             await writer.raise_concern(concern)
+
+
+def _as_senders(kept: StoredConversation, turn: Turn) -> StoredConversation:
+    """A turn ahead in the line may have made the conversation someone's."""
+    if kept.learner and turn.turn_request.user not in (None, kept.learner):
+        raise conversations.not_found()
+    return replace(kept, learner=kept.learner or turn.turn_request.user)
 
 
 def _new(turn: Turn) -> StoredConversation:

@@ -13,10 +13,12 @@ from hornbook._io.clock import now
 from hornbook._store import Store, concerns, conversations, idempotency, runs, unanswered
 from hornbook._store.backlog import Backlog, is_store_fault
 from hornbook._store.concerns import Writing
-from hornbook._store.conversations import StoredConversation
+from hornbook._store.conversations import StoredConversation, Ticket
+from hornbook._store.retention import retention_cutoff
 from hornbook.server.settings import Settings
 from hornbook.server.turns import windows
 from hornbook.server.turns.ended_run import EndedRun
+from hornbook.server.turns.leases import HeldLease
 from hornbook.server.turns.turn import Turn
 from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.values import Map
@@ -45,15 +47,22 @@ class TurnWriter:
         )
         self._has_stored_words = False
         self._has_ended = False
+        self.leases: list[HeldLease] = []
+        """These are given back in the transaction that saves the turn."""
 
-    async def admit(self) -> None:
-        """Raises if the turn is refused, and nothing is then stored."""
+    async def admit(self, ticket: Ticket | None) -> StoredConversation | None:
+        """Gives the ticket's conversation, if no turn is ahead in it.
 
-        def write(db: Connection) -> None:
+        Raises if the turn is refused, and nothing is then stored.
+        """
+        since = retention_cutoff(self._settings.keep_days)
+
+        def write(db: Connection) -> StoredConversation | None:
             self._turn.hold_learner(db)
             self._turn.count(db)
             self._add_words(db)
             self._add_concern(db)
+            return conversations.read_if_first(db, ticket, since) if ticket else None
 
         def write_late(db: Connection) -> None:
             if not self._has_ended:
@@ -62,13 +71,14 @@ class TurnWriter:
                 self._add_concern(db)
 
         try:
-            await self._store.run(write)
+            kept = await self._store.run(write)
         except HornbookError as error:
             if self._turn.needs_store or not is_store_fault(error):
                 raise
             self._backlog.add(write_late, is_concern=bool(self._concern))
-        else:
-            self._has_stored_words = self._keeps_words
+            return None
+        self._has_stored_words = self._keeps_words
+        return kept
 
     async def raise_concern(self, concern: Map) -> None:
         """Record what a screen found after the turn had ended."""
@@ -110,6 +120,8 @@ class TurnWriter:
             self._add_concern(db)
             if turn.claim and turn.keeps_claim and is_in_conversation:
                 idempotency.settle(db, turn.claim, answer, run.learner)
+            for lease in self.leases:
+                lease.give_back(db)
 
         self._has_ended = True
         await self._backlog.catch_up()
@@ -118,7 +130,10 @@ class TurnWriter:
         except HornbookError as error:
             _log.warning("The run %s was not kept. %s", run.id, error)
         was_tried = True
-        return turn.is_kept and is_in_conversation
+        is_saved = turn.is_kept and is_in_conversation
+        for lease in self.leases:
+            lease.is_given_back = is_saved
+        return is_saved
 
     async def fail(self, error: BaseException, run: EndedRun | None) -> None:
         """Note why there is no reply. `run` is None if the turn never began to run."""
