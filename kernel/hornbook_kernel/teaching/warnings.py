@@ -12,7 +12,7 @@ from hornbook_kernel.teaching.settings import (
     SECTION_ID,
     help_level,
 )
-from hornbook_kernel.values import Map, Value, cut, is_nullish, kind_of
+from hornbook_kernel.values import Map, Value, as_map, cut, is_nullish, kind_of
 
 _Found: TypeAlias = Iterator[tuple[str, str]]
 
@@ -38,7 +38,15 @@ def teaching_warnings(settings: Value) -> list[tuple[str, str]]:
         *_sections(settings.get("sections")),
         *_unknown_keys(settings, FIELDS, ""),
         *([(".design", _NO_DESIGNS)] if settings.get("design") else []),
+        *_idle_ladder(settings),
     ]
+
+
+def _idle_ladder(settings: Map) -> _Found:
+    owners = (settings, *map(as_map, as_map(settings.get("sections")).values()))
+    is_on = settings.get("ladder") is True or isinstance(settings.get("ladder"), dict)
+    if is_on and all(help_level(owner.get("help")) != "step_up" for owner in owners):
+        yield ".ladder", "The `ladder` has no effect, since it needs the help level `step_up`."
 
 
 def _help(owner: Map, path: str) -> _Found:
