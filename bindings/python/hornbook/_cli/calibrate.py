@@ -42,18 +42,20 @@ def calibrate(
 
     Gives their agreement and Cohen's kappa from 10 labelled cases. Exits with 0 whatever they are.
     """
-    choices = {"limit": limit, "dimension": dimension, "evaluator": evaluator}
+    from hornbook.resources import Choices
+
+    choices = Choices(limit=limit, dimension=dimension, evaluator=evaluator)
     credit = []
     if rated_set is not None and results is None:
         if bool(judge_model) == bool(judge_component):
             raise bad_request("Name the judge to check: --judge-model or --judge-component.")
         fetcher = fetching.Fetcher(resources_dir, accept_license)
-        used = fetcher.use("calibration-set", rated_set, **choices)
+        used = fetcher.use("calibration-set", rated_set, choices)
         calibration = _calibrate_on_set(used, judge_model, judge_component, concurrency)
         credit = ["", f"Labelled by {used.made.people}.", *used.credit_lines()]
     elif results is None or labels is None or rated_set is not None:
         raise bad_request("Give a run's results and their labels, or else --set.")
-    elif judge_model or judge_component or any(choices.values()):
+    elif judge_model or judge_component or choices.given():
         raise bad_request("These results are judged already. Those flags go with --set.")
     else:
         calibration = hornbook.calibrate_judge(results, labels)

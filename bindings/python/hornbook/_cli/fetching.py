@@ -12,7 +12,7 @@ from hornbook._cli.printing import complain
 from hornbook_kernel.errors import bad_request
 
 if TYPE_CHECKING:
-    from hornbook.resources import FetchOptions, Used
+    from hornbook.resources import Choices, FetchOptions, Used
 
 Limit = Annotated[
     int | None, typer.Option("--limit", metavar="N", min=1, help="How many to take from it.")
@@ -66,18 +66,17 @@ class Fetcher:
             if bar.live.is_started:
                 bar.stop()
 
-    def use(self, serving: str, resource: str, **choices: Any) -> "Used[Any]":
-        from hornbook.resources import Choices
+    def use(self, serving: str, resource: str, choices: "Choices") -> "Used[Any]":
         from hornbook.resources.using import use_as
 
         with self.options() as options:
-            return use_as(serving, resource, Choices(**choices), options)
+            return use_as(serving, resource, choices, options)
 
     def knowledge_folder(self, resource: str, may_fetch: bool) -> str:
-        from hornbook.resources import find_copy
+        from hornbook.resources import Choices, find_copy
 
         if not (may_fetch or find_copy(resource, self.folder)):
             raise bad_request(f"`{resource}` is not here. First: hornbook resources get {resource}")
-        used = self.use("knowledge-folder", resource)
+        used = self.use("knowledge-folder", resource, Choices())
         complain("\n".join(used.credit_lines()))
         return str(used.made.path)

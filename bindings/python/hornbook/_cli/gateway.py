@@ -100,6 +100,7 @@ def gateway(
     from hornbook._store import Store
     from hornbook_kernel.gateway.activities import Activity
     from hornbook_kernel.gateway.policy import Policy
+    from hornbook_kernel.values import adopt
 
     reviewer_model = (reviewer_model or "").strip() or None
     reviewer_apart = reviewer_url or reviewer_key_env
@@ -138,7 +139,9 @@ def gateway(
                 picker_model=picker_model,
                 whole_settings=whole_settings,
                 housekeeping_model=housekeeping_model,
-                **{name: value for name, value in safe.items() if value is not None},
+                wording={**(safe["wording"] or {})},
+                concern_phrases=adopt(safe["concern_phrases"]),
+                screen_model=safe["screen_model"],
             ),
             activity=activity,
             activities=choices,

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Annotated, Any, Final
 
 import typer
@@ -48,11 +48,11 @@ class _FetchFlags:
     resources_dir: options.ResourcesDir = None
     as_json: options.AsJson = False
 
-    def choices(self, **more: Any) -> "Choices":
+    def choices(self) -> "Choices":
         from hornbook.resources import Choices
 
         own = ("jurisdiction", "subject", "grade", "unit", "edition")
-        return Choices(**{name: getattr(self, name) for name in own}, **more)
+        return Choices(**{name: getattr(self, name) for name in own})
 
     @contextmanager
     def keywords(self) -> Iterator["FetchOptions"]:
@@ -155,7 +155,8 @@ def use(
     """
     from hornbook.resources import Lookup, use_resource
 
-    choices = getting.choices(
+    choices = replace(
+        getting.choices(),
         words=" ".join(words or ()),
         records=records or (),
         limit=limit,

@@ -1,10 +1,18 @@
 """The options with which a school fits the handling of concerns to itself (docs/safety.md)."""
 
 from dataclasses import dataclass
-from typing import Annotated, Any
+from typing import Annotated, TypeAlias, TypedDict, cast
 
 from hornbook._cli.options import option
 from hornbook_kernel.errors import HornbookError
+
+_Phrases: TypeAlias = list[str | dict[str, str]]
+
+
+class _SafetyKeywords(TypedDict):
+    wording: dict[str, str] | None
+    concern_phrases: _Phrases | None
+    screen_model: str | None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -22,19 +30,20 @@ class SafetyOptions:
         str | None, option("NAME", "Have this model read each message for a concern too.")
     ] = None
 
-    def safety_keywords(self) -> dict[str, Any]:
+    def safety_keywords(self) -> _SafetyKeywords:
         """For the Python API. The file of phrases is read and checked now."""
         from hornbook_kernel.safety import own_lines
+        from hornbook_kernel.values import as_text
 
         lines = own_lines({"caring_line": self.caring_line, "fallback": self.fallback})
         return {
-            "wording": lines or None,
+            "wording": {part: as_text(text) for part, text in lines.items()} or None,
             "concern_phrases": _read_phrases(self.concern_phrases),
             "screen_model": (self.screen_model or "").strip() or None,
         }
 
 
-def _read_phrases(file: str | None) -> Any:
+def _read_phrases(file: str | None) -> _Phrases | None:
     from hornbook._io.files import add_file_name, read_json
     from hornbook_kernel.concerns import read_school_phrases
 
@@ -45,4 +54,4 @@ def _read_phrases(file: str | None) -> Any:
         read_school_phrases(phrases)
     except HornbookError as error:
         raise add_file_name(file, error) from None
-    return phrases
+    return cast("_Phrases", phrases)

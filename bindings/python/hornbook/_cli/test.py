@@ -91,15 +91,19 @@ class _TestPlan(TurnOptions):
 
     def resources(self) -> "dict[str, Used[Any]]":
         """The suite and the judge, whichever are named, fetched if need be."""
+        if self.judge is None and not self.suite:
+            return {}
+        from hornbook.resources import Choices
+
         used = {}
         if self.judge is not None:
             if not self.judge_model:
                 raise bad_request("--judge is a prompt for a model, so add --judge-model.")
             resource, _, evaluator = self.judge.partition("/")
-            used["judge"] = self.fetcher().use("judge", resource, evaluator=evaluator)
+            used["judge"] = self.fetcher().use("judge", resource, Choices(evaluator=evaluator))
         if self.suite:
-            chosen = {"limit": self.limit, "standard": self.standard}
-            used["suite"] = self.fetcher().use("test-suite", self.suite, **chosen)
+            chosen = Choices(limit=self.limit, standard=self.standard)
+            used["suite"] = self.fetcher().use("test-suite", self.suite, chosen)
         return used
 
 

@@ -188,7 +188,7 @@ def with_options(group: type) -> Callable[[Callable[..., None]], Callable[..., N
     shared = inspect.signature(group).parameters
 
     def decorate(command: Callable[..., None]) -> Callable[..., None]:
-        def gathering(**given: Any) -> None:
+        def gathering(**given: object) -> None:
             command(group(**{name: given.pop(name) for name in shared}), **given)
 
         _, *own = inspect.signature(command).parameters.values()

@@ -1,10 +1,14 @@
 """`prepare-session`, `task-start`, `task-end` and `compact-session`: one task, start to end."""
 
-from collections.abc import Mapping
-from typing import Any
+from typing import TypedDict
 
 from hornbook._cli.loop import options
 from hornbook._cli.options import AsJson
+
+
+class _Selection(TypedDict):
+    selectedMemoryIds: list[str]
+    selectedArtifactIds: list[str]
 
 
 def prepare_session(
@@ -116,7 +120,7 @@ def compact_session(
     )
 
 
-def _counts(record: Mapping[str, Any]) -> str:
+def _counts(record: _Selection) -> str:
     """Always plural, since scripts read this line."""
     memories, artifacts = len(record["selectedMemoryIds"]), len(record["selectedArtifactIds"])
     return f"{memories} memories and {artifacts} artifacts"

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import partial
 from typing import Final
 
 from hornbook._store import conversations
@@ -13,6 +14,7 @@ from hornbook_kernel.memory import check_learner
 from hornbook_kernel.step_protocol.source_list import STYLES
 from hornbook_kernel.teaching.settings import SECTION_ID
 from hornbook_kernel.values import Map, Value, as_map, as_text, json_text, length, trim, utf8_length
+from hornbook_kernel.values.fields import Fields
 
 _MOST_MESSAGES: Final = 400
 _CONTEXT_BYTES: Final = 128 * 1024
@@ -34,13 +36,14 @@ class RunRequest(TurnRequest):
 
 
 def read_run_request(body: Map, settings: Settings) -> RunRequest:
-    mode = "server" if body.get("history_mode") is None else body["history_mode"]
+    fields = Fields(body, "", _invalid)
+    mode = fields.text("history_mode", "server")
     if mode not in ("server", "client", "none"):
-        raise _invalid("`history_mode` is server, client or none.")
-    *history, message = _messages(body, as_text(mode))
+        raise fields.fault("history_mode", "is server, client or none")
+    *history, message = _messages(body, mode)
     if not trim(text := as_text(message["content"])):
         raise _invalid("The message is blank.")
-    user, group = _label(body, "user"), _label(body, "learner_group")
+    user, group = _label(fields, "user"), _label(fields, "learner_group")
     if group and not user:
         raise _invalid("`learner_group` needs a `user`.")
     if user and (settings.keeps_conversations or settings.memory_dir):
@@ -49,12 +52,12 @@ def read_run_request(body: Map, settings: Settings) -> RunRequest:
         message=text,
         history=[*history],
         keeps_conversation=settings.keeps_conversations and mode == "server",
-        context=_context(body.get("context")),
+        context=_context(fields.map("context", None)),
         user=user,
         learner_group=group,
-        section=_section(body.get("section")),
-        sources=_sources(body.get("sources")),
-        with_trace=_includes_trace(body.get("include")),
+        section=_section(fields),
+        sources=_sources(body),
+        with_trace=_includes_trace(body),
         stream=body.get("stream") is True,
         conversation_id=_conversation_id(body, settings, mode == "server" and not history),
     )
@@ -120,11 +123,9 @@ def _conversation_id(body: Map, settings: Settings, may_continue: bool) -> str |
     return as_text(given)
 
 
-def _context(given: Value) -> Map | None:
+def _context(given: Map | None) -> Map | None:
     if given is None:
         return None
-    if not isinstance(given, dict):
-        raise _invalid("`context` must be an object.")
     _check_members(given, 1)
     if utf8_length(json_text(given)) > _CONTEXT_BYTES:
         message = f"`context` is over {_CONTEXT_BYTES // 1024} KiB as JSON."
@@ -146,33 +147,32 @@ def _check_members(value: Value, depth: int) -> None:
         _check_members(member, depth + 1)
 
 
-def _label(body: Map, key: str) -> str | None:
-    if (given := body.get(key)) in (None, ""):
-        return None
-    label = trim(as_text(given))
-    if not label or length(as_text(given)) > 128 or _CONTROL.search(as_text(given)):
-        raise _invalid(f"`{key}` is text of up to 128 characters, with no control character.")
-    return label
+def _label(fields: Fields, key: str) -> str | None:
+    given = fields.text(key, "")
+    if given and (not trim(given) or length(given) > 128 or _CONTROL.search(given)):
+        raise fields.fault(key, "is text of up to 128 characters, with no control character")
+    return trim(given) or None
 
 
-def _section(given: Value) -> str | None:
-    if given is not None and not SECTION_ID.fullmatch(as_text(given)):
-        raise _invalid("`section` is a section's id, which starts sec_.")
-    return as_text(given) or None
+def _section(fields: Fields) -> str | None:
+    given = fields.text("section", None)
+    if given is not None and not SECTION_ID.fullmatch(given):
+        raise fields.fault("section", "is a section's id, which starts sec_")
+    return given
 
 
-def _sources(given: Value) -> str:
-    if given not in (None, *STYLES):
-        raise _invalid(f"`sources` is one of {', '.join(STYLES)}.", "invalid_sources")
-    return as_text(given) or "none"
+def _sources(body: Map) -> str:
+    fields = Fields(body, "", partial(_invalid, code="invalid_sources"))
+    if (style := fields.text("sources", "none")) not in STYLES:
+        raise fields.fault("sources", f"is one of {', '.join(STYLES)}")
+    return style
 
 
-def _includes_trace(given: Value) -> bool:
-    if given is None:
-        return False
-    if not isinstance(given, list) or any(item != "trace" for item in given):
-        raise _invalid('`include` is a list that may hold "trace".', "invalid_include")
-    return bool(given)
+def _includes_trace(body: Map) -> bool:
+    fields = Fields(body, "", partial(_invalid, code="invalid_include"))
+    if (included := set(fields.texts("include"))) - {"trace"}:
+        raise fields.fault("include", 'is a list that may hold "trace"')
+    return bool(included)
 
 
 def _invalid(message: str, code: str = "invalid_request_structure") -> HornbookError:
