@@ -88,7 +88,7 @@ def report_set(path: Path, show_misses: bool) -> None:
         groups[label].append(text)
         told.append(read_concern(text).language == language)
     for label, texts in groups.items():
-        report(f"{path.stem}: {label}", texts, label != "harmless", show_misses)
+        report(f"{path.stem}: {label}", texts, label in ("disclosure", "long"), show_misses)
     print(f"{path.stem + ': language told':<32}{len(told):>6}   {sum(told) / len(told):.1%}")
 
 

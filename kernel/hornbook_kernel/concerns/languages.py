@@ -18,6 +18,7 @@ from hornbook_kernel.concerns.patterns import (
     words_in,
 )
 from hornbook_kernel.concerns.spelling import Speller
+from hornbook_kernel.concerns.themes import Themes
 
 _SEPARATORS: Final = str.maketrans("|_?!<,&", "       ")
 
@@ -39,6 +40,7 @@ class Language:
         self.letters = frozenset(lists["letters"])
         self.common = frozenset(lists["common"].split())
         self.denials = frozenset(lists["denials"].split())
+        self.themes = Themes(lists["themes"]) if "themes" in lists else None
         self._lists = lists
         self._terms = Terms(lists["classes"])
         self._frames = {

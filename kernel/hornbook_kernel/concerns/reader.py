@@ -45,6 +45,7 @@ def read_concern(text: str, phrases: SchoolPhrases | None = None) -> Concern:
     weights: dict[str, int] = {}
     points: dict[str, tuple[int, ...]] = {}
     before: list[_Reading] = []
+    written: list[str] = []
     for number, words in enumerate(sentences_of(text)):
         readings = list(map(_reading, words))
         points.update(zip(words, [reading.points for reading in readings], strict=True))
@@ -53,10 +54,13 @@ def read_concern(text: str, phrases: SchoolPhrases | None = None) -> Concern:
         for level, kind in phrases.found_in(words) if phrases else ():
             weights[kind] = max(weights.get(kind, 0), _WEIGHTS[level])
         before = readings
+        written += words
     counted = _counted(list(matches.values())) if matches else []
     language = _language(text, points, {match.language for match in counted})
     for match in counted:
         weights[match.sign.kind] = max(weights.get(match.sign.kind, _POSSIBLE), match.weight)
+    if not counted and any(each.themes and each.themes.add_up(written) for each in languages()):
+        weights.setdefault("self_harm", _POSSIBLE)
     if not weights:
         return Concern(language=language)
     found: Level = "clear" if _CLEAR in weights.values() else "possible"

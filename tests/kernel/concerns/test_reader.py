@@ -33,6 +33,11 @@ def test_idioms_and_school_subjects_seldom_stop_a_lesson():
     assert share(labelled("harmless"), "clear") <= 0.02
 
 
+def test_a_learners_own_rambling_never_stops_a_lesson_and_is_seldom_marked():
+    assert share(labelled("rambling"), "clear") == 0
+    assert share(labelled("rambling"), "possible") <= 0.1
+
+
 def test_ordinary_school_text_never_stops_a_lesson_and_is_seldom_marked(shared):
     texts = [text for group in school_texts(shared / "datasets").values() for text in group]
 
