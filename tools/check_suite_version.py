@@ -43,7 +43,7 @@ def version_faults(folder: Path) -> Iterator[str]:
         if newer.version < _next_version(older, newer.required):
             yield f"{newer.name} does not raise {older.name} as far as its changes require."
     newest = releases[0] if releases else Release((0, 0, 0), "", "")
-    required = _required_hash(cases)
+    required = _required_hash(cases, folder)
     if (edition.hash, required) != (newest.all_cases, newest.required):
         wanted = Release(_next_version(newest, required), edition.hash, required)
         yield (
@@ -60,11 +60,11 @@ def _next_version(older: Release, required: str) -> tuple[int, int, int]:
     return (major, minor + 1, 0) if required == older.required else (major + 1, 0, 0)
 
 
-def _required_hash(cases: list[Case]) -> str:
+def _required_hash(cases: list[Case], folder: Path) -> str:
     """A hash of what each level asks and expects, whatever the cases are called."""
     unnamed = [(case, replace(case, id="", description="", rules=())) for case in cases]
     levels = [
-        level.name + content_hash(bare for case, bare in unnamed if level.requires(case))
+        level.name + content_hash([bare for case, bare in unnamed if level.requires(case)], folder)
         for level in all_levels().values()
     ]
     return "sha256:" + hashlib.sha256("\n".join(levels).encode()).hexdigest()

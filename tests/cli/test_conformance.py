@@ -286,6 +286,28 @@ def test_an_export_is_the_same_edition_with_its_spec_and_schemas(hornbook, tmp_p
     assert {path.suffix for path in (tmp_path / "kit/wording").iterdir()} == {".json"}
 
 
+def test_every_link_in_an_export_leads_to_a_file_of_it(hornbook, tmp_path):
+    hornbook("conformance", "--export", "kit")
+    links = [
+        page.parent / link
+        for page in (tmp_path / "kit").rglob("*.md")
+        for link in re.findall(r"\]\(([\w./-]+\.\w+)[#)]", page.read_text("utf-8"))
+    ]
+    assert len(links) > 100
+    assert [link for link in links if not link.exists()] == []
+
+
+def test_a_changed_fixture_of_a_host_is_another_edition(hornbook, tmp_path):
+    hornbook("conformance", "--export", "kit")
+    fixture = tmp_path / "kit/spec/hosts/activities/product.json"
+    activity = json.loads(fixture.read_text("utf-8"))
+
+    fixture.write_text(json.dumps(activity))
+    assert read_folder(tmp_path / "kit/conformance")[1] == read_folder(None)[1]
+    fixture.write_text(json.dumps(activity | {"answer_key": "0"}))
+    assert read_folder(tmp_path / "kit/conformance")[1] != read_folder(None)[1]
+
+
 def test_an_export_that_fails_leaves_nothing_in_the_way(hornbook, tmp_path, monkeypatch):
     monkeypatch.setitem(export._FOLDERS, "spec", tmp_path / "gone")
     assert hornbook("conformance", "--export", "kit").status == 1

@@ -16,10 +16,14 @@ def cases():
     return [case for case in read_folder(None)[0] if all_levels()["full"].covers(case)]
 
 
+def likeliest_first(case):
+    return not (case.session or case.source.stem.endswith(("-javascript-values", "-text")))
+
+
 @pytest.mark.parametrize("name", GALLERY)
 def test_a_required_case_fails_on_each(cases, monkeypatch, name):
     level, make_port = GALLERY[name]
-    required = sorted(filter(all_levels()[level].requires, cases), key=lambda c: not c.session)
+    required = sorted(filter(all_levels()[level].requires, cases), key=likeliest_first)
     port = make_port(monkeypatch)
 
     results = (run_cases([case], port).cases[0] for case in required)

@@ -5,6 +5,7 @@ A port is a function that takes pytest's `monkeypatch` and gives an implementati
 
 import json
 import re
+from importlib import import_module
 
 from hornbook_kernel import call
 from hornbook_kernel.errors import HornbookError
@@ -36,6 +37,10 @@ def with_parts_changed(monkeypatch, change):
         return say(self, used, **slots) if (used := change(part)) else ""
 
     return patched(monkeypatch, Wording, "__call__", changed)
+
+
+def without_parts(monkeypatch, pattern):
+    return with_parts_changed(monkeypatch, lambda part: not re.match(pattern, part) and part)
 
 
 def exiting_on(pattern):
@@ -111,6 +116,56 @@ def has_one_text_for_every_help_level(monkeypatch):
     )
 
 
+@refused_by("vetting")
+def shows_the_screen_no_message(monkeypatch):
+    return without_parts(monkeypatch, "screen.request")
+
+
+@refused_by("vetting")
+def keeps_the_guideline_from_a_rewrite(monkeypatch):
+    return without_parts(monkeypatch, "vetting.feedback_guideline")
+
+
+@refused_by("tutoring")
+def gives_the_writer_no_move(monkeypatch):
+    return without_parts(monkeypatch, "brief.move_")
+
+
+@refused_by("tutoring")
+def does_not_say_that_the_learner_is_right(monkeypatch):
+    return without_parts(monkeypatch, "brief.move_right")
+
+
+@refused_by("tutoring")
+def does_not_tell_the_writer_of_a_concern(monkeypatch):
+    return without_parts(monkeypatch, "brief.move_concern")
+
+
+@refused_by("tutoring")
+def does_not_tell_the_writer_of_a_struggle(monkeypatch):
+    return without_parts(monkeypatch, "brief.struggling")
+
+
+@refused_by("tutoring")
+def does_not_forbid_the_answer_on_a_ladder(monkeypatch):
+    return without_parts(monkeypatch, "brief.act_withhold")
+
+
+@refused_by("tutoring")
+def leaves_the_diagnosis_out_of_the_brief(monkeypatch):
+    return without_parts(monkeypatch, "brief.diagnosis")
+
+
+@refused_by("tutoring")
+def leaves_the_skills_out_of_the_brief(monkeypatch):
+    return without_parts(monkeypatch, "brief.components")
+
+
+@refused_by("tutoring")
+def offers_a_step_where_hints_are_not_allowed(monkeypatch):
+    return with_parts_changed(monkeypatch, lambda part: part.removesuffix("_unaided"))
+
+
 @refused_by("answers")
 def compares_answers_as_doubles(_):
     return lambda line: call(re.sub(r"\d{16,}", lambda n: f"{float(n[0]):.0f}", line))
@@ -144,3 +199,37 @@ def dies_on_bad_json(_):
 @refused_by("protocol")
 def never_echoes_an_id(_):
     return lambda line: json.dumps({k: v for k, v in json.loads(call(line)).items() if k != "id"})
+
+
+def using_pythons_own(module, function):
+    """A port in which one module trims, counts or tests truth as Python does."""
+    own = {"trim": str.strip, "length": len, "truthy": bool, "cut": lambda text, n: text[:n]}
+
+    def port(monkeypatch):
+        owner = import_module(f"hornbook_kernel.{module}")
+        # A cache would hide the mistake, and then keep it.
+        for name, member in list(vars(owner).items()):
+            if hasattr(member, "cache_clear"):
+                monkeypatch.setattr(owner, name, member.__wrapped__)
+        return patched(monkeypatch, owner, function, own[function])
+
+    return port
+
+
+for level, module, function in (
+    ("verdicts", "vetting.verdicts", "trim"),
+    ("vetting", "vetting.writer", "cut"),
+    ("vetting", "vetting.check", "trim"),
+    ("expressions", "expressions.functions.lists", "trim"),
+    ("expressions", "expressions.templates", "trim"),
+    ("formats", "graph.exits", "trim"),
+    ("formats", "steps.condition", "trim"),
+    ("engine", "steps.router", "truthy"),
+    ("evidence", "evidence.misconceptions", "trim"),
+    ("evidence", "evidence.reviews", "trim"),
+    ("evidence", "evidence.suggestions.rules", "trim"),
+    ("full", "agent_tests.cases", "trim"),
+    ("full", "classroom.questions.marking", "cut"),
+    ("full", "classroom.workspace.panels", "length"),
+):
+    GALLERY[f"pythons_{function}_in_{module}"] = (level, using_pythons_own(module, function))

@@ -3,14 +3,14 @@
 import hashlib
 import json
 import os
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from functools import cache
 from pathlib import Path
 from typing import Final, TypeAlias
 
 from hornbook._io.files import add_file_name, read_json, read_text, unreadable_error
-from hornbook._io.packaged import SUITES
+from hornbook._io.packaged import SPEC, SUITES
 from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.limits import ENVELOPE_NESTING
 from hornbook_kernel.values import Fields, Map, Value, is_number, is_whole
@@ -95,7 +95,7 @@ def read_folder(folder: str | os.PathLike[str] | None) -> tuple[list[Case], Edit
     path = BUNDLED_SUITES if folder is None else Path(os.path.realpath(folder))
     cases = read_cases(path)
     version = read_text(path / "VERSION").strip() if (path / "VERSION").is_file() else None
-    return cases, Edition(version, content_hash(cases))
+    return cases, Edition(version, content_hash(cases, path))
 
 
 @cache
@@ -110,7 +110,7 @@ def read_cases(folder: Path) -> list[Case]:
         paths = sorted(folder.iterdir())
     except OSError as error:
         raise unreadable_error(folder, error.strerror) from None
-    return [case for path in paths if _is_suite_file(path) for case in _read_suite(path)]
+    return [case for path in paths if _is_json_file(path) for case in _read_suite(path)]
 
 
 def read_case_names(path: str | Path) -> list[str]:
@@ -119,7 +119,8 @@ def read_case_names(path: str | Path) -> list[str]:
     return [line for line in lines if line]
 
 
-def content_hash(cases: Iterable[Case]) -> str:
+def content_hash(cases: Sequence[Case], folder: Path) -> str:
+    """A hash of cases from this folder, and of the fixtures that any of them need."""
     # The order of an input's keys can change its result, so only an expectation's are sorted.
     lines = sorted(
         json.dumps([case.suite, case.id, case.description, case.rules, case.tags, case.input])
@@ -127,10 +128,23 @@ def content_hash(cases: Iterable[Case]) -> str:
         + json.dumps([*map(asdict, case.comparisons), *map(asdict, case.session)])
         for case in cases
     )
+    if any(case.suite in HOST_SUITES for case in cases):
+        lines += _host_fixtures(folder)
     return "sha256:" + hashlib.sha256("\n".join(lines).encode()).hexdigest()
 
 
-def _is_suite_file(path: Path) -> bool:
+def _host_fixtures(folder: Path) -> list[str]:
+    """The files that a host is started with: those beside the suites, or else Hornbook's own."""
+    beside = folder.parent / "spec" / "hosts"
+    root = beside if beside.is_dir() else Path(str(SPEC)) / "hosts"
+    return sorted(
+        json.dumps([path.relative_to(root).as_posix(), read_json(path, ENVELOPE_NESTING)])
+        for path in root.rglob("*.json")
+        if _is_json_file(path)
+    )
+
+
+def _is_json_file(path: Path) -> bool:
     # Editors and macOS leave hidden companions beside the files that they touch.
     return path.suffix == ".json" and not path.name.startswith(".") and not path.is_dir()
 

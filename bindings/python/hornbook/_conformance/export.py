@@ -1,5 +1,6 @@
 """Writing out everything that a port's own tests need, so that they need no Python."""
 
+import re
 import shutil
 from importlib import metadata
 from importlib.resources import files
@@ -18,6 +19,7 @@ _FOLDERS: Final = {
     "wording": Path(str(files("hornbook_kernel") / "wording")),
 }
 _PYTHON: Final = shutil.ignore_patterns("*.py", "__pycache__")
+_LINK_TO_A_GUIDE: Final = re.compile(r"\[([^][]+)\]\(\.\./(docs/[^)#]+)[^)]*\)")
 
 _README: Final = """\
 # Hornbook's conformance suites
@@ -42,8 +44,8 @@ To test a port in its own language:
 3. Put each case to the port, and match its answers.
 
 Cases tagged `wording` or `lone-surrogate` are optional. Quote the version and the hash with any
-claim. `hornbook conformance --export FOLDER` wrote these files. Links to `docs/` and `kernel/` are
-to Hornbook's repository.
+claim. `hornbook conformance --export FOLDER` wrote these files. Paths in `docs/` and `kernel/` are
+in Hornbook's repository, and no rule depends on them.
 """
 
 
@@ -61,6 +63,10 @@ def export_suites(folder: str) -> str:
 def _write(folder: Path, readme: str) -> None:
     for name, source in _FOLDERS.items():
         shutil.copytree(source, folder / name, ignore=_PYTHON, copy_function=shutil.copyfile)
+    for chapter in (folder / "spec").glob("*.md"):
+        # The guides are not exported, so a link to one becomes its path.
+        text = _LINK_TO_A_GUIDE.sub(r"\1 (`\2`)", chapter.read_text("utf-8"))
+        chapter.write_text(text, encoding="utf-8", newline="\n")
     for path in metadata.files("hornbook") or []:
         if path.parent.name == "licenses":
             (folder / path.name).write_bytes(path.read_binary())
