@@ -35,7 +35,6 @@ MISTAKES: Final = (
     Mistake("expressions", "expressions.templates", "trim"),
     Mistake("graph", "graph.exits", "trim"),
     Mistake("graph", "steps.router", "truthy"),
-    Mistake("questions", "classroom.questions.marking", "length"),
     Mistake("run", "steps.condition", "trim"),
     Mistake("suggest", "evidence.misconceptions", "trim"),
     Mistake("suggest", "evidence.reviews", "trim"),
@@ -56,7 +55,9 @@ def first_to_fail(mistake: Mistake, cases: Sequence[Case]) -> int | None:
 
 
 def main(inputs: int) -> None:
-    suites = required_by_suite([c for c in read_folder(None)[0] if c.suite not in HOST_SUITES])
+    # The cases that were written to catch these mistakes would give them away.
+    cases = [c for c in read_folder(None)[0] if not c.source.stem.endswith("-javascript-values")]
+    suites = required_by_suite([case for case in cases if case.suite not in HOST_SUITES])
     whole = sum(map(share_of, suites.values()))
     # A new process has none of the kernel's caches, which would hide a mistake.
     with get_context("spawn").Pool(1, maxtasksperchild=1) as pool:

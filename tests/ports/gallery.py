@@ -5,6 +5,7 @@ A port is a function that takes pytest's `monkeypatch` and gives an implementati
 
 import json
 import re
+import sys
 from importlib import import_module
 
 from hornbook_kernel import call
@@ -208,9 +209,12 @@ def using_pythons_own(module, function):
     def port(monkeypatch):
         owner = import_module(f"hornbook_kernel.{module}")
         # A cache would hide the mistake, and then keep it.
-        for name, member in list(vars(owner).items()):
-            if hasattr(member, "cache_clear"):
-                monkeypatch.setattr(owner, name, member.__wrapped__)
+        for near in [
+            each for name, each in sys.modules.items() if name.startswith(owner.__package__)
+        ]:
+            for name, member in list(vars(near).items()):
+                if hasattr(member, "cache_clear"):
+                    monkeypatch.setattr(near, name, member.__wrapped__)
         return patched(monkeypatch, owner, function, own[function])
 
     return port
