@@ -10,6 +10,7 @@ from importlib import import_module
 
 from hornbook_kernel import call
 from hornbook_kernel.errors import HornbookError
+from hornbook_kernel.expressions.cache import Cache
 from hornbook_kernel.vetting import reviewer, writer
 from hornbook_kernel.wording import Wording
 
@@ -215,6 +216,8 @@ def using_pythons_own(module, function):
             for name, member in list(vars(near).items()):
                 if hasattr(member, "cache_clear"):
                     monkeypatch.setattr(near, name, member.__wrapped__)
+                elif isinstance(member, Cache):
+                    monkeypatch.setattr(near, name, Cache(member._compile))
         return patched(monkeypatch, owner, function, own[function])
 
     return port
