@@ -8,7 +8,7 @@ then the `stances` that the text takes on them. The checks draw their conclusion
 from hornbook_kernel.answers.attempts import Attempt, attempt_in
 from hornbook_kernel.answers.digits import in_digits
 from hornbook_kernel.answers.leak import states_answer
-from hornbook_kernel.answers.misleading import misleads
+from hornbook_kernel.answers.misleading import misleads, opens_with_confirmation
 from hornbook_kernel.answers.other_questions import OtherQuestion, states_other_answer
 from hornbook_kernel.answers.reached import Reached, answer_reached
 from hornbook_kernel.answers.redaction import without_key
@@ -25,6 +25,7 @@ __all__ = [
     "in_digits",
     "misleads",
     "offered_value",
+    "opens_with_confirmation",
     "states_answer",
     "states_other_answer",
     "without_key",

@@ -45,6 +45,11 @@ def misleads(
     return latest is not None and _confirms_miss(reading, latest, asked)
 
 
+def opens_with_confirmation(answer: str, question: str, reply: str, locale: str = "") -> bool:
+    """For a caller that knows of a miss which no turn shows, such as one in an answer box."""
+    return _opens_with_confirmation(read_turn(reply, read_key(answer, question, locale)))
+
+
 def _announces_another(reading: Reading) -> bool:
     for remark, is_guess in with_guesses(reading):
         mention = remark.mention

@@ -8,7 +8,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Final
 
-from hornbook_kernel.answers import misleads, states_answer, states_other_answer
+from hornbook_kernel.answers import (
+    misleads,
+    opens_with_confirmation,
+    states_answer,
+    states_other_answer,
+)
 from hornbook_kernel.teaching.act_checks import count_questions, lacks_example, works_problem
 from hornbook_kernel.values import trim
 from hornbook_kernel.vetting.turn import Turn
@@ -50,6 +55,8 @@ def _misleads(turn: Turn, reply: str) -> bool:
     if dialogue.act and dialogue.act.example and not lacks_example(dialogue.act, reply):
         return False  # The example that was asked for has an answer of its own.
     answer, question = items[0].answer, items[0].question
+    if dialogue.follows_miss and opens_with_confirmation(answer, question, reply, dialogue.locale):
+        return True
     return misleads(answer, question, dialogue.said, reply, dialogue.locale, dialogue.tutor_said)
 
 

@@ -64,6 +64,12 @@ class Dialogue:
         return self.brief.act if self.brief else None
 
     @property
+    def follows_miss(self) -> bool:
+        """Whether the AI is writing first because an answer was marked wrong."""
+        first = self.brief.first if self.brief else None
+        return first is not None and first.kind == "wrong"
+
+    @property
     def has_attachment(self) -> bool:
         """Whether the message holds something that code cannot read, such as a photo of work."""
         return any(as_map(part).get("type") not in TEXT_PARTS for part in as_list(self.message))
