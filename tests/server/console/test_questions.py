@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.server.console.teachers import PRACTICE, Learner, document_of, fractions
+from tests.server.console.teachers import PRACTICE, Learner, Teacher, document_of, fractions
 
 HALVES = "halves-and-fifths"
 EVERY_KIND = {
@@ -51,6 +51,26 @@ def test_a_corrected_key_marks_earlier_answers_again(on_either):
     assert "Marked again" in course.follow("People").follow("Ada King").text
     [record] = course.follow("Progress").follow("Download the records").response.json()["records"]
     assert [event["data"]["correct"] for event in record["events"]] == [True, False, False]
+
+
+def test_a_file_that_is_replaced_marks_earlier_answers_again(start, store, tmp_path):
+    right, file = json.dumps(fractions()), tmp_path / "fractions.json"
+    file.write_text(right.replace('"9/10"', '"3/7"'))
+    teacher = Teacher(start(file, **store))
+    code = teacher.enrol(teacher.at("/console").follow("Same-size pieces"), "Ada King")["Ada King"]
+    assert state_of(ada := Learner(teacher.client, code)) is None
+    ada.answer(HALVES, "9/10")
+    assert state_of(ada)["correct"] is False
+
+    file.write_text(right)
+    teacher = Teacher(start(file, **store))
+
+    assert state_of(ada := Learner(teacher.client, code))["correct"] is True
+    course = teacher.at("/console").follow("Same-size pieces")
+    editor(course).submit("save", accept="3/7")
+    assert state_of(ada)["correct"] is False
+    file.write_text(right.replace("Same-size pieces", "Same-size pieces "))
+    assert state_of(Learner(start(file, **store), code))["correct"] is True
 
 
 def test_a_reworded_question_keeps_old_answers_with_the_old_wording(on_either):

@@ -185,3 +185,30 @@ def test_a_course_with_a_class_list_asks_for_its_codes(device, sampler_files, tm
         assert len(store.run_now(learners.list_in_course, "listed")) == 2
         early.reload()
         expect(early.get_by_label("Draft")).to_have_value("My secret essay.")
+
+
+def test_a_listed_pupils_work_is_shown_again_only_for_their_code(page, sampler_files, tmp_path):
+    apps = []
+    with school(sampler_files, lambda app: apps.append(app) or app, data_dir=tmp_path) as served:
+        store, address = apps[0].state.store, f"{served.origin}/course/listed/story"
+        mia, tom = (
+            store.run_now(learners.create, "listed", name, listed=True) for name in ("Mia", "Tom")
+        )
+        page.goto(address)
+        join_by_code(page, mia.code)
+        page.get_by_label("Draft").fill("My secret essay.")
+
+        page.goto(address)
+        join_by_code(page, "AAAA-AAAA")
+        expect(page.get_by_role("dialog")).to_contain_text("That code is not right.")
+        expect(page.get_by_role("button", name="Yes, it’s me")).to_have_count(0)
+        assert "secret" not in page.content()
+        assert_accessible(page)
+        join_by_code(page, mia.code.lower())
+        expect(page.get_by_label("Draft")).to_have_value("My secret essay.")
+
+        page.goto(address)
+        join_by_code(page, tom.code)
+        page.get_by_role("link", name="Story").click()
+        expect(page.locator("#who bdi")).to_have_text("Tom")
+        expect(page.get_by_label("Draft")).to_have_value("")

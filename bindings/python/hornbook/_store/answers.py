@@ -4,7 +4,8 @@ from collections.abc import Callable, Sequence
 
 from sqlalchemy import ColumnElement, Connection, Text, bindparam, func, or_, select, type_coerce
 
-from hornbook._store.tables import evidence, learners
+from hornbook._store.library_tables import marked_courses
+from hornbook._store.tables import evidence, learners, lock_name
 from hornbook_kernel.classroom.questions.progress import ANSWERED, HINTED
 from hornbook_kernel.values import Map
 
@@ -49,6 +50,16 @@ def revise(db: Connection, place: str, change: Callable[[Map], Map]) -> None:
                 changed.append({"piece": id, "revised": piece | {"events": events}})
         if changed:
             db.execute(update, changed)
+
+
+def swap_marked_against(db: Connection, course: str, document: Map) -> Map | None:
+    """Note the package that a course's answers are marked against, and give the one before."""
+    lock_name(db, course)
+    before: Map | None = db.scalar(select(marked_courses.c.document).filter_by(code=course))
+    if before != document:
+        db.execute(marked_courses.delete().filter_by(code=course))
+        db.execute(marked_courses.insert(), {"code": course, "document": document})
+    return before
 
 
 def _holds_answers(place: str) -> list[ColumnElement[bool]]:

@@ -41,3 +41,11 @@ package_files = Table(
     Column("sha256", Text, primary_key=True),
     Column("content", LargeBinary, nullable=False),
 )
+
+marked_courses = Table(
+    "marked_courses",
+    METADATA,
+    Column("code", Text, primary_key=True),
+    Column("document", JsonText, nullable=False),
+)
+"""For a course that is served from a file, the package that its answers were marked against."""

@@ -84,6 +84,8 @@ def learner_view(visit: LearnerVisit, learner: Learner) -> Map:
         "is_asked": visit.server.mode.identifies_learners
         and not visit.is_try_out
         and identity_method(visit) != "proxy",
+        # Whether they answer with their code. Anyone else may never have written theirs down.
+        "has_card": learner.listed and identity_method(visit, has_list=True) == "code",
     }
 
 

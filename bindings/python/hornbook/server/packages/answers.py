@@ -10,15 +10,22 @@ from hornbook_kernel.classroom.questions import Item
 from hornbook_kernel.classroom.questions.revising import revise_event
 from hornbook_kernel.classroom.workspace import read_workspace
 from hornbook_kernel.classroom.workspace.panels import course_locale
-from hornbook_kernel.values import Map, as_map, as_text
+from hornbook_kernel.values import Map, as_text
 
 _Items = dict[tuple[str, str], Item]
 """By a panel's id and an item's."""
 
 
-def revise_answers(db: Connection, before: Map, after: Map) -> None:
-    """Run this in the transaction that saves `after`, which has its course's code written in."""
-    code, locale = as_text(as_map(after.get("course")).get("code")), course_locale(after)
+def follow_file(db: Connection, code: str, document: Map) -> None:
+    """Revise a course's answers if its file is no longer what they were marked against."""
+    before = answers.swap_marked_against(db, code, document)
+    if before is not None and before != document:
+        revise_answers(db, code, before, document)
+
+
+def revise_answers(db: Connection, code: str, before: Map, after: Map) -> None:
+    """Run this in the transaction that saves `after`."""
+    locale = course_locale(after)
     old, new = _items_by_activity(before), _items_by_activity(after)
     for key in old.keys() | new.keys():
         if (was := old.get(key, {})) != (now := new.get(key, {})):

@@ -16,7 +16,7 @@ from hornbook._io.agents import load_files, warnings_at_start
 from hornbook._io.packages import Package
 from hornbook._store import Store, learners, library
 from hornbook._store.library import LibraryState, StoredPackage, Version
-from hornbook.server.packages.answers import revise_answers
+from hornbook.server.packages.answers import follow_file, revise_answers
 from hornbook.server.packages.drafts import (
     Draft,
     draft_of,
@@ -25,7 +25,7 @@ from hornbook.server.packages.drafts import (
     taken_codes,
 )
 from hornbook.server.packages.endpoints import make_saved_endpoint
-from hornbook.server.packages.loader import Check, PackageLoader, refuse_clash
+from hornbook.server.packages.loader import Check, PackageLoader, course_codes, refuse_clash
 from hornbook.server.packages.safety import Safety
 from hornbook.server.packages.snapshot import LibrarySnapshot, ServedPackage
 from hornbook.server.settings import Settings
@@ -33,7 +33,7 @@ from hornbook_kernel.classroom.course import read_course
 from hornbook_kernel.classroom.course.links import new_course_code
 from hornbook_kernel.errors import HornbookError, bad_request, limit_exceeded
 from hornbook_kernel.formats.unused import settings_not_acted_on
-from hornbook_kernel.values import Map, as_map
+from hornbook_kernel.values import Map, as_map, as_text
 
 _FRESH_SECONDS: Final = 1
 _MOST_TRIES: Final = 5
@@ -60,6 +60,7 @@ class Library:
         assert state is not None
         self.snapshot = self._loader.snapshot(state, ())
         self._revision, self._read_at = state.revision, time.monotonic()
+        store.run_now(_follow_files, self.snapshot)
         review_all = self.snapshot.safety.review_all
         for served in self.snapshot.packages:
             for agent in served.agents if served.is_from_file else ():
@@ -158,7 +159,8 @@ class Library:
 
     async def remove(self, id: str) -> None:
         """Its versions go too. A file that was named is then served as it is written."""
-        await self._commit(lambda _: lambda db: library.remove(db, id))
+        snapshot = await self._commit(lambda _: lambda db: library.remove(db, id))
+        await self._store.run(_follow_files, snapshot)
 
     async def set_endpoint(self, base_url: str, key: str | None, models: Mapping[str, str]) -> None:
         def plan(snapshot: LibrarySnapshot) -> _Write:
@@ -194,8 +196,12 @@ class Library:
 
         def write(db: Connection) -> None:
             library.save(db, kept, note, contents)
+            code = as_text(as_map(version.document.get("course")).get("code"))
+            if served.is_from_file and code:
+                follow_file(db, code, version.document)
+                return
             for before in (each for each in snapshot.packages if each.id == id):
-                revise_answers(db, before.document, version.document)
+                revise_answers(db, code, before.document, version.document)
 
         return write
 
@@ -208,6 +214,13 @@ class Library:
                 if write is None or await self._store.run(_write_if_current, revision, write):
                     return await self.latest()
         raise HornbookError("library_busy", "Others are making changes. Try again.", 409)
+
+
+def _follow_files(db: Connection, snapshot: LibrarySnapshot) -> None:
+    codes = course_codes(snapshot.packages)
+    for served in snapshot.packages:
+        if served.is_from_file and served.id in codes:
+            follow_file(db, codes[served.id], served.document)
 
 
 def _write_if_current(db: Connection, revision: int, write: _Write) -> bool:

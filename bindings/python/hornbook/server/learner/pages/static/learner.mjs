@@ -1,6 +1,7 @@
 // Who is at this browser: asking before any work is shown, and leaving nothing for the next person.
 
 import { el } from "./elements.mjs";
+import { CODE_FIELD, oneField, plainCode } from "./fields.mjs";
 import { t, tParts } from "./language.mjs";
 import * as outbox from "./outbox.mjs";
 import { linked, post, settings, speakFor } from "./server.mjs";
@@ -87,7 +88,7 @@ export class Presence {
   /** Makes the browser another learner's. The code is tried under a new id, so a wrong one changes nothing. */
   async changeTo(code) {
     const visitor = randomId();
-    await this.leave(visitor, await post("join", { code, visitor }));
+    await this.leave(visitor, await post("join", { code, visitor }, { at: this.#home }));
   }
 
   /** This needs no connection: the browser takes a new id, and the old one's writes go on being sent. */
@@ -121,17 +122,26 @@ export class Presence {
     this.isHere();
   }
 
-  async #ask({ name }) {
+  async #ask({ name, code, has_card }) {
     // So that a reload asks again.
     this.#visit.set("~here", null);
     for (;;) {
+      const itIsThem = () => dialog.close("yes");
+      const byCode = () =>
+        oneField(
+          t("Your code"),
+          t("It has eight letters and numbers. Ask your teacher if you have lost it."),
+          CODE_FIELD,
+          (typed) => (plainCode(typed) === plainCode(code) ? itIsThem() : this.changeTo(typed)),
+        );
       const { dialog, closed } = showDialog(
         name ? tParts("Are you {name}?", { name: el("bdi", name) }) : t("Were you the last to use this page?"),
         el("p", t("Other people may use this device, so we check before showing anyone’s work.")),
+        has_card && byCode(),
         el(
           "div.tools",
           button("", t("No, I’m someone else"), () => this.leave()),
-          button("", t("Yes, it’s me"), () => dialog.close("yes")),
+          !has_card && button("", t("Yes, it’s me"), itIsThem),
         ),
       );
       dialog.classList.add("screening");

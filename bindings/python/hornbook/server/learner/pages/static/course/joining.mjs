@@ -1,11 +1,12 @@
 // Saying who you are: by a code, by something typed, or not at all; and choosing a section.
 
 import { el } from "../elements.mjs";
+import { CODE_FIELD, oneField, plainCode } from "../fields.mjs";
 import { t } from "../language.mjs";
 import * as outbox from "../outbox.mjs";
 import { post } from "../server.mjs";
 import { randomId } from "../storage.mjs";
-import { attempt, button, confirmed, fill, relate } from "../widgets.mjs";
+import { attempt, button, confirmed, fill } from "../widgets.mjs";
 
 const ENTRIES = {
   name: t("Your name"),
@@ -13,36 +14,13 @@ const ENTRIES = {
   email: t("Your email address"),
   participant_id: t("Your participant ID"),
 };
-const CODE_FIELD = { className: "code", autocapitalize: "characters" };
-
-function oneField(label, help, properties, submit) {
-  const [trouble, note] = [el("div"), el("p.aside", help)];
-  const input = el("input", {
-    required: true,
-    autocomplete: "off",
-    spellcheck: false,
-    dir: "auto",
-    maxLength: 120,
-    ...properties,
-  });
-  const onsubmit = attempt(trouble, () => submit(input.value));
-  const field = el("label", label, relate(input, "aria-describedby", note));
-  return el(
-    "form.stack",
-    { onsubmit },
-    el("div.one-field", field, el("button.primary", t("Continue"))),
-    note,
-    trouble,
-  );
-}
 
 function codeForm(label, help, joined, mayBeNew = false) {
-  const plain = (code) => (code ?? "").replace(/[^a-z0-9]/gi, "").toUpperCase();
   const formId = randomId();
   return oneField(label, help, CODE_FIELD, async (code) => {
     // A class code that is sent twice makes one learner.
-    const learner = await post("join", { code, write_id: formId + plain(code) });
-    await joined(learner, mayBeNew && plain(learner.code) !== plain(code));
+    const learner = await post("join", { code, write_id: formId + plainCode(code) });
+    await joined(learner, mayBeNew && plainCode(learner.code) !== plainCode(code));
   });
 }
 
