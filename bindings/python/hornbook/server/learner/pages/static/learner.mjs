@@ -77,7 +77,7 @@ export class Presence {
   notYou(learner, identify) {
     const cleared = t("Everything is cleared from this browser, for every course and chat.");
     const after = learner.code
-      ? t("The work is kept, and its code brings it back.")
+      ? t("The work is kept, and its code brings it back. A message, answer or note that you have not sent is not kept.")
       : t("The chats cannot be opened again.");
     return button(".quiet.not-you", t("Not you?"), async () => {
       if (identify === "proxy") return explainProxy();
