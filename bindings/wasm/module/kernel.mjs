@@ -20,16 +20,10 @@ export async function startKernel(onProgress = () => {}) {
   // Python imports straight from the zip, so only what a request needs is ever unpacked.
   pyodide.FS.writeFile("/kernel.zip", new Uint8Array(archive));
   const call = pyodide.runPython(`
-import sys, zipimport
-
-class Importer(zipimport.zipimporter):
-    def get_filename(self, fullname):
-        # The usual one unpacks the whole module only to learn its name, which doubles the work.
-        path = f"{self.archive}/{self.prefix}{fullname.rpartition('.')[2]}"
-        return f"{path}/__init__.py" if self.is_package(fullname) else f"{path}.py"
-
-sys.path_hooks.insert(0, Importer)
+import sys
 sys.path.insert(0, "/kernel.zip")
+import fast_start
+fast_start.prepare("/kernel.zip")
 from ${door} import call
 lambda request: call(request if isinstance(request, str) else request.to_bytes())`);
   return (request) => call(request);

@@ -6,18 +6,15 @@ answer with the time, until there is a result. Every job is driven the same way.
 
 from collections.abc import Callable
 from functools import partial
+from importlib import import_module
 from typing import Final, TypeAlias
 
 from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.events import Event
 from hornbook_kernel.limits import ANSWER_SIZE
 from hornbook_kernel.requests import Request
-from hornbook_kernel.run.agent_tests import start_draft, start_test
-from hornbook_kernel.run.check import start_check
-from hornbook_kernel.run.component import start_component
 from hornbook_kernel.run.journal import Journal, JournalEntry, journal_json
 from hornbook_kernel.run.loaded import LoadedDocument
-from hornbook_kernel.run.prepare import start_prepare
 from hornbook_kernel.run.scheduler import CancelledError, Exchange, OpenRequest, Scheduler
 from hornbook_kernel.run.screen import start_concern
 from hornbook_kernel.run.spending import Price, read_prices, spending
@@ -30,14 +27,25 @@ from hornbook_kernel.values import Fields, Map, Value, size_of
 Job: TypeAlias = Callable[[Fields, Host], Task[Map]]
 """Reads its input, raising if the shape is bad, and gives the task that returns its result."""
 
+
+def _on_first_use(module: str, name: str) -> Job:
+    """A job whose module is imported when it is first asked for, so that a turn starts sooner."""
+
+    def start(fields: Fields, host: Host) -> Task[Map]:
+        job: Job = getattr(import_module(f"hornbook_kernel.run.{module}"), name)
+        return job(fields, host)
+
+    return start
+
+
 _JOBS: Final[dict[str, Job]] = {
     "turn": start_turn,
-    "check": start_check,
-    "prepare": start_prepare,
+    "check": _on_first_use("check", "start_check"),
+    "prepare": _on_first_use("prepare", "start_prepare"),
     "concern": start_concern,
-    "component": start_component,
-    "test": start_test,
-    "draft_tests": start_draft,
+    "component": _on_first_use("component", "start_component"),
+    "test": _on_first_use("agent_tests", "start_test"),
+    "draft_tests": _on_first_use("agent_tests", "start_draft"),
 }
 _WITH_SPENDING: Final = ("turn", "check")
 

@@ -84,7 +84,7 @@ def lessons_of(
         teaching = teaching | as_map(scene.get("settings"))
         panels = as_maps(as_map(activity.get("workspace")).get("panels"))
         items = list(_items(document, panels))
-        yield {
+        lesson: Map = {
             "title": f"{title}: {activity.get('title')}" if len(tutored) > 1 else title,
             "tutor": agent.name,
             "credits": as_list(document.get("attribution")),
@@ -93,14 +93,15 @@ def lessons_of(
             "graph": outline(agent.graph),
             "teaching": {key: value for key, value in teaching.items() if key != "watch_for"},
             "knowledge": knowledge,
-            "questions": [{"id": item.id, "context": _context(item)} for item in items],
+            "questions": [*map(_question, items)],
             "keys": {**plain_keys(items)},
             "materials": list(_materials(package, panels, on_unread)),
             "opening": opening.get("says"),
             "starters": as_list(opening.get("starters")),
             "tries": [],
             "lines": [],
-        } | scene
+        }
+        yield lesson | scene
 
 
 def plain_keys(items: Iterable[Item]) -> dict[str, str]:
@@ -121,8 +122,9 @@ def _items(document: Map, panels: Sequence[Map]) -> Iterator[Item]:
             yield from (item for item in read_items(question_set.get("items")) if item.gradable)
 
 
-def _context(item: Item) -> Map:
-    return {"question": question_text(item), "answer_key": key_text(item)}
+def _question(item: Item) -> Value:
+    context: Map = {"question": question_text(item), "answer_key": key_text(item)}
+    return {"id": item.id, "context": context}
 
 
 def _materials(

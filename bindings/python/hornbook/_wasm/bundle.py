@@ -31,6 +31,11 @@ _UNUSED_STDLIB: Final = (
     *("pdb.py", "doctest.py", "pydoc.py", "pickletools.py", "imaplib.py", "mailbox.py"),
     *("smtplib.py", "ftplib.py", "optparse.py", "statistics.py", "_pyio.py", "_pydatetime.py"),
     *("pstats.py", "bdb.py", "tomllib/", "http/server.py", "http/cookiejar.py", "http/cookies.py"),
+    *("tarfile.py", "argparse.py", "configparser.py", "urllib/request.py", "http/client.py"),
+    *("email/_header_value_parser.py", "email/headerregistry.py", "logging/handlers.py"),
+    *("logging/config.py", "asyncio/proactor_events.py", "asyncio/windows_", "plistlib.py"),
+    *("trace.py", "modulefinder.py", "wave.py", "socketserver.py", "compileall.py", "sqlite3/"),
+    *("profile.py", "poplib.py", "concurrent/futures/process.py"),
     *("encodings/cp8", "encodings/cp1", "encodings/cp7", "encodings/iso", "encodings/mac"),
 )
 _NPM_PACKAGE: Final = {
@@ -73,10 +78,12 @@ def write_bundle(
     compiler = python or shutil.which(f"python{version}")
     precompiled = compiler is not None and _can_compile(compiler, version)
     content = {name: (pyodide / name).read_bytes() for name in _PYODIDE}
-    compiler = compiler if precompiled else None
+    compiler = shutil.which(compiler) if compiler and precompiled else None
     # -OO leaves out docstrings. The kernel keeps its own, or each dataclass would compute one.
     content[_STDLIB] = _archive(_stdlib(pyodide / _STDLIB), compiler, "-OO")
     content[_KERNEL] = _archive([*_kernel(), *more], compiler)
+    if compiler:
+        content[_KERNEL] = _with_dataclass_methods(content[_KERNEL], pyodide, compiler, door)
     sizes = {name: len(data) for name, data in content.items()}
     about = {"version": __version__, "python": version, "precompiled": precompiled}
     content |= dict(tree(files(__package__) / "module", ""))
@@ -92,6 +99,7 @@ def write_bundle(
 
 def _kernel() -> Iterator[NamedFile]:
     yield from tree(files("hornbook_kernel"), "hornbook_kernel/")
+    yield "fast_start.py", (files(__package__) / "fast_start.py").read_bytes()
     yield "rpds.py", (files(__package__) / "rpds_stand_in.py").read_bytes()
     for library in _LIBRARIES:
         for path in metadata.files(library) or []:
@@ -116,6 +124,22 @@ def _archive(entries: Iterable[NamedFile], compiler: str | None, *flags: str) ->
             options = ["--silent", "--compression-level", "9"]
             command = [compiler, *flags, "-m", "pyodide_cli", "py-compile", *options, str(path)]
             subprocess.run(command, check=True)
+        return path.read_bytes()
+
+
+def _with_dataclass_methods(archive: bytes, pyodide: Path, compiler: str, door: str) -> bytes:
+    script = (files(__package__) / "fast_start.py").read_text("utf-8")
+    with tempfile.TemporaryDirectory() as scratch:
+        path = Path(scratch, _KERNEL)
+        path.write_bytes(archive)
+        # The methods' text differs between releases, so it is Pyodide's module that writes it.
+        with zipfile.ZipFile(pyodide / _STDLIB) as stdlib:
+            stdlib.extract("dataclasses.py", scratch)
+        subprocess.run(
+            [Path(compiler).absolute(), "-E", "-S", "-c", script, _KERNEL, door],
+            cwd=scratch,
+            check=True,
+        )
         return path.read_bytes()
 
 

@@ -13,7 +13,7 @@ from dataclasses import dataclass
 from enum import StrEnum, auto
 from functools import cache
 from importlib.resources import files
-from itertools import product
+from itertools import chain, product
 from typing import Final, NamedTuple, TypeAlias
 
 from hornbook_kernel.answers import find_values
@@ -249,28 +249,28 @@ def _languages() -> dict[str, _Language]:
 
 
 def _load(classes: dict[str, list[str]]) -> _Language:
-    listed: dict[tuple[str, ...], set[Tag]] = {}
+    listed: dict[tuple[str, ...], Tags] = {}
+    choices = cache(_choices)
     for name, entries in classes.items():
-        tag = Tag(name)
+        tag = frozenset({Tag(name)})
         for entry in entries:
-            for phrase in _expand(entry):
-                listed.setdefault(phrase, set()).add(tag)
-    longest: dict[str, int] = {}
-    for phrase, tags in listed.items():
-        longest[phrase[0]] = max(len(phrase), longest.get(phrase[0], 0))
-        if tags <= _STILL_CONTENT or Tag.PLAIN in tags:
-            tags.add(Tag.CONTENT)
-    phrases = {phrase: frozenset(tags) for phrase, tags in listed.items()}
-    return _Language(phrases, longest, frozenset(word for phrase in phrases for word in phrase))
+            # `tell/show [me] how` stands for four phrases.
+            for choice in product(*map(choices, entry.split())):
+                phrase = sum(choice, ())
+                listed[phrase] = listed[phrase] | tag if phrase in listed else tag
+    longest = {phrase[0]: len(phrase) for phrase in sorted(listed, key=len)}
+    final = {
+        tags: tags | _CONTENT if tags <= _STILL_CONTENT or Tag.PLAIN in tags else tags
+        for tags in set(listed.values())
+    }
+    phrases = {phrase: final[tags] for phrase, tags in listed.items()}
+    return _Language(phrases, longest, frozenset(chain.from_iterable(phrases)))
 
 
-def _expand(entry: str) -> Iterator[tuple[str, ...]]:
-    """`tell/show [me] how` stands for four phrases."""
-    places = [
-        [*map(_tokens, part.strip("[]").split("/")), *([[]] if part[0] == "[" else [])]
-        for part in entry.split()
-    ]
-    return (tuple(token for tokens in choice for token in tokens) for choice in product(*places))
+def _choices(part: str) -> list[tuple[str, ...]]:
+    """The tokens of each way to say one part of an entry. A part in brackets may be left out."""
+    ways = [tuple(_tokens(way)) for way in part.strip("[]").split("/")]
+    return [*ways, ()] if part[0] == "[" else ways
 
 
 @cache
