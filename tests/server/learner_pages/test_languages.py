@@ -56,6 +56,8 @@ def test_no_script_or_template_has_words_that_are_not_translated():
         names = ("aria-label", "placeholder", "title", "alt")
         texts = [*page.strings, *(tag.get(name, "") for tag in page() for name in names)]
         loose += [text for text in texts if re.search("[A-Za-z]{2}", text.replace("x", ""))]
+    for path in PAGES.rglob("*.css"):
+        loose += re.findall(r'content: "([^"]*[A-Za-z]{2}[^"]*)"', path.read_text("utf-8"))
     assert [text for text in loose if not NOT_SHOWN.fullmatch(text)] == []
 
 
