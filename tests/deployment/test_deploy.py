@@ -55,8 +55,8 @@ def test_the_python_folder_installs_starts_and_passes_verify(hornbook, tmp_path,
             finally:
                 server.terminate()
     checks = {check["id"]: check["status"] for check in json.loads(ran.out)["checks"]}
-    passed = dict.fromkeys(("health", "token", "agents", "package", "turn"), "pass")
-    assert (ran.status, checks) == (0, passed | {"chat_page": "skip"})
+    passed = dict.fromkeys(("health", "token", "agents", "package", "chat_page", "turn"), "pass")
+    assert (ran.status, checks) == (0, passed)
     assert [body["model"] for body in endpoint.bodies] == ["writer", "writer", "reviewer"]
     assert "Who wrote it?" in ran.out
     assert json.loads(ran.out)["server"]["keep_days"] == 180
