@@ -83,7 +83,7 @@ def write_bundle(
     content[_STDLIB] = _archive(_stdlib(pyodide / _STDLIB), compiler, "-OO")
     content[_KERNEL] = _archive([*_kernel(), *more], compiler)
     if compiler:
-        content[_KERNEL] = _with_dataclass_methods(content[_KERNEL], pyodide, compiler, door)
+        content[_KERNEL] = _with_start_compiled(content[_KERNEL], pyodide, compiler, door)
     sizes = {name: len(data) for name, data in content.items()}
     about = {"version": __version__, "python": version, "precompiled": precompiled}
     content |= dict(tree(files(__package__) / "module", ""))
@@ -127,7 +127,7 @@ def _archive(entries: Iterable[NamedFile], compiler: str | None, *flags: str) ->
         return path.read_bytes()
 
 
-def _with_dataclass_methods(archive: bytes, pyodide: Path, compiler: str, door: str) -> bytes:
+def _with_start_compiled(archive: bytes, pyodide: Path, compiler: str, door: str) -> bytes:
     script = (files(__package__) / "fast_start.py").read_text("utf-8")
     with tempfile.TemporaryDirectory() as scratch:
         path = Path(scratch, _KERNEL)
