@@ -1,5 +1,6 @@
 """The promises to a learner, as properties over generated templates and model answers."""
 
+import re
 from contextlib import ExitStack
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -70,7 +71,9 @@ def ask(request, monkeypatch, tmp_path):
 
         def turn(agent, message, says, marker=MARKER):
             endpoint.otherwise = lambda asked: says(marker, "<response>" in str(asked.body))
-            return turns[agent](message)
+            seen = turns[agent](message)
+            # A random id can hold the key's digits.
+            return seen._replace(text=re.sub("[0-9a-f-]{32,}", "", seen.text))
 
         turn.path = request.param.__name__
         yield turn

@@ -11,7 +11,9 @@ from hypothesis import strategies as st
 
 import hornbook_kernel
 from hornbook._conformance.cases import read_cases
-from hornbook._conformance.fuzzing.edits import mutate
+from hornbook._conformance.fuzzing.dictionary import Dictionary, terms_of
+from hornbook._conformance.fuzzing.edits import Editor, edits_for
+from hornbook._conformance.fuzzing.members import members, replace_at
 from hornbook_kernel.operations.door import Door
 from hornbook_kernel.operations.table import SUITES
 from tests.graphs import CHECKED_TUTOR, CONTEXT, TUTOR
@@ -54,21 +56,25 @@ def test_any_line_gets_one_answer(line):
 
 
 @pytest.fixture(scope="module")
-def inputs():
+def cases():
     by_suite = defaultdict(list)
     for case in read_cases(Path(__file__).parents[2] / "conformance"):
         if not any(rule.startswith("VAL-") for rule in case.rules):  # The limits' cases are slow.
-            by_suite[case.suite].append(case.input)
+            by_suite[case.suite].append(case)
     return by_suite
 
 
 @pytest.mark.parametrize("suite", SUITES)
-def test_no_change_to_a_cases_input_finds_a_fault_of_ours(call, inputs, suite):
-    random = Random(1)
-    for _ in range(150):
-        changed = random.choice(inputs[suite])
+def test_no_change_to_a_cases_input_finds_a_fault_of_ours(call, cases, suite):
+    random, own = Random(1), cases[suite]
+    dictionary = Dictionary(own, (case.input for case in own))
+    for case in random.choices(own, k=150):
+        changed = case.input
         for _ in range(random.randint(1, 3)):
-            changed = mutate(changed, random.choice(inputs[suite]), random)
+            if found := members(changed):
+                route, field, value = random.choice(found)
+                editor = Editor(random, field, dictionary, terms_of(case.rules))
+                changed = replace_at(changed, route, random.choice(edits_for(value))(editor, value))
 
         assert call(suite, **changed).get("error", {}).get("code") != "internal_error", changed
 

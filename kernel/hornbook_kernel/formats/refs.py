@@ -20,7 +20,6 @@ _ACTIVITY_REFS: Final = {"goals[]": "goal", "agent_ref": "agent", "unit_ref": "u
 _PANEL_REFS: Final = {
     "questions": ("set_ref", "question set"),
     "reading": ("file_ref", "file"),
-    "embed": ("file_ref", "file"),
 }
 
 

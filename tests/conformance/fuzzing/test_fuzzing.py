@@ -128,7 +128,7 @@ def test_a_line_that_is_answered_twice_is_blamed_and_no_later_input_is():
     )
 
     with program.Program(shlex.join([sys.executable, "-c", source]), timeout=60) as port:
-        found = fuzz_port(cases("protocol") + cases("judge"), port, 300, 1, lambda: None).findings
+        found = fuzz_port(cases("protocol") + cases("judge"), port, 1500, 1, lambda: None).findings
 
     assert found
     assert not any(each.case.input.get("line", "").isascii() for each in found)

@@ -40,7 +40,8 @@ export class Presence {
     // A tab left open must not go on to show one learner's work to another.
     const startOver = () => {
       seal();
-      document.body.replaceChildren();
+      // Hidden and not emptied, since scripts run on until the page has loaded again.
+      document.body.style.display = "none";
       location.reload();
     };
     this.#kept.watch("~learner", startOver);
