@@ -163,10 +163,11 @@ def conformance(
 def _implementations(commands: Several, timeout: float) -> Iterator["dict[str, Implementation]"]:
     """By name. All start at once, so that a mistyped command is told before any case runs."""
     from hornbook._conformance.program import Program
-    from hornbook_kernel import __version__, call
+    from hornbook_kernel import __version__
+    from hornbook_kernel.operations.door import Door
 
     if not commands:
-        yield {f"hornbook {__version__}": call}
+        yield {f"hornbook {__version__}": Door().call}
         return
     with ExitStack() as running:
         # A program has a session of its own, so a signal that ends this one must unwind to end it.

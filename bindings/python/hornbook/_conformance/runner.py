@@ -5,7 +5,6 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import asdict, replace
 from typing import Final
 
-import hornbook_kernel
 from hornbook._conformance.asking import GIVEN_UP, Implementation, UnsupportedError, case_problems
 from hornbook._conformance.cases import Case, Edition, read_folder
 from hornbook._conformance.levels import all_levels, has_levels, is_optional
@@ -13,6 +12,7 @@ from hornbook._conformance.report import CaseResult, ConformanceReport, LevelRes
 from hornbook._conformance.selection import Selection
 from hornbook._conformance.sessions import session_problems
 from hornbook_kernel.errors import HornbookError
+from hornbook_kernel.operations.door import Door
 
 _NO_EXCUSE: Final[dict[Outcome, str]] = {
     "unsupported": "is unsupported",
@@ -36,7 +36,8 @@ def run_conformance(
     cases, edition = read_folder(folder)
     selection = Selection(suite=suite, known_failures=frozenset(known_failures))
     selection.check(cases, edition)
-    return report_on(case_results(cases, hornbook_kernel.call, selection), cases, edition)
+    # A door of its own, since the sessions count live runs and the caller may have some.
+    return report_on(case_results(cases, Door().call, selection), cases, edition)
 
 
 def run_cases(
