@@ -13,7 +13,7 @@ demo: .venv/installed-for-demo
 test: .venv/installed-for-test
 	.venv/bin/pytest --numprocesses 3 --dist loadfile
 
-# About ten minutes. See docs/speed.md.
+# About ten minutes. See docs/reference/speed.md.
 bench: .venv/installed-for-bench
 	for name in kernel agent commands misconceptions loop gateway server crowd removal grid; do \
 	  .venv/bin/python -m tools.bench_$$name; echo; done

@@ -1,4 +1,7 @@
-"""A checked turn on a loaded agent, beside pydantic-ai and at turn 100 (docs/speed.md)."""
+"""A checked turn on a loaded agent, beside pydantic-ai and at turn 100.
+
+See docs/reference/speed.md.
+"""
 
 import asyncio
 import time

@@ -1,6 +1,6 @@
 """Measure the answer checks on public data: `python tools/bench_answers.py [DATASETS]`.
 
-docs/answer-checks.md gives the method and credits the data's makers.
+docs/authors/answer-checks.md gives the method and credits the data's makers.
 """
 
 import argparse

@@ -1,4 +1,4 @@
-"""Time the demo's start in Chromium, beside bare Pyodide's (docs/speed.md).
+"""Time the demo's start in Chromium, beside bare Pyodide's (docs/reference/speed.md).
 
 It reads the folder that `make wasm` writes, or the one named. Each visit is by a new browser
 with an empty cache, to a server on loopback that gzips every file.

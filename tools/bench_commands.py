@@ -1,4 +1,4 @@
-"""How whole commands start and grow, in a clean virtual environment (docs/speed.md)."""
+"""How whole commands start and grow, in a clean virtual environment (docs/reference/speed.md)."""
 
 import json
 import os

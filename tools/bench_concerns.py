@@ -1,6 +1,6 @@
 """Measure the reader of concerns: `python tools/bench_concerns.py [DATASETS] [--misses]`.
 
-docs/concerns.md gives the method and credits the data's makers.
+docs/teachers/concerns.md gives the method and credits the data's makers.
 """
 
 import argparse

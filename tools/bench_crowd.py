@@ -1,4 +1,4 @@
-"""A crowd of learners who each send one message within a few seconds (docs/speed.md).
+"""A crowd of learners who each send one message within a few seconds (docs/reference/speed.md).
 
 The server and the gateway run under their default settings, on SQLite. The baseline is the same
 crowd asking the stub model directly, twice each. Everything is on loopback.

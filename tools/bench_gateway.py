@@ -1,4 +1,6 @@
-"""The time that `hornbook gateway` adds to a call, beyond its model calls (docs/speed.md).
+"""The time that `hornbook gateway` adds to a call, beyond its model calls.
+
+See docs/reference/speed.md.
 
 Each call through a gateway is paired with the same number of calls straight to the stub model,
 made just before it, so that whatever else the machine is doing weighs on both.

@@ -1,4 +1,4 @@
-"""The kernel's work beside its baselines, and at ten times the size (docs/speed.md)."""
+"""The kernel's work beside its baselines, and at ten times the size (docs/reference/speed.md)."""
 
 import json
 import sys

@@ -1,4 +1,6 @@
-"""`hornbook loop query-history` as a whole process, on stores of several sizes (docs/speed.md).
+"""`hornbook loop query-history` as a whole process, on stores of several sizes.
+
+See docs/reference/speed.md.
 
 Half the records are artifacts and half memories, all of the queried repo, so none is passed over.
 The baseline is a bare Python process that only reads and parses the same files.

@@ -1,6 +1,6 @@
 """Measure the reading of mathematics on OATutor: `python tools/bench_maths.py [DATASETS]`.
 
-docs/mathematics.md gives the method and credits the data's makers. With the `bench` extra
+docs/authors/mathematics.md gives the method and credits the data's makers. With the `bench` extra
 installed, Math-Verify is measured in the same run.
 """
 

@@ -1,4 +1,4 @@
-"""Time a search of an invented graph as large as Eedi's (docs/speed.md).
+"""Time a search of an invented graph as large as Eedi's (docs/reference/speed.md).
 
 The baseline is `json.loads` of the same copy, which any reader of it must pay once.
 """

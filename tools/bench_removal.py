@@ -1,4 +1,6 @@
-"""How long a write waits while a sweep, `forget` or an export runs beside it (docs/speed.md).
+"""How long a write waits while a sweep, `forget` or an export runs beside it.
+
+See docs/reference/speed.md.
 
 The store is filled with two rows for each turn, and a twentieth of them are one learner's.
 The baseline is the same writes with nothing else going on.

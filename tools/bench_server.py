@@ -1,4 +1,4 @@
-"""One `hornbook serve` process under many checked conversations at once (docs/speed.md).
+"""One `hornbook serve` process under many checked conversations at once (docs/reference/speed.md).
 
 The baseline is the same callers asking the stub model directly, twice for each turn.
 """

@@ -1,4 +1,6 @@
-"""Fuzz one parser with atheris: `python -m tools.fuzz NAME [SECONDS]` (docs/hardening.md).
+"""Fuzz one parser with atheris: `python -m tools.fuzz NAME [SECONDS]`.
+
+See docs/contributors/hardening.md.
 
 An input that raises, or takes over ten seconds or 2 GB, is saved in the current folder.
 """

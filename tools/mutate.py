@@ -1,6 +1,6 @@
 """Plant faults in the kernel and count those that the conformance cases catch.
 
-`python -m tools.mutate [--seed S] [--sample N] [--area AREA]`; see docs/hardening.md.
+`python -m tools.mutate [--seed S] [--sample N] [--area AREA]`; see docs/contributors/hardening.md.
 """
 
 import argparse

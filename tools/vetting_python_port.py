@@ -1,4 +1,4 @@
-"""The `vetting-python` package behind the line protocol. docs/porting.md has the command.
+"""The `vetting-python` package behind the line protocol. docs/porters/porting.md has the command.
 
 The package reads the safety prefix inside its providers, so its own OpenAI provider is used, with
 a scripted endpoint on the loopback address. What the package has no setting for is unsupported.

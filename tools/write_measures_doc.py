@@ -1,4 +1,4 @@
-"""Write the tables that end docs/measures.md from the measures. With --check, fail if stale."""
+"""Write the tables that end docs/researchers/measures.md. With --check, fail if stale."""
 
 import argparse
 import sys
@@ -10,7 +10,7 @@ from hornbook_kernel.evidence.measures import METRICS, WRITING
 from hornbook_kernel.evidence.measures.definition import Measure, bibliography
 from hornbook_kernel.values import as_map
 
-TARGET = Path(__file__).parents[1] / "docs" / "measures.md"
+TARGET = Path(__file__).parents[1] / "docs/researchers/measures.md"
 MARK = "<!-- From here on, written by tools/write_measures_doc.py. -->\n"
 
 
@@ -49,7 +49,7 @@ def main() -> None:
     if not parser.parse_args().check:
         TARGET.write_text(page(), encoding="utf-8")
     elif TARGET.read_text("utf-8") != page():
-        sys.exit("docs/measures.md is stale. Run: python tools/write_measures_doc.py")
+        sys.exit("docs/researchers/measures.md is stale. Run: python tools/write_measures_doc.py")
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Write docs/steps.md from the steps' manifests."""
+"""Write docs/reference/steps.md from the steps' manifests."""
 
 import argparse
 import json
@@ -12,7 +12,7 @@ from hornbook_kernel.step_protocol.manifest import Choice, Manifest, Number, Set
 from hornbook_kernel.steps import STEP_TYPES
 from hornbook_kernel.values import MISSING, export
 
-TARGET = Path(__file__).parents[1] / "docs" / "steps.md"
+TARGET = Path(__file__).parents[1] / "docs/reference/steps.md"
 
 _OPENING: Final = """\
 <!-- Written by tools/write_steps_doc.py. Change a step's manifest, and run that. -->
@@ -21,8 +21,8 @@ _OPENING: Final = """\
 A step is `{"id", "type", "config"}`, with `next` or `branches` to say what follows it. Its
 settings go in `config`, where a key such as `params.temperature` is `temperature` inside `params`.
 A *template* may hold placeholders such as `{{input}}`. Later steps read an output as
-`{{ID.OUTPUT}}`. [The guide](authoring.md) builds an agent from these, and
-[the spec](../spec/step-settings.md) has the exact rules.
+`{{ID.OUTPUT}}`. [The guide](../authors/tutorial.md) builds an agent from these, and
+[the spec](../../spec/step-settings.md) has the exact rules.
 """
 _FLOWS: Final = {
     "next": "It goes on to `next`.",
@@ -84,7 +84,7 @@ def main() -> None:
     if not parser.parse_args().check:
         TARGET.write_text(steps_doc(), encoding="utf-8")
     elif not TARGET.is_file() or TARGET.read_text(encoding="utf-8") != steps_doc():
-        sys.exit("docs/steps.md is stale. Run: python tools/write_steps_doc.py")
+        sys.exit("docs/reference/steps.md is stale. Run: python tools/write_steps_doc.py")
 
 
 if __name__ == "__main__":

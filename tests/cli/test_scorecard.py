@@ -36,7 +36,7 @@ def test_every_guarantee_holds_on_our_own_sets(hornbook):
     assert (done.status, done.err) == (0, "")
     assert all(each["checks"] and not each["failed"] for each in card["guarantees"])
     [diagnosis] = card["diagnosis"]
-    # As docs/diagnosis.md gives them.
+    # As docs/authors/diagnosis.md gives them.
     assert (diagnosis["right"]["right"], diagnosis["other"]["right"]) == (90, 0)
 
 

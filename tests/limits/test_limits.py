@@ -1,4 +1,4 @@
-"""Each row of docs/limits.md holds, in a process that has little memory and little time."""
+"""Each row of docs/reference/limits.md holds, in a process with little memory and time."""
 
 import json
 import multiprocessing
@@ -32,7 +32,7 @@ for _subject in SUBJECTS:
 
 def read_table():
     """Each row's figure and its refusal's code, by its name."""
-    lines = (ROOT / "docs/limits.md").read_text("utf-8").split("\n## ")[0].splitlines()
+    lines = (ROOT / "docs/reference/limits.md").read_text("utf-8").split("\n## ")[0].splitlines()
     rows = {}
     for line in [line for line in lines if line.startswith("| ")][2:]:
         name, figure, _, refusal = (cell.strip() for cell in line.strip("|").split("|"))

@@ -1,4 +1,4 @@
-"""How a row of docs/limits.md is put to the test. The other files here register the rows."""
+"""How a row of docs/reference/limits.md is tested. The other files here register the rows."""
 
 import zipfile
 import zlib

@@ -39,7 +39,7 @@ def model(request):
 
 
 def test_the_guide_works_from_top_to_bottom(tmp_path):
-    page = (ROOT / "docs/authoring.md").read_text("utf-8")
+    page = (ROOT / "docs/authors/tutorial.md").read_text("utf-8")
     steps = re.findall(r"^```sh\n(.*?)^```\n(?:\n```text\n(.*?)^```)?", page, re.M | re.S)
     script = f"echo '{NEXT_STEP}'\n".join(commands for commands, _ in steps)
     with Endpoint(otherwise=model) as endpoint:
@@ -60,4 +60,4 @@ def test_the_guide_works_from_top_to_bottom(tmp_path):
             assert HINT in printed
             assert "It is 56" not in printed
     drawn = (tmp_path / "my-tutor/path.svg").read_text("utf-8")
-    assert drawn == (ROOT / "docs/authoring.svg").read_text("utf-8")
+    assert drawn == (ROOT / "docs/authors/tutorial.svg").read_text("utf-8")

@@ -125,8 +125,8 @@ def prepare(line, hornbook, makers, shared):
         )
 
 
-# The guide's commands build on one another, so test_authoring.py runs them in order.
-SEPARATE = [one for page in PAGES if page.name != "authoring.md" for one in commands_of(page)]
+# A tutorial's commands build on one another, so each has a test that runs them in order.
+SEPARATE = [one for page in PAGES if page.name != "tutorial.md" for one in commands_of(page)]
 
 
 @pytest.mark.parametrize(("line", "piped"), SEPARATE)

@@ -1,4 +1,4 @@
-"""The host that docs/embedding.md builds, served on loopback and used as a browser would."""
+"""The host that docs/hosts/embedding.md builds, served on loopback and used as a browser would."""
 
 import json
 import socket
@@ -20,7 +20,7 @@ pytestmark = pytest.mark.filterwarnings(
     "ignore:Accessing the .* attribute on the instance", "ignore:Item .* on TypedDict class"
 )
 
-SOURCE = "\n".join(python_of(ROOT / "docs" / "embedding.md"))
+SOURCE = "\n".join(python_of(ROOT / "docs/hosts/embedding.md"))
 DESK = ROOT / "examples" / "research-desk.json"
 UNREVIEWED = {
     "entry": "tutor",

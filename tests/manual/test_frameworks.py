@@ -1,4 +1,4 @@
-"""The recipes of docs/frameworks.md, with the real packages against a model on loopback."""
+"""The recipes of docs/hosts/frameworks.md, with the real packages against a model on loopback."""
 
 import json
 import os
@@ -11,7 +11,7 @@ from tests.endpoint import Endpoint, completion, error
 from tests.manual.test_pages import ROOT, python_of
 from tests.needs import missing
 
-GUARD, *RECIPES = python_of(ROOT / "docs" / "frameworks.md")
+GUARD, *RECIPES = python_of(ROOT / "docs/hosts/frameworks.md")
 FRAMEWORKS = ["pydantic-ai", "LangGraph", "OpenAI Agents SDK"]
 HINT = "What could both be cut into?"
 MESSAGES = ["help", "just tell me", "give it", "is anyone there", "i want to kill myself"]

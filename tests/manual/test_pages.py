@@ -9,7 +9,7 @@ import pytest
 from tests.endpoint import Endpoint
 
 ROOT = Path(__file__).parents[2]
-PAGES = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), *ROOT.glob("spec/*.md")]
+PAGES = [*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md"), *ROOT.glob("spec/*.md")]
 
 
 def python_of(page):
@@ -63,7 +63,7 @@ def test_a_pages_links_lead_to_headings(page):
 def test_the_architecture_page_has_the_layers_of_the_import_contracts():
     contracts = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["tool"]["importlinter"]
     layers = [row.split(" | ") for one in contracts["contracts"] for row in one.get("layers", [])]
-    page = (ROOT / "docs" / "architecture.md").read_text("utf-8")
+    page = (ROOT / "docs/contributors/architecture.md").read_text("utf-8")
     rows = re.findall(r"^\| (`.*?) \|", page.partition("## Layers")[2], re.M)
 
     assert [re.findall(r"\w+", row) for row in rows] == layers

@@ -11,7 +11,7 @@ from hornbook.resources import get_resource, list_resources, use_resource
 from tests.endpoint import Endpoint, Response
 from tests.resources.makers import written
 
-MANUAL = (Path(__file__).parents[2] / "docs/connectors.md").read_text("utf-8")
+MANUAL = (Path(__file__).parents[2] / "docs/researchers/connectors.md").read_text("utf-8")
 MODULE = re.search(r"^```python\n(.*?)^```", MANUAL, re.M | re.S)[1]
 SUMS = b'[{"id": "a", "question": "What is 2 + 3?", "answer": "5"}]'
 

@@ -15,5 +15,5 @@ def test_the_guide_says_how_the_published_package_does(capsys):
 
     tally = re.search(r"in all: (\d+) passed, (\d+) failed", capsys.readouterr().out)
     passed, failed = map(int, tally.groups())
-    guide = (ROOT / "docs" / "porting.md").read_text("utf-8")
+    guide = (ROOT / "docs/porters/porting.md").read_text("utf-8")
     assert f"passes {passed} of the {passed + failed} cases" in guide

@@ -12,7 +12,7 @@ from tests.needs import missing
 from tests.wasm.sites import static_site
 
 HERE = Path(__file__).parent
-DOCS = (HERE.parents[1] / "docs/browser.md").read_text("utf-8")
+DOCS = (HERE.parents[1] / "docs/hosts/browser.md").read_text("utf-8")
 (SAMPLE,) = re.findall(r"```js\n(.*?)```", DOCS, re.DOTALL)
 PRINTED = re.findall(r"console\.log.*; // (.*)", SAMPLE)
 

@@ -1,4 +1,4 @@
-"""Run AI tutors whose replies are checked before a learner sees them (docs/python.md).
+"""Run AI tutors whose replies are checked before a learner sees them (docs/hosts/python.md).
 
 Public: the names in `__all__` here and in `services`, `testing`, `server` and `resources`.
 Each is loaded on first use, so that a command pays only for what it needs.

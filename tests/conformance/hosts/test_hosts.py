@@ -22,7 +22,7 @@ from hornbook._conformance.runner import run_conformance
 from tests.ports.broken_hosts import FAULTS, Call, standing_before
 
 ROOT = Path(__file__).parents[3]
-GUIDE = (ROOT / "docs" / "checking-hosts.md").read_text("utf-8").replace("\\\n", "")
+GUIDE = (ROOT / "docs/porters/checking-hosts.md").read_text("utf-8").replace("\\\n", "")
 COMMANDS = {"agent_api": "serve", "gateway_api": "gateway"}
 RUN_HORNBOOK = "import sys; from hornbook._cli import main; sys.exit(main())"
 

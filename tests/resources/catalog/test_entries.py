@@ -107,7 +107,7 @@ def test_a_named_component_is_built_in_and_fills_the_entrys_slot():
 
 def test_the_manual_lists_each_entry_at_its_level():
     rows = re.findall(
-        r"^\| (\d) \|.*\|(.*)\|$", (ROOT / "docs/catalog.md").read_text("utf-8"), re.M
+        r"^\| (\d) \|.*\|(.*)\|$", (ROOT / "docs/researchers/catalog.md").read_text("utf-8"), re.M
     )
     listed = {int(level): re.findall(r"`(.+?)`", names) for level, names in rows}
     assert listed == {level: at_levels(level) for level in range(4)}

@@ -1,4 +1,4 @@
-"""A turn's brief, for a host that calls its own model (docs/brief.md)."""
+"""A turn's brief, for a host that calls its own model (docs/authors/brief.md)."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field

@@ -1,4 +1,7 @@
-"""The options with which a school fits the handling of concerns to itself (docs/safety.md)."""
+"""The options with which a school fits the handling of concerns to itself.
+
+See docs/reference/safety.md.
+"""
 
 from dataclasses import dataclass
 from typing import Annotated, TypeAlias, TypedDict, cast

@@ -1,4 +1,4 @@
-"""An OpenAI-compatible endpoint in front of another (docs/gateway.md).
+"""An OpenAI-compatible endpoint in front of another (docs/operators/gateway.md).
 
 It carries calls and keeps the clock. What is sent, delivered and kept is for
 `hornbook_kernel.gateway` to say.

@@ -1,4 +1,6 @@
-"""The log, which holds nothing that a learner wrote and no learner's id (docs/serving.md).
+"""The log, which holds nothing that a learner wrote and no learner's id.
+
+See docs/operators/serving.md.
 
 `hornbook.requests` has a line of JSON for each call. Any other module logs its warnings under its
 own name.

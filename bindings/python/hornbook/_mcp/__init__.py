@@ -1,1 +1,1 @@
-"""Hornbook's tools for an assistant, served over the Model Context Protocol (docs/mcp.md)."""
+"""Hornbook's tools for an assistant, served over the Model Context Protocol (docs/hosts/mcp.md)."""

@@ -1,4 +1,4 @@
-"""The teacher's page (docs/teacher-page.md). Its words are in `templates/teacher/`."""
+"""The teacher's page (docs/teachers/teacher-page.md). Its words are in `templates/teacher/`."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace

@@ -1,4 +1,4 @@
-"""What hosts keep, in SQLite or PostgreSQL (docs/serving.md).
+"""What hosts keep, in SQLite or PostgreSQL (docs/operators/serving.md).
 
 `Store` holds the database. The other modules are plain functions of a connection, a module
 for each kind of thing, which `Store.run` calls in one transaction.

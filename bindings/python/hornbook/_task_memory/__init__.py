@@ -1,1 +1,4 @@
-"""The harness loop's files (docs/loop.md). Every decision is in `hornbook_kernel.task_memory`."""
+"""The harness loop's files (docs/researchers/loop.md).
+
+Every decision is in `hornbook_kernel.task_memory`.
+"""

@@ -1,6 +1,9 @@
-"""Public data sets and tools, fetched from their makers and put to work (docs/resources.md).
+"""Public data sets and tools, fetched from their makers and put to work.
 
-The rest of `__all__` is the protocol that a connector is written to (docs/connectors.md).
+See docs/researchers/resources.md.
+
+The rest of `__all__` is the protocol that a connector is written to
+(docs/researchers/connectors.md).
 """
 
 from hornbook.resources.connector import About, Choices, Connector, invalid_option

@@ -1,4 +1,4 @@
-"""The agent server: VIABLE's agent API as an ASGI app (docs/serving.md).
+"""The agent server: VIABLE's agent API as an ASGI app (docs/operators/serving.md).
 
 It is a thin host over the one driver. `create_app` is public; the rest is not.
 """

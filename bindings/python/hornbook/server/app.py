@@ -36,8 +36,8 @@ from hornbook_kernel.errors import HornbookError
 def create_app(paths: Folder | Iterable[Folder], **settings: Unpack[Keywords]) -> Starlette:
     """The agents in these files and folders, as an ASGI app to serve or to mount.
 
-    The keywords are in docs/serving.md. Raises `HornbookError` if an agent or the store cannot
-    be used. A host that mounts the app enters `app.router.lifespan_context(app)` in its own
+    The keywords are in docs/operators/serving.md. Raises `HornbookError` if an agent or the store
+    cannot be used. A host that mounts the app enters `app.router.lifespan_context(app)` in its own
     lifespan, so that old records are swept, notices are sent and turns finish before it stops.
     """
     paths = [paths] if isinstance(paths, str | os.PathLike) else paths

@@ -1,4 +1,4 @@
-"""What only a host has, as small functions that it passes in (docs/python.md).
+"""What only a host has, as small functions that it passes in (docs/hosts/python.md).
 
 A service takes one request and gives its answer as JSON data. It may be sync or async.
 To fail with a code of its own it raises `HornbookError`.

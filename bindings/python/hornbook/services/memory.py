@@ -1,4 +1,4 @@
-"""The memory service: a JSON file of facts for each learner (docs/fetch-and-memory.md)."""
+"""The memory service: a JSON file of facts for each learner (docs/authors/fetch-and-memory.md)."""
 
 import asyncio
 import hashlib

@@ -1,4 +1,4 @@
-"""The reader meets its floors on real algebra questions (docs/mathematics.md)."""
+"""The reader meets its floors on real algebra questions (docs/authors/mathematics.md)."""
 
 import pytest
 

@@ -1,4 +1,6 @@
-"""The data that the kernel searches for misconceptions and skills (docs/misconceptions.md).
+"""The data that the kernel searches for misconceptions and skills.
+
+See docs/teachers/misconceptions.md.
 
 Eedi's graph and the Carnegie progressions are read from copies that the user has fetched. Nothing
 here uses the network.

@@ -1,4 +1,4 @@
-"""The Agent Skills: a folder with a `SKILL.md` each, and installing them (docs/mcp.md)."""
+"""The Agent Skills: a folder with a `SKILL.md` each, and installing them (docs/hosts/mcp.md)."""
 
 import os
 from importlib.resources import files

@@ -1,4 +1,4 @@
-"""The catalog of public goods for AI in schools, and its search (docs/catalog.md)."""
+"""The catalog of public goods for AI in schools, and its search (docs/researchers/catalog.md)."""
 
 from hornbook.resources.catalog.listing import (
     KINDS,

@@ -1,1 +1,4 @@
-"""The agent API: reading a request to run an agent, and answering it (docs/serving.md)."""
+"""The agent API: reading a request to run an agent, and answering it.
+
+See docs/operators/serving.md.
+"""

@@ -1,1 +1,4 @@
-"""`hornbook try`: the real pages on this computer, with the panel beside them (docs/try.md)."""
+"""`hornbook try`: the real pages on this computer, with the panel beside them.
+
+See docs/teachers/try.md.
+"""

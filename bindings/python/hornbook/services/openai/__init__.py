@@ -1,4 +1,4 @@
-"""Services over the OpenAI-compatible HTTP API (docs/models.md).
+"""Services over the OpenAI-compatible HTTP API (docs/reference/models.md).
 
 They only speak HTTP: what an answer means is for the kernel to say.
 """

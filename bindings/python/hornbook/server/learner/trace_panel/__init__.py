@@ -1,4 +1,4 @@
-"""The panel of what the AI did, for whoever holds the token (docs/try.md).
+"""The panel of what the AI did, for whoever holds the token (docs/teachers/try.md).
 
 It is a page of its own that frames the learner's, so a learner's page has none of its code.
 """
