@@ -55,9 +55,12 @@ class Mutant:
 
     path: str
     tree: ast.Module
+    top: ast.stmt
     old: ast.expr | ast.stmt
     new: ast.AST
     line: str
+    lines: range
+    """Those of the simple statement that holds `old`, since a constant may have no line to run."""
     runs_on_import: bool
 
     def __str__(self) -> str:
@@ -69,24 +72,38 @@ class Mutant:
             f"{seed} {self.path} {self.line} {self.old.col_offset} {self._change()}"
         ).random()
 
-    def compiled(self) -> CodeType:
-        tree = copy.deepcopy(self.tree, {id(self.old): self.new})
-        return compile(ast.fix_missing_locations(tree), self.path, "exec")
+    def compiled(self, *, whole_module: bool) -> CodeType:
+        """The changed module, or only its top-level statement that holds the fault."""
+        statements = [
+            copy.deepcopy(each, {id(self.old): self.new}) if each is self.top else each
+            for each in (self.tree.body if whole_module else [self.top])
+        ]
+        return compile(ast.Module(statements, []), self.path, "exec")
 
     def _change(self) -> str:
         return "  ->  ".join(ast.unparse(node).partition("\n")[0] for node in (self.old, self.new))
 
 
 def mutants_of(path: str, source: str) -> list[Mutant]:
-    tree, lines = ast.parse(source), source.split("\n")
-    return [
-        Mutant(
-            path, tree, node, ast.copy_location(new, node), lines[node.lineno - 1], not in_function
-        )
-        for node, in_function in _walk(tree, in_function=False)
-        if isinstance(node, ast.expr | ast.stmt)
-        for new in (*_other_operators(node), *_other_values(node), *_dropped(node, in_function))
-    ]
+    tree, texts = ast.parse(source), source.split("\n")
+    mutants = []
+    for top in tree.body:
+        for node, in_function in _walk(top, in_function=False):
+            if isinstance(node, ast.stmt):
+                last = node.lineno if hasattr(node, "body") else node.end_lineno or node.lineno
+                lines = range(node.lineno, last + 1)
+            if not isinstance(node, ast.expr | ast.stmt):
+                continue
+            text = texts[node.lineno - 1]
+            reach = lines if node.lineno in lines else range(node.lineno - 1, node.lineno + 1)
+            for new in (
+                *_other_operators(node),
+                *_other_values(node),
+                *_dropped(node, in_function),
+            ):
+                ast.copy_location(new, node)
+                mutants.append(Mutant(path, tree, top, node, new, text, reach, not in_function))
+    return mutants
 
 
 def _walk(node: ast.AST, in_function: bool) -> Iterator[tuple[ast.AST, bool]]:
