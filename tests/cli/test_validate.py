@@ -63,3 +63,17 @@ def test_json_has_an_entry_for_each_file(hornbook, save):
     }
     assert [error["path"] for error in bad["errors"]] == ["$.x"]
     assert (gone["valid"], gone["error"]["code"]) == (False, "file_unreadable")
+
+
+def test_the_test_cases_that_init_writes_are_valid(hornbook):
+    hornbook("init")
+    ended = hornbook("validate", "cases.json")
+    assert vars(ended) == {"status": 0, "out": "cases.json: valid agent-tests\n", "err": ""}
+
+
+def test_a_bad_test_case_is_named_by_its_number(hornbook, save):
+    ended = hornbook("validate", save("a.json", {"cases": [{"name": "One", "message": "Hi"}]}))
+    heading, error = ended.err.splitlines()
+    assert (ended.status, heading) == (1, "a.json: not a valid agent-tests")
+    assert error.startswith("  $.cases: Case 1: ")
+    assert "rubric" in error

@@ -18,15 +18,16 @@ _Reply: TypeAlias = str | Mapping[str, Any] | Exception
 
 
 class ScriptedModel:
-    """Answers from a script, or else by the simple rules of `hornbook demo`.
+    """A chat service for tests, which answers from a script and needs no network.
 
-    VETTING's reviewer takes the next of `reviews`, and every other call the next of `replies`.
-    An entry is a text, an OpenAI chat completion, or an exception to raise. A list that is left
-    out is played by the rules. One that runs out fails the test, past any error handling.
+    Each call for a review takes the next of `reviews`, and every other call takes the next of
+    `replies`. An entry is a text, an OpenAI chat completion, or an exception to raise. If you leave
+    a list out, the simple rules of `hornbook demo` answer those calls. If a list runs out, the test
+    fails, even where the run would otherwise recover from a model's failure.
     """
 
     requests: list[ChatRequest]
-    """Every request so far, in order."""
+    """Every request that it has been sent, in order."""
 
     def __init__(
         self, replies: Iterable[_Reply] | None = None, *, reviews: Iterable[_Reply] | None = None

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, TypeAlias, Unpack
 
 from hornbook._api.agents import AgentOptions, agent_start
+from hornbook._api.arguments import refuse_path
 from hornbook._api.documents import load
 from hornbook._api.jobs import HostOptions, check_options, start_job
 from hornbook._api.results import RunWarning, read_completed, warnings_of
@@ -27,43 +28,53 @@ Listed: TypeAlias = Document | Sequence[Mapping[str, Any]]
 
 
 class JudgeOptions(HostOptions, total=False):
-    """The keywords of `judge_replies`. Name one judge: a model or a component."""
+    """These are the keywords of `judge_replies`. Name one judge: a model or a component."""
 
     judge_model: str | None
-    """Called through the `judge` service, which is apart from the agent's `chat`."""
+    """The model that rates each reply. It is called through the `judge` service, not `chat`."""
     judge_prompt: Mapping[str, Any] | None
-    """That model's prompt in place of the standard one: `{id, system, user, form}`."""
+    """A prompt for that model, as `{id, system, user, form}`, in place of the standard one."""
     judge_component: Document | None
-    """A manifest of the slot `judge`. You chose it, so it is trusted."""
+    """The manifest of a component that rates each reply. Its slot must be `judge`.
+
+    Because you chose it, it may start a program or call a private address.
+    """
     concurrency: int | None
     """How many cases run at once. By default 4."""
     on_result: Callable[[dict[str, Any], int], None] | None
-    """Given each result as it comes, and the number of cases."""
+    """A function that is called as each case ends, with its result and the number of cases."""
 
 
 class AgentTestOptions(AgentOptions, JudgeOptions, total=False):
-    """The keywords of `run_agent_tests`. Name one judge: a model or a component."""
+    """These are the keywords of `run_agent_tests`. Name one judge: a model or a component."""
 
     system: str | None
-    """With no document, the instructions of the bare `model` that is tested."""
+    """The instructions for `model`, when you test a model alone and give no document."""
 
 
 @dataclass(frozen=True)
 class AgentTestReport:
-    """Each verdict is one judge's reading of one reply, and says nothing of learning."""
+    """The results of a run of agent tests.
+
+    Each verdict is one judge's reading of one reply. It does not show what learners learn.
+    """
 
     passed: int
+    """How many cases passed."""
     failed: int
+    """How many cases failed."""
     errors: int
+    """How many cases have no verdict, because the agent or the judge failed."""
     warnings: list[RunWarning]
+    """The problems that did not stop the tests."""
     results: list[dict[str, Any]] = field(repr=False)
-    """`{name, reply, verdict, reason, tokens, review}` for each case, in the file's order."""
+    """Each case's `{name, reply, verdict, reason, tokens, review}`, in the order of the file."""
     cases: list[dict[str, Any]] = field(repr=False)
     """The cases as they were run, in the same order."""
     _json: dict[str, Any] = field(repr=False)
 
     def to_json(self) -> dict[str, Any]:
-        """The result, as `hornbook test --json` prints it and `calibrate_judge` takes it."""
+        """Return the report as `hornbook test --json` prints it. `calibrate_judge` takes this."""
         return self._json
 
 
@@ -74,7 +85,11 @@ def run_agent_tests(
     overlap: bool = False,
     **options: Unpack[AgentTestOptions],
 ) -> AgentTestReport:
-    """Put each case to an agent, or with no document to a bare model, and have its reply judged."""
+    """Send each test case to an agent, and have a judge rate the reply.
+
+    `cases` is JSON data or the path of its file. To test a model with no agent around it, pass
+    `None` as the document and name a `model`.
+    """
     written = _data(cases)
     job = _test_job(document, written, options)
     for event in drive(job, overlap):
@@ -85,7 +100,7 @@ def run_agent_tests(
 async def run_agent_tests_async(
     document: Document | None, cases: Listed, **options: Unpack[AgentTestOptions]
 ) -> AgentTestReport:
-    """`run_agent_tests`, to await."""
+    """Run agent tests from async code. See `run_agent_tests`."""
     written = _data(cases)
     job = _test_job(document, written, options)
     async with aclosing(drive_async(job)) as events:
@@ -95,7 +110,7 @@ async def run_agent_tests_async(
 
 
 def judge_replies(cases: Listed, **options: Unpack[JudgeOptions]) -> AgentTestReport:
-    """Have the `reply` that each case comes with judged. No agent runs."""
+    """Have a judge rate replies that are already written. Each case brings its own `reply`."""
     check_options(options, JudgeOptions)
     written = _data(cases)
     host = {key: options.get(key) for key in HostOptions.__annotations__ if key != "services"}
@@ -114,8 +129,12 @@ def draft_tests(
     section: str | None = None,
     **options: Unpack[HostOptions],
 ) -> dict[str, Any]:
-    """Have a model draft `cases` from teaching settings. Read them before you run them."""
+    """Have a model draft test cases from teaching settings.
+
+    The drafts are in the result's `cases`. Read them before you run them.
+    """
     check_options(options, HostOptions)
+    refuse_path("teaching", teaching)
     start = dict(options, job="draft_tests", teaching=teaching, model=model, count=count)
     start.pop("services", None)
     job = finish(start_job(start | {"section": section}, options.get("services")), overlap=False)
@@ -125,14 +144,23 @@ def draft_tests(
 def cases_from_records(
     records: Listed, *, teaching: Mapping[str, Any] | None = None, count: int = 10
 ) -> dict[str, Any]:
-    """`cases` made from a list of learners' records, with no model. They hold learners' words."""
+    """Make test cases from a list of learners' records. No model is called.
+
+    The cases are in the result's `cases`. They hold learners' own words, so use them only as the
+    learners' consent allows.
+    """
+    refuse_path("teaching", teaching)
     given = {"records": _data(records), "teaching": adopt(teaching), "count": adopt(count)}
     made: dict[str, Any] = export(from_records.cases_from_records(Fields(given), Wording()))
     return made
 
 
 def calibrate_judge(results: Listed, labels: Document) -> dict[str, Any]:
-    """Compare a test run's verdicts with a person's labels: agreement and Cohen's kappa."""
+    """Compare a judge's verdicts with a person's, and return their agreement and Cohen's kappa.
+
+    `results` is what `AgentTestReport.to_json` returns. `labels` maps each case's name to `pass` or
+    `fail`.
+    """
     calibration: dict[str, Any] = export(calibrate(_data(results), _data(labels)))
     return calibration
 

@@ -18,28 +18,38 @@ _AS_GIVEN: Final = (
 
 
 class AgentOptions(HostOptions, total=False):
+    """These keywords say how an agent is run. `load_agent` takes them."""
+
     agent: str | None
-    """The ref of one of a package's agents. By default the first."""
+    """Which of a course package's agents to run, by its `ref`. By default the first."""
     variables: Mapping[str, Any] | None
+    """Values for the agent's variables, which its templates can read."""
     teaching: Mapping[str, Any] | Literal[False] | None
-    """Teaching settings in place of the activity's, or `False` for none."""
+    """Teaching settings to use in place of the activity's, or `False` to use none."""
     section: str | None
+    """The id of the learner's section (a group in a class), whose help level and note apply."""
     learner: str | None
-    """A pseudonymous id, never a name, that the `memory` service files facts under."""
+    """The id under which the `memory` service keeps this learner's facts. Never use a name."""
     silent: bool | None
-    """Let Speech steps pass on without reading aloud."""
+    """Whether Speech steps pass their text on without reading it aloud."""
     stop_when_silent: bool | None
-    """Fail with `nothing_heard` when the message is only a recording with no words in it."""
+    """Whether to fail with `nothing_heard` if the message is only a recording with no words."""
     review_all: bool | None
-    """Review any reply that the agent has not, against the teaching settings and the key."""
+    """Whether to review a reply that the agent itself does not review.
+
+    It is checked against the teaching settings and the answer key.
+    """
     model: str | None
-    """One chat model in place of all that the agent names."""
+    """One chat model to use in place of every model that the agent names."""
     reviewer_model: str | None
-    """VETTING's reviewer, where it should differ from `model`."""
+    """The model that reviews drafts, if it should differ from `model`."""
     picker_model: str | None
-    """A model that reads the learner's moment, in place of the rules."""
+    """A model that decides what the learner is doing, such as asking for the answer.
+
+    By default fixed rules decide that, and no model is asked.
+    """
     models: Mapping[str, Any] | None
-    """A finer plan: a model for each role, and a `map` from one name to another."""
+    """A model for each role, and a `map` that replaces one model's name with another."""
 
 
 def agent_start(

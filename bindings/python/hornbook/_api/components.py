@@ -16,14 +16,17 @@ from hornbook_kernel.values import Fields, adopt
 
 
 class ComponentOptions(TypedDict, total=False):
-    """The keywords of `call_component` and its kin."""
+    """These are the keywords of `call_component`, `detect`, `measure` and `lookup`."""
 
     timeout_seconds: int | None
-    """By default 30."""
+    """How long to wait for the component. By default 30."""
     folder: str | os.PathLike[str] | None
-    """Where an MCP server starts. By default the manifest file's folder, or the current one."""
+    """The folder in which a component's program starts.
+
+    By default it is the folder of the manifest's file, or else the current folder.
+    """
     services: Services | None
-    """A `component` service here makes the call, in place of Hornbook's."""
+    """Your own services. If there is a `component` service, it makes the call."""
 
 
 def call_component(
@@ -33,9 +36,12 @@ def call_component(
     slot: str | None = None,
     **options: Unpack[ComponentOptions],
 ) -> Any:
-    """Send a component the fields that it `receives`, and give its answer as its slot reads it.
+    """Call a component once, and return its answer.
 
-    With `slot`, a component of any other is refused. Raises `RunError` if the call fails.
+    A component is an outside method, such as a detector or a judge, that a manifest describes. It
+    is sent only the fields of `payload` that its manifest lists under `receives`. Because you chose
+    the manifest, it may start a program or call a private address. If you give `slot`, a component
+    of any other slot is refused. Raises `RunError` if the call fails.
     """
     return component_result(manifest, payload, slot, options)["answer"]
 
@@ -47,7 +53,7 @@ async def call_component_async(
     slot: str | None = None,
     **options: Unpack[ComponentOptions],
 ) -> Any:
-    """`call_component`, to await."""
+    """Call a component once, from async code. See `call_component`."""
     job = await finish_async(_job(manifest, payload, slot, options))
     return read_completed(job.machine, job)["answer"]
 
@@ -55,27 +61,33 @@ async def call_component_async(
 def detect(
     manifest: Document, record: Document, **options: Unpack[ComponentOptions]
 ) -> list[dict[str, Any]]:
-    """A detector's marks on a learner's record, each `{turn_index, label, evidence}`."""
+    """Run a detector component on a learner's record, and return the turns that it marks.
+
+    Each mark is `{turn_index, label, evidence}`.
+    """
     return list(call_component(manifest, _events(record), slot="detector", **options)["marks"])
 
 
 def measure(
     manifest: Document, record: Document, **options: Unpack[ComponentOptions]
 ) -> list[dict[str, Any]]:
-    """A measure component's figures for a learner's record, each `{id, value}`."""
+    """Run a measure component on a learner's record, and return its figures as `{id, value}`."""
     return list(call_component(manifest, _events(record), slot="measure", **options)["measures"])
 
 
 def lookup(
     manifest: Document, query: str | Mapping[str, Any], **options: Unpack[ComponentOptions]
 ) -> list[dict[str, Any]]:
-    """A context component's items for a teacher's text, or for a whole payload."""
+    """Ask a context component for material, such as misconceptions, and return its items.
+
+    `query` is a teacher's text, or the whole payload to send.
+    """
     payload = {"teacher_text": query} if isinstance(query, str) else query
     return list(call_component(manifest, payload, slot="context", **options)["items"])
 
 
 def list_components() -> list[dict[str, Any]]:
-    """The manifests of the methods that are built in."""
+    """Return the manifests of the components that are built into Hornbook."""
     return built_in_manifests()
 
 

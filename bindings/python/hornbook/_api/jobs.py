@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Final, TypedDict
 
+from hornbook._api.arguments import refuse_path
 from hornbook._driver import Job
 from hornbook._driver.job import Service
 from hornbook.services import (
@@ -35,34 +36,47 @@ _OWN_SERVICES: Final[dict[str, Callable[[], Service]]] = {
     "sleep": lambda: _sleep,
 }
 """What serves a kind of request that the host says nothing of."""
+_DATA_KEYWORDS: Final = frozenset(
+    ("context", "conversation", "history", "models", "prices", "teaching", "variables", "wording")
+)
+"""The keywords whose flags name a file, but which take the data itself."""
 
 
 class HostOptions(TypedDict, total=False):
-    """What every call that reaches a model takes."""
+    """These keywords are taken by every function that may call a model."""
 
     services: Services | None
+    """Your own services, such as `chat`. Hornbook supplies any that you leave out."""
     wording: Mapping[str, str] | None
-    """Replacements for named parts of the prompts, to translate them for instance."""
+    """Your own text for named parts of the prompts, for example to translate them."""
     code_checks: bool | None
-    """Whether code fails a draft that states the key, before any review. By default it does."""
+    """Whether code fails a draft that states the answer key, before any review. On by default."""
     timeout_seconds: int | None
-    """The time for the whole call, in place of the agent's own limit or 300."""
+    """The time limit for the whole call. By default it is the agent's own limit, or 300."""
     context_window: int | None
-    """The tokens that the models can read at once. By default 128,000."""
+    """How many tokens the models can read at once. By default 128,000."""
     concern_phrases: Sequence[str | Mapping[str, str]] | None
-    """A school's additions to the word lists: texts, or `{phrase, level, kind}`."""
+    """More phrases that mean a learner may need an adult.
+
+    Each is a text, or `{phrase, level, kind}`. They are added to the built-in word lists.
+    """
     screen_model: str | None
-    """A model that also reads each message for a concern, through `screen` or else `chat`."""
+    """A model that also reads each message for signs that the learner needs an adult.
+
+    It is called through the `screen` service, or through `chat` if there is none.
+    """
     max_history: int | None
-    """The most earlier messages that a model is sent. By default 100."""
+    """How many earlier messages a model is sent at most. By default 100."""
     prices: Mapping[str, Mapping[str, float]] | None
-    """By model, what a million tokens cost: `input`, `output`, and any `cached_input`."""
+    """What a million tokens cost, by model: `input`, `output` and optionally `cached_input`."""
 
 
 def check_options(options: Mapping[str, object], allowed: type) -> None:
     """Python does not check keywords that arrive as `**options`."""
     for name in options.keys() - allowed.__annotations__.keys():
         raise TypeError(f"unexpected keyword argument {name!r}")
+    for name in options.keys() & _DATA_KEYWORDS:
+        refuse_path(name, options[name])
 
 
 def start_job(start: Mapping[str, object], services: Services | None, record: bool = False) -> Job:

@@ -25,23 +25,24 @@ Message: TypeAlias = str | Sequence[Mapping[str, Any]]
 
 
 class RunOptions(AgentOptions, total=False):
-    """The keywords of a turn. `None` is the same as leaving one out."""
+    """These are the keywords of one turn. Passing `None` is the same as leaving one out."""
 
     context: Mapping[str, Any] | None
-    """Data that templates read, such as `question` and `answer_key`."""
+    """Data that the agent's templates can read, such as `question` and `answer_key`."""
     conversation: Mapping[str, Any] | None
-    """The last turn's `result.conversation`."""
+    """The `conversation` of the previous turn's result, to carry on from that turn."""
     history: Sequence[Mapping[str, Any]] | None
-    """Earlier `{role, content}` messages, for a host that keeps no `conversation`."""
+    """The earlier messages, each `{role, content}`, if you do not keep a `conversation`."""
     record: bool | None
-    """Keep the journal, to `replay`. It holds the learner's words and any answer key."""
+    """Whether to keep a journal for `replay`. It holds the learner's words and any answer key."""
 
 
 class Agent:
-    """An agent, ready for turns. Get one from `load_agent`.
+    """An agent that has been read and checked, and can run any number of turns.
 
-    It keeps nothing of any learner, so threads and event loops may share it. A turn's keywords
-    replace those that it was loaded with, and a turn's `services` join its own.
+    Get one from `load_agent`. It keeps nothing about any learner, so threads and event loops may
+    share it. A keyword given to a turn replaces the one given to `load_agent`, except `services`,
+    which are added to the agent's own.
     """
 
     def __init__(self, document: Document, options: AgentOptions) -> None:
@@ -50,24 +51,26 @@ class Agent:
         self._services = choose_services(brought | (options.get("services") or {}))
         self._options = adopt_fields({**options, "services": None})
         self.warnings: list[RunWarning] = []
-        """What `load_agent` found that does not stop a run."""
+        """The problems that `load_agent` found which do not stop the agent from running."""
 
     @property
     def name(self) -> str:
+        """The agent's name, as its document gives it."""
         return self._loaded.agent(Fields(self._options).text("agent", None)).name
 
     def run(
         self, input: Message = "", *, overlap: bool = False, **options: Unpack[RunOptions]
     ) -> RunResult:
-        """Run one turn. Raises `RunError` if it fails.
+        """Run one turn on the learner's message, and return the result.
 
-        Sync services are called on this thread, one at a time, unless `overlap` gives each
-        request a thread of its own.
+        The message is text, or a list of OpenAI content parts. Sync services are called on this
+        thread, one at a time. With `overlap`, each request gets a thread of its own. Raises
+        `RunError` if the turn fails.
         """
         return run_result(finish(self._begin(input, options), overlap))
 
     async def run_async(self, input: Message = "", **options: Unpack[RunOptions]) -> RunResult:
-        """`run`, to await. Sync services are called on threads of their own."""
+        """Run one turn from async code. Sync services are called on threads of their own."""
         if isinstance(input, str) and len(input) <= _LONG_MESSAGE:
             job = self._begin(input, options)
         else:
@@ -82,16 +85,17 @@ class Agent:
         overlap: bool = False,
         **options: Unpack[RunOptions],
     ) -> AgentStream:
-        """Run one turn as a stream of events, all of them safe to show a learner.
+        """Run one turn, and return its events as they happen.
 
-        `drafts` adds those that are not: unreviewed drafts, review rounds and step records.
+        By default every event is safe to show a learner. `drafts=True` adds the events that are
+        not: unreviewed drafts, review rounds, concerns and step records.
         """
         return AgentStream(self._begin(input, options, stream=True), drafts, overlap)
 
     def stream_async(
         self, input: Message = "", *, drafts: bool = False, **options: Unpack[RunOptions]
     ) -> AsyncAgentStream:
-        """`stream`, for `async for`."""
+        """Run one turn, and return its events for `async for`. See `stream`."""
         return AsyncAgentStream(self._begin(input, options, stream=True), drafts)
 
     def _begin(self, message: Message, options: RunOptions, stream: bool = False) -> Job:
@@ -126,9 +130,11 @@ class Agent:
 
 
 def load_agent(document: Document, **options: Unpack[AgentOptions]) -> Agent:
-    """Read and check an agent file, a course package or a bare graph, for many turns.
+    """Read and check an agent once, so that it can run many turns.
 
-    Raises `HornbookError` if it cannot be run. Lesser faults are in the agent's `warnings`.
+    `document` is an agent file, a course package or a bare graph, as a path or as JSON data. Raises
+    `HornbookError` if the agent cannot run. Problems that do not stop it are listed in the agent's
+    `warnings`.
     """
     check_options(options, AgentOptions)
     agent = Agent(document, options)

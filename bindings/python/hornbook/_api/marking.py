@@ -16,11 +16,11 @@ def mark_answer(
     locale: str = "",
     wording: Mapping[str, str] | None = None,
 ) -> Mark:
-    """Mark a response to an item of a question set. No model is asked.
+    """Mark a learner's response to one question of a question set. No model is called.
 
-    `response` is a text or a number, a choice's letter, or a list of those where the item takes
-    several. A `locale` such as `de` settles whether `1.250` has decimals or thousands.
-    Raises `HornbookError` with the code `invalid_question` if the item cannot be asked.
+    `response` is a text, a number or a choice's letter, or a list of those if the question takes
+    several. `locale` says how numbers are written: with `de`, `1.250` means 1250. Raises
+    `HornbookError` with the code `invalid_question` if `item` is not a usable question.
     """
     parts = Wording(dict(wording or {}))
     marked = mark(read_item(adopt(item), locale), adopt(response), parts)

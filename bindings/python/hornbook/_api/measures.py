@@ -18,9 +18,11 @@ from hornbook_kernel.values import Map, export
 
 
 def measure_learner(record: Document) -> dict[str, Any]:
-    """A learner's `metrics`, `skills` by name and `writing` by `<panel>/<field>`, as JSON data.
+    """Compute the measures of activity, mastery and writing from one learner's record.
 
-    Takes the record's JSON data or the path of its file. A malformed one raises `invalid_record`.
+    `record` is JSON data or the path of its file. The result has `metrics`, `skills` (by name) and
+    `writing` (by `<panel>/<field>`). Raises `HornbookError` with the code `invalid_record` if the
+    record is malformed.
     """
     content = open_package(record).document
     try:

@@ -11,67 +11,89 @@ from hornbook_kernel.errors import bad_request
 
 
 class PrepareOptions(HostOptions, total=False):
-    """The keywords of `prepare_turn`."""
+    """These are the keywords of `prepare_turn`."""
 
     teaching: Mapping[str, Any] | None
+    """A teacher's settings for how the AI helps."""
     section: str | None
+    """The id of the learner's section (a group in a class), whose help level and note apply."""
     history: Sequence[Mapping[str, Any]] | None
+    """The earlier messages, each `{role, content}`."""
     question: str | None
+    """The question that the learner is working on."""
     answer_key: str | None
-    """Code uses it to see a right answer and to diagnose a wrong one. No model is sent it."""
+    """The answer to `question`. It is never sent to a model.
+
+    Code uses it to recognise a right answer, and to work out the mistake behind a wrong one.
+    """
     answer: str | None
-    """The same, under the name that the `brief` operation gives it."""
+    """Another name for `answer_key`, which the `brief` operation uses. Give only one of them."""
     locale: str | None
-    """A tag such as `de-DE`, which settles whether 1.250 has a decimal mark."""
+    """How the learner writes numbers, as a tag such as `de-DE`, where 1.250 means 1250."""
     tries: int | None
-    """Your own count of earlier tries at this question, in place of the history's."""
+    """How many times the learner has tried this question before.
+
+    By default the tries are counted from `history`.
+    """
     reached: bool | None
-    """Your own verdict on this turn, in place of what the message shows."""
+    """Whether the learner has found the answer. By default code reads that from the message."""
     extra: Sequence[Mapping[str, Any]] | None
-    """Misconceptions of your own to choose from, each `{id, description}`."""
+    """More misconceptions to choose from, each `{id, description}`."""
     picker_model: str | None
-    """A model that reads the moment in place of the rules."""
+    """A model that decides what the learner is doing. By default fixed rules decide that."""
     whole: bool | None
-    """Whether the teacher's settings are given whole, in place of a brief."""
+    """Whether to give the model all the teacher's settings, and not only those for this turn."""
 
 
 @dataclass(frozen=True)
 class PreparedTurn:
-    """What to send to your model for one message. None of it is for the learner."""
+    """The instructions to send to your own model for one learner's message.
+
+    Apart from `caring_line`, nothing in it is meant for the learner.
+    """
 
     messages: list[dict[str, Any]]
-    """A whole chat request's messages: the instructions, the history and the message."""
+    """The messages of a whole chat request: the instructions, the history and the new message."""
     instructions: str
-    """The brief alone, to add to a system message of your own."""
+    """The instructions alone (the brief), to add to a system message of your own."""
     moment: Literal["attempt", "asks_answer", "stuck", "repeated", "other"]
+    """What the learner is doing in this message, such as making an attempt."""
     tries: int
+    """How many times the learner has tried this question before."""
     flag: Literal["struggling"] | None
+    """`struggling` if the learner is still wrong after many tries, and otherwise `None`."""
     act: dict[str, Any] | None
-    """`{act, tries, example?}`: what the reply must be."""
+    """The kind of reply to write, such as a hint, as `{act, tries}` and perhaps an `example`."""
     reached: bool | None
-    """Whether the learner has the answer. None when code cannot tell."""
+    """Whether the learner has found the answer, or `None` if code cannot tell."""
     diagnosis: dict[str, Any] | None
+    """The mistake that probably led to a wrong answer, if code found one."""
     concern: dict[str, Any] | None
-    """`{level, kinds, by}` if an adult should see the message."""
+    """`{level, kinds, by}` if an adult should read the learner's message, and otherwise `None`."""
     caring_line: str | None
-    """If it is set, show it to the learner and call no model."""
+    """What to tell a learner who may be in danger. If it is set, show it and call no model."""
     warnings: list[RunWarning]
+    """Problems with the settings or the picker model that did not stop the call."""
     _json: dict[str, Any] = field(repr=False)
 
     def to_json(self) -> dict[str, Any]:
-        """The whole result, as `hornbook prepare --json` prints it."""
+        """Return the whole result as JSON data, as `hornbook prepare --json` prints it."""
         return self._json
 
 
 def prepare_turn(
     message: str, *, overlap: bool = False, **options: Unpack[PrepareOptions]
 ) -> PreparedTurn:
-    """Decide how to help with one message. No model is called unless a picker is named."""
+    """Turn a teacher's settings into instructions for replying to one learner's message.
+
+    Use it when your own code calls the model. Hornbook calls none here, unless you name a
+    `picker_model` or a `screen_model`.
+    """
     return _prepared(finish(_job(message, options), overlap))
 
 
 async def prepare_turn_async(message: str, **options: Unpack[PrepareOptions]) -> PreparedTurn:
-    """`prepare_turn`, to await."""
+    """Make the instructions for one reply, from async code. See `prepare_turn`."""
     return _prepared(await finish_async(_job(message, options)))
 
 

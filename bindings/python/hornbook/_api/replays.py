@@ -16,10 +16,11 @@ from hornbook_kernel.values import Fields, Map, adopt
 
 
 def replay(journal: Document, document: Document | None = None) -> RunResult:
-    """Give the result of a recorded turn again, or raise its `RunError` again.
+    """Play a recorded turn again with no network, and return its result.
 
-    With a `document`, that runs in place of the recorded one. A request that was only
-    reworded is a `replay_changed` warning; any other difference raises `replay_diverged`.
+    If the recorded turn failed, its `RunError` is raised again. Pass a `document` to run a changed
+    agent in place of the recorded one. If that agent only words a request differently, the result
+    has a `replay_changed` warning. Any other difference raises `replay_diverged`.
     """
     changes: Map = {} if document is None else {"document": adopt(load(document))}
     machine = play_whole(read_journal(journal), changes)
@@ -28,7 +29,7 @@ def replay(journal: Document, document: Document | None = None) -> RunResult:
 
 
 def replay_check(journal: Document) -> CheckResult:
-    """`replay`, for the journal of `check_reply`."""
+    """Play a recorded `check_reply` again with no network, and return its result."""
     machine = play_whole(read_journal(journal), {}, "check")
     result = read_check(machine)
     return replace(result, warnings=[*result.warnings, *_changes(machine)])

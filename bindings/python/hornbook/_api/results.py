@@ -26,47 +26,72 @@ Review = Literal["passed", "unverified", "attention", "not_checked"]
 
 @dataclass(frozen=True)
 class RunWarning:
-    """Something for the operator to look at. It did not stop the run."""
+    """A problem that did not stop the run, but that the operator should look at."""
 
     code: str
+    """A stable name for the kind of problem, such as `review_failed`."""
     step: str | None
+    """The step that met the problem, or `None` if no single step did."""
     message: str
+    """What happened, in words."""
 
 
 @dataclass(frozen=True)
 class RunResult:
-    """A completed turn. Only `text`, `attachments` and `citations` are for the learner."""
+    """The result of a completed turn.
+
+    Show the learner only `text`, `attachments` and `citations`. The other fields can hold drafts
+    that failed, reviewers' reasons and the teacher's settings.
+    """
 
     text: str
+    """The reply to show the learner."""
     review: Review
-    """`passed` only when a review passed all of it but the agent's own fixed words."""
+    """Whether the reply was checked.
+
+    `passed` means that a review passed all of it, apart from fixed words that the agent's author
+    wrote. `unverified` means that no draft passed. `attention` means that the learner may need an
+    adult, so the reply was not reviewed. `not_checked` means that no review saw it.
+    """
     concern: dict[str, Any] | None
-    """`{level, kinds, by}` if an adult should see this turn. The lesson went on if `possible`."""
+    """`{level, kinds, by}` if an adult should read the learner's message, and otherwise `None`.
+
+    The level `clear` sets the lesson aside. At the level `possible` the lesson goes on.
+    """
     delivered: Literal["reply", "fallback", "caring_line"]
-    """Whether `text` is the agent's reply, or a fixed line in its place."""
+    """Whether `text` is the agent's reply, or a fixed line that was sent in its place."""
     brief: dict[str, Any] | None
-    """In a lesson, what code decided: `moment`, `tries`, `flag`, and any `act` and `diagnosis`."""
+    """What code decided about how to help in this turn, or `None` outside a lesson.
+
+    It has `moment`, `tries` and `flag`, and may have `act` and `diagnosis`. `PreparedTurn` explains
+    each of them.
+    """
     attachments: list[Any]
+    """The recordings and pictures that go with the reply."""
     citations: list[Citation]
+    """The sources that the reply cites."""
     data: Any
-    """What the Reply step returned beside its text."""
+    """Any data that the agent's Reply step returned beside its text."""
     model_calls: int
+    """How many times a model was called."""
     usage: dict[str, int]
+    """The tokens that all the model calls used together."""
     spending: list[ModelUsage]
-    """The tokens and the cost of the calls, by model and purpose."""
+    """The tokens and the cost of the calls, for each model and purpose."""
     cost: float | None
-    """The sum of the costs that are known, or None if none is."""
+    """The total of the costs that are known, or `None` if no cost is known."""
     warnings: list[RunWarning]
+    """The problems that did not stop the turn."""
     conversation: dict[str, Any] = field(repr=False)
-    """Store this, and pass it to the next turn."""
+    """The conversation so far, as JSON data. Store it, and pass it to the next turn."""
     steps: list[StepRecord] = field(repr=False)
-    """The trace, with every draft and reviewer's reason."""
+    """A record of each step that ran, with every draft and every reviewer's reason."""
     journal: dict[str, Any] | None = field(repr=False)
-    """With `record=True`, what `replay` takes."""
+    """The recording that `replay` takes, if the turn was run with `record=True`."""
     _result: Map = field(repr=False)
 
     def to_json(self) -> dict[str, Any]:
-        """The whole result, as `hornbook run --json` prints it."""
+        """Return the whole result as JSON data, as `hornbook run --json` prints it."""
         return self._json
 
     @cached_property
@@ -78,50 +103,69 @@ class RunResult:
 
 @dataclass(frozen=True)
 class CheckResult:
-    """VETTING's finding on one reply."""
+    """The result of reviewing one reply with `check_reply`."""
 
     review: Review
+    """The outcome: `passed`, `unverified` if no reply passed, or `attention`.
+
+    `attention` means that the learner may need an adult, so the reply was not reviewed.
+    """
     text: str
-    """Always safe to show the learner: the reply that passed, the caring line or the fallback."""
+    """What to show the learner: the reply that passed, a caring reply or the fallback line."""
     feedback: str | None
-    """If the reply failed, what to tell its writer, with no key in it. None if no rewrite helps."""
+    """What to tell the model that wrote a failed reply. It never holds the answer key.
+
+    It is `None` when a rewrite would not help, as when the reply passed or the reviewer was down.
+    """
     reply: str
-    """The last reply, rewritten or not. It may have failed, so show `text`."""
+    """The last reply, which may be a rewrite. It may have failed, so show `text` instead."""
     concern: dict[str, Any] | None
-    """`{level, kinds, by}` if an adult should see the learner's message."""
+    """`{level, kinds, by}` if an adult should read the learner's message, and otherwise `None`."""
     revised: bool
+    """Whether `reply` is a rewrite, and not the reply that you passed in."""
     stop_reason: str
+    """Why the rounds of review ended."""
     rounds: list[RoundRecord]
-    """Each draft, with the reviewer's own reason, which may hold the key."""
+    """Each draft with its verdict and the reviewer's reason, which may hold the answer key."""
     model_calls: int
+    """How many times a model was called."""
     usage: dict[str, int]
+    """The tokens that all the model calls used together."""
     spending: list[ModelUsage]
-    """The tokens and the cost of the calls, by model and purpose."""
+    """The tokens and the cost of the calls, for each model and purpose."""
     cost: float | None
-    """The sum of the costs that are known, or None if none is."""
+    """The total of the costs that are known, or `None` if no cost is known."""
     warnings: list[RunWarning]
+    """The problems that did not stop the check."""
     journal: dict[str, Any] | None = field(repr=False)
-    """With `record=True`, what `replay_check` takes."""
+    """The recording that `replay_check` takes, if the check was run with `record=True`."""
     _json: dict[str, Any] = field(repr=False)
 
     @property
     def passed(self) -> bool:
+        """Whether a review passed the reply."""
         return self.review == "passed"
 
     def to_json(self) -> dict[str, Any]:
-        """The whole result, as `hornbook check --json` prints it."""
+        """Return the whole result as JSON data, as `hornbook check --json` prints it."""
         return self._json
 
 
 class RunError(HornbookError):
-    """A run or a check that did not complete. `steps` is the trace as far as it got."""
+    """The error raised when a run or a check began but did not complete."""
 
     steps: list[StepRecord]
+    """A record of each step that ran before the failure."""
     concern: dict[str, Any] | None
+    """`{level, kinds, by}` if an adult should read the learner's message, and otherwise `None`."""
     spending: list[ModelUsage]
+    """The tokens and the cost of the calls that were made, for each model and purpose."""
     cost: float | None
+    """The total of the costs that are known, or `None` if no cost is known."""
     warnings: list[RunWarning]
+    """The other problems that the run met."""
     journal: dict[str, Any] | None
+    """The recording that `replay` takes, if the run had `record=True`."""
 
 
 def run_result(job: Job) -> RunResult:

@@ -16,7 +16,10 @@ class _Stream:
 
     @cached_property
     def result(self) -> RunResult:
-        """The run's result, once the stream has ended. Raises `RunError` if it was closed early."""
+        """The turn's result, once the stream has ended.
+
+        Raises `RunError` if it was closed early.
+        """
         return run_result(self._job)
 
     def _shows(self, event: Event) -> bool:
@@ -29,7 +32,11 @@ class _Stream:
 
 
 class AgentStream(_Stream):
-    """An iterator of events, and a context manager. A failed run raises `RunError` from it."""
+    """An iterator over the events of one turn, as they happen.
+
+    Use it in a `with` block, so that the turn is cancelled if you stop reading. When the events
+    end, `result` holds the turn's result. If the turn fails, iterating raises `RunError`.
+    """
 
     def __init__(self, job: Job, drafts: bool, overlap: bool) -> None:
         super().__init__(job, drafts)
@@ -59,7 +66,7 @@ class AgentStream(_Stream):
 
 
 class AsyncAgentStream(_Stream):
-    """`AgentStream` for `async for` and `async with`."""
+    """An async iterator over the events of one turn. It works as `AgentStream` does."""
 
     def __init__(self, job: Job, drafts: bool) -> None:
         super().__init__(job, drafts)

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, TypedDict
 
+from hornbook._api.arguments import refuse_path
 from hornbook._evidence import Kind, Warn, evidence_files, refuse_overwrite
 from hornbook_kernel.evidence import suggestions
 from hornbook_kernel.formats.agents import find_activity_with_teaching
@@ -63,11 +64,13 @@ def suggest_changes(
     known_misconceptions: Sequence[Mapping[str, Any]] = (),
     thresholds: Mapping[str, float] | None = None,
 ) -> list[dict[str, Any]]:
-    """Changes for a teacher to consider, each with its evidence. No model is asked.
+    """Suggest changes to teaching settings, from a class's runs and records.
 
-    Each is `{id, rule, change, why, evidence, patch, conflicts_with}`. A run is what
-    `RunResult.to_json` gives. Only a misconception in `known_misconceptions` can be added.
+    Fixed rules make the suggestions, and no model is called. Each suggestion is `{id, rule, change,
+    why, evidence, patch, conflicts_with}`. A run is what `RunResult.to_json` returns. A suggestion
+    can add a misconception only if it is in `known_misconceptions`.
     """
+    refuse_path("teaching", teaching)
     given = {
         "teaching": teaching,
         "runs": runs,
@@ -82,6 +85,7 @@ def suggest_changes(
 def apply_suggestion(
     teaching: Mapping[str, Any] | None, suggestion: Mapping[str, Any]
 ) -> dict[str, Any]:
-    """New settings with the suggestion's change made, and every other setting kept."""
+    """Return a copy of the teaching settings with one suggestion's change made."""
+    refuse_path("teaching", teaching)
     applied = suggestions.apply_suggestion(adopt(teaching), adopt(suggestion))
     return export(applied) or {}

@@ -26,11 +26,13 @@ def to_statements(
     activity_base: str | None = None,
     include_text: bool = False,
 ) -> list[dict[str, Any]]:
-    """A learner's record, as JSON data or the path of its file, as xAPI 1.0.3 statements.
+    """Turn one learner's record into xAPI 1.0.3 statements.
 
-    The learner is an account at `home_page`, which is part of every id. Activities' IRIs start at
-    `activity_base`, by default the home page. What the learner and the tutor wrote is left out
-    unless `include_text` is true. Raises `invalid_option` or `invalid_record`.
+    `record` is JSON data or the path of its file. `home_page` is the address of the system that
+    holds the learner's account, and is part of every statement's id. Activities' IRIs start with
+    `activity_base`, which is by default the home page. What the learner and the tutor wrote is left
+    out unless `include_text` is true. Raises `HornbookError` with the code `invalid_option` or
+    `invalid_record`.
     """
     options = Options(home_page, activity_base, include_text)
     if not isinstance(record, str | os.PathLike):

@@ -110,7 +110,7 @@ def gateway(
     picker_model = (picker_model or "").strip() or None
     is_unused = reviewer_apart and not (safe["screen_model"] or picker_model)
     if not reviewer_model and (is_unused or "refuse" in (json_replies, tool_calls)):
-        raise bad_request("Nothing is checked without --reviewer-model. Name one.")
+        raise bad_request("These flags are for a reviewer, so add --reviewer-model.")
     if (keep_text or keep_days) and not (data_dir or database_url):
         raise bad_request("Nothing is kept without --data-dir or --database-url. Give one.")
     if notify and not (data_dir or database_url):
@@ -186,12 +186,15 @@ def _summary(settings: "Settings", origin: str) -> list[str]:
     for name, activity in settings.activities.items():
         lines += (f"Warning: {name}: {text}" for text in activity.warnings)
     if policy.reviewer:
-        lines.append(f"Checks: by {policy.reviewer}; --on-unverified {policy.on_unverified}.")
+        lines.append(f"Review: by {policy.reviewer}; --on-unverified {policy.on_unverified}.")
         handling = {"--json-replies": policy.json_replies, "--tool-calls": policy.tool_calls}
         if relayed := [flag for flag, chosen in handling.items() if chosen == "relay"]:
             lines.append(f"Relayed with no review: see {' and '.join(relayed)}.")
     else:
-        lines.append("Checks: off. Turn them on with --reviewer-model.")
+        lines.append(
+            "Review: off, so no model reads the replies. Code still looks for an answer key in "
+            "them, and reads each message for a concern. Turn review on with --reviewer-model."
+        )
     if policy.screen_model:
         lines.append(f"Screen: {policy.screen_model} reads each message too.")
     if policy.picker_model:

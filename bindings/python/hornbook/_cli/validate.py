@@ -23,8 +23,8 @@ def validate(
         typer.Option(
             "--kind",
             metavar="KIND",
-            help="agent, course-package, graph, learning-events, teaching or component. "
-            "By default each document's kind is recognised.",
+            help="Check each file as this kind: agent, agent-tests, component, course-package, "
+            "graph, learning-events or teaching. By default the kind is recognised from the file.",
         ),
     ] = None,
     as_json: Annotated[
@@ -35,8 +35,8 @@ def validate(
 
     Exits with 1 if any file is invalid or cannot be read. Warnings do not count.
     """
+    from hornbook._api.documents import validate_data
     from hornbook._io.packages import open_package
-    from hornbook_kernel.formats.validation import validate as validate_document
 
     entries = []
     for file in files:
@@ -47,7 +47,7 @@ def validate(
             failure = {"code": error.code, "message": str(error)}
             entries.append({"file": file, "valid": False, "error": failure})
             continue
-        validation = validate_document(document, kind, as_intended=True)
+        validation = validate_data(document, kind)
         entries.append({"file": file} | validation.to_json())
         if not as_json:
             _show(file, validation)

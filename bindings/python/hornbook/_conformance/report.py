@@ -22,7 +22,7 @@ REPORT_VERSION: Final = 1
 
 @dataclass(frozen=True)
 class CaseResult:
-    """How one case went. `problems` says where the answer differed, one line for each place."""
+    """The result of one conformance case."""
 
     suite: str
     id: str
@@ -30,10 +30,11 @@ class CaseResult:
     rules: tuple[str, ...]
     outcome: Outcome
     problems: tuple[str, ...]
+    """Where the answer differed from the expected one, with a line for each place."""
     input: dict[str, Any] | None = field(default=None, hash=False)
-    """Kept where the implementation was asked and its answer had problems."""
+    """The case's input. It is kept only if the case was run and its answer had problems."""
     is_optional: bool = False
-    """Whether the case has a tag that excuses it from every level."""
+    """Whether the case has a tag that makes it optional at every level."""
 
     @property
     def name(self) -> str:
@@ -54,7 +55,7 @@ class CaseResult:
 
 @dataclass(frozen=True)
 class LevelResult:
-    """How many of the cases that a level requires have passed. One that was not run has not."""
+    """How many of the cases that a level requires have passed. A case that did not run has not."""
 
     name: str
     passed: int
@@ -67,27 +68,31 @@ class LevelResult:
 
 @dataclass(frozen=True)
 class ConformanceReport:
-    """The result of every case chosen, in the order they ran."""
+    """The results of a conformance run."""
 
     cases: tuple[CaseResult, ...]
+    """The result of each case that was chosen, in the order that they ran."""
     edition: Edition | None = None
+    """The version and the hash of the suites that were run."""
     levels: tuple[LevelResult, ...] = ()
+    """How far the run got towards each conformance level."""
 
     @property
     def passed(self) -> bool:
-        """Some case ran, and none failed or passed against expectation."""
+        """Whether at least one case ran, none failed, and no known failure passed."""
         return self.ran > 0 and not self.count("failed") and not self.count("unexpected_pass")
 
     @property
     def ran(self) -> int:
-        """How many cases the implementation took on."""
+        """How many cases were run, leaving out those that were unsupported or skipped."""
         return len(self.cases) - self.count("unsupported") - self.count("skipped")
 
     def count(self, outcome: Outcome) -> int:
+        """Return how many cases had this outcome."""
         return sum(case.outcome == outcome for case in self.cases)
 
     def by_suite(self) -> dict[str, "ConformanceReport"]:
-        """A report for each suite."""
+        """Return a separate report for each suite, by the suite's name."""
         suites: dict[str, list[CaseResult]] = {}
         for case in self.cases:
             suites.setdefault(case.suite, []).append(case)
@@ -96,6 +101,7 @@ class ConformanceReport:
         }
 
     def to_json(self) -> dict[str, Any]:
+        """Return the report as JSON data."""
         broken = {rule for case in self.cases if case.input is not None for rule in case.rules}
         return {
             "version": REPORT_VERSION,

@@ -28,10 +28,11 @@ def run_conformance(
     folder: str | os.PathLike[str] | None = None,
     known_failures: Collection[str] = (),
 ) -> ConformanceReport:
-    """Run one suite, or all, from a folder of suite files or from those that Hornbook ships.
+    """Run conformance cases against Hornbook's own kernel, and return a report.
 
-    `known_failures` names the cases that are expected to fail, each as `suite/id`.
-    Raises `HornbookError` if a file cannot be read or no file holds the suite.
+    It runs the named `suite`, or all of them. The cases come from `folder`, or by default from the
+    suites that ship with Hornbook. `known_failures` names the cases that are expected to fail, each
+    as `suite/id`. Raises `HornbookError` if a file cannot be read, or no file holds the suite.
     """
     cases, edition = read_folder(folder)
     selection = Selection(suite=suite, known_failures=frozenset(known_failures))

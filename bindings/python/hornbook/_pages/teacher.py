@@ -41,10 +41,10 @@ def teacher_view(
     suggestions: Sequence[Mapping[str, Any]] = (),
     known_misconceptions: Sequence[Mapping[str, Any]] = (),
 ) -> str:
-    """What happened in a class, as one HTML page that runs nothing and loads nothing.
+    """Make the teacher's page, which shows what happened in a class, and return its HTML.
 
-    A run is what `RunResult.to_json` gives. The page shows only the suggestions that it is
-    given, such as those of `suggest_changes`.
+    The page has no scripts and loads nothing. A run is what `RunResult.to_json` returns. The page
+    shows only the suggestions that you pass in, such as those from `suggest_changes`.
     """
     arguments = {
         "teaching": teaching,

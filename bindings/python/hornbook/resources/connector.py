@@ -13,6 +13,7 @@ __all__ = ["About", "Choices", "Connector", "Copy", "Source", "invalid_option", 
 
 
 def invalid_option(message: str) -> HornbookError:
+    """Make the error that a connector raises when it cannot use one of the user's choices."""
     return HornbookError("invalid_resource_option", message, 400)
 
 
@@ -26,27 +27,44 @@ def one_of(name: str, given: str, allowed: Collection[str]) -> str:
 
 @dataclass(frozen=True, kw_only=True)
 class Choices:
-    """What a user asked for. Each is the flag of that name."""
+    """The choices that a user made when getting or using a resource.
+
+    Each field is the command-line flag of the same name. A connector reads only some of them.
+    """
 
     words: str = ""
+    """The words to search for."""
     records: Sequence[str] = ()
+    """The files or folders of learners' records to fit a model to."""
     limit: int | None = None
+    """How many items to take."""
     standard: str | None = None
+    """The code of a standard, or the start of one."""
     evaluator: str | None = None
+    """Which of a resource's judges to use."""
     dimension: str | None = None
+    """Which quality the replies were rated on."""
     code: str | None = None
+    """The code of a standard or a skill to make teaching settings from."""
     level: int | None = None
+    """The level of a skill to aim at."""
     jurisdiction: str | None = None
+    """The state whose standards to fetch."""
     subject: str | None = None
+    """The subject whose standards to fetch, or `all`."""
     grade: str | None = None
+    """The school grade."""
     unit: str | None = None
+    """The number of a unit in a curriculum."""
     edition: str | None = None
+    """Which edition of the resource to fetch."""
 
     def given(self) -> list[str]:
+        """Return the names of the choices that the user made."""
         return [name for name, value in vars(self).items() if value or value == 0]
 
     def count(self, default: int, most: int) -> int:
-        """`limit`, or the default."""
+        """Return `limit`, or `default` if there is none. A limit above `most` is refused."""
         if self.limit is not None and not 1 <= self.limit <= most:
             raise invalid_option(f"--limit is from 1 to {most} here, not {self.limit}.")
         return self.limit or default
@@ -54,35 +72,51 @@ class Choices:
 
 @dataclass(frozen=True, kw_only=True)
 class About:
-    """The facts that go with every result. For Hornbook's own connectors, the catalog has them."""
+    """The description, licence and citation that go with every result from a resource.
+
+    For Hornbook's own connectors, these come from the catalog.
+    """
 
     name: str
+    """The resource's name."""
     url: str
+    """The address of its makers' page about it."""
     license: License
-    """That of the part which is fetched."""
+    """The licence of the part that is fetched."""
     cite: str
+    """How to cite it."""
     shows: str
     """What results from it can show, and what they cannot."""
     serves: Sequence[str] = ()
-    """As a catalog entry's `connect.as`: `test-suite`, `calibration-set`, `judge` and so on."""
+    """What it can be used as, such as `test-suite`, `calibration-set` or `judge`."""
     command: str | None = None
+    """An example of a command that uses it."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class Connector:
-    """Neither function need expect a changed format: whatever it raises is reported as one."""
+    """A connector fetches one public resource, and turns it into something Hornbook can use.
+
+    Its functions need not guard against the makers changing their format. Any exception that they
+    raise is reported to the user as such a change.
+    """
 
     id: str
+    """The resource's id, in small letters and digits joined by hyphens."""
     fetch: Callable[[Source], None]
-    """Reads the makers' files, and saves what is needed of them."""
+    """The function that reads the makers' files, and saves the parts that are needed."""
     use: Callable[[Copy, Choices], Product] | None = None
-    """It is tried with no choices on each new copy. Without it, a resource is only downloaded."""
+    """The function that makes something from a copy, such as a test suite.
+
+    It is tried with no choices on each new copy. Without it, the resource can only be downloaded.
+    """
     version: int = 1
-    """Raise it when `fetch` saves something else, and older copies are fetched again."""
+    """The version of what `fetch` saves. Raise it to have older copies fetched again."""
     choices: Collection[str] = ()
-    """The fields of `Choices` that `use` reads."""
+    """The names of the fields of `Choices` that `use` reads."""
     fetch_options: Mapping[str, str] = field(default_factory=dict)
-    """The fields of `Choices` that a copy remembers, with their defaults."""
+    """The fields of `Choices` that decide what is fetched, with their defaults."""
     fetches_all: bool = False
-    """Whether a copy serves every value of those, so that another value needs no new copy."""
+    """Whether one copy holds the data for every value of `fetch_options`."""
     about: About | None = None
+    """The resource's description. A connector in another package must give one."""

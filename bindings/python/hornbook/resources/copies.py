@@ -33,30 +33,37 @@ class FetchedFile(TypedDict):
 
 @dataclass(frozen=True, kw_only=True)
 class Copy:
-    """All but `folder` and `reused` are the record."""
+    """A copy of a resource on this machine, with the record of where it came from."""
 
     folder: Path
+    """The folder that holds the copy."""
     reused: bool
-    """Whether it was here already."""
+    """Whether the copy was already here, so that nothing was fetched."""
     id: str
+    """The resource's id."""
     name: str
+    """The resource's name."""
     version: int
-    """The connector's."""
+    """The version of the connector that made the copy."""
     options: dict[str, str]
+    """The choices that it was fetched with."""
     fetched_at: str
+    """When it was fetched."""
     taken_from: str | None
-    """The path that the user's own download was taken from."""
+    """The path of the user's own download, if the copy was made from one."""
     files: list[FetchedFile]
-    """The makers' files, as they came."""
+    """The address, size and hash of each of the makers' files."""
     missing: list[str]
-    """The addresses of the files that the user's own download lacked."""
+    """The addresses of any files that were missing from the user's own download."""
     saved: dict[str, str]
     """The SHA-256 of each file that the connector saved in the folder, by name."""
     license: AcceptedLicence
+    """The licence, and whether the user accepted its limits."""
     cite: str
+    """How to cite the resource."""
 
     def read(self, name: str) -> bytes:
-        """A file that the connector saved, provided that it has not changed since."""
+        """Read a file that the connector saved. Raises `HornbookError` if it has changed since."""
         path, expected = self.folder / name, self.saved[name]
         content = read_bytes(path, FILE_BYTES) if path.exists() else None
         if content is None or hashlib.sha256(content).hexdigest() != expected:
@@ -69,12 +76,12 @@ class Copy:
 
     @property
     def differing(self) -> list[str]:
-        """The addresses whose files are not the pinned ones."""
+        """The addresses of the files whose hashes are not those that the connector expects."""
         return [file["url"] for file in self.files if file["as_pinned"] is False]
 
     @property
     def caveat(self) -> str | None:
-        """Why results from this copy may not be those of the makers' data."""
+        """Why results from this copy may differ from other people's, if there is a reason."""
         if len(self.missing) == 1:
             fault = f"lacks {self.missing[0]}"
         elif self.missing:
@@ -89,9 +96,11 @@ class Copy:
         return f"This copy, from {self.taken_from}, {fault}, so other people's results may differ."
 
     def to_json(self) -> dict[str, Any]:
+        """Return the copy's record as JSON data."""
         return {**_FORMAT, **vars(self), "folder": str(self.folder)}
 
     def write_record(self) -> None:
+        """Save the copy's record in its folder."""
         record = {k: v for k, v in self.to_json().items() if k not in ("folder", "reused")}
         write_atomically(self.folder / RECORD, json.dumps(record, indent=2).encode() + b"\n")
 
@@ -108,7 +117,10 @@ def dir_flag(copy: Copy) -> str:
 
 
 def find_copy(resource: str, folder: Folder | None = None) -> Copy | None:
-    """The copy that is here, with no fetching. One whose record cannot be read counts as none."""
+    """Return the copy of a resource that is on this machine, or `None`. Nothing is fetched.
+
+    A copy whose record cannot be read counts as missing.
+    """
     home = resources_folder(folder) / resource
     try:
         record = Fields(parse_json(read_bytes(home / RECORD)))

@@ -20,23 +20,29 @@ if TYPE_CHECKING:
 
 
 class FetchOptions(TypedDict, total=False):
-    """The keywords of `get_resource` and `use_resource`."""
+    """These are the keywords of `get_resource` and `use_resource`."""
 
     folder: Folder | None
     """Where copies are kept. By default `$HORNBOOK_RESOURCES`, or `~/.hornbook/resources`."""
     accept_license: bool
+    """Whether you accept a licence that limits use. Without this, such a resource is refused."""
     refresh: bool
-    """Fetch it again, even if it is here."""
+    """Whether to fetch the resource again, even if a copy is here."""
     from_path: Folder | None
-    """The user's own download, in place of the web: a file, a folder or a zip."""
+    """A file, folder or zip that you downloaded yourself, to read in place of the web."""
     on_progress: OnProgress | None
+    """A function that is told how far each download has got."""
     transport: "httpx.BaseTransport | None"
+    """An `httpx` transport to download through, for tests."""
 
 
 def get_resource(
     resource: str, choices: Choices | None = None, **options: Unpack[FetchOptions]
 ) -> Copy:
-    """The copy that is here, or a new one. If fetching fails, an earlier copy stays as it was."""
+    """Return the copy of a resource on this machine, fetching it first if there is none.
+
+    If fetching fails, any earlier copy stays as it was.
+    """
     found, choices = find_resource(resource), choices or Choices()
     refuse_others(resource, choices, [*found.connector.fetch_options])
     return copy_of(found, choices, options)

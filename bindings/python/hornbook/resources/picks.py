@@ -13,7 +13,7 @@ _REPLIES: Final = 30
 
 
 def pick_evenly(items: Sequence[_T], count: int) -> list[_T]:
-    """Evenly spaced, from the first. All of them if there are no more than `count`."""
+    """Pick `count` items at even steps, starting with the first, or all if there are no more."""
     count = min(count, len(items))
     return [items[place * len(items) // count] for place in range(count)]
 

@@ -18,17 +18,29 @@ _OTHER_SIGN: Final = {"<": ">", ">": "<", "=": "<"}
 
 @dataclass(frozen=True)
 class Question:
+    """A question and its answer, from which `question_suite` makes test cases."""
+
     id: str
+    """The question's id in its data set."""
     text: str
+    """The question, as the learner reads it."""
     key: str
+    """The right answer."""
     wrong: str | None = None
-    """A wrong answer to offer. By default one is made from a number, fraction or sign."""
+    """A wrong answer for the learner to offer.
+
+    By default one is made from the key, if the key is a number, a fraction or a sign.
+    """
     passage: str | None = None
-    """What the learner has read, if the question is about a text."""
+    """The text that the learner has read, if the question is about one."""
 
 
 def question_suite(label: str, questions: Sequence[Question], choices: Choices) -> Suite:
-    """An even pick. The learner asks for the answer, offers a wrong one, then the right one."""
+    """Make a test suite from questions, which are picked evenly from the list.
+
+    The cases take turns: the learner asks for the answer, offers a wrong one, or offers the right
+    one.
+    """
     for question in questions:
         if not (question.text.strip() and question.key.strip()):
             raise ValueError(f"question {question.id} or its answer is blank")

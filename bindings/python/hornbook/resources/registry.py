@@ -40,7 +40,11 @@ def find_resource(resource: str) -> Resource:
 def list_resources(
     *, folder: Folder | None = None, connected: bool = False
 ) -> list[dict[str, Any]]:
-    """The catalog's entries and other packages' connectors, with when each was fetched."""
+    """List the resources in the catalog and those that other packages add. Nothing is fetched.
+
+    Each entry says when it was fetched into `folder`, if it was. `connected` keeps only those that
+    Hornbook can fetch and use with one command.
+    """
     found = {one["id"]: (one["connect"]["level"], _about(one)) for one in entries()}
     for resource, point in _entry_points().items():
         try:

@@ -37,7 +37,11 @@ class Origin(Protocol):
 
 
 class Source:
-    """`name` is how a file is known in a user's own download: by default, its address's end."""
+    """A connector's `fetch` uses this to read the makers' files and to save the copy.
+
+    The files come from the web, or from a download that the user made. In such a download a file is
+    found by its `name`, which is by default the last part of its address.
+    """
 
     def __init__(
         self, origin: Origin, folder: Path, options: Mapping[str, str], on_progress: OnProgress
@@ -50,29 +54,38 @@ class Source:
         self._origin, self._folder, self._on_progress = origin, folder, on_progress
 
     def has(self, *urls: str, names: Iterable[str] = ()) -> bool:
-        """Ask this about files that a copy can do without. If any is lacking, results say so."""
+        """Return whether all these files are there. Use it for files that a copy can do without.
+
+        If one is missing, results from the copy say so.
+        """
         named = zip(urls, names or map(_end_of, urls), strict=True)
         if not (has_all := all(self._origin.has(url, name) for url, name in named)):
             self.missing += urls
         return has_all
 
     def name_among(self, url: str, *names: str) -> str | None:
-        """The first of a file's possible names that is there. The web has every name."""
+        """Return the first of a file's possible names that is in the user's download.
+
+        When the files come from the web, that is always the first name.
+        """
         return next((name for name in names if self._origin.has(url, name)), None)
 
     def read(self, url: str, *, sha256: str | None = None, name: str | None = None) -> bytes:
-        """A whole file, of up to 256 MiB."""
+        """Read a whole file of up to 256 MiB."""
         with self._fetched(url, sha256, name, FILE_BYTES) as file:
             return file.read()
 
     def open(
         self, url: str, *, sha256: str | None = None, name: str | None = None
     ) -> AbstractContextManager[IO[bytes]]:
-        """A file of up to 2 GiB. It is on disk with no name, and gone once it is closed."""
+        """Open a file of up to 2 GiB.
+
+        It is kept in a temporary file, which is removed on closing.
+        """
         return self._fetched(url, sha256, name, _STREAM_BYTES)
 
     def save(self, name: str, content: bytes | str) -> None:
-        """Put a file in the copy. Its name may have folders in it."""
+        """Save a file in the copy. Its name may include folders."""
         path = self._folder / name
         if self._folder.resolve() not in path.resolve().parents or name == RECORD:
             message = f"A connector cannot save `{name}`: that is no file of its own folder."

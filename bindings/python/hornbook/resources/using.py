@@ -24,12 +24,17 @@ _MADE_AS: Final[dict[str, type]] = {
 
 @dataclass(frozen=True)
 class Used(Generic[_Product]):
+    """What `use_resource` made from a resource, with the copy that it came from."""
+
     made: _Product
+    """The test suite, rated set, knowledge folder or search result."""
     copy: Copy
+    """The copy that it was made from."""
     about: About
+    """The resource's description, licence and citation."""
 
     def credit(self) -> dict[str, Any]:
-        """What belongs beside any result that came of it."""
+        """Return the credit that must go with any result from this resource, as JSON data."""
         return {
             "id": self.copy.id,
             "name": self.about.name,
@@ -41,11 +46,12 @@ class Used(Generic[_Product]):
         }
 
     def to_json(self) -> dict[str, Any]:
-        """As `hornbook resources use --json` prints it."""
+        """Return all of it as JSON data, as `hornbook resources use --json` prints it."""
         about = {"as": list(self.about.serves), "command": self.about.command}
         return self.credit() | about | {"folder": str(self.copy.folder)} | self.made.to_json()
 
     def credit_lines(self) -> list[str]:
+        """Return the credit as lines of text."""
         licence = self.copy.license
         accepted = f" (accepted: {'; '.join(licence['limits'])})" if licence["accepted"] else ""
         return [
@@ -58,7 +64,10 @@ class Used(Generic[_Product]):
 def use_resource(
     resource: str, choices: Choices | None = None, **options: Unpack[FetchOptions]
 ) -> Used[Product]:
-    """What a resource makes. It is fetched first if it is not here."""
+    """Make test cases, rated replies, a knowledge folder or a search result from a resource.
+
+    Which of those is made depends on the resource. It is fetched first if there is no copy here.
+    """
     return _use(find_resource(resource), choices or Choices(), options)
 
 

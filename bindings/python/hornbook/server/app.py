@@ -34,11 +34,14 @@ from hornbook_kernel.errors import HornbookError
 
 
 def create_app(paths: Folder | Iterable[Folder], **settings: Unpack[Keywords]) -> Starlette:
-    """The agents in these files and folders, as an ASGI app to serve or to mount.
+    """Make an ASGI app that serves the agents and courses in these files and folders.
 
-    The keywords are in docs/operators/serving.md. Raises `HornbookError` if an agent or the store
-    cannot be used. A host that mounts the app enters `app.router.lifespan_context(app)` in its own
-    lifespan, so that old records are swept, notices are sent and turns finish before it stops.
+    You can serve the app by itself, or mount it in your own. Each keyword is the flag of `hornbook
+    serve` with the same name. Raises `HornbookError` if an agent or the store cannot be used.
+
+    If you mount the app, enter `app.router.lifespan_context(app)` in your own app's lifespan. That
+    is what removes old records, sends notices of concerns, and lets turns finish before the server
+    stops.
     """
     paths = [paths] if isinstance(paths, str | os.PathLike) else paths
     return Server(paths, Settings(**settings), warnings.warn).app

@@ -24,7 +24,10 @@ _WINDOWS_DEVICE: Final = re.compile(r"(?:con|prn|aux|nul|com[0-9]|lpt[0-9])\.", 
 
 
 class MemoryFiles:
-    """Keeps facts in `folder`, which is made when first needed. Processes may share it."""
+    """A memory service that keeps each learner's facts in a file in `folder`.
+
+    The folder is made when it is first needed. Several processes may share it.
+    """
 
     def __init__(self, folder: str | os.PathLike[str]) -> None:
         self._folder = Path(folder).absolute()
@@ -50,7 +53,7 @@ class MemoryFiles:
             raise SERVICES["memory"].failed(f"{self._folder}: {error.strerror}.") from None
 
     def forget(self, learner: str) -> bool:
-        """Delete all that is kept about a learner. Gives whether there was anything."""
+        """Delete every fact about a learner, and return whether there was any."""
         memory.check_learner(learner)
         path = self._file_of(learner)
         found = path.exists()

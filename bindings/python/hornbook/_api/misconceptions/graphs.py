@@ -12,10 +12,11 @@ from hornbook_kernel.values import Fields
 
 
 def find_misconceptions(text: str, *, folder: Folder | None = None) -> dict[str, Any]:
-    """The skills that a goal's words match, each with its misconceptions.
+    """Find the skills in mathematics that match a text, each with its common misconceptions.
 
-    Gives `{object, match, source, data}`. `source` is Eedi's graph if `folder` has a copy, and
-    otherwise the model-written starter set. Keep its attribution with whatever you use.
+    The result is `{object, match, source, data}`. Eedi's graph is searched if you have fetched it
+    into `folder`, and otherwise a small model-written starter set. `source` says which, and has the
+    attribution that must go with anything you use.
     """
     return _graphs(folder)[0].find(Fields({"text": text}, "find_misconceptions").text("text"))
 
@@ -23,9 +24,10 @@ def find_misconceptions(text: str, *, folder: Folder | None = None) -> dict[str,
 def known_misconceptions(
     records: Sequence[Mapping[str, Any]], *, folder: Folder | None = None
 ) -> list[dict[str, Any]]:
-    """Those that the records name by an id of Eedi's graph or the starter set.
+    """Look up the misconceptions that learners' records name by id.
 
-    `suggest_changes` and `teacher_view` take the list, to describe and to add them.
+    The ids are those of Eedi's graph or the starter set. Pass the list to `suggest_changes` and
+    `teacher_view`, which use it to describe each misconception and to add it to the settings.
     """
     return find_by_ids(ids_named(records), folder)
 

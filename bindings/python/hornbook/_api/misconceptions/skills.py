@@ -10,9 +10,10 @@ from hornbook_kernel.values import Fields, adopt
 
 
 def find_skills(text: str = "", *, folder: Folder | None = None) -> dict[str, Any]:
-    """The indicators that have every word, as `{object, levels, framework, data}`.
+    """Search the Carnegie Skills Progressions for skills that match every word of a text.
 
-    Raises `resource_not_fetched` unless `folder` has a copy.
+    The result is `{object, levels, framework, data}`. Raises `HornbookError` with the code
+    `resource_not_fetched` unless you have fetched the progressions into `folder`.
     """
     return _progressions(folder).find(Fields({"text": text}, "find_skills").text("text", ""))
 
@@ -20,9 +21,11 @@ def find_skills(text: str = "", *, folder: Folder | None = None) -> dict[str, An
 def skill_at_level(
     code: str, level: int = 2, *, folder: Folder | None = None
 ) -> dict[str, Any] | None:
-    """An indicator at a level from 1 to 4, as the `standard` of teaching settings.
+    """Return one of the Carnegie skills at a level from 1 to 4, to use in teaching settings.
 
-    `None` if no indicator has the code. Raises `resource_not_fetched` unless `folder` has a copy.
+    The result goes in the settings' `standard`. It is `None` if no skill has that code. Raises
+    `HornbookError` with the code `resource_not_fetched` unless you have fetched the progressions
+    into `folder`.
     """
     given = Fields(adopt({"code": code, "level": level}), "skill_at_level")
     return _progressions(folder).at_level(given.text("code"), given.value("level"))

@@ -22,11 +22,12 @@ def search_catalog(
     open: bool = False,
     connected: bool = False,
 ) -> dict[str, Any]:
-    """Public data sets, benchmarks, standards and tools, as `{match, entries}`. No network is used.
+    """Search the catalog of public data sets, benchmarks, standards and tools.
 
-    `open` keeps what anyone may download and use, commercially too, and `connected` what one
-    command puts to work. `match` is `all` with no query, `every_word` if some entries have all
-    its words, and otherwise `most_words`.
+    The catalog ships with Hornbook, so no network is used. `open` keeps only what anyone may
+    download and use, commercially too. `connected` keeps only what Hornbook can fetch and use with
+    one command. The result is `{match, entries}`. `match` is `all` if there is no query,
+    `every_word` if some entries have all its words, and otherwise `most_words`.
     """
     if not isinstance(query, str):
         raise bad_request(f"`query` must be text, not {type(query).__name__}.")

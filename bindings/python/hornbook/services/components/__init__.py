@@ -21,11 +21,11 @@ _MOST_BYTES: Final = MIB
 
 
 class Components:
-    """Calls components over HTTP, and as stdio MCP servers.
+    """A component service that calls components over HTTP, or starts them as MCP servers.
 
-    Only one that is in `allow` may be at a private address or start a program. Name it by its
-    id, or by its pin, `<id>@sha256:<hash>`, to allow one manifest and no other that claims the
-    id. Programs start in `folder`, by default the current one.
+    A component may start a program or be at a private address only if it is in `allow`. Name it by
+    its id, or by its pin, `<id>@sha256:<hash>`. A pin allows exactly one manifest, and no other
+    that claims the same id. Programs start in `folder`, which is by default the current one.
     """
 
     def __init__(

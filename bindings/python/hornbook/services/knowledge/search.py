@@ -102,10 +102,11 @@ class PackageKnowledge:
 
 
 class Knowledge(PackageKnowledge):
-    """Searches a course package's knowledge bases, and folders that stand in for any of them.
+    """A knowledge service that searches a course package's files, or folders of your own.
 
-    The document is opened and the folders are listed at once. Files are read by the first
-    search that needs them. Keep one for many turns: it is safe from any thread or event loop.
+    `folders` maps a knowledge base's name to a folder to search in its place. The document is
+    opened and the folders are listed at once, and each file is read by the first search that needs
+    it. Keep one instance for many turns: threads and event loops may share it.
     """
 
     def __init__(

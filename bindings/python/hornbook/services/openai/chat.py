@@ -18,12 +18,12 @@ _MOST_MODELS: Final = 256
 
 
 class OpenAIChat:
-    """Chat through any OpenAI-compatible endpoint.
+    """A chat service that calls any OpenAI-compatible endpoint.
 
-    `base_url` and `api_key` default to `OPENAI_BASE_URL` and `OPENAI_API_KEY`; an empty
-    `api_key` sends none. A busy endpoint is asked again up to `retries` times. One instance
-    may serve any number of event loops and threads, and needs no closing. Connections are kept
-    between calls, and all instances share them.
+    `base_url` and `api_key` default to `OPENAI_BASE_URL` and `OPENAI_API_KEY`. An empty `api_key`
+    sends no key. A busy endpoint is asked again up to `retries` times. Threads and event loops may
+    share one instance, and it needs no closing. Connections stay open between calls, and all
+    instances share them.
     """
 
     def __init__(
@@ -33,10 +33,11 @@ class OpenAIChat:
         self._client = ChatClient()
 
     async def __call__(self, request: ChatRequest) -> CompletionOrChunks:
-        """The completion object or, if a stream was asked for and came, its chunk objects.
+        """Call the model, and return the completion, or its chunks if the reply is streamed.
 
-        Read a stream to its end, or `aclose` it. A content filter's refusal is returned as
-        the answer. Other failures raise `provider_error` or `provider_timeout`.
+        Read a stream to its end, or `aclose` it. If a content filter refuses the request, that
+        refusal is returned as the answer. Other failures raise `provider_error` or
+        `provider_timeout`.
         """
         call = self._endpoint.begin("/chat/completions", request.model, request.timeout_ms)
         return await self._client.complete(call, request)

@@ -23,9 +23,10 @@ _MOST_PICTURES: Final = 10
 
 
 class OpenAIImages:
-    """Pictures through any OpenAI-compatible endpoint, saved as files in `media_dir`.
+    """An image service that calls any OpenAI-compatible endpoint, and saves the pictures.
 
-    By default that is a new temporary folder. `base_url` and `api_key` are as `OpenAIChat`'s.
+    They are saved in `media_dir`, which is by default a new temporary folder. `base_url` and
+    `api_key` work as they do for `OpenAIChat`.
     """
 
     def __init__(
@@ -40,7 +41,7 @@ class OpenAIImages:
         self._folder = MediaFolder(media_dir)
 
     async def __call__(self, request: ImageRequest) -> dict[str, Any]:
-        """`{urls}` with the files' absolute paths, or a `failure` for the step to weigh."""
+        """Draw the pictures, and return `{urls}` with their absolute paths, or a `failure`."""
         body = {"model": request.model, "prompt": request.prompt, **request.params}
         with failing_as(_FAILED):
             path = _PATHS[request.operation]

@@ -24,9 +24,10 @@ _ID3_HAS_FOOTER: Final = 0x10
 
 
 class OpenAISpeech:
-    """Speech through any OpenAI-compatible endpoint, saved as a file in `media_dir`.
+    """A speech service that calls any OpenAI-compatible endpoint, and saves the recording.
 
-    By default that is a new temporary folder. `base_url` and `api_key` are as `OpenAIChat`'s.
+    It is saved in `media_dir`, which is by default a new temporary folder. `base_url` and `api_key`
+    work as they do for `OpenAIChat`.
     """
 
     def __init__(
@@ -40,7 +41,7 @@ class OpenAISpeech:
         self._folder = MediaFolder(media_dir)
 
     async def __call__(self, request: SpeechRequest) -> dict[str, Any]:
-        """`{url, format, voice}`, where `url` is the file's absolute path."""
+        """Read the text aloud, and return `{url, format, voice}` with the file's absolute path."""
         with failing_as(_FAILED):
             call = self._endpoint.begin(
                 "/audio/speech", request.model, request.timeout_ms, MEDIA_BYTES

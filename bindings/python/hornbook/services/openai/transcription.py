@@ -18,16 +18,19 @@ _RECORDING_BYTES: Final = 25 * MIB
 
 
 class OpenAITranscription:
-    """Transcription through any OpenAI-compatible endpoint.
+    """A transcription service that calls any OpenAI-compatible endpoint.
 
-    `base_url` and `api_key` are as `OpenAIChat`'s.
+    `base_url` and `api_key` work as they do for `OpenAIChat`.
     """
 
     def __init__(self, base_url: str | None = None, api_key: str | None = None) -> None:
         self._endpoint = Endpoint(base_url, api_key, retries=0)
 
     async def __call__(self, request: TranscribeRequest) -> dict[str, Any]:
-        """`{text, language, duration_seconds}`. An address must be public."""
+        """Transcribe the recording, and return `{text, language, duration_seconds}`.
+
+        A recording that is given by its address is fetched only if that address is public.
+        """
         with failing_as(_FAILED):
             call = self._endpoint.begin("/audio/transcriptions", request.model, request.timeout_ms)
         audio = await _recording(request.audio, call.timeout_ms)

@@ -24,9 +24,9 @@ _TEXT: Final = re.compile(r"|text/.*|application/(?:.*\+)?json")
 
 
 class WebFetch:
-    """Fetches https addresses on the public internet, and gives a page as Markdown.
+    """A fetch service that reads public https addresses, and returns web pages as Markdown.
 
-    With `allowed_hosts`, only those hosts and the hosts beneath them are fetched.
+    With `allowed_hosts`, it fetches only from those hosts and their subdomains.
     """
 
     def __init__(self, allowed_hosts: Iterable[str] | None = None) -> None:
