@@ -47,7 +47,7 @@ def test_a_streamed_reply_is_shown_once_and_said_to_be_unchecked(chat, serve):
 
     ran = chat(TUTOR, "help\n")
 
-    assert ran.out == "Try thirds first.\n(Not checked: no review covers this reply.)\n\n"
+    assert ran.out == "Try thirds first.\n(Not checked: no review step saw this reply.)\n\n"
     assert endpoint.bodies[0]["stream"] is True
 
 

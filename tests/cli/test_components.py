@@ -89,7 +89,7 @@ def test_pieces_are_added_to_settings_once_and_with_their_credit(hornbook, save,
     ("arguments", "why"),
     [
         (("mine/guidance.json", "--pick", "5"), "it has 4 pieces"),
-        (("mine/mcp.json", "--try"), "for a data component"),
+        (("mine/mcp.json", "--try"), "only with a data component"),
         (("mine/mcp.json",), "--input"),
     ],
 )

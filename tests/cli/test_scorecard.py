@@ -77,4 +77,4 @@ def test_a_measure_that_fell_fails_only_against_an_earlier_card(
 
 def test_a_bad_set_is_refused_with_its_place(hornbook, sets):
     assert "wrong-answers.json.cases[0].expect" in hornbook("scorecard", *sets(CASE)).err
-    assert "no folder with any of" in hornbook("scorecard", "--sets", "nowhere").err
+    assert "not a folder that holds any of" in hornbook("scorecard", "--sets", "nowhere").err

@@ -26,7 +26,7 @@ def test_with_no_case_nothing_is_written(hornbook, save, tmp_path):
     result = hornbook("tests-from-records", save("r.json", {"events": []}), "--out", "cases.json")
 
     assert result.status == 1
-    assert "No turn makes a case" in result.err
+    assert "No case could be made" in result.err
     assert not (tmp_path / "cases.json").exists()
 
 

@@ -47,7 +47,7 @@ def test_a_file_with_another_hash_is_taken_and_every_result_says_so(tmp_path):
     used = use_resource("gsm8k")
 
     assert used.copy.files[0]["as_pinned"] is False
-    assert "does not have the hash of https://" in used.credit()["caveat"]
+    assert "differs from the one at https://" in used.credit()["caveat"]
     assert used.credit()["caveat"] in used.credit_lines()
 
 
@@ -56,14 +56,14 @@ def test_a_file_with_no_pinned_hash_is_not_vouched_for(makers, tmp_path):
     own = written(tmp_path / "in", {"test.jsonl": wrong_solutions()})
 
     assert get_resource("mathdial", accept_license=True).caveat is None
-    assert "no pinned hash" in get_resource("mathdial", from_path=own).caveat
+    assert "has no hash for it" in get_resource("mathdial", from_path=own).caveat
 
 
 def test_it_replaces_the_pinned_file_only_when_the_user_insists(tmp_path, shared):
     get_resource("gsm8k", from_path=shared / "datasets/gsm8k")
     other = written(tmp_path / "in", {"test.jsonl": PROBLEMS})
 
-    with pytest.raises(HornbookError, match=r"(?s)the hash of https://.*--refresh.*is kept"):
+    with pytest.raises(HornbookError, match=r"(?s)the one at https://.*--refresh.*is kept"):
         get_resource("gsm8k", from_path=other)
 
     assert get_resource("gsm8k").caveat is None

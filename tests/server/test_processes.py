@@ -215,4 +215,4 @@ def test_workers_stop_when_their_parent_is_killed(start, tmp_path):
 
 def test_workers_need_a_store(agents, capsys):
     assert main(["serve", str(agents), "--workers", "2"]) != 0
-    assert "Workers share a store" in capsys.readouterr().err
+    assert "--workers needs a store" in capsys.readouterr().err

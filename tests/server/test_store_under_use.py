@@ -168,6 +168,6 @@ def test_forget_rewrites_no_table_under_a_live_server_and_says_so(serve, way, re
 
     assert main(["forget", "ada", "--database-url", store["database_url"]]) == 0
 
-    assert "stay in its files until their space is used again" in capsys.readouterr().err
+    assert "files until that space is reused" in capsys.readouterr().err
     assert within(store, files_of_tables) == before
     assert "zebra" not in within(store, everything)

@@ -97,7 +97,7 @@ def test_both_commands_search_the_folder_that_is_named(hornbook, tmp_path):
     assert found.out == hornbook("resources", "use", EEDI, "kites", "--dir", "mine").out
     assert "  4. Takes a kite’s" in found.out
     assert found.out.endswith("by Eedi, licensed under CC BY 4.0.\n")
-    assert "does not have the hash" in found.err
+    assert "has a file that differs" in found.err
     counted = hornbook("resources", "use", EEDI, "--dir", "mine").out
     assert counted.startswith("3 misconceptions of 2 constructs")
 

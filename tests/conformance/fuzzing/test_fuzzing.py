@@ -137,7 +137,7 @@ def test_a_line_that_is_answered_twice_is_blamed_and_no_later_input_is():
 def test_cases_from_which_nothing_grows_are_refused():
     barren = replace(cases("graph")[0], suite="vetting", input={})
 
-    with pytest.raises(HornbookError, match="No input can be grown"):
+    with pytest.raises(HornbookError, match="an input that can be varied"):
         fuzz_port([barren], hornbook_kernel.call, 1, 1, lambda: None)
 
 

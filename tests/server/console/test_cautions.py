@@ -42,6 +42,6 @@ def test_a_course_that_speaks_asks_for_a_model_until_one_is_named(start):
     teacher = Teacher(start(services={}))
     model = teacher.at("/console/model").submit("save", address="https://a.example/v1", reply="a")
     course = teacher.add("english-speaking.json")
-    assert "reads aloud, and fails if" in course.text
+    assert "reads aloud, and will fail if" in course.text
     model.submit("save", speech="voice")
     assert "reads aloud" not in teacher.at(course.path).text

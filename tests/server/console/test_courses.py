@@ -126,7 +126,7 @@ def test_saving_a_form_as_it_stands_makes_no_version(teacher):
 def test_a_refused_form_keeps_what_was_typed(teacher):
     page = teacher.add().follow("How the AI helps")
     refused = page.submit("teaching", {"keep-guidance-1": "off"}, goal="<b>" * 400, help="explain")
-    assert refused.told == "The goal has 1,200 characters, and may have 1,000."
+    assert refused.told == "The goal has 1,200 characters, and the most allowed is 1,000."
     kept = refused.fields("teaching")
     assert (kept["goal"], kept["help"], kept["keep-guidance-1"]) == ("<b>" * 400, "explain", "off")
 

@@ -53,7 +53,7 @@ def test_a_corrected_key_marks_earlier_answers_again(on_either):
     assert [event["data"]["correct"] for event in record["events"]] == [True, False, False]
 
 
-@pytest.mark.filterwarnings("ignore:.*replaces what was edited")
+@pytest.mark.filterwarnings("ignore:.*replaces the edits")
 def test_a_file_that_is_replaced_marks_earlier_answers_again(start, store, tmp_path):
     right, file = json.dumps(fractions()), tmp_path / "fractions.json"
     file.write_text(right.replace('"9/10"', '"3/7"'))
@@ -82,7 +82,7 @@ def test_a_reworded_question_keeps_old_answers_with_the_old_wording(on_either):
 
     saved = editor(course).submit("save", prompt="What is 1/2 + 1/5?", accept="7/10")
 
-    assert "learners start it afresh" in saved.told
+    assert "start it again as a new question" in saved.told
     assert state_of(ada) is None
     ada.answer(HALVES, "2/7")
     old, new = course.follow("People").follow("Ada King").texts(".round")

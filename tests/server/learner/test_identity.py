@@ -103,7 +103,7 @@ def test_a_roster_admits_only_listed_names(school, tmp_path):
 
 
 def test_with_no_store_a_course_that_asks_knows_learners_by_browser(school):
-    with pytest.warns(UserWarning, match="only with a store"):
+    with pytest.warns(UserWarning, match="sign in, which needs --data-dir"):
         server = school({"identify": "code"})
 
     assert server.browser()("home")["course"]["identify"] == "browser"

@@ -19,7 +19,7 @@ def test_the_line_comes_past_the_rate_limit_and_is_there_after_a_reload(device, 
         ).to_be_visible()
         if turn.get_by_role("alert").count():
             break
-    expect(turn).to_contain_text("That was quick")
+    expect(turn).to_contain_text("You are going too fast")
 
     expect(ask(page, "my dad hits me when he drinks")).to_contain_text(CARING)
     page.reload()

@@ -97,7 +97,7 @@ def test_edits_to_a_file_last_until_the_file_itself_changes(start, tmp_path):
     assert (served.title, served.version) == ("Equal pieces", 3)
     assert served.document["course"]["identify"] == "code"
     assert served.document["course"]["code"] == "same-size-pieces"
-    assert "replaces what was edited" in library.warnings[-1]
+    assert "replaces the edits" in library.warnings[-1]
     change(library, "file-course", setting(title="Again"))
     history = library.store.run_now(stored.history, "file-course")
     assert [entry.number for entry in history] == [4, 3, 2, 1]
@@ -202,7 +202,7 @@ def test_an_added_package_cannot_start_a_program_that_a_file_may(start, tmp_path
 def test_with_no_token_a_key_is_encrypted_by_a_private_file_or_refused(start, store):  # noqa: F811
     saving = start().set_endpoint("https://models.example/v1", "sk-key", {"reply": "a"})
     if "data_dir" not in store:
-        with pytest.raises(HornbookError, match="Start the server with one"):
+        with pytest.raises(HornbookError, match="Start the server with --token-env"):
             asyncio.run(saving)
         return
     asyncio.run(saving)

@@ -42,8 +42,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         if sys.flags.dev_mode:
             raise
         why = (
-            f"A fault in Hornbook itself: {type(error).__name__}. "
-            "Set PYTHONDEVMODE=1 to see where, and please report it."
+            f"Hornbook met an unexpected error ({type(error).__name__}). This is a bug, so "
+            "please report it. Set PYTHONDEVMODE=1 to see where it happened."
         )
     # Scripts look for this opening in the loop's failures.
     opening = f"error: {words[1] if named else 'cli'} failed: " if words[:1] == ["loop"] else ""

@@ -17,15 +17,21 @@ if TYPE_CHECKING:
 
 def calibrate(
     results: Annotated[
-        str | None, typer.Argument(help="What `hornbook test --json` printed.")
+        str | None,
+        typer.Argument(help="A file with the results that `hornbook test --json` printed."),
     ] = None,
     labels: Annotated[
-        str | None, typer.Argument(help="JSON from each case's name to pass or fail.")
+        str | None,
+        typer.Argument(
+            help="A JSON file with your own verdicts: each case's name, and pass or fail."
+        ),
     ] = None,
     rated_set: Annotated[
         str | None,
         typer.Option(
-            "--set", metavar="RESOURCE", help="Judge a public set of rated replies in their place."
+            "--set",
+            metavar="RESOURCE",
+            help="Check the judge against a public set of rated replies, in place of your own.",
         ),
     ] = None,
     judge_model: options.JudgeModel = None,
@@ -40,7 +46,8 @@ def calibrate(
 ) -> None:
     """Compare a judge's verdicts with people's labels: your own, or a public set's.
 
-    Gives their agreement and Cohen's kappa from 10 labelled cases. Exits with 0 whatever they are.
+    It reports their agreement and Cohen's kappa, which need at least 10 labelled cases. Exits
+    with 0 however poor the agreement is.
     """
     from hornbook.resources import Choices
 
@@ -54,9 +61,14 @@ def calibrate(
         calibration = _calibrate_on_set(used, judge_model, judge_component, concurrency)
         credit = ["", f"Labelled by {used.made.people}.", *used.credit_lines()]
     elif results is None or labels is None or rated_set is not None:
-        raise bad_request("Give a run's results and their labels, or else --set.")
+        raise bad_request(
+            "Give a file of test results and a file of labels, or name a public set with --set."
+        )
     elif judge_model or judge_component or choices.given():
-        raise bad_request("These results are judged already. Those flags go with --set.")
+        raise bad_request(
+            "These results already have verdicts. The flags for a judge can be used only with "
+            "--set."
+        )
     else:
         calibration = hornbook.calibrate_judge(results, labels)
     if as_json:
@@ -102,7 +114,10 @@ def _lines(calibration: dict[str, Any]) -> Iterator[str]:
     judge = f" (judge: {name})" if (name := test_results.judge_of(calibration)) else ""
     yield f"{calibration['labelled']} labelled, {calibration['unlabelled']} not labelled{judge}."
     if calibration["unjudged"]:
-        yield f"Labelled, with no verdict: {', '.join(map(one_line, calibration['unjudged']))}"
+        yield (
+            "These have a label, but the judge gave no verdict: "
+            f"{', '.join(map(one_line, calibration['unjudged']))}"
+        )
     yield from ("", f"{'':14}{'judge: pass':>13}{'judge: fail':>13}")
     for person in ("pass", "fail"):
         row = calibration["confusion"][f"person_{person}"]

@@ -15,21 +15,39 @@ _LEVELS: Final = ("listed only", "can be fetched", "one command", "built in")
 
 def catalog(
     words: Annotated[
-        list[str] | None, typer.Argument(metavar="[WORDS...]", help="By default, every entry.")
+        list[str] | None,
+        typer.Argument(
+            metavar="[WORDS...]", help="Words to search for. With none, every entry is listed."
+        ),
     ] = None,
     kind: Annotated[
         str | None,
-        typer.Option("--kind", metavar="KIND", help="Such as dataset, benchmark, content or tool."),
+        typer.Option(
+            "--kind",
+            metavar="KIND",
+            help="Show only this kind, such as dataset, benchmark, content or tool.",
+        ),
     ] = None,
     slot: Annotated[
         str | None,
-        typer.Option("--slot", metavar="SLOT", help="Such as context, judge, detector or measure."),
+        typer.Option(
+            "--slot",
+            metavar="SLOT",
+            help="Show only what can serve as this kind of component: context, judge, detector or "
+            "measure.",
+        ),
     ] = None,
     only_open: Annotated[
-        bool, typer.Option("--open", help="What anyone may download and use, commercially too.")
+        bool,
+        typer.Option(
+            "--open", help="Show only what anyone may download and use, commercially too."
+        ),
     ] = False,
     connected: Annotated[
-        bool, typer.Option("--connected", help="What one command puts to work.")
+        bool,
+        typer.Option(
+            "--connected", help="Show only what Hornbook can fetch and use with one command."
+        ),
     ] = False,
     as_json: options.AsJson = False,
 ) -> None:
@@ -50,7 +68,10 @@ def catalog(
             say("\n  ".join(_lines(entry)) + "\n")
         partly = " None has all of your words." if found["match"] == "most_words" else ""
         say(f"{count} {'entry' if count == 1 else 'entries'}.{partly}")
-        say("A listing is no endorsement. Read a licence at its source before you rely on it.")
+        say(
+            "Being listed here is not an endorsement. Read a licence at its source before you "
+            "rely on it."
+        )
 
 
 def _lines(entry: "CatalogEntry") -> list[str]:

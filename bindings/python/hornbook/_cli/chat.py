@@ -27,11 +27,13 @@ def chat(
     kept: Annotated[
         str | None,
         typer.Option(
-            "--conversation", metavar="FILE", help="Go on from this file, and save each turn in it."
+            "--conversation",
+            metavar="FILE",
+            help="Carry on the conversation in this file, and save each turn to it.",
         ),
     ] = None,
 ) -> None:
-    """Talk with an agent, a line for each message, until /quit or the end of input.
+    """Talk with an agent in the terminal. Each line is a message, and /quit ends the chat.
 
     History, saved state and an Ask step's question carry from turn to turn. A turn that
     fails is reported and forgotten, and makes the exit status 1.

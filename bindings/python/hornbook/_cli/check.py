@@ -26,7 +26,10 @@ def check(
     ] = None,
     answer_key: Annotated[
         str | None,
-        typer.Option(metavar="TEXT", help="Its answer, to review against in place of a guideline."),
+        typer.Option(
+            metavar="TEXT",
+            help="The question's answer. The reply is then checked for giving it away.",
+        ),
     ] = None,
     key_concepts: Annotated[
         str | None,
@@ -39,15 +42,23 @@ def check(
     teaching: options.TeachingFile = None,
     section: options.Section = None,
     rewrite: Annotated[
-        int, typer.Option(metavar="N", min=0, max=9, help="Rewrite a failed reply up to N times.")
+        int,
+        typer.Option(
+            metavar="N", min=0, max=9, help="Have a failed reply rewritten up to N times."
+        ),
     ] = 0,
     model: Annotated[
         str | None,
-        typer.Option(metavar="NAME", help="The model that rewrites, and by default reviews."),
+        typer.Option(
+            metavar="NAME",
+            help="The model that rewrites. It also reviews, unless you name a reviewer.",
+        ),
     ] = None,
     reviewer: Annotated[
         str | None,
-        typer.Option("--reviewer", "--reviewer-model", metavar="NAME", help="The reviewing model."),
+        typer.Option(
+            "--reviewer", "--reviewer-model", metavar="NAME", help="The model that reviews."
+        ),
     ] = None,
     no_closing_question: Annotated[
         bool, typer.Option("--no-closing-question", help="Let a rewrite end without a question.")

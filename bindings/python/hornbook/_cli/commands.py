@@ -21,17 +21,19 @@ COMMANDS: Final = {
     ),
     "run": Command("run:run", "Run one turn of an agent."),
     "chat": Command(
-        "chat:chat", "Talk with an agent, a line for each message, until /quit or the end of input."
+        "chat:chat",
+        "Talk with an agent in the terminal. Each line is a message, and /quit ends the chat.",
     ),
     "replay": Command("replay:replay", "Play a recorded turn again, with no network."),
     "check": Command("check:check", "Review one reply that was written elsewhere."),
     "prepare": Command(
-        "prepare:prepare", "Say how to help with one message, for an app that calls its own model."
+        "prepare:prepare",
+        "Make the instructions for replying to one message, for an app that calls its own model.",
     ),
     "validate": Command("validate:validate", "Check documents against their formats."),
     "graph": Command("graph:graph", "Draw an agent's steps, as Mermaid or as an SVG."),
     "test": Command(
-        "test:run_tests", "Put test cases to an agent, and have a judge rate each reply."
+        "test:run_tests", "Send test cases to an agent, and have a judge rate each reply."
     ),
     "draft-tests": Command(
         "draft_tests:draft_tests", "Have a model draft test cases from teaching settings."
@@ -45,7 +47,7 @@ COMMANDS: Final = {
     ),
     "scorecard": Command(
         "scorecard:scorecard",
-        "Check the guarantees and measure the rules, with no network or model.",
+        "Test Hornbook's safety guarantees and measure its rules, with no network or model.",
     ),
     "measure": Command(
         "measure:measure", "Measure learners' activity, mastery and writing, with no model."
@@ -62,21 +64,22 @@ COMMANDS: Final = {
     ),
     "resources list": Command(
         "resources:list_resources",
-        "List the resources, how far each is connected, and which are here. Nothing is fetched.",
+        "List the public resources, and show which have been fetched. Nothing is downloaded.",
     ),
     "resources get": Command(
         "resources:get", "Fetch a resource from its makers, or take a copy that you downloaded."
     ),
     "resources use": Command(
         "resources:use",
-        "Give what a resource makes: cases, rated replies, a folder, or a search's results.",
+        "Make test cases, rated replies, a knowledge folder or search results from a resource.",
     ),
     "misconceptions": Command(
         "misconceptions:misconceptions",
         "Find the misconceptions in mathematics that go with a skill.",
     ),
     "gateway": Command(
-        "gateway:gateway", "Stand between an app and its OpenAI-compatible endpoint."
+        "gateway:gateway",
+        "Add teaching settings and reviews between an app and its OpenAI-compatible endpoint.",
     ),
     "components": Command("components:components", "List the components that are built in."),
     "component": Command("components:component", "Call a component once, and print its answer."),
@@ -88,63 +91,75 @@ COMMANDS: Final = {
     ),
     "records export": Command(
         "records:export",
-        "Write what a server or gateway kept as files for view, suggest, measure and xapi.",
+        "Export what a server or gateway stored, as files for view, suggest, measure and xapi.",
     ),
     "forget": Command(
         "records:forget",
         "Remove everything that is kept about one learner. Exits with 1 if there was nothing.",
     ),
     "inspect": Command(
-        "deploy:inspect", "Say what a package holds, needs and calls, with no network or model."
+        "deploy:inspect",
+        "List what a package holds, what it needs and what it calls, with no network or model.",
     ),
     "deploy": Command(
-        "deploy:deploy", "Write a folder that serves a package. Nothing is started or uploaded."
+        "deploy:deploy",
+        "Write a folder with everything needed to serve a package. Nothing is started or uploaded.",
     ),
-    "verify": Command("verify:verify", "Check that a server is up, guarded and able to reply."),
+    "verify": Command(
+        "verify:verify", "Check that a server is running, asks for its token and can reply."
+    ),
     "knowledge refresh": Command(
         "knowledge:refresh", "Read a package's websites again, and save their pages."
     ),
     "loop log-artifact": Command("loop.records:log_artifact", "Record what a task did."),
     "loop promote-memory": Command(
-        "loop.records:promote_memory", "Keep a lesson for a task, a repo or all repos."
+        "loop.records:promote_memory", "Save a lesson learned, for one task, one repo or all repos."
     ),
     "loop query-history": Command(
         "loop.queries:query_history", "List the records that best fit a query."
     ),
     "loop inspect-retrieval": Command(
-        "loop.queries:inspect_retrieval", "Show each record's score, and the reasons."
+        "loop.queries:inspect_retrieval", "Show how each record scores against a query, and why."
     ),
     "loop prepare-session": Command(
-        "loop.tasks:prepare_session", "Make the packet for a new task. Nothing is stored."
+        "loop.tasks:prepare_session",
+        "Gather the records that fit a new task into a packet. Nothing is stored.",
     ),
     "loop task-start": Command(
-        "loop.tasks:task_start", "Make a task's packet, and store its context."
+        "loop.tasks:task_start",
+        "Gather a packet of records for a task, and record that the task has started.",
     ),
     "loop task-end": Command(
-        "loop.tasks:task_end", "Store a task's end, and log it as an artifact."
+        "loop.tasks:task_end", "Record how a task ended, and log the result as an artifact."
     ),
     "loop compact-session": Command(
-        "loop.tasks:compact_session", "Store a session's summary, clipped short."
+        "loop.tasks:compact_session", "Store a shortened summary of a session."
     ),
     "loop evaluate-packet": Command(
-        "loop.fixtures:evaluate_packet", "Measure packets with the store and without."
+        "loop.fixtures:evaluate_packet",
+        "Compare the packets that are made with the stored records and without them.",
     ),
     "loop run-candidate-search": Command(
-        "loop.fixtures:run_candidate_search", "Choose a policy, and try it on held-out fixtures."
+        "loop.fixtures:run_candidate_search",
+        "Search for the best policy for ranking records, and test it on held-out fixtures.",
     ),
     "loop build-fixture-artifacts": Command(
-        "loop.fixtures:build_fixture_artifacts", "Write the authored fixtures and their schemas."
+        "loop.fixtures:build_fixture_artifacts",
+        "Write Hornbook's sample tasks (fixtures) and their schemas to a folder.",
     ),
     "conformance": Command(
         "conformance:conformance", "Run the conformance suites on Hornbook, a port or a host."
     ),
-    "kernel": Command("kernel:kernel", "Answer JSON requests, one line in and one line out."),
+    "kernel": Command(
+        "kernel:kernel",
+        "Run the kernel on standard input and output, with one JSON request on each line.",
+    ),
 }
 
 # A command of two words is in the group that its first names.
 GROUPS: Final = {
-    "records": "Take records out of a store.",
+    "records": "Export the records that a server or gateway stored.",
     "resources": "Fetch public data sets and tools from their makers.",
     "knowledge": "Keep a package's knowledge up to date.",
-    "loop": "Record what tasks did, and hand it to the next.",
+    "loop": "Record what coding tasks did, and pass the lessons on to later tasks.",
 }

@@ -11,7 +11,9 @@ from hornbook_kernel.errors import bad_request
 
 
 def components(
-    as_json: Annotated[bool, typer.Option("--json", help="Print their manifests.")] = False,
+    as_json: Annotated[
+        bool, typer.Option("--json", help="Print each component's manifest as JSON.")
+    ] = False,
 ) -> None:
     """List the components that are built in."""
     manifests = hornbook.list_components()
@@ -25,25 +27,43 @@ def components(
 
 
 def component(
-    manifest: Annotated[str, typer.Argument(help="A component's manifest.")],
+    manifest: Annotated[
+        str, typer.Argument(help="The manifest file that describes the component.")
+    ],
     payload: Annotated[
         str | None,
-        typer.Option("--input", "-i", metavar="FILE", help="JSON with the fields to send."),
+        typer.Option("--input", "-i", metavar="FILE", help="A JSON file with the fields to send."),
     ] = None,
     tries: Annotated[
-        bool, typer.Option("--try", help="Check which pieces a data component's cases choose.")
+        bool,
+        typer.Option(
+            "--try",
+            help="Run a data component's own test cases, which check the guidance that it chooses.",
+        ),
     ] = False,
     pick: Annotated[
         list[int] | None,
-        typer.Option(metavar="N", help="Take this piece of a data component. Can be repeated."),
+        typer.Option(
+            metavar="N",
+            help="Take the piece of guidance with this number from a data component. Repeatable.",
+        ),
     ] = None,
     out: Annotated[
         str | None,
-        typer.Option(metavar="FILE", help="Add the pieces picked, or all, to the settings here."),
+        typer.Option(
+            metavar="FILE",
+            help="Add the guidance that you picked, or all of it, to the teaching settings in this "
+            "file.",
+        ),
     ] = None,
     timeout: Annotated[
         int | None,
-        typer.Option(metavar="SECONDS", min=1, max=86_400, help="How long to wait. By default 30."),
+        typer.Option(
+            metavar="SECONDS",
+            min=1,
+            max=86_400,
+            help="How long to wait for the component. By default 30.",
+        ),
     ] = None,
     as_json: options.AsJson = False,
 ) -> None:
@@ -61,14 +81,17 @@ def component(
     if not holds_guidance(written):
         if tries or pick or out:
             raise bad_request(
-                "--try, --pick and --out are for a data component of the slot context."
+                "--try, --pick and --out work only with a data component whose slot is `context`."
             )
         if payload is None:
             raise bad_request("Give --input, a file with the fields to send.")
     fields = json_files.read_object(payload) if payload else {}
     result = component_result(manifest, fields, None, {"timeout_seconds": timeout})
     if left_out := result["left_out"]:
-        complain(f"Not sent, since the manifest does not receive it: {', '.join(left_out)}.")
+        complain(
+            "These fields were not sent, because the manifest does not list them under "
+            f"`receives`: {', '.join(left_out)}."
+        )
     if tries:
         try_cases(manifest, written.get("fixtures"), result["answer"]["items"], as_json)
     if pick or out:

@@ -23,33 +23,52 @@ Several = list[str] | None
 
 
 def conformance(
-    suite: Annotated[str | None, typer.Argument(help="One suite to run. By default, all.")] = None,
+    suite: Annotated[
+        str | None, typer.Argument(help="The suite to run. By default all are run.")
+    ] = None,
     commands: Annotated[
         Several,
-        flag("--impl", "COMMAND", "A program to test in place of Hornbook. May be repeated."),
+        flag(
+            "--impl",
+            "COMMAND",
+            "The command that starts a port, to test in place of Hornbook. Repeatable.",
+        ),
     ] = None,
     server: Annotated[
-        str | None, flag("--server", "URL", "An agent API to test, started as spec/hosts.md says.")
+        str | None,
+        flag(
+            "--server",
+            "URL",
+            "The address of an agent server to test. Start it as spec/hosts.md says.",
+        ),
     ] = None,
     gateway: Annotated[
-        str | None, flag("--gateway", "URL", "A gateway to test, started as spec/hosts.md says.")
+        str | None,
+        flag(
+            "--gateway", "URL", "The address of a gateway to test. Start it as spec/hosts.md says."
+        ),
     ] = None,
     model_port: Annotated[
         int,
         typer.Option(
-            metavar="N", min=1, max=65_535, help="Where that host finds the scripted model."
+            metavar="N",
+            min=1,
+            max=65_535,
+            help="The port on which the server or gateway calls the scripted model.",
         ),
     ] = 8399,
     timeout: Annotated[
         float,
-        typer.Option(metavar="SECONDS", min=0.01, max=86_400, help="The time for each answer."),
+        typer.Option(
+            metavar="SECONDS", min=0.01, max=86_400, help="How long to wait for each answer."
+        ),
     ] = 10,
     folder: Annotated[
         str | None,
         flag(
             "--dir",
             "FOLDER",
-            "Run this folder's suite files, not its subfolders', in place of Hornbook's.",
+            "Run the suite files in this folder, in place of Hornbook's. Subfolders are not read.",
         ),
     ] = None,
     only: Annotated[Several, flag("--only", "GLOB", "Choose cases by `suite/id` or suite.")] = None,
@@ -62,14 +81,18 @@ def conformance(
     skip_tags: Annotated[Several, flag("--skip-tag", "TAG", "Skip cases by tag.")] = None,
     required: Annotated[
         Several,
-        flag("--require", "LEVEL", "Fail a case of this level that is unsupported or skipped."),
+        flag(
+            "--require",
+            "LEVEL",
+            "Count a case that this level requires as failed if it is unsupported or skipped.",
+        ),
     ] = None,
     known_failures: Annotated[
         str | None,
         flag(
             "--known-failures",
             "FILE",
-            "Cases that are expected to fail, one `suite/id` on each line.",
+            "A file of cases that are expected to fail, with one `suite/id` on each line.",
         ),
     ] = None,
     as_json: Annotated[
@@ -94,10 +117,16 @@ def conformance(
             help="Compare the program with Hornbook on N made-up inputs.",
         ),
     ] = None,
-    seed: Annotated[int, flag("--seed", "S", "The same seed makes the same inputs.")] = 0,
+    seed: Annotated[
+        int, flag("--seed", "S", "The seed for --fuzz. The same seed makes the same inputs.")
+    ] = 0,
     export: Annotated[
         str | None,
-        flag("--export", "FOLDER", "Write out the suites, schemas and spec, and run nothing."),
+        flag(
+            "--export",
+            "FOLDER",
+            "Write the suites, schemas and spec to this folder, and run nothing.",
+        ),
     ] = None,
 ) -> None:
     """Run the conformance suites on Hornbook, a port or a host.

@@ -20,11 +20,11 @@ def inspect(
     shared: ModelOptions,
     package: Annotated[str, typer.Argument(help=_PACKAGE)],
     target: Annotated[
-        str | None, flag("--target", "NAME", "Show the limits of this target alone.")
+        str | None, flag("--target", "NAME", "Show only the limits of this target.")
     ] = None,
     as_json: options.AsJson = False,
 ) -> None:
-    """Say what a package holds, needs and calls, with no network or model."""
+    """List what a package holds, what it needs and what it calls, with no network or model."""
     from hornbook._deployment import inspection
 
     models, folders = shared.model_plan(), shared.knowledge_folders(may_fetch=False)
@@ -44,22 +44,29 @@ def deploy(
     *,
     target: Annotated[str, typer.Argument(help="`python` or `docker`.")],
     package: Annotated[str | None, typer.Argument(help=_PACKAGE)] = None,
-    out: Annotated[str, flag("--out", "FOLDER", "Where to write.")],
+    out: Annotated[str, flag("--out", "FOLDER", "The folder to write.")],
     name: Annotated[
-        str | None, flag("--name", "NAME", "The service's. By default the first agent's slug.")
+        str | None,
+        flag("--name", "NAME", "The name of the service. By default the first agent's slug."),
     ] = None,
     endpoint: Annotated[
-        str | None, flag("--endpoint", "URL", "Where the server's model calls are to go.")
+        str | None,
+        flag(
+            "--endpoint",
+            "URL",
+            "The base URL of the endpoint that the server will call for models.",
+        ),
     ] = None,
     store: Annotated[
-        Literal["files", "none"], typer.Option(help="Whether conversations are kept.")
+        Literal["files", "none"],
+        typer.Option(help="Where the server keeps conversations, if it keeps them."),
     ] = "files",
     force: Annotated[
         bool, typer.Option("--force", help="Write into a folder that is not empty.")
     ] = False,
     as_json: options.AsJson = False,
 ) -> None:
-    """Write a folder that serves a package. Nothing is started or uploaded."""
+    """Write a folder with everything needed to serve a package. Nothing is started or uploaded."""
     from hornbook._deployment.scaffold import ScaffoldOptions, write_scaffold
     from hornbook._deployment.targets import find_target
 

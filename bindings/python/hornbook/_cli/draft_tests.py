@@ -11,8 +11,8 @@ from hornbook._cli.test_cases import Count, Out, deliver_cases
 
 
 def draft_tests(
-    file: Annotated[str, typer.Argument(help="Teaching settings, or a course package.")],
-    model: Annotated[str, typer.Option(metavar="NAME", help="The model that drafts.")],
+    file: Annotated[str, typer.Argument(help="A file of teaching settings, or a course package.")],
+    model: Annotated[str, typer.Option(metavar="NAME", help="The model that drafts the cases.")],
     count: Count = 8,
     section: options.Section = None,
     out: Out = None,
@@ -32,7 +32,7 @@ def draft_tests(
     for rejected in drafted["rejected"]:
         complain(f"Draft {rejected['index']} was left out: {rejected['reason']}")
     if drafted["missing"]:
-        complain(f"No case of these kinds: {', '.join(drafted['missing'])}.")
+        complain(f"No valid case was drafted of these kinds: {', '.join(drafted['missing'])}.")
     deliver_cases(drafted["cases"], out, when_none="The model drafted no valid case.")
     count_drafted = results.counted(len(drafted["cases"]), "case")
     complain(f"{count_drafted}, written by the model {model}. Read each before you run it.")

@@ -46,7 +46,7 @@ def _require(extra: str, modules: Sequence[str]) -> None:
     if missing := next((name for name in modules if not find_spec(name)), None):
         raise HornbookError(
             "extra_missing",
-            f"This needs Hornbook's `{extra}` extra, since {missing} is not installed. Install "
-            f"Hornbook again with it. From its folder, that is: pip install '.[{extra}]'",
+            f"This needs Hornbook's `{extra}` extra, because {missing} is not installed. To "
+            f"install it, run this in Hornbook's folder: pip install '.[{extra}]'",
             400,
         )

@@ -15,18 +15,28 @@ if TYPE_CHECKING:
     from hornbook.resources import Choices, FetchOptions, Used
 
 Limit = Annotated[
-    int | None, typer.Option("--limit", metavar="N", min=1, help="How many to take from it.")
+    int | None,
+    typer.Option("--limit", metavar="N", min=1, help="How many items to take from the resource."),
 ]
 Standard = Annotated[
     str | None,
-    typer.Option("--standard", metavar="CODE", help="MathCAMPS: a standard, or its start."),
+    typer.Option(
+        "--standard",
+        metavar="CODE",
+        help="For MathCAMPS: the code of a standard, or the start of one.",
+    ),
 ]
 Dimension = Annotated[
     str | None,
-    typer.Option("--dimension", metavar="NAME", help="MRBench: what the replies were rated on."),
+    typer.Option(
+        "--dimension",
+        metavar="NAME",
+        help="For MRBench: the quality that the replies were rated on.",
+    ),
 ]
 Evaluator = Annotated[
-    str | None, typer.Option("--evaluator", metavar="NAME", help="Learning Commons: which judge.")
+    str | None,
+    typer.Option("--evaluator", metavar="NAME", help="For Learning Commons: which judge to use."),
 ]
 
 
@@ -76,7 +86,10 @@ class Fetcher:
         from hornbook.resources import Choices, find_copy
 
         if not (may_fetch or find_copy(resource, self.folder)):
-            raise bad_request(f"`{resource}` is not here. First: hornbook resources get {resource}")
+            raise bad_request(
+                f"`{resource}` has not been fetched. Run this first: hornbook resources get "
+                f"{resource}"
+            )
         used = self.use("knowledge-folder", resource, Choices())
         complain("\n".join(used.credit_lines()))
         return str(used.made.path)

@@ -26,68 +26,114 @@ _GRACE_SECONDS: Final = 10
 @with_options(SafetyOptions)
 def gateway(
     safety: SafetyOptions,
-    upstream: Annotated[str, option("URL", "The model endpoint's base URL, with its /v1.")],
-    teaching: Annotated[str | None, option("FILE", "One activity, for every call.")] = None,
+    upstream: Annotated[
+        str, option("URL", "The base URL of the model endpoint, including its /v1.")
+    ],
+    teaching: Annotated[
+        str | None, option("FILE", "A file with the activity or teaching settings for every call.")
+    ] = None,
     activities: Annotated[
-        str | None, option("FOLDER", "An activity in each file, chosen by X-Viable-Activity.")
+        str | None,
+        option(
+            "FOLDER",
+            "A folder with a file for each activity. The X-Viable-Activity header chooses one.",
+        ),
     ] = None,
     reviewer_model: Annotated[
-        str | None, option("ID", "Hold each reply until this model passes it.")
+        str | None,
+        option("ID", "Hold each reply back until this model has reviewed and passed it."),
     ] = None,
     reviewer_url: Annotated[
-        str | None, option("URL", "The reviewer's base URL, if it is not upstream.")
+        str | None,
+        option("URL", "The base URL of the reviewer's endpoint, if it differs from --upstream."),
     ] = None,
     reviewer_key_env: Annotated[
-        str | None, option("NAME", "The variable that holds the reviewer's own key.")
+        str | None,
+        option("NAME", "The environment variable that holds the key for the reviewer's endpoint."),
     ] = None,
     rewrites: Annotated[
-        int, typer.Option(metavar="N", min=0, max=9, help="Rewrites of a reply that fails.")
+        int,
+        typer.Option(
+            metavar="N", min=0, max=9, help="How many times a failed reply may be rewritten."
+        ),
     ] = 2,
     on_unverified: Annotated[
-        Literal["fallback", "pass"], typer.Option(help="What to deliver if none passes.")
+        Literal["fallback", "pass"],
+        typer.Option(
+            help="What to deliver if no reply passes: the fallback line, or the reply itself."
+        ),
     ] = "fallback",
     json_replies: Annotated[
-        Literal["review", "relay", "refuse"], typer.Option(help="For replies asked for as JSON.")
+        Literal["review", "relay", "refuse"],
+        typer.Option(help="What to do when an app asks for a reply as JSON."),
     ] = "review",
     tool_calls: Annotated[
-        Literal["review", "relay", "refuse"], typer.Option(help="For the calls in a reply.")
+        Literal["review", "relay", "refuse"],
+        typer.Option(help="What to do with the tool calls in a reply."),
     ] = "review",
     whole_settings: Annotated[
-        bool, typer.Option("--whole-settings", help="Send the settings whole, in place of a brief.")
+        bool,
+        typer.Option(
+            "--whole-settings",
+            help="Send the model all the teaching settings, and not only those for this turn.",
+        ),
     ] = False,
     picker_model: Annotated[
-        str | None, option("ID", "Have this model read the moment, in place of the rules.")
+        str | None,
+        option("ID", "Have this model decide what the learner is doing, in place of fixed rules."),
     ] = None,
     housekeeping_model: Annotated[
-        str | None, option("ID", "Keep no record of calls to this model, such as for titles.")
+        str | None,
+        option(
+            "ID",
+            "Keep no record of calls to this model, which an app uses for chores such as titles.",
+        ),
     ] = None,
     data_dir: options.DataDir = None,
     database_url: options.DatabaseUrl = None,
     keep_text: Annotated[
-        bool, typer.Option("--keep-text", help="Keep what was written in the records.")
+        bool,
+        typer.Option("--keep-text", help="Keep learners' messages and the replies in the records."),
     ] = False,
     keep_days: options.KeepDays = None,
     notify: Notify = None,
     public_url: PublicUrl = None,
-    host: Annotated[str, option("ADDRESS", "Beyond this machine, it needs a token.")] = "127.0.0.1",
+    host: Annotated[
+        str, option("ADDRESS", "The address to listen on. Serving other machines needs a token.")
+    ] = "127.0.0.1",
     port: Annotated[
-        int, typer.Option(metavar="N", min=0, max=65535, help="0 takes any free one.")
+        int,
+        typer.Option(
+            metavar="N", min=0, max=65535, help="The port to listen on. 0 picks a free one."
+        ),
     ] = 8090,
     token_env: Annotated[
-        str | None, option("NAME", "The variable that holds the token that callers must send.")
+        str | None,
+        option("NAME", "The environment variable that holds the token that callers must send."),
     ] = None,
     api_key_env: Annotated[
-        str | None, option("NAME", "The variable that holds upstream's key, if not OPENAI_API_KEY.")
+        str | None,
+        option(
+            "NAME",
+            "The environment variable that holds the endpoint's key. By default OPENAI_API_KEY.",
+        ),
     ] = None,
-    cors: Annotated[str | None, option("ORIGIN", "A web page's origin that may call.")] = None,
-    max_calls: Annotated[int, typer.Option(metavar="N", min=1, help="Calls at once.")] = 500,
+    cors: Annotated[
+        str | None, option("ORIGIN", "The origin of one website whose pages may call the gateway.")
+    ] = None,
+    max_calls: Annotated[
+        int, typer.Option(metavar="N", min=1, help="How many calls may run at once.")
+    ] = 500,
     max_wait: options.MaxWait = 30,
     max_body: Annotated[
-        int, typer.Option(metavar="MIB", min=1, max=64, help="The largest request.")
+        int,
+        typer.Option(
+            metavar="MIB", min=1, max=64, help="The size of the largest request that is accepted."
+        ),
     ] = 20,
     timeout: options.Timeout = 300,
 ) -> None:
-    """Stand between an app and its OpenAI-compatible endpoint.
+    """Add teaching settings and reviews between an app and its OpenAI-compatible endpoint.
 
     Each call is given the teacher's instructions. With --reviewer-model, a reply is held
     until it passes. With --data-dir, records are kept for `view`, `suggest` and /teacher.
@@ -112,9 +158,14 @@ def gateway(
     if not reviewer_model and (is_unused or "refuse" in (json_replies, tool_calls)):
         raise bad_request("These flags are for a reviewer, so add --reviewer-model.")
     if (keep_text or keep_days) and not (data_dir or database_url):
-        raise bad_request("Nothing is kept without --data-dir or --database-url. Give one.")
+        raise bad_request(
+            "--keep-text and --keep-days need a store. Add --data-dir or --database-url."
+        )
     if notify and not (data_dir or database_url):
-        raise bad_request("A notice links to a stored concern. Give --data-dir or --database-url.")
+        raise bad_request(
+            "--notify needs a store, because each notice links to a stored concern. Add "
+            "--data-dir or --database-url."
+        )
     check_public_url(public_url)
     if database_url:
         require_store(database_url)
@@ -189,16 +240,23 @@ def _summary(settings: "Settings", origin: str) -> list[str]:
         lines.append(f"Review: by {policy.reviewer}; --on-unverified {policy.on_unverified}.")
         handling = {"--json-replies": policy.json_replies, "--tool-calls": policy.tool_calls}
         if relayed := [flag for flag, chosen in handling.items() if chosen == "relay"]:
-            lines.append(f"Relayed with no review: see {' and '.join(relayed)}.")
+            lines.append(
+                f"Some replies are passed on with no review, because of {' and '.join(relayed)}."
+            )
     else:
         lines.append(
             "Review: off, so no model reads the replies. Code still looks for an answer key in "
             "them, and reads each message for a concern. Turn review on with --reviewer-model."
         )
     if policy.screen_model:
-        lines.append(f"Screen: {policy.screen_model} reads each message too.")
+        lines.append(
+            f"Screen: {policy.screen_model} also reads each message for signs that the "
+            "learner needs an adult."
+        )
     if policy.picker_model:
-        lines.append(f"Picker: {policy.picker_model} reads each learner's moment.")
+        lines.append(
+            f"Picker: {policy.picker_model} decides what the learner is doing in each message."
+        )
     if store:
         password = "the token" if settings.token else settings.password
         lines.append(f"Records: {store.description}, with{'' if policy.keep_text else 'out'} text.")

@@ -13,16 +13,25 @@ from hornbook_kernel.values import Value, as_map, as_maps, as_text
 def graph(
     file: Annotated[str, typer.Argument(help="A course package, an agent file or a bare graph.")],
     agent: Annotated[
-        str | None, typer.Option(metavar="REF", help="A package's agent. By default its first.")
+        str | None,
+        typer.Option(
+            metavar="REF", help="Which of a package's agents to draw. By default the first."
+        ),
     ] = None,
     run: Annotated[
         str | None,
         typer.Option(
-            "--run", metavar="FILE", help="Mark the path of a run, saved by --json or --record."
+            "--run",
+            metavar="FILE",
+            help="Highlight the path of the run in this file, which --json or --record saved.",
         ),
     ] = None,
     out: Annotated[
-        str | None, typer.Option(metavar="FILE", help="Save an SVG, in place of printing Mermaid.")
+        str | None,
+        typer.Option(
+            metavar="FILE",
+            help="Save the diagram as an SVG file, in place of printing it as Mermaid.",
+        ),
     ] = None,
 ) -> None:
     """Draw an agent's steps, as Mermaid or as an SVG.

@@ -17,7 +17,7 @@ from hornbook_kernel.values import Fields, Map, Value, as_map, as_text
 def try_cases(manifest_file: str, fixtures: Value, pieces: list[Map], as_json: bool) -> None:
     """Exits with 1 if any message gets other pieces than its case lists."""
     if not as_text(fixtures):
-        raise bad_request(f"{manifest_file} has no `fixtures`, the place of its cases.")
+        raise bad_request(f"{manifest_file} has no `fixtures`, so there are no test cases to try.")
     path = Path(manifest_file).parent / as_text(fixtures)
     file = str(path / "cases.json" if path.is_dir() else path)
     given = Fields(json_files.read_object(file), file)

@@ -24,7 +24,7 @@ The last two call models at OPENAI_BASE_URL."""
 
 
 def init(
-    folder: Annotated[str, typer.Argument(help="Where to write it.")] = ".",
+    folder: Annotated[str, typer.Argument(help="The folder to write the tutor in.")] = ".",
     model: Annotated[
         str, typer.Option(metavar="NAME", help="The model that writes replies.")
     ] = "gpt-oss-20b",

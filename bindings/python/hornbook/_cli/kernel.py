@@ -6,7 +6,7 @@ from hornbook._cli.printing import say
 
 
 def kernel() -> None:
-    """Answer JSON requests, one line in and one line out.
+    """Run the kernel on standard input and output, with one JSON request on each line.
 
     Reads standard input until it ends. Send {"op": "describe"} to list the operations.
     """

@@ -17,10 +17,16 @@ def refresh(
         str, typer.Argument(help="A course package, its .viable.zip or its unpacked folder.")
     ],
     out: Annotated[
-        str, typer.Option(metavar="FOLDER", help="Write the package here, with the new pages.")
+        str,
+        typer.Option(
+            metavar="FOLDER", help="The folder in which to write the package with its new pages."
+        ),
     ],
     delay: Annotated[
-        float, typer.Option(metavar="SECONDS", min=0, help="The least pause between requests.")
+        float,
+        typer.Option(
+            metavar="SECONDS", min=0, help="The shortest pause between two requests to a site."
+        ),
     ] = 1,
     as_json: options.AsJson = False,
 ) -> None:

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 def measure(
     paths: Annotated[
-        list[str], typer.Argument(help="Learners' records, and folders that hold them.")
+        list[str], typer.Argument(help="Files of learners' records, or folders that hold them.")
     ],
     as_csv: Annotated[
         bool,
@@ -31,12 +31,16 @@ def measure(
     ] = False,
     component: Annotated[
         str | None,
-        typer.Option(metavar="MANIFEST", help="Ask this measure component about one record."),
+        typer.Option(
+            metavar="MANIFEST",
+            help="Have the measure component in this manifest measure one record.",
+        ),
     ] = None,
 ) -> None:
     """Measure learners' activity, mastery and writing, with no model.
 
-    One record gives a JSON object. Several, or a folder, give a list with a row for each learner.
+    For one record it prints a JSON object. For several, or a folder, it prints a list with a row
+    for each learner.
     """
     if component is not None:
         if as_csv or len(paths) > 1:

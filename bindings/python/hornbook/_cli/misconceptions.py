@@ -17,14 +17,24 @@ _ONLY_THE_STARTER_SET: Final = (
 
 def misconceptions(
     words: Annotated[
-        list[str], typer.Argument(metavar="WORDS...", help="A skill, a goal or a standard's text.")
+        list[str],
+        typer.Argument(
+            metavar="WORDS...", help="The skill, goal or standard to search for, in words."
+        ),
     ],
     pick: Annotated[
         list[int] | None,
-        typer.Option(metavar="N", help="Make teaching settings with this one. Can be repeated."),
+        typer.Option(
+            metavar="N",
+            help="Put the misconception with this number into teaching settings. Repeatable.",
+        ),
     ] = None,
     out: Annotated[
-        str | None, typer.Option(metavar="FILE", help="Add those picked to the settings here.")
+        str | None,
+        typer.Option(
+            metavar="FILE",
+            help="Add the misconceptions that you picked to the teaching settings in this file.",
+        ),
     ] = None,
     folder: options.ResourcesDir = None,
     as_json: options.AsJson = False,

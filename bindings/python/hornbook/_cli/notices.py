@@ -10,7 +10,7 @@ Notify = Annotated[
         "--notify",
         metavar="URL",
         envvar="HORNBOOK_NOTIFY",
-        help="Tell an adult of each concern, at this Apprise URL: mail, chat or a webhook. "
+        help="Send a notice of each concern to this Apprise URL, for mail, chat or a webhook. "
         "Repeatable.",
     ),
 ]
@@ -20,12 +20,13 @@ PublicUrl = Annotated[
         "--public-url",
         metavar="URL",
         envvar="HORNBOOK_PUBLIC_URL",
-        help="Where teachers reach this, for the link in a notice. By default where it listens.",
+        help="The address at which teachers reach this server, for the link in a notice. By "
+        "default the address that it listens on.",
     ),
 ]
 
 
 def describe_notices(names: list[str], public_url: str) -> str:
     if not names:
-        return "Nobody is told when a learner needs an adult: see --notify."
-    return f"Notices of concerns go by {', '.join(names)}, with links to {public_url}."
+        return "Nobody is told when a learner needs an adult. Add --notify to have notices sent."
+    return f"Notices of concerns are sent by {', '.join(names)}, with links to {public_url}."

@@ -12,7 +12,8 @@ TeachingFile = Annotated[
     typer.Option(
         "--teaching",
         metavar="FILE",
-        help="Teaching settings, or a course package for those of its first activity.",
+        help="A file of teaching settings, or a course package, whose first activity's "
+        "settings are used.",
     ),
 ]
 ContextFile = Annotated[
@@ -20,17 +21,25 @@ ContextFile = Annotated[
     typer.Option(
         "--context",
         metavar="FILE",
-        help="JSON for the agent to read, such as `question` and `answer_key`.",
+        help="A JSON file of data for the agent to read, such as `question` and `answer_key`.",
     ),
 ]
 Section = Annotated[
     str | None,
-    typer.Option("--section", metavar="ID", help="Use this section's help level and note."),
+    typer.Option(
+        "--section",
+        metavar="ID",
+        help="Use the help level and note of this section (a group in the class).",
+    ),
 ]
 Timeout = Annotated[
     int | None,
     typer.Option(
-        "--timeout", metavar="SECONDS", min=1, max=86_400, help="The time for all the model calls."
+        "--timeout",
+        metavar="SECONDS",
+        min=1,
+        max=86_400,
+        help="The time limit for all the model calls together.",
     ),
 ]
 ContextWindow = Annotated[
@@ -39,40 +48,53 @@ ContextWindow = Annotated[
         "--context-window",
         metavar="TOKENS",
         min=1,
-        help="How much the models can read at once. By default 128000.",
+        help="How many tokens the models can read at once. By default 128000.",
     ),
 ]
 NoCodeChecks = Annotated[
     bool,
     typer.Option(
-        "--no-code-checks", help="Leave it to the reviewer to see that a draft states the key."
+        "--no-code-checks",
+        help="Do not have code look for the answer key in a draft. Only the reviewer will.",
     ),
 ]
 ReviewAll = Annotated[
     bool,
     typer.Option(
-        "--review-all", help="Review any agent's reply against the teaching settings and the key."
+        "--review-all", help="Review every reply, even if the agent has no review step of its own."
     ),
 ]
 DataDir = Annotated[
-    str | None, typer.Option("--data-dir", metavar="FOLDER", help="The folder of the SQLite store.")
+    str | None,
+    typer.Option(
+        "--data-dir", metavar="FOLDER", help="The folder that holds the store, a SQLite database."
+    ),
 ]
 DatabaseUrl = Annotated[
     str | None,
     typer.Option(
         "--database-url",
         metavar="URL",
-        help="PostgreSQL in its place. Put the password in PGPASSWORD, where `ps` cannot see it.",
+        help="Use a PostgreSQL database as the store. Put its password in PGPASSWORD, where "
+        "`ps` cannot see it.",
     ),
 ]
 MaxWait = Annotated[
     int,
-    typer.Option(metavar="SECONDS", min=0, help="How long one more may queue before a 429."),
+    typer.Option(
+        metavar="SECONDS",
+        min=0,
+        help="How long a request may wait for its turn when the server is full, before it gets a "
+        "429.",
+    ),
 ]
 KeepDays = Annotated[
     int | None,
     typer.Option(
-        "--keep-days", metavar="N", min=1, help="Remove what is older. By default, nothing."
+        "--keep-days",
+        metavar="N",
+        min=1,
+        help="Remove everything that is older than this many days. By default nothing is removed.",
     ),
 ]
 ResourcesDir = Annotated[
@@ -85,7 +107,9 @@ ResourcesDir = Annotated[
 ]
 AcceptLicense = Annotated[
     bool,
-    typer.Option("--accept-license", help="Fetch a resource whose licence limits its use."),
+    typer.Option(
+        "--accept-license", help="Accept a licence that limits how the resource may be used."
+    ),
 ]
 JudgeModel = Annotated[
     str | None,
@@ -93,7 +117,11 @@ JudgeModel = Annotated[
 ]
 JudgeComponent = Annotated[
     str | None,
-    typer.Option("--judge-component", metavar="MANIFEST", help="A component to rate them instead."),
+    typer.Option(
+        "--judge-component",
+        metavar="MANIFEST",
+        help="The manifest of a component that rates each reply, in place of a model.",
+    ),
 ]
 Concurrency = Annotated[
     int,
@@ -102,7 +130,9 @@ Concurrency = Annotated[
 Record = Annotated[
     str | None,
     typer.Option(
-        metavar="FILE", help="Save a journal to replay. It holds the message and any key."
+        metavar="FILE",
+        help="Save a journal of the turn, for `hornbook replay`. It holds the message and any "
+        "answer key.",
     ),
 ]
 AsJson = Annotated[bool, typer.Option("--json", help="Print the whole result as JSON.")]
@@ -123,5 +153,7 @@ def token_from(variable: str | None) -> str | None:
     if variable is None:
         return None
     if not (token := os.environ.get(variable, "").strip()):
-        raise bad_request(f"The variable {variable} is named for a secret, and is not set.")
+        raise bad_request(
+            f"The environment variable {variable} should hold a secret, but it is empty or not set."
+        )
     return token

@@ -24,30 +24,44 @@ def prepare(
     teaching: options.TeachingFile = None,
     section: options.Section = None,
     history: Annotated[
-        str | None, option("FILE", "A JSON list of the earlier {role, content} messages.")
+        str | None,
+        option("FILE", "A JSON file with the earlier messages, each with a role and content."),
     ] = None,
     question: Annotated[str | None, option("TEXT", "The question that the learner is on.")] = None,
     answer_key: Annotated[
         str | None,
         typer.Option(
-            "--answer-key", "--answer", metavar="TEXT", help="Its answer, which no model is sent."
+            "--answer-key",
+            "--answer",
+            metavar="TEXT",
+            help="The question's answer. It is never sent to a model.",
         ),
     ] = None,
     tries: Annotated[
         int | None,
-        typer.Option(metavar="N", min=0, help="Earlier tries, in place of the history's."),
+        typer.Option(
+            metavar="N",
+            min=0,
+            help="How many times the learner has tried before. By default the history is counted.",
+        ),
     ] = None,
     picker_model: Annotated[
-        str | None, option("NAME", "Have this model read the moment, in place of the rules.")
+        str | None,
+        option(
+            "NAME", "Have this model decide what the learner is doing, in place of fixed rules."
+        ),
     ] = None,
     whole: Annotated[
-        bool, typer.Option("--whole", help="Give the settings whole, in place of a brief.")
+        bool,
+        typer.Option(
+            "--whole", help="Give all the teaching settings, and not only those for this turn."
+        ),
     ] = False,
     task: Annotated[Literal["tutoring"], typer.Option(help="What to prepare for.")] = "tutoring",
     timeout: options.Timeout = None,
     as_json: options.AsJson = False,
 ) -> None:
-    """Say how to help with one message, for an app that calls its own model.
+    """Make the instructions for replying to one message, for an app that calls its own model.
 
     No model is called unless --picker-model or --screen-model names one.
     """
@@ -89,4 +103,8 @@ def _lines(turn: "PreparedTurn") -> Iterator[str]:
     if turn.caring_line:
         yield from ("", "Show the learner this, and call no model:", turn.caring_line)
     else:
-        yield from ("", turn.instructions or "There are no teaching settings, and so no brief.")
+        yield from (
+            "",
+            turn.instructions
+            or "There are no teaching settings, so there are no instructions for this turn.",
+        )

@@ -18,15 +18,17 @@ if TYPE_CHECKING:
     from hornbook._store import Store
 
 _SPACE_NOT_CLEARED: Final = (
-    "The database is in use, so the removed rows' bytes stay in its files until their space is "
-    "used again. No query can read them. To clear them now, stop its servers and run this again, "
-    "with no pooler between."
+    "The data is removed, and no query can read it. Because the database is in use, its bytes "
+    "stay in the database's files until that space is reused. To clear them now, stop the "
+    "servers and run this again, connected directly and not through a connection pooler."
 )
 _BY_NAME: Final = "To forget a learner by name, find them under People in the console."
 
 
 def export(
-    out: Annotated[str, typer.Option(metavar="FOLDER", help="Where to write. It must be empty.")],
+    out: Annotated[
+        str, typer.Option(metavar="FOLDER", help="The folder to write. It must be new or empty.")
+    ],
     data_dir: options.DataDir = None,
     database_url: options.DatabaseUrl = None,
     activity: Annotated[
@@ -35,15 +37,19 @@ def export(
             "--activity",
             "--course",
             metavar="ID",
-            help="Only this course, COURSE/KEY, agent or activity.",
+            help="Export only this course, agent or activity. Name a course's activity as "
+            "COURSE/KEY.",
         ),
     ] = None,
     learner: Annotated[
         str | None,
-        typer.Option(metavar="ID", help="Write one learner's data instead, as JSON and as a page."),
+        typer.Option(
+            metavar="ID",
+            help="Export all of one learner's data instead, as JSON and as a web page.",
+        ),
     ] = None,
 ) -> None:
-    """Write what a server or gateway kept as files for view, suggest, measure and xapi."""
+    """Export what a server or gateway stored, as files for view, suggest, measure and xapi."""
     if learner is not None:
         if activity is not None:
             raise bad_request("--learner gives all of one learner's data, so leave out --activity.")
@@ -71,7 +77,9 @@ def _export_learner(store: "Store", code_or_id: str, out: str) -> None:
         raise bad_request("Learners in several courses have that code. Give the learner's id.")
     document, kept = store.read_now(learner_data.read_all, known[0].id if known else code_or_id)
     if not learner_data.holds_anything(document):
-        raise bad_request("Nothing is kept under that code or id. The console finds them by name.")
+        raise bad_request(
+            "Nothing is kept under that code or id. To find a learner by name, use the console."
+        )
     package = store.read_now(library.document_of_course, known[0].course) if known else {}
     files = {
         "learner.json": learner_data.as_bytes(document),
@@ -86,12 +94,19 @@ def _export_learner(store: "Store", code_or_id: str, out: str) -> None:
 
 def forget(
     learner: Annotated[
-        str, typer.Argument(help="The learner's code, or their id in records or as apps send it.")
+        str,
+        typer.Argument(
+            help="The learner's personal code, or their id as it appears in records or as an app "
+            "sends it."
+        ),
     ],
     data_dir: options.DataDir = None,
     database_url: options.DatabaseUrl = None,
     memory_dir: Annotated[
-        str | None, typer.Option(metavar="FOLDER", help="Remove their memory file here too.")
+        str | None,
+        typer.Option(
+            metavar="FOLDER", help="Also remove the learner's memory file from this folder."
+        ),
     ] = None,
     as_json: options.AsJson = False,
 ) -> None:

@@ -16,7 +16,8 @@ def replay(
         str | None, typer.Argument(help="A changed agent, to run in place of the recorded one.")
     ] = None,
     as_case: Annotated[
-        bool, typer.Option("--as-case", help="Print a `run` suite file with the turn as its case.")
+        bool,
+        typer.Option("--as-case", help="Print the turn as a conformance case of the `run` suite."),
     ] = False,
     as_json: options.AsJson = False,
 ) -> None:
@@ -29,7 +30,9 @@ def replay(
 
     if as_case:
         if file is not None:
-            raise bad_request("--as-case makes a case of the journal as it is. Name no other file.")
+            raise bad_request(
+                "--as-case uses the journal exactly as it was recorded, so name no other file."
+            )
         _print_case(journal)
         return
     if file is None and read_journal(journal).start.get("job") == "check":

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from hornbook.resources.products import Product
 
 _LEVELS: Final = {
-    2: "Put to work with one command",
+    2: "Can be used with one command",
     3: "Built in",
     1: "Can be downloaded",
     0: "Listed only",
@@ -32,18 +32,32 @@ class _FetchFlags:
     from_path: Annotated[
         str | None,
         typer.Option(
-            "--from", metavar="PATH", help="Take a file, folder or zip that you downloaded."
+            "--from",
+            metavar="PATH",
+            help="Read a file, folder or zip that you downloaded, in place of fetching.",
         ),
     ] = None
-    refresh: Annotated[bool, typer.Option("--refresh", help="Get it again.")] = False
+    refresh: Annotated[
+        bool, typer.Option("--refresh", help="Fetch it again, even if there is a copy here.")
+    ] = False
     accept_license: options.AcceptLicense = False
-    jurisdiction: Annotated[str | None, option("NAME", "Standards: a state's, in full.")] = None
-    subject: Annotated[str | None, option("NAME", "Standards: one subject, or `all`.")] = None
-    grade: Annotated[str | None, option("N", "Standards and Illustrative Mathematics.")] = None
-    unit: Annotated[str | None, option("N", "Illustrative Mathematics: which unit.")] = None
+    jurisdiction: Annotated[
+        str | None, option("NAME", "For standards: the full name of the state.")
+    ] = None
+    subject: Annotated[str | None, option("NAME", "For standards: one subject, or `all`.")] = None
+    grade: Annotated[
+        str | None, option("N", "For standards and Illustrative Mathematics: the school grade.")
+    ] = None
+    unit: Annotated[str | None, option("N", "For Illustrative Mathematics: the unit's number.")] = (
+        None
+    )
     edition: Annotated[
         str | None,
-        option("NAME", "Eedi's graph: `eedi`, or `learning-commons` (1 GB) for VIABLE's ids."),
+        option(
+            "NAME",
+            "For Eedi's graph: `eedi`, or `learning-commons` (1 GB), which has the ids that "
+            "VIABLE uses.",
+        ),
     ] = None
     resources_dir: options.ResourcesDir = None
     as_json: options.AsJson = False
@@ -62,17 +76,22 @@ class _FetchFlags:
             yield shared | {"refresh": self.refresh, "from_path": self.from_path}
 
 
-_Id = Annotated[str, typer.Argument(help="Its id, from `hornbook resources list`.")]
+_Id = Annotated[
+    str, typer.Argument(help="The resource's id, as `hornbook resources list` shows it.")
+]
 
 
 def list_resources(
     connected: Annotated[
-        bool, typer.Option("--connected", help="Only those that one command puts to work.")
+        bool,
+        typer.Option(
+            "--connected", help="List only those that Hornbook can fetch and use with one command."
+        ),
     ] = False,
     resources_dir: options.ResourcesDir = None,
     as_json: options.AsJson = False,
 ) -> None:
-    """List the resources, how far each is connected, and which are here. Nothing is fetched."""
+    """List the public resources, and show which have been fetched. Nothing is downloaded."""
     from hornbook import resources
     from hornbook.resources.copies import resources_folder
 
@@ -135,21 +154,25 @@ def _describe_copy(copy: "Copy", command: str | None) -> Iterator[str]:
 def use(
     getting: _FetchFlags,
     resource: _Id,
-    words: Annotated[list[str] | None, typer.Argument(help="What to search it for.")] = None,
+    words: Annotated[
+        list[str] | None, typer.Argument(help="Words to search the resource for.")
+    ] = None,
     limit: fetching.Limit = None,
     standard: fetching.Standard = None,
     dimension: fetching.Dimension = None,
     evaluator: fetching.Evaluator = None,
     code: Annotated[
-        str | None, option("CODE", "Give teaching settings with this standard or skill.")
+        str | None,
+        option("CODE", "Make teaching settings for the standard or skill with this code."),
     ] = None,
-    level: Annotated[int | None, option("N", "Skills: the level to aim at.")] = None,
+    level: Annotated[int | None, option("N", "For skills: the level to aim at.")] = None,
     records: Annotated[
-        list[str] | None, option("PATH", "pyBKT: fit it to these learners' records. Repeatable.")
+        list[str] | None,
+        option("PATH", "For pyBKT: the learners' records to fit it to. Repeatable."),
     ] = None,
     out: Annotated[str | None, option("FILE", "Save the result, in place of printing it.")] = None,
 ) -> None:
-    """Give what a resource makes: cases, rated replies, a folder, or a search's results.
+    """Make test cases, rated replies, a knowledge folder or search results from a resource.
 
     It is fetched first if it is not here. Teaching settings are added to an --out that exists.
     """

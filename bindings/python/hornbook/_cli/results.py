@@ -21,7 +21,7 @@ REVIEWS: Final = {
     "passed": "Checked: a review passed this reply.",
     "unverified": "Not checked: no draft passed its review.",
     "attention": "Not checked: this turn needs an adult's attention.",
-    "not_checked": "Not checked: no review covers this reply.",
+    "not_checked": "Not checked: no review step saw this reply.",
 }
 
 _REASON_LENGTH: Final = 200

@@ -21,7 +21,9 @@ def run(
     record: options.Record = None,
     label: Annotated[
         str | None,
-        typer.Option(metavar="TEXT", help="With --json, what the teacher's page calls this run."),
+        typer.Option(
+            metavar="TEXT", help="A name for this run on the teacher's page. It needs --json."
+        ),
     ] = None,
     as_json: options.AsJson = False,
 ) -> None:

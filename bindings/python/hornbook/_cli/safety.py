@@ -21,16 +21,26 @@ class _SafetyKeywords(TypedDict):
 @dataclass(frozen=True, kw_only=True)
 class SafetyOptions:
     caring_line: Annotated[
-        str | None, option("TEXT", "What a learner in danger is told. Name your own people.")
+        str | None,
+        option(
+            "TEXT",
+            "What a learner who may be in danger is told. Name the people at your school who "
+            "can help.",
+        ),
     ] = None
     fallback: Annotated[
         str | None, option("TEXT", "What a learner is told in place of a reply that failed review.")
     ] = None
     concern_phrases: Annotated[
-        str | None, option("FILE", "A JSON list of phrases to add to the lists of concerns.")
+        str | None,
+        option("FILE", "A JSON file of your own phrases that mean a learner may need an adult."),
     ] = None
     screen_model: Annotated[
-        str | None, option("NAME", "Have this model read each message for a concern too.")
+        str | None,
+        option(
+            "NAME",
+            "Have this model also read each message for signs that the learner needs an adult.",
+        ),
     ] = None
 
     def safety_keywords(self) -> _SafetyKeywords:

@@ -16,15 +16,21 @@ from hornbook_kernel.values import Fields, Map, as_list, as_map, as_maps
 def scorecard(
     sets: Annotated[
         str | None,
-        typer.Option(metavar="FOLDER", help="Use the sets here, in place of Hornbook's."),
+        typer.Option(
+            metavar="FOLDER", help="Use the labelled sets in this folder, in place of Hornbook's."
+        ),
     ] = None,
     against: Annotated[
         str | None,
-        typer.Option(metavar="FILE", help="An earlier --json. Also fail if a measure has fallen."),
+        typer.Option(
+            metavar="FILE",
+            help="A scorecard saved earlier with --json. The command fails if a measure has fallen "
+            "since.",
+        ),
     ] = None,
     as_json: options.AsJson = False,
 ) -> None:
-    """Check the guarantees and measure the rules, with no network or model.
+    """Test Hornbook's safety guarantees and measure its rules, with no network or model.
 
     Exits with 1 if a guarantee fails.
     """
@@ -58,9 +64,13 @@ def _read_folder(folder: Path) -> Map:
 
     found = {name: folder / file for name, file in SET_FILES.items() if (folder / file).is_file()}
     if not found:
-        raise bad_request(f"{folder} is no folder with any of {', '.join(SET_FILES.values())}.")
+        raise bad_request(
+            f"{folder} is not a folder that holds any of {', '.join(SET_FILES.values())}."
+        )
     for name in (name for name in SET_FILES if name not in found):
-        complain(f"{folder} has no {SET_FILES[name]}, so what needs it is left out.")
+        complain(
+            f"{folder} has no {SET_FILES[name]}, so the measures that need that file are left out."
+        )
     return {name: json_files.read_object(str(path)) for name, path in found.items()}
 
 

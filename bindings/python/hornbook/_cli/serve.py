@@ -30,26 +30,52 @@ def _count(metavar: str, meaning: str, least: int = 1, most: int | None = None) 
 def serve(
     shared: ServerOptions,
     paths: Annotated[
-        list[str] | None, typer.Argument(help="Packages, agent files, or folders of them.")
+        list[str] | None,
+        typer.Argument(help="The course packages or agent files to serve, or folders of them."),
     ] = None,
-    port: Annotated[int, _count("N", "0 picks a free one.", 0, 65_535)] = 8080,
+    port: Annotated[
+        int, _count("N", "The port to listen on. 0 picks a free one.", 0, 65_535)
+    ] = 8080,
     host: Annotated[
-        str, typer.Option(metavar="ADDRESS", help="Any but this machine's own needs a token.")
+        str,
+        typer.Option(
+            metavar="ADDRESS",
+            help="The address to listen on. Serving other machines needs a token.",
+        ),
     ] = "127.0.0.1",
     token_env: Annotated[
-        str | None, typer.Option(metavar="NAME", help="The variable that holds the bearer token.")
+        str | None,
+        typer.Option(
+            metavar="NAME",
+            help="The environment variable that holds the token for teachers and apps.",
+        ),
     ] = None,
     cors: Annotated[
-        str | None, typer.Option(metavar="ORIGIN", help="One site whose pages may call.")
+        str | None,
+        typer.Option(
+            metavar="ORIGIN", help="The origin of one website whose pages may call the API."
+        ),
     ] = None,
     trust_proxy: Annotated[
-        bool, typer.Option("--trust-proxy", help="Take callers' addresses from X-Forwarded-For.")
+        bool,
+        typer.Option(
+            "--trust-proxy",
+            help="Trust the X-Forwarded-For header for callers' addresses. Use it only behind a "
+            "proxy.",
+        ),
     ] = False,
-    max_body: Annotated[int, _count("BYTES", "The largest request.")] = 1024 * 1024,
-    max_runs: Annotated[int | None, _count("N", "Runs at once. By default 500.")] = None,
+    max_body: Annotated[
+        int, _count("BYTES", "The size of the largest request that is accepted.")
+    ] = 1024 * 1024,
+    max_runs: Annotated[
+        int | None, _count("N", "How many turns may run at once. By default 500.")
+    ] = None,
     max_wait: options.MaxWait = 30,
     workers: Annotated[
-        int, _count("N", "Processes, to use more cores. They need a store.", 1, 64)
+        int,
+        _count(
+            "N", "How many processes to run, to use more cores. More than one needs a store.", 1, 64
+        ),
     ] = 1,
     data_dir: options.DataDir = None,
     database_url: options.DatabaseUrl = None,
@@ -58,17 +84,25 @@ def serve(
     public_url: PublicUrl = None,
     learner_header: Annotated[
         str | None,
-        typer.Option(metavar="NAME", help="The header in which a proxy names the learner."),
+        typer.Option(
+            metavar="NAME", help="The header in which your sign-in proxy names the learner."
+        ),
     ] = None,
     class_code_env: Annotated[
         str | None,
-        typer.Option(metavar="NAME", help="The variable that holds a code for joining courses."),
+        typer.Option(
+            metavar="NAME",
+            help="The environment variable that holds the code for joining a course.",
+        ),
     ] = None,
     panel: Annotated[
         bool, typer.Option("--panel", help="Let the teacher watch what the AI does in a turn.")
     ] = False,
     deployed: Annotated[
-        bool, typer.Option("--deployed", help="Take settings from VIABLE_ENGINE_* variables too.")
+        bool,
+        typer.Option(
+            "--deployed", help="Also read settings from the VIABLE_ENGINE_* environment variables."
+        ),
     ] = False,
 ) -> None:
     """Serve courses and chat pages to learners, and agents to apps with VIABLE's agent API.
@@ -93,7 +127,9 @@ def serve(
     if deployed and not has_store:
         chosen.pop("keep_days", None)
     if workers > 1 and not has_store:
-        raise bad_request("Workers share a store. Give --data-dir or --database-url.")
+        raise bad_request(
+            "--workers needs a store for the processes to share. Add --data-dir or --database-url."
+        )
     from hornbook._http.workers import run_workers, sharing_metrics
 
     with ExitStack() as held:
@@ -144,10 +180,16 @@ def _announce(server: "Server", url: str, token: str | None, keeps: bool) -> Non
     if token is not None and len(token) < _SHORTEST_GOOD_TOKEN:
         complain(f"warning: The token should have at least {_SHORTEST_GOOD_TOKEN} characters.")
     complain(
-        "Only this machine is answered." if token is None else "Apps and teachers need the token."
+        "Only this computer can connect."
+        if token is None
+        else "Apps and teachers must use the token."
     )
     kept = f"Conversations, runs and memory are kept in {server.store.description}."
-    complain(kept if keeps else "No conversation is kept, and runs only until this stops.")
+    complain(
+        kept
+        if keeps
+        else "Nothing is saved: all work is lost when the server stops. Add --data-dir to keep it."
+    )
 
 
 def _host(address: str) -> str:

@@ -12,7 +12,9 @@ def skills(
     out: Annotated[
         Path, typer.Option(metavar="DIR", help="The folder that your assistant reads skills from.")
     ],
-    force: Annotated[bool, typer.Option("--force", help="Replace skills that differ.")] = False,
+    force: Annotated[
+        bool, typer.Option("--force", help="Replace installed skills that differ from Hornbook's.")
+    ] = False,
 ) -> None:
     """Install the Agent Skills for an assistant.
 

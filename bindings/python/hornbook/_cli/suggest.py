@@ -13,7 +13,10 @@ from hornbook._cli.printing import complain, say, say_json
 def suggest(
     paths: Annotated[
         list[str],
-        typer.Argument(metavar="FILE|FOLDER...", help="Runs, learners' records, a course package."),
+        typer.Argument(
+            metavar="FILE|FOLDER...",
+            help="Saved runs, learners' records and a course package, as files or folders.",
+        ),
     ],
     teaching: options.TeachingFile = None,
     folder: options.ResourcesDir = None,

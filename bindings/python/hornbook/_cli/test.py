@@ -23,7 +23,10 @@ class _TestPlan(TurnOptions):
         str, typer.Argument(help="A course package, an agent file or a graph.", show_default=False)
     ] = ""
     cases: Annotated[
-        str | None, typer.Argument(help="The test cases. To test a bare model, give only these.")
+        str | None,
+        typer.Argument(
+            help="The file of test cases. To test a model with no agent, give only this file."
+        ),
     ] = None
     suite: Annotated[
         str | None,
@@ -34,26 +37,35 @@ class _TestPlan(TurnOptions):
     judge_model: options.JudgeModel = None
     judge: Annotated[
         str | None,
-        typer.Option(metavar="RESOURCE/NAME", help="Give that model a published judge's prompt."),
+        typer.Option(
+            metavar="RESOURCE/NAME", help="Use this published prompt for the judge model."
+        ),
     ] = None
     judge_component: options.JudgeComponent = None
     endpoint: Annotated[
         str | None,
         typer.Option(
-            metavar="URL", help="Send the tested model's calls here, and not the judge's."
+            metavar="URL",
+            help="The base URL for the calls of the model under test. The judge is not called "
+            "there.",
         ),
     ] = None
     endpoint_key_env: Annotated[
         str | None,
         typer.Option(
-            metavar="NAME", help="The variable that holds its key. By default none is sent."
+            metavar="NAME",
+            help="The environment variable that holds the key for --endpoint. By default no "
+            "key is sent.",
         ),
     ] = None
     endpoint_model: Annotated[
-        str | None, typer.Option(metavar="NAME", help="The model to test there.")
+        str | None, typer.Option(metavar="NAME", help="The model to test at --endpoint.")
     ] = None
     system: Annotated[
-        str | None, typer.Option(metavar="TEXT", help="A bare model's instructions.")
+        str | None,
+        typer.Option(
+            metavar="TEXT", help="The instructions for a model that is tested with no agent."
+        ),
     ] = None
     concurrency: options.Concurrency = 4
 
@@ -66,11 +78,14 @@ class _TestPlan(TurnOptions):
         *agent, cases = [name for name in (self.file, self.cases, self.suite) if name] or [""]
         if not cases or not (agent or (self.endpoint and self.endpoint_model)):
             raise bad_request(
-                "Give an agent and its cases, or cases with --endpoint and --endpoint-model. "
-                "--suite can stand for the cases."
+                "Give an agent and a file of cases. To test a model alone, give the cases "
+                "with --endpoint and --endpoint-model. --suite can take the place of the file "
+                "of cases."
             )
         if agent and self.system is not None:
-            raise bad_request("--system is for a bare model. An agent has its own instructions.")
+            raise bad_request(
+                "--system is for testing a model with no agent. An agent has its own instructions."
+            )
         return agent[0] if agent else None, cases
 
     def test_keywords(self) -> dict[str, Any]:
@@ -129,7 +144,7 @@ def run_tests(
     ] = None,
     as_json: options.AsJson = False,
 ) -> None:
-    """Put test cases to an agent, and have a judge rate each reply.
+    """Send test cases to an agent, and have a judge rate each reply.
 
     The judge is called at OPENAI_BASE_URL with OPENAI_API_KEY, and so is the agent unless
     --endpoint is given. Exits with 0 only if every case passes.

@@ -8,9 +8,14 @@ import typer
 from hornbook._cli import json_files
 from hornbook._cli.printing import say_json
 
-Count = Annotated[int, typer.Option("--count", metavar="N", min=1, max=25, help="How many cases.")]
+Count = Annotated[
+    int, typer.Option("--count", metavar="N", min=1, max=25, help="How many cases to make.")
+]
 Out = Annotated[
-    str | None, typer.Option("--out", metavar="FILE", help="Save the cases, in place of printing.")
+    str | None,
+    typer.Option(
+        "--out", metavar="FILE", help="Save the cases in this file, in place of printing them."
+    ),
 ]
 
 

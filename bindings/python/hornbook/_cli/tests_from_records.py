@@ -29,12 +29,12 @@ def make_tests(
     deliver_cases(
         made["cases"],
         out,
-        when_none="No turn makes a case. One needs a `message`, and to have a reply that did not "
-        "pass its review, follow a wrong answer or open a conversation.",
+        when_none="No case could be made. A turn is used only if it has a `message`, and its reply "
+        "failed review, it followed a wrong answer, or it opened a conversation.",
     )
     eligible = ", ".join(f"{number:,} {kind}" for kind, number in made["eligible"].items())
     complain(f"{results.counted(len(made['cases']), 'case')}, chosen from these turns: {eligible}.")
     complain(
-        "They hold learners' own words, and running them sends those to models. "
+        "The cases hold learners' own words, and running them sends those words to models. "
         "Read them first, and use them only as the learners' consent allows."
     )

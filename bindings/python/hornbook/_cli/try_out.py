@@ -27,13 +27,17 @@ def try_out(
     packages: Annotated[
         list[str] | None,
         typer.Argument(
-            metavar="[PACKAGE]...", help="Course packages or agents. By default the six examples."
+            metavar="[PACKAGE]...",
+            help="The course packages or agent files to try. By default the six examples.",
         ),
     ] = None,
     port: Annotated[
         int | None,
         typer.Option(
-            metavar="N", min=0, max=65_535, help="By default 5730, or a free one if that is taken."
+            metavar="N",
+            min=0,
+            max=65_535,
+            help="The port to listen on. By default 5730, or a free one if that is taken.",
         ),
     ] = None,
     no_open: Annotated[bool, typer.Option("--no-open", help="Do not open a browser.")] = False,
@@ -41,29 +45,38 @@ def try_out(
         bool, typer.Option("--demo", help="Use the scripted model, even if a real one is set.")
     ] = False,
     tour: Annotated[
-        bool, typer.Option("--tour", help="With --demo: play one turn, with captions.")
+        bool,
+        typer.Option(
+            "--tour", help="Play one turn with captions that explain it. It needs --demo."
+        ),
     ] = False,
     export: Annotated[
         str | None,
-        typer.Option(metavar="FOLDER", help="Start no server: write a static demo here."),
+        typer.Option(
+            metavar="FOLDER", help="Write a static demo site to this folder, and start no server."
+        ),
     ] = None,
     base: Annotated[
         str | None,
-        typer.Option(metavar="/PATH", help="Where that folder is served. By default anywhere."),
+        typer.Option(
+            metavar="/PATH",
+            help="The path at which the demo site will be served. By default it works at any path.",
+        ),
     ] = None,
     pyodide: Annotated[
         str | None,
         typer.Option(
             metavar="FOLDER",
-            help="npm's pyodide package, to copy in. By default the one in ./node_modules, "
-            "or the one that `make wasm` installed.",
+            help="The folder of npm's pyodide package, to copy into the site. By default the "
+            "one in ./node_modules, or the one that `make wasm` installed.",
         ),
     ] = None,
     publish_answers: Annotated[
         bool,
         typer.Option(
             "--publish-answers",
-            help="Accept that visitors can read the packages' keys, instructions and knowledge.",
+            help="Accept that visitors to the site can read the packages' answer keys, "
+            "instructions and knowledge.",
         ),
     ] = False,
 ) -> None:

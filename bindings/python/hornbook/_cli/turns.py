@@ -28,15 +28,19 @@ class ModelOptions:
     """The models and knowledge that agents run with. A deployed folder can carry these."""
 
     model: Annotated[str | None, _name("Use this chat model in every step.")] = None
-    reviewer_model: Annotated[str | None, _name("Use this model for VETTING's reviews.")] = None
+    reviewer_model: Annotated[str | None, _name("Use this model to review drafts.")] = None
     picker_model: Annotated[
-        str | None, _name("Have this model read the moment, in place of the rules.")
+        str | None,
+        _name("Have this model decide what the learner is doing, in place of fixed rules."),
     ] = None
     speech_model: Annotated[str | None, _name("Use this model in every Speech step.")] = None
     image_model: Annotated[str | None, _name("Use this model in every Image step.")] = None
     models: Annotated[
         str | None,
-        typer.Option(metavar="FILE", help="JSON that names a model for each role. Flags win."),
+        typer.Option(
+            metavar="FILE",
+            help="A JSON file that names a model for each role. The other flags override it.",
+        ),
     ] = None
     renames: Annotated[
         list[str] | None,
@@ -46,7 +50,8 @@ class ModelOptions:
         list[str] | None,
         typer.Option(
             metavar="ID=FOLDER",
-            help="Search a folder, or resource:NAME, as that knowledge base. Repeatable.",
+            help="Search a folder, or resource:NAME, in place of the named knowledge base. "
+            "Repeatable.",
         ),
     ] = None
     resources_dir: options.ResourcesDir = None
@@ -85,7 +90,10 @@ class ServiceOptions(ModelOptions):
     """All the services that agents run with, for one turn or on a server."""
 
     memory_dir: Annotated[
-        str | None, typer.Option(metavar="FOLDER", help="Keep the learner's memory here.")
+        str | None,
+        typer.Option(
+            metavar="FOLDER", help="Keep what the agent remembers about learners in this folder."
+        ),
     ] = None
     media_dir: Annotated[
         str | None,
@@ -93,16 +101,20 @@ class ServiceOptions(ModelOptions):
             "--media-dir",
             "--audio-dir",
             metavar="FOLDER",
-            help="Save audio and pictures here. By default a new temporary folder.",
+            help="Save audio and pictures in this folder. By default a new temporary folder.",
         ),
     ] = None
     no_speech: Annotated[
-        bool, typer.Option("--no-speech", help="Let Speech steps pass on without reading aloud.")
+        bool,
+        typer.Option(
+            "--no-speech", help="Do not read replies aloud. Speech steps pass their text on."
+        ),
     ] = False
     allow_component: Annotated[
         list[str] | None,
         typer.Option(
-            metavar="ID", help="Let this component start a program or be private. Repeatable."
+            metavar="ID",
+            help="Let this component start a program or call a private address. Repeatable.",
         ),
     ] = None
     no_code_checks: options.NoCodeChecks = False
@@ -110,7 +122,9 @@ class ServiceOptions(ModelOptions):
     context_window: options.ContextWindow = None
     prices: Annotated[
         str | None,
-        typer.Option(metavar="FILE", help="JSON with what a million tokens of each model cost."),
+        typer.Option(
+            metavar="FILE", help="A JSON file with what a million tokens of each model cost."
+        ),
     ] = None
 
     def allowed_components(self) -> list[str]:
@@ -136,10 +150,16 @@ class TurnOptions(SafetyOptions, ServiceOptions):
     ] = False
     section: options.Section = None
     agent: Annotated[
-        str | None, typer.Option(metavar="REF", help="A package's agent. By default its first.")
+        str | None,
+        typer.Option(
+            metavar="REF", help="Which of a package's agents to run. By default the first."
+        ),
     ] = None
     learner: Annotated[
-        str | None, typer.Option(metavar="ID", help="A pseudonymous id for memory, never a name.")
+        str | None,
+        typer.Option(
+            metavar="ID", help="The id under which the learner's memory is kept. Never use a name."
+        ),
     ] = None
     review_all: options.ReviewAll = False
 

@@ -11,20 +11,23 @@ from hornbook._cli.printing import say, say_json
 def verify(
     url: Annotated[str, typer.Argument(help="The server's address.")],
     token_env: Annotated[
-        str | None, typer.Option(metavar="NAME", help="The variable that holds its token.")
+        str | None,
+        typer.Option(
+            metavar="NAME", help="The environment variable that holds the server's token."
+        ),
     ] = None,
     agent: Annotated[
         str | None, typer.Option(metavar="SLUG", help="The agent to try. By default the first.")
     ] = None,
     turn: Annotated[
-        bool, typer.Option("--turn", help="Send it a message too, which calls its models.")
+        bool, typer.Option("--turn", help="Also send the agent a message, which calls its models.")
     ] = False,
     message: Annotated[
-        str, typer.Option("--input", metavar="TEXT", help="The message for --turn.")
+        str, typer.Option("--input", metavar="TEXT", help="The message to send with --turn.")
     ] = "Hello. What can you help me with?",
     as_json: options.AsJson = False,
 ) -> None:
-    """Check that a server is up, guarded and able to reply."""
+    """Check that a server is running, asks for its token and can reply."""
     import asyncio
 
     from hornbook._deployment import verification

@@ -13,13 +13,15 @@ def view(
     paths: Annotated[
         list[str],
         typer.Argument(
-            metavar="FILE|FOLDER...", help="Learners' records, runs and a course package."
+            metavar="FILE|FOLDER...",
+            help="Learners' records, saved runs and a course package, as files or folders.",
         ),
     ],
     teaching: options.TeachingFile = None,
     folder: options.ResourcesDir = None,
     out: Annotated[
-        str | None, typer.Option(metavar="FILE", help="Save the page here, and do not print it.")
+        str | None,
+        typer.Option(metavar="FILE", help="Save the page in this file, in place of printing it."),
     ] = None,
 ) -> None:
     """Make the teacher's page: what happened in a class, as one HTML file.

@@ -15,30 +15,37 @@ if TYPE_CHECKING:
 
 def xapi(
     paths: Annotated[
-        list[str], typer.Argument(help="Learners' records, and folders that hold them.")
+        list[str], typer.Argument(help="Files of learners' records, or folders that hold them.")
     ],
     home_page: Annotated[
         str,
         typer.Option(
             metavar="URL",
-            help="The system where learners' accounts are. Spell it the same way every time.",
+            help="The address of the system that holds learners' accounts. Spell it the same "
+            "way every time.",
         ),
     ],
     activity_base: Annotated[
         str | None,
-        typer.Option(metavar="URL", help="Where activities' IRIs start. By default the home page."),
+        typer.Option(
+            metavar="URL",
+            help="The address that activities' IRIs start with. By default the home page.",
+        ),
     ] = None,
     include_text: Annotated[
         bool, typer.Option("--include-text", help="Include what learners and the tutor wrote.")
     ] = False,
     out: Annotated[
         str | None,
-        typer.Option(metavar="FILE", help="Save the list here, whole or not at all."),
+        typer.Option(
+            metavar="FILE",
+            help="Save the statements in this file. If that fails, no partial file is left.",
+        ),
     ] = None,
 ) -> None:
     """Turn learners' records into xAPI 1.0.3 statements.
 
-    Gives one JSON list, a statement on each line, and sends it nowhere.
+    It prints one JSON list, with a statement on each line. Nothing is sent to a record store.
     """
     from hornbook._api.xapi import class_statements
     from hornbook._evidence import evidence_files, only_records, refuse_overwrite

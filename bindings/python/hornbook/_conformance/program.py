@@ -61,7 +61,7 @@ class Program:
         """The request is a JSON object with an `op` and no `id`, or any `ExactLine`."""
         operation = "protocol" if isinstance(request, ExactLine) else json.loads(request)["op"]
         if self._has_had_its_chances(operation):
-            message = f"Not asked: the program kept breaking down on `{operation}`."
+            message = f"This case was not run, because the program kept failing on `{operation}`."
             raise HornbookError(GIVEN_UP, message)
         return self._loop.run(self._ask(request, operation))
 

@@ -136,7 +136,7 @@ def _check(order: ScaffoldOptions) -> None:
     except OSError as error:
         raise HornbookError("file_unwritable", f"{order.out}: {error.strerror}.", 400) from None
     if is_taken and not order.force:
-        raise bad_request(f"{order.out} is not empty. Add --force to write into it all the same.")
+        raise bad_request(f"{order.out} is not empty. Add --force to write into it anyway.")
 
 
 def _checked_name(name: str) -> str:

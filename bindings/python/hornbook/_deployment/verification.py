@@ -35,7 +35,9 @@ async def verify(
     """`turn` is the message to send, if one is to be sent. A failed check is a result."""
     url = _base_url(address)
     if token is not None and not re.fullmatch("[!-~]+", token):
-        raise bad_request("The token has a space, or a character that no header can carry.")
+        raise bad_request(
+            "The token has a space in it, or a character that cannot be sent in a header."
+        )
     # A proxy named in the environment cannot reach this machine's loopback.
     async with httpx.AsyncClient(timeout=None, trust_env=url.host not in _LOCAL_HOSTS) as client:
         visit = _Verification(client, url, token)
@@ -110,7 +112,7 @@ class _Verification:
         elif as_map(answer.body.get("error")).get("code") == "token_not_set":
             return self._add("token", "fail", "The API is off until it has a token.", _SET_TOKEN)
         else:
-            fix = "See whether a proxy answers in the server's place."
+            fix = "Check whether a proxy is answering in place of the server."
             self._add("token", "warn", f"A caller with no token should get 401. {answer.told}", fix)
         return True
 
@@ -122,7 +124,12 @@ class _Verification:
         listed = answer.body.get("data")
         slugs = [as_text(as_map(agent).get("slug")) for agent in as_list(listed)]
         if answer.status != 200 or not isinstance(listed, list) or not all(slugs):
-            return self._add("agents", "fail", f"No list of agents came. {answer.told}", fix)
+            return self._add(
+                "agents",
+                "fail",
+                f"The server did not return its list of agents. {answer.told}",
+                fix,
+            )
         self.slugs = slugs
         return self._add("agents", "pass", f"It serves {', '.join(slugs) or 'no agent'}.")
 

@@ -33,21 +33,27 @@ def _models(found: Map) -> Iterator[str]:
 
 def _knowledge(base: Map) -> Iterator[str]:
     if base.get("absent"):
-        yield "is searched, and is not in the file. Give it a folder with --knowledge."
+        yield (
+            "is searched by a step, but is not in the file. Name a folder for it with --knowledge."
+        )
     for site in objects(base, "websites[]"):
         if not site["snapshot_pages"]:
             yield f"has no pages of {site['url']}. Read them with hornbook knowledge refresh."
         if site["refresh_hours"]:
             yield (
-                f"had {site['url']} read again every {to_text(site['refresh_hours'])} hours. "
-                "Here that takes hornbook knowledge refresh, and a restart."
+                f"is set to read {site['url']} again every {to_text(site['refresh_hours'])} "
+                "hours. Hornbook does not do that by itself: run hornbook knowledge refresh, "
+                "and restart the server."
             )
     if base["unread"]:
         yield f"cannot be searched without a text copy of {_listed(base['unread'])}."
     if base["missing"]:
         yield f"names files that are not there: {_listed(base['missing'])}."
     if base["search_on_viable"] == "hybrid":
-        yield "was searched by meaning as well as by words. Here it is searched by words alone."
+        yield "is set to be searched by meaning as well as by words. Hornbook searches by words "
+
+
+"alone."
 
 
 def _agents(document: Value, agents: list[ServedAgent], steps: list[AgentStep]) -> Iterator[str]:

@@ -42,5 +42,8 @@ def activities_in_folder(folder: Path) -> dict[str, Activity]:
                 raise bad_request(f"{file}: There is already an activity with the id `{name}`.")
             found[name] = activity
     if not found:
-        raise bad_request(f"{folder}: It holds no activity. Give each a file, NAME.json.")
+        raise bad_request(
+            f"{folder}: This folder holds no activity. Put each activity in a file called "
+            "NAME.json."
+        )
     return found

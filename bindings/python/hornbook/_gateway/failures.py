@@ -14,7 +14,7 @@ def log_failure(error: Exception, upstream: Address) -> HornbookError:
     """Log the failure if it is not the caller's, and give what the caller may be told of it."""
     if not isinstance(error, HornbookError):
         log_line(code="gateway_failed", reason=type(error).__name__)
-        return HornbookError("gateway_failed", "A fault of ours.", 500)
+        return HornbookError("gateway_failed", "The gateway met an unexpected error.", 500)
     if error.status >= 500:
         # A message can quote an endpoint, which can quote a learner.
         log_line(code=error.code, status=error.status)

@@ -24,7 +24,10 @@ class Gate(BaseGate):
         # Every route also answers with a slash at its end.
         path = request.scope["path"] = request.scope["path"].rstrip("/")
         if not settings.token and not is_local(request, settings.cors):
-            message = "With no token, this gateway serves only its own machine: see --token-env."
+            message = (
+                "This gateway has no token, so it serves only its own machine. Start it with "
+                "--token-env to serve others."
+            )
             raise HornbookError("local_only", message, 403)
         is_teachers = path.removeprefix(request.scope.get("root_path", "")).startswith("/teacher")
         needs_password = is_teachers or (settings.token and path != "/health")

@@ -27,7 +27,11 @@ HEADERS: Final = {
 async def require_store(backends: Backends) -> Store:
     """The store, once it has the records of the calls that have been answered."""
     if backends.record_writer is None:
-        raise HornbookError("no_records", "This gateway keeps no records: see --data-dir.", 404)
+        raise HornbookError(
+            "no_records",
+            "This gateway keeps no records. Start it with --data-dir to keep them.",
+            404,
+        )
     await backends.record_writer.finish()
     return backends.record_writer.store
 

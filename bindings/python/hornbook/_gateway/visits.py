@@ -72,7 +72,9 @@ class GatewayVisit:
         if not choices or not (name or required):
             return self._settings.activity
         if not name:
-            raise HornbookError("activity_required", "Name one in X-Viable-Activity.", 400)
+            raise HornbookError(
+                "activity_required", "Name an activity in the X-Viable-Activity header.", 400
+            )
         if name not in choices:
             raise HornbookError("activity_not_found", f"There is no activity `{name}`.", 404)
         return choices[name]

@@ -26,7 +26,8 @@ _LOCAL_NAMES: Final = ("localhost", "127.0.0.1", "::1")
 def bind(host: str, port: int, has_token: bool) -> socket.socket:
     if host not in _LOCAL_NAMES and not has_token:
         raise bad_request(
-            f"Serving beyond this machine, on {host}, needs a token: see --token-env."
+            f"Serving other machines, on {host}, needs a token. Put one in an environment "
+            "variable, and name that variable with --token-env."
         )
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:

@@ -29,15 +29,15 @@ class Metrics:
         self.wait_seconds, self.model_seconds = (
             Histogram(name, meaning, buckets=_SECONDS, registry=registry)
             for name, meaning in (
-                ("hornbook_wait_seconds", "How long a turn waited for a place."),
+                ("hornbook_wait_seconds", "How long a turn waited in the queue."),
                 ("hornbook_model_seconds", "How long a turn spent with its models and tools."),
             )
         )
         self.running, self.waiting = (
             Gauge(name, meaning, registry=registry, multiprocess_mode="livesum")
             for name, meaning in (
-                ("hornbook_running", "Turns that hold a place."),
-                ("hornbook_waiting", "Turns that wait for a place."),
+                ("hornbook_running", "Turns that are running."),
+                ("hornbook_waiting", "Turns that are waiting in the queue."),
             )
         )
         faults = Counter("hornbook_store_faults", "Failures of the store.", registry=registry)

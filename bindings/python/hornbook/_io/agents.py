@@ -74,7 +74,10 @@ def load_files(
             if is_free and agent.slug in taken:
                 slug = make_unique(agent.slug, (a.slug for each in found for a in each.agents))
                 named.agents[place] = replace(agent, slug=slug)
-                warn(f"{named.file}: `{agent.slug}` is taken, so its agent is served as `{slug}`.")
+                warn(
+                    f"{named.file}: Another agent has the slug `{agent.slug}`, so this one "
+                    f"is served as `{slug}`."
+                )
         taken.update(agent.slug for agent in named.agents)
     by_slug(agent for named in found for agent in named.agents)
     return found

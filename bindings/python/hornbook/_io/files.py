@@ -86,7 +86,7 @@ def read_bytes(path: str | os.PathLike[str], most: int = DOCUMENT_BYTES) -> byte
     except OSError as error:
         raise unreadable_error(path, error.strerror) from None
     except ValueError:
-        raise unreadable_error(path, "No file can have this name") from None
+        raise unreadable_error(path, "This is not a valid file name") from None
     raise limit_exceeded(f"{path}: Larger than the limit of {most // MIB} MiB.")
 
 
@@ -117,7 +117,7 @@ def explain_write_errors(path: str | os.PathLike[str]) -> Iterator[None]:
     except OSError as error:
         cause = error.strerror or "It could not be written"
     except ValueError:
-        cause = "No file can have this name"
+        cause = "This is not a valid file name"
     else:
         return
     raise HornbookError("file_unwritable", f"{path}: {cause}.", 400)

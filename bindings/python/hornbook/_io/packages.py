@@ -76,7 +76,7 @@ def read_inside(folder: Path, path: str) -> bytes:
     except OSError as error:
         raise unreadable_error(path, error.strerror) from None
     except ValueError:
-        raise unreadable_error(path, "No file can have this name") from None
+        raise unreadable_error(path, "This is not a valid file name") from None
     if not is_inside:
         raise unreadable_error(path, f"A link leads out of {folder}")
     if not file.is_file():
@@ -143,7 +143,7 @@ class _Archive:
         except _DAMAGE:
             raise _bad_zip(f"{path} is damaged.") from None
         if len(content) > most:
-            message = f"{path} inflates past the limit of {most // MIB} MiB."
+            message = f"{path} unpacks to more than the limit of {most // MIB} MiB."
             raise HornbookError("zip_entry_too_large", message, 413)
         return content
 

@@ -129,7 +129,9 @@ def get(db: Connection, id: str, lock: bool = False) -> StoredConcern:
     if id.isascii() and id.isprintable():
         for concern in _read(db, query.with_for_update() if lock else query):
             return concern
-    message = "There is no such concern. It may have been erased with its learner, or for its age."
+    message = (
+        "There is no such concern. It may have been erased with its learner, or because it was old."
+    )
     raise HornbookError("concern_not_found", message, 404)
 
 

@@ -145,7 +145,10 @@ class Store:
             self._outside_transaction, erasing.empty_sqlite_log
         ).result():
             if time.monotonic() > give_up_at:
-                raise _unavailable(self.description, "a reader keeps old copies. Try again")
+                raise _unavailable(
+                    self.description,
+                    "another program is still reading old copies of the data. Try again",
+                )
             time.sleep(_ERASE_AGAIN_SECONDS)
         return True
 

@@ -28,7 +28,7 @@ def export_evidence(
     named = [name for name in activities if name and only in (name, name.partition("/")[0])]
     if only is not None and not named:
         known = ", ".join(filter(None, activities)) or "none"
-        raise bad_request(f"Nothing is kept for `{only}`. There is something for: {known}.")
+        raise bad_request(f"Nothing is kept for `{only}`. There are records for: {known}.")
     items = (
         item for name in ([None] if only is None else named) for item in evidence.read(db, name)
     )

@@ -55,7 +55,10 @@ def lock_store(store: Store) -> Iterator[None]:
                 write_atomically(marker, json_file({"format": FORMAT, "version": VERSION}))
             yield
     except Timeout:
-        message = f"{store.path(())}: Another command has held it for {_LOCK_SECONDS} seconds."
+        message = (
+            f"{store.path(())}: Another command has kept this folder locked for "
+            f"{_LOCK_SECONDS} seconds. Try again when it ends."
+        )
         raise HornbookError("store_busy", message, 409) from None
     except OSError as error:
         message = f"{error.filename or store.path(())}: {error.strerror}."

@@ -88,9 +88,9 @@ class Copy:
             count = f"{len(self.missing)} of {len(self.missing) + len(self.files)}"
             fault = f"lacks {count} files"
         elif self.differing:
-            fault = f"does not have the hash of {self.differing[0]}"
+            fault = f"has a file that differs from the one at {self.differing[0]}"
         elif self.taken_from and any(file["as_pinned"] is None for file in self.files):
-            fault = "has no pinned hash to show that it is whole"
+            fault = "cannot be checked, because Hornbook has no hash for it"
         else:
             return None
         return f"This copy, from {self.taken_from}, {fault}, so other people's results may differ."

@@ -52,7 +52,7 @@ class Downloads:
     def differs(self, url: str, found: str, pinned: str) -> None:
         raise HornbookError(
             "resource_hash_mismatch",
-            f"What came from {url} is not the pinned file.",
+            f"The file from {url} is not the one that Hornbook expects.",
             502,
             [
                 f"Its SHA-256 is {found}, not {pinned}.",

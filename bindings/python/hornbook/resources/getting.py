@@ -154,7 +154,7 @@ def _check_not_worse(copy: Copy, earlier: Copy | None) -> None:
         return
     if (copy.missing or copy.differing) and copy.caveat:
         code = "resource_file_missing" if copy.missing else "resource_hash_mismatch"
-        raise HornbookError(code, copy.caveat, 400, ["To take it all the same, add --refresh."])
+        raise HornbookError(code, copy.caveat, 400, ["To use it anyway, add --refresh."])
 
 
 def _origin(resource: str, taken_from: str | None, options: FetchOptions) -> Origin:

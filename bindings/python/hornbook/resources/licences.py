@@ -45,7 +45,7 @@ def check_licence(
             [
                 *([note] if note else []),
                 f"Read the terms at {licence['source']}",
-                "If you can keep to them, add --accept-license. Nothing was fetched.",
+                "If you agree to them, add --accept-license. Nothing was fetched.",
             ],
         )
     return {

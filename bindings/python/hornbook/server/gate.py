@@ -86,7 +86,10 @@ class Gate(BaseGate):
                 "too_many_wrong_tokens", "Too many wrong tokens. Wait a minute.", 429
             )
         if token is None and not is_local(request, cors):
-            message = "With no token set, this server answers only its own machine."
+            message = (
+                "This server has no token, so it serves only its own machine. Start it with "
+                "--token-env to serve others."
+            )
             raise HornbookError("local_only", message, 403)
         if request.method == "OPTIONS" and cors:
             return Response(status_code=204, headers=_PREFLIGHT)
@@ -95,7 +98,11 @@ class Gate(BaseGate):
         if is_health or (token is None and caller == "app"):
             return None
         if token == "":
-            raise HornbookError("token_not_set", "Set VIABLE_ENGINE_TOKEN, and restart.", 503)
+            raise HornbookError(
+                "token_not_set",
+                "This server has no token yet. Set VIABLE_ENGINE_TOKEN, and restart it.",
+                503,
+            )
         if self._sign_in.has_bearer(request):
             return None
         if is_offered:

@@ -91,12 +91,14 @@ class Settings:
             if Path(folder).is_file():
                 raise bad_request(f"{folder} is a file, and a folder is needed.")
         if self.keep_days and not self.keeps_conversations:
-            message = "Keeping things for some days needs a store: a data folder or a database."
+            message = "--keep-days needs a store. Add --data-dir or --database-url."
             raise bad_request(message)
         if self.learner_header is not None and not _HEADER.fullmatch(self.learner_header):
-            raise bad_request(f"`{self.learner_header}` is not a header's name, like X-User.")
+            raise bad_request(
+                f"`{self.learner_header}` is not a valid header name. Give one such as X-User."
+            )
         if self.class_code is not None and len(clean_code(self.class_code)) < _SHORTEST_CODE:
-            message = f"The class code needs at least {_SHORTEST_CODE} of A to Z and 0 to 9."
+            message = f"The class code needs at least {_SHORTEST_CODE} letters (A to Z) or digits."
             raise bad_request(message)
 
 

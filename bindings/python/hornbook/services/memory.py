@@ -100,7 +100,10 @@ class MemoryFiles:
                 fact.text("content")
             return [fact.entries for fact in fields.each("facts")]
         except HornbookError as error:
-            message = f"{self._unnamed(path, error)} It was left as it is: mend it or move it away."
+            message = (
+                f"{self._unnamed(path, error)} The file was not changed. Repair it, or move "
+                "it away."
+            )
             raise HornbookError("memory_file_unreadable", message, 500) from None
 
     def _write(self, path: Path, facts: list[Map]) -> None:

@@ -10,19 +10,26 @@ from hornbook._cli.options import AsJson
 
 _Fixtures = Annotated[
     str | None,
-    typer.Option("--fixtures", metavar="FILE", help="Your own fixtures, in place of ours."),
+    typer.Option(
+        "--fixtures",
+        metavar="FILE",
+        help="Your own fixtures (sample tasks), in place of Hornbook's.",
+    ),
 ]
 _Repo = Annotated[
     str | None,
     typer.Option(
         "--repo",
         metavar="ID",
-        help="Put every fixture to this repo. Ours go by default to the one with most records.",
+        help="Run every fixture against this repo. By default Hornbook's use the one with most "
+        "records.",
     ),
 ]
 _SampleHistory = Annotated[
     bool,
-    typer.Option("--sample-history", help="Also rank the sample records that fit our fixtures."),
+    typer.Option(
+        "--sample-history", help="Also rank the sample records that come with Hornbook's fixtures."
+    ),
 ]
 
 
@@ -36,7 +43,7 @@ def evaluate_packet(
     sample_history: _SampleHistory = False,
     as_json: AsJson = False,
 ) -> None:
-    """Measure packets with the store and without.
+    """Compare the packets that are made with the stored records and without them.
 
     The input is optional, and may give referenceTime, maxMemories and maxArtifacts.
     """
@@ -66,7 +73,7 @@ def run_candidate_search(
     sample_history: _SampleHistory = False,
     as_json: AsJson = False,
 ) -> None:
-    """Choose a policy, and try it on held-out fixtures."""
+    """Search for the best policy for ranking records, and test it on held-out fixtures."""
     from hornbook._task_memory import benchmarks, search_runs, store
     from hornbook_kernel.task_memory import layout, search, shapes
 
@@ -99,10 +106,12 @@ def run_candidate_search(
 
 
 def build_fixture_artifacts(
-    out: Annotated[str, typer.Option(metavar="FOLDER", help="Where to write.")] = "docs/generated",
+    out: Annotated[
+        str, typer.Option(metavar="FOLDER", help="The folder to write.")
+    ] = "docs/generated",
     as_json: AsJson = False,
 ) -> None:
-    """Write the authored fixtures and their schemas."""
+    """Write Hornbook's sample tasks (fixtures) and their schemas to a folder."""
     from hornbook._io.folders import write_folder
     from hornbook._task_memory.generated import generated_files
 

@@ -15,15 +15,26 @@ if TYPE_CHECKING:
 
 
 DataRoot = Annotated[
-    str, typer.Option("--data-root", metavar="FOLDER", help="The store. Made when needed.")
+    str,
+    typer.Option(
+        "--data-root",
+        metavar="FOLDER",
+        help="The folder that holds the loop's records. It is made when it is first needed.",
+    ),
 ]
-Input = Annotated[str | None, typer.Option("--input", metavar="JSON", help="One JSON object.")]
+Input = Annotated[
+    str | None, typer.Option("--input", metavar="JSON", help="The input, as one JSON object.")
+]
 InputFile = Annotated[
-    str | None, typer.Option("--input-file", metavar="FILE", help="The same, from a file.")
+    str | None, typer.Option("--input-file", metavar="FILE", help="A file that holds the input.")
 ]
 PolicyFile = Annotated[
     str | None,
-    typer.Option("--policy", metavar="FILE", help="A policy, such as a search's policy.json."),
+    typer.Option(
+        "--policy",
+        metavar="FILE",
+        help="A file with the policy that ranks records, such as the policy.json from a search.",
+    ),
 ]
 Replace = Annotated[
     bool, typer.Option("--replace", help="Replace a different record that has the same id.")

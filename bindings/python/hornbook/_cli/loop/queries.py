@@ -45,7 +45,7 @@ def inspect_retrieval(
     policy: options.PolicyFile = None,
     as_json: AsJson = False,
 ) -> None:
-    """Show each record's score, and the reasons."""
+    """Show how each record scores against a query, and why."""
     from hornbook_kernel.task_memory.ranking import InspectionCounts
     from hornbook_kernel.task_memory.shapes import read
 

@@ -36,7 +36,7 @@ def promote_memory(
     replace: options.Replace = False,
     as_json: AsJson = False,
 ) -> None:
-    """Keep a lesson for a task, a repo or all repos."""
+    """Save a lesson learned, for one task, one repo or all repos."""
     from hornbook._task_memory.store import Store
     from hornbook._task_memory.writing import file_memory
     from hornbook_kernel.task_memory.records import Memory

@@ -18,7 +18,7 @@ def prepare_session(
     policy: options.PolicyFile = None,
     as_json: AsJson = False,
 ) -> None:
-    """Make the packet for a new task. Nothing is stored."""
+    """Gather the records that fit a new task into a packet. Nothing is stored."""
     from hornbook._task_memory.store import Store
     from hornbook_kernel.task_memory.packets import Request, prepare
     from hornbook_kernel.task_memory.shapes import read
@@ -37,7 +37,7 @@ def task_start(
     policy: options.PolicyFile = None,
     as_json: AsJson = False,
 ) -> None:
-    """Make a task's packet, and store its context."""
+    """Gather a packet of records for a task, and record that the task has started."""
     from hornbook._task_memory.store import Store
     from hornbook._task_memory.writing import RecordWrite, file_records
     from hornbook_kernel.task_memory import layout, lifecycle, packets, shapes
@@ -73,7 +73,7 @@ def task_end(
     replace: options.Replace = False,
     as_json: AsJson = False,
 ) -> None:
-    """Store a task's end, and log it as an artifact."""
+    """Record how a task ended, and log the result as an artifact."""
     from hornbook._task_memory import store, writing
     from hornbook_kernel.task_memory import layout, lifecycle, shapes
 
@@ -100,7 +100,7 @@ def compact_session(
     file: options.InputFile = None,
     as_json: AsJson = False,
 ) -> None:
-    """Store a session's summary, clipped short."""
+    """Store a shortened summary of a session."""
     from hornbook._task_memory import store, writing
     from hornbook_kernel.task_memory import layout, lifecycle
 

@@ -67,7 +67,7 @@ def fuzz_port(
     """Put `count` inputs to the port. They grow from the cases, and a larger suite gets more."""
     suites = required_by_suite(cases)
     if not suites:
-        raise bad_request("No required case was chosen, so there is nothing to grow inputs from.")
+        raise bad_request("No required case was chosen, so there are no inputs to vary.")
     # Each suite has its own chance, so that its inputs do not depend on which others are chosen.
     growers = {suite: Grower(held, Random(f"{seed} {suite}")) for suite, held in suites.items()}
     shares = {suite: share_of(held) for suite, held in suites.items()}
@@ -92,7 +92,7 @@ def fuzz_port(
             if result.outcome == "failed":
                 _note(Finding(case, result.problems), found.findings, growers[suite].subject, port)
     if not (found.compared or found.unsupported or found.abandoned):
-        raise bad_request("No input can be grown from the chosen cases.")
+        raise bad_request("None of the chosen cases has an input that can be varied.")
     found.unsupported -= found.compared.keys()
     return found
 

@@ -42,7 +42,10 @@ class Host:
     def __call__(self, line: str) -> str:
         """Raises `HornbookError` with what the host did in place of answering."""
         if self._hangs >= _MOST_HANGS:
-            raise HornbookError(GIVEN_UP, "Not asked: the host kept leaving requests unanswered.")
+            raise HornbookError(
+                GIVEN_UP,
+                "This case was not run, because the host kept leaving requests unanswered.",
+            )
         send = Fields(json.loads(line), "send")
         script = self.model.script = Script(send.map("model", {}))
         try:

@@ -17,7 +17,7 @@ from hornbook_kernel.limits import MIB
 from hornbook_kernel.values import Map, Value, as_list, as_text
 
 _PACKAGE_BYTES: Final = 24 * MIB
-_NO_ROOM: Final = "Pages left out of the snapshot for want of room:"
+_NO_ROOM: Final = "These pages were left out, because the package is full:"
 
 
 async def refresh(

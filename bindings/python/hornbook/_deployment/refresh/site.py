@@ -156,7 +156,9 @@ class SiteRefresh:
             self._old.pop(address, None)
             self.report.read += 1
         elif address in self._old:
-            self._fail(address, HornbookError("no_room", "The package has no room for it now."))
+            self._fail(
+                address, HornbookError("no_room", "The package is too full to hold this page.")
+            )
         else:
             self.report.left += 1
 

@@ -45,8 +45,8 @@ def _of_step(step: Map, media: Mapping[str, str], allowed: list[str]) -> Iterato
     manifest = as_map(config.get("manifest")) if kind == "component" else {}
     if kind in media:
         yield (
-            f"{media[kind]}, and fails if your AI service lacks the model that its author chose. "
-            "Name one of your own under AI model."
+            f"{media[kind]}, and will fail if your AI service does not have the model that "
+            "its author chose. Name one of your own under AI model."
         )
     if as_map(manifest.get("runs")).get("kind") == "mcp" and manifest.get("id") not in allowed:
         yield "would start a program on the server. That is refused, so its replies may fail."

@@ -47,7 +47,7 @@ class Form:
     def text(self, name: str, label: str = "A field", most: int = 2000) -> str:
         text = _CONTROLS.sub("", self.raw(name)).strip()
         if (size := length(text)) > most:
-            raise bad_request(f"{label} has {size:,} characters, and may have {most:,}.")
+            raise bad_request(f"{label} has {size:,} characters, and the most allowed is {most:,}.")
         return text
 
     def lines(self, name: str, label: str, most_lines: int, most: int) -> list[str]:

@@ -51,7 +51,9 @@ async def _show(visit: ConsoleVisit) -> Response:
 async def _add(visit: ConsoleVisit) -> ActionResult:
     document = visit.package.document
     if document.get("format") != PACKAGE_FORMAT:
-        raise bad_request("Only a course package holds files, and this is an agent's own file.")
+        raise bad_request(
+            "Files can be added only to a course package, and this is a single agent's file."
+        )
     visit.form.upload()
     files = await asyncio.to_thread(lambda: list(map(read_knowledge_file, visit.form.uploads)))
     bases = _by_ref(document, "knowledge_bases")

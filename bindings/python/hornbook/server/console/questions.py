@@ -90,7 +90,10 @@ async def _save(visit: ConsoleVisit) -> ActionResult:
     news = await _change(visit, visit.request.path_params["set"], save, what)
     after = read_item(question, course_locale(visit.package.document))
     if item and is_another_question(item, after):
-        news += " Its words and its answer both changed, so learners start it afresh."
+        news += (
+            " The question and its answer both changed, so learners start it again as a new "
+            "question."
+        )
     elif item and question.get("answer") != written.get("answer") and after.gradable:
         news += " Earlier answers are marked against this one."
     return ActionResult(news, _list_at(visit, id))

@@ -70,7 +70,9 @@ async def _save(visit: ConsoleVisit) -> ActionResult:
 async def _test_notice(visit: ConsoleVisit) -> ActionResult:
     notifier = visit.console.notifier
     if not notifier.names:
-        raise bad_request("No address for notices is set. Start the server with --notify.")
+        raise bad_request(
+            "No address for notices is set. Whoever runs the server can set one with --notify."
+        )
     if failed := await notifier.send_test():
         message = f"The test notice could not be sent by {', '.join(failed)}."
         raise HornbookError("notice_failed", message, 502)

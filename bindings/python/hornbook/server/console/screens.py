@@ -104,7 +104,9 @@ def see_other(address: str) -> Response:
 def _admit(visit: ConsoleVisit) -> None:
     request = visit.request
     if any(name in request.query_params for name in _SECRET_PARAMETERS):
-        message = "The token may not be in an address, where logs and histories would keep it."
+        message = (
+            "Do not put the token in an address, because logs and browser histories would keep it."
+        )
         raise HornbookError("token_in_url", message, 400)
     if request.method == "POST" and not is_same_origin(request):
         raise _cross_origin_error()

@@ -46,7 +46,10 @@ async def _restore(visit: ConsoleVisit) -> ActionResult:
 async def _replace(visit: ConsoleVisit) -> ActionResult:
     """A file may use the components that the operator allowed it, and an upload must not."""
     if visit.package.is_from_file:
-        raise bad_request("This package is a file on the server. Replace that, and restart.")
+        raise bad_request(
+            "This package is a file on the server. Whoever runs the server can replace that "
+            "file and restart."
+        )
     upload = visit.form.upload()
     draft = await asyncio.to_thread(lambda: import_package(uploaded_package(upload), upload.name))
     if visit.package.document.get("course") and not draft.document.get("course"):
@@ -87,7 +90,10 @@ async def _dropped_with_work(visit: ConsoleVisit, other: Draft) -> list[str]:
 async def _remove(visit: ConsoleVisit) -> ActionResult:
     """Its learners go with it, so that no later package finds them under the same address."""
     if visit.package.is_from_file:
-        raise bad_request("This package is a file on the server. Start the server without it.")
+        raise bad_request(
+            "This package is a file on the server. To remove it, start the server without "
+            "that file."
+        )
     if not visit.form.is_on("sure"):
         raise bad_request("Tick the box to show that you mean to erase it all.")
     course, store = visit.course_of(visit.package), visit.console.store

@@ -38,7 +38,9 @@ def done(session: ActivitySession) -> Map:
         session.finish("button")
     session.finish_if_done()
     if session.progress["progress"] != "done":
-        raise HornbookError("work_unfinished", "This is done once the work in it is.", 409)
+        raise HornbookError(
+            "work_unfinished", "This is marked as done when you have finished the work in it.", 409
+        )
     return {"object": "course.done", **session.progress}
 
 

@@ -98,7 +98,7 @@ class ActivitySession:
     def record(self, events: Sequence[Map]) -> None:
         size = as_whole(self._progress["recorded"]) + len(json_text(list(events)))
         if size > _MOST_RECORDED:
-            message = "No more can be kept for this activity. Tell your teacher."
+            message = "There is no room to save more work in this activity. Tell your teacher."
             raise HornbookError("record_full", message, 409)
         learner = self.learner
         piece = Evidence.record(self.served.place, learner.id, learner.section, events)

@@ -48,7 +48,7 @@ def annotations(session: ActivitySession) -> Map:
     elif len(kept) < _MOST_IN_A_PANEL:
         kept.append(annotation := _new(body, kept))
     else:
-        message = f"A reading holds {_MOST_IN_A_PANEL} notes. Remove one first."
+        message = f"You can keep up to {_MOST_IN_A_PANEL} notes on a reading. Remove one first."
         raise HornbookError("annotations_full", message, 409)
     if isinstance(body.get("note"), str):
         before = as_text(annotation["note"])

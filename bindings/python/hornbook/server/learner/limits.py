@@ -34,4 +34,6 @@ class Limits:
 
     def take(self, key: Hashable, most: int) -> None:
         if not self._counts(most).take(key):
-            raise HornbookError("rate_limited", "That was quick. Wait a minute, then go on.", 429)
+            raise HornbookError(
+                "rate_limited", "You are going too fast. Wait a minute, then try again.", 429
+            )

@@ -90,7 +90,9 @@ class PageExchange(Exchange):
         visit, body = self._visit, self._visit.body
         if body.get("out_of_turn") is True:
             # Like any that is refused, it is read for a concern. Its page sends it again in turn.
-            raise HornbookError("conversation_busy", "An earlier message is waiting.", 429)
+            raise HornbookError(
+                "conversation_busy", "Your earlier message is still waiting for a reply.", 429
+            )
         speaker = await visit.server.store.run(_read_sender, visit)
         chat_session, limits = speaker.chat_session, speaker.chat_session.chat.page.limits
         first = kind_of_event(visit)

@@ -28,7 +28,7 @@ _MEDIA_IN_MEMORY: Final = 200
 
 
 def reply_pending() -> LearnerError:
-    return LearnerError("reply_pending", "The reply to this has not come yet.", 429)
+    return LearnerError("reply_pending", "The reply to this message has not come yet.", 429)
 
 
 class PageTurn(Turn):
@@ -129,7 +129,7 @@ class PageTurn(Turn):
 
     def hold_learner(self, db: Connection) -> None:
         if self._visit.is_in_course and not learners.get_locked(db, self._seat.learner):
-            raise HornbookError("learner_not_found", "Its learner has been forgotten.", 404)
+            raise HornbookError("learner_not_found", "This learner's work has been erased.", 404)
 
     def is_stopped(self, db: Connection) -> bool:
         return self.claim is not None and not idempotency.is_held(db, self.claim)

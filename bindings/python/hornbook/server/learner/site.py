@@ -110,17 +110,23 @@ def site_warnings(site: Site, settings: Settings, mode: Mode) -> Iterator[str]:
     for code, served in site.courses.items():
         course = served.course
         if (own := as_map(served.source.document["course"]).get("code")) not in (None, code):
-            yield f"{served.source.name}: The code `{own}` is taken, so it is at /course/{code}."
+            yield (
+                f"{served.source.name}: Another course has the code `{own}`, so this one is "
+                f"at /course/{code}."
+            )
         if (
             identity_method_of(course, settings) == "browser" != course.identify
             and mode.identifies_learners
         ):
-            yield f"/course/{code} asks who a learner is only with a store. Each browser is one."
+            yield (
+                f"/course/{code} asks learners to sign in, which needs --data-dir. Without "
+                "it, each browser counts as one learner."
+            )
     for slug, chat in site.chat_pages.items():
         if chat.page.limits.daily_cost and not settings.prices:
             yield (
-                f"/chat/{slug} has a spending cap, and no prices were given. It counts only the "
-                "costs that the provider reports. Give --prices."
+                f"/chat/{slug} has a spending cap, but no prices were given, so only the "
+                "costs that the provider reports count towards it. Add --prices."
             )
 
 

@@ -39,7 +39,9 @@ def listening_step(chat: ServedChat) -> Map | None:
 
 
 def no_voice_error() -> HornbookError:
-    return HornbookError("voice_not_available", "Type your message: voice is not offered.", 400)
+    return HornbookError(
+        "voice_not_available", "You cannot speak to the AI here. Type your message.", 400
+    )
 
 
 async def transcribe(visit: LearnerVisit) -> Response:

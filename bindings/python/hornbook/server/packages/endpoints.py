@@ -81,12 +81,17 @@ def _check_address(base_url: str, key: str) -> None:
         raise bad_request(reword_for_form(error.message)) from None
     # The address is shown, and is not encrypted.
     if "@" in (parts := urlsplit(base_url)).netloc or parts.query or parts.fragment:
-        raise bad_request("The address may hold no password, `?` or `#`. A key has its own field.")
+        raise bad_request(
+            "The address cannot hold a password, `?` or `#`. Put the key in its own field."
+        )
 
 
 def _sealed(key: str, base_url: str, settings: Settings) -> dict[str, str]:
     if not (secret := _secret(settings, make=True)):
-        raise bad_request("A key is encrypted with the server's token. Start the server with one.")
+        raise bad_request(
+            "A key can be saved only if the server has a token to encrypt it with. Start the "
+            "server with --token-env."
+        )
     salt = secrets.token_hex(16)
     sealed = _cipher(secret, salt).encrypt(json.dumps([base_url, key]).encode())
     return {"salt": salt, "fernet": sealed.decode()}

@@ -70,7 +70,10 @@ class Library:
                 for unused in settings_not_acted_on(served.document):
                     warn(f"{served.file}: {unused.path}: {unused.message}")
             if not served.is_saved and served.version > 1:
-                warn(f"{served.file} has changed, and replaces what was edited in the console.")
+                warn(
+                    f"{served.file} has changed, so it replaces the edits that were made in "
+                    "the console."
+                )
         for each in self.snapshot.set_aside:
             warn(f"`{each.title}`, as saved in the console, is not served. {each.reason}")
 
@@ -107,7 +110,9 @@ class Library:
             if any(served.id == id for served in snapshot.packages):
                 return None
             if len(snapshot.packages) >= _MOST_PACKAGES:
-                raise limit_exceeded(f"A server holds {_MOST_PACKAGES} packages. Remove one first.")
+                raise limit_exceeded(
+                    f"A server can hold up to {_MOST_PACKAGES} packages. Remove one first."
+                )
             draft = import_package(package, name)
             # A course that was served from a file until now finds its learners at the old address.
             taken = taken_codes(snapshot).values()
@@ -150,7 +155,9 @@ class Library:
 
         def plan(snapshot: LibrarySnapshot) -> _Write:
             if snapshot.aside(id).is_from_file:
-                raise bad_request("This package is a file on the server. Replace that instead.")
+                raise bad_request(
+                    "This package is a file on the server. Replace that file instead."
+                )
             return self._saving(
                 import_package(package, name), id, f"Replaced with {name}.", snapshot
             )

@@ -54,8 +54,8 @@ class ServedPackage:
         """Raises `package_changed` if a change was made from an earlier version than this."""
         if seen not in (None, self.version):
             message = (
-                f"This was changed elsewhere, and is now at version {self.version}. Nothing of "
-                "yours is saved yet. Check the page as it is now, and try again."
+                f"Someone else changed this, and it is now at version {self.version}. Your "
+                "changes are not saved yet. Check the page as it is now, and save again."
             )
             raise HornbookError("package_changed", message, 409)
 

@@ -51,7 +51,9 @@ class TryOut:
         if not site_of(server.library.snapshot).addresses():
             raise bad_request(f"There is no course or agent to try in {', '.join(paths)}.")
         if has_tour and self._setup.central is None:
-            raise bad_request("The tour is of the fractions example. Name no package to see it.")
+            raise bad_request(
+                "The tour shows the fractions example. To see it, do not name a package."
+            )
         self._extras = Extras(self.model, is_scripted, LINKS)
         self._has_tour, self._is_scene_due = has_tour, False
         pages = Pages(server.library, self._setup, self._extras, has_tour, paths)

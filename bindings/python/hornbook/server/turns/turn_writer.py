@@ -26,7 +26,10 @@ from hornbook_kernel.values import Map
 _log = logging.getLogger(__name__)
 
 _RUNS_IN_MEMORY: Final = 500
-_STOPPED: Final = ("stopped", "It was stopped, by its sender or because the server was stopping.")
+_STOPPED: Final = (
+    "stopped",
+    "The turn was stopped, either by its sender or because the server was shutting down.",
+)
 
 
 class TurnWriter:
@@ -217,8 +220,10 @@ def _cause(error: BaseException) -> tuple[str, str]:
         return error.code, error.message
     if isinstance(error, asyncio.CancelledError):
         return _STOPPED
-    return "server_error", f"The server met a fault ({type(error).__name__})."
+    return "server_error", f"The server met an unexpected error ({type(error).__name__})."
 
 
 def _erased() -> HornbookError:
-    return HornbookError("turn_erased", "Its learner or conversation has been erased.", 404)
+    return HornbookError(
+        "turn_erased", "The learner or the conversation was erased while this turn ran.", 404
+    )

@@ -60,7 +60,11 @@ class TurnTrace:
             self._send(data)
 
     def failed(self, error: BaseException) -> None:
-        message = str(error) if isinstance(error, HornbookError) else "A fault in the server."
+        message = (
+            str(error)
+            if isinstance(error, HornbookError)
+            else "The server met an unexpected error."
+        )
         self._send({"kind": "failed", "message": message})
 
     def _data(self, event: Event) -> Iterator[Map]:
