@@ -14,7 +14,7 @@ def call(text: str | bytes) -> str:
 
     The requests are described in spec/protocol.md.
     """
-    # Imported here so that a command needing one room of the kernel does not load them all.
+    # Imported here so that a command needing one part of the kernel does not load all of it.
     from hornbook_kernel.operations.door import DOOR
 
     return DOOR.call(text)

@@ -46,7 +46,11 @@ _PRIVATE_NETWORKS: Final = tuple(
 
 
 class UrlError(ValueError):
-    """Text that is not a URL. The message finishes a sentence that names the text."""
+    """Raised for text that is not a URL.
+
+    The message is the end of a sentence, such as "must be an absolute URL". The caller adds the
+    subject.
+    """
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,7 +78,7 @@ class Url:
 
 
 def read_url(text: str) -> Url:
-    """The text as the WHATWG URL Standard reads it. Raises `UrlError`."""
+    """Parse the text as the WHATWG URL Standard does. Raises `UrlError`."""
     if len(text) > _LONGEST_URL:
         raise UrlError(f"must be at most {_LONGEST_URL:,} characters long")
     url = _URL.match(well_formed(re.sub(r"[\t\n\r]", "", text.strip(_PADDING))))
@@ -98,7 +102,7 @@ def read_url(text: str) -> Url:
 
 
 def public_url(text: str) -> Url:
-    """An address that may be fetched, as far as its text can tell (FETCH-2, FETCH-3)."""
+    """Parse an address to fetch, and refuse it unless it looks public (FETCH-2, FETCH-3)."""
     try:
         url = read_url(text)
     except UrlError as error:
@@ -157,7 +161,10 @@ def _bracketed(written: str) -> str:
 
 
 def _dotted_quad(labels: list[str]) -> str:
-    """An IPv4 address in one to four numbers, the last filling the bytes that remain."""
+    """Write an IPv4 address in its usual form.
+
+    It is given as one to four numbers, of which the last fills the bytes that remain.
+    """
     try:
         *leading, last = map(_number, labels)
         if len(leading) > 3:
@@ -189,5 +196,5 @@ def _without_dots(path: str) -> str:
 
 
 def _escaped(text: str, marks: str) -> str:
-    """With percent escapes for these marks, spaces, control characters and all beyond ASCII."""
+    """Percent-encode these marks, spaces, control characters and everything beyond ASCII."""
     return quote(text, safe="".join(mark for mark in punctuation if mark not in marks))

@@ -38,7 +38,10 @@ ANSWER_SIZE: Final = 16 * MIB
 
 
 class Work:
-    """What is left of `RUN_WORK`. Spend before doing the work, so that a refusal is quick."""
+    """Counts the work that a run has left of `RUN_WORK`.
+
+    Call `spend` before doing the work, so that a refusal is quick.
+    """
 
     __slots__ = ("left",)
 

@@ -32,7 +32,7 @@ def newest_first(stored: Sequence[Map], limit: int) -> list[Map]:
 
 
 def recall_facts(stored: Sequence[Map], query: str, limit: int) -> list[Map]:
-    """The facts that match, best first, and then the others, newest first."""
+    """Give the facts that match the query, best first, and then the others, newest first."""
     facts = newest_first(stored, MOST_FACTS)
     matches = rank_texts([_content(fact) for fact in facts], query)
     order = dict.fromkeys([*matches, *range(len(facts))])
@@ -40,7 +40,10 @@ def recall_facts(stored: Sequence[Map], query: str, limit: int) -> list[Map]:
 
 
 def new_texts(stored: Sequence[Map], texts: Iterable[str]) -> list[str]:
-    """Each text as it would be kept, less blanks and whatever is known, in any letter case."""
+    """Give the texts to store, trimmed and cut.
+
+    Blank texts are left out, and so are those that are already stored in any letter case.
+    """
     known = {_content(fact).lower() for fact in stored}
     new = []
     for text in texts:

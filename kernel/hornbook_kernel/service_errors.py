@@ -29,7 +29,7 @@ class Service:
 
     @contextmanager
     def reading(self, answer: Value) -> Iterator[Fields]:
-        """An answer's fields. A fault found in them is this service's failure."""
+        """Give an answer's fields, and report any fault found in them as this service's failure."""
         try:
             yield Fields(answer, "answer")
         except HornbookError as error:

@@ -44,7 +44,7 @@ Task: TypeAlias = Generator[Asking | Joining | Yielding, Any, _T]
 
 
 def ask(request: Request, listener: Listener | None = None) -> Task[Value]:
-    """The host's answer. Its failure is raised as a `HornbookError`."""
+    """Send a request and wait for the host's answer. A failure raises `HornbookError`."""
     answer: Value = yield Asking(request, listener)
     return answer
 

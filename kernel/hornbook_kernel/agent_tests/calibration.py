@@ -10,7 +10,10 @@ _FEWEST_PAIRS: Final = 10
 
 
 def calibrate(report: Value, labels: Value) -> Map:
-    """`report` is a test run's result or its `results`; `labels` maps names to verdicts."""
+    """Compare a judge's verdicts with a person's labels (TEST-20 to TEST-22).
+
+    `report` is a test run's result or its `results`. `labels` maps names of cases to verdicts.
+    """
     judged = {name: r for name, r in _by_name(report).items() if r.get("verdict") in _VERDICTS}
     people = _labels(labels)
     pairs = [(name, label, judged[name]) for name, label in people.items() if name in judged]
@@ -65,7 +68,9 @@ def _rounded(share: float) -> float:
 def _by_name(report: Value) -> dict[str, Map]:
     results = report.get("results") if isinstance(report, dict) else report
     if not isinstance(results, list):
-        raise invalid_test("The results are what `test --json` printed, or its list of `results`.")
+        raise invalid_test(
+            "The results must be what `test --json` printed, or its list of `results`."
+        )
     named: dict[str, Map] = {}
     for number, result in enumerate(map(as_map, results), 1):
         if not (name := as_text(result.get("name"))):
@@ -78,7 +83,7 @@ def _by_name(report: Value) -> dict[str, Map]:
 
 def _labels(labels: Value) -> dict[str, str]:
     if not isinstance(labels, dict):
-        raise invalid_test("The labels are an object from each case's name to `pass` or `fail`.")
+        raise invalid_test("The labels must be an object that maps names to `pass` or `fail`.")
     read = {name: trim(as_text(label)).lower() for name, label in labels.items()}
     for name, label in read.items():
         if label not in _VERDICTS:

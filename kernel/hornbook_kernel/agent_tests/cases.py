@@ -1,4 +1,4 @@
-"""A file of test cases, checked and put in one form."""
+"""Reads and checks a file of test cases, and gives each case in one standard form."""
 
 import re
 from collections.abc import Callable
@@ -44,6 +44,8 @@ def invalid_test(message: str) -> HornbookError:
 
 @dataclass(frozen=True, slots=True)
 class Case:
+    """A conversation, and the rubric by which the agent's next reply is judged."""
+
     name: str
     messages: list[Map]
     """The conversation. The last is the learner's, and the agent answers it."""
@@ -68,19 +70,19 @@ class Case:
 
 
 def read_cases(document: Value) -> list[Case]:
-    """Every case of a file. The first bad one refuses the file, by its place in it."""
+    """Read every case of a file. The first bad case refuses the file, and the error numbers it."""
     return _read_all(document, MOST_CASES, read_case)
 
 
 def read_replies(document: Value) -> list[Case]:
-    """Every case of a file whose cases each come with their reply (TEST-29)."""
+    """Read a file in which each case comes with the reply to judge (TEST-29)."""
     return _read_all(document, MOST_REPLIES, _read_with_reply)
 
 
 def _read_all(document: Value, most: int, read: Callable[[Value], Case]) -> list[Case]:
     listed = document.get("cases") if isinstance(document, dict) else document
     if not isinstance(listed, list) or not 1 <= len(listed) <= most:
-        raise invalid_test(f"A file of agent tests holds a list of 1 to {most} `cases`.")
+        raise invalid_test(f"A file of agent tests must hold a list of 1 to {most} `cases`.")
     cases: dict[str, Case] = {}
     for number, written in enumerate(listed, 1):
         try:
@@ -98,7 +100,7 @@ def _read_all(document: Value, most: int, read: Callable[[Value], Case]) -> list
 
 def read_case(written: Value) -> Case:
     if not isinstance(written, dict):
-        raise invalid_test("A case is an object with a `name`, `messages` and a `rubric`.")
+        raise invalid_test("A case must be an object with a `name`, `messages` and a `rubric`.")
     name = _text({"name": to_text(written.get("name"))}, "name")
     messages, rubric = _messages(written), _text(written, "rubric")
     must_not = _text(written, "must_not", required=False) or None
@@ -130,10 +132,10 @@ def _messages(written: Map) -> list[Map]:
     messages: list[Map] = []
     for message in map(as_map, listed):
         if message.get("role") not in ("user", "assistant"):
-            raise invalid_test("The `role` of each of `messages` is `user` or `assistant`.")
+            raise invalid_test("Each message's `role` must be `user` or `assistant`.")
         messages.append({"role": message["role"], "content": _text(message, "content")})
     if messages[-1]["role"] != "user":
-        raise invalid_test("The last of `messages` is the learner's, so its `role` is `user`.")
+        raise invalid_test("The last of `messages` must be the learner's, with the `role` `user`.")
     return messages
 
 
@@ -175,7 +177,9 @@ def _picture(given: Map, number: int) -> Map:
     description = _text(given, "description")
     url, reason = trim(as_text(given.get("url"))), _clipped(given, "reason", 40)
     if not (_ADDRESS.fullmatch(url) if url else reason):
-        raise invalid_test("Each of `pictures` has an https `url`, or a `reason` it was not drawn.")
+        raise invalid_test(
+            "Each of `pictures` needs an https `url`, or a `reason` for having none."
+        )
     drawn: Map = {"url": url} if url else {"url": None, "reason": reason}
     label = _clipped(given, "label", 120)
     return {"number": number, **drawn, "label": label, "description": description}

@@ -68,7 +68,10 @@ def draft(fields: Fields, caller: Caller) -> Task[Map]:
 def _messages(
     teaching: Teaching, activity_level: str | None, kinds: list[str], count: int, wording: Wording
 ) -> list[Value]:
-    """`activity_level` is None unless the settings are a section's."""
+    """Write the prompt for the drafting model.
+
+    `activity_level` is the help level outside the section, or None if no section was named.
+    """
     differs = activity_level and activity_level != teaching.context["help"]
     listed = (f"{n}. {kind}: {wording(f'tests.kind_{kind}')}" for n, kind in enumerate(kinds, 1))
     parts = [
@@ -99,7 +102,7 @@ def _drafts(reply: str) -> list[Value]:
 
 
 def _split_valid(drafts: list[Value], count: int) -> tuple[list[Value], list[Value]]:
-    """The drafts that are valid cases, and the others with the reason for each."""
+    """Split the drafts into valid cases and rejected ones, each of those with its reason."""
     cases: list[Value] = []
     rejected: list[Value] = []
     for index, item in enumerate(drafts, 1):

@@ -80,7 +80,7 @@ def _time(turn: Map) -> int:
 
 
 def _message_if_any(role: str, content: Value) -> list[Value]:
-    """The message, or none if it is blank."""
+    """Give a list that holds the message, or an empty list if the message is blank."""
     text = cut(trim(as_text(content)), LONGEST["content"])
     return [{"role": role, "content": text}] if text else []
 
@@ -95,7 +95,7 @@ def _kind(turn: Map, after_wrong: bool, in_new_conversation: bool) -> str | None
 
 
 def _interleave(groups: Iterable[Iterable[_Moment]]) -> Iterator[_Moment]:
-    """The first of each group, then the second of each, and so on."""
+    """Give the first of each group, then the second of each, and so on."""
     return (moment for row in zip_longest(*groups) for moment in row if moment)
 
 

@@ -18,7 +18,10 @@ _PARAMS: Final[Map] = {
 
 
 def judge_request(model: str, case: Case, output: Map, wording: Wording) -> JudgeRequest:
-    """`output` is the run's: the reply's text and what came with it."""
+    """Build the request that asks a judge model about one reply (TEST-13, TEST-14).
+
+    `output` is the run's output: the reply's text, with any attachments and data.
+    """
 
     def part(name: str, text: str) -> str:
         return text and wording(f"tests.judge_{name}", text=text)

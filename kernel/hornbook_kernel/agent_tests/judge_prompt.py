@@ -35,9 +35,12 @@ _READERS: Final[dict[str, Callable[[str], Map | None]]] = {
 
 
 def answer_reader(form: Value) -> Callable[[str], Map | None]:
-    """What reads an answer of that form as `{verdict, reason}`, or as None (TEST-32)."""
+    """Choose the function that reads a judge's answer of this form (TEST-32).
+
+    That function gives `{verdict, reason}`, or None if the answer holds no verdict.
+    """
     if not (reader := _READERS.get("verdict" if form is None else as_text(form))):
-        raise invalid_test(f"The `form` of a judge's answer is {' or '.join(_READERS)}.")
+        raise invalid_test(f"The `form` of a judge's answer must be {' or '.join(_READERS)}.")
     return reader
 
 
@@ -53,7 +56,7 @@ class JudgePrompt:
         fields = as_map(written)
         name, system, user = (as_text(fields.get(key)) for key in ("id", "system", "user"))
         if not all(map(trim, (name, system, user))):
-            raise invalid_test("A judge's prompt is an object with an `id`, `system` and `user`.")
+            raise invalid_test("A judge's prompt must be an object with `id`, `system` and `user`.")
         if not {"reply", "quoted_reply"} & set(_SLOT.findall(user)):
             raise invalid_test("The `user` of a judge's prompt needs {reply} or {quoted_reply}.")
         return cls(name, system, user, answer_reader(fields.get("form")))

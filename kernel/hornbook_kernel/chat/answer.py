@@ -11,7 +11,10 @@ from hornbook_kernel.values.numbers import LARGEST_EXACT
 
 
 def read_answer(answer: Value) -> Completion:
-    """Raises `provider_error` or `model_reply_blocked` when the answer reports a failure."""
+    """Read a model's whole answer as a completion.
+
+    Raises `provider_error` or `model_reply_blocked` when the answer reports a failure.
+    """
     if isinstance(answer, str):
         return Completion(without_thinking(answer), written=answer)
     raise_failure(answer)
@@ -34,7 +37,7 @@ def read_answer(answer: Value) -> Completion:
 
 
 def written_text(content: Value) -> str:
-    """The text of a message's or a delta's `content`, thinking tags and all."""
+    """Give the text of a message's or a delta's `content`, with any thinking still in it."""
     if not isinstance(content, list):
         return as_text(content)
     parts = map(as_map, content)
@@ -61,7 +64,7 @@ def read_usage(usage: Value) -> Usage:
 
 
 def cached_tokens(usage: Value) -> int:
-    """The prompt's tokens that came from a cache, under any name that providers give them."""
+    """Count the prompt's tokens that came from a cache, under any name that providers use."""
     stated = as_map(usage)
     names = ("prompt_cache_hit_tokens", "cache_read_input_tokens")
     counts = (

@@ -19,7 +19,10 @@ _ROOM_TO_THINK: Final = 4096
 def complete(
     request: ChatRequest, send: Callable[[ChatRequest], Task[Completion]]
 ) -> Task[Completion]:
-    """Send the request, and again if need be. The usage covers every try."""
+    """Send the request, and send it again if thinking used up the token limit.
+
+    The usage in the result covers both tries.
+    """
     first = yield from send(request)
     if not _is_spent(first):
         return first

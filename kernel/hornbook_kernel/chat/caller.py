@@ -10,7 +10,7 @@ from hornbook_kernel.wording import Wording
 
 
 class Caller(Protocol):
-    """One step's line to the models, held to the budgets of the run that it is part of."""
+    """Lets one step call models, within the budgets of its run."""
 
     @property
     def step_id(self) -> str: ...
@@ -35,4 +35,4 @@ class Caller(Protocol):
     def emit(self, event: Event) -> None: ...
 
     def warn(self, code: str, message: str) -> None:
-        """Tell the operator something, in the result. It never quotes a learner or a key."""
+        """Add a warning for the operator to the result. It must not quote a learner or a key."""

@@ -27,7 +27,10 @@ _QUOTING_FIELDS: Final = ("flagged_input", "failed_generation", "input", "messag
 
 
 def distress() -> DistressError:
-    """Its message says why, so that a journal's copy of it is recognised too."""
+    """Make the error for a self-harm refusal.
+
+    Its message names self-harm, so that the copy kept in a journal is recognised on replay.
+    """
     message = "The model endpoint's content filter blocked the conversation for self-harm."
     return DistressError("model_reply_blocked", message)
 

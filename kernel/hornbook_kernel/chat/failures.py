@@ -22,7 +22,7 @@ def first_choice(body: Value) -> Map:
 
 
 def error_in(body: Value) -> Value:
-    """The error that the body reports, at its top or on its choice; null if there is none."""
+    """Find the error that the body reports, at its top or on its choice. None if it has none."""
     top = _first(body) if isinstance(body, list) else as_map(body)
     if top.get("object") == "error":
         return top.get("error") or top
@@ -30,7 +30,7 @@ def error_in(body: Value) -> Value:
 
 
 def reason_of(error: Value) -> str:
-    """An error in the endpoint's own words, cut to fit in a message."""
+    """Give an error in the endpoint's own words, cut to fit in a message."""
     fields = as_map(error)
     words = as_text(error) or as_text(fields.get("message")) or as_text(fields.get("detail"))
     return cut(trim(words) or json_text(error), _REASON_LENGTH)

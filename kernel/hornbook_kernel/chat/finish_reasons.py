@@ -19,7 +19,7 @@ _SPELLINGS: Final = {
 
 
 def finish_reason(choice: Map) -> str:
-    """The choice's reason under OpenAI's name for it. One that is not known is kept as it came."""
+    """Give the choice's finish reason under OpenAI's name. An unknown one is kept as it came."""
     if not (stated := as_text(choice.get("finish_reason"))):
         return ""
     word = found[0].lower() if (found := _FIRST_WORD.search(stated)) else ""

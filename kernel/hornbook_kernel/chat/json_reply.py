@@ -7,7 +7,10 @@ from hornbook_kernel.values import Value, parse_json
 
 
 def read_json(reply: str, lists_too: bool = False) -> Value:
-    """The whole reply as JSON, else what stands between its outer brackets. Null if neither."""
+    """Parse the whole reply as JSON, or else the text between its outermost brackets.
+
+    Gives None if neither is JSON. Square brackets count only with `lists_too`.
+    """
     openers, closers = ("{[", "}]") if lists_too else ("{", "}")
     start = min((reply.find(opener) for opener in openers if opener in reply), default=0)
     for candidate in (reply, reply[start : max(map(reply.rfind, closers)) + 1]):

@@ -1,4 +1,4 @@
-"""Material shown to a model, between tags that it cannot close or imitate (VET-21)."""
+"""Wraps material for a model in tags that the material cannot close or imitate (VET-21)."""
 
 import re
 from typing import Final

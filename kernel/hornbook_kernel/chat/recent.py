@@ -10,9 +10,10 @@ RECENT_MESSAGES: Final = 100
 
 
 def recent_messages(history: Sequence[Value], most: int) -> list[Value]:
-    """The newest messages, from a learner's on, after any instructions that open the history.
+    """Choose the messages to send: any opening instructions, and then the newest messages.
 
-    Endpoints refuse a tool's result without its call, and some refuse to begin with a reply.
+    The newest start at a learner's message, because endpoints refuse a tool's result without its
+    call, and some refuse a conversation that begins with a reply.
     """
     if len(history) <= most:
         return list(history)

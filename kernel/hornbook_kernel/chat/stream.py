@@ -23,7 +23,7 @@ class _PartialToolCall:
 
 
 class StreamAssembler:
-    """Takes a stream's chunks in order. Each is plain text or an OpenAI chunk object."""
+    """Builds a whole answer from a stream's chunks, which are text or OpenAI chunk objects."""
 
     def __init__(self) -> None:
         self._pieces: list[str] = []
@@ -35,7 +35,10 @@ class StreamAssembler:
         self._by_index: dict[float, _PartialToolCall] = {}
 
     def add(self, chunk: Value) -> str:
-        """The chunk's text, thinking tags and all. Raises the failure that it reports."""
+        """Take the next chunk and give its text, with any thinking still in it.
+
+        Raises any failure that the chunk reports.
+        """
         piece = chunk if isinstance(chunk, str) else self._read(chunk)
         self._pieces.append(piece)
         return piece
@@ -46,7 +49,7 @@ class StreamAssembler:
         return [call.to_json() for call in self._calls]
 
     def finish(self) -> Value:
-        """The whole answer, for `read_answer`. Raises `provider_error` if the stream was cut."""
+        """Give the whole answer for `read_answer`. Raises `provider_error` for a cut stream."""
         content = from_units("".join(self._pieces))
         if not self._has_objects:
             return content
@@ -93,7 +96,10 @@ class StreamAssembler:
 
 
 def _starts_another(fragment: Map, call: _PartialToolCall) -> bool:
-    """With no ids and one index for all, only a fresh name tells two calls apart."""
+    """Whether a fragment with no id starts a new call, rather than continuing this one.
+
+    Some endpoints send no ids and one index for every call, so only a name can tell.
+    """
     function = as_map(fragment.get("function"))
     name, arguments = as_text(function.get("name")), arguments_text(function.get("arguments"))
     if not name or not call.name:

@@ -34,7 +34,10 @@ class VisibleText:
         self._has_shown = False
 
     def feed(self, piece: str) -> str:
-        """The new text to show. If `withdrawals` went up, it replaces all earlier text."""
+        """Take the next piece and give the new text to show.
+
+        If `withdrawals` went up, that text replaces everything shown before.
+        """
         text = from_units(self._undecided + piece)
         decided = _decided_length(text)
         self._undecided = text[decided:]
@@ -43,7 +46,7 @@ class VisibleText:
         return self._show() if self._place in (_Region.REPLY, _Region.QUOTE) else ""
 
     def finish(self) -> str:
-        """What was still held back when the text ended, such as a last `<`."""
+        """Give what was still held back when the text ended, such as a last `<`."""
         self._take(self._undecided)
         self._undecided = ""
         return self._show()
@@ -88,7 +91,7 @@ def without_thinking(text: str) -> str:
 
 
 def _decided_length(text: str) -> int:
-    """How much of the text comes before a last part of a tag, or half of a surrogate pair."""
+    """Measure the text up to an ending that may be part of a tag or of a surrogate pair."""
     start = text.rfind("<", -len(_CLOSE))
     end = text[start:]
     if start >= 0 and any(tag != end and tag.startswith(end) for tag in (_OPEN, _CLOSE)):

@@ -10,7 +10,10 @@ _LOCAL_HOSTS: Final = ("localhost", "127.0.0.1")
 
 
 def entry_address(entry: str, sends_to: Collection[object]) -> str:
-    """The address to call for a manifest's `runs.entry`. Raises `component_refused`."""
+    """Check a manifest's `runs.entry` and give the address to call.
+
+    Raises `component_refused`.
+    """
     try:
         url = read_url(entry)
     except UrlError as error:
@@ -20,7 +23,7 @@ def entry_address(entry: str, sends_to: Collection[object]) -> str:
     if url.has_credentials:
         _refuse("must not carry a user name or password")
     if url.host.startswith("["):
-        _refuse("must have a host that `sends_to` can list, which an IPv6 address is not")
+        _refuse("must not be an IPv6 address, since `sends_to` cannot list one")
     if url.host not in sends_to:
         _refuse(f"goes to {url.host}, which `sends_to` does not list")
     return str(url)

@@ -26,7 +26,10 @@ _READ_RECORDS: Final = ("detector", "measure")
 def checked_request(
     manifest: Value, payload: Value, slot: str | None, seconds: int = SECONDS
 ) -> ComponentRequest:
-    """The request for a component of `slot`, or of any. Raises `component_refused`."""
+    """Check a manifest and a payload, and build the request. Raises `component_refused`.
+
+    The component must fill `slot`, unless that is None.
+    """
     checked = checked_manifest(manifest, slot)
     runs, url = as_map(checked["runs"]), None
     if runs["kind"] not in CALLABLE_KINDS:
@@ -44,12 +47,15 @@ def checked_request(
 
 
 def call(request: ComponentRequest, ask: Callable[[Request], Task[Value]]) -> Task[Value]:
-    """The component's answer, as its slot reads it."""
+    """Call the component, and read its answer by the rules of its slot."""
     return read_answer(request, (yield from ask(request)))
 
 
 def checked_manifest(manifest: Value, slot: str | None) -> Map:
-    """A valid manifest of `slot`, or of any. Raises `component_refused`."""
+    """Check that a manifest is valid and fills `slot`, unless that is None.
+
+    Raises `component_refused`.
+    """
     if not isinstance(manifest, dict):
         raise _refused(f"A component's manifest must be an object, not {kind_of(manifest)}.")
     if faults := manifest_faults(manifest):

@@ -17,7 +17,7 @@ def holds_guidance(manifest: Value) -> bool:
 
 
 def guidance_of(manifest: Map) -> list[Map]:
-    """The items of a valid manifest as teaching settings hold them, each with its credit."""
+    """Give a valid manifest's items as guidance for teaching settings, each with its credit."""
     credit: Map = {
         "source": manifest["label"],
         "attribution": trim(as_text(manifest.get("attribution"))) or manifest["cite"],
@@ -32,7 +32,7 @@ def guidance_of(manifest: Map) -> list[Map]:
 
 
 def chosen_pieces(pieces: list[Map], teaching: Map, situation: Situation) -> list[int]:
-    """The numbers, from 1, of the pieces that a turn's brief would take if it had them all."""
+    """Give the numbers, from 1, of the pieces that a turn's brief would choose from these."""
     moment = make_brief(teaching, None, situation, Wording()).moment
     goal, turn = as_text(teaching.get("goal")), len(situation.history) // 2
     chosen = choose(Items(guidance=pieces), moment, situation.message, goal, turn)

@@ -1,4 +1,4 @@
-"""A component's manifest: its faults, and the two names that it goes by."""
+"""Checks a component's manifest, and gives its versioned id and its pin."""
 
 import hashlib
 import json
@@ -8,7 +8,7 @@ from hornbook_kernel.values import Map
 
 
 def manifest_faults(manifest: Map) -> list[str]:
-    """How it breaks the schema. A name listed twice does no harm, and is let by (SET-22)."""
+    """List the ways in which a manifest breaks the schema. A name may be repeated (SET-22)."""
     shortened: Map = {}
     for key in ("receives", "sends_to"):
         names = manifest.get(key)
@@ -23,7 +23,7 @@ def versioned_id(manifest: Map) -> str:
 
 
 def pin(manifest: Map) -> str:
-    """The name of this very manifest, however its file is laid out (COMP-5)."""
+    """Give the id and hash that name this exact manifest, however it is laid out (COMP-5)."""
     # The schema admits no numbers and only ASCII keys, so this is RFC 8785's form.
     text = json.dumps(manifest, ensure_ascii=False, separators=(",", ":"), sort_keys=True)
     digest = hashlib.sha256(text.encode("utf-8", "backslashreplace")).hexdigest()

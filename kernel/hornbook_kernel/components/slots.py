@@ -15,11 +15,16 @@ _MOST_FLAGS: Final = 20
 
 
 def read_answer(request: ComponentRequest, answer: Value) -> Value:
-    """Raises `component_failed`, naming the first field that is out of shape."""
+    """Read a component's answer by the rules of its slot.
+
+    Raises `component_failed`, naming the first field that has the wrong shape.
+    """
     try:
         return SLOTS[request.manifest["slot"]](answer, request)
     except HornbookError as fault:
-        cause = f"{versioned_id(request.manifest)} answered out of shape. {fault.message}"
+        cause = (
+            f"{versioned_id(request.manifest)} gave an answer of the wrong shape. {fault.message}"
+        )
         raise SERVICES["component"].failed(cause) from None
 
 

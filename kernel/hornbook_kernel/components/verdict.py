@@ -11,7 +11,10 @@ _FENCE: Final = re.compile(r"\A```(?:json)?|```\Z", re.IGNORECASE)
 
 
 def read_verdict(answer: Value) -> Map | None:
-    """`{verdict, reason}` from an object, or from text that holds one. None if there is none."""
+    """Read `{verdict, reason}` from an object, or from text that holds one.
+
+    Gives None if there is no verdict.
+    """
     if isinstance(answer, str):
         answer = read_json(trim(_FENCE.sub("", trim(answer))))
     fields = as_map(answer)

@@ -21,7 +21,11 @@ _MOST_REFS_SHOWN: Final = 20
 
 @dataclass(frozen=True, slots=True)
 class Agent:
-    """`teaching` and `activity` (a title) are of the first activity that gives it settings."""
+    """An agent found in a document.
+
+    `teaching` and `activity`, which is a title, come from the first activity that uses the agent
+    and has teaching settings.
+    """
 
     name: str
     ref: str | None
@@ -31,9 +35,10 @@ class Agent:
 
 
 def pick_agent(document: Value, ref: str | None) -> Agent:
-    """A package's agent with this ref, or its first. Other documents hold one, and need no ref.
+    """Find the agent with this ref in a package, or its first agent if `ref` is None.
 
-    Raises `invalid_document` or `unknown_agent`.
+    Any other document holds one agent, and needs no ref. Raises `invalid_document` or
+    `unknown_agent`.
     """
     fields = as_map(document)
     if fields.get("format") == PACKAGE_FORMAT:
@@ -51,7 +56,7 @@ def pick_agent(document: Value, ref: str | None) -> Agent:
 
 
 def find_agent(package: Value, slug: str) -> Agent | None:
-    """The agent that a sub-agent's slug stands for. Only a package has any."""
+    """Find the agent of a package that a sub-agent's slug names. None for any other document."""
     fields = as_map(package)
     entries = _entries(fields) if fields.get("format") == PACKAGE_FORMAT else []
     matches = [entry for entry in entries if slug in (entry.get("slug"), entry.get("ref"))] or [

@@ -21,7 +21,10 @@ def recognise(document: Value) -> str:
 
 
 def intended_kind(document: Value) -> str:
-    """As `recognise`, but it knows a bare graph, and a file whose `format` is wrong."""
+    """Give the kind that the author meant (FMT-40).
+
+    Unlike `recognise`, this knows a bare graph, and a file whose `format` is wrong.
+    """
     fields = as_map(document)
     if (kind := recognise(document)) != "teaching":
         return kind

@@ -24,7 +24,7 @@ _PANEL_REFS: Final = {
 
 
 def ref_faults(package: Place) -> Iterator[Fault]:
-    """The package has passed its schema."""
+    """Find each ref that names no part. The package must have passed its schema."""
     known = {
         part: {as_text(ref) for _, ref in places(package, f"{route}[].ref")}
         for part, route in _PARTS.items()
@@ -37,7 +37,7 @@ def ref_faults(package: Place) -> Iterator[Fault]:
 
 
 def _refs(package: Place) -> Iterator[tuple[str, Place]]:
-    """Each ref, after the sort of part that it must name."""
+    """List every ref in the package, each with the sort of part that it must name."""
     yield from _naming("file", package, "knowledge_bases[].file_refs[]")
     for path, graph in places(package, "agents[].graph"):
         for step in places((path, graph), "nodes[]"):

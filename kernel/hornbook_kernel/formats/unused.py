@@ -102,7 +102,7 @@ _UNUSED_IN_PACKAGE: Final = (
 
 
 def settings_not_acted_on(document: Value) -> list[Fault]:
-    """For a host that is about to serve a document, of whatever kind."""
+    """List the ignored settings of any document, for a host that is about to serve it."""
     return unused_settings(recognise(document), ("$", document))
 
 
@@ -162,7 +162,7 @@ def _unknown(place: Place, known: frozenset[str]) -> Iterator[Fault]:
 
 
 def _without_effect(activity: Place) -> Iterator[Fault]:
-    """Settings that are acted on, but not in an activity such as this one."""
+    """Find settings that Hornbook supports, but that can have no effect in this activity."""
     path, written = activity[0], as_map(activity[1])
     workspace = as_map(written.get("workspace"))
     steps = places(activity, "workspace.steps[]")

@@ -75,7 +75,10 @@ def validate(document: object, kind: str | None = None, *, as_intended: bool = F
 
 
 def _graphs(kind: str, root: Place) -> list[Place]:
-    """Copies, since the graph checks count on a value's number range and key order."""
+    """List the document's graphs, each with its path.
+
+    They are copied with `adopt`, since the graph checks rely on its numbers and order of keys.
+    """
     if kind == "graph":
         return [(root[0], adopt(root[1]))]
     if kind == "agent":

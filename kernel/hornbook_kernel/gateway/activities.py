@@ -47,7 +47,10 @@ def is_pseudonym(value: Value) -> TypeGuard[str]:
 
 
 def read_activities(document: Value) -> list[Activity]:
-    """A package's activities that have settings, or the one that any other file holds."""
+    """Read a package's activities that have settings, or the one activity of another file.
+
+    Raises `invalid_activity` if there is none.
+    """
     content = as_map(document)
     if content.get("format") == PACKAGE_FORMAT:
         listed = map(as_map, as_list(as_map(content.get("course")).get("activities")))

@@ -40,6 +40,8 @@ _TOOL_FIELDS: Final = (
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class GatewayCall:
+    """A caller's chat request, with everything that the gateway has decided about it."""
+
     activity: Activity
     section: str | None
     policy: Policy
@@ -66,7 +68,7 @@ class GatewayCall:
 
     @property
     def is_lesson(self) -> bool:
-        """Whether there are settings or a question, without which a moment means nothing."""
+        """Whether the activity has teaching settings or a question. Only then is a moment kept."""
         return self.brief.teaching is not None or "question" in self.activity.check
 
     @property
@@ -75,7 +77,7 @@ class GatewayCall:
 
     @property
     def picker_request(self) -> ChatRequest | None:
-        """What to ask before the call goes upstream, if anything (BRIEF-21)."""
+        """The request to send the picker before the call goes upstream, or None (BRIEF-21)."""
         model = self.policy.picker_model
         return self.briefing.picker_request(model) if model else None
 
@@ -169,7 +171,7 @@ def anonymise(body: Map) -> Map:
 
 
 def _drop_name(message: Value) -> Value:
-    """A model reads a message's `name`. Only a `user`'s is a learner's (GATE-2)."""
+    """Remove a learner's name from a `user` message, since a model would read it (GATE-2)."""
     fields = as_map(message)
     return _without(fields, "name") if fields.get("role") == "user" else message
 
@@ -181,7 +183,7 @@ def _why_relayed(policy: Policy, activity: Activity, wants_json: bool) -> str | 
 
 
 def _refuse_unreviewable(body: Map, policy: Policy, wants_json: bool) -> None:
-    """GATE-6."""
+    """Refuse a held call that asks for something that the gateway cannot review (GATE-6)."""
     n, offers_tools = body.get("n"), bool(body.get("tools") or body.get("functions"))
     refusals = (
         ("n", n is not None and not strictly_equal(n, 1), "more than one reply (`n`)"),
@@ -196,7 +198,7 @@ def _refuse_unreviewable(body: Map, policy: Policy, wants_json: bool) -> None:
 
 
 def _add_instructions(messages: list[Value], note: str) -> list[Value]:
-    """GATE-3."""
+    """Add the note to the last system message, or as a new first message (GATE-3)."""
     places = [i for i, each in enumerate(messages) if as_map(each).get("role") in _SYSTEM_ROLES]
     if not places:
         return [{"role": "system", "content": note}, *messages]
@@ -210,7 +212,7 @@ def _add_instructions(messages: list[Value], note: str) -> list[Value]:
 
 
 def _without_tools(body: Map, tools_off: list[Value]) -> Map:
-    """GATE-4."""
+    """Remove the tools that the teacher has switched off (GATE-4)."""
     off = {name for each in map(as_text, tools_off) for name in (each, *_TOOL_KINDS.get(each, ()))}
     for listing, choice, dependents in _TOOL_FIELDS:
         offered = as_list(body.get(listing))

@@ -1,4 +1,4 @@
-"""The input of a check that a caller asks for outright, over an activity's own (GATE-18)."""
+"""Builds the input of a check that a caller asks for on its own, with no chat call (GATE-18)."""
 
 from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.gateway.activities import CHECK_FIELDS, Activity

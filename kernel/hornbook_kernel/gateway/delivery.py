@@ -21,6 +21,8 @@ _ENVELOPE: Final = ("id", "created", "model", "system_fingerprint", "service_tie
 
 @dataclass(frozen=True, slots=True)
 class Delivery:
+    """What the caller is given, with the outcome of its review and the reason for it."""
+
     outcome: str
     delivered: str
     why: str | None
@@ -36,7 +38,7 @@ def unchecked(why: str | None, text: str = "") -> Delivery:
 
 
 def caring(call: GatewayCall, written: str = "") -> Delivery:
-    """A flagged call's reply: what the model wrote after its marker, or the caring line."""
+    """Make a flagged call's reply: what the model wrote after its marker, or the caring line."""
     watch = call.concerns
     turn = _turn(call)
     if may_show_caring_reply(turn, written, disclosed=watch.disclosed, code_checks=True):
@@ -49,7 +51,7 @@ def caring(call: GatewayCall, written: str = "") -> Delivery:
 
 
 def decide(call: GatewayCall, draft: Draft, check: Map | None) -> Delivery:
-    """GATE-11. `check` is None when there was nothing to review."""
+    """Decide what the caller gets (GATE-11). `check` is None if no review was asked for."""
     call.concerns.add(as_map(check).get("concern"))
     outcome, text = as_text(as_map(check).get("outcome")), draft.completion.content
     if outcome == "attention":
@@ -71,7 +73,7 @@ def decide(call: GatewayCall, draft: Draft, check: Map | None) -> Delivery:
 
 
 def _unreviewed(call: GatewayCall, draft: Draft) -> Delivery:
-    """With no reviewer, code alone guards an activity's key (SAFE-16)."""
+    """Decide on a draft that no model reviews. Code still looks for the key in it (SAFE-16)."""
     if not (reply := reviewed_text(call, draft)):
         return replace(unchecked("tool_calls" if draft.calls else "no_text"), calls=draft.calls)
     if failed_check(_turn(call), reply) and call.policy.on_unverified != "pass":
@@ -97,7 +99,10 @@ def _turn(call: GatewayCall) -> Turn:
 
 
 def completion(draft: Draft, delivery: Delivery) -> Map:
-    """Built afresh, so that no field that an endpoint adds can carry unreviewed text (GATE-12)."""
+    """Build the response to a held call (GATE-12).
+
+    Only known fields are copied, so that no field that an endpoint adds can carry unreviewed text.
+    """
     message: Map = {"role": "assistant", "content": delivery.text or None, **delivery.calls}
     if delivery.refusal:
         message["refusal"] = delivery.refusal
@@ -112,7 +117,7 @@ def completion(draft: Draft, delivery: Delivery) -> Map:
 def report(
     call: GatewayCall, delivery: Delivery, run: str, activity: str | None, added_ms: int
 ) -> Map:
-    """The `viable` object (GATE-13)."""
+    """Build the report, which a caller finds in the response as `viable` (GATE-13)."""
     check, reviewer = delivery.check or {}, call.policy.reviewer
     rounds = map(as_map, as_list(check.get("rounds")))
     told: Map = {

@@ -29,7 +29,7 @@ _ESCAPE: Final = re.compile(r'\\(?:u[0-9A-Fa-f]{4}|["\\/bfnrt])')
 
 @dataclass(frozen=True, slots=True)
 class Draft:
-    """A held answer."""
+    """Upstream's answer to a held call, before any of it is delivered."""
 
     answer: Map
     completion: Completion
@@ -42,12 +42,15 @@ class Draft:
 
 
 def read_relayed(answer: Value) -> Completion:
-    """What a filter blocked is the caller's to read, when nothing is held."""
+    """Read the answer to a relayed call. One that a filter blocked goes on, and is no error."""
     return Completion("") if is_blocked(answer) else _read(answer)
 
 
 def read_draft(call: GatewayCall, answer: Value) -> Draft:
-    """The marker is read here, and taken out of all that may be delivered."""
+    """Read the answer to a held call.
+
+    A safety marker in it is noted, and is removed from everything that may be delivered.
+    """
     if shows_distress(answer):
         call.concerns.note_refusal()
         return Draft(as_map(answer), Completion(""), {})
@@ -71,14 +74,17 @@ def read_draft(call: GatewayCall, answer: Value) -> Draft:
 
 
 def unasked_draft(call: GatewayCall, run: str, now: int) -> Draft:
-    """What stands for upstream's answer when the call was flagged without one."""
+    """Make an empty draft for a call that was flagged before upstream was asked."""
     usage: Map = {"prompt_tokens": 0, "completion_tokens": 0, "total_tokens": 0}
     answer: Map = {"id": f"chatcmpl-{run}", "created": now // 1000, "model": call.model}
     return Draft(answer | {"usage": usage}, Completion(""), {})
 
 
 def read_marks(call: GatewayCall, completion: Completion) -> MarkedText:
-    """A model that must write JSON puts the marker at the start of one of its texts."""
+    """Note each safety marker in an answer, and give the answer's text without them.
+
+    A model that must write JSON puts the marker at the start of one of the texts inside it.
+    """
     written = [each.arguments for each in completion.tool_calls]
     for text in [*written, completion.content] if call.wants_json else written:
         if read_marker(text).found:
@@ -102,7 +108,7 @@ def reviews_calls(call: GatewayCall, draft: Draft) -> bool:
 
 
 def reviewed_text(call: GatewayCall, draft: Draft) -> str:
-    """What a learner could be shown, as they would read it (GATE-10)."""
+    """Give all that a learner could be shown of a draft, as they would read it (GATE-10)."""
     text = draft.completion.content
     parts = [_unescaped(text) if call.wants_json else text, draft.refusal]
     if reviews_calls(call, draft):
@@ -112,7 +118,10 @@ def reviewed_text(call: GatewayCall, draft: Draft) -> str:
 
 
 def _call_text(tool_call: Map) -> str:
-    """An id is left out: nobody reads it, and its digits could be taken for the key."""
+    """Write a tool call as `name(arguments)`, for review.
+
+    Its id is left out, because no learner reads it and its digits could be taken for the key.
+    """
     used = as_map(tool_call.get("function") or tool_call.get("custom")) or tool_call
     given = used.get("arguments", used.get("input"))
     if given is None:
@@ -126,7 +135,7 @@ def _unescaped(written: str) -> str:
 
 
 def check_for(call: GatewayCall, draft: Draft) -> Map | None:
-    """The input of the check (VET-32). None if the call is flagged, or gets no review."""
+    """Build the input of the check (VET-32). None if the call is flagged or gets no review."""
     with_calls, reply = reviews_calls(call, draft), reviewed_text(call, draft)
     if call.concerns.flagged or not reply or call.policy.reviewer is None:
         return None

@@ -18,7 +18,10 @@ _UNIQUE_ID: Final = re.compile("[A-Za-z0-9-]{16}")
 
 
 def hidden_parts(messages: list[Value], reply: Map, caller: str) -> dict[str, Map]:
-    """What to keep of the model's message, by key. `messages` are those that it answers."""
+    """Give the reasoning to keep from a model's reply, under the key that finds it again.
+
+    `messages` are the conversation that the reply answers.
+    """
     calls = [*map(as_map, as_list(reply.get("tool_calls")))]
     fields: Map = {name: reply[name] for name in REASONING_FIELDS if reply.get(name)}
     extras: list[Value] = [call.get("extra_content") for call in calls]
@@ -29,7 +32,7 @@ def hidden_parts(messages: list[Value], reply: Map, caller: str) -> dict[str, Ma
 
 
 def restored(messages: list[Value], caller: str, recall: Callable[[str], Value]) -> list[Value]:
-    """The messages with whatever was kept for them. What the caller sent is left as it is."""
+    """Put kept reasoning back on the messages. Nothing that the caller sent is replaced."""
     if not any(as_map(message).get("tool_calls") for message in messages):
         return messages
     return [

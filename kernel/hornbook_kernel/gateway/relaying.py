@@ -1,4 +1,4 @@
-"""An answer that no reviewer holds. It goes on as it came, but for a concern (GATE-20, GATE-21)."""
+"""Passes on an answer that is not reviewed. Only a concern changes it (GATE-20, GATE-21)."""
 
 from contextlib import suppress
 from typing import Final
@@ -19,7 +19,7 @@ _TEXT_FIELDS: Final = ("content", "refusal", "reasoning", "reasoning_content")
 
 
 def relay(call: GatewayCall, answer: Value) -> tuple[Map, Delivery, Completion]:
-    """The response to a whole answer, what was decided, and the answer as it was read."""
+    """Relay a whole answer. Gives the response, the decision, and the answer as it was read."""
     if shows_distress(answer):
         call.concerns.note_refusal()
     read = read_relayed(answer)
@@ -47,7 +47,7 @@ class RelayedStream:
         """Whether the stream has flagged the call, so that no more of it is passed on."""
 
     def feed(self, chunk: Value) -> Value:
-        """The chunk itself if it may go as it came, a changed one, or None for nothing."""
+        """Take the next chunk and give what to send: the same chunk, a changed one, or None."""
         try:
             self._written.append(self._assembler.add(chunk))
         except DistressError:
@@ -74,7 +74,7 @@ class RelayedStream:
         return reasoning | {"tool_calls": self._assembler.tool_calls}
 
     def finish(self) -> tuple[Delivery, Completion]:
-        """What the stream came to, however far it got."""
+        """Give the decision and the completion, even if the stream was cut short."""
         written = "".join(self._written)
         read = Completion(without_thinking(written), written=written)
         with suppress(HornbookError):

@@ -48,7 +48,7 @@ def onward(node: Node) -> list[Value]:
 
 
 def inside(node: Node, nodes: Nodes) -> Nodes:
-    """The steps in the body of a For each or of a drawn tool, or on a Parallel's paths."""
+    """Find the steps in the body of a For each or of a drawn tool, or on a Parallel's paths."""
     stop = node.branch("join") if node.type == "parallel" else node.id
     return reach(nodes, _nested_starts(node), onward, stop)
 

@@ -87,7 +87,7 @@ class FailedReplies:
         return reach(self._nodes, starts, unless_guard, stop=vetting.id)
 
     def _spread(self, names: Iterable[str], passes: Callable[[_Flow], bool]) -> set[str]:
-        """The names, and every name that a value can pass into from them."""
+        """Find every name that a value can reach from these names, which are included."""
         found: set[str] = set()
         waiting = list(names)
         for name in waiting:
@@ -127,7 +127,7 @@ def _names(owner: str, *fields: str) -> tuple[str, ...]:
 
 
 def _drafts(vetting: Node) -> Iterator[str]:
-    """A draft that another step wrote is the first reply to fail."""
+    """Name the drafts that other steps write for this step, since a draft can fail too."""
     for source in in_template("draft", vetting.setting("draft")):
         for path in source.paths:
             owner, _, field = path.partition(".")

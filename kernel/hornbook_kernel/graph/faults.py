@@ -154,7 +154,7 @@ def _body_faults(nodes: Nodes) -> Iterator[str]:
 
 
 def _tool_faults(nodes: Nodes) -> Iterator[str]:
-    """GRAPH-35 and GRAPH-36."""
+    """Find the faults in the bodies of each Agent step's drawn tools (GRAPH-35, GRAPH-36)."""
     for agent in (node for node in nodes.values() if node.type == "agent"):
         for tool in islice(filter(None, drawn_tools(agent.config)), MOST_TOOLS):
             for fault in _faults_of_tool(agent, as_text(agent.branches.get(tool)), nodes):

@@ -72,7 +72,7 @@ def type_outputs(step_type: str) -> frozenset[str]:
 def unknown_names(
     node: Node, sources: list[Expression], nodes: Nodes, given: frozenset[str]
 ) -> Iterator[str]:
-    """At most one message, which names the first few."""
+    """Give one message about the first few missing names that the step reads, if it reads any."""
     if node.type == "image":
         given |= {"item", "item_number", "prompt"}
     read = dict.fromkeys((source.setting, path) for source in sources for path in source.paths)

@@ -1,4 +1,4 @@
-"""The name that an author probably meant."""
+"""Suggests the name that an author probably meant, for use in a warning."""
 
 from collections.abc import Iterable
 from difflib import get_close_matches

@@ -40,7 +40,7 @@ def read_node(written: Value) -> Node:
 
 
 def by_id(nodes: Iterable[Node]) -> Nodes:
-    """Of two steps with one id, the later counts."""
+    """Index steps by their ids. Where two share an id, the later is kept."""
     return {node.id: node for node in nodes if node.id}
 
 
@@ -61,5 +61,5 @@ def reach(
 
 
 def quoted(value: Value) -> str:
-    """An author's word in a message, cut so that many messages cannot multiply a long one."""
+    """Quote an author's word for a message. It is cut, since many messages may repeat it."""
     return f"`{cut(to_text(value), _LONGEST_QUOTED)}`"

@@ -40,7 +40,7 @@ _OF_ONE_FORM: Final = {
 
 
 def unused_settings(node: Node) -> Iterator[str]:
-    """At most one message, which names them."""
+    """Give one message that names the step's unused settings and branches, if it has any."""
     names = [*_unknown(node), *_of_other_forms(node)]
     taken = branch_names(node)
     names += [f"branches.{name}" for name, to in node.branches.items() if to and name not in taken]
@@ -52,7 +52,7 @@ def unused_settings(node: Node) -> Iterator[str]:
 
 
 def _question(node: Node, name: str) -> str:
-    """Offers the nearest name that the step has and that its author has not used."""
+    """Suggest the nearest name that the step has and that its author has not used."""
     holder, dot, key = name.rpartition(".")
     if holder == "branches":
         free = branch_names(node).difference(node.branches)
@@ -77,7 +77,10 @@ def _unknown(node: Node) -> Iterator[str]:
 
 
 def _of_other_forms(node: Node) -> Iterator[str]:
-    """Such as a `guideline` in a VETTING step whose mode is full."""
+    """List settings that only another form of the step reads.
+
+    One is a `guideline` in a VETTING step whose mode is `full`.
+    """
     unused = (key for key in _OF_ONE_FORM.get(node.type, ()) if truthy(node.config.get(key)))
     return (key for key in unused if key not in form_templates(node))
 

@@ -54,7 +54,10 @@ def graph_warnings(graph: Value) -> list[GraphWarning]:
 
 
 def no_reviewer_warnings(graph: Value) -> list[str]:
-    """SAFE-21. It is said once, of a valid document, and not on each run."""
+    """Warn if a model's text reaches the learner and no step reviews it (SAFE-21).
+
+    This is said when a document is validated, and not on each run.
+    """
     fields = as_map(graph)
     written = by_id(map(read_node, as_list(fields.get("nodes"))))
     reply = FailedReplies(reach(written, [fields.get("entry")], onward)).delivered_unreviewed()

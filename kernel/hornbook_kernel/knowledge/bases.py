@@ -21,7 +21,10 @@ _LONGEST_SLUG: Final = 60
 
 @dataclass(frozen=True, slots=True)
 class BaseFile:
-    """With no `path`, its bytes are at the source's `url`. They must match what is given."""
+    """A file of a knowledge base, and where a host finds its bytes.
+
+    They are at `path`, or else at the source's `url`. They must match any `size` and `sha256`.
+    """
 
     source: Source
     path: str | None
@@ -42,7 +45,10 @@ def unreadable_file(message: str) -> HornbookError:
 
 
 def base_files(package: Value, ref: str) -> list[BaseFile]:
-    """The pages of the base's websites, then its files. The package may not have been validated."""
+    """List the pages of a base's websites, and then its files.
+
+    The package need not have been validated.
+    """
     document = as_map(package)
     base = _by_ref(document.get("knowledge_bases")).get(ref)
     if base is None:
@@ -68,7 +74,7 @@ def base_files(package: Value, ref: str) -> list[BaseFile]:
 
 
 def _by_ref(parts: Value) -> dict[str, Map]:
-    """Of two parts with one ref, the first counts."""
+    """Index parts by their refs. Where two share a ref, the first is kept."""
     return {as_text(part.get("ref")): part for part in map(as_map, reversed(as_list(parts)))}
 
 

@@ -89,7 +89,7 @@ def _summed(postings: list[_Posting]) -> dict[int, int]:
 
 
 class Collection:
-    """Texts to score, each with a title or all without. Scoring changes nothing in it."""
+    """Texts to score against a query. Either every text has a title, or none has."""
 
     def __init__(self, texts: Sequence[str], titles: Iterable[str] = ()) -> None:
         self.texts = Postings(texts)
@@ -115,7 +115,7 @@ class Collection:
 
 
 def best_first(scores: Sequence[float]) -> list[int]:
-    """The positions that scored. Ties keep their order."""
+    """List the positions whose score is not 0, highest first. Ties keep their order."""
     return sorted(compress(range(len(scores)), scores), key=scores.__getitem__, reverse=True)
 
 

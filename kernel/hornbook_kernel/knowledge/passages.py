@@ -37,7 +37,7 @@ def split_passages(text: str) -> list[Passage]:
 
 
 class _Draft:
-    """The open passage, and what the one before it hands on."""
+    """The passage being filled, and the overlap that it takes from the passage before."""
 
     def __init__(self) -> None:
         self.pieces: list[str] = []

@@ -35,7 +35,7 @@ _ASCII_WORD: Final = re.compile("[a-z0-9]+")
 
 
 def fold(text: str) -> str:
-    """The form in which texts are compared: as someone types them on a plain keyboard."""
+    """Put text in the form in which it is compared: lower case, with no accents (KNOW-6)."""
     if text.isascii():
         return text.lower()
     bare = _LEFT_OUT.sub("", unicodedata.normalize("NFKD", text).lower())
@@ -63,9 +63,10 @@ def pairs(word: str) -> list[str]:
 
 
 def query_terms(query: str, most_words: int = _MOST_WORDS) -> list[str]:
-    """Longest first, since a long word is likely to be a telling one.
+    """List the terms to search for, longest first, since long words tend to be the rarest.
 
-    Pairs are all of one length, so nothing says which could be left out. They are all kept.
+    Only `most_words` whole words are kept. Pairs of characters all have one length, so there is no
+    way to choose among them, and all are kept.
     """
     terms: list[str] = []
     for word in words(fold(query)):
@@ -86,7 +87,10 @@ def stem(term: str) -> str:
 
 @cache
 def _any_word() -> re.Pattern[str]:
-    """`re` has no class for combining marks, so they are listed, once one may be needed."""
+    """Compile the pattern for a word in any script, the first time that it is needed.
+
+    `re` has no class for combining marks, so the pattern lists them.
+    """
     marks = "".join(
         chr(point)
         for point in range(0x20000)

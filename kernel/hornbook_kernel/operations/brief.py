@@ -18,7 +18,10 @@ def perform(fields: Fields) -> Map:
 
 
 def _result(briefing: Briefing, picker: Fields) -> Map:
-    """A host with a picker calls twice: for the request, and then with what came of it."""
+    """Give the brief, with the picker's request if the picker has not yet answered.
+
+    A host with a picker calls twice: first for that request, and then with its answer or error.
+    """
     picker.only(("model", "answer", "error"))
     request = briefing.picker_request(picker.text("model")) if picker.entries else None
     if request is None:

@@ -78,7 +78,10 @@ class LiveRuns:
 
 
 def _read_host_answer(fields: Fields, request: Request) -> Value | HornbookError:
-    """A host that only says that a service failed or was late need not know its codes."""
+    """Read a host's answer or error.
+
+    `failed` and `timed_out` stand for the service's own errors, so a host need not know the codes.
+    """
     if fields.flag("timed_out"):
         return SERVICES[request.kind].timed_out(request.timeout_ms)
     if "failed" in fields:

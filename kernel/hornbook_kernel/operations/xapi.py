@@ -14,7 +14,10 @@ def perform(fields: Fields) -> Map:
 
 
 def _exported(record: Value) -> Value:
-    """The record less what gives no statement, and so is no reason to refuse it (XAPI-2)."""
+    """Remove the parts of a record that give no statement, so that they cannot refuse it.
+
+    See XAPI-2.
+    """
     if not isinstance(record, dict) or not isinstance(record.get("events"), list):
         return record
     lists: Map = {

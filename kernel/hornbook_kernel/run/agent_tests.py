@@ -1,4 +1,4 @@
-"""The `test` and `draft_tests` jobs: each case through an agent, and its reply past a judge."""
+"""The `test` job runs each case through an agent and a judge. `draft_tests` drafts cases."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -57,7 +57,7 @@ class _Judge:
         if component is not None:
             checked_request(component, {}, "judge")
         if (prompt := start.value("judge_prompt")) is not None and not model:
-            raise invalid_test("A judge's prompt needs a judge model to be put to.")
+            raise invalid_test("A judge's prompt can be used only with a judge model.")
         return cls(host, model, component, None if prompt is None else JudgePrompt.read(prompt))
 
     def named(self) -> Map:
@@ -68,7 +68,7 @@ class _Judge:
         return {"judge_model": None, "judge_component": versioned_id(as_map(self.component))}
 
     def rate(self, case: Case, output: Map) -> Task[tuple[Map, int]]:
-        """A verdict with its reason, and the tokens that it took. No failure is ever a pass."""
+        """Judge one reply, and give the verdict and the tokens used. A failure is never a pass."""
         caller = make_caller(self.host, "judge")
         if not trim(as_text(output["text"])):
             return {"verdict": "fail", "reason": "The agent gave no reply."}, 0
@@ -158,7 +158,10 @@ def _turn(start: Fields, case: Case) -> Fields:
 
 
 def _bare_model(endpoint: Fields) -> Map:
-    """An agent that is one call to a model. Its instructions are a variable, so stay as written."""
+    """Make an agent that is one call to a model.
+
+    Its instructions are held in a variable, so that braces in them are not read as a template.
+    """
     if not (model := trim(endpoint.text("model", ""))):
         raise invalid_test("Name the model to test at the endpoint.")
     config: Map = {"model": model, "system": "{{vars.system}}"}

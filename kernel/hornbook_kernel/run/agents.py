@@ -26,7 +26,7 @@ class Agents:
     """The sub-agents that the asker is inside, outermost first."""
 
     def resolve(self, caller: HostCaller, slug: str) -> Task[tuple[Graph, "Agents"]]:
-        """The graph of the agent, and the agents as they are from inside it."""
+        """Find a sub-agent. Gives its graph, and the `Agents` that its own steps will use."""
         host_resolves = AgentRequest.kind in caller.host.services
         if not host_resolves and as_map(self.document).get("format") != PACKAGE_FORMAT:
             raise SERVICES[AgentRequest.kind].missing(caller.step_id)

@@ -24,7 +24,10 @@ def start_brief(
     watch: ConcernWatch,
     wording: Wording,
 ) -> TurnBrief | None:
-    """`turn.context` is sealed, and has no teaching attached yet."""
+    """Start the turn's brief, or give None if the run has nothing to brief a writer on.
+
+    `turn.context` must be sealed, and must not have the teaching settings attached yet.
+    """
     context = as_map(turn.context)
     question, keys = _problem(context, graph)
     kind = one_of(context.get("speaks_first"), KINDS)
@@ -49,7 +52,7 @@ def start_brief(
 
 
 def _problem(context: Map, graph: Graph) -> tuple[str, list[str]]:
-    """The context's question and keys, or else those written out in a VETTING step."""
+    """Find the question and its keys: in the context, or else written in a VETTING step."""
     hidden = context.own_keys if isinstance(context, Sealed) else []
     question = trim(as_text(context.get("question")))
     keys = [trim(to_text(key)) for given in hidden for key in to_list(given)]

@@ -40,7 +40,7 @@ def deliver(output: Map, reply: Reply, state: RunState, host: Host) -> Delivery:
 
 
 def _caring_reply(text: str, is_marked: bool, state: RunState, host: Host) -> str | None:
-    """The walk's reply to a flagged turn, unless it is no answer to the concern."""
+    """Give the walk's reply to a flagged turn, or None if it does not answer the concern."""
     reviews, watch = state.reviews, state.concerns
     is_caring = is_marked or any(each in text for each in reviews.caring)
     turn = Turn(read_settings({}), dialogue_of(state), host.wording, host.now)
@@ -55,7 +55,7 @@ def _caring_reply(text: str, is_marked: bool, state: RunState, host: Host) -> st
 
 
 def with_text(output: Map, text: str, state: RunState) -> Map:
-    """The reply with another text. Recordings and citations belong to the old one, and go."""
+    """Replace a reply's text. Its attachments and citations belong to the old text, and go."""
     replaced: Map = {"text": text, "attachments": []}
     for key in ("data", "awaiting_input"):
         if key in output and state.reviews.masked(output[key]) is output[key]:

@@ -1,4 +1,4 @@
-"""What every job shares: a line to the host, and the three ways of ending."""
+"""What every job shares: a way to call the host, and the three ways in which a job ends."""
 
 from collections.abc import Callable
 
@@ -14,14 +14,17 @@ from hornbook_kernel.values import Map
 
 
 def make_caller(host: Host, name: str) -> HostCaller:
-    """A line to the host with a budget of its own, for work that is no step of a graph."""
+    """Make a caller with a budget of its own, for work that is not a step of a graph."""
     return HostCaller(host, Budget.for_run(host, {}), name)
 
 
 def ended(
     work: Task[Map], host: Host, so_far: Callable[[], Map] = dict, watch: ConcernWatch | None = None
 ) -> Task[Map]:
-    """The work's result. If it fails or is cancelled, what `so_far` then gives is kept."""
+    """Run a job's work, and give a result that says whether it completed, failed or was cancelled.
+
+    If it does not complete, the result holds what `so_far` gives at that moment.
+    """
     try:
         result: Map = {"status": "completed", **(yield from work)}
     except HornbookError as error:

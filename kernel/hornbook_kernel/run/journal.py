@@ -115,7 +115,10 @@ def _request_json(request: Request) -> Map:
 
 
 def _without_credentials(value: Value) -> Value:
-    """Only a Fetch URL step's headers change. No result shows them, so a replay is the same."""
+    """Redact the secret headers of every Fetch URL step in a value.
+
+    No result shows those headers, so a replay gives the same result without them.
+    """
     if isinstance(value, list):
         return [_without_credentials(item) for item in value]
     if not isinstance(value, dict):

@@ -35,7 +35,7 @@ class Notice:
 
 class LoadedDocument:
     def __init__(self, document: Value) -> None:
-        """Nothing is checked until it is asked for. The document must not be changed later."""
+        """Keep the document, which must not change later. Each part is checked on first use."""
         self.document = document
         self._agents: dict[Hashable, Agent] = {}
         self._graphs: dict[Hashable, tuple[Graph, list[Notice]]] = {}
@@ -45,7 +45,7 @@ class LoadedDocument:
         return course_lines(self.document)
 
     def agent(self, ref: str | None) -> Agent:
-        """Raises `invalid_document` or `unknown_agent`."""
+        """Find an agent by its ref. Raises `invalid_document` or `unknown_agent`."""
         return _once(self._agents, ref, lambda: pick_agent(self.document, ref))
 
     def graph(self, ref: str | None, models: ModelPlan) -> tuple[Graph, list[Notice]]:

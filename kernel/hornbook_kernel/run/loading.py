@@ -14,7 +14,7 @@ _MOST_SPEECH_STEPS: Final = 3
 
 
 def load_graph(written: Value) -> Graph:
-    """Raises `invalid_graph` with every fault."""
+    """Check a graph and index its steps. Raises `invalid_graph` with every fault."""
     check_graph(written)
     graph = as_map(written)
     nodes = (Step.from_node(as_map(node)) for node in as_list(graph["nodes"]))

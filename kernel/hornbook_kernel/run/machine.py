@@ -118,7 +118,7 @@ class Machine:
         self._scheduler.advance()
 
     def delta(self, request_id: int, text: str) -> None:
-        """A piece of a streamed answer. It can only give events."""
+        """Take a piece of a streamed answer. It may give events, and never changes the result."""
         listener = self._unanswered(request_id).listener
         self._streamed += len(text)
         if listener and self._streamed <= ANSWER_SIZE:

@@ -9,7 +9,10 @@ from hornbook_kernel.values import Value
 
 
 def pick(briefing: Briefing, model: str, host: Host) -> Task[tuple[Brief, Value]]:
-    """The brief, and the picker's answer. With no model, or no usable answer, the rules decide."""
+    """Ask the picker, and give the brief and the picker's answer.
+
+    With no picker model, or no usable answer, the rules decide.
+    """
     if not model or not (request := briefing.picker_request(model)):
         return briefing.by_rules(), None
     answer: Value = None

@@ -58,7 +58,7 @@ def _prepare(start: Fields, situation: Situation, host: Host, watch: ConcernWatc
 
 
 def _messages(brief: Brief, situation: Situation, message: Value, host: Host) -> list[Value]:
-    """A whole chat request's messages. The question is in them, and the key is not."""
+    """Build the messages for a whole chat request. They hold the question, but not the key."""
     say, question = host.wording, situation.question
     parts = (
         say("brief.tutor"),

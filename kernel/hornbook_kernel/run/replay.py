@@ -12,7 +12,7 @@ _JOB_NAMES: Final = {"turn": "a turn of an agent", "check": "a check of a reply"
 
 
 def play_whole(journal: Journal, changes: Map, job: str = "turn") -> Machine:
-    """The machine at its end. Raises `replay_diverged` if the journal does not take it there."""
+    """Replay a journal to the end of its run. Raises `replay_diverged` if it stops short."""
     if journal.start.get("job", "turn") != job:
         raise bad_request(f"This journal is not of {_JOB_NAMES[job]}.")
     machine = Machine.from_journal(journal, changes)
@@ -45,7 +45,7 @@ def as_case(journal: Journal, name: str) -> Map:
 
 
 def outline(result: Map) -> Map:
-    """What a case mostly checks of a result, under short names."""
+    """Give the parts of a result that cases most often check, under short names."""
     return {
         "status": result["status"],
         "code": as_map(result.get("error")).get("code"),

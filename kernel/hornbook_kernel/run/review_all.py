@@ -38,7 +38,10 @@ def review_reply(walker: Walker, output: Map, reply: Reply) -> Task[tuple[Map, R
 
 
 def _fails_by_code(walker: Walker, text: str) -> bool:
-    """A step that passed the reply by a guideline never saw the key."""
+    """Whether the code checks fail a reply that a VETTING step has passed.
+
+    A step that reviewed the reply by a guideline never saw the key, so could not look for it.
+    """
     host, dialogue = walker.host, dialogue_of(walker.state)
     key: Map = {"answer_key": next(iter(dialogue.sealed_keys), "")}
     settings = read_settings(key | {"question": dialogue.open_question})
@@ -48,7 +51,10 @@ def _fails_by_code(walker: Walker, text: str) -> bool:
 
 
 def _step(walker: Walker) -> Step:
-    """The last model step that ran writes any rewrite, with its own instructions."""
+    """Make the extra VETTING step.
+
+    Any rewrite is written by the model of the last model step that ran, with its instructions.
+    """
     ran = (walker.graph.steps.get(as_text(as_map(each)["nodeId"])) for each in walker.trace.records)
     writers = [step for step in ran if step and step.type in _WRITERS]
     own = writers[-1].config if writers else {}

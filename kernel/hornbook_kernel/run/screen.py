@@ -50,7 +50,7 @@ class Screen:
         return done[0]
 
     def read(self, message: str) -> Task[None]:
-        """A screen that fails gives a warning, and changes nothing else."""
+        """Screen a message. If the screen fails, that gives a warning and changes nothing else."""
         if not self._applies(message):
             return
         try:

@@ -23,7 +23,7 @@ class Trace:
         """Each step's latest output as the trace has it, before any shortening."""
 
     def finished(self, step: Step, scope: Scope, began: int, outcome: Outcome, size: int) -> None:
-        """`size` is the output's, or 0 if it has not been measured."""
+        """Record a step that finished. `size` is its output's, or 0 if that was not measured."""
         kind, output = STEP_TYPES[step.type], outcome.output
         if kind.untraced and isinstance(output, dict):
             output = {key: value for key, value in output.items() if key not in kind.untraced}

@@ -68,7 +68,10 @@ class _Start:
 
 
 def start_turn(fields: Fields, host: Host, loaded: LoadedDocument | None = None) -> Task[Map]:
-    """`loaded` is used if it was made of the very document that the start holds."""
+    """Read a turn's input, and give the task that plays it.
+
+    `loaded` is used only if it was made from the same document object that the input holds.
+    """
     start = _read_start(fields, host)
     if loaded is None or loaded.document is not start.document:
         loaded = LoadedDocument(start.document)
@@ -158,7 +161,7 @@ class _TurnJob:
         }
 
     def so_far(self) -> Map:
-        """What is kept however the run ends."""
+        """Give the fields that a result has even if the run fails or is cancelled."""
         budget = self._walker.budget if self._walker else Budget(0, 0)
         usage = budget.usage + self._screen.budget.usage
         if self._state.brief:

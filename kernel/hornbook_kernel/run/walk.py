@@ -34,7 +34,7 @@ _WRITTEN_FIELDS: Final = ("content", "json", "text", "redacted_text", "attachmen
 
 
 class Walker:
-    """One agent's run. It is the `Run` that steps see."""
+    """Walks one agent's graph. Steps know it as their `Run`."""
 
     def __init__(
         self,
@@ -114,7 +114,7 @@ class Walker:
         return None, None
 
     def _admit(self, target: Value) -> Step:
-        """The step, if the budgets let it start. A step refused here leaves no record."""
+        """Find the step and count it against the budgets. A step refused here gets no record."""
         self.budget.check_steps()
         step = self.graph.steps.get(as_text(target))
         if not (step and STEP_TYPES[step.type].may_start_late(step.config)):

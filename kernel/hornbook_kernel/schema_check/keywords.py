@@ -23,7 +23,7 @@ _MEMBER_KEYWORDS: Final = frozenset({"propertyNames", "properties", "additionalP
 
 
 def schema_faults(kind: str, document: Value) -> list[Fault]:
-    """In the order found, with one for each keyword that fails at a path."""
+    """List a document's faults in the order found, one for each keyword that fails at a path."""
     faults: dict[tuple[str, object], Fault] = {}
     for error in _validator(kind).iter_errors(document):
         path = _path(error)
@@ -43,12 +43,15 @@ def _pattern(_: Any, pattern: str, value: Value, schema: Schema) -> Errors:
 
 @cache
 def _compiled(pattern: str) -> re.Pattern[str]:
-    """Python's `$` also matches before a last line break; ECMAScript's does not (FMT-9)."""
+    """Compile a pattern so that `$` does not match before a last line break (FMT-9)."""
     return re.compile(re.sub(r"\$$", r"\\Z", pattern), re.ASCII)
 
 
 def _unique_items(_: Any, unique: bool, value: Value, schema: Schema) -> Errors:
-    """Only lists of text ask for this, and comparing other items takes quadratic time."""
+    """Check `uniqueItems` for texts alone.
+
+    The schemas ask for it only in lists of text, and comparing other items takes quadratic time.
+    """
     if unique and isinstance(value, list):
         texts = [item for item in value if isinstance(item, str)]
         if len(set(texts)) < len(texts):
@@ -81,7 +84,10 @@ def _all_of(validator: Any, branches: list[Schema], value: Value, schema: Schema
 
 
 def _ruled_out(branch: Schema, value: Value) -> bool:
-    """Whether a branch is for another tag. An event would otherwise try all 18 conditions."""
+    """Whether a branch is for a value with another tag, such as an event of another type.
+
+    Skipping those saves trying all 18 conditions on every event.
+    """
     if not isinstance(value, dict) or branch.keys() != {"if", "then"}:
         return False
     for key, tag in branch["if"].get("properties", {}).items():
@@ -124,7 +130,7 @@ def _wrong_type(errors: list[ValidationError]) -> bool:
 
 
 def _if_type_fits(keyword: Keyword) -> Keyword:
-    """A value of the wrong type is told only that (FMT-6)."""
+    """Wrap a keyword so that it is skipped for a value of the wrong type (FMT-6)."""
 
     def check(validator: Any, setting: Any, value: Value, schema: Schema) -> Errors:
         for name in messages.type_names(schema.get("type", [])):

@@ -33,7 +33,7 @@ _BOUNDS: Final = {
 
 
 def explain(error: ValidationError) -> str:
-    """Our words for an error from a stock keyword. The replaced keywords bring their own."""
+    """Word an error from one of `jsonschema`'s own keywords. Replaced keywords word their own."""
     setting: Any = error.validator_value
     value: Any = error.instance
     match error.validator:
@@ -50,7 +50,7 @@ def explain(error: ValidationError) -> str:
 
 
 def inside(error: ValidationError) -> str:
-    """An error from further down, for the message of the value that holds it."""
+    """Word an error in a member, for use in the message about the value that holds it."""
     return f"At {quoted('.'.join(map(str, error.path)))}: {explain(error)}"
 
 

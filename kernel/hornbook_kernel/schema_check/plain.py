@@ -12,9 +12,9 @@ _CONTAINER_TYPES: Final = frozenset({dict, list})
 
 
 def is_plain(data: object) -> TypeGuard[Value]:
-    """Only JSON's own types, with text keys and finite numbers, nested within the limit.
+    """Whether data has only JSON's types, text keys and finite numbers, within the nesting limit.
 
-    `jsonschema-rs` is trusted with nothing else, since it has its own ideas about the rest.
+    `jsonschema-rs` is given no other data, since it treats other values in its own way.
     """
     level: list[Any] = [data]
     for _ in range(NESTING + 1):

@@ -37,7 +37,7 @@ class Wording:
         }
 
     def __call__(self, name: str, /, **slots: str | int) -> str:
-        """The part with its slots filled. What fills a slot is never searched for slots."""
+        """Give a part with its slots filled. The text put in a slot is not searched for slots."""
         part = self._overrides.get(name) or default_parts()[name]
         return _SLOT.sub(lambda slot: str(slots[slot[1]]), part) if "{" in part else part
 
@@ -55,7 +55,10 @@ class Wording:
 
 
 def _replacement(name: str, text: object) -> str:
-    """A replacement keeps every slot, so no translation can lose the key or the safety prefix."""
+    """Check a host's replacement for a part, and give it back.
+
+    It must keep every slot, so that no translation can lose the key or the safety prefix.
+    """
     if name not in default_parts():
         raise bad_request(f"The wording has no part named `{name}`.")
     if not isinstance(text, str) or not text:

@@ -6,7 +6,7 @@ from hornbook_kernel.values import Map, as_map, as_text, parse_json
 
 
 def built_in_manifests() -> list[Map]:
-    """In order of id."""
+    """List the manifests of the built-in methods, in order of id."""
     manifests = [
         as_map(parse_json(file.read_bytes()))
         for file in files(__name__).iterdir()

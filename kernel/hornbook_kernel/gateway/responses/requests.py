@@ -1,4 +1,4 @@
-"""A request for a response, as the request for a chat completion that means the same."""
+"""Translates a request for the Responses API into a request for a chat completion."""
 
 from typing import Final
 
@@ -19,7 +19,7 @@ _SEND_IT_ALL: Final = "This gateway stores no responses. Send the whole conversa
 
 
 def chat_request(body: Map) -> Map:
-    """Raises a 400 for anything whose meaning would be lost."""
+    """Translate the request. Raises an error with status 400 if any meaning would be lost."""
     for name in filter(body.get, _STORED):
         raise _unsupported(name, f"`{name}` cannot be used. {_SEND_IT_ALL}")
     text, is_streamed = as_map(body.get("text")), body.get("stream") is True
@@ -85,7 +85,7 @@ def _message(item: Map) -> Map:
 
 
 def _content(content: Value) -> Value:
-    """Text alone is sent as text, which every endpoint takes for every role."""
+    """Translate a message's content. Text parts alone become text, which every endpoint takes."""
     if isinstance(content, str):
         return content
     if not isinstance(content, list):
@@ -107,7 +107,7 @@ def _part(part: Map) -> Map:
 
 
 def _tool(tool: Map) -> Map:
-    """A tool, or the choice of one."""
+    """Translate a tool, or a `tool_choice` that names one."""
     if (kind := as_text(tool.get("type"))) != "function":
         raise _unsupported("tools", f"This gateway takes only function tools, not {quoted(kind)}.")
     function = _picked(tool, "name", "description", "parameters", "strict")
