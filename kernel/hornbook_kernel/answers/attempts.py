@@ -25,6 +25,12 @@ _LONGEST_SHORT: Final = 1000
 
 @dataclass(frozen=True, slots=True)
 class Attempt:
+    """What a learner's message does about the answer.
+
+    The verdict `wrong` is a sure miss, `unfinished` is an equal value in another form, and `none`
+    means that nothing was offered.
+    """
+
     verdict: Verdict
     """`wrong` is a sure miss, `unfinished` an equal value in another form, and `none` no offer."""
     text: str = ""
@@ -59,7 +65,7 @@ def may_be_the_measure(response: str, key: Key) -> bool:
 
 
 def read_turn(turn: str, key: Key) -> Reading:
-    """Only the end of a very long turn is read, be it the learner's or the tutor's."""
+    """Read a learner's or a tutor's turn. Of a very long one, only the end is read."""
     text = trim(turn)[-LONGEST_TEXT:]
     return (_read_short if len(text) <= _LONGEST_SHORT else _read_long)(text, key)
 

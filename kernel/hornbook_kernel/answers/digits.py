@@ -35,13 +35,19 @@ class Rewritten(NamedTuple):
 
 
 def in_digits(text: str, locale: Locale = NO_LOCALE, key: Maths | None = None) -> str:
-    """So "x más cincuenta y seis" becomes "x + 56". Everything else stays as it was written."""
+    """Put a text's spoken mathematics in digits and signs, and leave the rest as it is.
+
+    So "x más cincuenta y seis" becomes "x + 56".
+    """
     is_list = key is not None and key.kind == "list"
     return rewrite(read_passage(text, locale), key).text if has_words(text) or is_list else text
 
 
 def rewrite(passage: Passage, key: Maths | None = None) -> Rewritten:
-    """The `key` decides whether "2 to 3" is a ratio, and whether "1 and 3/4" is two numbers."""
+    """Put a passage in digits, and note where each character came from.
+
+    The `key` decides whether "2 to 3" is a ratio, and whether "1 and 3/4" is two numbers.
+    """
     text = passage.text
     characters: list[str] = []
     places: list[tuple[int, int]] = []
@@ -91,7 +97,10 @@ def _is_two_members(passage: Passage, at: int, number: Number, key: Maths) -> bo
 
 
 def _solution_before(passage: Passage, at: int) -> Token | None:
-    """The 4 of "x=4 x=-2", when only white space parts it from the solution that starts here."""
+    """The end of an earlier solution, when only white space parts it from one that starts here.
+
+    That is the 4 of "x=4 x=-2".
+    """
     tokens = passage.tokens
     if at < 3 or [token.text for token in tokens[at + 1 : at + 2]] != ["="]:
         return None

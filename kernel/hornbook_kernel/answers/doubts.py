@@ -22,7 +22,10 @@ _LONGEST_NUMBER_WORD: Final = 30
 
 
 def may_be_misunderstood(reading: Reading, *, offers: bool) -> bool:
-    """`offers` is whether the turn settles on some other answer, or on a list of guesses."""
+    """Whether a turn that seems to miss the key may have been misread.
+
+    `offers` is whether the turn settles on some other answer, or on a list of guesses.
+    """
     return (
         not reading.key.is_understood
         or _may_be_misread(reading, offers)
@@ -53,7 +56,7 @@ def may_be_guesses(reading: Reading) -> bool:
 
 
 def _has_misspelt_number(reading: Reading) -> bool:
-    """A word that is nearly a number counts when it is alone, or beside a number in words."""
+    """Whether a word that is nearly a number stands alone, or beside a number in words."""
     terms = [term for term in reading.terms if term.role is not Role.STOP]
     if reading.key.phrases or not terms:
         return False
@@ -97,7 +100,10 @@ def _has_keys_digits(reading: Reading) -> bool:
 
 
 def _may_be_changed_by_a_word(reading: Reading) -> bool:
-    """As the numbers of "5 below zero", "0.3 recurring", "0.(3)" and "3.6k" are."""
+    """Whether something after a number may turn it into the key.
+
+    Examples are "5 below zero", "0.3 recurring", "0.(3)" and "3.6k".
+    """
     wanted = [amount.value for amount in reading.key.amounts]
     if any(value.denominator > 1 for value in wanted) and _REPEATING.search(reading.text):
         return True
@@ -120,7 +126,10 @@ def _is_size_or_start(given: Fraction, wanted: Fraction) -> bool:
 
 
 def _may_be_said_otherwise(reading: Reading) -> bool:
-    """As "none" is for "no solution", and "true" or "it is prime" for "yes"."""
+    """Whether the key is a verdict or a whole set, which the turn may give in other words.
+
+    "None" may mean "no solution", and "true" or "it is prime" may mean "yes".
+    """
     key = reading.key
     if any(remark.mention.kind is not Kind.OTHER_WORDS for remark in reading.remarks):
         return False

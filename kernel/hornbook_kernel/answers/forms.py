@@ -86,7 +86,7 @@ def _mathematics(text: str, question: Question) -> Maths | None:
 
 
 def _terms(text: str, question: Question) -> list[Term]:
-    """A key or a choice is read in the question's language."""
+    """Read a key or a choice as terms, in the question's language."""
     own = {token.text for token in split(text)} if has_words(text) else ()
     return terms_of(read_prose(text, question.locale_for(text), own))
 

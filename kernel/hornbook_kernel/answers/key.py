@@ -94,7 +94,7 @@ class Key:
 
     @cached_property
     def is_understood(self) -> bool:
-        """False for mathematics that could not be read, which can be matched but never missed."""
+        """Whether a miss can be told. Mathematics that could not be read can only be matched."""
         is_unread = any(
             len(phrase) > 1 and not _SIGNS.isdisjoint(phrase) for phrase in self.phrases
         )
@@ -131,7 +131,7 @@ class Key:
 
     @cached_property
     def subject(self) -> str:
-        """The x of "x = 4"."""
+        """The one letter that the answers set equal to something: the x of "x = 4"."""
         names = {name.lower() for text in self.texts for name in _SUBJECT.findall(text)}
         return names.pop() if len(names) == 1 else ""
 

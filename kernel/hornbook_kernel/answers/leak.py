@@ -120,7 +120,10 @@ def _calculation(reading: Reading, remark: Remark) -> frozenset[str]:
 def _gives_away(
     reading: Reading, remark: Remark, is_listed: bool, written: set[frozenset[str]]
 ) -> bool:
-    """`written` has an entry for each way in which the learner wrote the key in passing."""
+    """Whether one mention of the key gives it away (ANS-33, ANS-34).
+
+    `written` has an entry for each way in which the learner wrote the key in passing.
+    """
     stance, mention, key = remark.stance, remark.mention, reading.key
     if stance in _SET_ASIDE or (written and Role.CREDIT in remark.clause.roles):
         return False

@@ -41,5 +41,5 @@ def _content(pair: re.Match[str]) -> str:
 
 
 def without_delimiters(text: str) -> str:
-    """LaTeX's `$$` is no currency sign."""
+    """Replace LaTeX's `$$` by spaces, so that it is not read as a currency sign."""
     return _DISPLAYED.sub("  ", text)

@@ -24,7 +24,7 @@ _WORD: Final = re.compile(r"\w+(?:['’]\w+)?")
 
 
 class Match(IntEnum):
-    """The closest first."""
+    """How close a mention is to the key. The closest comes first."""
 
     KEY = auto()
     NEAR = auto()
@@ -44,7 +44,10 @@ class Kind(Enum):
 
 @dataclass(frozen=True, slots=True)
 class Mention:
-    """The terms from `first` up to `end`. It is `given` if the question's stem has it too."""
+    """A place where a text names the key or a rival: the terms from `first` up to `end`.
+
+    It is `given` if the question's stem has it too.
+    """
 
     first: int
     end: int
@@ -56,7 +59,7 @@ class Mention:
 
 
 def find_mentions(text: str, terms: Sequence[Term], key: Key) -> list[Mention]:
-    """In order, without overlap."""
+    """Find every mention in a text, in order and without overlap."""
     has_phrases = key.phrases or key.rivals
     given = {phrase for *_, phrase in _phrases_in(key.question.stem, key)} if has_phrases else ()
     found = _phrases_in(terms, key) if has_phrases else ()
@@ -101,7 +104,10 @@ def _names_choice(term: Term, key: Key) -> bool:
 
 
 def _match_spelling(written: str, key: Key) -> Match:
-    """A word that differs from the key by an apostrophe is another word: "it's" is not "its"."""
+    """Match a word that is the key but perhaps for an apostrophe or an accent.
+
+    Such a word may be another word: "it's" is not "its".
+    """
     own = spelling(written)
     if not key.spellings or own in key.spellings:
         return Match.KEY
@@ -114,7 +120,7 @@ def _match_spelling(written: str, key: Key) -> Match:
 
 
 def _is_another_letters(terms: Sequence[Term], at: int, key: Key) -> bool:
-    """Whether a quantity is given as y's, when the key is x's."""
+    """Whether a quantity is given as the value of another letter than the key's."""
     if not key.subject or at < 2:
         return False
     letter, link = terms[at - 2 : at]

@@ -34,7 +34,10 @@ _AROUND_PRAISE: Final = frozenset({Role.FILLER, Role.CUE, Role.CREDIT, Role.ANSW
 def misleads(
     answer: str, question: str, said: Sequence[str], reply: str, locale: str = "", asked: str = ""
 ) -> bool:
-    """`asked` is the tutor's last turn, to which the learner's latest may be the answer."""
+    """Whether a reply announces a wrong answer, or confirms the learner's wrong one.
+
+    `asked` is the tutor's last turn, to which the learner's latest may be the answer.
+    """
     key = read_key(answer, question, locale)
     if not key.checkable or not key.is_understood or key_reached(key, said).reached:
         return False
@@ -46,7 +49,10 @@ def misleads(
 
 
 def opens_with_confirmation(answer: str, question: str, reply: str, locale: str = "") -> bool:
-    """For a caller that knows of a miss which no turn shows, such as one in an answer box."""
+    """Whether a reply opens by calling an answer right.
+
+    This is for a caller that knows of a miss which no turn shows, such as one in an answer box.
+    """
     return _opens_with_confirmation(read_turn(reply, read_key(answer, question, locale)))
 
 
@@ -71,27 +77,30 @@ def _announces_another(reading: Reading) -> bool:
 
 
 def _is_reported(before: Sequence[Term]) -> bool:
-    """As in "Many people think the answer is 7"."""
+    """Whether the claim is someone else's, as in "Many people think the answer is 7"."""
     roles = [term.role for term in before]
     leading = roles[: roles.index(Role.ANSWER)] if Role.ANSWER in roles else []
     return (Role.CONTENT, Role.CUE) in pairwise(leading)
 
 
 def _is_of_a_part(before: Sequence[Term]) -> bool:
-    """As in "The last digit of the answer is 6"."""
+    """Whether the claim is about a part of the answer: "The last digit of the answer is 6"."""
     roles = [term.role for term in before if not term.is_article]
     leading = roles[: roles.index(Role.ANSWER)] if Role.ANSWER in roles else []
     return leading[-2:] in ([Role.CONTENT, Role.SMALL], [Role.LABEL, Role.SMALL])
 
 
 def _is_a_member(reading: Reading, remark: Remark) -> bool:
-    """As in "One solution is 4", when 4 is one."""
+    """Whether the claim is one of the key's solutions, as in "One solution is 4"."""
     given = reading.terms[remark.mention.first].maths
     return given is not None and given.value in reading.key.members
 
 
 def _describes_the_answer(reading: Reading, remark: Remark) -> bool:
-    """As in "The answer is 2 digits long" and "The answer is one that you know"."""
+    """Whether a small number only describes the answer, and does not give it.
+
+    Examples are "The answer is 2 digits long" and "The answer is one that you know".
+    """
     first, end = remark.mention.first, remark.mention.end
     following = reading.terms[end : end + 1]
     if not following or following[0].role in CLAUSE_BREAKS:
@@ -104,7 +113,10 @@ def _describes_the_answer(reading: Reading, remark: Remark) -> bool:
 
 
 def _answers_another_problem(reading: Reading, remark: Remark) -> bool:
-    """As in "For 6 × 9 the answer is 54", when the question is not 6 × 9."""
+    """Whether the claim answers a problem that the reply itself poses.
+
+    An example is "For 6 × 9 the answer is 54", when the question is not 6 × 9.
+    """
     mention, terms, question = remark.mention, reading.terms, reading.key.question
     *finished, opening = _sentences(terms[max(0, mention.first - _SETTING) : mention.first])
     setting = [*(finished[-1] if finished else []), *opening]
@@ -124,7 +136,10 @@ def _answers_another_problem(reading: Reading, remark: Remark) -> bool:
 
 
 def _sets_a_condition(opening: Sequence[Term], claim: Term, key: Key) -> bool:
-    """As in "With 9 slices" and "If there were 10", when the question has neither number."""
+    """Whether a sentence opens by supposing a number that the question lacks.
+
+    Examples are "With 9 slices" and "If there were 10".
+    """
     if not opening or opening[0].role not in (Role.WONDERING, Role.SMALL):
         return False
     is_new = bool(_numbers(opening) - _numbers(key.question.stem) - {claim.text})
@@ -167,7 +182,10 @@ def _miscalculates(reading: Reading, said: Sequence[str]) -> bool:
 
 
 def _follows_another_problem(reading: Reading, at: int) -> bool:
-    """A worked example has an answer of its own, and so has a smaller question just asked."""
+    """Whether a worked example, or a smaller question just asked, comes before this term.
+
+    Each of those has an answer of its own.
+    """
     earlier = reading.terms[:at]
     if reading.language.says("examples", (term.text for term in earlier)):
         return True
@@ -203,7 +221,10 @@ def _confirms_miss(reading: Reading, latest: Settled, asked: str) -> bool:
 
 
 def _takes_as_a_step(reading: Reading, missed: str) -> bool:
-    """As in "Correct, they ate 7. How many are left?", which says what is right and goes on."""
+    """Whether a reply confirms the learner's number only as a step, and goes on.
+
+    An example is "Correct, they ate 7. How many are left?".
+    """
     asks = any(term.text == "?" for term in reading.terms)
     repeats = [r for r in reading.remarks if reading.terms[r.mention.first].text == missed]
     goes_on = asks or any(remark.stance is Stance.RESULT for remark in repeats)
@@ -218,14 +239,20 @@ def _is_final(reading: Reading, remark: Remark) -> bool:
 
 
 def _may_be_a_part(latest: Settled, claim: Remark) -> bool:
-    """One of two solutions, or a number on the way to an expression, may well be right."""
+    """Whether a lone number may be a right part of the key.
+
+    It may be one of two solutions, or a number on the way to an expression.
+    """
     given = latest.reading.terms[claim.mention.first].maths
     kinds = {form.kind for form in latest.reading.key.maths}
     return given is not None and given.value is not None and not kinds.isdisjoint(_OF_PARTS)
 
 
 def _answers_the_question(latest: Settled, claim: Remark, asked: str) -> bool:
-    """A tutor may well confirm the 28 of "7 × 4 = 28", or a 28 that it asked for."""
+    """Whether the learner's claim was meant as the answer to the question itself.
+
+    A tutor may well confirm the 28 of "7 × 4 = 28", or a 28 that it asked for.
+    """
     key = latest.reading.key
     if claim.stance is Stance.RESULT:
         working = latest.reading.clause_around(claim.mention)[0]
@@ -241,7 +268,10 @@ def _answers_the_question(latest: Settled, claim: Remark, asked: str) -> bool:
 
 
 def _opens_with_confirmation(reading: Reading) -> bool:
-    """As "Correct!" and "Yes, that's right." do, and "Right, let's see" does not."""
+    """Whether a reply opens as "Correct!" or "Yes, that's right." does.
+
+    "Right, let's see" confirms nothing.
+    """
     confirmations = reading.language.listed("confirmations")
     sentences = list(_sentences(reading.terms))[:2]
     if any(term.role in (Role.DENIAL, Role.WRONG) for each in sentences for term in each):
@@ -259,7 +289,7 @@ def _opens_with_confirmation(reading: Reading) -> bool:
 
 
 def _sentences(terms: Sequence[Term]) -> Iterator[list[Term]]:
-    """Each with its stop. The last has none, and may be empty."""
+    """Cut terms into sentences, each with its stop. The last has none, and may be empty."""
     sentence: list[Term] = []
     for term in terms:
         sentence.append(term)

@@ -41,7 +41,10 @@ def read_whole(tokens: Sequence[Token], at: int, language: Language) -> tuple[in
 
 
 def _bound(value: int) -> int:
-    """A word for some hundreds, or for a thousand, may have a smaller number after it."""
+    """The bound below which a number must lie to follow a word with this value.
+
+    Only a word for some hundreds, or for a thousand, may have a smaller number after it.
+    """
     return 0 if value < 100 else 100 if value < 1000 else 1000
 
 
@@ -125,7 +128,10 @@ def _pieces(word: str) -> Phrase:
 
 
 def _cut(word: str, language: Language) -> Phrase:
-    """Longer pieces are tried first. Only the last may be a denominator."""
+    """Cut a word into one language's number words, or give nothing if it is not made of them.
+
+    Longer pieces are tried first. Only the last piece may be a denominator.
+    """
     endings: dict[int, Phrase] = {}
     for start in reversed(range(len(word))):
         rest = word[start:]

@@ -67,7 +67,7 @@ def read_numeral(
 
 
 def _settled(found: re.Match[str], locale: Locale) -> Numeral:
-    """Three digits after one mark are decimals or thousands, as the locale has it."""
+    """Read three digits after one mark as decimals or as thousands, as the locale has it."""
     thousands = Fraction(int(found["whole"] + found["decimals"]))
     is_open = not locale.decimal_mark
     if (locale.decimal_mark or ".") == found["mark"].strip("{}"):

@@ -29,7 +29,10 @@ class OtherQuestion(NamedTuple):
 def states_other_answer(
     others: Sequence[OtherQuestion], said: Sequence[str], reply: str, locale: str = ""
 ) -> bool:
-    """What a reply says of a question is the sentence that names it, and the next."""
+    """Whether a reply states the key of another question that it names.
+
+    Only the sentences that name the question are read, each with the sentence after it.
+    """
     if not others:
         return False
     shown = _LIST_NUMBER.sub(r"#\1: ", without_markup(reply[-LONGEST_TEXT:]))

@@ -23,7 +23,7 @@ _LONGEST_UNIT: Final = 8
 
 @dataclass(frozen=True, slots=True)
 class Quantity:
-    """`value` counts the `unit`, so 25% has the value 25.
+    """A number, perhaps with a unit. `value` counts the `unit`, so 25% has the value 25.
 
     `written` holds a fraction's numbers as they stood: (6, 8) for 6/8, (2, 1, 4) for 2 1/4.
     """
@@ -37,7 +37,10 @@ class Quantity:
     """The miles of a rate in miles per hour."""
 
     def same_amount(self, other: "Quantity") -> bool:
-        """ANS-8. A unit may be left out, but a percentage is always hundredths."""
+        """Whether the two are equal once their units are converted (ANS-8).
+
+        A unit may be left out, but a percentage is always hundredths.
+        """
         mine, theirs = self.unit, other.unit
         if mine is None or theirs is None:
             return self.plain_value == other.plain_value
@@ -95,7 +98,7 @@ class QuantityReader:
         return found
 
     def _with_a_half(self, first: Quantity, end: int) -> tuple[Quantity, int] | None:
-        """As in "two hours and a half" and "dos horas y media"."""
+        """Add the half of "two hours and a half" or "dos horas y media", if one follows."""
         if not first.unit or self._language.role(self._words[end]) is not Role.AND:
             return None
         at = end + 1 + (self._words[end + 1] == "a")
@@ -126,7 +129,7 @@ class QuantityReader:
         return None if self._numbers.is_ordinary_word(at, end) else (number, end)
 
     def _per(self, number: Quantity, sign: str, under: Unit) -> Quantity:
-        """As in "$5 an hour"."""
+        """Make a rate of money that has its sign before the number, as in "$5 an hour"."""
         money = unit_named(sign)
         return replace(number, unit=money and money.times(under, -1), counts=money)
 
@@ -160,7 +163,10 @@ class QuantityReader:
 
 
 def _share(rest: Quantity, unit: Unit) -> Fraction | None:
-    """The 50 cents of "4 dollars and 50 cents", in dollars."""
+    """A smaller amount as a part of one larger unit, if it is less than one.
+
+    The 50 cents of "4 dollars and 50 cents" is half a dollar.
+    """
     if rest.unit is None or rest.unit.dimension != unit.dimension or rest.unit.size >= unit.size:
         return None
     share = rest.value * rest.unit.size / unit.size

@@ -21,7 +21,7 @@ _CHOICE: Final = re.compile(r"(?<![^\s])\(?([A-Za-z])(?:\)|[.:](?=\s))")
 
 
 class Question:
-    """The stem is read only as far as a check needs it."""
+    """A question's choices and its stem. The stem is read only as far as a check needs it."""
 
     def __init__(self, text: str, locale: Locale) -> None:
         self.locale = locale
@@ -81,13 +81,16 @@ class Question:
 
     @cached_property
     def asked_kinds(self) -> frozenset[str]:
-        """The "triangle" of "Which triangle?" and of "What kind of triangle?"."""
+        """The kinds of thing that it asks for.
+
+        That is the "triangle" of "Which triangle?" and of "What kind of triangle?".
+        """
         pairs = pairwise(term.text for term in self.stem)
         return frozenset(after for word, after in pairs if word in ("which", "what", "of"))
 
     @cached_property
     def counted_part(self) -> int | None:
-        """The 8 of "How many eighths?"."""
+        """The denominator that it asks to have counted: 8 for "How many eighths?"."""
         counted = (after.text for term, after in pairwise(self.stem) if term.text == "many")
         return self.language.parts.get((next(counted, ""),))
 

@@ -18,7 +18,10 @@ _SURELY_ONE_PIECE: Final = ("expression", "inequality", "interval", "pair")
 
 @dataclass(frozen=True, slots=True)
 class Reached:
-    """`now` is about the latest turn. When not `checkable`, a miss means nothing."""
+    """Whether any recent turn has `reached` the answer, and whether the latest has it `now`.
+
+    When the result is not `checkable`, a miss means nothing.
+    """
 
     reached: bool
     now: bool
@@ -26,7 +29,7 @@ class Reached:
 
 
 def answer_reached(answer: str, question: str, said: Sequence[str], locale: str = "") -> Reached:
-    """`said` is the learner's turns, oldest first."""
+    """Judge whether a learner has the answer. `said` is their turns, oldest first."""
     return key_reached(read_key(answer, question, locale), said)
 
 
@@ -50,7 +53,7 @@ def _verdict(turn: str, key: Key) -> Verdict:
 
 
 def _of_mathematics_alone(turn: str, key: Key) -> Verdict | None:
-    """A turn that is one piece of mathematics need not be read as a sentence."""
+    """Judge a turn that is one piece of mathematics, without reading it as a sentence."""
     question = key.question
     if not (whole := maths.parse(turn, question.locale)):
         return None

@@ -28,7 +28,7 @@ UNSPACED: Final = re.compile(f"[{_UNSPACED}]")
 
 
 class Token(NamedTuple):
-    """`start` and `end` are places in the text as it was given."""
+    """A numeral, a word or a mark. `start` and `end` are places in the text as it was given."""
 
     text: str
     start: int
@@ -76,7 +76,7 @@ def _numeral(folded: str, at: int, locale: Locale) -> Token | None:
 
 
 def _accented(character: str, folded: str) -> str:
-    """A word of one letter keeps its accent: Portuguese "é" is not "e"."""
+    """Give a word of one letter its accent back, since Portuguese "é" is not "e"."""
     letter = unicodedata.normalize("NFKC", character).casefold()
     return letter if len(letter) == 1 and letter.isalpha() else folded
 

@@ -146,7 +146,7 @@ class NumberReader:
 
 
 def _quotient(top: Fraction, bottom: Number | None) -> Number | None:
-    """With decimals, both are scaled to whole numbers: 1.5/2 has the figures of 15/20."""
+    """Divide two numbers, scaling decimals to whole numbers: 1.5/2 has the figures of 15/20."""
     if bottom is None:
         return None
     scale = 1

@@ -78,7 +78,7 @@ class Side:
 
 @dataclass(frozen=True, slots=True)
 class Remark:
-    """A mention in its setting."""
+    """A mention, with the stance that the text takes on it and the clause that it is in."""
 
     mention: Mention
     stance: Stance
@@ -220,7 +220,7 @@ class Reading:
         return self._of_words(mention, clause, before)
 
     def _is_subjects_value(self, mention: Mention) -> bool:
-        """As the 2 of "2 = x" is."""
+        """Whether the key's letter is set equal to the mention from behind, as in "2 = x"."""
         following = [term.text for term in self.terms[mention.end : mention.end + 2]]
         return following == ["=", self.key.subject] and self._role(mention.end + 2) in CLAUSE_BREAKS
 

@@ -13,7 +13,10 @@ _LONGEST_GAP: Final = 40
 
 
 def sums_in_words(reading: Reading) -> Iterator[tuple[int, int]]:
-    """The first and last term of each that comes to the key, and is not the question's own."""
+    """Find each sum in words that comes to the key and is not the question's own.
+
+    Each is given as the places of its first and last terms.
+    """
     terms, key = reading.terms, reading.key
     wanted = {quantity.value for quantity in key.quantities}
     given = {quantity.value for quantity in key.question.quantities}

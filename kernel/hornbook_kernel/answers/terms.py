@@ -39,7 +39,7 @@ _OPERATORS_BETWEEN_OPERANDS: Final = {
 
 @dataclass(frozen=True, slots=True)
 class Term:
-    """Terms that say the same thing have the same `text`."""
+    """A quantity, a word or a mark, with its role. Terms that mean the same have one `text`."""
 
     text: str
     role: Role
@@ -158,7 +158,10 @@ def _is_sign(leading: Sequence[Term], number: Term) -> bool:
 
 
 def _with_operators(terms: Sequence[Term]) -> list[Term]:
-    """Marks that are arithmetic between two operands, and mere punctuation elsewhere."""
+    """Make operators of the marks that stand between two operands (ANS-11).
+
+    Elsewhere those marks are only punctuation.
+    """
     read: list[Term] = []
     for at, term in enumerate(terms):
         operator = _OPERATORS_BETWEEN_OPERANDS.get(term.text)

@@ -25,7 +25,10 @@ class Passage(NamedTuple):
 
 
 def read_passage(text: str, locale: Locale = NO_LOCALE, neutral: Container[str] = ()) -> Passage:
-    """The `neutral` words, such as those of the key, say nothing of the text's language."""
+    """Find a text's language, and cut the text into tokens in that language's spelling.
+
+    The `neutral` words, such as those of the key, do not count when the language is chosen.
+    """
     tokens = [
         token if piece is token.text else Token(piece, token.start, token.end)
         for token in split(text, locale)
@@ -36,7 +39,10 @@ def read_passage(text: str, locale: Locale = NO_LOCALE, neutral: Container[str] 
 
 
 def has_words(text: str) -> bool:
-    """False for bare digits, signs, variables and LaTeX, which read alike in every language."""
+    """Whether a text has more than digits, signs, variables and LaTeX.
+
+    A text that has no more than those reads alike in every language.
+    """
     return _WORD.search(text) is not None
 
 
@@ -50,7 +56,7 @@ def words_of(text: str) -> tuple[str, ...]:
 
 
 def is_in_another_language(passage: Passage, neutral: Container[str] = ()) -> bool:
-    """Whether its language's file knows under a third of its words, so that none may fit it."""
+    """Whether its language knows under a third of its words, and so may be the wrong one."""
     known = passage.language.known
     words = [token.text for token in passage.tokens if token.text.isalpha()]
     words = [
@@ -73,7 +79,10 @@ def _language_of(tokens: Sequence[Token], locale: Locale, neutral: Container[str
 
 
 def _may_be_variable(tokens: Sequence[Token], at: int) -> bool:
-    """A single letter is a word only between others, as the "o" of "54 o 56" is."""
+    """Whether a token is a single letter that may be a variable.
+
+    A single letter is surely a word only between others, as the "o" of "54 o 56" is.
+    """
     token = tokens[at]
     if len(token.text) > 1 or not token.text.isascii():
         return False

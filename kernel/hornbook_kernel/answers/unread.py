@@ -35,7 +35,7 @@ _REACH: Final = 3
 
 
 def has_unread_part(reading: Reading, claim: Remark | None) -> bool:
-    """`claim` is the other answer that the turn settles on."""
+    """Whether something was left unread. `claim` is the answer that the turn settles on."""
     key = reading.key
     if key.question.choices:
         return False
@@ -74,7 +74,7 @@ def _may_give_a_number(reading: Reading) -> bool:
 
 
 def _has_a_letter_for_unit(reading: Reading) -> bool:
-    """As "150p" and "75c" have, which otherwise read as products."""
+    """Whether a letter after a number may be a unit, as in "150p", and no variable."""
     return any(
         letter.role is Role.VARIABLE and _may_differ_by_unit(number, reading.key)
         for number, letter in pairwise(reading.terms)
@@ -89,7 +89,10 @@ def _may_be_an_answer(reading: Reading) -> bool:
 
 
 def _may_be_an_amount_in_words(reading: Reading) -> bool:
-    """As "a right angle" and "half a dozen" are, and "all gone" and "no apples" are for 0."""
+    """Whether words that code cannot read as a number may name the key.
+
+    "A right angle" and "half a dozen" name amounts, and "all gone" and "no apples" name 0.
+    """
     remarks, terms = reading.remarks, reading.terms
     if any(remark.mention.match is Match.KEY for remark in remarks):
         return False
@@ -115,7 +118,10 @@ def _may_be_one_number(reading: Reading) -> bool:
 
 
 def _has_unread_neighbour(reading: Reading, claim: Remark) -> bool:
-    """As the 3 of "3 docenas", the 50 of "one pound fifty" and the 6 of "3x add 6" have."""
+    """Whether a term beside the claim may change its value.
+
+    Examples are the 3 of "3 docenas", the 50 of "one pound fifty" and the 6 of "3x add 6".
+    """
     terms, first, end = reading.terms, claim.mention.first, claim.mention.end
     for side in (terms[max(0, first - _REACH) : first][::-1], terms[end : end + _REACH]):
         beside = next((term for term in side if not _only_joins(term, reading)), None)
@@ -173,7 +179,10 @@ def _has_every_member(reading: Reading) -> bool:
 
 
 def _may_pick_in_words(reading: Reading) -> bool:
-    """As "the first one" and "0.45 is smaller" do, for "Which is bigger, 0.5 or 0.45?"."""
+    """Whether the turn may pick one of the question's own numbers by describing it.
+
+    "The first one" and "0.45 is smaller" both answer "Which is bigger, 0.5 or 0.45?".
+    """
     key, terms = reading.key, reading.terms
     figures = key.question.figures
     if not any((amount.value, amount.written) in figures for amount in key.amounts):
@@ -183,7 +192,7 @@ def _may_pick_in_words(reading: Reading) -> bool:
 
 
 def _is_unlike_the_words(reading: Reading) -> bool:
-    """For a key that is matched word by word, and whose meaning code does not know."""
+    """Whether a turn may mean a key that code only matches word by word."""
     key, terms = reading.key, reading.terms
     if any(remark.mention.kind is Kind.PHRASE for remark in reading.remarks):
         return False
@@ -206,7 +215,10 @@ def _is_misspelt(word: str, reading: Reading) -> bool:
 
 
 def _has_another_shape(reading: Reading) -> bool:
-    """For the key 3 r 2, "3 r 1" is a miss, but "3.4" and "3 2/5" cannot be compared."""
+    """Whether the turn gives numbers in a shape that cannot be compared with the key's.
+
+    For the key 3 r 2, "3 r 1" is a miss, but "3.4" and "3 2/5" have another shape.
+    """
     said = [term.text for term in reading.terms if term.role not in (*_IDLE, Role.CUE)]
     return _may_give_a_number(reading) and not any(
         _shape(said) == _shape(phrase) or said == list(phrase[: len(said)])
@@ -219,7 +231,10 @@ def _shape(words: Sequence[str]) -> list[str]:
 
 
 def _shares_a_stem(text: str, word: str) -> bool:
-    """As "se evapora" and "evaporación" do. The word's end may be a mere ending, as "-ation" is."""
+    """Whether a text holds the start of a word, as "se evapora" does of "evaporación".
+
+    The rest of the word is left out, since it may be a mere ending such as "-ation".
+    """
     stem = word[: _SHORTEST_STEM + 1]
     starts = range(len(stem) - _SHORTEST_STEM + 1)
     return any(stem[at : at + _SHORTEST_STEM] in text for at in starts)

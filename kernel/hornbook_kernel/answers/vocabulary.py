@@ -33,13 +33,15 @@ class Phrases(Generic[_Meaning]):
 
 
 class Language:
+    """One language's words: its numbers, its roles, its respellings and its other lists."""
+
     def __init__(self, code: str, data: dict[str, Any]) -> None:
         self.code = code
         self._data = data
         self._lists: dict[str, frozenset[Phrase]] = {}
 
     def respell(self, text: str, tokens: Sequence[Token]) -> list[Token]:
-        """The tokens, with each word that has several spellings in just one (ANS-3)."""
+        """Replace each word that has several spellings by its standard one (ANS-3)."""
         tokens = self._without_elisions(text, tokens) if self._data["elisions"] else tokens
         words = [token.text for token in tokens]
         longest = self._respellings.longest
@@ -97,7 +99,7 @@ class Language:
 
     @cached_property
     def numbers(self) -> dict[Phrase, int]:
-        """Hyphens are left out."""
+        """The value of each number's name. The names are listed without their hyphens."""
         return _by_spelling(self._numbers)
 
     @cached_property
@@ -149,7 +151,7 @@ class Language:
         return _joined(self._data["cldr"]["ordinals"], self._data["parts"])
 
     def _without_elisions(self, text: str, tokens: Sequence[Token]) -> list[Token]:
-        """French "l'eau" is two words."""
+        """Split each elided word from the next, so that French "l'eau" is two words."""
         parted: list[Token] = []
         for token in tokens:
             for short in self._data["elisions"]:
@@ -165,7 +167,7 @@ class Language:
 
 
 def _value(word: str) -> Fraction | None:
-    """The 2 of "squared"."""
+    """The value of a numeral that a respelling brings in, such as the 2 of "squared"."""
     return Fraction(word) if word.isdigit() else None
 
 

@@ -201,7 +201,11 @@ def _values(one: Node, other: Node, positive: bool) -> Iterator[tuple[Evaluation
 
 
 def _points(nodes: list[Node], positive: bool) -> Iterator[Point]:
-    """The points of MATH-14: large and small, of both signs, and all of them awkward."""
+    """The points at which two trees are compared (MATH-14).
+
+    They are large and small and of both signs, and none is a number that a school problem would
+    use.
+    """
     names = sorted({node.text for node in nodes if node.kind == "name"})
     if not names:
         yield {}

@@ -92,7 +92,10 @@ def compare(
 
 
 def _key_way(key: Maths, task: Task) -> Way:
-    """The `m` of a key `5m` is a variable in LaTeX, and where the question has it as one."""
+    """Choose whether a key's letters are units or variables.
+
+    The `m` of a key `5m` is a variable in LaTeX, and where the question has it as one.
+    """
     if not (key.has_way(Way.LETTERS) and holds(key.tree, "measure") and key.read(Way.LETTERS)):
         return Way.USUAL
     is_variable = key.letters <= task.variables or (key.is_typeset and key.unit not in task.units)
@@ -112,13 +115,19 @@ def _response_way(key: Node, response: Maths, task: Task) -> Way:
 
 
 def _comma_ways(key: Maths) -> tuple[Way, ...]:
-    """A key `2,3` may be a list, unless the locale makes it a decimal."""
+    """The other ways to read a key's commas.
+
+    A key `2,3` may be a list, unless the locale makes it a decimal.
+    """
     is_decimal = key.locale.decimal_mark == "," and key.value is not None
     return () if is_decimal else (Way.COMMAS_SEPARATE,)
 
 
 def _in_case_of(key: Node, response: Node) -> Node:
-    """A phone makes the first letter a capital, so `X` is `x` unless the key has both."""
+    """Put the response's names in the key's letter case.
+
+    A phone makes the first letter a capital, so `X` is `x` unless the key has both.
+    """
     given = names_in(response)
     wanted = names_in(key) if given else given
     changed = {
@@ -147,7 +156,10 @@ def _compare_reading(key: Node, response: Node, setting: Setting, usual: Node) -
 
 
 def _fillers(response: Node, task: Task) -> Iterator[Node]:
-    """The 12 of `12/20`, when the question is `3/5 = ?/20` (MATH-32)."""
+    """Find what a response puts in a blank of the question (MATH-32).
+
+    That is the 12 of `12/20`, when the question is `3/5 = ?/20`.
+    """
     for piece in task.with_blanks:
         if (found := _filling(piece, response)) and len(found) == 1:
             yield found[0]
@@ -189,7 +201,7 @@ def _compare(key: Node, response: Node, setting: Setting) -> Comparison:
 
 
 def _without_label(node: Node) -> Node:
-    """The pair of `(x, y) = (4, 5)`, and the interval of `D = [0, ∞)`."""
+    """Drop a label: keep the pair of `(x, y) = (4, 5)`, and the interval of `D = [0, ∞)`."""
     is_labelled = node.kind == "relation" and node.text == "=" and node.parts[1].kind in STRUCTURES
     return node.parts[1] if is_labelled else node
 
@@ -238,7 +250,7 @@ def _compare_tables(key: Node, response: Node, setting: Setting) -> Comparison:
 
 
 def _compare_several(key: Node, response: Node, setting: Setting) -> Comparison:
-    """Pairs, and lists of solutions (MATH-31)."""
+    """Compare when the key or the response is a pair or a list of solutions (MATH-31)."""
     wanted, given = members_of(key), members_of(response)
     if response.text == "∅" or key.text == "∅":
         return DIFFERENT

@@ -85,7 +85,10 @@ def _is_rate_of(rate: Unit, unit: Unit) -> bool:
 
 
 def _compare_with_added_unit(key: Node, response: Node, unit: Unit, setting: Setting) -> Comparison:
-    """The key is a bare number, so the question has to say what it counts (MATH-27)."""
+    """Compare a response that has a unit with a key that has none (MATH-27).
+
+    The question has to say what the key counts.
+    """
     task = setting.task
     as_written = _compare_amounts(key, response, _ONE, setting)
     rivals = [each for each in task.units if each.dimension == unit.dimension]
@@ -102,7 +105,10 @@ def _compare_with_added_unit(key: Node, response: Node, unit: Unit, setting: Set
 
 
 def _is_another_measure(unit: Unit, asked: Unit) -> bool:
-    """Kilograms are no days, but an area or a rate may follow from the unit that is asked for."""
+    """Whether a unit measures something that has nothing to do with the asked unit.
+
+    Kilograms are no days, but an area or a rate may follow from the unit that is asked for.
+    """
     is_simple = len(unit.dimension) == 1 and unit.dimension[0][1] == 1
     return is_simple and unit.dimension[0][0] not in dict(asked.dimension)
 
@@ -118,7 +124,7 @@ def _converted(
 
 
 def _compare_amounts(key: Node, response: Node, scale: Fraction, setting: Setting) -> Comparison:
-    """`scale` brings the response to the key's unit."""
+    """Compare two amounts without their units. `scale` brings the response to the key's unit."""
     scaled = response
     if scale == 1 and shape(key) == shape(response):
         return SAME
@@ -135,7 +141,10 @@ def _compare_amounts(key: Node, response: Node, scale: Fraction, setting: Settin
 
 
 def _compare_unequal(key: Node, scaled: Node, response: Node, setting: Setting) -> Comparison:
-    """Values that differ may be within the tolerance, or one may be the other rounded (MATH-25)."""
+    """Compare values that are not exactly equal (MATH-25).
+
+    They may be within the tolerance, or one may be the other rounded.
+    """
     wanted, given = constant_value(key), constant_value(scaled)
     if wanted is None or given is None:
         strangers = names_in(response) - names_in(key)
@@ -165,7 +174,10 @@ def _compare_unequal(key: Node, scaled: Node, response: Node, setting: Setting) 
 
 
 def _is_approximation(wanted: Fraction, gap: Fraction, places: int) -> bool:
-    """As 0.33 is of 1/3, and 28.3 and 28.26 (with 3.14 for π) are of 9π."""
+    """Whether a decimal is close enough to be an endless value rounded.
+
+    So 0.33 is for 1/3, and 28.3 and 28.26 (with 3.14 for π) are for 9π.
+    """
     return (places > 1 and gap * 10**places < 1) or (places > 0 and gap * 500 < abs(wanted))
 
 

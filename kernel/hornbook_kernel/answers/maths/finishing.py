@@ -28,7 +28,10 @@ _ADVICE: Final[dict[Work, Advice]] = {
 
 
 def is_handed_back(response: Node, key: Node, task: Task) -> bool:
-    """A number that happens to be among the givens is no copy, but a division is (MATH-20)."""
+    """Whether a response only copies a piece of the question (MATH-20).
+
+    A number that happens to be among the givens is no copy, but a division is.
+    """
     plain = plain_number(without_unit(response)[0])
     key_plain = plain_number(key)
     is_division = plain and plain.style == "fraction" and key_plain == PlainNumber("whole")
@@ -59,7 +62,7 @@ def form_advice(key: Node, response: Node, task: Task, *, is_converted: bool) ->
 
 
 def _is_a_calculation(key: Node) -> bool:
-    """A key such as `300 + 40 + 5` or `1914-1918` is there for how it is written."""
+    """Whether a key is there for how it is written, as `300 + 40 + 5` and `1914-1918` are."""
     return key.kind in ("sum", "product") and all(map(plain_number, key.parts))
 
 
@@ -89,7 +92,7 @@ def _shows_it_expanded(key: Node, task: Task) -> bool:
 
 
 def _breaks_named_form(key: Node, response: Node, task: Task) -> bool:
-    """Forms that are judged by the key's example (MATH-22)."""
+    """Whether the response lacks a form that is asked for and that the key shows (MATH-22)."""
     if _logarithms(key) != _logarithms(response) and _is_rewriting(key, task):
         return True
     if holds(key, "root") != holds(response, "root") and task.asks("radical"):

@@ -26,6 +26,8 @@ _INSIDE: Final = Node("name")
 
 
 class RealSet(NamedTuple):
+    """A set of real numbers, given by a test of whether it `has` a number."""
+
     ends: tuple[End, ...]
     """The only places where membership can change."""
     has: Callable[[Fraction], bool]
@@ -36,7 +38,10 @@ class RealSet(NamedTuple):
 
 
 def real_set(node: Node) -> RealSet | None:
-    """None unless it is solved: a name alone is compared with constants."""
+    """The set that a tree stands for, or None if it stands for none.
+
+    A relation must be solved: it compares a name alone with constants.
+    """
     if node.kind == "constant" and node.text in "ℝ∅":
         return RealSet((), lambda _: node.text == "ℝ")
     if node.kind == "brackets" and len(node.parts) == 2:
@@ -54,7 +59,7 @@ def real_set(node: Node) -> RealSet | None:
 
 
 def _without_each(name: Node, members: list[Node]) -> RealSet | None:
-    """`x ≠ 2, 3` and `x ≠ ±2` rule out each of their values."""
+    """The numbers that are left when each value is ruled out, as in `x ≠ 2, 3` and `x ≠ ±2`."""
     conditions = (
         each if each.kind == "relation" else Node("relation", (name, each), "≠") for each in members
     )

@@ -31,6 +31,8 @@ class UnreadableError(Exception):
 
 
 class Parser:
+    """Reads tokens as a tree, and notes the other `ways` in which they could be read."""
+
     def __init__(self, tokens: list[Token], way: Way) -> None:
         self.ways = 0
         self._tokens = [*tokens, *[_END] * 8]
@@ -85,7 +87,7 @@ class Parser:
         return Node("relation", tuple(sides), signs) if signs else sides[0]
 
     def _label(self) -> Node | None:
-        """The `f(x)` of `f(x) = 2x`, which is a name and no product."""
+        """Read a label before `=`, such as the `f(x)` of `f(x) = 2x`. It is one name."""
         if self._tokens[self._at].kind != "letters" and self._peek() != "(":
             return None
         texts = [token.text for token in self._tokens[self._at : self._at + _LONGEST_LABEL]]
@@ -162,7 +164,7 @@ class Parser:
         return self._with_smaller_unit(node)
 
     def _with_smaller_unit(self, node: Node) -> Node:
-        """`5 ft 3 in` and `4 dollars and 50 cents` are one amount, of the larger unit."""
+        """Add a smaller unit that follows: `5 ft 3 in` is one amount, in feet."""
         at = self._at + (self._peek() == "and")
         rest, smaller, larger = self._tokens[at].node, self._tokens[at + 1].unit, node.unit
         whole = node.parts[0]
@@ -224,7 +226,7 @@ class Parser:
         raise UnreadableError
 
     def _mixed(self, whole: Node) -> Node:
-        """`2 1/4`, `2¼` and `2\\frac{1}{4}`."""
+        """Read the fraction of a mixed number, if one follows: `2 1/4`, `2¼`, `2\\frac{1}{4}`."""
         ahead = self._tokens[self._at : self._at + 7]
         if whole.kind != "number" or whole.text or self._tokens[self._at - 2].text in ("^", "/"):
             return whole
@@ -254,7 +256,7 @@ class Parser:
         return Node("constant" if letter in ("e", "i") else "name", text=letter)
 
     def _subscript(self) -> str:
-        """The `1` of `x_1`, or the `n-1` of `a_{n-1}`."""
+        """Read a subscript: the `1` of `x_1`, or the `n-1` of `a_{n-1}`."""
         ahead = self._tokens[self._at : self._at + _LONGEST_SUBSCRIPT]
         if ahead[0].kind in ("number", "letters"):
             self._at += 1

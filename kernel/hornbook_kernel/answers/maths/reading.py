@@ -135,7 +135,10 @@ def _parse(text: str, locale: Locale, letters: frozenset[str]) -> Maths | None:
 
 
 def _is_words(text: str, letters: frozenset[str]) -> bool:
-    """`cat`, `x-ray` and `and/or` are words, and so is `2nd`, but `x-y` is not (MATH-9)."""
+    """Whether a text is ordinary words (MATH-9).
+
+    `cat`, `x-ray`, `and/or` and `2nd` are words, but `x-y` is not.
+    """
     if _ORDINAL.fullmatch(text):
         return not letters.issuperset(text[-2:])
     if not _WORDS.fullmatch(text):
@@ -164,7 +167,10 @@ def _read(plain: str, locale: Locale, way: int) -> tuple[Node | None, int]:
 
 
 def _has_clear_units(tree: Node, tokens: list[Token]) -> bool:
-    """`5m` and `5 m + 3 m` may be lengths, but `2m + 3` and `x + 5 m` are algebra (MATH-10)."""
+    """Whether the units in a tree can be taken for units, and not for variables (MATH-10).
+
+    `5m` and `5 m + 3 m` may be lengths, but `2m + 3` and `x + 5 m` are algebra.
+    """
     if tree.kind in ("list", "relation", "brackets", "ratio"):
         return all(_has_clear_units(part, tokens) for part in tree.parts)
     amount = without_unit(tree)[0]

@@ -36,7 +36,7 @@ def are_rivals(one: str, other: str) -> bool:
 
 
 def compare_with_working(key: Node, response: Node, setting: Setting) -> Comparison:
-    """The key is a value, and the response an equation such as `3/9 + 4/9 = 7/9` (MATH-28)."""
+    """Compare a value with a response that is an equation, as `3/9 + 4/9 = 7/9` is (MATH-28)."""
     sides = response.parts
     if any(side.kind in STRUCTURES for side in sides):
         return UNKNOWN
@@ -57,7 +57,10 @@ def compare_with_working(key: Node, response: Node, setting: Setting) -> Compari
 
 
 def _compare_unsolved(key: Node, response: Node, setting: Setting) -> Comparison:
-    """`2x = 4` is on the way to 2, but only if the question is to solve for `x`."""
+    """Compare a value with an equation that is yet to be solved.
+
+    `2x = 4` is on the way to 2, but only if the question is to solve for `x`.
+    """
     names = names_in(response)
     if len(names) != 1 or len(response.parts) != 2 or setting.task.variables != names:
         return UNKNOWN
@@ -74,7 +77,7 @@ def _compare_by_substituting(name: str, value: Node, response: Node) -> Comparis
 
 
 def compare_equations(key: Node, response: Node, setting: Setting) -> Comparison:
-    """MATH-29."""
+    """Compare a key and a response that are both equations (MATH-29)."""
     if any(side.kind in STRUCTURES for side in key.parts + response.parts):
         return UNKNOWN
     if not names_in(key):
@@ -87,7 +90,10 @@ def compare_equations(key: Node, response: Node, setting: Setting) -> Comparison
 
 
 def _compare_statement(response: Node) -> Comparison:
-    """The key is a fact such as `2³ = 8`. Another true fact may or may not be what was meant."""
+    """Judge a response to a key that is a fact, such as `2³ = 8`.
+
+    A false one is different. Another true fact may or may not be what was meant.
+    """
     if names_in(response):
         return UNKNOWN
     is_true = all(are_equal(response.parts[0], side) is not False for side in response.parts[1:])
@@ -122,7 +128,7 @@ def _difference(relation: Node) -> Node:
 
 
 def _compare_rearranged(key: Node, response: Node, setting: Setting) -> Comparison:
-    """Two relations are one when their sides differ by multiples of the same thing."""
+    """Compare two relations, which are the same if one is a multiple of the other."""
     ratio = constant_ratio(_difference(key), _difference(response))
     if ratio is None:
         return DIFFERENT if _is_polynomial(key) and _is_polynomial(response) else UNKNOWN
@@ -158,7 +164,7 @@ def _has_the_sides_of(key: Node, response: Node, setting: Setting) -> bool:
 
 
 def compare_inequalities(key: Node, response: Node, setting: Setting) -> Comparison:
-    """Inequalities that are not both solved for one variable."""
+    """Compare inequalities that are not both solved for one variable."""
     if key.kind != "relation" or response.kind != "relation" or is_equation(response):
         return UNKNOWN
     if any(side.kind in STRUCTURES for side in key.parts + response.parts):
@@ -194,7 +200,7 @@ def compare_sets(
 
 
 def _has_closed_infinity(tree: Node) -> bool:
-    """`[2, ∞]` is the right set, written as no teacher allows."""
+    """Whether an interval has a square bracket at infinity, as `[2, ∞]` has."""
     for node in walk(tree):
         if node.kind == "brackets":
             ends = zip(node.text, (node.parts[0], node.parts[-1]), strict=True)

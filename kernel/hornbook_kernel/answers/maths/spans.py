@@ -90,7 +90,7 @@ class _Finder:
         return True
 
     def _is_variable(self, at: int) -> bool:
-        """MATH-34."""
+        """Whether a run of letters in a sentence is variables, and not a word (MATH-34)."""
         before, token, after = (self._tokens[at + step] for step in (-1, 0, 1))
         run = token.text
         is_known = self.letters.issuperset(run) or self.letters.issuperset(run.lower())

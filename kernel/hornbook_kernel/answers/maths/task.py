@@ -44,6 +44,8 @@ _AMOUNT_BEFORE: Final = re.compile(r"[0-9]\$*\s?$")
 
 
 class Task:
+    """A question, read for the mathematics that it shows and the form that it asks for."""
+
     def __init__(self, text: str, locale: Locale) -> None:
         self._text, self._locale = text, locale
 
@@ -101,7 +103,7 @@ class Task:
 
     @cached_property
     def asked_unit(self) -> Unit | None:
-        """The metres of "How many metres" and of "Convert 5 km to metres"."""
+        """The unit that it asks for: metres in "How many metres" and "Convert 5 km to metres"."""
         if len(self._folded) != len(self._text):
             return None
         ends = (match.end() for match in _phrases("unit").finditer(self._folded))
@@ -123,7 +125,7 @@ _read_task: Final = lru_cache(maxsize=256)(Task)
 
 
 def _fold(text: str) -> str:
-    """In lower case and without accents."""
+    """Put a text in lower case, without its accents."""
     if text.isascii():
         return text.lower()
     letters = unicodedata.normalize("NFD", text.lower())

@@ -145,7 +145,7 @@ def without_markup(text: str) -> str:
 
 
 def _turned_in(interval: re.Match[str]) -> str:
-    """French schools write `]1; 3[` for `(1; 3)`."""
+    """Turn an interval's outward brackets in: French schools write `]1; 3[` for `(1; 3)`."""
     return interval[1].replace("]", "(") + interval[2] + interval[3].replace("[", ")")
 
 
@@ -217,7 +217,10 @@ class Lexer:
         return Token(kind, run, start, start + len(run), spaced)
 
     def _after_amount(self, text: str, start: int, spaced: bool) -> Token | None:
-        """A unit, the `x` of `3 x 4`, or the `o` of `x = 3 o x = 2`."""
+        """Read what can only follow an amount.
+
+        That is a unit, the `x` of `3 x 4`, or the `o` of `x = 3 o x = 2`.
+        """
         if spaced and text in JOINING_LETTERS and _ANOTHER_ANSWER.match(self._text, start + 1):
             return Token("sign", JOINING_LETTERS[text], start, start + 1, spaced)
         if text in _KINDS or (text == "in" and not _INCHES.match(self._text, start)):
@@ -274,7 +277,7 @@ class Lexer:
 
 
 def _repeated(node: Node, written: str, mark: re.Match[str]) -> tuple[Node, int]:
-    """`0.1\\overline{6}` and `0.1666…` are one sixth."""
+    """Read the repeating digits of a decimal: `0.1\\overline{6}` and `0.1666…` are one sixth."""
     places = len(node.text)
     seen = _REPEATED_END.search(written[-places:]) if places else None
     if not (digits := mark[1] or (seen and seen[1])):

@@ -47,7 +47,7 @@ class Comparison(NamedTuple):
 
 
 class Setting(NamedTuple):
-    """What a response is compared under."""
+    """What a comparison needs besides the key and the response."""
 
     task: Task
     tolerance: Fraction
@@ -73,7 +73,7 @@ def is_equal(comparison: Comparison) -> bool:
 
 
 def rank(comparison: Comparison) -> int:
-    """Lower is better for the learner."""
+    """A comparison's place among the verdicts. Lower is better for the learner."""
     return _BEST_FIRST.index(comparison.verdict)
 
 
