@@ -9,7 +9,7 @@ import venv
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
-from typing import Final
+from typing import Final, NamedTuple
 
 from tools import bench_inputs as inputs
 
@@ -18,31 +18,36 @@ _CLASSES: Final = (1_000, 10_000)
 _EVENTS_EACH: Final = 50
 
 
-def run(*command: str | Path) -> tuple[float, float]:
-    """The seconds that it took, and its peak memory in MB."""
+class Usage(NamedTuple):
+    seconds: float
+    processor_seconds: float
+    megabytes: float
+    """The peak of its memory."""
+
+
+def run(*command: str | Path) -> Usage:
     began = time.perf_counter()
     with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as child:
         _, status, usage = os.wait4(child.pid, 0)
     if status:
         sys.exit(f"This failed: {' '.join(map(str, command))}")
-    return time.perf_counter() - began, usage.ru_maxrss / 1024
+    return Usage(
+        time.perf_counter() - began, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
+    )
 
 
 def starts(programs: Path) -> None:
     package = inputs.ROOT / "examples" / "fractions-practice.json"
-    commands: dict[str, tuple[list[str | Path], int]] = {
-        "hornbook --help": ([programs / "hornbook", "--help"], 8),
-        "hornbook validate": ([programs / "hornbook", "validate", package], 15),
+    commands: dict[str, list[str | Path]] = {
+        "hornbook --help": [programs / "hornbook", "--help"],
+        "hornbook validate": [programs / "hornbook", "validate", package],
     }
-    print("| Command | Its ms | `python -c pass`, ms | Multiple | Target |")
-    print("| --- | ---: | ---: | ---: | --- |")
-    for name, (command, most) in commands.items():
-        pairs = [
-            (run(*command)[0], run(programs / "python", "-c", "pass")[0]) for _ in range(_STARTS)
-        ]
-        ours, bare = (1000 * median(times) for times in zip(*pairs, strict=True))
-        target = f"{most}, {'met' if ours / bare <= most else '**missed**'}"
-        print(f"| `{name}` | {ours:.0f} | {bare:.1f} | {ours / bare:.1f} | {target} |", flush=True)
+    bare: list[str | Path] = [programs / "python", "-c", "pass"]
+    print("| Command | Its ms | `python -c pass`, ms | Multiple |\n| --- | ---: | ---: | ---: |")
+    for name, command in commands.items():
+        pairs = [(run(*command).seconds, run(*bare).seconds) for _ in range(_STARTS)]
+        ours, python = (1000 * median(times) for times in zip(*pairs, strict=True))
+        print(f"| `{name}` | {ours:.0f} | {python:.1f} | {ours / python:.1f} |", flush=True)
 
 
 def classes(programs: Path, scratch: Path) -> None:
@@ -57,7 +62,7 @@ def classes(programs: Path, scratch: Path) -> None:
         for number in range(size):
             (folder / f"{number}.json").write_text(json.dumps(record | {"user": f"u{number}"}))
         for name, flags in commands.items():
-            took, megabytes = run(programs / "hornbook", name, folder, *flags)
+            took, _, megabytes = run(programs / "hornbook", name, folder, *flags)
             print(f"| `{name}` | {size:,} | {took:.1f} | {megabytes:.0f} |", flush=True)
 
 

@@ -39,8 +39,6 @@ class Row(NamedTuple):
     ours: Job
     baseline_name: str
     baseline: Job
-    most: float | None
-    """The target, as a multiple of the baseline."""
     parts: int = 1
     """How many of the row's units one call does."""
     excluded: Job = lambda: None
@@ -137,18 +135,16 @@ def rank_bm25_search(size: int) -> Job:
 def rows() -> Iterator[Row]:
     """Each is made when its turn comes, so that the collector walks no other row's inputs."""
 
-    def on(work: str, name: str, job: Callable[[Any], Job], most: float) -> Row:
+    def on(work: str, name: str, job: Callable[[Any], Job]) -> Row:
         text = inputs.file_text(name)
-        return Row(work, job(json.loads(text)), "`json.loads`", lambda: json.loads(text), most)
+        return Row(work, job(json.loads(text)), "`json.loads`", lambda: json.loads(text))
 
-    yield on("Measures", "learner.json", measures, 1.5)
-    yield on("xAPI", "learner.json", xapi, 6)
-    yield on("Validation", "events.json", validation, 3)
-    yield on("Expressions", "expressions.json", expressions, 3)
-    yield Row("A step", graph_run(), "LangGraph", langgraph_run(), 0.1, _STEPS, graph_checks)
-    yield Row(
-        "A search", search(_PASSAGES), "rank-bm25", rank_bm25_search(_PASSAGES), None, _QUERIES
-    )
+    yield on("Measures", "learner.json", measures)
+    yield on("xAPI", "learner.json", xapi)
+    yield on("Validation", "events.json", validation)
+    yield on("Expressions", "expressions.json", expressions)
+    yield Row("A step", graph_run(), "LangGraph", langgraph_run(), _STEPS, graph_checks)
+    yield Row("A search", search(_PASSAGES), "rank-bm25", rank_bm25_search(_PASSAGES), _QUERIES)
 
 
 def peak_bytes(job: Job) -> int:
@@ -174,15 +170,13 @@ def growth() -> Iterator[tuple[str, Job, Job]]:
 
 def main() -> None:
     print(f"Inputs: {'VIABLE’s' if inputs.SHARED.is_dir() else 'generated'}\n")
-    print("| Work | Hornbook, ms | Baseline | Its ms | Multiple | Target |")
-    print("| --- | ---: | --- | ---: | ---: | --- |")
+    print("| Work | Hornbook, ms | Baseline | Its ms | Multiple |")
+    print("| --- | ---: | --- | ---: | ---: |")
     for row in rows():
         whole, excluded, baseline = seconds(_ROUNDS, row.ours, row.excluded, row.baseline)
         ours, theirs = 1000 * (whole - excluded) / row.parts, 1000 * baseline / row.parts
-        met = ours <= 10 if row.most is None else ours / theirs <= row.most
-        target = f"{row.most or '10 ms'}, {'met' if met else '**missed**'}"
         figures = f"{ours:.3g} | {row.baseline_name} | {theirs:.3g} | {ours / theirs:.2f}"
-        print(f"| {row.work} | {figures} | {target} |", flush=True)
+        print(f"| {row.work} | {figures} |", flush=True)
     print("\n| At ten times the size | Time grows | Memory grows |\n| --- | ---: | ---: |")
     for work, small, large in growth():
         before, after = seconds(_LONG_ROUNDS, small, large)

@@ -278,11 +278,11 @@ def test_an_export_is_private_keeps_sections_apart_and_leaves_nothing_if_it_fail
     for section in ("sec_a", "sec_b"):
         client.run("echo", input="a", user="ada", section=section)
 
-    def full_disk(_):
+    def full_disk(*_):
         raise OSError(28, "No space left on device")
 
     with monkeypatch.context() as patched:
-        patched.setattr(exporting._Folder, "finish", full_disk)
+        patched.setattr(exporting, "read_by_ids", full_disk)
         assert (main(export), list(out.glob("*"))) == (1, [])
     assert main(export) == 0
 

@@ -1,9 +1,10 @@
 """The packages, runs and learners' records in the files and folders that a user names."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import closing
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 from typing import Final, Literal, TypeAlias
 
@@ -17,6 +18,8 @@ from hornbook_kernel.values import Map, Value, as_map
 
 Kind: TypeAlias = Literal["package", "run", "record"]
 Warn: TypeAlias = Callable[[str], None]
+Advance: TypeAlias = Callable[[int], None]
+"""Is called as each file or stored row is done, with how many there are known to be."""
 
 # `Store.holds` knows this name too, but importing it takes longer than reading most folders.
 _STORE_FILE: Final = "hornbook.sqlite3"
@@ -39,37 +42,30 @@ class EvidenceFile:
 def evidence_files(
     paths: Iterable[str | os.PathLike[str]],
     warn: Warn,
-    track: Callable[[list[Path]], Iterable[Path]] = iter,
+    advance: Advance = lambda total: None,
 ) -> Iterator[EvidenceFile]:
     """Each document, read one file at a time. A file that lists records gives each of them.
 
     A folder stands for every `.json` and store under it that is not hidden, sorted. One reached
     twice is read once.
     A stray or unreadable file is an error if it was named, and otherwise a warning.
-    A malformed record is always an error. `track` may show progress through the files.
+    A malformed record is always an error.
     """
     given = [Path(path) for path in paths]
     named = {os.path.realpath(path) for path in given}
-    files: dict[str, Path] = {}
+    files: dict[str, str] = {}
     for path in given:
-        for file in _files_under(path, warn) if os.path.isdir(path) else [path]:  # noqa: PTH112
-            files.setdefault(os.path.realpath(file), file)
-    for file in track(list(files.values())):
+        is_folder = os.path.isdir(path)  # noqa: PTH112
+        for real, name in _files_under(path, warn) if is_folder else [_with_real_path(path)]:
+            files.setdefault(real, name)
+    total = len(files)
+    for real, name in files.items():
+        file = Path(name)
         if file.name == _STORE_FILE:
-            yield from _stored(file, warn)
-            continue
-        is_named = os.path.realpath(file) in named
-        try:
-            kind, content = _read(file, is_named)
-        except HornbookError as error:
-            if is_named:
-                raise
-            warn(f"Skipped {error}")
-            continue
-        if kind == "record":
-            yield from _records(file, content, warn)
+            total = yield from _stored(file, warn, advance, total)
         else:
-            yield EvidenceFile(file, kind, as_map(content))
+            yield from _documents(file, real in named, warn)
+        advance(total)
 
 
 def only_records(files: Iterable[EvidenceFile], paths: Iterable[str]) -> Iterator[EvidenceFile]:
@@ -86,39 +82,68 @@ def only_records(files: Iterable[EvidenceFile], paths: Iterable[str]) -> Iterato
 def refuse_overwrite(files: Iterable[EvidenceFile], out: str | None) -> Iterator[EvidenceFile]:
     """The same files, provided that none is `out`, which is about to be written."""
     target = os.path.realpath(out) if out else None
+    # A store or a list gives many documents from one path.
+    real_path = lru_cache(maxsize=1)(os.path.realpath)
     for file in files:
-        if os.path.realpath(file.path) == target:
+        if target and real_path(file.path) == target:
             raise bad_request(f"{out}: --out would replace this {file.kind}. Name another file.")
         yield file
 
 
-def _files_under(folder: Path, warn: Warn) -> list[Path]:
+def _with_real_path(path: str | Path) -> tuple[str, str]:
+    return os.path.realpath(path), str(path)
+
+
+def _files_under(folder: Path, warn: Warn) -> list[tuple[str, str]]:
+    """List each file's real path and its path as found. Texts take far less room than `Path`s."""
+
     def skip(error: OSError) -> None:
         warn(f"Skipped {unreadable_error(error.filename, error.strerror)}")
 
-    found: list[Path] = []
+    found: list[str] = []
     # What is hidden is a companion that macOS left, or a draft of an export that was killed.
     for parent, folders, names in os.walk(folder, onerror=skip):
         folders[:] = [name for name in folders if not name.startswith(".")]
         found += (
-            Path(parent, name)
+            os.path.join(parent, name)  # noqa: PTH118
             for name in names
             if (name.lower().endswith(".json") or name == _STORE_FILE) and not name.startswith(".")
         )
-    return sorted(found, key=Path.as_posix)
+    found.sort(key=lambda name: name.replace(os.sep, "/"))
+    return list(map(_with_real_path, found))
 
 
-def _stored(file: Path, warn: Warn) -> list[EvidenceFile]:
-    """What a server or a gateway has kept."""
+def _stored(
+    file: Path, warn: Warn, advance: Advance, total: int
+) -> Generator[EvidenceFile, None, int]:
+    """Give what a server or a gateway has kept, and return `total` with its rows added."""
     try:
         from hornbook._store import Store, evidence
+        from hornbook._store.scanning import Scan
     except ImportError:
         raise unreadable_error(file, "Reading a store needs Hornbook's `serve` extra") from None
     with closing(Store.open(file.parent, create=False)) as store:
-        kept = store.read_now(lambda db: list(evidence.read(db)))
-    if len(activities := {each.activity for each in kept}) > 1:
-        warn(f"{file}: It holds {len(activities)} activities, which are read as one class.")
-    return [EvidenceFile(file, each.kind, each.document, listed=True) for each in kept]
+        if (count := len(store.read_now(evidence.activities))) > 1:
+            warn(f"{file}: It holds {count} activities, which are read as one class.")
+        rows = Scan(store)
+        for _, item in rows:
+            yield EvidenceFile(file, item.kind, item.document, listed=True)
+            advance(total + rows.count)
+    return total + rows.count
+
+
+def _documents(file: Path, is_named: bool, warn: Warn) -> Iterator[EvidenceFile]:
+    try:
+        kind, content = _read(file, is_named)
+    except HornbookError as error:
+        if is_named:
+            raise
+        warn(f"Skipped {error}")
+        return
+    if kind == "record":
+        yield from _records(file, content, warn)
+    else:
+        yield EvidenceFile(file, kind, as_map(content))
 
 
 def _read(file: Path, is_named: bool) -> tuple[Kind, Value]:

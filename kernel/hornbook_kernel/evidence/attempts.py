@@ -47,17 +47,32 @@ class Skill:
         return self.attempts[self.mastered_at_attempt :] if self.mastered else []
 
 
+class Attempts:
+    """One learner's attempts, gathered from any number of their records."""
+
+    __slots__ = ("_placed",)
+
+    def __init__(self) -> None:
+        self._placed: list[tuple[float, float, Attempt]] = []
+
+    def add(self, record: Learner) -> None:
+        for skill, correct, at, seq in _graded(record):
+            # The numbers 1 and 0 pass too.
+            if skill and correct in (True, False):
+                time = parse_time(at)
+                attempt = Attempt(skill, bool(correct), time, as_text(at) or None)
+                self._placed.append((math.inf if time is None else time, seq, attempt))
+
+    def in_order(self) -> list[Attempt]:
+        """By time, those with none last. At one time, answers by `seq` and then assessments."""
+        return [attempt for _, _, attempt in sorted(self._placed, key=itemgetter(0, 1))]
+
+
 def attempts(learner: Learner) -> list[Attempt]:
-    """By time, those with none last. At one time, answers by `seq` and then assessments."""
-    placed = []
-    for skill, correct, at, seq in _graded(learner):
-        # The numbers 1 and 0 pass too.
-        if skill and correct in (True, False):
-            time = parse_time(at)
-            attempt = Attempt(skill, bool(correct), time, as_text(at) or None)
-            placed.append((math.inf if time is None else time, seq, attempt))
-    placed.sort(key=itemgetter(0, 1))
-    return [attempt for _, _, attempt in placed]
+    """List the attempts in one record, in the order of `Attempts.in_order`."""
+    gathered = Attempts()
+    gathered.add(learner)
+    return gathered.in_order()
 
 
 def skills(ordered: Iterable[Attempt]) -> list[Skill]:

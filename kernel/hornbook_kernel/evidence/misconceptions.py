@@ -1,5 +1,6 @@
 """The misconceptions that learners' records name (SUG-4), diagnosed procedures among them."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import chain
@@ -29,20 +30,46 @@ class MisconceptionTally:
     mentions: int
 
 
-def misconceptions_heard(learners: Iterable[Learner]) -> list[MisconceptionTally]:
+class Mentions:
+    """How often one learner's records name each id with each description."""
+
+    __slots__ = ("_in_events", "_in_turns")
+
+    def __init__(self) -> None:
+        self._in_turns = Counter[tuple[str, str]]()
+        self._in_events = Counter[tuple[str, str]]()
+
+    def add(self, record: Learner) -> list[str]:
+        """Count a record's mentions, and give the ids among them."""
+        ids = []
+        for counts, mentions in (
+            (self._in_turns, _in_turns(record.turns)),
+            (self._in_events, _in_events(record.events)),
+        ):
+            for identifier, description in mentions:
+                counts[identifier, description] += 1
+                ids.append(identifier)
+        return list(filter(None, ids))
+
+    def counts(self) -> Iterator[tuple[tuple[str, str], int]]:
+        """In order of first mention, with the turns of all records before their events."""
+        return chain(self._in_turns.items(), self._in_events.items())
+
+
+def misconceptions_heard(learners: Iterable[Mentions]) -> list[MisconceptionTally]:
     """Those named by most learners first, and then in order of first mention."""
-    mentions: dict[tuple[str, str], list[tuple[int, str]]] = {}
+    mentions: dict[tuple[str, str], list[tuple[int, str, int]]] = {}
     for place, learner in enumerate(learners):
-        for identifier, description in _named(learner.turns, learner.events):
+        for (identifier, description), count in learner.counts():
             if identifier or description:
                 key = (identifier, "" if identifier else description)
-                mentions.setdefault(key, []).append((place, description))
+                mentions.setdefault(key, []).append((place, description, count))
     heard = [
         MisconceptionTally(
             id=identifier,
-            description=next((description for _, description in own if description), ""),
-            learners=tuple(dict.fromkeys(place for place, _ in own)),
-            mentions=len(own),
+            description=next((description for _, description, _ in own if description), ""),
+            learners=tuple(dict.fromkeys(place for place, _, _ in own)),
+            mentions=sum(count for _, _, count in own),
         )
         for (identifier, _), own in mentions.items()
     ]
@@ -73,20 +100,26 @@ def ids_named(records: Iterable[Mapping[str, Value]]) -> list[str]:
         identifier
         for record in records
         if isinstance(record, Mapping)
-        for identifier, _ in _named(as_list(record.get("turns")), as_list(record.get("events")))
+        for identifier, _ in chain(
+            _in_turns(as_list(record.get("turns"))), _in_events(as_list(record.get("events")))
+        )
     )
     return list(dict.fromkeys(filter(None, found)))
 
 
-def _named(turns: Iterable[Value], events: Iterable[Value]) -> Iterator[tuple[str, str]]:
-    """The id and the description of each. Either can be empty."""
-    mentions = chain(
-        (as_map(turn).get("misconceptions") for turn in turns),
-        (
-            event.get("misconception") or as_map(event.get("data")).get("misconception")
-            for event in map(as_map, events)
-        ),
-    )
-    for named in chain.from_iterable(map(to_list, mentions)):
-        given = named if isinstance(named, dict) else {"id": named}
-        yield trim(as_text(given.get("id"))).lower(), trim(as_text(given.get("description")))
+def _in_turns(turns: Iterable[Value]) -> Iterator[tuple[str, str]]:
+    for turn in turns:
+        if named := as_map(turn).get("misconceptions"):
+            yield from map(_id_and_description, to_list(named))
+
+
+def _in_events(events: Iterable[Value]) -> Iterator[tuple[str, str]]:
+    for event in map(as_map, events):
+        if named := event.get("misconception") or as_map(event.get("data")).get("misconception"):
+            yield from map(_id_and_description, to_list(named))
+
+
+def _id_and_description(named: Value) -> tuple[str, str]:
+    """Either can be empty."""
+    given = named if isinstance(named, dict) else {"id": named}
+    return trim(as_text(given.get("id"))).lower(), trim(as_text(given.get("description")))

@@ -66,12 +66,8 @@ class Run:
     reviews: tuple[Review, ...]
 
 
-def read_runs(runs: Iterable[Value]) -> list[Run]:
-    """Raises `invalid_run` for one that is not an object."""
-    return [_run(run, place) for place, run in enumerate(runs, 1)]
-
-
-def _run(run: Value, place: int) -> Run:
+def read_run(run: Value, place: int = 1) -> Run:
+    """Read the run at this place among the runs. Raises `invalid_run` if it is not an object."""
     if not isinstance(run, dict):
         raise HornbookError(
             "invalid_run", f"Run {place} must be an object, not {kind_of(run)}.", 400

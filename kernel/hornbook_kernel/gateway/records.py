@@ -6,8 +6,8 @@ from typing import Final
 
 from hornbook_kernel.chat.completion import Usage
 from hornbook_kernel.evidence.measures.words import count_words
+from hornbook_kernel.evidence.reasons import gave_answer_away
 from hornbook_kernel.evidence.reviews import read_rounds
-from hornbook_kernel.evidence.suggestions.reasons import gave_answer_away
 from hornbook_kernel.gateway.activities import is_pseudonym
 from hornbook_kernel.gateway.calls import GatewayCall
 from hornbook_kernel.gateway.delivery import Delivery

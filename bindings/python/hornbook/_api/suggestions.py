@@ -1,25 +1,24 @@
 """A class's runs and records: reading them from files, and the changes that they suggest."""
 
-import os
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, TypedDict
 
 from hornbook._api.arguments import refuse_path
-from hornbook._evidence import Kind, Warn, evidence_files, refuse_overwrite
+from hornbook._evidence import EvidenceFile, Kind
 from hornbook_kernel.evidence import suggestions
+from hornbook_kernel.evidence.records import read_record
+from hornbook_kernel.evidence.summary import ClassSummary
 from hornbook_kernel.formats.agents import find_activity_with_teaching
 from hornbook_kernel.limits import ENVELOPE_NESTING
 from hornbook_kernel.values import Fields, Map, adopt, as_map, as_text, export
 
 
 @dataclass(frozen=True, slots=True)
-class ClassEvidence:
-    title: str | None
-    teaching: Map | None
+class ClassActivity:
+    title: str | None = None
+    teaching: Map | None = None
     """As written, not normalised."""
-    runs: list[Map]
-    records: list[Map]
 
 
 class ClassDocuments(TypedDict):
@@ -31,29 +30,35 @@ class ClassDocuments(TypedDict):
     known_misconceptions: list[Map]
 
 
-def read_class(
-    paths: Iterable[str | os.PathLike[str]],
-    teaching: Map | None,
-    warn: Warn,
-    out: str | None = None,
-) -> ClassEvidence:
-    """What the files and folders hold.
+class ActivityFinder:
+    """Finds the first activity of a package that has settings, or else the first such run's."""
 
-    The title and settings are those of the first activity that has settings, else of the first
-    such run. `teaching` replaces the settings and leaves the title alone. `out` is a file that
-    the caller will write, and must be none of those read.
-    """
-    found: dict[Kind, list[Map]] = {"package": [], "run": [], "record": []}
-    for file in refuse_overwrite(evidence_files(paths, warn), out):
-        found[file.kind].append(file.data)
-    activities = filter(None, map(find_activity_with_teaching, found["package"]))
-    sources = [(activity.get("title"), activity.get("teaching")) for activity in activities]
-    sources += [(run.get("activity"), run.get("teaching")) for run in found["run"]]
-    title, own = next(
-        ((as_text(title), as_map(own)) for title, own in sources if as_map(own)), ("", None)
-    )
-    settings = own if teaching is None else teaching
-    return ClassEvidence(title or None, settings, found["run"], found["record"])
+    def __init__(self) -> None:
+        self._found: dict[Kind, ClassActivity] = {}
+
+    def add(self, file: EvidenceFile) -> None:
+        if file.kind == "record" or file.kind in self._found:
+            return
+        is_run = file.kind == "run"
+        source = file.data if is_run else find_activity_with_teaching(file.data) or {}
+        if teaching := as_map(source.get("teaching")):
+            title = as_text(source.get("activity" if is_run else "title"))
+            self._found[file.kind] = ClassActivity(title or None, as_map(adopt(teaching)))
+
+    def activity(self) -> ClassActivity:
+        return self._found.get("package") or self._found.get("run") or ClassActivity()
+
+
+def summarise_class(files: Iterable[EvidenceFile], summary: ClassSummary) -> ClassActivity:
+    """Add each run and record to the summary, and give the activity that they come from."""
+    finder = ActivityFinder()
+    for file in files:
+        finder.add(file)
+        if file.kind == "record":
+            summary.add_record(read_record(file.data))
+        elif file.kind == "run":
+            summary.add_run(file.data)
+    return finder.activity()
 
 
 def suggest_changes(
@@ -80,6 +85,18 @@ def suggest_changes(
     }
     fields = Fields(adopt(given, ENVELOPE_NESTING), "suggest_changes")
     return [export(suggestion) for suggestion in suggestions.suggest(fields)]
+
+
+def suggest_from(
+    summary: ClassSummary,
+    *,
+    teaching: Mapping[str, Any] | None = None,
+    known_misconceptions: Sequence[Mapping[str, Any]] = (),
+) -> list[dict[str, Any]]:
+    """Do as `suggest_changes` does, for a class that has been summed up."""
+    given = {"teaching": teaching, "known_misconceptions": known_misconceptions}
+    fields = Fields(adopt(given, ENVELOPE_NESTING), "suggest_changes")
+    return [export(suggestion) for suggestion in suggestions.suggest_from(summary, fields)]
 
 
 def apply_suggestion(

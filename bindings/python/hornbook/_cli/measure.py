@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 import hornbook
-from hornbook._cli.printing import complain, say, say_json
-from hornbook._cli.progress import with_progress
+from hornbook._cli.class_files import read_files
+from hornbook._cli.printing import say, say_json
 from hornbook_kernel.errors import bad_request
 
 if TYPE_CHECKING:
@@ -107,6 +107,6 @@ def _table(rows: Iterable[dict[str, Any]]) -> str:
 
 
 def _records(paths: list[str]) -> Iterator["EvidenceFile"]:
-    from hornbook._evidence import evidence_files, only_records
+    from hornbook._evidence import only_records
 
-    return only_records(evidence_files(paths, complain, with_progress), paths)
+    return only_records(read_files(paths), paths)

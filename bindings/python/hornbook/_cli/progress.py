@@ -2,8 +2,8 @@
 
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from pathlib import Path
+from contextlib import ExitStack, contextmanager
+from functools import cache
 
 
 @contextmanager
@@ -25,12 +25,9 @@ def progress_bar(label: str) -> Iterator[Callable[[int | None], None]]:
         yield lambda total: shown.update(task, total=total, advance=1)
 
 
-def with_progress(files: list[Path]) -> Iterator[Path]:
-    """Each file in turn, under a bar if there are several."""
-    if len(files) < 2:
-        yield from files
-        return
-    with progress_bar("Reading") as advance:
-        for file in files:
-            yield file
-            advance(len(files))
+@contextmanager
+def bar_if_several(label: str) -> Iterator[Callable[[int], None]]:
+    """Act as `progress_bar` does, but show nothing until there is more than one item."""
+    with ExitStack() as stack:
+        advance = cache(lambda: stack.enter_context(progress_bar(label)))
+        yield lambda total: advance()(total) if total > 1 else None

@@ -9,6 +9,7 @@ import typer
 from hornbook._cli import options
 from hornbook._cli.extras import require_store
 from hornbook._cli.printing import complain, say, say_json
+from hornbook._cli.progress import bar_if_several
 from hornbook._cli.results import counted
 from hornbook._io.files import write_atomically
 from hornbook._io.folders import staged_folder
@@ -56,10 +57,10 @@ def export(
         with closing(_open(data_dir, database_url)) as store:
             _export_learner(store, learner, out)
         return
-    with closing(_open(data_dir, database_url)) as store:
+    with closing(_open(data_dir, database_url)) as store, bar_if_several("Exporting") as advance:
         from hornbook._store.exporting import export_evidence
 
-        written = store.read_now(export_evidence, out, activity)
+        written = export_evidence(store, out, activity, advance)
     for folder, (records, runs) in written.items():
         say(f"{folder}: {counted(records, 'record')}, {counted(runs, 'run')}")
     if not written:

@@ -5,9 +5,9 @@ from typing import Annotated, Any
 
 import typer
 
-import hornbook
-from hornbook._cli import json_files, options, results
-from hornbook._cli.printing import complain, say, say_json
+from hornbook._cli import options, results
+from hornbook._cli.class_files import read_class, read_files
+from hornbook._cli.printing import say, say_json
 
 
 def suggest(
@@ -26,22 +26,19 @@ def suggest(
 
     No model is asked, and no file is changed.
     """
-    from hornbook._api.suggestions import read_class
+    from hornbook._api.suggestions import suggest_from
+    from hornbook_kernel.evidence.summary import ClassSummary
 
-    found = read_class(paths, json_files.read_teaching(teaching), complain)
-    suggestions = hornbook.suggest_changes(
-        teaching=found.teaching,
-        runs=found.runs,
-        records=found.records,
-        known_misconceptions=hornbook.known_misconceptions(found.records, folder=folder),
-    )
+    summary = ClassSummary()
+    _, settings = read_class(read_files(paths), summary, teaching, folder)
+    suggestions = suggest_from(summary, **settings)
     if as_json:
         say_json(suggestions)
         return
     for number, suggestion in enumerate(suggestions, 1):
         _show(number, suggestion)
-    runs = results.counted(len(found.runs), "run")
-    read = f"{runs} and {results.counted(len(found.records), 'record')}"
+    runs = results.counted(summary.run_count, "run")
+    read = f"{runs} and {results.counted(summary.record_count, 'record')}"
     if suggestions:
         say(f"From {read}. Nothing has been changed: the decision is yours.")
     else:

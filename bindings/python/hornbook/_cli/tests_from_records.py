@@ -6,6 +6,7 @@ import typer
 
 import hornbook
 from hornbook._cli import json_files, options, results
+from hornbook._cli.class_files import read_files
 from hornbook._cli.printing import complain
 from hornbook._cli.test_cases import Count, Out, deliver_cases
 
@@ -22,10 +23,15 @@ def make_tests(
 
     The cases hold learners' own words. Exits with 1 if no turn makes a case.
     """
-    from hornbook._api.suggestions import read_class
+    from hornbook._api.suggestions import ActivityFinder
 
-    found = read_class(paths, json_files.read_teaching(teaching), complain, out)
-    made = hornbook.cases_from_records(found.records, teaching=found.teaching, count=count)
+    given, finder, records = json_files.read_teaching(teaching), ActivityFinder(), []
+    for file in read_files(paths, out):
+        finder.add(file)
+        if file.kind == "record":
+            records.append(file.data)
+    settings = finder.activity().teaching if given is None else given
+    made = hornbook.cases_from_records(records, teaching=settings, count=count)
     deliver_cases(
         made["cases"],
         out,

@@ -4,9 +4,9 @@ from typing import Annotated
 
 import typer
 
-import hornbook
-from hornbook._cli import json_files, options
-from hornbook._cli.printing import complain, say
+from hornbook._cli import options
+from hornbook._cli.class_files import read_class, read_files
+from hornbook._cli.printing import say
 
 
 def view(
@@ -29,20 +29,20 @@ def view(
     It shows the replies that were sent back, each learner's measures, the misconceptions
     heard and suggested changes. No model is asked.
     """
-    from hornbook._api.suggestions import ClassDocuments, read_class
+    from hornbook._api.suggestions import suggest_from
     from hornbook._io.files import write_atomically
+    from hornbook._pages.class_summary import PageSummary
+    from hornbook._pages.pages import render_in_pieces
+    from hornbook._pages.teacher import summary_values
 
-    found = read_class(paths, json_files.read_teaching(teaching), complain, out)
-    evidence: ClassDocuments = {
-        "teaching": found.teaching,
-        "records": found.records,
-        "runs": found.runs,
-        "known_misconceptions": hornbook.known_misconceptions(found.records, folder=folder),
-    }
-    suggestions = hornbook.suggest_changes(**evidence)
-    page = hornbook.teacher_view(**evidence, title=found.title, suggestions=suggestions)
+    summary = PageSummary()
+    title, settings = read_class(read_files(paths, out), summary, teaching, folder)
+    suggestions = suggest_from(summary, **settings)
+    values = summary_values(summary, title=title, suggestions=suggestions, **settings)
+    pieces = render_in_pieces("teacher/page.html", **values)
     if out is None:
-        say(page, end="")
+        for piece in pieces:
+            say(piece, end="")
     else:
-        write_atomically(out, page.encode())
+        write_atomically(out, map(str.encode, pieces))
         say(f"Saved the page as {out}.")

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from hornbook._cli.class_files import read_files
 from hornbook._cli.printing import complain, say
-from hornbook._cli.progress import with_progress
 
 if TYPE_CHECKING:
     from hornbook_kernel.values import Map
@@ -48,12 +48,12 @@ def xapi(
     It prints one JSON list, with a statement on each line. Nothing is sent to a record store.
     """
     from hornbook._api.xapi import class_statements
-    from hornbook._evidence import evidence_files, only_records, refuse_overwrite
+    from hornbook._evidence import only_records
     from hornbook._io.files import write_atomically
     from hornbook_kernel.evidence.xapi import Options
 
     options = Options(home_page, activity_base, include_text)
-    files = refuse_overwrite(evidence_files(paths, complain, with_progress), out)
+    files = read_files(paths, out)
     pieces = _one_list(class_statements(only_records(files, paths), options))
     if out is None:
         for piece in pieces:

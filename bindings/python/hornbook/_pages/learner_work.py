@@ -13,7 +13,7 @@ from hornbook_kernel.classroom.questions import Item
 from hornbook_kernel.classroom.questions.progress import ANSWERED, HINTED
 from hornbook_kernel.classroom.questions.revising import as_asked
 from hornbook_kernel.classroom.workspace import Panel, read_workspace
-from hornbook_kernel.evidence.reviews import Round, read_runs
+from hornbook_kernel.evidence.reviews import Round, read_run
 from hornbook_kernel.values import Map, as_map, as_maps, as_text
 
 _UNKNOWN_QUESTION = "A question whose wording is not kept here"
@@ -92,7 +92,7 @@ def describe_turns(transcript: Transcript, panels: Mapping[str, Panel]) -> list[
     views = []
     for turn in transcript.turns:
         run = transcript.runs.get(as_text(turn.get("run_id")))
-        reviews = read_runs([run])[0].reviews if run else ()
+        reviews = read_run(run).reviews if run else ()
         held_back = [
             each
             for review in reviews

@@ -1,16 +1,17 @@
 """Learners' measures as the teacher's page shows them: worded figures, bars and standings."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Final
 
-from hornbook._pages.moments import is_struggling
+from hornbook._pages.moments import STRUGGLING
 from hornbook_kernel.evidence.attempts import Skill
 from hornbook_kernel.evidence.measures import METRICS
-from hornbook_kernel.evidence.measures.conduct import Conduct, conduct_of
+from hornbook_kernel.evidence.measures.conduct import Conduct
 from hornbook_kernel.evidence.measures.definition import Measure
-from hornbook_kernel.evidence.records import Learner, number
+from hornbook_kernel.evidence.records import number
+from hornbook_kernel.evidence.summary import LearnerSummary
 from hornbook_kernel.values import number_text, round_half_up
 
 _AT_A_GLANCE: Final = (
@@ -81,9 +82,11 @@ class SkillRow:
     stuck: int
 
 
-def learner_cards(learners: Sequence[Learner]) -> list[LearnerCard]:
-    """In the order given."""
-    conducts = [conduct_of(learner) for learner in learners]
+def learner_cards(
+    learners: Sequence[LearnerSummary], rename: Callable[[str], str]
+) -> list[LearnerCard]:
+    """In the order given. A learner whose records name several groups is shown with them all."""
+    conducts = [learner.conduct() for learner in learners]
     figures: list[dict[str, Figure]] = [{} for _ in learners]
     for metric in METRICS:
         values = [number(metric.compute(conduct)) for conduct in conducts]
@@ -93,11 +96,11 @@ def learner_cards(learners: Sequence[Learner]) -> list[LearnerCard]:
     return [
         LearnerCard(
             place,
-            learner.user or f"Learner {place} (no ID)",
-            learner.group,
+            rename(learner.user) if learner.user else f"Learner {place} (no ID)",
+            ", ".join(dict.fromkeys(map(rename, learner.all_groups))) or None,
             conduct.skills,
             own,
-            any(map(is_struggling, learner.turns)),
+            STRUGGLING in learner.flags,
         )
         for place, (learner, conduct, own) in enumerate(
             zip(learners, conducts, figures, strict=True), 1

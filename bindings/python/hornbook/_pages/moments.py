@@ -1,13 +1,14 @@
 """What code decided about each turn, in a teacher's words: its moment, act and diagnosis."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from typing import Final
 
 from hornbook_kernel.teaching.diagnosis import as_heard
 from hornbook_kernel.teaching.diagnosis.procedures import TOPICS
-from hornbook_kernel.values import Map, as_map, as_text
+from hornbook_kernel.values import Map, as_text
 
+STRUGGLING: Final = "struggling"
 MOMENT_NAMES: Final = {
     "attempt": "Made an attempt",
     "asks_answer": "Asked for the answer",
@@ -42,10 +43,9 @@ def decisions(turn: Map) -> dict[str, str]:
 
 
 def is_struggling(turn: Map) -> bool:
-    return turn.get("flag") == "struggling"
+    return turn.get("flag") == STRUGGLING
 
 
-def tally(turns: Iterable[Map], field: str, names: Mapping[str, str]) -> list[tuple[str, int]]:
-    """How many turns have each value of a field, in the order of `names`."""
-    counts = Counter(as_text(as_map(turn).get(field)) for turn in turns)
+def tally(counts: Counter[str], names: Mapping[str, str]) -> list[tuple[str, int]]:
+    """Give each count that is not zero under its name's words, in the order of `names`."""
     return [(words, counts[name]) for name, words in names.items() if counts[name]]

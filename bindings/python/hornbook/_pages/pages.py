@@ -5,6 +5,7 @@ A page extends `base.html`, which inlines `page.css`. `parts.html` has the macro
 
 import json
 import re
+from collections.abc import Iterator
 from functools import cache, partial
 from typing import Final
 
@@ -13,6 +14,7 @@ from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 from hornbook_kernel.evidence.suggestions.levels import LEVEL_NAMES
 
 _OWN: Final = "hornbook._pages"
+_PIECE_LENGTH: Final = 65_536
 # HTML has no way to hold control characters or half a surrogate pair.
 _UNWRITABLE: Final = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff]")
 
@@ -22,8 +24,22 @@ def render(template: str, package: str = _OWN, /, **values: object) -> str:
 
     Another package's templates can build on these.
     """
-    page = load_templates(package).get_template(template).render(values)
-    return _UNWRITABLE.sub("\ufffd", page.replace("\r\n", "\n").replace("\r", "\n"))
+    return _writable(load_templates(package).get_template(template).render(values))
+
+
+def render_in_pieces(template: str, /, **values: object) -> Iterator[str]:
+    """Give the text of `render` a piece at a time, for a page that may be too large to hold."""
+    piece = ""
+    for text in load_templates(_OWN).get_template(template).generate(values):
+        piece += str.__str__(text)  # Adding markup to a plain text would escape the plain text.
+        if len(piece) >= _PIECE_LENGTH and not piece.endswith("\r"):
+            yield _writable(piece)
+            piece = ""
+    yield _writable(piece)
+
+
+def _writable(text: str) -> str:
+    return _UNWRITABLE.sub("\ufffd", text.replace("\r\n", "\n").replace("\r", "\n"))
 
 
 def counted(count: int, one: str, many: str | None = None) -> str:

@@ -1,6 +1,5 @@
 """Reviews as the teacher's page shows them, each with its run's name and what came of it."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 
 from hornbook_kernel.evidence.reviews import Review, Run
@@ -44,9 +43,3 @@ class ReviewCard:
     def _last_draft(self) -> str:
         draft = self.review.rounds[-1].reply if self.review.rounds else None
         return draft if isinstance(draft, str) else ""
-
-
-def review_cards(runs: Iterable[Run]) -> list[ReviewCard]:
-    """One for each review that came to an outcome, in order."""
-    ended = ((run, review) for run in runs for review in run.reviews if review.outcome)
-    return [ReviewCard(place, run, review) for place, (run, review) in enumerate(ended, 1)]

@@ -1,13 +1,13 @@
 """The teacher's page (docs/teachers/teacher-page.md). Its words are in `templates/teacher/`."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any
 
+from hornbook._pages.class_summary import PageSummary
 from hornbook._pages.learners import LearnerCard, learner_cards, skill_rows
 from hornbook._pages.moments import ACT_NAMES, MOMENT_NAMES, tally
 from hornbook._pages.pages import render
-from hornbook._pages.reviews import review_cards
 from hornbook._pages.suggestions import suggestion_cards
 from hornbook_kernel.evidence.measures import METRICS, VERSION
 from hornbook_kernel.evidence.misconceptions import (
@@ -15,8 +15,7 @@ from hornbook_kernel.evidence.misconceptions import (
     listed_id,
     misconceptions_heard,
 )
-from hornbook_kernel.evidence.records import Learner, merged, read_record
-from hornbook_kernel.evidence.reviews import read_runs
+from hornbook_kernel.evidence.records import read_record
 from hornbook_kernel.limits import ENVELOPE_NESTING
 from hornbook_kernel.teaching import normalise
 from hornbook_kernel.values import Fields, Map, Value, adopt, as_list, as_map, as_text, trim
@@ -60,46 +59,54 @@ def teacher_view(
 def page_values(arguments: Mapping[str, object]) -> dict[str, Any]:
     """What `teacher/page.html` is filled with, from the arguments of `teacher_view`."""
     given = Fields(adopt(arguments, ENVELOPE_NESTING), "teacher_view")
-    settings = normalise(given.map("teaching", {})) or {}
-    read = [read_record(each, f"records[{i}]") for i, each in enumerate(given.items("records"))]
-    learners, traces = _merge_learners(read), read_runs(given.items("runs"))
-    cards = learner_cards(learners)
-    turns = [turn for learner in learners for turn in learner.turns]
-    proposed = (each.entries for each in given.each("suggestions"))
-    known = [each.entries for each in given.each("known_misconceptions")]
-    return dict(  # noqa: C408
-        title=given.text("title", "").strip() or "Your class",
-        teaching=settings,
-        credits=_credits([settings.get("standard"), *as_list(settings.get("misconceptions"))]),
-        wording=Wording(),
-        record_count=len(read),
-        runs=traces,
-        reviews=review_cards(traces),
-        learners=cards,
-        addresses={},
-        skills=skill_rows(cards),
-        moments=tally(turns, "moment", MOMENT_NAMES),
-        acts=tally(turns, "act", ACT_NAMES),
-        metrics=METRICS,
-        metrics_version=VERSION,
-        misconceptions=_misconceptions(misconceptions_heard(learners), settings, known, cards),
-        heard_credits=_credits(known),
-        suggestions=suggestion_cards(proposed, settings),
+    summary = PageSummary()
+    for index, record in enumerate(given.items("records")):
+        summary.add_record(read_record(record, f"records[{index}]"))
+    for run in given.items("runs"):
+        summary.add_run(run)
+    return summary_values(
+        summary,
+        teaching=given.map("teaching", {}),
+        title=given.text("title", ""),
+        suggestions=[each.entries for each in given.each("suggestions")],
+        known_misconceptions=[each.entries for each in given.each("known_misconceptions")],
     )
 
 
-def _merge_learners(records: Sequence[Learner]) -> list[Learner]:
-    """Merged. A learner whose records name several groups is shown with them all."""
-    groups: dict[str, dict[str, None]] = {}
-    for record in records:
-        if record.user and record.group:
-            groups.setdefault(record.user, {})[record.group] = None
-    return [
-        replace(learner, group=", ".join(groups[learner.user]))
-        if learner.user in groups
-        else learner
-        for learner in merged(records)
-    ]
+def summary_values(
+    summary: PageSummary,
+    *,
+    teaching: Map | None,
+    title: str | None,
+    suggestions: Sequence[Map],
+    known_misconceptions: Sequence[Map],
+    rename: Callable[[str], str] = str,
+) -> dict[str, Any]:
+    """Give what `teacher/page.html` is filled with, for a class that has been summed up.
+
+    `rename` gives the words to show for a learner's id, a group and a run's label.
+    """
+    settings, learners = normalise(teaching or {}) or {}, summary.learners
+    cards = learner_cards(learners, rename)
+    heard = misconceptions_heard(learner.mentions for learner in learners)
+    return dict(
+        summary.review_values(rename),
+        title=(title or "").strip() or "Your class",
+        teaching=settings,
+        credits=_credits([settings.get("standard"), *as_list(settings.get("misconceptions"))]),
+        wording=Wording(),
+        record_count=summary.record_count,
+        learners=cards,
+        addresses={},
+        skills=skill_rows(cards),
+        moments=tally(summary.moments, MOMENT_NAMES),
+        acts=tally(summary.acts, ACT_NAMES),
+        metrics=METRICS,
+        metrics_version=VERSION,
+        misconceptions=_misconceptions(heard, settings, known_misconceptions, cards),
+        heard_credits=_credits(known_misconceptions),
+        suggestions=suggestion_cards(suggestions, settings),
+    )
 
 
 def _credits(credited: Iterable[Value]) -> list[str]:

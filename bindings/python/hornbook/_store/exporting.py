@@ -2,38 +2,44 @@
 
 import json
 import os
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from itertools import chain
 from pathlib import Path
 from urllib.parse import quote
 
-from sqlalchemy import Connection
-
-from hornbook._io.files import write_atomically
+from hornbook._io.files import explain_write_errors, write_atomically
 from hornbook._io.folders import staged_folder
 from hornbook._store import concerns, evidence, unanswered
+from hornbook._store.database import Store
+from hornbook._store.scanning import Scan, read_by_ids
 from hornbook_kernel.errors import bad_request
+from hornbook_kernel.values import as_text
 
 
 def export_evidence(
-    db: Connection, out: str | os.PathLike[str], only: str | None
+    store: Store, out: str | os.PathLike[str], only: str | None, advance: Callable[[int], None]
 ) -> dict[Path, tuple[int, int]]:
-    """Each folder written, with its numbers of records and runs."""
+    """Give each folder written, with its numbers of records and runs.
+
+    `advance` is called as each stored row is written out, with the number of rows.
+    """
     check_is_empty(out)
     for_adults: dict[str, Sequence[concerns.StoredConcern | unanswered.FailedTurn]] = {
-        "concerns": concerns.read(db),
-        "failed-turns": unanswered.read(db),
+        "concerns": store.read_now(concerns.read),
+        "failed-turns": store.read_now(unanswered.read),
     }
     places = {each.activity for rows in for_adults.values() for each in rows}
-    activities = sorted({*evidence.activities(db), *places}, key=lambda name: name or "")
+    places.update(store.read_now(evidence.activities))
+    activities = sorted(places, key=lambda name: name or "")
     named = [name for name in activities if name and only in (name, name.partition("/")[0])]
     if only is not None and not named:
         known = ", ".join(filter(None, activities)) or "none"
         raise bad_request(f"Nothing is kept for `{only}`. There are records for: {known}.")
-    items = (
-        item for name in ([None] if only is None else named) for item in evidence.read(db, name)
-    )
+    scans = [Scan(store)] if only is None else [Scan(store, name) for name in named]
+    total = sum(scan.count for scan in scans)
     with staged_folder(out) as draft:
-        written = _write_all(items, draft)
+        written = _write_all(store, chain(*scans), draft, lambda: advance(total))
         for folder in (draft, *draft.iterdir()):
             folder.chmod(0o700)
         for name, rows in for_adults.items():
@@ -50,34 +56,46 @@ def check_is_empty(out: str | os.PathLike[str]) -> None:
         raise bad_request(f"{out} is not an empty folder. Empty it, or name a new one.")
 
 
-def _write_all(items: Iterable[evidence.Evidence], out: Path) -> dict[Path, tuple[int, int]]:
+def _write_all(
+    store: Store,
+    rows: Iterable[tuple[int, evidence.Evidence]],
+    out: Path,
+    advance: Callable[[], None],
+) -> dict[Path, tuple[int, int]]:
+    """Runs are written as they come. A record's pieces are read again, one record at a time."""
     folders: dict[str | None, _Folder] = {}
-    for item in items:
-        parts = (item.activity or "").split("/", 1)
-        names = (quote(part or "_", safe="").replace(".", "%2E") for part in parts)
-        folders.setdefault(item.activity, _Folder(Path(out, *names))).add(item)
-    return {folder.path: folder.finish() for folder in folders.values()}
+    pieces: dict[tuple[_Folder, str | None, str], list[int]] = {}
+    for row_id, item in rows:
+        if (folder := folders.get(item.activity)) is None:
+            folder = folders[item.activity] = _Folder(out, item.activity)
+        if item.kind == "run":
+            folder.write("run", item.document)
+            advance()
+        else:
+            group = as_text(item.document.get("learner_group"))
+            pieces.setdefault((folder, item.learner, group), []).append(row_id)
+    for (folder, _, _), ids in pieces.items():
+        records = evidence.Records()
+        for item in read_by_ids(store, ids):
+            records.add(item)
+            advance()
+        for record in records.all():
+            folder.write("record", record)
+    return {each.path: (each.counts["record"], each.counts["run"]) for each in folders.values()}
 
 
 class _Folder:
-    def __init__(self, path: Path) -> None:
-        self.path = path
-        self._runs = 0
-        self._records = evidence.Records()
+    def __init__(self, out: Path, activity: str | None) -> None:
+        parts = (activity or "").split("/", 1)
+        self.path = Path(out, *(quote(part or "_", safe="").replace(".", "%2E") for part in parts))
+        self.counts = Counter[str]()
+        with explain_write_errors(self.path):
+            self.path.mkdir(parents=True, exist_ok=True)
 
-    def add(self, item: evidence.Evidence) -> None:
-        if item.kind == "run":
-            self._runs += 1
-            self._write(f"run-{self._runs}", item.document)
-        else:
-            self._records.add(item)
-
-    def finish(self) -> tuple[int, int]:
-        records = self._records.all()
-        for number, record in enumerate(records, 1):
-            self._write(f"record-{number}", record)
-        return len(records), self._runs
-
-    def _write(self, name: str, document: object) -> None:
+    def write(self, kind: str, document: object) -> None:
+        self.counts[kind] += 1
+        file = self.path / f"{kind}-{self.counts[kind]}.json"
         text = json.dumps(document, ensure_ascii=False, indent=2) + "\n"
-        write_atomically(self.path / f"{name}.json", text.encode("utf-8", "backslashreplace"))
+        # The whole folder is a draft until it is complete, so no file needs a draft of its own.
+        with explain_write_errors(file):
+            file.write_bytes(text.encode("utf-8", "backslashreplace"))

@@ -2,9 +2,9 @@
 
 from typing import Final
 
-from hornbook_kernel.evidence.attempts import Skill
+from hornbook_kernel.evidence.attempts import Skill, attempts
 from hornbook_kernel.evidence.measures.arithmetic import share
-from hornbook_kernel.evidence.measures.conduct import conduct_of
+from hornbook_kernel.evidence.measures.conduct import Messages, conduct_of
 from hornbook_kernel.evidence.measures.metrics import METRICS
 from hornbook_kernel.evidence.measures.writing import WRITING, writing_rows
 from hornbook_kernel.evidence.records import Learner
@@ -18,7 +18,9 @@ VERSION: Final = "2026-10-26"
 
 def measure(learner: Learner) -> Map:
     """`{version, metrics, skills, writing}`, the last two as lists of rows."""
-    conduct = conduct_of(learner)
+    messages = Messages()
+    messages.add(learner.turns)
+    conduct = conduct_of(messages, attempts(learner))
     return {
         "version": VERSION,
         "metrics": {metric.key: metric.compute(conduct) for metric in METRICS},

@@ -2,52 +2,27 @@
 
 from typing import Final
 
-from hornbook_kernel.evidence.measures.arithmetic import (
-    median,
-    numbers,
-    ratio,
-    share_true,
-    tenths,
-    total,
-)
+from hornbook_kernel.evidence.measures.arithmetic import median, ratio, share, share_true, tenths
 from hornbook_kernel.evidence.measures.conduct import Conduct
 from hornbook_kernel.evidence.measures.definition import Measure
-from hornbook_kernel.evidence.measures.words import count_words
-from hornbook_kernel.evidence.records import number
-from hornbook_kernel.values import Map, as_map, as_text, length, truthy
 
 _SECOND: Final = 1000
 _MINUTE: Final = 60 * _SECOND
 _DAY: Final = 24 * 60 * _MINUTE
 
 _LEAST_HESITATION: Final = 10 * _SECOND
-_MOSTLY: Final = 0.8
 _SPOKEN: Final = ("voice", "dictated", "talk")
 
 
-def _conversations(did: Conduct) -> int:
-    ids = (turn.get("conversation_id") for turn in did.turns)
-    return len({known for each in ids if (known := as_text(each) or number(each))})
-
-
-def _words(turn: Map) -> float:
-    message = turn.get("message")
-    return count_words(message) if isinstance(message, str) else number(turn.get("words")) or 0
-
-
 def _hesitant_share(did: Conduct) -> float | None:
-    threshold = max(_LEAST_HESITATION, 2 * (median(did.think_ms) or 0))
-    return share_true([think_ms >= threshold for think_ms in did.think_ms])
+    times = did.messages.think_ms
+    threshold = max(_LEAST_HESITATION, 2 * (median(times) or 0))
+    return share_true([think_ms >= threshold for think_ms in times])
 
 
-def _revision_ratio(did: Conduct) -> float | None:
-    signals = [as_map(turn["signals"]) for turn in did.typed]
-    return ratio(total(signals, "deleted"), total(signals, "keys"), 2)
-
-
-def _is_mostly_pasted(turn: Map) -> bool:
-    message, pasted = turn.get("message"), number(as_map(turn["signals"]).get("pasted")) or 0
-    return isinstance(message, str) and pasted >= _MOSTLY * max(1, length(message))
+def _share_sent_as(did: Conduct, *sources: str) -> float | None:
+    counts = did.messages.sources
+    return share(sum(counts[source] for source in sources), counts.total())
 
 
 METRICS: Final[tuple[Measure[Conduct], ...]] = (
@@ -55,7 +30,7 @@ METRICS: Final[tuple[Measure[Conduct], ...]] = (
         "turns",
         "Messages",
         "count",
-        lambda did: len(did.turns),
+        lambda did: did.messages.count,
         definition="How many messages the learner sent.",
         rationale="It shows how much the tutor was used, and how much the shares rest on.",
         caveat="Sending more is not learning more.",
@@ -64,7 +39,7 @@ METRICS: Final[tuple[Measure[Conduct], ...]] = (
         "conversations",
         "Conversations",
         "count",
-        _conversations,
+        lambda did: len(did.messages.conversations),
         definition="How many different conversations the messages belong to.",
         rationale="It tells one long chat from many fresh starts.",
         caveat="A message that names no conversation adds nothing.",
@@ -83,7 +58,7 @@ METRICS: Final[tuple[Measure[Conduct], ...]] = (
         "days_active",
         "Days active",
         "count",
-        lambda did: len({time // _DAY for time in did.times}),
+        lambda did: len({time // _DAY for time in did.messages.times}),
         definition="The UTC dates on which the learner sent a message.",
         rationale="In a two-year trial of a tutor, how seldom it was used was the main limit.",
         caveat="A UTC date may begin in the middle of the school's day.",
@@ -93,7 +68,7 @@ METRICS: Final[tuple[Measure[Conduct], ...]] = (
         "turns_per_session",
         "Messages per session",
         "ratio",
-        lambda did: ratio(len(did.turns), did.sessions, 1),
+        lambda did: ratio(did.messages.count, did.sessions, 1),
         definition="Messages divided by sessions.",
         rationale="It shows how long a sitting runs.",
         caveat="Many can mean deep work or being lost, and few can mean copying. Read the chat.",
@@ -103,7 +78,7 @@ METRICS: Final[tuple[Measure[Conduct], ...]] = (
         "active_minutes",
         "Active time",
         "minutes",
-        lambda did: tenths(total(did.signals, "active_2m_ms") or None, _MINUTE),
+        lambda did: tenths(did.messages.active_ms or None, _MINUTE),
         definition="Time at work in the chat, with at most 2 minutes of any idle spell counted.",
         rationale="It estimates time on task without crediting a page left open.",
         caveat="It is unknown unless the learner's page records it.",
@@ -113,7 +88,7 @@ METRICS: Final[tuple[Measure[Conduct], ...]] = (
         "words_per_message",
         "Words per message",
         "words",
-        lambda did: median([_words(turn) for turn in did.turns]),
+        lambda did: median(did.messages.words),
         definition="The median number of words in a message, empty ones included.",
         rationale="It shows how much of their thinking the learner spells out.",
         caveat="Languages cannot be compared, and scripts without spaces are only estimated.",
@@ -122,7 +97,7 @@ METRICS: Final[tuple[Measure[Conduct], ...]] = (
         "median_think_s",
         "Think time",
         "seconds",
-        lambda did: tenths(median(did.think_ms), _SECOND),
+        lambda did: tenths(median(did.messages.think_ms), _SECOND),
         definition="The median time that the learner took to begin answering a reply.",
         rationale="Researchers use response time as a sign of engagement and of doubt.",
         caveat="Reading and being away count too. Compare a learner only with themselves.",
@@ -142,7 +117,7 @@ METRICS: Final[tuple[Measure[Conduct], ...]] = (
         "revision_ratio",
         "Revision",
         "ratio",
-        _revision_ratio,
+        lambda did: ratio(did.messages.deleted, did.messages.keys, 2),
         definition="Characters deleted for each one typed, over all typed messages.",
         rationale="It shows how much a message is reworked before it is sent.",
         caveat="Keystroke studies count deletions, but this ratio is VIABLE's own.",
@@ -152,7 +127,7 @@ METRICS: Final[tuple[Measure[Conduct], ...]] = (
         "pasted_share",
         "Mostly pasted",
         "share",
-        lambda did: share_true([_is_mostly_pasted(turn) for turn in did.typed]),
+        lambda did: share(did.messages.mostly_pasted, did.messages.sources["typed"]),
         definition="Typed messages in which pasted text came to 80% of the length or more.",
         rationale="It separates what was brought in from what was composed.",
         caveat="Pasting the task is ordinary, and is no proof of leaning on the tutor.",
@@ -162,7 +137,7 @@ METRICS: Final[tuple[Measure[Conduct], ...]] = (
         "spoken_share",
         "Spoken",
         "share",
-        lambda did: share_true([source in _SPOKEN for source in did.sources]),
+        lambda did: _share_sent_as(did, *_SPOKEN),
         definition="Messages spoken or dictated, among those that say how they were sent.",
         rationale="Length and typing mean something else for a learner who speaks.",
         caveat="It also depends on the device, and on the learner's needs.",
@@ -171,7 +146,7 @@ METRICS: Final[tuple[Measure[Conduct], ...]] = (
         "starter_share",
         "Suggested questions",
         "share",
-        lambda did: share_true([source == "starter" for source in did.sources]),
+        lambda did: _share_sent_as(did, "starter"),
         definition="Messages picked from suggestions, among those that say how they were sent.",
         rationale="Choosing a question is not the same as thinking of one.",
         caveat="A page that suggests more will get more.",
@@ -181,7 +156,7 @@ METRICS: Final[tuple[Measure[Conduct], ...]] = (
         "median_wait_s",
         "Wait for answers",
         "seconds",
-        lambda did: tenths(median(numbers(did.turns, "first_output_ms")), _SECOND),
+        lambda did: tenths(median(did.messages.waits_ms), _SECOND),
         definition="The median time from sending a message to seeing the start of its reply.",
         rationale="Long waits can explain short sittings.",
         caveat="It measures the tutor, and says nothing of the learner.",
@@ -190,7 +165,7 @@ METRICS: Final[tuple[Measure[Conduct], ...]] = (
         "interrupted_share",
         "Answers stopped",
         "share",
-        lambda did: share_true([truthy(each.get("interrupted")) for each in did.later_signals]),
+        lambda did: share(did.messages.interrupted, did.messages.follow_ups),
         definition="Follow-up messages sent after the learner stopped the reply before.",
         rationale="Replies that are often cut short may be too long, or beside the point.",
         caveat="A stop is recorded only if another message follows it.",

@@ -5,11 +5,9 @@ from collections.abc import Iterator
 from hornbook_kernel.evidence.attempts import (
     MASTERY_STREAK,
     WHEEL_SPINNING_ATTEMPTS,
-    attempts,
     skills,
 )
 from hornbook_kernel.evidence.misconceptions import listed_id, misconceptions_heard, procedure_entry
-from hornbook_kernel.evidence.records import Learner
 from hornbook_kernel.evidence.suggestions.levels import (
     LEVEL_NAMES,
     MORE,
@@ -18,6 +16,7 @@ from hornbook_kernel.evidence.suggestions.levels import (
     next_level,
 )
 from hornbook_kernel.evidence.suggestions.suggestion import ClassData, Suggestion, clipped, share
+from hornbook_kernel.evidence.summary import LearnerSummary
 from hornbook_kernel.teaching.curriculum import MOST_MISCONCEPTIONS, misconceptions
 from hornbook_kernel.teaching.settings import SECTION_ID
 from hornbook_kernel.values import Map, as_list, as_map, as_text
@@ -28,7 +27,8 @@ def misconception_heard(classroom: ClassData) -> Iterator[Suggestion]:
     listed = as_list(classroom.settings.get("misconceptions"))
     listed_ids = [as_map(one)["id"] for one in listed]
     free_places = MOST_MISCONCEPTIONS - len(listed)
-    for heard in misconceptions_heard(classroom.learners):
+    learners = classroom.summary.learners
+    for heard in misconceptions_heard(learner.mentions for learner in learners):
         few = len(heard.learners) < classroom.thresholds.learners
         if few or not heard.id or listed_id(heard.id) in listed_ids:
             continue
@@ -52,8 +52,7 @@ def misconception_heard(classroom: ClassData) -> Iterator[Suggestion]:
             change=change,
             why=f"Learners' records name it, and your settings do not list it. {advice}",
             evidence=[
-                f"The records of {share(len(heard.learners), len(classroom.learners), 'learner')} "
-                "name it."
+                f"The records of {share(len(heard.learners), len(learners), 'learner')} name it."
             ],
             patch=patch,
         )
@@ -61,9 +60,9 @@ def misconception_heard(classroom: ClassData) -> Iterator[Suggestion]:
 
 def stuck_on_a_skill(classroom: ClassData) -> Iterator[Suggestion]:
     """SUG-11 and SUG-12."""
-    tried: dict[str, list[tuple[Learner, bool]]] = {}
-    for learner in classroom.learners:
-        for skill in skills(attempts(learner)):
+    tried: dict[str, list[tuple[LearnerSummary, bool]]] = {}
+    for learner in classroom.summary.learners:
+        for skill in skills(learner.attempts.in_order()):
             tried.setdefault(skill.name, []).append((learner, skill.wheel_spinning))
     least = classroom.thresholds
     for name, learners in tried.items():
@@ -72,7 +71,7 @@ def stuck_on_a_skill(classroom: ClassData) -> Iterator[Suggestion]:
             yield _more_help(name, stuck, len(learners), classroom.settings)
 
 
-def _more_help(skill: str, stuck: list[Learner], tried: int, settings: Map) -> Suggestion:
+def _more_help(skill: str, stuck: list[LearnerSummary], tried: int, settings: Map) -> Suggestion:
     section, name = _shared_section(stuck), clipped(skill, 160)
     sections = as_map(settings.get("sections"))
     own = as_map(sections.get(section))
@@ -101,7 +100,7 @@ def _more_help(skill: str, stuck: list[Learner], tried: int, settings: Map) -> S
     )
 
 
-def _shared_section(learners: list[Learner]) -> str:
+def _shared_section(learners: list[LearnerSummary]) -> str:
     """Empty unless they are all in one group, and it is a section."""
     group = learners[0].group or ""
     shared = all(learner.group == group for learner in learners)

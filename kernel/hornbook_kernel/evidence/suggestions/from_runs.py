@@ -1,9 +1,7 @@
 """The two rules that read reviews: answers given away, and replies left unverified."""
 
 from collections.abc import Iterator
-from typing import Final
 
-from hornbook_kernel.evidence.reviews import Round, Run
 from hornbook_kernel.evidence.suggestions.levels import (
     LESS,
     LEVEL_NAMES,
@@ -11,21 +9,15 @@ from hornbook_kernel.evidence.suggestions.levels import (
     instruction_at,
     next_level,
 )
-from hornbook_kernel.evidence.suggestions.reasons import gave_answer_away
 from hornbook_kernel.evidence.suggestions.suggestion import ClassData, Suggestion, clipped, share
+from hornbook_kernel.evidence.summary import RunTally
 from hornbook_kernel.values import as_text
-
-_EXAMPLES: Final = 3
 
 
 def answers_given_away(classroom: ClassData) -> Iterator[Suggestion]:
     """SUG-6."""
-    found = [
-        (run, first)
-        for run in classroom.reviewed
-        if (first := _first_round(run)) and gave_answer_away(first)
-    ]
-    if not _is_frequent(len(found), classroom.thresholds.give_away, classroom):
+    found = classroom.summary.gave_away
+    if not _is_frequent(found, classroom.thresholds.give_away, classroom):
         return
     level = as_text(classroom.settings.get("help"))
     if proposed := next_level(level, LESS):
@@ -33,17 +25,14 @@ def answers_given_away(classroom: ClassData) -> Iterator[Suggestion]:
     else:
         change = "Read the drafts that were sent back, and the agent's own instructions."
         advice = f"The help level is already the lowest, “{LEVEL_NAMES[level]}”."
-    count = share(len(found), len(classroom.reviewed), "reviewed run")
+    count = share(found.count, classroom.summary.reviewed_run_count, "reviewed run")
     yield Suggestion(
         rule="answers_given_away",
         change=change,
         why=f"The AI's first drafts often gave too much away, and failed their review. {advice}",
         evidence=[
             f"In {count}, the first draft gave too much away.",
-            *(
-                _example(run, "the reason given was", r.feedback, 200)
-                for run, r in found[:_EXAMPLES]
-            ),
+            *_examples(found, "the reason given was", 200),
         ],
         patch={"help": proposed} if proposed else None,
     )
@@ -51,10 +40,10 @@ def answers_given_away(classroom: ClassData) -> Iterator[Suggestion]:
 
 def replies_unverified(classroom: ClassData) -> Iterator[Suggestion]:
     """SUG-8."""
-    found = [run for run in classroom.reviewed if run.reviews[-1].outcome == "unverified"]
-    if not _is_frequent(len(found), classroom.thresholds.unverified, classroom):
+    found = classroom.summary.unverified
+    if not _is_frequent(found, classroom.thresholds.unverified, classroom):
         return
-    count = share(len(found), len(classroom.reviewed), "reviewed run")
+    count = share(found.count, classroom.summary.reviewed_run_count, "reviewed run")
     yield Suggestion(
         rule="replies_unverified",
         change="Read the replies that never passed their review.",
@@ -62,23 +51,17 @@ def replies_unverified(classroom: ClassData) -> Iterator[Suggestion]:
         "be the instructions, the reviewer's rules or the model service, so nothing is proposed.",
         evidence=[
             f"In {count}, the reply ended unverified.",
-            *(
-                _example(run, "the learner wrote", run.reviews[0].message or "", 120)
-                for run in found[:_EXAMPLES]
-            ),
+            *_examples(found, "the learner wrote", 120),
         ],
     )
 
 
-def _first_round(run: Run) -> Round | None:
-    return next((review.rounds[0] for review in run.reviews if review.rounds), None)
+def _is_frequent(found: RunTally, least_share: float, classroom: ClassData) -> bool:
+    total = classroom.summary.reviewed_run_count
+    return total >= classroom.thresholds.runs and found.count / total >= least_share
 
 
-def _is_frequent(count: int, least_share: float, classroom: ClassData) -> bool:
-    total = len(classroom.reviewed)
-    return total >= classroom.thresholds.runs and count / total >= least_share
-
-
-def _example(run: Run, lead: str, words: str, most: int) -> str:
-    label, quoted = clipped(run.label, 80), clipped(words, most)
-    return f"{label}: {lead} “{quoted}”" if quoted else label
+def _examples(found: RunTally, lead: str, most: int) -> Iterator[str]:
+    for name, words in found.examples:
+        label, quoted = clipped(name, 80), clipped(words, most)
+        yield f"{label}: {lead} “{quoted}”" if quoted else label

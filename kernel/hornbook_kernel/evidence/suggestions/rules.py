@@ -3,11 +3,11 @@
 from dataclasses import replace
 from typing import Final
 
-from hornbook_kernel.evidence.records import merged, read_record
-from hornbook_kernel.evidence.reviews import read_runs
+from hornbook_kernel.evidence.records import read_record
 from hornbook_kernel.evidence.suggestions.from_records import misconception_heard, stuck_on_a_skill
 from hornbook_kernel.evidence.suggestions.from_runs import answers_given_away, replies_unverified
 from hornbook_kernel.evidence.suggestions.suggestion import ClassData, Suggestion, Thresholds
+from hornbook_kernel.evidence.summary import ClassSummary
 from hornbook_kernel.teaching import normalise
 from hornbook_kernel.values import Fields, Map, Value, is_number, trim
 
@@ -22,11 +22,20 @@ _CONFLICT: Final = (
 
 def suggest(fields: Fields) -> list[Value]:
     """SUG-1."""
-    records = enumerate(fields.items("records"))
+    summary = ClassSummary()
+    records = fields.items("records")
+    for run in fields.items("runs"):
+        summary.add_run(run)
+    for index, record in enumerate(records):
+        summary.add_record(read_record(record, f"records[{index}]"))
+    return suggest_from(summary, fields)
+
+
+def suggest_from(summary: ClassSummary, fields: Fields) -> list[Value]:
+    """Do as `suggest` does, for runs and records that have already been summed up."""
     classroom = ClassData(
         settings=normalise(fields.value("teaching")) or {},
-        reviewed=[run for run in read_runs(fields.items("runs")) if run.reviews],
-        learners=merged(read_record(record, f"records[{i}]") for i, record in records),
+        summary=summary,
         known_misconceptions=_by_id(fields.each("known_misconceptions")),
         thresholds=_thresholds(fields.inner("thresholds")),
     )

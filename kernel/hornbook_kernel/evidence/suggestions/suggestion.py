@@ -2,8 +2,7 @@
 
 from dataclasses import dataclass
 
-from hornbook_kernel.evidence.records import Learner
-from hornbook_kernel.evidence.reviews import Run
+from hornbook_kernel.evidence.summary import ClassSummary
 from hornbook_kernel.values import Map, cut, length, spaced, trim
 
 
@@ -22,8 +21,7 @@ class Thresholds:
 class ClassData:
     settings: Map
     """Normalised; empty when there are none."""
-    reviewed: list[Run]
-    learners: list[Learner]
+    summary: ClassSummary
     known_misconceptions: dict[str, Map]
     thresholds: Thresholds
 

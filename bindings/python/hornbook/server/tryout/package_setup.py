@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from importlib.resources import as_file
 from pathlib import Path
 
-from hornbook._api.suggestions import read_class
+from hornbook._evidence import evidence_files
 from hornbook._io.agents import agent_entry, read_files
 from hornbook._io.clock import now
 from hornbook._io.contents import objects
@@ -77,14 +77,12 @@ class PackageSetup:
         if (activity := self.central) is None:
             return
         with as_file(EXAMPLES / "class") as folder:
-            sample = read_class([folder], None, lambda _: None)
-        records = [_marked(each, "user") for each in sample.records]
+            sample = list(evidence_files([folder], lambda _: None))
+        records = [_marked(each.data, "user") for each in sample if each.kind == "record"]
+        runs = [_marked(each.data, "label") for each in sample if each.kind == "run"]
         items = [
             *(Evidence("record", activity.place, as_text(r["user"]), now(), r) for r in records),
-            *(
-                Evidence("run", activity.place, None, now(), _marked(r, "label"))
-                for r in sample.runs
-            ),
+            *(Evidence("run", activity.place, None, now(), run) for run in runs),
         ]
         await store.run(evidence.add, items)
 

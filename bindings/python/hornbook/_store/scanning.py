@@ -1,0 +1,50 @@
+"""Reading all of a store's evidence for a command, a few hundred rows at a time.
+
+Each batch has a short transaction of its own. So memory stays level, Ctrl-C is heard at once,
+and a server that shares the store can go on clearing its log.
+"""
+
+from collections.abc import Iterator, Sequence
+from typing import Final
+
+from sqlalchemy import ColumnElement, Connection, func, select
+
+from hornbook._store.database import Store
+from hornbook._store.evidence import Evidence
+from hornbook._store.tables import evidence
+
+_BATCH: Final = 500
+
+
+class Scan:
+    """The evidence that the store held when this was made, of one activity or of all."""
+
+    def __init__(self, store: Store, activity: str | None = None) -> None:
+        self._store = store
+        self._wanted = [evidence.c.origin != "try_out"]
+        if activity is not None:
+            self._wanted.append(evidence.c.activity == activity)
+        extent = select(func.count(), func.coalesce(func.max(evidence.c.id), 0))
+        row = store.read_now(lambda db: db.execute(extent.where(*self._wanted)).one())
+        self.count: int = row[0]
+        self._wanted.append(evidence.c.id <= row[1])
+
+    def __iter__(self) -> Iterator[tuple[int, Evidence]]:
+        """Give each row's id and its evidence, oldest first."""
+        last = 0
+        while batch := self._store.read_now(_read_batch, *self._wanted, evidence.c.id > last):
+            yield from batch
+            last = batch[-1][0]
+
+
+def read_by_ids(store: Store, ids: Sequence[int]) -> Iterator[Evidence]:
+    """Read these rows again, in order. One that has been removed since is left out."""
+    for start in range(0, len(ids), _BATCH):
+        for _, item in store.read_now(_read_batch, evidence.c.id.in_(ids[start : start + _BATCH])):
+            yield item
+
+
+def _read_batch(db: Connection, *wanted: ColumnElement[bool]) -> list[tuple[int, Evidence]]:
+    c = evidence.c
+    query = select(c.id, c.kind, c.activity, c.learner, c.at, c.content).where(*wanted)
+    return [(id, Evidence(*row)) for id, *row in db.execute(query.order_by(c.id).limit(_BATCH))]
