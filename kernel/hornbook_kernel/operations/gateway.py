@@ -33,18 +33,28 @@ def perform(fields: Fields) -> Map:
     body = fields.map("request")
     if "earlier" in fields:
         earlier = fields.inner("earlier")
-        reply = as_map(first_choice(earlier.value("answer")).get("message"))
+        reply = _earlier_reply(earlier, activity, policy)
         kept = hidden_parts(earlier.items("messages"), reply, earlier.text("learner", ""))
         messages = restored(as_list(body.get("messages")), fields.text("learner", ""), kept.get)
         body = body | {"messages": messages}
     return _call(read_call(body, activity, section, policy), fields)
 
 
+def _earlier_reply(earlier: Fields, activity: Activity, policy: Policy) -> Map:
+    """Give the model's message in an earlier call, whether it came whole or as a stream."""
+    if "stream" not in earlier:
+        return as_map(first_choice(earlier.value("answer")).get("message"))
+    stream = RelayedStream(read_call(earlier.entries, activity, None, policy))
+    for chunk in earlier.items("stream"):
+        stream.feed(chunk)
+    return stream.message
+
+
 def _as_response(asked: Map, result: Map, fields: Fields) -> Map:
     writer = ResponseWriter(asked, fields.text("run", ""), fields.time("now", 0))
     if "chunks" in result:
         events = [event for chunk in as_list(result["chunks"]) for event in writer.feed(chunk)]
-        events += writer.finish(is_done=False)
+        events += writer.finish(is_done=fields.flag("done"))
     else:
         events = writer.read_whole(as_map(result["response"]) | {"viable": result["report"]})
     response: Map = {"response": as_map(events[-1])["response"]}
@@ -105,20 +115,21 @@ def _answered(call: GatewayCall, fields: Fields) -> Map:
 def _policy(fields: Fields) -> Policy:
     def choice(name: str, kind: object) -> Any:
         allowed = get_args(kind)
-        if (chosen := fields.text(name, allowed[0])) not in allowed:
+        if (chosen := fields.text(name, getattr(Policy, name))) not in allowed:
             raise fields.fault(name, f"must be one of {', '.join(allowed)}")
         return chosen
 
     return Policy(
         reviewer=fields.text("reviewer", None),
-        rewrites=fields.whole("rewrites", 2, most=9),
+        rewrites=fields.whole("rewrites", Policy.rewrites, most=9),
         on_unverified=choice("on_unverified", OnUnverified),
         json_replies=choice("json_replies", Handling),
         tool_calls=choice("tool_calls", Handling),
-        keep_text=fields.flag("keep_text"),
+        keep_text=fields.flag("keep_text", Policy.keep_text),
         wording=fields.map("wording", {}),
         concern_phrases=fields.value("concern_phrases"),
+        screen_model=fields.text("screen_model", None),
         picker_model=fields.text("picker_model", None),
-        whole_settings=fields.flag("whole_settings"),
+        whole_settings=fields.flag("whole_settings", Policy.whole_settings),
         housekeeping_model=fields.text("housekeeping_model", None),
     )
