@@ -4,7 +4,7 @@ PYTHON ?= python3
 # Tests start hundreds of Pythons, and each would compile the source again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test bench c wasm
+.PHONY: demo test docs bench c wasm
 
 demo: .venv/installed-for-demo
 	@.venv/bin/hornbook demo
@@ -12,6 +12,12 @@ demo: .venv/installed-for-demo
 # Many tests wait on a browser or a server, so three workers fit on two cores.
 test: .venv/installed-for-test
 	.venv/bin/pytest --numprocesses 3 --dist loadfile
+
+# The manual, the specification and the browser demo, as a static site. It needs node and npm.
+docs: .venv/installed-for-docs bindings/wasm/node_modules
+	rm -rf build/docs
+	.venv/bin/hornbook try --export build/docs/demo >/dev/null
+	.venv/bin/python -m tools.docs_site build/docs
 
 # About ten minutes. See docs/reference/speed.md.
 bench: .venv/installed-for-bench
@@ -37,6 +43,10 @@ wasm: .venv/installed-for-demo bindings/wasm/node_modules
 
 .venv/installed-for-test: pyproject.toml | .venv/bin/pip
 	.venv/bin/pip install --quiet --disable-pip-version-check --editable '.[dev]'
+	@touch $@ .venv/installed-for-demo .venv/installed-for-docs
+
+.venv/installed-for-docs: pyproject.toml | .venv/bin/pip
+	.venv/bin/pip install --quiet --disable-pip-version-check --editable '.[docs]'
 	@touch $@ .venv/installed-for-demo
 
 .venv/installed-for-bench: pyproject.toml | .venv/bin/pip

@@ -1,21 +1,16 @@
-"""Write docs/reference/steps.md from the steps' manifests."""
+"""The reference of step types, written from their manifests."""
 
-import argparse
 import json
-import sys
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Final
 
 from hornbook_kernel.graph.names import type_outputs
 from hornbook_kernel.step_protocol.manifest import Choice, Manifest, Number, Setting
 from hornbook_kernel.steps import STEP_TYPES
 from hornbook_kernel.values import MISSING, export
-
-TARGET = Path(__file__).parents[1] / "docs/reference/steps.md"
+from tools.references.markdown import table_row
 
 _OPENING: Final = """\
-<!-- Written by tools/write_steps_doc.py. Change a step's manifest, and run that. -->
 # Steps
 
 A step is `{"id", "type", "config"}`, with `next` or `branches` to say what follows it. Its
@@ -35,7 +30,7 @@ _FLOWS: Final = {
 }
 
 
-def steps_doc() -> str:
+def steps_page() -> str:
     manifests = [step.manifest for step in STEP_TYPES.values()]
     index = [f"| [`{m.type}`](#{m.type}) | {m.label} | {m.summary} |" for m in manifests]
     lines = [_OPENING, "| Type | Name | What it does |", "| --- | --- | --- |", *index]
@@ -51,10 +46,10 @@ def _section(manifest: Manifest) -> Iterator[str]:
         yield "\n| Setting | Takes | Default | Meaning |\n| --- | --- | --- | --- |"
         for each in settings:
             default = "" if each.default is MISSING else f"`{json.dumps(export(each.default))}`"
-            yield _row(f"`{each.key}`", _takes(each), default, each.tip)
+            yield table_row(f"`{each.key}`", _takes(each), default, each.tip)
     if manifest.outputs:
         yield "\n| Output | Kind | Meaning |\n| --- | --- | --- |"
-        yield from (_row(f"`{each.path}`", each.type, each.label) for each in manifest.outputs)
+        yield from (table_row(f"`{each.path}`", each.type, each.label) for each in manifest.outputs)
     offered = {output.path.partition(".")[0] for output in manifest.outputs}
     if others := tuple(sorted(type_outputs(manifest.type) - offered)):
         yield f"\nIts output may {'also ' if offered else ''}have {_listed(others)}."
@@ -72,20 +67,3 @@ def _takes(setting: Setting) -> str:
 
 def _listed(names: tuple[str, ...]) -> str:
     return ", ".join(f"`{name}`" for name in names)
-
-
-def _row(*cells: str) -> str:
-    return "| " + " | ".join(cell.replace("|", "\\|") for cell in cells) + " |"
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--check", action="store_true", help="change nothing; fail if stale")
-    if not parser.parse_args().check:
-        TARGET.write_text(steps_doc(), encoding="utf-8")
-    elif not TARGET.is_file() or TARGET.read_text(encoding="utf-8") != steps_doc():
-        sys.exit("docs/reference/steps.md is stale. Run: python tools/write_steps_doc.py")
-
-
-if __name__ == "__main__":
-    main()
