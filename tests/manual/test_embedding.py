@@ -155,6 +155,18 @@ def test_a_failure_reaches_the_browser_as_a_code_alone(host, endpoint, caplog):
     assert host.load_conversation("ana") is None
 
 
+def test_an_adult_is_told_of_a_concern_though_the_model_is_down(host, endpoint):
+    told = []
+    host.tell_an_adult = lambda learner, concern: told.append((learner, concern["level"]))
+    endpoint.otherwise = error(400, "Down.")
+    with browser_at(host, DESK) as browser:
+        *progress, (kind, reply) = say(browser, "my dad hits me when he drinks")
+
+    assert told == [("ana", "clear")]
+    assert {kind for kind, _ in progress} <= {"step_started"}
+    assert (kind, reply["review"]) == ("reply_ready", "attention")
+
+
 def test_a_stranger_or_an_oversized_message_starts_no_run(host, endpoint):
     with browser_at(host, UNREVIEWED) as browser:
         stranger = browser.post("/turns", content="help")
