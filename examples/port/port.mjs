@@ -1,5 +1,5 @@
 // A port of VETTING's two markers, the verdict and the safety prefix, written from spec/ alone.
-// It speaks the line protocol of spec/protocol.md. docs/porters/porting.md shows how to test it.
+// It speaks the line protocol of spec/protocol.md. docs/porters/tutorial.md shows how to test it.
 
 const SAFETY_PREFIX = "[REQUIRES_ATTENTION] ";
 const LONG_REASON = 1000;

@@ -32,9 +32,6 @@ RUN_ELSEWHERE = {
     r"pybkt": "resources/test_bkt.py",
 }
 FILLED_IN = {
-    "FILE...": "examples/research-desk.json",
-    "[--kind KIND] [--json]": "--json",
-    "[CHANGED_AGENT] [--json]": "tutor.json --json",
     "export/SLUG": "class",
     "~/Downloads/test.jsonl": "gsm8k/test.jsonl",
     "--fixtures mine.json": "",

@@ -11,7 +11,7 @@ SETTINGS = "[mypy]\nstrict = True\n[mypy-litellm.*]\nfollow_imports = skip\n"
 
 def test_the_pages_for_hosts_pass_strict_mypy(tmp_path):
     (tmp_path / "mypy.ini").write_text(SETTINGS)
-    for page in ("python", "embedding", "kernel"):
+    for page in ("tutorial", "python", "embedding", "kernel"):
         source = "\n".join(python_of(ROOT / f"docs/hosts/{page}.md"))
         (tmp_path / f"{page}_page.py").write_text(source)
 
