@@ -52,8 +52,10 @@ def _signing_in(address_of, count):
     return asyncio.run(statuses())
 
 
-counted("Signing in, an address's")(partial(_signing_in, lambda _: "192.0.2.1"))
-counted("Signing in, everyone's", times=2)(partial(_signing_in, lambda n: f"2001:db8:{n:x}::1"))
+counted("Signing in from one address")(partial(_signing_in, lambda _: "192.0.2.1"))
+counted("Signing in from all addresses", times=2)(
+    partial(_signing_in, lambda n: f"2001:db8:{n:x}::1")
+)
 
 
 def _post_form(path, size):

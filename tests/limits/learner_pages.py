@@ -53,8 +53,8 @@ def _from_one(endpoints, visitor_of, count):
 
 
 for _name, _endpoints in RATES.items():
-    counted(f"{_name}, a browser's")(partial(_from_one, _endpoints, lambda _: "visitor"))
-    counted(f"{_name}, an address's")(partial(_from_one, _endpoints, str))
+    counted(f"{_name} from one browser")(partial(_from_one, _endpoints, lambda _: "visitor"))
+    counted(f"{_name} from one address")(partial(_from_one, _endpoints, str))
 
 
 def _ask_in_turn(requests):

@@ -5,6 +5,9 @@ import pytest
 from tools.docs_site.__main__ import build_site
 from tools.docs_site.links import link_faults
 
+# MyST's own use of Sphinx.
+pytestmark = pytest.mark.filterwarnings("ignore:'myst_parser.* is deprecated")
+
 INDEX = """# The manual
 
 ## Hosts
