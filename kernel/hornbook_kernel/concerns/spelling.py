@@ -35,7 +35,7 @@ class Speller:
     def read(self, word: str) -> tuple[str, ...]:
         """The word or words that were meant. An unknown word is left as it is."""
         if len(word) > _LONGEST_WORD:
-            word = _STRETCHED.sub(r"\1\1", word)
+            word = _STRETCHED.sub(r"\1\1\1", word)
         if len(word) > _LONGEST_WORD or word.isdigit():
             return (word,)
         for candidate in _respellings(word):

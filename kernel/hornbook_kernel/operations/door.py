@@ -36,7 +36,8 @@ class Door:
         except HornbookError as error:
             # A line that cannot be read is a bad request, not an outcome that a case can expect.
             code = "bad_request" if error.code == "invalid_json" else error.code
-            return _line(echo | {"error": {"code": code, "message": str(error)}})
+            refusal: Map = {"code": code, "message": str(error), "status": error.status}
+            return _line(echo | {"error": refusal})
         except Exception as error:
             message = f"A fault in Hornbook itself: {type(error).__name__}."
             return _line(echo | {"error": {"code": "internal_error", "message": message}})

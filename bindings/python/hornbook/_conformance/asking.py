@@ -92,7 +92,8 @@ def _problems(case: Case, answer: Fields) -> list[str]:
     code, message = error.text("code"), error.text("message", "")
     if code in _NO_OUTCOME or case.expect.get("error") is not True:
         return [f"unexpected error {code}: {format_value(message)}"]
-    return list(differences(case, {"error": True, "code": code, "text": message}))
+    refusal: Map = {"error": True, "code": code, "text": message, "status": error.value("status")}
+    return list(differences(case, refusal))
 
 
 def _compare(
