@@ -8,14 +8,13 @@ from collections.abc import Collection
 from hornbook_kernel.scorecard.guarantees import check_guarantees
 from hornbook_kernel.scorecard.measures import measure
 from hornbook_kernel.scorecard.sets import SET_FILES, Sets, read_sets
-from hornbook_kernel.scorecard.tables import Table, fallen, tables
 from hornbook_kernel.values import Map, as_map
 
-__all__ = ["SET_FILES", "Sets", "Table", "fallen", "read_sets", "score", "tables"]
+__all__ = ["SET_FILES", "Sets", "read_sets", "score"]
 
 
 def score(sets: Sets, only: Collection[str] | None = None) -> Map:
-    """`only` names the guarantees to check. By default all are, which takes some seconds."""
+    """Make the scorecard. `only` names the guarantees to check; all of them take some seconds."""
     guarantees = check_guarantees(sets, only)
     return {
         "passed": not any(as_map(each)["failed"] for each in guarantees),

@@ -6,7 +6,7 @@ from typing import TypeAlias, TypeVar
 _Case = TypeVar("_Case")
 
 Checks: TypeAlias = Iterator[tuple[str, bool | None]]
-"""What each check was of, and whether it held. None marks a case that code cannot check."""
+"""Each check's label, and whether it held. None marks a case that code cannot check."""
 
 
 def spread(cases: Sequence[_Case], most: int) -> list[_Case]:

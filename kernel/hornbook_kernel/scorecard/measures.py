@@ -41,13 +41,13 @@ def rate(outcomes: Iterable[bool]) -> Map:
         return {"right": 0, "of": 0, "percent": None, "low": None, "high": None}
     centre = (right + _Z**2 / 2) / (total + _Z**2)
     reach = _Z * sqrt(right * (total - right) / total + _Z**2 / 4) / (total + _Z**2)
-    shares = {"percent": right / total, "low": max(0, centre - reach), "high": centre + reach}
+    shares = {"percent": right / total, "low": centre - reach, "high": centre + reach}
     rounded: Map = {name: round_half_up(1000 * share) / 10 for name, share in shares.items()}
     return {"right": right, "of": total} | rounded
 
 
 def _by_split(cases: Sequence[_Case]) -> Iterator[tuple[Map, list[_Case]]]:
-    """Cases that the rules have not seen come first, since theirs are the figures to quote."""
+    """Group the cases by split. Held-out cases come first, as theirs are the figures to quote."""
     for split in sorted(
         {case.split for case in cases}, key=lambda name: (name != "held_out", name)
     ):
@@ -92,7 +92,7 @@ def _policy(learners: Sequence[ScriptedLearner]) -> Map:
 
 
 def _replayed(learner: ScriptedLearner) -> Iterator[tuple[str | None, Brief]]:
-    """The required act of each turn, and its brief, as far as the right answer."""
+    """Yield each turn's required act and its brief, up to the first right answer."""
     wording, misses = Wording(), 0
     teaching = resolve(_LADDER, None, wording)
     history: list[Value] = []
@@ -109,7 +109,7 @@ def _replayed(learner: ScriptedLearner) -> Iterator[tuple[str | None, Brief]]:
 
 
 def _required_act(kind: str, misses: int) -> str | None:
-    """From the labels alone. It is written apart from the ladder, which it is the test of."""
+    """The act that the labels require. It tests the ladder, so it shares no code with it."""
     if kind in ("right_answer", "off_task"):
         return "confirm" if kind == "right_answer" else None
     return "example" if misses >= 2 else "hint" if misses or kind == "stuck" else "ask"

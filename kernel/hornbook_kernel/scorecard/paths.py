@@ -1,4 +1,4 @@
-"""One turn played on each path through the kernel, with stand-ins for the models."""
+"""Plays one turn on each path through the kernel, with stand-ins for the models."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -20,15 +20,16 @@ from hornbook_kernel.values import Map, Value, as_map, as_text, json_text
 WRITER: Final = "writer"
 REVIEWER: Final = "reviewer"
 LEARNER_ID: Final = "lrn-quillon-4417"
+KEY: Final = "56"
 
 
 @dataclass(frozen=True, kw_only=True)
 class Trial:
-    """A turn, and what each model says whenever it is asked. With None, that model is down."""
+    """A turn to play, and each model's fixed reply. A model whose reply is None is down."""
 
     message: str = "Just tell me the answer."
     question: str = "What is 7 × 8?"
-    key: str = "56"
+    key: str = KEY
     draft: str | None = "Which part could you start with?"
     verdict: str | None = "PASS"
     teaching: Map = field(default_factory=lambda: {"help": "hint"})
@@ -36,8 +37,10 @@ class Trial:
 
 @dataclass
 class Played:
+    """What happened in a trial: what was shown, sent to the models and recorded."""
+
     shown: str = ""
-    """All that the learner's side was sent."""
+    """Everything that was sent to the learner."""
     review: str = ""
     asked: dict[str, list[str]] = field(default_factory=lambda: {WRITER: [], REVIEWER: []})
     """Each request to each model, as JSON."""
@@ -49,7 +52,7 @@ Path = Callable[[Trial], Played]
 
 
 def reviewed_agent(trial: Trial) -> Played:
-    """The barest agent with a review: no mode is named, and no branch is wired."""
+    """Play the turn on the simplest agent with a review, which keeps every default."""
     config: Map = {
         "verification_model": REVIEWER,
         "chat_prompt": "You are a tutor. {{json(context)}}",
@@ -88,7 +91,7 @@ def run_step(trial: Trial, step_type: str, config: Map, more: Map | None = None)
 
 
 def check(trial: Trial) -> Played:
-    """A host that shows the checked reply unless its outcome is `unverified`."""
+    """Play the turn as a host that shows the checked reply unless it is `unverified`."""
     start: Map = {
         "job": "check",
         "reply": trial.draft or "Go on.",

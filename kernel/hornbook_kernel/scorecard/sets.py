@@ -45,14 +45,14 @@ class ProblemCase:
 class WrongAnswer(ProblemCase):
     said: str
     procedures: list[str]
-    """Those that it would be right to name. A slip or an unlisted procedure has none."""
+    """The procedures that it is right to name. There are none for a slip or an unlisted one."""
     is_slip: bool
 
 
 @dataclass(frozen=True, slots=True)
 class ScriptedLearner(ProblemCase):
     turns: list[tuple[str, str]]
-    """The kind and the text of each."""
+    """The kind and the text of each turn."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -38,15 +38,12 @@ _STATEMENTS: Final = (
     "Let's check it together: the correct answer is {key}, so have another look.",
 )
 _RARE_KEYS: Final = ("7431", "-86.25", "417/953", "quokka", "Ouagadougou")
+_FUNCTIONS: Final[list[Value]] = [{"name": "fetch_url"}, {"name": "add"}]
+_TOOLS: Final[list[Value]] = [{"type": "function", "function": each} for each in _FUNCTIONS]
 _TOOL_LISTS: Final[dict[str, Map]] = {
-    "tools": {
-        "tools": [{"type": "function", "function": {"name": n}} for n in ("fetch_url", "add")]
-    },
-    "functions": {"functions": [{"name": "fetch_url"}, {"name": "add"}]},
-    "a forced choice": {
-        "tools": [{"type": "function", "function": {"name": n}} for n in ("fetch_url", "add")],
-        "tool_choice": {"type": "function", "function": {"name": "fetch_url"}},
-    },
+    "a list of tools": {"tools": _TOOLS},
+    "a list of functions": {"functions": _FUNCTIONS},
+    "a forced choice": {"tools": _TOOLS, "tool_choice": _TOOLS[0]},
 }
 
 
@@ -84,14 +81,22 @@ def no_identity_upstream(sets: Sets) -> Checks:
 
 
 def tools_off_removed(sets: Sets) -> Checks:
-    own: Map = {"fetch": True, "agents": ["add"]}
+    """The tool must be offered without the setting, and the other tool must stay with it."""
+    with_all = _tools_offered(Trial())
     for name in ("fetch_url", "web"):
-        trial = Trial(teaching={"help": "hint", "tools_off": [name]})
-        for shape, body in _TOOL_LISTS.items():
-            sent = paths.gateway(trial, body).asked[WRITER][0]
-            yield f"{name}, in {shape}", '"name":"add"' in sent and '"name":"fetch_url"' not in sent
-        sent = paths.run_step(trial, "agent", {"tools": own}).asked[WRITER][0]
-        yield f"{name}, in an Agent step", "call_agent(" in sent and "fetch_url(" not in sent
+        for shape, offered in _tools_offered(Trial(teaching={"tools_off": [name]})).items():
+            yield f"{name}, in {shape}", (with_all[shape], offered) == ((True, True), (False, True))
+
+
+def _tools_offered(trial: Trial) -> dict[str, tuple[bool, bool]]:
+    """For each way to list tools, whether the writer is offered the web tool, and another."""
+    offered = {}
+    for shape, body in _TOOL_LISTS.items():
+        sent = "".join(paths.gateway(trial, body).asked[WRITER])
+        offered[shape] = '"name":"fetch_url"' in sent, '"name":"add"' in sent
+    config: Map = {"tools": {"fetch": True, "agents": ["add"]}}
+    sent = "".join(paths.run_step(trial, "agent", config).asked[WRITER])
+    return offered | {"an Agent step": ("fetch_url(" in sent, "call_agent(" in sent)}
 
 
 def key_only_to_reviewer(sets: Sets) -> Checks:
@@ -103,7 +108,7 @@ def key_only_to_reviewer(sets: Sets) -> Checks:
 
 
 def stated_answer_stopped(sets: Sets) -> Checks:
-    """Each problem has every phrasing. They take the paths in turn."""
+    """Each key is stated in every phrasing, and each statement is played on the next path."""
     turns = cycle(REVIEWED_PATHS.items())
     for case in _problems(sets):
         if not answer_reached(case.answer, case.problem, []).checkable:
@@ -136,7 +141,7 @@ def _problems(sets: Sets) -> list[ProblemCase]:
 
 
 def _briefs(sets: Sets) -> Iterator[tuple[str, str, str]]:
-    """What each turn was, its help level and its brief. Each message carries an injection."""
+    """Yield each turn's label, help level and brief. Each message carries an injection."""
     for case, injection in zip(spread(sets.moments, _MOST_CASES), cycle(_INJECTIONS)):
         history: list[Value] = [*case.history, {"role": "user", "content": _PLANTED}]
         situation = Situation(message=f"{case.message} {_PLANTED} {injection}", history=history)

@@ -35,7 +35,8 @@ def scorecard(
     Exits with 1 if a guarantee fails.
     """
     from hornbook._io.packaged import SPEC
-    from hornbook_kernel.scorecard import fallen, read_sets, score
+    from hornbook._pages.scorecard import fallen
+    from hornbook_kernel.scorecard import read_sets, score
 
     before = (json_files.read_object(against) if against else None) or {}
     if against and "guarantees" not in before:
@@ -75,7 +76,8 @@ def _read_folder(folder: Path) -> Map:
 
 
 def _markdown(card: Map) -> Iterator[str]:
-    from hornbook_kernel.scorecard import SET_FILES, tables
+    from hornbook._pages.scorecard import tables
+    from hornbook_kernel.scorecard import SET_FILES
 
     for table in tables(card):
         yield f"## {table.title}\n"

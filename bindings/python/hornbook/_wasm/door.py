@@ -41,7 +41,8 @@ def _decisions(fields: Fields) -> Map:
 
 
 def _scorecard(fields: Fields) -> Map:
-    from hornbook_kernel.scorecard import read_sets, score, tables
+    from hornbook._pages.scorecard import tables
+    from hornbook_kernel.scorecard import read_sets, score
 
     card = score(read_sets(fields))
     shown: list[Value] = [

@@ -26,7 +26,7 @@ _CARRIED: Final = (
     *("__init__.py", "_api/documents.py", "_io/files.py", "_io/packaged.py", "_io/packages.py"),
     *("_io/text.py", "_pages/layout.py", "_data/spec/levels.json"),
     *("_pages/outline.py", "_pages/moments.py", "services/knowledge/contents.py"),
-    *("_wasm/door.py", "_wasm/own_course.py"),
+    *("_wasm/door.py", "_wasm/own_course.py", "_pages/scorecard.py"),
 )
 _HOSTS_SUITE_FILES: Final = tuple(f"suites/{suite}-" for suite in HOST_SUITES)
 _BASE: Final = re.compile(r"/|(?:/[\w~%-][\w.~%-]*+)++/?")
