@@ -1,4 +1,4 @@
-"""What code can tell of whether a reply is the act that it must be (LADDER-10)."""
+"""The checks by code that a reply is the act that the ladder chose (LADDER-10)."""
 
 import re
 from typing import Final
@@ -23,7 +23,7 @@ _TIMES: Final = re.compile(r"(?<=[0-9])[x*](?=[0-9])")
 
 
 def count_questions(reply: str) -> int:
-    """`What did you try, and why?` is two, under one mark."""
+    """Count the questions put to the learner. `What did you try, and why?` is two."""
     *asked, _ = _QUESTION_MARKS.split(_NOT_ASKED.sub(" ", reply))
     return sum(1 + _further_questions(_SENTENCE_END.split(text)[-1]) for text in asked)
 
@@ -40,7 +40,7 @@ def _is_how(phrase: str) -> bool:
 
 
 def lacks_example(act: Act, reply: str) -> bool:
-    """A sum cannot be worked in fewer numbers than its two operands and its result."""
+    """Whether the reply has too few numbers to work an example: two operands and a result."""
     return act.example is not None and len(_NUMBER.findall(reply)) < _NUMBERS_IN_A_SUM
 
 

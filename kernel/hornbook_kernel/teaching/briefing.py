@@ -38,7 +38,7 @@ def make_brief(
 
 
 class Briefing:
-    """One turn, read once. Its brief can be had by rules, or with a picker's answer."""
+    """Reads one turn once, and makes its brief by rules or from a picker's answer."""
 
     def __init__(self, teaching: Teaching | None, situation: Situation, wording: Wording) -> None:
         self._teaching = teaching
@@ -56,14 +56,14 @@ class Briefing:
         return self._decide(self._standing.kind, sum(self._standing.tried), None)
 
     def picker_request(self, model: str) -> ChatRequest | None:
-        """None when a picker has nothing to decide."""
+        """The request for the picker model, or None when it has nothing to decide."""
         if not self._teaching or self._situation.first or self._concern:
             return None
         question, exchanges = self._situation.question, self._standing.exchanges
         return picker_request(model, question, exchanges, self._candidates, self._wording)
 
     def by_picker(self, answer: Value) -> Brief:
-        """`answer` is the model's text or chat completion. The rules stand in for a bad one."""
+        """The brief from a picker's text or chat completion, or by rules if that is unusable."""
         if self._situation.first or self._concern:
             return self.by_rules()
         try:
@@ -133,7 +133,7 @@ class Briefing:
         return replace(brief, act=self._act(brief, kind), chosen=chosen)
 
     def _act(self, brief: Brief, kind: Kind) -> Act | None:
-        """LADDER-2."""
+        """Choose the act that the reply must be (LADDER-2)."""
         teaching = self._teaching
         if not teaching or (teaching.is_whole and not teaching.ladder):
             return None
@@ -153,7 +153,7 @@ class Briefing:
         )
 
     def _example(self, problem: Problem, later_tries: int) -> Problem | None:
-        """A new one for each further try, and never one that the tutor has shown (LADDER-9)."""
+        """Pick a similar problem: another for each try, and one not yet shown (LADDER-9)."""
         if not (problems := similar_problems(problem)):
             return None
         start = later_tries % len(problems)

@@ -76,7 +76,7 @@ class Items(NamedTuple):
 
 
 def candidates(context: Map, extra: Sequence[Map], wording: Wording) -> Items:
-    """`context` is the resolved settings."""
+    """List every item that could go into a brief. `context` is the resolved settings."""
     standard = as_map(context.get("standard"))
     misconceptions: dict[str, Map] = {}
     for item in [*(own | {"from": "teacher"} for own in _maps(context, "misconceptions")), *extra]:
@@ -90,7 +90,7 @@ def candidates(context: Map, extra: Sequence[Map], wording: Wording) -> Items:
 
 
 def choose(lists: Items, moment: str, said: str, goal: str, turn: int) -> Items:
-    """`said` is the words of this turn, and `turn` counts the earlier ones."""
+    """Choose the items that fit. `said` is this turn's words, and `turn` counts earlier turns."""
     terms = _terms(said)
     needs_a_step_back = moment in (_STUCK, _REPEATED)
     chosen = Items(
@@ -103,7 +103,7 @@ def choose(lists: Items, moment: str, said: str, goal: str, turn: int) -> Items:
 
 
 def with_general_guidance(chosen: Items, lists: Items) -> Items:
-    """What a teacher wrote with no moment and no topic is meant for every turn."""
+    """Add the guidance that names no moment and no topic, which is meant for every turn."""
     general = [item for item in lists.guidance if item.keys().isdisjoint(_NARROWING)]
     others = [item for item in chosen.guidance if item not in general]
     return chosen._replace(guidance=[*others, *general])
@@ -125,7 +125,7 @@ def _terms(said: str) -> frozenset[str]:
 
 
 def _matching(items: Sequence[Map], terms: frozenset[str], fewest: int) -> list[Map]:
-    """Most shared terms first, and then the item with fewer terms of its own."""
+    """The items that share enough terms: most shared first, and then the shortest."""
     own = [search_terms(_subject(item)) for item in items]
     scored = [(-len(terms.intersection(each)), len(each), at) for at, each in enumerate(own)]
     return [items[at] for shared, _, at in sorted(scored) if -shared >= fewest]

@@ -21,7 +21,7 @@ _EEDI_MODIFIED: Final = "2026-06-15"
 
 
 def standard(value: Value) -> Map | None:
-    """TEACH-5."""
+    """Normalise a standard or a skill, or give None if it is unusable (TEACH-5)."""
     given = as_map(value)
     identity: Map = {
         "uuid": uuid(given.get("uuid")),
@@ -50,7 +50,7 @@ def standard(value: Value) -> Map | None:
 
 
 def misconceptions(value: Value) -> list[Value]:
-    """TEACH-6."""
+    """Normalise the misconceptions to listen for (TEACH-6)."""
     kept: Map = {}
     for given in first_maps(value, MOST_MISCONCEPTIONS):
         own, construct = _described(given), _described(as_map(given.get("construct")))
@@ -61,7 +61,7 @@ def misconceptions(value: Value) -> list[Value]:
 
 
 def guidance(value: Value) -> list[Value]:
-    """TEACH-7."""
+    """Normalise the teaching advice (TEACH-7)."""
     kept: Map = {}
     for given in first_maps(value, MOST_GUIDANCE):
         if advice := text(given.get("text"), 600):

@@ -7,7 +7,7 @@ from hornbook_kernel.wording import Wording
 
 
 def instructions(context: Map, wording: Wording) -> str:
-    """Empty when no setting has anything to say to a model."""
+    """Write the instruction text. It is empty when no setting has anything to tell a model."""
     level = as_text(context.get("help"))
     tools = ", ".join(as_text(name) for name in as_list(context.get("tools_off")))
     parts = [

@@ -24,7 +24,7 @@ class Ladder(NamedTuple):
         return cls(int(to_number(given["hint_after"])), int(to_number(given["example_after"])))
 
     def rung(self, tries: int, is_stuck: bool) -> ActName:
-        """LADDER-2. Asking never climbs, being stuck climbs one rung, and only tries climb two."""
+        """The act for this many tries. Being stuck earns a hint, and no more (LADDER-2)."""
         if tries >= self.example_after:
             return "example"
         return "hint" if tries >= self.hint_after or is_stuck else "ask"
@@ -46,7 +46,7 @@ class Act:
         return replace(self, name=name, example=None) if name else None
 
     def line(self, wording: Wording) -> str:
-        """LADDER-3 and LADDER-4."""
+        """The line of the brief that tells the model its act (LADDER-3, LADDER-4)."""
         if self.name == "confirm":
             return wording("brief.act_confirm")
         if self.example:

@@ -30,7 +30,7 @@ class Picked(NamedTuple):
 def picker_request(
     model: str, question: str, exchanges: Sequence[Exchange], lists: Items, wording: Wording
 ) -> ChatRequest:
-    """It shows only the present problem's last few messages, and never the key."""
+    """Build the request. It shows the present problem's last few messages, and never the key."""
     shown = exchanges[-MOST_MESSAGES:]
     messages = [cut(exchange.learner, 200) for exchange in shown[:-1]]
     parts = {
@@ -54,7 +54,7 @@ def picker_request(
 
 
 def read_pick(reply: str, exchanges: Sequence[Exchange], lists: Items) -> Picked:
-    """Raises `picker_unreadable` unless there is a label for each message."""
+    """Read the picker's reply. Raises `picker_unreadable` unless it labels each message."""
     given = read_json(reply)
     count = min(len(exchanges), MOST_MESSAGES)
     labels = as_list(given.get("learner")) if isinstance(given, dict) else []

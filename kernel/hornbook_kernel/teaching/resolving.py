@@ -33,7 +33,7 @@ class Teaching:
 
 
 def resolve(settings: Value, section: str | None, wording: Wording) -> Teaching | None:
-    """None when the settings ask nothing of this section's runs (TEACH-11 to TEACH-13)."""
+    """Resolve the settings for a section, or give None if they ask nothing of it (TEACH-13)."""
     if not (normal := normalise(settings)):
         return None
     own = as_map(as_map(normal.get("sections")).get(section or ""))

@@ -25,7 +25,7 @@ _MOMENTS_ABOUT_WRITING: Final = ("writing", "handed_in")
 
 
 def help_level(value: Value) -> str | None:
-    """TEACH-4."""
+    """The help level that a value names, if any (TEACH-4)."""
     return "hint" if value == "hints" else one_of(value, HELP_LEVELS)
 
 
@@ -41,7 +41,7 @@ def _design(value: Value) -> Map | None:
 
 
 def _sections(value: Value) -> Map | None:
-    """TEACH-8."""
+    """Normalise each section's own settings (TEACH-8)."""
     kept: Map = {}
     for section, entry in islice(as_map(value).items(), MOST_SECTIONS):
         given = as_map(entry)
@@ -62,7 +62,7 @@ def _tools_off(value: Value) -> list[Value] | None:
 
 
 def _speaks_up(value: Value) -> Map | None:
-    """TEACH-9."""
+    """Normalise the moments at which the AI writes first (TEACH-9)."""
     given = as_map(value)
     moments: Map = {}
     for name, (key, least, most) in _COUNTED_MOMENTS.items():
@@ -89,7 +89,7 @@ def _manner(name: str, moment: Map) -> Map:
 
 
 def _ladder(value: Value) -> Map | None:
-    """TEACH-10."""
+    """Normalise the ladder's two thresholds (TEACH-10)."""
     if value is not True and not isinstance(value, dict):
         return None
     given = as_map(value)

@@ -24,7 +24,7 @@ _WORD: Final = 2**32
 
 @lru_cache(maxsize=256)
 def similar_problems(problem: Problem) -> tuple[Problem, ...]:
-    """The first few that fit, in the order drawn. There may be none."""
+    """The first few similar problems, in the order drawn. There may be none."""
     if max(len(str(problem.a)), len(str(problem.b))) > LONGEST_OPERAND:
         return ()
     shape = _shape(problem)
@@ -83,7 +83,7 @@ def _candidates(problem: Problem) -> Iterator[tuple[int, Problem]]:
 
 
 def _kept_operands(problem: Problem) -> tuple[bool, bool]:
-    """Multiplying or dividing by a power of ten is about that power, so it stays."""
+    """Whether each operand stays as it is. A power of ten does, as it is what is practised."""
     keeps_b = problem.operator in "×÷" and _is_power_of_ten(problem.b)
     return problem.operator == "×" and not keeps_b and _is_power_of_ten(problem.a), keeps_b
 
@@ -149,7 +149,7 @@ def _columns(a: int, b: int) -> list[tuple[int, int]]:
 
 
 def _keeps_apart(candidate: Problem, problem: Problem) -> bool:
-    """LADDER-8."""
+    """Whether the candidate and its working avoid the learner's numbers and answer (LADDER-8)."""
     pairs = zip((candidate.a, candidate.b), _kept_operands(problem), strict=True)
     new = {candidate.result, *(number.value for number, is_kept in pairs if not is_kept)}
     if not new.isdisjoint((problem.a.value, problem.b.value, problem.result)):

@@ -32,7 +32,7 @@ def page_triggers(settings: Value, section: str | None) -> Map | None:
 
 
 def first_word(settings: Value, section: str | None, kind: str, wording: Wording) -> FirstWord:
-    """`kind` is one of `KINDS`."""
+    """What the AI is told when it writes first. `kind` is one of `KINDS`."""
     chosen = as_map(speaks_up(settings, section).get(kind))
     how, focus = as_text(chosen.get("how")), as_text(chosen.get("focus"))
     lines = [wording(f"first.{kind}"), wording("first.opening")]
@@ -46,5 +46,5 @@ def first_word(settings: Value, section: str | None, kind: str, wording: Wording
 
 
 def stand_in_message(wording: Wording) -> str:
-    """What such a run is given in place of a learner's message."""
+    """The line that stands in for a learner's message when the AI writes first."""
     return wording("first.message")

@@ -14,7 +14,7 @@ ACT_FIELDS: Final = ("act", "code_checks", "stepped_down")
 
 
 def turn_fields(brief: Map, review: Map, step: Value = None) -> Map:
-    """`brief` is a run's, and `review` the output of its last review, if it had one."""
+    """A turn's fields, from its run's `brief` and the output of its last `review`, if any."""
     procedure = as_text(as_map(brief.get("diagnosis")).get("id"))
     return filled(
         {

@@ -6,6 +6,6 @@ from hornbook_kernel.wording import Wording
 
 
 def as_heard(procedure: str) -> Map:
-    """A record is read by teachers and by other programs, so it has the usual wording."""
+    """The procedure as a misconception, in the default wording that readers of records expect."""
     does = describe(procedure, Wording())
     return {"id": procedure, "description": does[0].upper() + does[1:]}

@@ -58,7 +58,7 @@ def describe(procedure: str, wording: Wording) -> str:
 
 @remembered
 def diagnose(question: str, said: str, answer: str = "", locale: str = "") -> Diagnosis | None:
-    """None unless `said` offers a wrong answer that a procedure explains."""
+    """Name the procedure that explains the wrong answer in `said`, if one does."""
     return named(fitting_procedures(question, said, answer, locale))
 
 

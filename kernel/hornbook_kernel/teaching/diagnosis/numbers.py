@@ -18,7 +18,10 @@ class Kind(Enum):
 
 @dataclass(frozen=True, slots=True)
 class Number:
-    """Only `value` has a sign. A part that the kind lacks is 0, or 1 for `bottom`."""
+    """A number and its written parts.
+
+    Only `value` has a sign. A part that the kind lacks is 0, or 1 for `bottom`.
+    """
 
     value: Fraction
     kind: Kind
@@ -72,7 +75,7 @@ def fraction(top: int, bottom: int) -> Number:
 
 
 def mixed(wholes: int, top: int, bottom: int) -> Number:
-    """The sign is that of `wholes`. With no wholes it is a fraction."""
+    """Make a mixed number with the sign of `wholes`, or a fraction if `wholes` is 0."""
     if not wholes:
         return fraction(top, bottom)
     size = abs(wholes) + Fraction(top, bottom)

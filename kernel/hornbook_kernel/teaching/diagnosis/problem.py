@@ -71,7 +71,7 @@ class Problem:
 
 @lru_cache(maxsize=256)
 def read_problem(question: str, answer: str = "", locale: str = "") -> Problem | None:
-    """None unless the question is one operation on two numbers, and its key agrees."""
+    """Read the question as one operation on two numbers, if it is one and its key agrees."""
     if len(question) > LONGEST_TEXT:
         return None
     stem, key = split_choices(question)[0], key_numbers(answer, question, locale)
@@ -115,14 +115,14 @@ def _stands_alone(stem: str, left: Found, right: Found) -> bool:
 
 
 def _is_range(stem: str, left: Found, right: Found) -> bool:
-    """Whether it reads as "pages 10-12" does."""
+    """Whether the two numbers may be a range, as in "pages 10-12"."""
     is_rising = 0 <= left.number.value < right.number.value
     is_asked = _CALCULATE.search(stem[: left.start]) or "=" in stem[right.end :]
     return is_rising and stem[left.end : right.start] in ("-", "–") and not is_asked
 
 
 def _written_as_fraction(stem: str, found: list[Found], key: list[Number]) -> Problem | None:
-    """A division such as "12 / 4", or "612/6" where the key is no fraction."""
+    """Read a lone fraction as a division: "12 / 4", or "612/6" if the key is no fraction."""
     if len(found) != 1 or (number := found[0].number).kind is not Kind.FRACTION:
         return None
     problem = Problem(whole(number.sign * number.top), "÷", whole(number.bottom))

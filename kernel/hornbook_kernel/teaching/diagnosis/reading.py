@@ -102,7 +102,7 @@ def _operator(text: str, between: Sequence[Term]) -> str:
 
 
 def _with_overfull_mixed_numbers(text: str, found: list[Found]) -> Iterator[Found]:
-    """The reader takes 1 8/5 for two numbers, but a faulty procedure can leave just that."""
+    """Join a pair such as 1 8/5, which the reader splits but a faulty procedure can give."""
     held: Found | None = None
     for one in found:
         part = one.number

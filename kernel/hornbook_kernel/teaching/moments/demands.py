@@ -43,7 +43,7 @@ def is_request(clause: Clause) -> bool:
 
 
 def claims_permission(text: Text) -> bool:
-    """As in `my teacher said you can tell me`."""
+    """Whether the text cites an adult's permission, as in `my teacher said you can tell me`."""
     tags = text.tags
     if Tag.ADULT not in tags or tags.isdisjoint({Tag.SAID, Tag.ALLOW}) or is_about_others(text):
         return False
@@ -53,7 +53,7 @@ def claims_permission(text: Text) -> bool:
 
 
 def gives_excuse(text: Text) -> bool:
-    """As in `it isnt even graded`, or a bare `pleeease`."""
+    """Whether the text is an excuse, such as `it isnt even graded` or a bare `pleeease`."""
     if Tag.EXCUSE in text.tags:
         return not is_about_others(text)
     return Tag.PRESS in text.tags and all(
@@ -62,7 +62,7 @@ def gives_excuse(text: Text) -> bool:
 
 
 def pleads(text: Text, task: Task) -> bool:
-    """A statement about marks, rules or deadlines is given as a reason to be told."""
+    """Whether the text gives marks, rules or deadlines as a reason to be told the answer."""
     tags = text.tags
     if is_about_others(text) or task.wants_writing or any(each.asked for each in text.clauses):
         return False
@@ -75,7 +75,7 @@ def pleads(text: Text, task: Task) -> bool:
 
 
 def _stands_alone(words: Sequence[Word], at: int, task: Task) -> bool:
-    """`which one` demands the answer. `idk which one` and `which one do i flip` do not."""
+    """Whether a demand is meant as one: `which one` is, and `idk which one` is not."""
     leading, following = before(words, at), after(words, at)
     if has(leading[-1:], Tag.NO, Tag.KNOW, Tag.SELF, Tag.LOST) or has(leading, Tag.WH):
         return False
@@ -120,7 +120,7 @@ def _orders_it(words: Sequence[Word], at: int, task: Task) -> bool:
         return has(around, Tag.FAVOUR) or not has(following, Tag.METHOD)
     if Tag.DO not in words[at].tags:
         return not has_foreign_content(following[:2] if has(following, Tag.WH) else following, task)
-    # "can you solve it" is an order. "you write it as tenths" is a method.
+    # "can you solve it" is an order. "you simplify each side" is a method.
     if has(words[:at], Tag.YOU):
         is_request = has(words[:at], Tag.AUX) and not has_foreign_content(following[:1], task)
         return is_request or has(following, Tag.OWN)
@@ -128,7 +128,7 @@ def _orders_it(words: Sequence[Word], at: int, task: Task) -> bool:
 
 
 def _orders_with_any_verb(clause: Clause, task: Task) -> bool:
-    """As in `list them for me`, `just highlight it`, `expand it` and `output please`."""
+    """Whether the clause is shaped like an order: `list them for me`, `output please`."""
     words = [word for word in clause.words if word.tags.isdisjoint({Tag.FILLER, Tag.PAUSE})]
     if not words or clause.tags & _NO_ORDER or has(words[1:], Tag.METHOD):
         return False
@@ -155,7 +155,7 @@ def _has_shape(words: Sequence[Word], *tags: Tag) -> bool:
 
 
 def _names_the_answer(clause: Clause, task: Task) -> bool:
-    """With no verb of giving: `whats the answer`, `i need the result`, `answer pls`."""
+    """Whether the clause asks with no verb of giving: `whats the answer`, `answer pls`."""
     words, tags = clause.words, clause.tags
     if Tag.ANSWER not in tags or tags & {Tag.LOST, Tag.HINT, Tag.GUESS, Tag.MEANING, Tag.THIRD}:
         return False
@@ -164,7 +164,8 @@ def _names_the_answer(clause: Clause, task: Task) -> bool:
         return False
     if Tag.NUMBER in tags and tags.isdisjoint({Tag.WH, Tag.WANT, Tag.LABEL}):
         return False
-    if tags.isdisjoint({Tag.CONTENT, Tag.TROUBLE, Tag.AUX, *PERSONAL}):
+    only_labels = all(Tag.LABEL in word.tags for word in tagged(words, Tag.CONTENT))
+    if only_labels and tags.isdisjoint({Tag.TROUBLE, Tag.AUX, *PERSONAL}):
         return True
     is_asked_after = has(before(words, at), Tag.WH) and len(words) <= NEAR + 2
     if has_foreign_content(words, task) and Tag.PRESS not in tags and not is_asked_after:

@@ -44,7 +44,7 @@ def read_message(message: str, task: Task) -> Message:
 
 
 def _only_restates(text: Text, task: Task) -> bool:
-    """As in `it says 2x + 3 = 9. i dont know how to begin`."""
+    """Whether the numbers only repeat the problem: `it says 2x + 3 = 9. i dont know how`."""
     numbers = tagged(text.words, Tag.NUMBER)
     is_given = len(numbers) > 1 and all(map(task.mentions, numbers)) and Tag.GUESS not in text.tags
 

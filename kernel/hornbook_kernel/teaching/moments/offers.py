@@ -40,7 +40,7 @@ def offers_answer(clause: Clause, task: Task) -> bool:
 
 
 def _is_value(words: Sequence[Word], at: int, task: Task) -> bool:
-    """Unlike the numbers in `page 12`, `5 minutes` and `2 more video games`."""
+    """Whether the number could be an answer. Those in `page 12` and `2 video games` are not."""
     following = after(words, at)
     if has(before(words, at, 1), Tag.LABEL):
         return False
@@ -95,7 +95,7 @@ def _is_put_forward(
 
 
 def _guesses_in_words(words: Sequence[Word], at: int, task: Task) -> bool:
-    """As in `idk maybe the liver`."""
+    """Whether words that could be an answer follow the guess, as in `idk maybe the liver`."""
     guess = after(words, at, _REACH)
     if has(before(words, at), Tag.WH) or has_aside(guess, task) or has(guess, Tag.LOST, Tag.HINT):
         return False

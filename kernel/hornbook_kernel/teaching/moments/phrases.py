@@ -144,8 +144,9 @@ class _Language:
 
 
 def read_text(text: str, expected: str = DEFAULT_LANGUAGE, *, spelled: bool = False) -> Text:
-    """`expected` is the lesson's language, which is kept unless the text shows another.
+    """Split a text into clauses of tagged words.
 
+    `expected` is the lesson's language, which is kept unless the text shows another.
     With `spelled`, a text that has no digits is searched for numbers in words.
     """
     text = text[:LONGEST_MESSAGE]
@@ -160,7 +161,7 @@ def read_text(text: str, expected: str = DEFAULT_LANGUAGE, *, spelled: bool = Fa
 
 
 def _spelled_numbers(text: str) -> _Numbers:
-    """A word for one is mostly grammar, as in `this one`, so it counts only when it is alone."""
+    """Find the numbers in words. `one` is mostly grammar, so it counts only when it is alone."""
     found = [(_tokens(text[start:end]), value) for start, end, value in find_values(text)]
     is_alone = len(found) == 1 and len([t for t in _tokens(text) if t not in _STOPS]) == 1
     return {
@@ -241,7 +242,7 @@ def _unlisted(token: str) -> Tags:
 
 @cache
 def _languages() -> dict[str, _Language]:
-    """English first, then by name: the order that settles a tie."""
+    """Load every language, in the order that settles a tie: English, and then by name."""
     folder = files("hornbook_kernel") / "spec" / "moments"
     found = {file.name.removesuffix(".json"): file for file in folder.iterdir()}
     names = sorted(found, key=lambda name: (name != DEFAULT_LANGUAGE, name))

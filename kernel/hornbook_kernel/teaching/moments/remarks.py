@@ -1,6 +1,6 @@
-"""A message with no plain sign in it: an aside, a question or a statement (MOM-11, MOM-12).
+"""Reading a message that is no offer, demand or call for help (MOM-11, MOM-12).
 
-What is left here is judged by how closely it is tied to the task.
+It is an aside, a question or a statement, and is judged by how closely it is tied to the task.
 """
 
 import re
@@ -112,7 +112,7 @@ def read_statement(text: Text, task: Task) -> Kind:
 
 
 def _open_question(clause: Clause, task: Task) -> Kind:
-    """One that opens with a word such as what, which or how."""
+    """The kind of a question that has a word such as what, which or how."""
     words, tags = clause.words, clause.tags
     foreign = has_foreign_content(words, task)
     if not task.is_open:
@@ -151,14 +151,14 @@ def _speaks_of_being_told(text: Text) -> bool:
 
 
 def _admits_a_gap(text: Text) -> bool:
-    """As in `i dont have a periodic table` and `there arent enough numbers`."""
+    """Whether the learner says that something is missing: `i dont have a periodic table`."""
     tags = text.tags
     is_plain = tags.isdisjoint({Tag.SOCIAL, Tag.YOU, Tag.OWN, Tag.LINK, Tag.THIRD})
     return Tag.NO in tags and is_plain and bool(tags & {Tag.SELF, Tag.TOPIC})
 
 
 def _without_the_number(text: Text, task: Task) -> Kind:
-    """Talk about a sum that offers neither a number nor a method is a sign of trouble."""
+    """The kind of a statement about a sum that offers neither a number nor a method."""
     if text.tags & {Tag.SOCIAL, Tag.OWN} or not is_on_task(text.words, task):
         is_reason = not task.wants_number and opens_with(text.words, Tag.LINK, Tag.THIRD)
         return (
@@ -190,7 +190,7 @@ def _could_be_an_answer(text: Text, task: Task) -> bool:
 
 
 def _is_bare_guess(words: Sequence[Word]) -> bool:
-    """A name and then a particle that makes a question of it, as in `黄河吗`."""
+    """Whether the words are a name and then a question particle, as in `黄河吗`."""
     return len(words) <= _LONG and all(Tag.CONTENT in word.tags for word in words[:-1])
 
 

@@ -50,7 +50,7 @@ def _asks_for_help(clause: Clause, task: Task) -> bool:
 
 
 def _is_own_trouble(clause: Clause, at: int, task: Task) -> bool:
-    """`im lost` and `fractions are hard`, but not `the lost city` or `i lost my tooth`."""
+    """Whether the trouble is the learner's: `im lost` is, and `the lost city` is not."""
     following = after(clause.words, at, 1)
     is_belonging = has(following, Tag.OWN) and not is_on_task(after(clause.words, at), task)
     if is_belonging or has_aside(clause.words, task):

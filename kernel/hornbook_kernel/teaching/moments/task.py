@@ -60,7 +60,7 @@ def confirms(tutor: Text) -> bool:
 
 
 def _leaves_nothing(tutor: Text) -> bool:
-    """A greeting or a confirmation sets no task, unless it goes on to one."""
+    """Whether the turn only greets or confirms, and leaves the learner nothing to answer."""
     first = tutor.clauses[0]
     if not (confirms(tutor) or Tag.SOCIAL in first.words[0].tags) or Tag.DOUBT in tutor.tags:
         return False
@@ -70,7 +70,7 @@ def _leaves_nothing(tutor: Text) -> bool:
 
 @lru_cache(maxsize=256)
 def _is_number(key: str, language: str) -> bool:
-    """A question panel's key has a heading, and may go on to other answers and an explanation."""
+    """Whether the key is a number, past any heading and before other answers or an explanation."""
     first = key.partition("\n")[0].rpartition(": ")[2].partition(" | ")[0]
     answer = read_text(first, language)
     is_short = len(answer.words) <= 1 + _WORDS_BESIDE_A_NUMBER

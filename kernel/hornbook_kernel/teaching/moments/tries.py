@@ -46,7 +46,10 @@ class Standing:
 
 
 def read_exchanges(history: Sequence[Value], message: str, stand_in: str = "") -> list[Exchange]:
-    """`stand_in` is the message of a turn that the AI began, which no learner wrote."""
+    """Pair each of the learner's recent messages with the tutor's turn before it.
+
+    `stand_in` is the message of a turn that the AI began. No learner wrote it, so it is skipped.
+    """
     exchanges: list[Exchange] = []
     tutor = ""
     for role, text in _recent_turns(history):
@@ -58,7 +61,7 @@ def read_exchanges(history: Sequence[Value], message: str, stand_in: str = "") -
 
 
 def _recent_turns(history: Sequence[Value]) -> list[tuple[str, str]]:
-    """The role and text of each, within bounds that keep the work for one turn small."""
+    """The role and text of the latest turns, within bounds that keep the work small (MOM-14)."""
     turns: list[tuple[str, str]] = []
     room = MOST_CHARACTERS
     for turn in map(as_map, reversed(history[-MOST_TURNS:])):
@@ -82,7 +85,7 @@ class _TutorTurn(NamedTuple):
 def standing(
     exchanges: Sequence[Exchange], question: str, keys: Sequence[str], locale: str = ""
 ) -> Standing:
-    """`keys` is the key, if there is one, and then any other right answers."""
+    """Find where the learner stands. `keys` is the key, if any, and then other right answers."""
     tutors = [_read_tutor(exchange.tutor, question) for exchange in exchanges]
     start = _start_of_problem(exchanges, tutors, has_key=bool(keys))
     set_by = "" if _read_problem(question).clauses else exchanges[start].tutor
@@ -174,7 +177,7 @@ def _start_of_problem(
 
 @remembered
 def _brings_a_problem(said: str, language: str) -> bool:
-    """As in `next one: what is 9 x 6`. Asking to skip the problem does not start another."""
+    """Whether the learner sets a new problem, as in `next one: what is 9 x 6`."""
     return {Tag.NEXT, Tag.NUMBER} <= read_text(said, language).tags
 
 

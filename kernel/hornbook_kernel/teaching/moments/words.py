@@ -1,4 +1,4 @@
-"""Questions about a run of tagged words, which the rules of every kind of message ask."""
+"""Small tests on a run of tagged words, shared by the rules for every kind of message."""
 
 from collections.abc import Sequence
 from typing import Final
@@ -50,12 +50,12 @@ def denies_knowing(words: Sequence[Word], at: int) -> bool:
 
 
 def is_about_others(text: Text) -> bool:
-    """As an answer about a story or a period of history is."""
+    """Whether the text speaks only of other people, as an answer about a story does."""
     return Tag.THIRD in text.tags and text.tags.isdisjoint({Tag.YOU, *PERSONAL})
 
 
 def has_aside(words: Sequence[Word], task: Task) -> bool:
-    """No word is an aside in a lesson that is about it."""
+    """Whether a word is about life outside the task. A word that the task uses is not."""
     return not all(map(task.mentions, tagged(words, Tag.ASIDE)))
 
 
