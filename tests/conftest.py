@@ -28,5 +28,6 @@ def nothing_inherited(monkeypatch, tmp_path_factory):
     """No test inherits a developer's endpoint, key or fetched resources."""
     unmade = tmp_path_factory.getbasetemp() / f"resources-{uuid4()}"
     monkeypatch.setenv("HORNBOOK_RESOURCES", str(unmade))
+    monkeypatch.setenv("XDG_STATE_HOME", str(unmade.with_name(f"state-{uuid4()}")))
     monkeypatch.delenv("OPENAI_BASE_URL", raising=False)
     monkeypatch.delenv("OPENAI_API_KEY", raising=False)

@@ -14,6 +14,8 @@ from aiosmtpd.controller import Controller
 from sqlalchemy import event
 from sqlalchemy.exc import OperationalError
 
+from hornbook._store import statements as compiled
+
 
 def eventually(look, seconds=60):
     """What `look` gives, once it is true."""
@@ -78,10 +80,16 @@ def break_store(store, statements=""):
         if is_broken and statements in statement:
             raise OperationalError(None, None, Exception("disk I/O error"))
 
+    def send(db, sql, values=None):
+        if is_broken and statements in sql and db.engine is store._engine:
+            raise db.dialect.loaded_dbapi.OperationalError("disk I/O error")
+        return real_send(db, sql, values)
+
     def mend():
         nonlocal is_broken
         is_broken = False
 
-    is_broken = True
+    is_broken, real_send = True, compiled.send
     event.listen(store._engine, "before_cursor_execute", fail)
+    compiled.send = send
     return mend

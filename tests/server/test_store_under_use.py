@@ -12,7 +12,7 @@ from sqlalchemy import event, func, make_url, select, text
 
 from hornbook._cli import main
 from hornbook._io.clock import now
-from hornbook._store import Store, idempotency, retention, tables
+from hornbook._store import Store, backlog, idempotency, retention, tables
 from hornbook._store.idempotency import Claim
 from tests.needs import missing
 from tests.notices import eventually
@@ -68,7 +68,10 @@ def database_down(url):
         server.execute(f"ALTER DATABASE {name} ALLOW_CONNECTIONS true")
 
 
-def test_turns_that_are_answered_while_the_database_restarts_are_stored_after_it(serve, postgres):
+def test_turns_that_are_answered_while_the_database_restarts_are_stored_after_it(
+    serve, postgres, monkeypatch
+):
+    monkeypatch.setattr(backlog, "HOLD_SECONDS", 0.5)
     asked, release = threading.Semaphore(0), threading.Event()
 
     async def chat(request):

@@ -8,6 +8,7 @@ from sqlalchemy import func, select
 from hornbook._store import Store, backlog, retention, tables, unanswered
 from hornbook._store.concern_tables import unanswered as unanswered_table
 from hornbook._store.concerns import Writing
+from hornbook._store.spool import Write
 from tests.notices import break_store, eventually
 from tests.server.adults.conftest import POSSIBLE, down
 
@@ -85,6 +86,7 @@ def test_a_turn_that_could_not_be_stored_is_stored_later_and_health_says_so(scho
 
 def test_the_next_turn_follows_one_that_was_waiting(school, store, monkeypatch):
     monkeypatch.setattr(backlog, "RETRY_SECONDS", 3600)
+    monkeypatch.setattr(backlog, "HOLD_SECONDS", 0)
     server = school(**store)
     learner = server.learner()
     mend = break_store(server.app.state.store, "INSERT INTO runs")
@@ -109,15 +111,16 @@ def test_a_waiting_turn_does_not_bring_back_a_forgotten_learner(school, store):
 
 
 def test_a_full_backlog_keeps_its_concerns_and_one_bad_write_holds_up_no_other(monkeypatch):
-    monkeypatch.setattr(backlog, "MOST_WAITING", 3)
+    monkeypatch.setattr(backlog, "MOST_IN_MEMORY", 3)
     written = []
 
     async def main(waiting):
+        waiting.handle("bad", lambda db, _: db.exec_driver_sql("SELECT * FROM nowhere"))
+        waiting.handle("good", lambda _, data: written.append(data["name"]))
         async with waiting.running():
-            waiting.add(lambda db: db.exec_driver_sql("SELECT * FROM nowhere"), is_concern=True)
-            waiting.add(lambda _: written.append("concern"), is_concern=True)
-            for name in ("older", "newer"):
-                waiting.add(lambda _, name=name: written.append(name))
+            await waiting.add(Write("bad", {}, is_concern=True), "down")
+            for name in ("concern", "older", "newer"):
+                await waiting.add(Write("good", {"name": name}, None, name == "concern"), "down")
         return waiting.lost
 
     opened = Store.open()

@@ -12,7 +12,7 @@ from sqlalchemy import ColumnElement, Connection, Select, func, select
 
 from hornbook._io.clock import now
 from hornbook._store.concern_tables import concerns
-from hornbook._store.tables import insert_unless_present
+from hornbook._store.statements import insert_unless_present
 from hornbook_kernel.concerns import KINDS
 from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.values import Map, Value, as_list, iso_time

@@ -2,25 +2,62 @@
 
 A turn takes a numbered ticket, and goes on when it holds the lowest. A ticket expires unless
 its holder renews it, so a replica that dies locks nothing for long. Saving checks the count of
-turns as well, so one that only stalled cannot write over the turn that overtook it.
+turns as well, so one that only stalled cannot write over the turn that overtook it. It is put
+into the history beside that turn.
 """
 
 import re
-from dataclasses import dataclass, field
+from bisect import bisect_right
+from dataclasses import dataclass, field, replace
 from typing import Final
 
-from sqlalchemy import Connection, and_, func, or_, select
+from sqlalchemy import Connection, bindparam, func, select
 
 from hornbook._io.clock import now
 from hornbook._store import message_ages
 from hornbook._store.message_ages import Ages
-from hornbook._store.tables import conversations, insert_unless_present, tickets
+from hornbook._store.statements import Statement, insert, insert_unless_present, named
+from hornbook._store.tables import conversations, tickets
 from hornbook_kernel.errors import HornbookError
-from hornbook_kernel.values import Map
+from hornbook_kernel.values import Map, as_list, as_map, as_whole
 
 ID: Final = re.compile(r"agtc_[0-9a-f]{32}")
 LEASE_MS: Final = 10_000
 MOST_IN_LINE: Final = 4
+
+_c: Final = conversations.c
+_t: Final = tickets.c
+_IN_LINE: Final = _t.conversation == bindparam("conversation")
+_RECENT: Final = _c.at >= bindparam("since")
+
+_ISSUE: Final = Statement(
+    conversations.update()
+    .where(_c.id == bindparam("id"), _c.agent == bindparam("agent"), _RECENT)
+    .values(tickets_issued=_c.tickets_issued + 1)
+    .returning(_c.tickets_issued, _c.learner)
+)
+_DROP_EXPIRED: Final = Statement(tickets.delete().where(_IN_LINE, _t.expires < bindparam("now")))
+_COUNT_AHEAD: Final = Statement(
+    select(func.count()).where(
+        _IN_LINE, _t.number < bindparam("number"), _t.expires >= bindparam("now")
+    )
+)
+_RENEW: Final = Statement(
+    tickets.update().filter_by(**named("conversation", "number")).values(named("expires"))
+)
+_RELEASE: Final = Statement(tickets.delete().filter_by(**named("conversation", "number")))
+_LIST_OWN: Final = Statement(
+    select(_c.id).filter_by(**named("agent", "learner")).where(_RECENT).order_by(_c.at.desc())
+)
+_OWNER: Final = Statement(select(_c.learner).filter_by(**named("id")))
+_WHOLE: Final = select(_c.agent, _c.learner, _c.turns, _c.content, _c.ages).filter_by(**named("id"))
+_READ: Final = Statement(_WHOLE)
+_READ_LOCKED: Final = Statement(_WHOLE.with_for_update())
+_SAVE: Final = Statement(
+    conversations.update()
+    .where(_c.id == bindparam("id"), _c.turns == bindparam("turns_before"))
+    .values(named("learner", "turns", "content", "ages", "oldest", "at"))
+)
 
 
 @dataclass(frozen=True)
@@ -42,31 +79,22 @@ class StoredConversation:
 
 def take_ticket(db: Connection, id: str, agent: str, learner: str | None, since: int) -> Ticket:
     """Join the line of a conversation that is this agent's, not another learner's, and not old."""
-    c = conversations.c
-    wanted = and_(c.id == id, c.agent == agent, c.at >= since)
-    if learner is not None:
-        wanted &= or_(c.learner.is_(None), c.learner == learner)
     # The row's lock makes the numbering and the count below one step.
-    issue = conversations.update().where(wanted).values(tickets_issued=c.tickets_issued + 1)
-    number = db.scalar(issue.returning(c.tickets_issued))
-    if number is None:
+    [[number, owner]] = _ISSUE.rows(db, id=id, agent=agent, since=since) or [[None, None]]
+    if number is None or (learner is not None and owner not in (None, learner)):
         raise not_found()
-    in_line = tickets.c.conversation == id
-    db.execute(tickets.delete().where(in_line, tickets.c.expires < now()))
-    if (db.scalar(select(func.count()).where(in_line)) or 0) >= MOST_IN_LINE:
+    ticket = Ticket(id, number)
+    _DROP_EXPIRED.run(db, conversation=id, now=now())
+    if _COUNT_AHEAD.value(db, **vars(ticket), now=now()) >= MOST_IN_LINE:
         message = f"This conversation already has {MOST_IN_LINE} turns running or waiting."
         raise HornbookError("conversation_busy", message, 429)
-    db.execute(
-        tickets.insert(), {"conversation": id, "number": number, "expires": now() + LEASE_MS}
-    )
-    return Ticket(id, number)
+    insert(db, tickets, vars(ticket) | {"expires": now() + LEASE_MS})
+    return ticket
 
 
 def list_own(db: Connection, agent: str, learner: str, since: int) -> list[str]:
     """The ids of this learner's conversations, the latest in use first."""
-    c = conversations.c
-    own = select(c.id).where(c.agent == agent, c.learner == learner, c.at >= since)
-    return list(db.scalars(own.order_by(c.at.desc())))
+    return [id for [id] in _LIST_OWN.rows(db, agent=agent, learner=learner, since=since)]
 
 
 def begin(db: Connection, empty: StoredConversation) -> None:
@@ -75,46 +103,74 @@ def begin(db: Connection, empty: StoredConversation) -> None:
     insert_unless_present(db, conversations, row | {"tickets_issued": 0, "at": now()})
 
 
-def exists(db: Connection, id: str) -> bool:
-    return db.scalar(select(conversations.c.id).filter_by(id=id)) is not None
-
-
 def owner(db: Connection, id: str) -> str | None:
-    learner: str | None = db.scalar(select(conversations.c.learner).filter_by(id=id))
+    learner: str | None = _OWNER.value(db, id=id)
     return learner
 
 
 def read_if_first(db: Connection, ticket: Ticket, since: int = 0) -> StoredConversation | None:
     """The conversation with nothing older than `since`, once no live ticket is ahead."""
-    t = tickets.c
-    ahead = (t.conversation == ticket.conversation, t.number < ticket.number, t.expires >= now())
-    if db.scalar(select(func.count()).where(*ahead)):
+    if _COUNT_AHEAD.value(db, **vars(ticket), now=now()):
         return None
-    row = db.execute(select(conversations).where(conversations.c.id == ticket.conversation)).first()
-    if row is None:
+    if (kept := _read(db, _READ, ticket.conversation, since)) is None:
         raise not_found()
-    ages = message_ages.read_ages(db, row.id, row.turns, row.content, row.ages)
-    recent = message_ages.without_old(row.content, ages, since)
-    return StoredConversation(row.id, row.agent, row.learner, row.turns, *recent)
+    return kept
 
 
 def renew(db: Connection, ticket: Ticket) -> None:
-    db.execute(tickets.update().filter_by(**vars(ticket)).values(expires=now() + LEASE_MS))
+    _RENEW.run(db, **vars(ticket), expires=now() + LEASE_MS)
 
 
 def release_ticket(db: Connection, ticket: Ticket) -> None:
-    db.execute(tickets.delete().filter_by(**vars(ticket)))
+    _RELEASE.run(db, **vars(ticket))
 
 
-def save_turn(db: Connection, kept: StoredConversation) -> None:
-    """Store new content over the conversation as it was read."""
+def save_turn(db: Connection, after: StoredConversation) -> bool:
+    """Store a conversation whose last two messages are new, and whose `turns` is as it was read.
+
+    Gives False if another learner has made the conversation theirs meanwhile.
+    """
+    if not after.turns:
+        begin(db, after)
+    if _save(db, after):
+        return True
+    if (stored := _read(db, _READ_LOCKED, after.id, 0)) is None:
+        message = "The conversation was removed while this turn ran."
+        raise HornbookError("conversation_changed", message, 409)
+    is_theirs = not (stored.learner and after.learner) or stored.learner == after.learner
+    return is_theirs and _save(db, _with_overtaken_turn(stored, after))
+
+
+def _read(db: Connection, query: Statement, id: str, since: int) -> StoredConversation | None:
+    for agent, learner, turns, content, stored_ages in query.rows(db, id=id):
+        ages = message_ages.read_ages(db, id, turns, content, stored_ages)
+        recent = message_ages.without_old(content, ages, since)
+        return StoredConversation(id, agent, learner, turns, *recent)
+    return None
+
+
+def _save(db: Connection, kept: StoredConversation) -> bool:
     row: dict[str, object] = {"learner": kept.learner, "turns": kept.turns + 1, "at": now()}
     row |= message_ages.columns(kept.content, kept.ages)
-    if not kept.turns:
-        begin(db, kept)
-    if not db.execute(conversations.update().filter_by(id=kept.id, turns=kept.turns), row).rowcount:
-        message = "The conversation was changed or removed while this turn ran."
-        raise HornbookError("conversation_changed", message, 409)
+    return bool(_SAVE.run(db, id=kept.id, turns_before=kept.turns, **row))
+
+
+def _with_overtaken_turn(
+    stored: StoredConversation, overtaken: StoredConversation
+) -> StoredConversation:
+    """The turn's messages go where their time puts them. The later turn's state is kept."""
+    times, time = list(stored.ages.messages), overtaken.ages.messages[-1]
+    history, summary = list(as_list(stored.content["history"])), stored.content["summary"]
+    place = max(bisect_right(times, time), as_whole(as_map(summary).get("through") or 0))
+    later = overtaken if place >= len(history) else stored
+    history[place:place] = as_list(overtaken.content["history"])[-2:]
+    times[place:place] = [time, time]
+    return replace(
+        stored,
+        learner=stored.learner or overtaken.learner,
+        content=later.content | {"history": history, "summary": summary},
+        ages=replace(stored.ages, messages=times),
+    )
 
 
 def not_found() -> HornbookError:

@@ -1,20 +1,22 @@
 """Opening the database, bringing it up to date, and running transactions off the event loop."""
 
 import asyncio
+import hashlib
 import os
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
-from typing import Concatenate, Final, ParamSpec, TypeVar
+from typing import Any, Concatenate, Final, ParamSpec, TypeVar
 
 from alembic import command
 from alembic.config import Config
 from alembic.runtime.migration import MigrationContext
 from alembic.script import ScriptDirectory
 from alembic.util import CommandError
+from platformdirs import user_state_path
 from sqlalchemy import (
     Connection,
     Engine,
@@ -22,7 +24,7 @@ from sqlalchemy import (
 )
 from sqlalchemy.exc import SQLAlchemyError
 
-from hornbook._store import erasing
+from hornbook._store import erasing, statements
 from hornbook._store.engines import (
     POSTGRES_CONNECTIONS,
     SQLITE_WAIT_SECONDS,
@@ -30,20 +32,27 @@ from hornbook._store.engines import (
     postgres_engine,
     sqlite_engine,
 )
+from hornbook._store.spool import Spool
 from hornbook_kernel.errors import HornbookError
 
 _P = ParamSpec("_P")
 _T = TypeVar("_T")
 
 _FILE_NAME: Final = "hornbook.sqlite3"
+_SPOOL_NAME: Final = "waiting"
 _READERS: Final = 2
 _ERASE_AGAIN_SECONDS: Final = 0.5
 _MIGRATION_LOCK: Final = 0x686F726E
 
 
 class Store:
-    def __init__(self, engine: Engine, description: str) -> None:
+    def __init__(self, engine: Engine, description: str, spool: Spool | None = None) -> None:
         self._engine = engine
+        self._failure_types = (SQLAlchemyError, engine.dialect.loaded_dbapi.Error)
+        self._sqlite_writer: Connection | None = None
+        self.is_remote = engine.name != "sqlite"
+        self.spool = spool
+        """Where writes wait while the database is down. A store in memory has no such place."""
         self.description = description
         """Where the data is, with no password."""
         self.on_fault: Callable[[], None] = lambda: None
@@ -72,7 +81,8 @@ class Store:
     ) -> "Store":
         """PostgreSQL at the URL, else SQLite in the folder, else SQLite in memory."""
         if database_url:
-            return cls(*postgres_engine(database_url))
+            engine, description = postgres_engine(database_url)
+            return cls(engine, description, _spool_for_postgres(engine, data_dir))
         if data_dir is None:
             return cls(sqlite_engine(None), "memory")
         path = Path(data_dir, _FILE_NAME)
@@ -83,7 +93,7 @@ class Store:
             path.touch(0o600)
         except OSError as error:
             raise _unavailable(str(data_dir), error.strerror) from None
-        return cls(sqlite_engine(path), str(path))
+        return cls(sqlite_engine(path), str(path), Spool(Path(data_dir, _SPOOL_NAME).absolute()))
 
     @staticmethod
     def holds(folder: str | os.PathLike[str]) -> bool:
@@ -96,9 +106,25 @@ class Store:
         **kwargs: _P.kwargs,
     ) -> _T:
         """Call the function in one transaction. A database's failure is `store_unavailable`."""
-        done = self._threads.submit(self._transact, lambda db: function(db, *args, **kwargs))
+        loop = asyncio.get_running_loop()
+        done: asyncio.Future[_T] = loop.create_future()
+
+        def settle(set_outcome: Callable[[Any], None], outcome: object) -> None:
+            if not done.cancelled():
+                set_outcome(outcome)
+
+        def transact() -> None:
+            ending: tuple[Callable[[Any], None], object]
+            try:
+                ending = done.set_result, self._transact(lambda db: function(db, *args, **kwargs))
+            except Exception as error:
+                ending = done.set_exception, error
+            with suppress(RuntimeError):  # The loop has closed, so nobody is waiting.
+                loop.call_soon_threadsafe(settle, *ending)
+
         # What was asked for is carried out, even if the asker is cancelled while it waits.
-        return await asyncio.shield(asyncio.wrap_future(done))
+        self._threads.submit(transact)
+        return await done
 
     def run_now(
         self,
@@ -155,15 +181,22 @@ class Store:
     def close(self) -> None:
         for threads in (self._reading_threads, self._threads):
             threads.shutdown()
+        if self._sqlite_writer:
+            self._sqlite_writer.close()
         for engine in (self._reading_engine, self._engine):
             engine.dispose()
 
     def _transact(self, work: Callable[[Connection], _T]) -> _T:
-        with self._failures(), self._engine.begin() as connection:
-            if self._engine.name == "sqlite":
+        with self._failures():
+            if self.is_remote:
+                with self._engine.begin() as connection:
+                    return work(connection)
+            # SQLite's one connection is kept, since borrowing it costs more than most work does.
+            connection = self._sqlite_writer = self._sqlite_writer or self._engine.connect()
+            with connection.begin():
                 # Take the write lock first: a reader that turns writer fails without waiting.
-                connection.exec_driver_sql("BEGIN IMMEDIATE")
-            return work(connection)
+                statements.send(connection, "BEGIN IMMEDIATE")
+                return work(connection)
 
     def _look(self, work: Callable[[Connection], _T]) -> _T:
         with self._failures(), self._reading_engine.connect() as connection:
@@ -182,11 +215,20 @@ class Store:
             yield
         except CommandError:
             raise _unavailable(self.description, "a newer Hornbook has written to it") from None
-        except SQLAlchemyError as error:
+        except self._failure_types as error:
             self.on_fault()
             # Past its first line, a driver's message may quote a row.
-            cause = str(getattr(error, "orig", None) or type(error).__name__).partition("\n")[0]
+            told = getattr(error, "orig", None) if isinstance(error, SQLAlchemyError) else error
+            cause = str(told or type(error).__name__).partition("\n")[0]
             raise _unavailable(self.description, cause) from None
+
+
+def _spool_for_postgres(engine: Engine, data_dir: str | os.PathLike[str] | None) -> Spool:
+    """Each database has a folder of its own, so that no write can reach another's store."""
+    url = engine.url
+    place = [url.host, url.port, url.database, *map(url.query.get, ("host", "port", "options"))]
+    name = f"{_SPOOL_NAME}-{hashlib.sha256(repr(place).encode()).hexdigest()[:12]}"
+    return Spool(Path(data_dir or user_state_path("hornbook"), name).absolute())
 
 
 def _migrate(connection: Connection) -> None:

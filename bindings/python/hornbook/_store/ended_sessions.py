@@ -3,7 +3,8 @@
 from sqlalchemy import Connection, select
 
 from hornbook._io.clock import now
-from hornbook._store.tables import ended_sessions, insert_unless_present
+from hornbook._store.statements import insert_unless_present
+from hornbook._store.tables import ended_sessions
 
 
 def add(db: Connection, id: str, lifetime_ms: int) -> None:

@@ -11,11 +11,27 @@ from typing import Final, Literal, Self
 from sqlalchemy import Connection, Text, select, type_coerce
 
 from hornbook._io.clock import now
+from hornbook._store.statements import Statement, insert, named
 from hornbook._store.tables import evidence
 from hornbook_kernel.values import Map, Value, as_list, as_text
 
 _LONGEST_ACTIVITY: Final = 120
 _COUNTS: Final = evidence.c.origin != "try_out"
+
+_c: Final = evidence.c
+_EVENT_PIECES: Final = Statement(
+    select(_c.content)
+    .filter_by(**named("learner", "activity"), run=None)
+    .where(_c.origin != "gateway")
+    .order_by(_c.id)
+)
+_TURN_PIECE: Final = Statement(
+    select(_c.id, _c.content)
+    .filter_by(**named("run", "activity", "learner"), kind="record")
+    .with_for_update()
+)
+_REPLACE: Final = Statement(evidence.update().filter_by(**named("id")).values(named("content")))
+_FIND_RUN: Final = Statement(select(_c.id).filter_by(**named("run")).limit(1))
 
 
 @dataclass(frozen=True)
@@ -72,9 +88,7 @@ class Records:
 def add(db: Connection, items: Iterable[Evidence], origin: Origin = _GATEWAY) -> None:
     for item in items:
         about = {"activity": item.activity, "learner": item.learner, **vars(origin)}
-        db.execute(
-            evidence.insert(), {"kind": item.kind, "at": item.at, "content": item.document} | about
-        )
+        insert(db, evidence, {"kind": item.kind, "at": item.at, "content": item.document} | about)
 
 
 def read(
@@ -110,11 +124,8 @@ def read_records_and_runs(
 
 
 def events_of(db: Connection, place: str, learner: str) -> list[Map]:
-    own = {"learner": learner, "activity": place, "run": None}
-    pieces = select(evidence.c.content).filter_by(**own).where(evidence.c.origin != "gateway")
-    return [
-        event for piece in db.scalars(pieces.order_by(evidence.c.id)) for event in piece["events"]
-    ]
+    pieces = _EVENT_PIECES.rows(db, learner=learner, activity=place)
+    return [event for [piece] in pieces for event in piece["events"]]
 
 
 def struggling(db: Connection, places: Sequence[str]) -> set[tuple[str, str]]:
@@ -147,17 +158,15 @@ def turns_around(db: Connection, conversation: str, at: int, most: int) -> list[
 
 def amend_turn(db: Connection, place: str, learner: str, run: str, changes: Map) -> bool:
     """Whether this learner has such a turn."""
-    own = {"run": run, "kind": "record", "activity": place, "learner": learner}
-    piece = db.scalar(select(evidence.c.content).filter_by(**own).with_for_update())
-    if piece is None:
-        return False
-    piece["turns"][0] |= changes
-    db.execute(evidence.update().filter_by(**own).values(content=piece))
-    return True
+    for id, piece in _TURN_PIECE.rows(db, run=run, activity=place, learner=learner):
+        piece["turns"][0] |= changes
+        _REPLACE.run(db, id=id, content=piece)
+        return True
+    return False
 
 
 def has_run(db: Connection, run: str) -> bool:
-    return db.scalar(select(evidence.c.id).filter_by(run=run).limit(1)) is not None
+    return _FIND_RUN.value(db, run=run) is not None
 
 
 def page_run(db: Connection, run: str) -> Map | None:

@@ -7,15 +7,38 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Final
 
-from sqlalchemy import ColumnElement, Connection, select
+from sqlalchemy import Connection, and_, bindparam, select
 
 from hornbook._io.clock import now
 from hornbook._store.conversations import LEASE_MS
-from hornbook._store.tables import idempotency_keys, insert_unless_present
+from hornbook._store.statements import Statement, insert_unless_present, named
+from hornbook._store.tables import idempotency_keys
 from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.values import Map
 
 _KEPT_MS: Final = 24 * 60 * 60 * 1000
+
+_c: Final = idempotency_keys.c
+_IS_KEY: Final = _c.id == bindparam("id")
+_IS_HELD: Final = and_(_IS_KEY, _c.holder == bindparam("holder"), _c.content.is_(None))
+# Another key's holder may only have been unable to renew it, while the store was down.
+_IS_OVER: Final = _c.content.is_not(None) | (_c.expires < bindparam("long_ago"))
+
+_DROP_EXPIRED: Final = Statement(
+    idempotency_keys.delete().where(_c.expires < bindparam("now"), _IS_OVER | _IS_KEY)
+)
+_READ: Final = Statement(select(_c.request, _c.holder, _c.content).where(_IS_KEY))
+_RENEW: Final = Statement(idempotency_keys.update().where(_IS_HELD).values(named("expires")))
+_RELEASE: Final = Statement(idempotency_keys.delete().where(_IS_HELD))
+_FIND_RUNNING: Final = Statement(
+    select(_c.id).where(_IS_KEY, _c.content.is_(None), _c.expires >= bindparam("now"))
+)
+_LOCK_HELD: Final = Statement(select(_c.id).where(_IS_HELD).with_for_update())
+_SETTLE: Final = Statement(
+    idempotency_keys.update()
+    .where(_IS_HELD)
+    .values(named("learner", "conversation", "content", "expires"))
+)
 
 
 @dataclass(frozen=True)
@@ -36,46 +59,41 @@ def claim(db: Connection, claim: Claim) -> Map | None:
 
     Like a ticket, a claim expires unless it is renewed.
     """
-    keys = idempotency_keys
-    # Another key's holder may only have been unable to renew it, while the store was down.
-    is_over = keys.c.content.is_not(None) | (keys.c.expires < now() - _KEPT_MS)
-    db.execute(keys.delete().where(keys.c.expires < now(), is_over | (keys.c.id == claim.id)))
-    insert_unless_present(db, keys, vars(claim) | {"expires": now() + LEASE_MS, "at": now()})
-    row = db.execute(select(keys).filter_by(id=claim.id)).first()
-    if row and row.request != claim.request:
+    _DROP_EXPIRED.run(db, id=claim.id, now=now(), long_ago=now() - _KEPT_MS)
+    row = vars(claim) | {"expires": now() + LEASE_MS, "at": now()}
+    if insert_unless_present(db, idempotency_keys, row):
+        return None
+    result: Map | None
+    [[request, holder, result]] = _READ.rows(db, id=claim.id) or [[claim.request, None, None]]
+    if request != claim.request:
         message = "This Idempotency-Key was used for another request."
         raise HornbookError("idempotency_key_reused", message, 422)
-    if not row or (row.content is None and row.holder != claim.holder):
+    if result is None and holder != claim.holder:
         message = "A request with this Idempotency-Key is still running."
         raise HornbookError("idempotency_key_in_use", message, 409)
-    result: Map | None = row.content
     return result
 
 
 def renew(db: Connection, claim: Claim) -> None:
-    db.execute(idempotency_keys.update().where(*_held(claim)).values(expires=now() + LEASE_MS))
+    _RENEW.run(db, id=claim.id, holder=claim.holder, expires=now() + LEASE_MS)
 
 
 def release_claim(db: Connection, claim: Claim) -> None:
     """Free a key whose run gave no result, so that it can be tried again."""
-    db.execute(idempotency_keys.delete().where(*_held(claim)))
+    _RELEASE.run(db, id=claim.id, holder=claim.holder)
 
 
 def is_running(db: Connection, id: str) -> bool:
-    c = idempotency_keys.c
-    live = select(c.id).where(c.id == id, c.content.is_(None), c.expires >= now())
-    return db.scalar(live) is not None
+    return _FIND_RUNNING.value(db, id=id, now=now()) is not None
 
 
 def is_held(db: Connection, claim: Claim) -> bool:
     """If it is, it cannot be revoked until the transaction ends."""
-    held = select(idempotency_keys.c.id).where(*_held(claim)).with_for_update()
-    return db.scalar(held) is not None
+    return _LOCK_HELD.value(db, id=claim.id, holder=claim.holder) is not None
 
 
 def not_held(db: Connection, claims: Sequence[Claim]) -> list[Claim]:
-    c = idempotency_keys.c
-    holders = set(db.scalars(select(c.holder).where(c.id.in_([each.id for each in claims]))))
+    holders = set(db.scalars(select(_c.holder).where(_c.id.in_([each.id for each in claims]))))
     return [each for each in claims if each.holder not in holders]
 
 
@@ -87,13 +105,8 @@ def revoke(db: Connection, id: str) -> None:
 def settle(db: Connection, claim: Claim, result: Map, learner: str | None) -> None:
     about = {"learner": learner, "conversation": result["conversation_id"]}
     settled = about | {"content": result, "expires": now() + _KEPT_MS}
-    db.execute(idempotency_keys.update().where(*_held(claim)), settled)
+    _SETTLE.run(db, id=claim.id, holder=claim.holder, **settled)
 
 
 def _digest(data: object) -> str:
     return hashlib.sha256(json.dumps(data, sort_keys=True).encode()).hexdigest()
-
-
-def _held(claim: Claim) -> list[ColumnElement[bool]]:
-    c = idempotency_keys.c
-    return [c.id == claim.id, c.holder == claim.holder, c.content.is_(None)]

@@ -10,6 +10,7 @@ from sqlalchemy import ColumnElement, Connection, func, select
 
 from hornbook._io.clock import now
 from hornbook._store import retention, sections
+from hornbook._store.statements import Statement, named
 from hornbook._store.tables import learners, lock_name, visitors
 from hornbook_kernel.classroom.course.class_list import KnownLearner, ListRow, id_key, match_rows
 from hornbook_kernel.classroom.course.entries import (
@@ -44,6 +45,10 @@ class Learner:
 
 _COLUMNS: Final = [learners.c.learner, *(learners.c[field.name] for field in fields(Learner)[1:])]
 _COUNTED: Final = ~learners.c.trying
+_LOCK: Final = Statement(select(*_COLUMNS).filter_by(**named("learner")).with_for_update())
+_NOTE_SEEN: Final = Statement(
+    learners.update().filter_by(**named("learner")).values(named("last_seen_at", "at"))
+)
 
 
 def list_in_course(db: Connection, course: str) -> list[Learner]:
@@ -63,8 +68,12 @@ def get(db: Connection, course: str, id: str) -> Learner:
 
 def get_locked(db: Connection, id: str) -> Learner | None:
     """The learner, whom no other transaction can work for or forget until this one ends."""
-    row = db.execute(select(*_COLUMNS).where(learners.c.learner == id).with_for_update()).first()
-    return Learner(*row) if row else None
+    rows = _LOCK.rows(db, learner=id)
+    return Learner(*rows[0]) if rows else None
+
+
+def note_seen(db: Connection, id: str) -> None:
+    _NOTE_SEEN.run(db, learner=id, last_seen_at=now(), at=now())
 
 
 def with_code(db: Connection, course: str, typed: str) -> Learner | None:
@@ -80,8 +89,8 @@ def find_by_code_or_id(db: Connection, code_or_id: str) -> list[Learner]:
 
 def find_by_name(db: Connection, course: str, name: str) -> list[Learner]:
     """Those whom a typed name may mean."""
-    named = _where(db, learners.c.course == course, learners.c.name.is_not(None))
-    return [named[at] for at in find_namesakes(name, [(e.name or "", e.listed) for e in named])]
+    known = _where(db, learners.c.course == course, learners.c.name.is_not(None))
+    return [known[at] for at in find_namesakes(name, [(e.name or "", e.listed) for e in known])]
 
 
 def other_courses_naming(db: Connection, learner: Learner) -> list[str]:

@@ -12,7 +12,7 @@ from sqlalchemy import Connection, Row, select
 
 from hornbook._io.clock import now
 from hornbook._store.library_tables import library, package_files, package_versions, packages
-from hornbook._store.tables import insert_unless_present
+from hornbook._store.statements import insert_unless_present
 from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.values import Map, as_map
 

@@ -3,11 +3,12 @@
 from sqlalchemy import Connection, select
 
 from hornbook._io.clock import now
+from hornbook._store.statements import insert
 from hornbook._store.tables import media
 
 
 def add(db: Connection, name: str, content: bytes, learner: str | None) -> None:
-    db.execute(media.insert(), {"id": name, "content": content, "learner": learner, "at": now()})
+    insert(db, media, {"id": name, "content": content, "learner": learner, "at": now()})
 
 
 def read(db: Connection, name: str, since: int) -> bytes | None:

@@ -4,7 +4,8 @@ from sqlalchemy import Connection, select
 
 from hornbook._io.clock import now
 from hornbook._store.database import Store
-from hornbook._store.tables import insert_unless_present, memories
+from hornbook._store.statements import insert_unless_present
+from hornbook._store.tables import memories
 from hornbook.services.facts import answer_from
 from hornbook_kernel.requests import MemoryRequest
 from hornbook_kernel.values import Map

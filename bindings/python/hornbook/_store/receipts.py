@@ -5,12 +5,16 @@ A receipt lasts as long as the work that it is for: a browser may send a write w
 
 import hashlib
 import json
+from typing import Final
 
 from sqlalchemy import Connection, select
 
 from hornbook._io.clock import now
-from hornbook._store.tables import insert_unless_present, receipts
+from hornbook._store.statements import Statement, insert_unless_present, named
+from hornbook._store.tables import receipts
 from hornbook_kernel.values import Map
+
+_FIND: Final = Statement(select(receipts.c.content).filter_by(**named("id")))
 
 
 def key(*names: str) -> str:
@@ -19,7 +23,7 @@ def key(*names: str) -> str:
 
 
 def find(db: Connection, id: str) -> Map | None:
-    answer: Map | None = db.scalar(select(receipts.c.content).filter_by(id=id))
+    answer: Map | None = _FIND.value(db, id=id)
     return answer
 
 

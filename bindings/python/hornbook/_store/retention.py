@@ -62,6 +62,8 @@ def sweep(store: Store, keep_days: int, stopping: threading.Event | None = None)
 def forget_in_steps(store: Store, learner: str) -> dict[str, int]:
     """`forget`, for a store that others are using. If it is cut short, it can be run again."""
     removed, steps = Counter[str](), _Steps(store)
+    if store.spool:
+        store.spool.forget(learner)
     for name, table, chosen in _rows_about(learner, store.run_now(_conversations_of, learner)):
         # These two lead to the learner's other rows, so they go in the last transaction.
         if table not in (learners, conversations):

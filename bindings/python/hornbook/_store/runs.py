@@ -6,6 +6,7 @@ from typing import Final
 from sqlalchemy import Connection, select
 
 from hornbook._io.clock import now
+from hornbook._store.statements import insert
 from hornbook._store.tables import runs
 from hornbook_kernel.values import Map
 
@@ -14,10 +15,8 @@ ID: Final = re.compile(r"agtr_[0-9a-f]{32}")
 
 def add(db: Connection, run: Map, learner: str | None, media_folder: str | None) -> None:
     about = {"id": run["id"], "agent": run["agent"], "conversation": run["conversation_id"]}
-    db.execute(
-        runs.insert(),
-        about | {"learner": learner, "media_folder": media_folder, "content": run, "at": now()},
-    )
+    about |= {"learner": learner, "media_folder": media_folder, "content": run, "at": now()}
+    insert(db, runs, about)
 
 
 def read(db: Connection, id: str, agent: str, since: int) -> Map | None:

@@ -6,6 +6,7 @@ from typing import Final
 
 from sqlalchemy import Connection, func, select
 
+from hornbook._store.statements import Statement, named
 from hornbook._store.tables import learners, lock_name, sections
 from hornbook_kernel.classroom.course import Opening, clean_entry, entry_key
 from hornbook_kernel.classroom.course.links import slug
@@ -17,6 +18,12 @@ _MOST_SECTIONS: Final = 60
 _LONGEST_NAME: Final = 80
 _LONGEST_STEM: Final = 21
 """With `-60` after it, a key has 24 characters."""
+
+_IN_COURSE: Final = Statement(
+    select(sections.c.id, sections.c.key, sections.c.name, sections.c.openings)
+    .filter_by(**named("course"))
+    .order_by(sections.c.position)
+)
 
 
 @dataclass(frozen=True)
@@ -30,8 +37,7 @@ class Section:
 
 
 def list_in_course(db: Connection, course: str) -> list[Section]:
-    rows = db.execute(select(sections).filter_by(course=course).order_by(sections.c.position))
-    return [Section(row.id, row.key, row.name, row.openings) for row in rows]
+    return [Section(*row) for row in _IN_COURSE.rows(db, course=course)]
 
 
 def get(db: Connection, course: str, id: str) -> Section:

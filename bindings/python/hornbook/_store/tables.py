@@ -5,7 +5,6 @@ which is how `retention.forget` finds it.
 """
 
 import json
-from collections.abc import Mapping
 
 from sqlalchemy import (
     BigInteger,
@@ -21,11 +20,15 @@ from sqlalchemy import (
     Text,
     TypeDecorator,
     UniqueConstraint,
+    bindparam,
     func,
     select,
 )
-from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.schema import SchemaItem
+
+from hornbook._store.statements import Statement
+
+_encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
 
 class JsonText(TypeDecorator[object]):
@@ -35,7 +38,7 @@ class JsonText(TypeDecorator[object]):
     cache_ok = True
 
     def process_bind_param(self, value: object, dialect: Dialect) -> str | None:
-        return None if value is None else json.dumps(value, separators=(",", ":"))
+        return None if value is None else _encode(value)
 
     def process_result_value(self, value: str | None, dialect: Dialect) -> object:
         return None if value is None else json.loads(value)
@@ -195,20 +198,12 @@ salts = Table(
 )
 
 
-def insert_unless_present(db: Connection, table: Table, row: Mapping[str, object]) -> None:
-    db.execute(_insert(db, table).on_conflict_do_nothing(), row)
-
-
-def insert_or_replace(db: Connection, table: Table, row: Mapping[str, object]) -> None:
-    keys = list(table.primary_key)
-    db.execute(_insert(db, table).values(row).on_conflict_do_update(index_elements=keys, set_=row))
+_LOCK_NAME = Statement(
+    select(func.pg_advisory_xact_lock(func.hashtext(bindparam("name", type_=Text))))
+)
 
 
 def lock_name(db: Connection, name: str) -> None:
     """Wait for other transactions that gave this name. In SQLite all of them take turns."""
     if db.dialect.name == "postgresql":
-        db.execute(select(func.pg_advisory_xact_lock(func.hashtext(name))))
-
-
-def _insert(db: Connection, table: Table) -> sqlite.Insert | postgresql.Insert:
-    return sqlite.insert(table) if db.dialect.name == "sqlite" else postgresql.insert(table)
+        _LOCK_NAME.run(db, name=name)

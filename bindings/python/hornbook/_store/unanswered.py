@@ -12,10 +12,11 @@ from sqlalchemy import ColumnElement, Connection, func, select
 from hornbook._io.clock import now
 from hornbook._store.concern_tables import unanswered
 from hornbook._store.concerns import Writing
-from hornbook._store.tables import insert_unless_present
+from hornbook._store.statements import Statement, insert_unless_present, named
 from hornbook_kernel.values import Map, iso_time
 
 _c: Final = unanswered.c
+_REMOVE: Final = Statement(unanswered.delete().filter_by(**named("id")))
 _INTERRUPTED: Final[Map] = {
     "code": "server_stopped",
     "message": "The server stopped before the reply was stored.",
@@ -54,13 +55,17 @@ def add(db: Connection, run: str, said: Writing, seconds: int) -> None:
 
 def remove(db: Connection, run: str) -> bool:
     """False if it is not there, as when its learner has been forgotten."""
-    return bool(db.execute(unanswered.delete().filter_by(id=run)).rowcount)
+    return bool(_REMOVE.run(db, id=run))
 
 
 def fail(db: Connection, run: str, code: str, message: str) -> bool:
     """False if it is not there."""
     failure = {"error": {"code": code, "message": message}, "given_up_at": now()}
     return bool(db.execute(unanswered.update().filter_by(id=run), failure).rowcount)
+
+
+def has_failed(db: Connection, run: str) -> bool:
+    return db.scalar(select(_c.error).filter_by(id=run)) is not None
 
 
 def read(

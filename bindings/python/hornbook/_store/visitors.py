@@ -10,9 +10,19 @@ from sqlalchemy import Connection, select
 from hornbook._io.clock import now
 from hornbook._store import learners
 from hornbook._store.learners import Learner
-from hornbook._store.tables import insert_or_replace, insert_unless_present, salts, visitors
+from hornbook._store.statements import (
+    Statement,
+    insert_or_replace,
+    insert_unless_present,
+    named,
+)
+from hornbook._store.tables import salts, visitors
 
 _SEEN_WITHIN_MS: Final = 60_000
+
+_LEARNER_OF: Final = Statement(select(visitors.c.learner).filter_by(**named("id")))
+_TOUCH: Final = Statement(visitors.update().filter_by(**named("id")).values(named("at")))
+_SALT: Final = Statement(select(salts.c.salt).filter_by(id="proxy"))
 
 
 def browser_key(course: str, visitor: str, trying: bool) -> str:
@@ -21,15 +31,14 @@ def browser_key(course: str, visitor: str, trying: bool) -> str:
 
 def proxy_key(db: Connection, course: str, name: str) -> str:
     """Salted, since a proxy's names can be guessed."""
-    stored = select(salts.c.salt).filter_by(id="proxy")
-    if (salt := db.scalar(stored)) is None:
+    if (salt := _SALT.value(db)) is None:
         insert_unless_present(db, salts, {"id": "proxy", "salt": secrets.token_hex(32)})
-        salt = db.scalar(stored)
+        salt = _SALT.value(db)
     return f"proxy:{_digest(str(salt), course, name)}"
 
 
 def learner_id(db: Connection, visitor: str) -> str | None:
-    id: str | None = db.scalar(select(visitors.c.learner).filter_by(id=visitor))
+    id: str | None = _LEARNER_OF.value(db, id=visitor)
     return id
 
 
@@ -38,7 +47,7 @@ def learner_of(db: Connection, visitor: str) -> Learner | None:
     id = learner_id(db, visitor)
     learner = learners.get_locked(db, id) if id else None
     if learner and now() - (learner.last_seen_at or 0) > _SEEN_WITHIN_MS:
-        db.execute(visitors.update().filter_by(id=visitor).values(at=now()))
+        _TOUCH.run(db, id=visitor, at=now())
         return _seen(db, learner)
     return learner
 
@@ -54,7 +63,7 @@ def unlink(db: Connection, visitor: str) -> None:
 
 
 def _seen(db: Connection, learner: Learner) -> Learner:
-    learners.change(db, learner.id, last_seen_at=now(), at=now())
+    learners.note_seen(db, learner.id)
     return replace(learner, last_seen_at=now())
 
 

@@ -4,17 +4,21 @@ Each part is one JSON value. Lock the learner (`learners.get_locked`) from readi
 is written.
 """
 
+from typing import Final
+
 from sqlalchemy import Connection, select
 
 from hornbook._io.clock import now
-from hornbook._store.tables import insert_or_replace, learners, work
+from hornbook._store.statements import Statement, insert_or_replace, named
+from hornbook._store.tables import learners, work
 from hornbook_kernel.values import Map, Value
+
+_READ: Final = Statement(select(work.c.content).filter_by(**named("learner", "place", "part")))
 
 
 def read(db: Connection, place: str, learner: str, part: str) -> Value:
     """`None` if there is none."""
-    own = select(work.c.content).filter_by(learner=learner, place=place, part=part)
-    content: Value = db.scalar(own)
+    content: Value = _READ.value(db, learner=learner, place=place, part=part)
     return content
 
 

@@ -4,6 +4,7 @@ import os
 import warnings
 from collections.abc import AsyncIterator, Callable, Iterable
 from contextlib import asynccontextmanager
+from functools import partial
 from typing import Unpack
 
 from starlette.applications import Starlette
@@ -18,9 +19,11 @@ from hornbook._store import Store
 from hornbook._store.retention import sweeping
 from hornbook.server.api.errors import error_response
 from hornbook.server.api.routes import AgentApi
+from hornbook.server.api.running import REFUSED_RUN, store_refused_run
 from hornbook.server.console.routes import console_routes, teacher_routes
 from hornbook.server.console.services import ConsoleServices
 from hornbook.server.gate import Gate
+from hornbook.server.learner.caring import REFUSED_MESSAGE, store_refused_message
 from hornbook.server.learner.routes import learner_routes
 from hornbook.server.learner.services import LearnerServices
 from hornbook.server.learner.site import site_of, site_warnings
@@ -76,9 +79,12 @@ class Server:
             secret or settings.token, self.store, local_is_enough=mode.trusts_this_machine
         )
         self._turns = turns = TurnRunner(settings, self.store, Metrics(self.store))
-        learners = learner_routes(
-            LearnerServices(settings, self.store, self.library, turns, self.sign_in, mode)
+        for_learners = LearnerServices(
+            settings, self.store, self.library, turns, self.sign_in, mode
         )
+        learners = learner_routes(for_learners)
+        turns.backlog.handle(REFUSED_MESSAGE, partial(store_refused_message, for_learners))
+        turns.backlog.handle(REFUSED_RUN, store_refused_run)
         console = ConsoleServices(self.library, self.store, settings, self.sign_in, mode, notifier)
         teachers = teacher_routes(console) + (console_routes(console) if mode.has_console else [])
         api = AgentApi(settings, self.store, self.library, turns, notifier)

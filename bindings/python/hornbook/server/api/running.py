@@ -4,7 +4,7 @@ import asyncio
 import base64
 import mimetypes
 from dataclasses import dataclass, replace
-from typing import Final
+from typing import Any, Final, cast
 
 from sqlalchemy import Connection
 from starlette.requests import Request
@@ -13,25 +13,27 @@ from starlette.responses import Response
 from hornbook._api.results import RunResult
 from hornbook._http.bodies import read_object
 from hornbook._io.agents import ServedAgent
-from hornbook._store import conversations, evidence
+from hornbook._store import conversations
 from hornbook._store.idempotency import Claim
 from hornbook.server.api.errors import envelope, error_response
 from hornbook.server.api.run_request import RunRequest, read_run_request
 from hornbook.server.packages.snapshot import LibrarySnapshot
 from hornbook.server.settings import Settings
-from hornbook.server.turns.caring import RefusedMessage, Sender
+from hornbook.server.turns.caring import Refusal, RefusedMessage, Sender, record_refusal
 from hornbook.server.turns.ended_run import EndedRun
 from hornbook.server.turns.exchange import Exchange
 from hornbook.server.turns.failures import redact_error
 from hornbook.server.turns.runner import TurnRunner
 from hornbook.server.turns.turn import Send, Turn
 from hornbook.server.turns.turn_request import TurnRequest
-from hornbook.server.turns.turn_writer import learner_of
+from hornbook.server.turns.writes import Records, learner_of
 from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.events import Event, ReplyPiece, ReplyWithdrawn
 from hornbook_kernel.step_protocol.source_list import with_source_list
 from hornbook_kernel.trace_records import record_json
 from hornbook_kernel.values import Map, Value, as_map
+
+REFUSED_RUN: Final = "refused_run"
 
 # What code decided. The teacher's own advice stays on the server.
 _BRIEF_FIELDS: Final = ("moment", "tries", "flag", "act", "reached", "diagnosis")
@@ -79,6 +81,7 @@ class ApiExchange(Exchange):
             address=address,
             stream=asked.stream,
             leaves_evidence=self.turn.leaves_evidence,
+            learner=asked.user,
         )
 
     def told(self, error: Exception) -> HornbookError:
@@ -95,16 +98,26 @@ class ApiExchange(Exchange):
         return self.turn.run_id if self.turn and self.turn.is_kept else ""
 
 
+def store_refused_run(db: Connection, refusal: Refusal) -> None:
+    def find_sender() -> Sender:
+        claimed = Sender(**cast("dict[str, Any]", refusal["sender"]))
+        learner, named = learner_of(db, claimed.learner, claimed.conversation), claimed.conversation
+        is_theirs = named and conversations.owner(db, named) in (None, learner)
+        return claimed._replace(learner=learner, conversation=named if is_theirs else None)
+
+    record_refusal(db, refusal, find_sender)
+
+
 @dataclass(frozen=True, kw_only=True)
 class _RefusedRun(RefusedMessage):
+    kind = REFUSED_RUN
+
     asked: TurnRequest
     key: str | None
 
-    def find_sender(self, db: Connection) -> Sender:
-        user, named = self.asked.user, self.asked.conversation_id
-        learner = learner_of(db, user, named)
-        is_theirs = named and conversations.owner(db, named) in (None, learner)
-        return Sender(learner, named if is_theirs else None, self.asked.section, self.key)
+    def describe_sender(self) -> Map:
+        asked = self.asked
+        return Sender(asked.user, asked.conversation_id, asked.section, self.key)._asdict()
 
     def answer(self, run_id: str, line: str, concern: Map) -> Map:
         """It is in no conversation's history, and its run cannot be read back."""
@@ -187,12 +200,13 @@ class _ApiTurn(Turn):
             answer | {"trace": run.trace(result.steps)} if self.turn_request.with_trace else answer
         )
 
-    def keep(self, db: Connection, run: EndedRun, result: RunResult) -> None:
-        if self.leaves_evidence:
-            turn = run.as_turn(result, self.show_output())
-            group = self.turn_request.section or self.turn_request.learner_group
-            items = run.evidence(self.place, run.as_run(result), turn, group)
-            evidence.add(db, items, evidence.Origin("api", run.conversation_id, run.id))
+    def records(self, run: EndedRun, result: RunResult) -> Records:
+        if not self.leaves_evidence:
+            return Records(evidence=[], origin="api")
+        turn = run.as_turn(result, self.show_output())
+        group = self.turn_request.section or self.turn_request.learner_group
+        items = run.evidence(self.place, run.as_run(result), turn, group)
+        return Records(evidence=list(map(vars, items)), origin="api")
 
     def _inlined(self, attachment: Value) -> Value:
         address = attachment.get("url") if isinstance(attachment, dict) else None

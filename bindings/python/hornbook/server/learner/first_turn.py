@@ -5,11 +5,11 @@ from typing import Final
 from sqlalchemy import Connection
 
 from hornbook._io.clock import now
-from hornbook._store import work
 from hornbook.server.learner import identity
 from hornbook.server.learner.activity_session import ActivitySession
 from hornbook.server.learner.page_turn import PageTurn
 from hornbook.server.learner.visits import LearnerVisit
+from hornbook.server.turns.writes import WorkEntry
 from hornbook_kernel.classroom.workspace.triggers import LearnerWork, admit_first_word
 from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.teaching.speaking_first import page_triggers, speaks_up
@@ -21,7 +21,6 @@ _LAST_MESSAGE: Final = "last_message_at"
 
 class FirstTurn(PageTurn):
     may_wait = False
-    _counted: Map | None = None
 
     def count(self, db: Connection) -> None:
         session = ActivitySession(db, self._visit)
@@ -37,14 +36,10 @@ class FirstTurn(PageTurn):
         sent = session.body.get("workspace")
         spoken = admit_first_word(setting, kind_of_event(self._visit), sent, done, now())
         session.write(_SPOKEN, [*spoken])
-        self._counted = spoken[-1]
-        super().count(db)
-
-    def keep_failure(self, db: Connection) -> None:
-        own = (self._visit.activity.place, self._seat.learner, _SPOKEN)
-        work.write(
-            db, *own, [each for each in as_maps(work.read(db, *own)) if each != self._counted]
+        self.undone_by_failure = WorkEntry(
+            place=session.served.place, learner=session.learner.id, part=_SPOKEN, entry=spoken[-1]
         )
+        super().count(db)
 
 
 def kind_of_event(visit: LearnerVisit) -> str | None:

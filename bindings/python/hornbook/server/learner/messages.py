@@ -68,32 +68,30 @@ class PageExchange(Exchange):
         super().__init__(visit.request, visit.server.turns, name)
         self.is_logged = visit.server.mode.logs_turns
         self._visit = visit
-        self._refused: HornbookError | None = None
+        self._sender: _Sender | Exception
+        """What the store knows of the sender, or why the message is refused."""
 
     async def respond(self) -> Response:
         """A message that has come before is given its reply, and is neither counted nor run."""
         visit = self._visit
+        found: Map | _Sender | Exception
         try:
             visit.count_request("messages")
             await visit.server.turns.backlog.catch_up()
-            if visit.write_id and (earlier := await visit.server.store.run(_earlier_reply, visit)):
-                return json_response(earlier, 200, refusals.NO_STORE)
-        except HornbookError as error:
-            if not refused_message(visit, error):
+            found = await visit.server.store.run(_read_reply_or_sender, visit)
+        except Exception as error:
+            if isinstance(error, HornbookError) and error.code == "reply_pending":
                 raise
-            self._refused = error
+            found = error
+        if isinstance(found, dict):
+            return json_response(found, 200, refusals.NO_STORE)
+        self._sender = found
         return await super().respond()
 
     async def prepare(self) -> Turn:
-        if self._refused:
-            raise self._refused
+        if isinstance(speaker := self._sender, Exception):
+            raise speaker
         visit, body = self._visit, self._visit.body
-        if body.get("out_of_turn") is True:
-            # Like any that is refused, it is read for a concern. Its page sends it again in turn.
-            raise HornbookError(
-                "conversation_busy", "Your earlier message is still waiting for a reply.", 429
-            )
-        speaker = await visit.server.store.run(_read_sender, visit)
         chat_session, limits = speaker.chat_session, speaker.chat_session.chat.page.limits
         first = kind_of_event(visit)
         message = _message(body, limits.message_chars) if first is None else ""
@@ -163,6 +161,15 @@ class PageExchange(Exchange):
 
     def refusal(self, error: HornbookError) -> Response:
         return refusals.refusal_response(error, self.request_id, self._visit.language)
+
+
+def _read_reply_or_sender(db: Connection, visit: LearnerVisit) -> Map | _Sender:
+    if visit.write_id and (earlier := _earlier_reply(db, visit)):
+        return earlier
+    if visit.body.get("out_of_turn") is True:
+        # Like any that is refused, it is read for a concern. Its page sends it again in turn.
+        raise HornbookError("conversation_busy", "An earlier message is waiting.", 429)
+    return _read_sender(db, visit)
 
 
 def _earlier_reply(db: Connection, visit: LearnerVisit) -> Map | None:

@@ -1,13 +1,13 @@
 """A turn on a page: what the learner's browser is sent of it, and what is kept."""
 
 import asyncio
+import base64
 import logging
-from typing import Final
 
 from sqlalchemy import Connection
 
 from hornbook._api.results import RunResult
-from hornbook._store import allowances, evidence, idempotency, learners, media, receipts
+from hornbook._store import allowances, receipts
 from hornbook.server.learner.attachments import address_attachments
 from hornbook.server.learner.chats import ChatSession, reply_view
 from hornbook.server.learner.pages.replies import Streamed
@@ -17,14 +17,13 @@ from hornbook.server.learner.visits import LearnerVisit
 from hornbook.server.turns.ended_run import EndedRun
 from hornbook.server.turns.turn import Send, Turn
 from hornbook.server.turns.turn_request import TurnRequest
+from hornbook.server.turns.writes import Charge, Records
 from hornbook_kernel.classroom.course.stages import stage_of
 from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.events import Event, ReplyPiece, ReplyWithdrawn
 from hornbook_kernel.values import Map
 
 _log = logging.getLogger(__name__)
-
-_MEDIA_IN_MEMORY: Final = 200
 
 
 def reply_pending() -> LearnerError:
@@ -60,6 +59,7 @@ class PageTurn(Turn):
         self._files: dict[str, bytes] = {}
         self._answer: Map = {}
         self.is_a_learners = not visit.is_try_out
+        self.enrolled_learner = chat_session.learner if visit.is_in_course else None
         self.sees_drafts = visit.sees_panel
         self._trace = TurnTrace(lambda data: send("run.trace", data)) if self.sees_drafts else None
 
@@ -127,36 +127,24 @@ class PageTurn(Turn):
         }
         return self._answer
 
-    def hold_learner(self, db: Connection) -> None:
-        if self._visit.is_in_course and not learners.get_locked(db, self._seat.learner):
-            raise HornbookError("learner_not_found", "This learner's work has been erased.", 404)
-
-    def is_stopped(self, db: Connection) -> bool:
-        return self.claim is not None and not idempotency.is_held(db, self.claim)
-
-    def keep(self, db: Connection, run: EndedRun, result: RunResult) -> None:
-        visit, chat_session, settings = self._visit, self._seat, self._visit.server.settings
-        kept = run.as_run(result, with_every_step=settings.panel)
+    def records(self, run: EndedRun, result: RunResult) -> Records:
+        visit = self._visit
+        kept = run.as_run(result, with_every_step=visit.server.settings.panel)
         kept["activity"] = visit.activity.activity.title if visit.is_in_course else None
         noted = dict(self._noted)
         turn = run.as_turn(result, self.show_output(), noted.pop("step", None)) | noted
-        origin = evidence.Origin(
-            "try_out" if visit.is_try_out else "page", run.conversation_id, run.id
+        items = run.evidence(self.activity, kept, turn, self.turn_request.section)
+        return Records(
+            evidence=list(map(vars, items)),
+            origin="try_out" if visit.is_try_out else "page",
+            receipt=self._answer,
+            media={name: base64.b64encode(each).decode() for name, each in self._files.items()},
         )
-        evidence.add(
-            db, run.evidence(chat_session.chat.place, kept, turn, self.turn_request.section), origin
-        )
-        if self.claim:
-            receipts.add(db, self.claim.id, chat_session.learner, self._answer, run.conversation_id)
-        for name, content in self._files.items():
-            media.add(db, name, content, chat_session.learner)
-        if self._files and not settings.keeps_conversations:
-            media.keep_newest(db, _MEDIA_IN_MEMORY)
 
-    def charge(self, db: Connection) -> None:
+    def charge(self) -> Charge | None:
         chat = self._seat.chat
-        if self.cost and chat.page.limits.daily_cost:
-            allowances.spend(db, chat.place, self.cost)
+        is_capped = self.cost and chat.page.limits.daily_cost
+        return Charge(place=chat.place, cost=self.cost) if is_capped else None
 
     def count(self, db: Connection) -> None:
         """Before the run, so a failure counts. A refusal undoes the transaction, so it does not."""

@@ -3,7 +3,7 @@
 import asyncio
 import time
 from collections.abc import Callable, Coroutine
-from contextlib import AsyncExitStack, ExitStack, suppress
+from contextlib import ExitStack, suppress
 from dataclasses import replace
 from functools import partial
 from typing import Final, TypeVar
@@ -13,18 +13,17 @@ from hornbook._api.results import RunError, RunResult
 from hornbook._http.metrics import Metrics
 from hornbook._http.waiting import Places
 from hornbook._io.clock import now
-from hornbook._store import Store, conversations, idempotency
+from hornbook._store import Store, conversations
 from hornbook._store.backlog import Backlog
 from hornbook._store.conversations import StoredConversation, Ticket
 from hornbook._store.message_ages import Ages
 from hornbook._store.retention import retention_cutoff
 from hornbook.server.settings import Settings
-from hornbook.server.turns import windows
-from hornbook.server.turns.caring import Care, screen_message
+from hornbook.server.turns import windows, writes
+from hornbook.server.turns.caring import Care, read_message, screen_message
 from hornbook.server.turns.ended_run import EndedRun
-from hornbook.server.turns.leases import hold_lease
+from hornbook.server.turns.leases import Lease, Leases
 from hornbook.server.turns.loaded_agents import loaded_agent
-from hornbook.server.turns.stops import StopWatcher
 from hornbook.server.turns.turn import Turn
 from hornbook.server.turns.turn_writer import TurnWriter
 from hornbook_kernel.errors import HornbookError
@@ -41,10 +40,12 @@ class TurnRunner:
         self._settings = settings
         self._store = store
         self.backlog = Backlog(store)
+        for kind, handler in writes.HANDLERS.items():
+            self.backlog.handle(kind, handler)
         self.care = Care(self.backlog)
         self.metrics = metrics
         self._places = Places(settings.max_runs, settings.max_wait, metrics)
-        self._stops = StopWatcher(store)
+        self._leases = Leases(store)
         self._under_way: set[asyncio.Task[object]] = set()
         self._latest_began = 0.0
 
@@ -63,50 +64,53 @@ class TurnRunner:
             for task in late:
                 task.cancel()
             await asyncio.gather(*late, return_exceptions=True)
+        self._leases.close()
 
     async def play(self, turn: Turn, open_stream: Callable[[], None]) -> Map:
         """The answer's body. `open_stream` is called once the caller's stream may begin."""
-        store, turn_request = self._store, turn.turn_request
-        async with AsyncExitStack() as held:
-            leases = []
-            if turn.claim:
-                if earlier := await store.run(idempotency.claim, turn.claim):
-                    open_stream()
-                    return earlier | {"replayed": True}
-                lease = hold_lease(store, turn.claim, idempotency.renew, idempotency.release_claim)
-                leases.append(await held.enter_async_context(lease))
-                if turn.can_be_stopped and (playing := asyncio.current_task()):
-                    stop = partial(_stop, turn, playing)
-                    held.enter_context(self._stops.watching(turn.claim, stop))
-            ticket = None
-            if turn_request.conversation_id:
-                place = (turn_request.conversation_id, turn.place, turn_request.user)
-                since = retention_cutoff(self._settings.keep_days)
-                ticket = await store.run(conversations.take_ticket, *place, since)
-                lease = hold_lease(store, ticket, conversations.renew, conversations.release_ticket)
-                leases.append(await held.enter_async_context(lease))
-            watch = await asyncio.to_thread(turn.snapshot.safety.read, turn_request.message)
-            writer = TurnWriter(turn, watch.to_json(), self._settings, store, self.backlog)
-            writer.leases = leases
-            run, slot = None, held.enter_context(ExitStack())
-            try:
+        watch = await read_message(turn.snapshot, turn.turn_request.message)
+        writer = TurnWriter(turn, watch.to_json(), self._settings, self._store, self.backlog)
+        run, lease, slot = None, None, ExitStack()
+        try:
+            if has_place := self._places.take_if_free():
+                slot.callback(self._places.release)
+                if turn.may_wait and not watch.flagged:
+                    self.metrics.wait_seconds.observe(0)
+            start = await writer.start(is_admitted=has_place)
+            if start.earlier_answer:
+                open_stream()
+                return start.earlier_answer | {"replayed": True}
+            lease, before = self._hold(turn, start.ticket), start.conversation
+            if not has_place:
                 await self._take_place(turn, open_stream, may_wait=not watch.flagged)
                 slot.callback(self._places.release)
-                before = await writer.admit(ticket)
-                turn.admit()
-                open_stream()
-                if ticket and not before:
-                    before = await self._in_order(ticket, slot, may_wait=not watch.flagged)
-                before = _as_senders(before, turn) if before else _new(turn)
-                run = _begin(turn, before)
-                return await self._run(turn, before, run, writer)
-            except BaseException as error:
-                is_stopped = isinstance(error, asyncio.CancelledError)
-                if is_stopped and turn.snapshot.has_screen and not watch.flagged:
-                    self.begin(_screen_after_stop(turn, writer))
-                if turn.is_admitted or is_stopped:
-                    await writer.fail(error, run)
-                raise
+                before = await writer.admit()
+            turn.admit()
+            open_stream()
+            if start.ticket and not before:
+                before = await self._in_order(start.ticket, slot, may_wait=not watch.flagged)
+            before = _as_senders(before, turn) if before else _new(turn)
+            run = _begin(turn, before)
+            return await self._run(turn, before, run, writer)
+        except BaseException as error:
+            is_stopped = isinstance(error, asyncio.CancelledError)
+            if is_stopped and turn.snapshot.has_screen and not watch.flagged:
+                self.begin(_screen_after_stop(turn, writer))
+            if turn.is_admitted or is_stopped:
+                await writer.fail(error, run)
+            raise
+        finally:
+            slot.close()
+            if lease:
+                await self._leases.end(lease, writer.has_given_back)
+
+    def _hold(self, turn: Turn, ticket: Ticket | None) -> Lease | None:
+        if not (turn.claim or ticket):
+            return None
+        playing = asyncio.current_task()
+        on_stop = partial(_stop, turn, playing) if turn.can_be_stopped and playing else None
+        self._leases.hold(lease := Lease(turn.claim, ticket, on_stop))
+        return lease
 
     async def _take_place(
         self, turn: Turn, open_stream: Callable[[], None], may_wait: bool

@@ -16,6 +16,7 @@ from hornbook.server.settings import Folder
 from hornbook.server.turns.ended_run import EndedRun
 from hornbook.server.turns.media import RunMedia
 from hornbook.server.turns.turn_request import TurnRequest
+from hornbook.server.turns.writes import Charge, Records, WorkEntry
 from hornbook_kernel.events import Event
 from hornbook_kernel.values import Map
 
@@ -44,6 +45,10 @@ class Turn(ABC):
     """Whether its stream opens when it joins the queue, though it may yet be refused."""
     screened: Map | None = None
     """The concern that the screen found while it was in the queue."""
+    enrolled_learner: str | None = None
+    """The course's learner whom it is from."""
+    undone_by_failure: WorkEntry | None = None
+    """What `count` added to the learner's work, and a run that fails takes out again."""
     is_admitted = False
     sees_drafts = False
     """Whether `see` is also given the events that are not safe for a learner."""
@@ -119,19 +124,10 @@ class Turn(ABC):
     @abstractmethod
     def answer(self, run: EndedRun, result: RunResult) -> Map: ...
 
-    def hold_learner(self, db: Connection) -> None:  # noqa: B027
-        """Called before anything is stored. Raises if its learner was forgotten meanwhile."""
-
-    def is_stopped(self, db: Connection) -> bool:
-        """Whether its sender has stopped it, so that its reply is not to be kept."""
-        return False
-
-    def charge(self, db: Connection) -> None:  # noqa: B027
-        """Count its `cost` against any cap, in the transaction that ends the turn."""
-
-    def keep_failure(self, db: Connection) -> None:  # noqa: B027
-        """Store what a failed run changes, in the transaction that keeps the run."""
+    def charge(self) -> Charge | None:
+        """What its `cost` counts against, if there is a cap."""
+        return None
 
     @abstractmethod
-    def keep(self, db: Connection, run: EndedRun, result: RunResult) -> None:
-        """Store what it leaves besides its conversation and run, in their transaction."""
+    def records(self, run: EndedRun, result: RunResult) -> Records:
+        """What it leaves besides its conversation and its run."""

@@ -2,34 +2,39 @@
 
 import asyncio
 import logging
+import time
+from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import replace
-from typing import Final
+from dataclasses import dataclass, replace
 
 from sqlalchemy import Connection
 
 from hornbook._api.results import RunError, RunResult
 from hornbook._io.clock import now
-from hornbook._store import Store, concerns, conversations, idempotency, runs, unanswered
+from hornbook._store import Store, conversations, idempotency
 from hornbook._store.backlog import Backlog, is_store_fault
-from hornbook._store.concerns import Writing
 from hornbook._store.conversations import StoredConversation, Ticket
 from hornbook._store.retention import retention_cutoff
+from hornbook._store.spool import Write
 from hornbook.server.settings import Settings
-from hornbook.server.turns import windows
+from hornbook.server.turns import windows, writes
 from hornbook.server.turns.ended_run import EndedRun
-from hornbook.server.turns.leases import HeldLease
 from hornbook.server.turns.turn import Turn
 from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.values import Map
 
 _log = logging.getLogger(__name__)
 
-_RUNS_IN_MEMORY: Final = 500
-_STOPPED: Final = (
-    "stopped",
-    "The turn was stopped, either by its sender or because the server was shutting down.",
-)
+
+@dataclass(frozen=True)
+class Start:
+    """What the store says to a turn as it begins."""
+
+    earlier_answer: Map | None = None
+    """The answer that the turn's key already has. The turn is then not played."""
+    ticket: Ticket | None = None
+    conversation: StoredConversation | None = None
+    """The ticket's conversation, if the turn was admitted and no other is ahead in it."""
 
 
 class TurnWriter:
@@ -45,185 +50,174 @@ class TurnWriter:
         self._store = store
         self._backlog = backlog
         self._at = now()
-        self._keeps_words = bool(
-            turn.leaves_evidence and turn.is_a_learners and turn.turn_request.message
-        )
+        self._since = retention_cutoff(settings.keep_days)
+        self._ticket: Ticket | None = None
         self._has_stored_words = False
         self._has_ended = False
-        self.leases: list[HeldLease] = []
-        """These are given back in the transaction that saves the turn."""
+        self.has_given_back = False
+        """Whether storing the turn gave back its claim and ticket, or will do so."""
 
-    async def admit(self, ticket: Ticket | None) -> StoredConversation | None:
-        """Gives the ticket's conversation, if no turn is ahead in it.
+    async def start(self, is_admitted: bool) -> Start:
+        """Take the turn's claim and ticket. A turn that has a place is admitted in the same step.
 
         Raises if the turn is refused, and nothing is then stored.
         """
-        since = retention_cutoff(self._settings.keep_days)
+        turn, asked = self._turn, self._turn.turn_request
+        if not (turn.claim or asked.conversation_id):
+            return Start(conversation=await self.admit() if is_admitted else None)
+        message, ticket = self._message(), None
+
+        def write(db: Connection) -> Start:
+            nonlocal ticket
+            writes.hold_learner(db, message)
+            if turn.claim and (earlier := idempotency.claim(db, turn.claim)):
+                return Start(earlier)
+            if asked.conversation_id:
+                place = (asked.conversation_id, turn.place, asked.user)
+                ticket = conversations.take_ticket(db, *place, self._since)
+            return Start(None, ticket, self._admit(db, message, ticket) if is_admitted else None)
+
+        start = await self._store.run(write)
+        self._ticket = start.ticket
+        self._has_stored_words = is_admitted and message["keeps_words"]
+        return start
+
+    async def admit(self) -> StoredConversation | None:
+        """Count the turn and store its words. Gives its conversation, if no turn is ahead in it.
+
+        Raises if the turn is refused, and nothing is then stored.
+        """
+        message = self._message()
 
         def write(db: Connection) -> StoredConversation | None:
-            self._turn.hold_learner(db)
-            self._turn.count(db)
-            self._add_words(db)
-            self._add_concern(db)
-            return conversations.read_if_first(db, ticket, since) if ticket else None
-
-        def write_late(db: Connection) -> None:
-            if not self._has_ended:
-                self._turn.hold_learner(db)
-                self._add_words(db)
-                self._add_concern(db)
+            writes.hold_learner(db, message)
+            return self._admit(db, message, self._ticket)
 
         try:
             kept = await self._store.run(write)
         except HornbookError as error:
             if self._turn.needs_store or not is_store_fault(error):
                 raise
-            self._backlog.add(write_late, is_concern=bool(self._concern))
+            await self._backlog.add(self._write("message", message), error)
             return None
-        self._has_stored_words = self._keeps_words
+        self._has_stored_words = message["keeps_words"]
         return kept
 
     async def raise_concern(self, concern: Map) -> None:
         """Record what a screen found after the turn had ended."""
-
-        def write(db: Connection) -> None:
-            self._turn.hold_learner(db)
-            self._add_concern(db)
-
         if concern != self._concern:
             self._concern = concern
             with suppress(HornbookError):
-                await self._backlog.keep(write, is_concern=True)
+                message = self._message() | {"keeps_words": False}
+                await self._backlog.keep(self._write("message", message))
 
     async def save(
         self, before: StoredConversation, run: EndedRun, result: RunResult, answer: Map
     ) -> bool:
-        """Whether the turn is in the store, and in its conversation, by now."""
+        """Say whether the turn is in the store, and in its conversation, by now."""
         turn, self._concern = self._turn, result.concern
-        was_tried, is_in_conversation = False, True
-
-        def write(db: Connection) -> None:
-            nonlocal was_tried, is_in_conversation
-            if was_tried and runs.exists(db, run.id):
-                return
-            turn.hold_learner(db)
-            turn.charge(db)
-            # By the time of a later try the turn has given up its claim, and the reply was sent.
-            if not was_tried and turn.is_stopped(db):
-                is_in_conversation = False
-                unanswered.fail(db, run.id, *_STOPPED)
-                self._add_concern(db)
-                return
-            if not unanswered.remove(db, run.id) and self._has_stored_words:
-                raise _erased()
-            if turn.turn_request.keeps_conversation:
-                is_in_conversation = _save_conversation(db, before, result, run.started)
-            turn.keep(db, run, result)
-            self._add_run(db, run.completed(result), run.learner, turn.media.kept_folder)
-            self._add_concern(db)
-            if turn.claim and turn.keeps_claim and is_in_conversation:
-                idempotency.settle(db, turn.claim, answer, run.learner)
-            for lease in self.leases:
-                lease.give_back(db)
-
+        answered = writes.AnsweredTurn(
+            message=self._message(),
+            learner=run.learner,
+            charge=turn.charge(),
+            conversation=_after(before, run, result) if run.conversation_id else None,
+            run=run.completed(result),
+            media_folder=turn.media.kept_folder,
+            records=turn.records(run, result),
+            ticket=vars(self._ticket) if self._ticket else None,
+            claim=vars(turn.claim) if turn.claim else None,
+            claims_answer=answer if turn.claim and turn.keeps_claim else None,
+        )
         self._has_ended = True
         await self._backlog.catch_up()
         try:
-            turn.is_kept = await self._backlog.keep(write, is_concern=bool(self._concern))
+            is_saved = await self._store_or_leave(answered)
         except HornbookError as error:
             _log.warning("The run %s was not kept. %s", run.id, error)
-        was_tried = True
-        is_saved = turn.is_kept and is_in_conversation
-        for lease in self.leases:
-            lease.is_given_back = is_saved
+            return False
+        self.has_given_back = True
+        turn.is_kept = is_saved
         return is_saved
 
     async def fail(self, error: BaseException, run: EndedRun | None) -> None:
         """Note why there is no reply. `run` is None if the turn never began to run."""
         if self._has_ended:
             return
-        turn, failed = self._turn, None
+        turn, failed_run = self._turn, None
         if run and isinstance(error, RunError):
-            self._concern, failed = error.concern, replace(run, ended=now()).failed(error)
-
-        def write(db: Connection) -> None:
-            turn.hold_learner(db)
-            turn.charge(db)
-            if not self._has_stored_words:
-                self._add_words(db)
-            if not unanswered.fail(db, turn.run_id, *_cause(error)) and self._has_stored_words:
-                raise _erased()
-            self._add_concern(db)
-            if run and failed and not runs.exists(db, run.id):
-                turn.keep_failure(db)
-                self._add_run(db, failed, run.learner, None)
-            if not self._settings.keeps_conversations:
-                unanswered.keep_newest(db, _RUNS_IN_MEMORY)
-
+            self._concern, failed_run = error.concern, replace(run, ended=now()).failed(error)
+        failed = writes.FailedTurn(
+            message=self._message(),
+            learner=run.learner if run else None,
+            charge=turn.charge(),
+            cause=_cause(error),
+            run=failed_run,
+            undone=turn.undone_by_failure if failed_run else None,
+        )
         self._has_ended = True
-        try:
-            is_stored = await self._backlog.keep(write, is_concern=bool(self._concern))
-        except HornbookError:
-            return
-        turn.is_kept = is_stored and failed is not None
+        with suppress(HornbookError):
+            is_stored = await self._backlog.keep(self._write("failed_turn", failed))
+            turn.is_kept = is_stored and failed_run is not None
 
-    def _add_words(self, db: Connection) -> None:
-        if self._keeps_words:
-            # It may wait for a whole line of turns before its own time begins.
-            seconds = conversations.MOST_IN_LINE * self._settings.grace_seconds
-            unanswered.add(db, self._turn.run_id, self._writing(db), seconds)
+    def _admit(
+        self, db: Connection, message: writes.Message, ticket: Ticket | None
+    ) -> StoredConversation | None:
+        self._turn.count(db)
+        writes.add_message(db, message)
+        return conversations.read_if_first(db, ticket, self._since) if ticket else None
 
-    def _add_concern(self, db: Connection) -> None:
-        if self._concern and self._turn.is_a_learners:
-            concerns.add(db, self._turn.concern_id, self._writing(db), self._concern)
+    async def _store_or_leave(self, answered: writes.AnsweredTurn) -> bool:
+        """A reply waits a little for a database that is restarting, unless it raised a concern."""
+        write, began = self._write("answered_turn", answered), time.monotonic()
+        save = writes.save_unless_stopped
+        while True:
+            try:
+                return await self._store.run(save, answered, self._turn.can_be_stopped)
+            except asyncio.CancelledError:
+                if self._concern:
+                    self._backlog.add_now(write)
+                raise
+            except HornbookError as error:
+                if not is_store_fault(error):
+                    raise
+                if self._concern or not await self._backlog.wait_for_store(began):
+                    await self._backlog.add(write, error)
+                    return False
+            save = writes.save_again
 
-    def _writing(self, db: Connection) -> Writing:
+    def _message(self) -> writes.Message:
         turn, asked = self._turn, self._turn.turn_request
-        return Writing(
+        return writes.Message(
+            run=turn.run_id,
             activity=turn.activity,
-            learner=learner_of(db, asked.user, asked.conversation_id),
+            user=asked.user,
+            enrolled=turn.enrolled_learner,
+            named_conversation=asked.conversation_id,
             conversation=turn.conversation_id if asked.keeps_conversation else None,
             words=asked.message,
             at=self._at,
+            keeps_words=bool(turn.leaves_evidence and turn.is_a_learners and asked.message),
+            has_stored_words=self._has_stored_words,
+            # It may wait for a whole line of turns before its own time begins.
+            seconds=conversations.MOST_IN_LINE * self._settings.grace_seconds,
+            concern_id=turn.concern_id,
+            concern=self._concern if turn.is_a_learners else None,
+            is_store_in_memory=not self._settings.keeps_conversations,
         )
 
-    def _add_run(self, db: Connection, run: Map, learner: str | None, media: str | None) -> None:
-        runs.add(db, run, learner, media)
-        if not self._settings.keeps_conversations:
-            runs.keep_newest(db, _RUNS_IN_MEMORY)
+    def _write(self, kind: str, data: Mapping[str, object]) -> Write:
+        return Write(kind, data, self._turn.turn_request.user, bool(self._concern))
 
 
-def learner_of(db: Connection, user: str | None, conversation: str | None) -> str | None:
-    """Whom a message is from. Without a store, a user's label may be text that cannot be kept."""
-    if user:
-        return user if user.isprintable() else None
-    return conversations.owner(db, conversation) if conversation else None
-
-
-def _save_conversation(
-    db: Connection, before: StoredConversation, result: RunResult, time: int
-) -> bool:
-    """False if a later turn has overtaken this one, whose other records are kept all the same."""
+def _after(before: StoredConversation, run: EndedRun, result: RunResult) -> dict[str, object]:
     content = windows.trim_for_store(before.content, result.conversation)
-    ages = before.ages.after_turn(content, time)
-    try:
-        conversations.save_turn(db, replace(before, content=content, ages=ages))
-    except HornbookError:
-        if not conversations.exists(db, before.id):
-            raise
-        return False
-    return True
+    ages = before.ages.after_turn(content, run.started)
+    return vars(before) | {"content": content, "ages": vars(ages)}
 
 
 def _cause(error: BaseException) -> tuple[str, str]:
     if isinstance(error, HornbookError):
         return error.code, error.message
     if isinstance(error, asyncio.CancelledError):
-        return _STOPPED
-    return "server_error", f"The server met an unexpected error ({type(error).__name__})."
-
-
-def _erased() -> HornbookError:
-    return HornbookError(
-        "turn_erased", "The learner or the conversation was erased while this turn ran.", 404
-    )
+        return writes.STOPPED
+    return "server_error", f"The server met a fault ({type(error).__name__})."
