@@ -5,8 +5,10 @@ import os
 import re
 import subprocess
 import sys
-import sysconfig
 import venv
+from pathlib import Path
+
+import httpx
 
 from tests.endpoint import Endpoint
 from tests.manual.test_pages import ROOT
@@ -24,7 +26,7 @@ def install(folder):
     flags = ["--no-index", "--no-deps", "--no-compile"]
     subprocess.run([*pip, *flags, *folder.glob("*.whl")], check=True, env={"PATH": os.defpath})
     [libraries] = folder.glob("lib/*/site-packages")
-    (libraries / "libraries.pth").write_text(sysconfig.get_path("purelib"))
+    (libraries / "libraries.pth").write_text(str(Path(httpx.__file__).parents[1]))
     return folder / "bin"
 
 
