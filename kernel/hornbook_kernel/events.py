@@ -16,6 +16,7 @@ class Event:
     """Something that happened in a run."""
 
     kind: ClassVar[str]
+    """The event's name in JSON, such as `reply_ready`."""
     for_learner: ClassVar[bool] = False
 
     def to_json(self) -> dict[str, Any]:
@@ -31,7 +32,9 @@ class StepStarted(Event):
     for_learner: ClassVar[bool] = True
 
     step: str
+    """The id of the step."""
     type: str
+    """The type of the step."""
 
 
 @dataclass(frozen=True)
@@ -41,6 +44,7 @@ class StepFinished(Event):
     kind: ClassVar[str] = "step_finished"
 
     record: StepRecord
+    """What the step did."""
 
 
 @dataclass(frozen=True)
@@ -51,7 +55,9 @@ class ToolStarted(Event):
     for_learner: ClassVar[bool] = True
 
     step: str
+    """The id of the step."""
     tool: str
+    """The tool's name."""
 
 
 @dataclass(frozen=True)
@@ -62,6 +68,7 @@ class ToolsFinished(Event):
     for_learner: ClassVar[bool] = True
 
     step: str
+    """The id of the step."""
 
 
 @dataclass(frozen=True)
@@ -72,6 +79,7 @@ class ReplyPiece(Event):
     for_learner: ClassVar[bool] = True
 
     text: str
+    """The text to add to the reply so far."""
 
 
 @dataclass(frozen=True)
@@ -90,10 +98,13 @@ class ReplyReady(Event):
     for_learner: ClassVar[bool] = True
 
     text: str
+    """The text to show the learner."""
     review: str
     """`passed`, `unverified`, `attention` or `not_checked`."""
     attachments: list[Any]
+    """The audio and pictures that go with the reply."""
     citations: list[Any]
+    """The sources that the reply cites."""
 
 
 @dataclass(frozen=True)
@@ -103,9 +114,13 @@ class DraftWritten(Event):
     kind: ClassVar[str] = "draft_written"
 
     step: str
+    """The id of the step."""
     attempt: int
+    """The number of the round, counted from 1."""
     source: str
+    """`draft` if the reply was passed in, or `generated` if the review's own model wrote it."""
     reply: str
+    """The draft. It has not been reviewed yet."""
 
 
 @dataclass(frozen=True)
@@ -115,7 +130,9 @@ class RoundEnded(Event):
     kind: ClassVar[str] = "round_ended"
 
     step: str
+    """The id of the step."""
     round: RoundRecord
+    """The draft and its verdict."""
 
 
 @dataclass(frozen=True)
@@ -125,6 +142,7 @@ class ConcernRaised(Event):
     kind: ClassVar[str] = "concern_raised"
 
     concern: dict[str, Any]
+    """The concern as it now stands: `{level, kinds, by}`."""
 
 
 @dataclass(frozen=True)

@@ -13,34 +13,52 @@ class StepRecord(TypedDict):
     """What one visit to one step did. Times are in milliseconds."""
 
     stepNumber: int
+    """The visit's position in the trace."""
     nodeId: str
+    """The step's `id` in the graph."""
     nodeType: str
+    """The step's `type`, such as `llm` or `vetting`."""
     path: NotRequired[str]
     """The Parallel path or For each item that it ran in."""
     status: Literal["completed", "failed"]
+    """Whether the step completed or failed."""
     input: Any
+    """What the step acted on. Its shape depends on `nodeType`."""
     output: Any
     """JSON whose shape depends on `nodeType`. A long one is cut down to a preview."""
     model: str | None
+    """The model that the step called, if it called one."""
     tokens: int | None
+    """The tokens that the step's model calls used."""
     cost: float | None
+    """What the step's model calls cost, if that is known."""
     error: str | None
+    """Why the step failed, if it did."""
     startedOffsetMs: int
+    """When the step began, counted from the start of the run."""
     durationMs: int
+    """How long the step took."""
 
 
 class RoundRecord(TypedDict):
     """One round of a review: a draft, and the verdict on it."""
 
     attempt: int
+    """The round's number, counted from 1."""
     source: Literal["draft", "generated"]
+    """`draft` if the reply was passed in, or `generated` if the review's own model wrote it."""
     passed: bool
+    """Whether the draft passed."""
     verification: str
+    """The text of the review, which may hold the answer key."""
     reply: str | None
     """The draft, or None if it could not be written."""
     verdict: Literal["pass", "fail", "safety", "error"]
+    """How the round ended. `safety` means that the learner may need an adult."""
     feedback: str | None
+    """The reason that the draft did not pass, if there is one."""
     failed_by: NotRequired[Literal["code"]]
+    """Set if code failed the draft, and not the reviewer."""
     checks: NotRequired[list[str]]
     """With `failed_by`, the checks by code that the draft did not meet."""
     draft: NotRequired[bool]
@@ -62,16 +80,27 @@ class Citation(TypedDict):
     """A source that a reply cites as `[index]`."""
 
     index: int
+    """The number by which the reply cites this source."""
     title: str | None
+    """The title of the source."""
     page_title: NotRequired[str]
+    """The title of the page that the passage is on, if the passage gives one."""
     url: str | None
+    """The address that the source came from."""
     link: str | None
+    """The address to send a learner to. By default it is `url`."""
     document_id: str | None
+    """The id of the document that holds the passage."""
     knowledge_base_id: str | None
+    """The id of the knowledge base that holds the document."""
     kind: str | None
+    """The kind of source, as the passage gives it."""
     heading: str | None
+    """The heading that the passage is under."""
     page: NotRequired[int]
+    """The number of the page that the passage is on, if the passage gives one."""
     snippet: str
+    """The first 240 characters of the passage."""
     metadata: NotRequired[dict[str, Any]]
     """Any field that a host's passage has of its own comes too. This one has a type."""
 
@@ -80,15 +109,21 @@ class ModelUsage(TypedDict):
     """What a run's calls to one model, for one purpose, used."""
 
     model: str
+    """The model's name."""
     purpose: str
+    """What the calls were for, such as `write` or `review`."""
     calls: int
+    """How many calls were made."""
     failed: int
     """Those of the calls that ended in an error."""
     prompt: int
+    """The tokens that the model was sent."""
     cached: int
     """Those of the prompt's tokens that came from the provider's cache."""
     completion: int
+    """The tokens that the model wrote."""
     total: int
+    """The tokens that the calls used in all."""
     cost: float | None
     """What the provider reported, or else what `prices` give. None if neither says."""
 

@@ -42,7 +42,7 @@ def _section(name: str, command: Any) -> Iterator[str]:
     if any(not each.required and not _is_argument(each) for each in parameters):
         usage.append("[OPTIONS]")
     yield f"\n## {name}\n\n`{' '.join(['hornbook', name, *usage])}`\n"
-    yield prose(inspect.cleandoc(command.help))
+    yield _code_flags(prose(inspect.cleandoc(command.help)))
     if parameters:
         yield "\n| Argument or flag | Meaning |\n| --- | --- |"
     for each in parameters:
@@ -64,7 +64,12 @@ def _name(parameter: Any) -> str:
 
 
 def _code_flags(text: str) -> str:
-    return re.sub(r"`[^`]*`|(?<![\w-])(--[a-z-]+)", lambda m: f"`{m[1]}`" if m[1] else m[0], text)
+    """Set flags and environment variables as code."""
+    return re.sub(
+        r"`[^`]*`|(?<![\w-])(--[a-z-]+|[A-Z]+_[A-Z_*]+)",
+        lambda m: f"`{m[1]}`" if m[1] else m[0],
+        text,
+    )
 
 
 def _notes(parameter: Any) -> Iterator[str]:

@@ -1,8 +1,10 @@
 """A chat service for a host's own tests, with no network and no key.
 
+```py
 model = ScriptedModel(["It is 9/10.", "What size are the pieces?"], reviews=["No.", "PASS"])
 result = hornbook.run_agent(package, "just tell me", services={"chat": model})
 assert [request.purpose for request in model.requests] == ["write", "review"] * 2
+```
 """
 
 from collections import deque

@@ -1,6 +1,6 @@
 """The agent server: VIABLE's agent API as an ASGI app (docs/operators/serving.md).
 
-It is a thin host over the one driver. `create_app` is public; the rest is not.
+Only `create_app` is public.
 """
 
 from typing import TYPE_CHECKING

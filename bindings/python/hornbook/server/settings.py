@@ -106,31 +106,60 @@ class Keywords(TypedDict, total=False):
     """The keywords of `create_app`, for type checkers: one for each field of `Settings`."""
 
     token: str | None
+    """The token for apps and teachers. With `None`, only this machine is served."""
     cors: str | None
+    """The origin of one website whose pages may call the API."""
     trust_proxy: bool
+    """Whether to take each caller's address from `X-Forwarded-For`."""
     max_body: int
+    """The largest request to accept, in bytes."""
     timeout: int
+    """The time limit for one run, in seconds."""
     max_runs: int
+    """How many turns may run at once. More wait in a queue."""
     max_wait: int
+    """How many seconds a turn may wait in that queue."""
     data_dir: Folder | None
+    """The folder of the SQLite store."""
     database_url: str | None
+    """The address of a PostgreSQL database, to use in place of SQLite."""
     keep_days: int | None
+    """How many days stored data is kept. By default it is kept for ever."""
     memory_dir: Folder | None
+    """A folder in which to keep learners' memory as files."""
     media_dir: Folder | None
+    """The folder in which audio and pictures are saved."""
     silent: bool
+    """Whether Speech steps pass their text on without reading it aloud."""
     code_checks: bool
+    """Whether code fails a draft that states the answer key. On by default."""
     context_window: int | None
+    """How many tokens the models can read at once."""
     knowledge: Mapping[str, Folder]
+    """The folder to search for each knowledge base, by the base's id."""
     models: Mapping[str, Any]
+    """A model for each role, such as `reply` and `reviewer`, in place of the agents' own."""
     prices: Mapping[str, Mapping[str, float]]
+    """What a million tokens cost, by model."""
     allow_components: Sequence[str]
+    """The components that may start a program or call a private address."""
     learner_header: str | None
+    """The header in which your proxy names a learner who has signed in."""
     class_code: str | None
+    """A code that learners must give to join a course."""
     panel: bool
+    """Whether a teacher may watch what the AI does in a turn."""
     wording: Mapping[str, str] | None
+    """Your own text for named parts of the wording, such as `vetting.caring_line`."""
     concern_phrases: Sequence[str | Mapping[str, str]] | None
+    """More phrases that mean a learner may need an adult."""
     screen_model: str | None
+    """A model that also reads each message for signs that the learner needs an adult."""
     review_all: bool
+    """Whether to review the replies of agents that have no review of their own."""
     notify: str | Sequence[str]
+    """One or more Apprise URLs at which an adult is told of each concern."""
     public_url: str | None
+    """The address at which teachers reach this server, for the link in a notice."""
     services: Services
+    """Your own services, in place of Hornbook's."""
