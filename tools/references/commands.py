@@ -57,7 +57,7 @@ def _is_argument(parameter: Any) -> bool:
 def _name(parameter: Any) -> str:
     """How the parameter is written on a command line, such as `--port N` or `FILES...`."""
     if _is_argument(parameter):
-        word = (parameter.metavar or parameter.name).strip("[].").upper()
+        word: str = (parameter.metavar or parameter.name).strip("[].").upper()
         return word + ("..." if parameter.nargs == -1 else "")
     spellings, _ = parameter.get_help_record(typer.Context(typer.core.TyperCommand("hornbook")))
     return str(spellings)

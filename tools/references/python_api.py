@@ -100,7 +100,7 @@ def _describe_class(cls: Any, links: Mapping[str, str]) -> Iterator[str]:
 
 def _own_members(cls: Any, links: Mapping[str, str]) -> list[Any]:
     """A class's public members, with those of each base that has no section on the page."""
-    members = {}
+    members: dict[str, Any] = {}
     for base in [cls, *cls.mro()]:
         if base is not cls and base.canonical_path in links:
             break

@@ -39,8 +39,8 @@ from hornbook_kernel.errors import HornbookError
 def create_app(paths: Folder | Iterable[Folder], **settings: Unpack[Keywords]) -> Starlette:
     """Make an ASGI app that serves the agents and courses in these files and folders.
 
-    You can serve the app by itself, or mount it in your own. Each keyword is the flag of `hornbook
-    serve` with the same name. Raises `HornbookError` if an agent or the store cannot be used.
+    You can serve the app by itself, or mount it in your own. Most keywords match a flag of
+    `hornbook serve`. Raises `HornbookError` if an agent or the store cannot be used.
 
     If you mount the app, enter `app.router.lifespan_context(app)` in your own app's lifespan. That
     is what removes old records, sends notices of concerns, and lets turns finish before the server
