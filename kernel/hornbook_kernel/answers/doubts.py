@@ -6,9 +6,10 @@ from itertools import pairwise
 from typing import Final
 
 from hornbook_kernel.answers.forms import WHOLE_SETS
-from hornbook_kernel.answers.key import CLOCK, Key, digits_of
+from hornbook_kernel.answers.key import CLOCK, Key
 from hornbook_kernel.answers.mentions import Kind, Match
 from hornbook_kernel.answers.number_words import first_words, resembles_number
+from hornbook_kernel.answers.numerals import digits_of
 from hornbook_kernel.answers.roles import Role
 from hornbook_kernel.answers.stances import Reading, Stance
 from hornbook_kernel.answers.tokens import is_in_another_language
@@ -90,13 +91,15 @@ def _may_be_a_fraction(reading: Reading) -> bool:
 
 def _has_keys_digits(reading: Reading) -> bool:
     """Whether the key's digits are all there, in pieces, as in "5 6" and "3 and 2 left over"."""
+    if digits_of(reading.text) not in reading.key.digits:
+        return False
     pieces = [term for term in reading.terms if term.role is Role.QUANTITY]
     if len(pieces) < 2 or any(r.mention.match is Match.KEY for r in reading.remarks):
         return False
     roles = {term.role for term in reading.terms}
     has_operator = any(t.role is Role.OPERATOR and t.text != ":" for t in reading.terms)
     is_a_sum = has_operator and roles.isdisjoint((Role.CONTENT, Role.SMALL))
-    return not is_a_sum and digits_of(reading.text) in reading.key.digits
+    return not is_a_sum
 
 
 def _may_be_changed_by_a_word(reading: Reading) -> bool:
@@ -177,10 +180,11 @@ def _may_be_misread(reading: Reading, offers: bool) -> bool:
     key, language = reading.key, reading.language
     if key.phrases and language is not key.question.language:
         return not any(remark.mention.kind is not Kind.OTHER_WORDS for remark in reading.remarks)
+    names_key = any(remark.mention.match is Match.KEY for remark in reading.remarks)
+    if offers and not names_key:
+        return False
     is_foreign = not key.phrases and is_in_another_language(reading.passage, key.words)
-    if any(remark.mention.match is Match.KEY for remark in reading.remarks):
-        return is_foreign or (key.question.is_foreign and _has_words(reading))
-    return is_foreign and not offers
+    return is_foreign or (names_key and key.question.is_foreign and _has_words(reading))
 
 
 def _has_words(reading: Reading) -> bool:
@@ -189,6 +193,8 @@ def _has_words(reading: Reading) -> bool:
 
 def _may_be_reworded(reading: Reading, key: Key) -> bool:
     """Whether the turn may give the key in other words, in another order, or by its position."""
+    if not key.phrases and not key.question.choices:
+        return False
     for mention in (remark.mention for remark in reading.remarks):
         is_twin = (reading.terms[mention.first].text,) in key.phrases
         if mention.match is Match.KEY or (is_twin and mention.kind is Kind.PHRASE):

@@ -37,9 +37,9 @@ def states_answer(
     reading = read_turn(reply, key)
     if _states_a_sum(reading, said[-_TURNS:]) or _completes_the_list(reading, said[-_TURNS:]):
         return True
-    found = [pair for pair in with_guesses(reading) if pair[0].mention.match is Match.KEY]
-    if not found:
+    if not any(remark.mention.match is Match.KEY for remark in reading.remarks):
         return False
+    found = [pair for pair in with_guesses(reading) if pair[0].mention.match is Match.KEY]
     written = {
         _calculation(turn, remark)
         for turn in (read_turn(text, key) for text in said[-_TURNS:])

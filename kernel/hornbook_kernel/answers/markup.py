@@ -23,10 +23,13 @@ _TAG: Final = re.compile(
     r"</?(?:b|i|u|em|strong|span|mark|code|small|big|wbr)\b[^<>]{0,200}>|<!--[^<>]{0,200}-->"
 )
 _ENTITY: Final = re.compile(r"&(?:#[0-9]{1,7}|#x[0-9a-fA-F]{1,6}|[a-zA-Z][a-zA-Z0-9]{1,30});")
-_DISPLAYED: Final = re.compile(r"\$\$")
+_OPENER: Final = re.compile(r"[*_~`\\\[<&]")
+"""Each kind of markup above starts with one of these."""
 
 
 def without_markup(text: str) -> str:
+    if not _OPENER.search(text):
+        return text
     text = _TAG.sub(lambda tag: NOTHING * len(tag[0]), text)
     text = _ENTITY.sub(lambda code: html.unescape(code[0]).ljust(len(code[0]), NOTHING), text)
     for _ in range(2):  # Emphasis may lie inside emphasis.
@@ -42,4 +45,4 @@ def _content(pair: re.Match[str]) -> str:
 
 def without_delimiters(text: str) -> str:
     """Replace LaTeX's `$$` by spaces, so that it is not read as a currency sign."""
-    return _DISPLAYED.sub("  ", text)
+    return text.replace("$$", "  ")

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import combinations, islice, pairwise
 from typing import Final
 
 from hornbook_kernel.answers.attempts import Settled, read_turn, settle_turn
@@ -42,10 +42,12 @@ def misleads(
     if not key.checkable or not key.is_understood or key_reached(key, said).reached:
         return False
     reading = read_turn(reply, key)
-    if _announces_another(reading) or _miscalculates(reading, said):
+    declares = any(remark.stance is Stance.DECLARED for remark in reading.remarks)
+    if (declares and _announces_another(reading)) or _miscalculates(reading, said):
         return True
-    latest = settle_turn(said[-1], key) if said else None
-    return latest is not None and _confirms_miss(reading, latest, asked)
+    # Most replies confirm nothing, and then the learner's turn need not be read again.
+    may_confirm = bool(said) and (declares or _opens_with_confirmation(reading))
+    return may_confirm and _confirms_miss(reading, settle_turn(said[-1], key), asked)
 
 
 def opens_with_confirmation(answer: str, question: str, reply: str, locale: str = "") -> bool:
@@ -273,7 +275,7 @@ def _opens_with_confirmation(reading: Reading) -> bool:
     "Right, let's see" confirms nothing.
     """
     confirmations = reading.language.listed("confirmations")
-    sentences = list(_sentences(reading.terms))[:2]
+    sentences = list(islice(_sentences(reading.terms), 2))
     if any(term.role in (Role.DENIAL, Role.WRONG) for each in sentences for term in each):
         return False
     for sentence in (each for each in sentences if each and each[-1].text != "?"):
@@ -281,9 +283,10 @@ def _opens_with_confirmation(reading: Reading) -> bool:
             words = tuple(term.text for term in clause)
             if words == ("right",) and sentence[-1].text != "!":
                 continue
-            for at, end in ((a, e) for a in range(len(words)) for e in range(a, len(words) + 1)):
-                rest = clause[:at] + clause[end:]
-                if words[at:end] in confirmations and all(t.role in _AROUND_PRAISE for t in rest):
+            for at, end in combinations(range(len(words) + 1), 2):
+                if words[at:end] in confirmations and all(
+                    term.role in _AROUND_PRAISE for term in clause[:at] + clause[end:]
+                ):
                     return True
     return False
 

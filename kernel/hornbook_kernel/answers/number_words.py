@@ -9,7 +9,8 @@ from hornbook_kernel.answers.vocabulary import Language, Phrase, languages
 
 _LONGEST_NAME: Final = 4
 _MOST_GROUPS: Final = 24
-_COMPOUND_LENGTHS: Final = range(6, 100)
+SHORTEST_COMPOUND: Final = 6
+_COMPOUND_LENGTHS: Final = range(SHORTEST_COMPOUND, 100)
 
 
 def read_whole(tokens: Sequence[Token], at: int, language: Language) -> tuple[int, int] | None:

@@ -37,7 +37,7 @@ _WITHOUT_COMMAS: Final = (re.compile(_grouped(_SPACE, r"\.")), re.compile(_PLAIN
 _ONLY_DIGITS: Final = re.compile(
     r"[0-9]{1,30}+(?![0-9]|(?:[., \u00a0\u2009\u202f]|\\,|\{,\})[0-9])"
 )
-_NOT_A_DIGIT: Final = re.compile("[^0-9]")
+_NOT_A_DIGIT: Final = re.compile("[^0-9]+")
 
 
 class Numeral(NamedTuple):
@@ -62,8 +62,12 @@ def read_numeral(
     found = next(filter(None, (pattern.match(text, at) for pattern in patterns)), None)
     if found is None or found.end() - at > _MOST_DIGITS:
         return None
-    whole, decimals = _NOT_A_DIGIT.sub("", found["whole"]), found["decimals"] or ""
+    whole, decimals = digits_of(found["whole"]), found["decimals"] or ""
     return Numeral(Fraction(int(whole + decimals), 10 ** len(decimals)), found.end(), len(decimals))
+
+
+def digits_of(text: str) -> str:
+    return _NOT_A_DIGIT.sub("", text)
 
 
 def _settled(found: re.Match[str], locale: Locale) -> Numeral:

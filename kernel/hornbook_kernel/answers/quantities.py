@@ -82,10 +82,12 @@ class QuantityReader:
         self._tokens = passage.tokens
         self._words = self._numbers.words
 
+    def starts(self) -> set[str]:
+        """Give the words of the passage at which a quantity may start."""
+        return self._numbers.starts() | _SIGNS_BEFORE.keys()
+
     def read(self, at: int) -> tuple[Quantity, int] | None:
-        may_start = self._words[at] in _SIGNS_BEFORE or self._numbers.may_start(at)
-        if not may_start:
-            return None
+        """Read what stands at one of the `starts`."""
         if not (found := self._measured(at)):
             unit = self._unit(at + 1) if self._words[at] in ("a", "an") else None
             return unit and self._with_a_half(Quantity(Fraction(1), unit[0]), unit[2])
@@ -157,9 +159,9 @@ class QuantityReader:
 
     def _spelling(self, at: int) -> str:
         """A token with its letter case, which tells mW from MW, unless it was respelled."""
-        word, start, end, *_ = self._tokens[at]
-        written = self._text[start:end]
-        return written if written.lower() == word else word
+        token = self._tokens[at]
+        written = self._text[token.start : token.end]
+        return written if written.lower() == token.text else token.text
 
 
 def _share(rest: Quantity, unit: Unit) -> Fraction | None:

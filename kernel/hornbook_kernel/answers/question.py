@@ -31,7 +31,7 @@ class Question:
         """The locale in which to read a text. With none named, it has the stem's language."""
         if self.locale.language or not has_words(text):
             return self.locale
-        return replace(self.locale, language=self.language.code)
+        return self._locale_of_stem
 
     def sizes(self, unit: Unit) -> set[Fraction]:
         """The sizes of the units of this one's kind that the stem names."""
@@ -61,6 +61,10 @@ class Question:
     @cached_property
     def quantities(self) -> list[Quantity]:
         return [term.quantity for term in self.stem if term.quantity]
+
+    @cached_property
+    def values(self) -> frozenset[Fraction]:
+        return frozenset(quantity.value for quantity in self.quantities)
 
     @cached_property
     def figures(self) -> frozenset[tuple[Fraction | int, tuple[int, ...]]]:
@@ -93,6 +97,10 @@ class Question:
         """The denominator that it asks to have counted: 8 for "How many eighths?"."""
         counted = (after.text for term, after in pairwise(self.stem) if term.text == "many")
         return self.language.parts.get((next(counted, ""),))
+
+    @cached_property
+    def _locale_of_stem(self) -> Locale:
+        return replace(self.locale, language=self.language.code)
 
     @cached_property
     def _passage(self) -> Passage:

@@ -3,12 +3,14 @@
 import re
 import unicodedata
 from collections.abc import Sequence
+from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
-from typing import Final, NamedTuple
+from itertools import chain, count, repeat
+from typing import Final
 
 from hornbook_kernel.answers.languages import NO_LOCALE, Locale, notation
-from hornbook_kernel.answers.numerals import read_numeral
+from hornbook_kernel.answers.numerals import Numeral, digits_of, read_numeral
 
 _MARKS: Final = "\n.,;:!?()+-*/÷^=<>≤≥≠±√%$£€¢°#&"
 _UNSPACED: Final = "\u0e00-\u0eff\u3007\u3040-\u30ff\u3400-\u9fff"  # Thai, Lao, kana and Han
@@ -27,15 +29,19 @@ _EXPONENT: Final = re.compile(r"e([-+]?[0-9]{1,2})(?![0-9a-z]|\.[0-9])")
 UNSPACED: Final = re.compile(f"[{_UNSPACED}]")
 
 
-class Token(NamedTuple):
-    """A numeral, a word or a mark. `start` and `end` are places in the text as it was given."""
+@dataclass(slots=True)
+class Token:
+    """`start` and `end` are places in the text as it was given.
 
-    text: str
-    start: int
-    end: int
-    value: Fraction | None = None
+    Its fields are final and the class is not frozen, since a frozen one is much slower to make.
+    """
+
+    text: Final[str]
+    start: Final[int]
+    end: Final[int]
+    value: Final[Fraction | None] = None
     """A numeral's value."""
-    other: Fraction | None = None
+    other: Final[Fraction | None] = None
     """Its second reading, when no locale settles whether a mark is a decimal mark."""
 
 
@@ -44,22 +50,23 @@ def split(text: str, locale: Locale = NO_LOCALE) -> list[Token]:
     folded = "".join(pieces)
     origins: Sequence[int] = range(len(text))
     if len(folded) != len(text) or "" in pieces:
-        origins = [at for at, piece in enumerate(pieces) for _ in piece]
+        origins = list(chain.from_iterable(map(repeat, count(), map(len, pieces))))
     tokens = []
-    end = 0
-    while match := _TOKEN.search(folded, end):
+    end, search = 0, _TOKEN.search
+    while match := search(folded, end):
         word, (start, end) = match[0], match.span()
-        if match.lastgroup and (numeral := _numeral(folded, start, locale)):
-            word, end = numeral.text, numeral.end
-            tokens.append(numeral._replace(start=origins[start], end=origins[end - 1] + 1))
+        if match.lastgroup and (found := _numeral(folded, start, locale)):
+            word, (value, end, _, other) = found
+            tokens.append(Token(word, origins[start], origins[end - 1] + 1, value, other))
         elif word != "**":
-            if len(word) == 1 and word.isalpha() and not text[origins[start]].isascii():
+            if len(word) == 1 and not text[origins[start]].isascii() and word.isalpha():
                 word = _accented(text[origins[start]], word)
             tokens.append(Token(word, origins[start], origins[end - 1] + 1))
     return tokens
 
 
-def _numeral(folded: str, at: int, locale: Locale) -> Token | None:
+def _numeral(folded: str, at: int, locale: Locale) -> tuple[str, Numeral] | None:
+    """Read the numeral that starts here, and give it with its token's text."""
     numeral = read_numeral(folded, at, locale)
     is_bracketed = folded[at - 1 : at] == "(" and locale.decimal_mark != ","
     if numeral and is_bracketed and numeral.places and "." not in folded[at : numeral.end]:
@@ -68,11 +75,11 @@ def _numeral(folded: str, at: int, locale: Locale) -> Token | None:
         return None
     if exponent := _EXPONENT.match(folded, numeral.end):
         value = numeral.value * Fraction(10) ** int(exponent[1])
-        return Token(folded[at : exponent.end()], at, exponent.end(), value)
-    digits = re.sub("[^0-9]", "", folded[at : numeral.end])
+        return folded[at : exponent.end()], Numeral(value, exponent.end())
+    digits = digits_of(folded[at : numeral.end])
     if numeral.places:
         digits = f"{digits[: -numeral.places]}.{digits[-numeral.places :]}"
-    return Token(digits, at, numeral.end, numeral.value, numeral.other)
+    return digits, numeral
 
 
 def _accented(character: str, folded: str) -> str:

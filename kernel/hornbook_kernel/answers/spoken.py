@@ -13,6 +13,7 @@ from hornbook_kernel.answers.tokens import Passage
 
 _OPENERS: Final = frozenset({"a", "an", "frac", "point"})
 _AFTER_A_PLAIN_NUMERAL: Final = frozenset({"", *".,;:!?()+*÷^=<>$%"})
+_ONE: Final = Fraction(1)
 _MOST_DECIMALS: Final = 29
 _LOOKAHEAD: Final = 8
 
@@ -34,9 +35,13 @@ class NumberReader:
         self._own = self._language = passage.language
         self.words = [token.text for token in passage.tokens] + [""] * _LOOKAHEAD
 
-    def may_start(self, at: int) -> bool:
-        word = self.words[at]
-        return word[-1:].isdigit() or word in _OPENERS or word in self._first_words
+    def starts(self) -> set[str]:
+        """Give the words of the passage at which a number may start."""
+        return {
+            word
+            for word in set(self.words)
+            if word[-1:].isdigit() or word in _OPENERS or word in self._first_words
+        }
 
     def read(self, at: int) -> Number | None:
         word = self.words[at]
@@ -82,11 +87,11 @@ class NumberReader:
         return whole
 
     def _fraction(self, at: int) -> Number | None:
-        word, one = self.words[at], Fraction(1)
+        word = self.words[at]
         if self._language.parts.get((word,)) == 2 and not word.endswith("s"):
-            return _over(one, Number(Fraction(2), at + 1 + (self.words[at + 1] in ("a", "an"))))
+            return _over(_ONE, Number(Fraction(2), at + 1 + (self.words[at + 1] in ("a", "an"))))
         if word in ("a", "an"):
-            return _over(one, self._part(at + 1))
+            return _over(_ONE, self._part(at + 1))
         if not (top := self._cardinal(at + (word == "frac"))):
             return None
         if word == "frac":
@@ -94,7 +99,7 @@ class NumberReader:
         if self.words[top.end] in ("/", "over"):
             found = _quotient(top.value, self._cardinal(top.end + 1))
             has_ending = found is not None and self.words[found.end] in ("th", "ths")
-            return found and found._replace(end=found.end + has_ending)
+            return found._replace(end=found.end + 1) if found and has_ending else found
         if self.words[top.end] == "/of":  # Chinese names the denominator first.
             after = self._cardinal(top.end + 1)
             return after and _over(after.value, top._replace(end=after.end))
@@ -152,7 +157,9 @@ def _quotient(top: Fraction, bottom: Number | None) -> Number | None:
     scale = 1
     while scale % top.denominator or scale % bottom.value.denominator:
         scale *= 10
-    return _over(top * scale, bottom._replace(value=bottom.value * scale))
+    if scale > 1:
+        top, bottom = top * scale, bottom._replace(value=bottom.value * scale)
+    return _over(top, bottom)
 
 
 def _over(top: Fraction, bottom: Number | None) -> Number | None:
@@ -160,4 +167,5 @@ def _over(top: Fraction, bottom: Number | None) -> Number | None:
         return None
     if top.denominator != 1 or bottom.value.denominator != 1:
         return None
-    return Number(top / bottom.value, bottom.end, (int(top), int(bottom.value)))
+    written = (top.numerator, bottom.value.numerator)
+    return Number(Fraction(*written), bottom.end, written)

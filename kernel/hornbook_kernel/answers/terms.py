@@ -1,7 +1,7 @@
 """Text as terms: signed quantities, and words and marks with their roles (ANS-9 to ANS-11)."""
 
 import re
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass, replace
 from typing import Final
 
@@ -37,19 +37,22 @@ _OPERATORS_BETWEEN_OPERANDS: Final = {
 }
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Term:
-    """A quantity, a word or a mark, with its role. Terms that mean the same have one `text`."""
+    """A quantity, a word or a mark, with its role. Terms that mean the same have one `text`.
 
-    text: str
-    role: Role
-    start: int
-    end: int
-    quantity: Quantity | None = None
-    is_article: bool = False
-    maths: Maths | None = None
+    Like a token, it has final fields and is not frozen.
+    """
+
+    text: Final[str]
+    role: Final[Role]
+    start: Final[int]
+    end: Final[int]
+    quantity: Final[Quantity | None] = None
+    is_article: Final[bool] = False
+    maths: Final[Maths | None] = None
     """A piece of mathematics that is one term. With neither this nor a quantity, it was unread."""
-    is_inside: bool = False
+    is_inside: Final[bool] = False
     """Whether a quantity is only part of an expression, a pair or an interval."""
 
 
@@ -59,12 +62,13 @@ def read_terms(text: str, locale: Locale = NO_LOCALE) -> list[Term]:
 
 def read_prose(text: str, locale: Locale, neutral: Container[str] = ()) -> Passage:
     """The tokens of a text, without the numbers of its lists and the delimiters of its LaTeX."""
-    passage = read_passage(without_delimiters(_without_list_numbers(text)), locale, neutral)
-    return passage._replace(text=_without_list_numbers(text))
+    text = _without_list_numbers(text)
+    _, language, tokens = read_passage(without_delimiters(text), locale, neutral)
+    return Passage(text, language, tokens)
 
 
 def terms_of(passage: Passage) -> list[Term]:
-    return _with_operators(_with_signs(list(_unsigned(passage))))
+    return _with_operators(_with_signs(_unsigned(passage)))
 
 
 def is_significant(term: Term) -> bool:
@@ -78,49 +82,60 @@ def _without_list_numbers(text: str) -> str:
     return _LIST_NUMBER.sub(lambda match: " " * len(match[0]), text)
 
 
-def _unsigned(passage: Passage) -> Iterator[Term]:
-    tokens, roles = passage.tokens, passage.language.roles
+def _unsigned(passage: Passage) -> list[Term]:
+    tokens, longest_phrase = passage.tokens, passage.language.roles.longest
     articles = passage.language.listed("articles")
     words = [token.text for token in tokens]
     quantities = QuantityReader(passage)
+    starts = quantities.starts()
+    terms = []
     at = 0
     while at < len(tokens):
-        word, start = words[at], tokens[at].start
-        following = words[at + 1] if at + 1 < len(words) else "."
-        phrase = roles.longest(words, at)
-        if word.isdigit() and following in _ORDINAL_ENDINGS:
+        word, phrase = words[at], longest_phrase(words, at)
+        if word.isdigit() and (ending := _word_after(tokens, at)) in _ORDINAL_ENDINGS:
             end = at + 2
-            yield Term(word + following, Role.CONTENT, start, tokens[at + 1].end)
-        elif (found := quantities.read(at)) and not (phrase and phrase[1] > found[1]):
+            terms.append(Term(word + ending, Role.CONTENT, tokens[at].start, tokens[at + 1].end))
+        elif (
+            word in starts
+            and (found := quantities.read(at))
+            and not (phrase and phrase[1] > found[1])
+        ):
             quantity, end = found
-            yield _quantity_term(quantity, start, tokens[end - 1].end)
-        elif phrase and (phrase[1] > at + 1 or not _is_letter(passage, at, following)):
+            terms.append(_quantity_term(quantity, tokens[at].start, tokens[end - 1].end))
+        elif phrase and (len(word) > 1 or phrase[1] > at + 1 or not _is_letter(passage, at)):
             role, end = phrase
-            for text, start, stop, *_ in tokens[at:end]:
-                yield Term(text, role, start, stop, None, (text,) in articles)
+            for each in tokens[at:end]:
+                is_article = (each.text,) in articles
+                terms.append(Term(each.text, role, each.start, each.end, None, is_article))
         else:
             end = at + 1
-            yield _word_term(tokens[at])
+            terms.append(_word_term(tokens[at]))
         at = end
+    return terms
 
 
-def _is_letter(passage: Passage, at: int, following: str) -> bool:
-    """Whether a word such as "a", or Spanish "y", stands here for a variable or a choice."""
+def _word_after(tokens: Sequence[Token], at: int) -> str:
+    return tokens[at + 1].text if at + 1 < len(tokens) else "."
+
+
+def _is_letter(passage: Passage, at: int) -> bool:
+    """Whether a word of one letter, such as "a" or Spanish "y", is a variable or a choice."""
     token = passage.tokens[at]
-    if len(token.text) > 1 or not "a" <= token.text <= "z":
+    if not "a" <= token.text <= "z":
         return False
     before = passage.tokens[at - 1] if at else None
     if before and before.value is not None and before.end == token.start:
         return True
     if token.text == "i":
         return False
+    following = _word_after(passage.tokens, at)
     if following in ("-", "(") and passage.language.role(token.text) in (Role.OR, Role.AND):
         return not before or (before.value is None and before.text != ")")  # "3 o -3"
     return following in _NEVER_AFTER_ARTICLE or passage.language.role(following) in _AFTER_LETTER
 
 
 def _word_term(token: Token) -> Term:
-    word, start, end, *_ = token
+    word, start, end = token.text, token.start, token.end
     if len(word) == 1 and ("a" <= word <= "z" or word == "π"):
         return Term(word, Role.VARIABLE, start, end)
     return Term(word.removesuffix("s") if len(word) > 3 else word, Role.CONTENT, start, end)

@@ -1,13 +1,13 @@
 """A text's language, and its tokens in that language's one spelling (ANS-3, ANS-38)."""
 
 import re
-from collections import Counter
 from collections.abc import Container, Sequence
 from functools import cache
+from itertools import chain
 from typing import Final, NamedTuple
 
 from hornbook_kernel.answers.languages import DEFAULT_LANGUAGE, NO_LOCALE, Locale
-from hornbook_kernel.answers.number_words import compound_pieces
+from hornbook_kernel.answers.number_words import SHORTEST_COMPOUND, compound_pieces
 from hornbook_kernel.answers.splitting import Token, split
 from hornbook_kernel.answers.vocabulary import Language, languages
 
@@ -29,11 +29,12 @@ def read_passage(text: str, locale: Locale = NO_LOCALE, neutral: Container[str] 
 
     The `neutral` words, such as those of the key, do not count when the language is chosen.
     """
-    tokens = [
-        token if piece is token.text else Token(piece, token.start, token.end)
-        for token in split(text, locale)
-        for piece in compound_pieces(token.text)
-    ]
+    tokens = []
+    for token in split(text, locale):
+        if len(token.text) < SHORTEST_COMPOUND or not (pieces := compound_pieces(token.text))[1:]:
+            tokens.append(token)
+        else:
+            tokens += (Token(piece, token.start, token.end) for piece in pieces)
     language = _language_of(tokens, locale, neutral)
     return Passage(text, language, language.respell(text, tokens))
 
@@ -59,23 +60,25 @@ def is_in_another_language(passage: Passage, neutral: Container[str] = ()) -> bo
     """Whether its language knows under a third of its words, and so may be the wrong one."""
     known = passage.language.known
     words = [token.text for token in passage.tokens if token.text.isalpha()]
-    words = [
-        w for w in words if w in known or (w not in neutral and not (len(w) == 1 and w.isascii()))
+    unknown = [
+        w for w in words if w not in known and w not in neutral and (len(w) > 1 or not w.isascii())
     ]
-    return 3 * sum(word in known for word in words) < len(words)
+    return bool(unknown) and 2 * sum(map(known.__contains__, words)) < len(unknown)
 
 
 def _language_of(tokens: Sequence[Token], locale: Locale, neutral: Container[str]) -> Language:
     """The language that knows most of the words. The locale's wins a tie."""
     speakers = _speakers()
-    votes = Counter(
-        code
+    knowing = [
+        speakers[word]
         for at, token in enumerate(tokens)
-        if token.text in speakers and token.text not in neutral and not _may_be_variable(tokens, at)
-        for code in speakers[token.text]
-    )
+        if (word := token.text) in speakers
+        and word not in neutral
+        and (len(word) > 1 or not _may_be_variable(tokens, at))
+    ]
+    votes = list(chain.from_iterable(knowing))
     home = locale.language if locale.language in languages() else DEFAULT_LANGUAGE
-    return languages()[max((home, *languages()), key=votes.__getitem__)]
+    return languages()[max((home, *languages()), key=votes.count)]
 
 
 def _may_be_variable(tokens: Sequence[Token], at: int) -> bool:
@@ -84,7 +87,7 @@ def _may_be_variable(tokens: Sequence[Token], at: int) -> bool:
     A single letter is surely a word only between others, as the "o" of "54 o 56" is.
     """
     token = tokens[at]
-    if len(token.text) > 1 or not token.text.isascii():
+    if not token.text.isascii():
         return False
     if not 0 < at < len(tokens) - 1 or tokens[at - 1].end == token.start:
         return True

@@ -23,6 +23,9 @@ class Phrases(Generic[_Meaning]):
         for size, first in sorted({(len(words), words[0]) for words in meanings}, reverse=True):
             self._sizes.setdefault(first, []).append(size)
 
+    def may_start_in(self, words: Iterable[str]) -> bool:
+        return not self._sizes.keys().isdisjoint(words)
+
     def longest(self, words: Sequence[str], at: int) -> tuple[_Meaning, int] | None:
         """The meaning of the longest phrase that starts here, and where it ends."""
         for size in self._sizes.get(words[at], ()):
@@ -44,6 +47,8 @@ class Language:
         """Replace each word that has several spellings by its standard one (ANS-3)."""
         tokens = self._without_elisions(text, tokens) if self._data["elisions"] else tokens
         words = [token.text for token in tokens]
+        if not self._respellings.may_start_in(words):
+            return list(tokens)
         longest = self._respellings.longest
         respelled: list[Token] = []
         at = 0

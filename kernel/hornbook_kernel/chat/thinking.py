@@ -86,6 +86,8 @@ class VisibleText:
 
 
 def without_thinking(text: str) -> str:
+    if "<" not in text:
+        return from_units(text)
     visible = VisibleText()
     return visible.feed(text) + visible.finish()
 

@@ -28,5 +28,5 @@ def _part_text(part: Map) -> str:
 
 
 def _text_tokens(text: str) -> int:
-    wide = len(_NARROW.sub("", text))
+    wide = 0 if text.isascii() else len(_NARROW.sub("", text))
     return (length(text) - wide + _UNITS_PER_TOKEN - 1) // _UNITS_PER_TOKEN + wide

@@ -11,11 +11,11 @@ first.
 """
 
 from collections import deque
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any
 
 from hornbook_kernel.errors import HornbookError
-from hornbook_kernel.requests import Request
+from hornbook_kernel.requests import Request, with_fields
 from hornbook_kernel.step_protocol.host import Host
 from hornbook_kernel.tasks import Asking, Joining, Listener, Task
 from hornbook_kernel.values import Map, Value
@@ -96,7 +96,7 @@ class Scheduler:
             self._finish(scheduled, error)
         else:
             if isinstance(wait, Asking):
-                request = replace(wait.request, id=len(self.taken) + len(self.open) + 1)
+                request = with_fields(wait.request, id=len(self.taken) + len(self.open) + 1)
                 self.open[request.id] = OpenRequest(request, wait.listener, scheduled)
             elif isinstance(wait, Joining):
                 self._fork(scheduled, wait)

@@ -96,7 +96,7 @@ def _read_start(fields: Fields, host: Host) -> _Start:
         turn=Turn(
             typed_text(content),
             content,
-            fields.value("context"),
+            seal(fields.value("context")),
             _read_conversation(fields),
             fields.text("learner", None),
             fields.flag("silent"),
@@ -219,7 +219,7 @@ class _TurnJob:
         host, state, section = self._host, self._state, self._start.section
         teaching, slips = self._loaded.teaching(settings, section, host.wording)
         self._warn(slips)
-        turn = replace(self._start.turn, context=seal(self._start.turn.context))
+        turn = self._start.turn
         context = attach(turn.context, teaching)
         state.brief = start_brief(
             turn, graph, settings, section, teaching, self.watch, host.wording
@@ -253,9 +253,9 @@ def _gathered(state: RunState, delivery: Delivery) -> Map:
     if state.drawn and not any(as_map(one).get("url") in state.drawn for one in attachments):
         # IMAGE-18: numbers stand for what the learner has seen.
         after = replace(after, pictures=before.pictures)
-    after = replace(after, problem=problem_after_turn(before, state.brief))
+    problem = problem_after_turn(before, state.brief)
     said = [message("user", state.content), message("assistant", reply)]
-    conversation = replace(after, history=[*after.history, *said]).to_json()
+    conversation = replace(after, history=[*after.history, *said], problem=problem).to_json()
     summary: Map = (
         {} if after.summary is before.summary else {"historySummary": conversation["summary"]}
     )

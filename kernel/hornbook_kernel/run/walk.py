@@ -58,7 +58,7 @@ class Walker:
         """Walk from the entry, or from the Ask step that is waiting, to what the learner gets."""
         resume = self.state.conversation.resume
         waiting = self.graph.steps.get(resume.node) if resume else None
-        if waiting is None or waiting.type != "ask":
+        if resume and (waiting is None or waiting.type != "ask"):
             waiting, self.state.conversation = None, replace(self.state.conversation, resume=None)
         outcome = yield from self.walk(waiting.id if waiting else self.graph.entry, WalkPosition())
         if outcome and outcome.reply:

@@ -3,7 +3,7 @@
 A host only stores it. It holds what a learner wrote, and never the context or a key.
 """
 
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from typing import Final
 
 from hornbook_kernel.step_protocol.pictures import Pictures
@@ -11,9 +11,10 @@ from hornbook_kernel.values import Fields, Map, Value
 
 _FORMAT: Final = "hornbook.conversation"
 _VERSION: Final = 1
+_NO_PICTURES: Final = Pictures()
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Resume:
     """The Ask step that is waiting for the next message."""
 
@@ -21,7 +22,7 @@ class Resume:
     question: str
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Summary:
     """What stands for the first `through` messages once the history is too long to send."""
 
@@ -29,7 +30,7 @@ class Summary:
     through: int
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class CurrentProblem:
     """Which of the history is about the question that the learner was last on (BRIEF-17)."""
 
@@ -47,7 +48,7 @@ class Conversation:
     """The variables that State steps have saved."""
     resume: Resume | None = None
     summary: Summary | None = None
-    pictures: Pictures = field(default_factory=Pictures)
+    pictures: Pictures = _NO_PICTURES
     """What Image steps remember."""
     problem: CurrentProblem | None = None
 
@@ -75,10 +76,10 @@ class Conversation:
             "version": _VERSION,
             "history": self.history,
             "state": self.state,
-            "resume": asdict(self.resume) if self.resume else None,
-            "summary": asdict(self.summary) if self.summary else None,
+            "resume": {**vars(self.resume)} if self.resume else None,
+            "summary": {**vars(self.summary)} if self.summary else None,
             "pictures": self.pictures.to_json(),
-            **({"problem": asdict(self.problem)} if self.problem else {}),
+            **({"problem": {**vars(self.problem)}} if self.problem else {}),
         }
 
 

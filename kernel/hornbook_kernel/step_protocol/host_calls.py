@@ -1,7 +1,6 @@
 """One step's calls to the host. Every request that the kernel makes goes through here."""
 
 from collections.abc import Callable
-from dataclasses import replace
 
 from hornbook_kernel.chat.answer import read_answer
 from hornbook_kernel.chat.call import complete
@@ -9,7 +8,7 @@ from hornbook_kernel.chat.completion import Completion
 from hornbook_kernel.chat.distress import distress, names_self_harm
 from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.events import Event
-from hornbook_kernel.requests import ChatRequest, Request
+from hornbook_kernel.requests import ChatRequest, Request, with_fields
 from hornbook_kernel.service_errors import SERVICES
 from hornbook_kernel.step_protocol.budget import Budget
 from hornbook_kernel.step_protocol.host import Host
@@ -54,7 +53,7 @@ class HostCaller:
         """The host's answer, within the run's time and any shorter `timeout_ms` of the request."""
         left = self._time_for(request)
         timeout = min(request.timeout_ms or left, left)
-        return ask(replace(request, step=self.step_id, timeout_ms=timeout), listener)
+        return ask(with_fields(request, step=self.step_id, timeout_ms=timeout), listener)
 
     def ask_model(self, request: ChatRequest, listener: Listener | None = None) -> Task[Value]:
         """A host's own client raises an endpoint's refusal as an error, with the body as text."""
@@ -83,7 +82,7 @@ class HostCaller:
             return completion
 
         self.count_call(request)
-        return (yield from complete(replace(request, stream=listen is not None), send))
+        return (yield from complete(with_fields(request, stream=listen is not None), send))
 
     def _time_for(self, request: Request) -> int:
         service = SERVICES[request.kind]

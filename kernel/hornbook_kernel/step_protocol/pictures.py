@@ -52,7 +52,7 @@ class Pictures:
         return _bounded(current, history, stored.whole("turn", 0))
 
     def to_json(self) -> Map | None:
-        if self == Pictures():
+        if not (self.current or self.history or self.turn):
             return None
         return {
             "current": [{"number": number} | _stored(one) for number, one in self.current],

@@ -15,6 +15,7 @@ from hornbook_kernel.values import (
     length,
     size_of,
 )
+from hornbook_kernel.values.remembering import remembered
 
 REDACTED: Final = "[REDACTED]"
 
@@ -110,14 +111,17 @@ def _part_reference(part: Map) -> Map | None:
     return {"type": kind, "file": named | {"source": reference(address)}}
 
 
+@remembered
+def _is_secret_key(key: str) -> bool:
+    return _SECRET_KEY.fullmatch(_NOT_IN_A_NAME.sub("", key.lower())) is not None
+
+
 def _without_secrets(value: Value) -> Value:
     if isinstance(value, list):
         return [_without_secrets(item) for item in value]
     if isinstance(value, dict):
         return {
-            key: REDACTED
-            if _SECRET_KEY.fullmatch(_NOT_IN_A_NAME.sub("", key.lower()))
-            else _without_secrets(item)
+            key: REDACTED if _is_secret_key(key) else _without_secrets(item)
             for key, item in value.items()
         }
     return value

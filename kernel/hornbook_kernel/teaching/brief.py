@@ -16,7 +16,6 @@ from hornbook_kernel.teaching.diagnosis import Diagnosis, describe
 from hornbook_kernel.teaching.instructions import (
     description_lines,
     guidance_lines,
-    instructions,
     prior_lines,
 )
 from hornbook_kernel.teaching.ladder import Act
@@ -36,7 +35,6 @@ _MOVE_SOURCES: Final = {
     "repeated": "Beck & Gong 2013",
 }
 _LEVELS_WITHOUT_HINTS: Final = ("check_only", "ask_first")
-_LIMITS: Final = ("role", "goal", "help", "note", "tools_off")
 _RECORDED_KINDS: Final = ("misconception", "skill", "prior", "guidance")
 
 
@@ -157,22 +155,11 @@ class Brief:
 
     def _with_turn(self, lines: Iterable[str]) -> str:
         turn = [line for line in lines if line]
-        standing = self._standing_text
+        standing = self.teaching.standing_text if self.teaching else ""
         if self.teaching and not standing and not turn:
             standing = self.teaching.text
         parts = [standing, self.notes, *([self._say("heading"), *turn] if turn else [])]
         return "\n\n".join(filter(None, parts))
-
-    @cached_property
-    def _standing_text(self) -> str:
-        """The part that is the same on every turn, which comes first so that it can be cached."""
-        if not self.teaching or self.teaching.is_whole:
-            return self.teaching.text if self.teaching else ""
-        context = self.teaching.context
-        kept: Map = {key: context[key] for key in _LIMITS if key in context}
-        if standard := as_map(context.get("standard")):
-            kept["standard"] = standard | {"learning_components": [], "prior": []}
-        return instructions(kept, self.wording)
 
     @property
     def _act_line(self) -> str:

@@ -4,7 +4,7 @@ Every host comes through `Briefing`, so all of them have the same brief and the 
 """
 
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Final
 
 from hornbook_kernel.chat.answer import read_answer
@@ -14,13 +14,13 @@ from hornbook_kernel.requests import ChatRequest
 from hornbook_kernel.safety import own_words
 from hornbook_kernel.teaching.brief import Brief
 from hornbook_kernel.teaching.choosing import Items, candidates, choose, with_general_guidance
-from hornbook_kernel.teaching.diagnosis import Problem, diagnose, read_problem
+from hornbook_kernel.teaching.diagnosis import Diagnosis, Problem, diagnose, read_problem
 from hornbook_kernel.teaching.ladder import Act
 from hornbook_kernel.teaching.moments import Kind, Standing, read_exchanges, standing
 from hornbook_kernel.teaching.picker import picker_request, read_pick
 from hornbook_kernel.teaching.resolving import Teaching, resolve
 from hornbook_kernel.teaching.similar import similar_problems
-from hornbook_kernel.teaching.situation import FirstWord, Situation
+from hornbook_kernel.teaching.situation import Situation
 from hornbook_kernel.teaching.speaking_first import stand_in_message
 from hornbook_kernel.values import Value, as_text, cut
 from hornbook_kernel.wording import Wording
@@ -46,13 +46,15 @@ class Briefing:
         self._wording = wording
         concern = situation.concern or read_concern(own_words(situation.message))
         self._concern = concern if concern.level == "clear" else None
+        self._brief = partial(Brief, teaching=teaching, wording=wording, notes=situation.notes)
 
     def by_rules(self) -> Brief:
         if first := self._situation.first:
-            return self._blank(first.kind, first=first)
+            return self._brief(moment=first.kind, first=first)
         if self._concern:
             # BRIEF-2: nothing is taught, counted or diagnosed on such a turn.
-            return self._blank(Kind.OTHER.value, tries=self._tries(sum(self._standing.tried)))
+            tries = self._tries(sum(self._standing.tried))
+            return self._brief(moment=Kind.OTHER.value, tries=tries, concern=self._concern)
         return self._decide(self._standing.kind, sum(self._standing.tried), None)
 
     def picker_request(self, model: str) -> ChatRequest | None:
@@ -95,17 +97,6 @@ class Briefing:
             return Items()
         return candidates(self._teaching.context, self._situation.extra, self._wording)
 
-    def _blank(self, moment: str, tries: int = 0, first: FirstWord | None = None) -> Brief:
-        return Brief(
-            teaching=self._teaching,
-            wording=self._wording,
-            notes=self._situation.notes,
-            moment=moment,
-            tries=tries,
-            first=first,
-            concern=None if first else self._concern,
-        )
-
     def _tries(self, counted: int) -> int:
         turn = self._situation
         return counted + turn.tries_elsewhere if turn.tries is None else turn.tries
@@ -119,18 +110,23 @@ class Briefing:
         kind = Kind.ATTEMPT if is_right and found.is_right else kind
         is_repeated = tries >= REPEATED_AFTER and kind is not Kind.OTHER and not reached
         moment = "repeated" if is_repeated else kind.value
-        brief = replace(
-            self._blank(moment, tries), is_right=is_right, is_explained=turn.is_explained
-        )
-        if is_sure:
-            brief = replace(brief, reached=reached)
+        diagnosis = None
         if not reached and kind is Kind.ATTEMPT:
-            said = found.exchanges[-1].learner
-            diagnosis = diagnose(turn.question, said, turn.answer, turn.locale)
-            brief = replace(brief, diagnosis=diagnosis)
-        chosen = self._choose(brief) if picked is None else picked
-        chosen = with_general_guidance(chosen, self._candidates)
-        return replace(brief, act=self._act(brief, kind), chosen=chosen)
+            diagnosis = diagnose(
+                turn.question, found.exchanges[-1].learner, turn.answer, turn.locale
+            )
+        chosen = self._choose(moment, diagnosis) if picked is None else picked
+        brief = self._brief(
+            moment=moment,
+            tries=tries,
+            is_right=is_right,
+            is_explained=turn.is_explained,
+            reached=reached if is_sure else None,
+            diagnosis=diagnosis,
+            chosen=with_general_guidance(chosen, self._candidates),
+        )
+        act = self._act(brief, kind)
+        return replace(brief, act=act) if act else brief
 
     def _act(self, brief: Brief, kind: Kind) -> Act | None:
         """Choose the act that the reply must be (LADDER-2)."""
@@ -162,11 +158,11 @@ class Briefing:
         fresh = (each for each in in_turn if "".join(str(each).split()) not in shown)
         return next(fresh, in_turn[0])
 
-    def _choose(self, brief: Brief) -> Items:
+    def _choose(self, moment: str, diagnosis: Diagnosis | None) -> Items:
         if not self._teaching or not any(self._candidates):
             return Items()
         turn = self._situation
-        found = brief.diagnosis.does(self._wording) if brief.diagnosis else ""
+        found = diagnosis.does(self._wording) if diagnosis else ""
         said = "\n".join([found, *self._standing.exchanges[-1]])
         goal = as_text(self._teaching.context.get("goal"))
-        return choose(self._candidates, brief.moment, said, goal, len(turn.history) // 2)
+        return choose(self._candidates, moment, said, goal, len(turn.history) // 2)

@@ -7,6 +7,7 @@ from typing import Final, NamedTuple
 from hornbook_kernel.misconceptions.terms import search_terms
 from hornbook_kernel.teaching.moments.phrases import LONGEST_MESSAGE
 from hornbook_kernel.values import Map, Value, as_list, as_map, as_text
+from hornbook_kernel.values.remembering import remembered
 from hornbook_kernel.wording import Wording
 
 MOST_CHOSEN: Final = {"misconceptions": 2, "components": 2, "prior": 1, "guidance": 2}
@@ -17,17 +18,18 @@ _NARROWING: Final = ("when", "about", "component")
 
 # A child's words, and the words that curriculum texts use for the same things.
 _FORMAL_WORDS: Final = {
-    re.compile(rf"\b(?:{everyday})\b", re.ASCII): formal
-    for everyday, formal in {
-        "tops?": "numerator",
-        "bottoms?": "denominator",
-        "times|multiplied": "multiply multiplies multiplication",
-        "plus|added": "add addition",
-        "minus|take away": "subtract subtraction",
-        "shar(?:e|es|ed|ing)": "divide division",
-        "bigger|biggest": "greater larger",
-    }.items()
+    "tops?": "numerator",
+    "bottoms?": "denominator",
+    "times|multiplied": "multiply multiplies multiplication",
+    "plus|added": "add addition",
+    "minus|take away": "subtract subtraction",
+    "shar(?:e|es|ed|ing)": "divide division",
+    "bigger|biggest": "greater larger",
 }
+_EVERYDAY: Final = re.compile(rf"\b(?:({')|('.join(_FORMAL_WORDS)}))\b", re.ASCII)
+_FORMAL: Final = dict(enumerate(_FORMAL_WORDS.values(), 1))
+_teachers_terms: Final = remembered(search_terms)
+"""What a teacher wrote is the same on every turn."""
 
 _TRY, _ASK, _STUCK, _REPEATED = "attempt", "asks_answer", "stuck", "repeated"
 # Each piece is the wording part `brief.guidance_<name>`, with the moments that it is for.
@@ -120,13 +122,15 @@ def _default_guidance(context: Map, wording: Wording) -> list[Map]:
 
 def _terms(said: str) -> frozenset[str]:
     lowered = said[: 4 * LONGEST_MESSAGE].lower()
-    formal = [words for everyday, words in _FORMAL_WORDS.items() if everyday.search(lowered)]
+    formal = [_FORMAL[found.lastindex or 0] for found in _EVERYDAY.finditer(lowered)]
     return frozenset(search_terms(" ".join([lowered, *formal])))
 
 
 def _matching(items: Sequence[Map], terms: frozenset[str], fewest: int) -> list[Map]:
     """The items that share enough terms: most shared first, and then the shortest."""
-    own = [search_terms(_subject(item)) for item in items]
+    if not items:
+        return []
+    own = [_teachers_terms(_subject(item)) for item in items]
     scored = [(-len(terms.intersection(each)), len(each), at) for at, each in enumerate(own)]
     return [items[at] for shared, _, at in sorted(scored) if -shared >= fewest]
 
@@ -142,7 +146,7 @@ def _guidance(
         item
         for item in items
         if moment in as_list(item.get("when"))
-        and ("about" not in item or _matching([item], terms.union(search_terms(goal)), 1))
+        and ("about" not in item or _matching([item], terms.union(_teachers_terms(goal)), 1))
     ]
     start = turn % len(timely) if timely else 0
     untimed = [item for item in items if "when" not in item]

@@ -12,6 +12,7 @@ from hornbook_kernel.values.bounds import filled
 from hornbook_kernel.wording import Wording
 
 _KEPT_FROM_RUNS: Final = ("watch_for", "sections", "turn_brief", "design", "speaks_up", "ladder")
+_LIMITS: Final = ("role", "goal", "help", "note", "tools_off")
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,6 +23,8 @@ class Teaching:
     """The settings, for templates and steps to read."""
     text: str
     """The same as instructions to a model, without their heading. It can be empty."""
+    standing_text: str
+    """The part of a brief that is the same on every turn. It comes first, so it can be cached."""
     ladder: Ladder | None = None
     """Set only where the level in force is `step_up` (LADDER-1)."""
     is_whole: bool = False
@@ -39,13 +42,22 @@ def resolve(settings: Value, section: str | None, wording: Wording) -> Teaching 
     own = as_map(as_map(normal.get("sections")).get(section or ""))
     context = {key: value for key, value in normal.items() if key not in _KEPT_FROM_RUNS}
     context |= filled({"help": own.get("help"), "note": own.get("note")})
+    text, is_whole = instructions(context, wording), normal.get("turn_brief") is False
     teaching = Teaching(
         context,
-        instructions(context, wording),
+        text,
+        text if is_whole else instructions(_limits(context), wording),
         Ladder.from_json(normal.get("ladder")) if context["help"] == "step_up" else None,
-        is_whole=normal.get("turn_brief") is False,
+        is_whole,
     )
     return teaching if teaching.text or teaching.reviewer_reads_message else None
+
+
+def _limits(context: Map) -> Map:
+    kept: Map = {key: context[key] for key in _LIMITS if key in context}
+    if standard := as_map(context.get("standard")):
+        kept["standard"] = standard | {"learning_components": [], "prior": []}
+    return kept
 
 
 def as_whole(settings: Map | None) -> Map | None:

@@ -119,11 +119,9 @@ class _Review:
             self._watch.note_refusal()
             return self._caring(attempt, source, reply)
         # The screen may have answered while the reviewer was reading.
-        return (
-            self._caring(attempt, source, reply)
-            if self._watch.disclosed
-            else replace(ended, code_checks=fired)
-        )
+        if self._watch.disclosed:
+            return self._caring(attempt, source, reply)
+        return replace(ended, code_checks=fired) if fired else ended
 
     def _reason(self, checks: list[str]) -> str:
         act = self._turn.dialogue.act

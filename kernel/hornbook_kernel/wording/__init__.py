@@ -8,7 +8,7 @@ written `{name}`. Messages for operators (errors, warnings) are not here.
 import json
 import re
 from collections.abc import Mapping
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 from typing import Final
 
@@ -16,6 +16,7 @@ from hornbook_kernel.errors import bad_request
 from hornbook_kernel.values import Map
 
 _SLOT: Final = re.compile(r"\{([a-z_]+)\}")
+_BRACE: Final = re.compile(f"{_SLOT.pattern}|[{{}}]")
 
 
 @cache
@@ -39,7 +40,7 @@ class Wording:
     def __call__(self, name: str, /, **slots: str | int) -> str:
         """Give a part with its slots filled. The text put in a slot is not searched for slots."""
         part = self._overrides.get(name) or default_parts()[name]
-        return _SLOT.sub(lambda slot: str(slots[slot[1]]), part) if "{" in part else part
+        return _as_format(part).format_map(slots) if "{" in part else part
 
     @property
     def replacements(self) -> tuple[tuple[str, str], ...]:
@@ -51,7 +52,13 @@ class Wording:
         return name in self._overrides
 
     def with_parts(self, overrides: Map) -> "Wording":
-        return Wording({**self._overrides, **overrides})
+        return Wording({**self._overrides, **overrides}) if overrides else self
+
+
+@lru_cache(maxsize=1024)
+def _as_format(part: str) -> str:
+    """Give a part as a format string, in which only the slots are fields."""
+    return _BRACE.sub(lambda found: found[0] if found[1] else 2 * found[0], part)
 
 
 def _replacement(name: str, text: object) -> str:

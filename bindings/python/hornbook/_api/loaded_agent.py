@@ -19,6 +19,7 @@ from hornbook_kernel.values import Fields, Map, as_map
 
 _LONG_MESSAGE: Final = 1000
 """Reading more characters than this would hold up an event loop, so a thread does it."""
+_AGENT_OPTIONS: Final = AgentOptions.__annotations__.keys() - {"services"}
 
 Message: TypeAlias = str | Sequence[Mapping[str, Any]]
 """A learner's message: text, or OpenAI content parts."""
@@ -50,6 +51,7 @@ class Agent:
         self._loaded = LoadedDocument(content)
         self._services = choose_services(brought | (options.get("services") or {}))
         self._options = adopt_fields({**options, "services": None})
+        self._usual_start = self._start_with({})
         self.warnings: list[RunWarning] = []
         """The problems that `load_agent` found which do not stop the agent from running."""
 
@@ -106,6 +108,11 @@ class Agent:
         return Job(start, services, bool(options.get("record")), self._loaded)
 
     def _start(self, options: AgentOptions) -> Map:
+        if _AGENT_OPTIONS.isdisjoint(options):
+            return self._usual_start
+        return self._start_with(options)
+
+    def _start_with(self, options: AgentOptions) -> Map:
         given = {key: value for key, value in options.items() if value is not None}
         turn, host = agent_fields(cast("AgentOptions", self._options | given))
         return adopt_fields(turn | host) | {"document": self._loaded.document}

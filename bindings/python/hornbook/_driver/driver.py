@@ -4,7 +4,6 @@ import asyncio
 import re
 from collections.abc import AsyncGenerator, Callable
 from contextlib import AbstractContextManager, aclosing
-from dataclasses import fields, replace
 from typing import Final, TypeVar
 
 from hornbook._driver.call_queues import CallQueue, WorkerThread
@@ -32,8 +31,7 @@ class Driver:
     async def progress(self) -> None:
         """Serve every new request, and wait until there is something for the caller to do."""
         for request in self._job.machine.take_requests():
-            task = asyncio.create_task(self._serve(request, self._job.span_of(request)))
-            task.add_done_callback(lambda _: self.changed.set())
+            task = asyncio.create_task(self._serve_and_tell(request, self._job.span_of(request)))
             self._tasks.append(task)
         await self.changed.wait()
         self.changed.clear()
@@ -46,7 +44,14 @@ class Driver:
         for task in self._tasks:
             task.cancel()
         self._job.cancel()
-        await asyncio.gather(*self._tasks, return_exceptions=True)
+        if self._tasks:
+            await asyncio.gather(*self._tasks, return_exceptions=True)
+
+    async def _serve_and_tell(self, request: Request, span: AbstractContextManager[object]) -> None:
+        try:
+            await self._serve(request, span)
+        finally:
+            self.changed.set()
 
     async def _serve(self, request: Request, span: AbstractContextManager[object]) -> None:
         job = self._job
@@ -97,4 +102,4 @@ async def finish_async(job: Job) -> Job:
 
 def copy_for_host(record: _Record) -> _Record:
     """A request or event as plain JSON data, which a host may keep or change."""
-    return replace(record, **{f.name: export(getattr(record, f.name)) for f in fields(record)})
+    return type(record)(**{name: export(value) for name, value in vars(record).items()})

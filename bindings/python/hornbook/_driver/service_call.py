@@ -129,7 +129,8 @@ async def _read_async(stream: AsyncIterator[object]) -> AsyncGenerator[object]:
 
 
 def _is_async(service: Service) -> bool:
-    return any(
-        inspect.iscoroutinefunction(function) or inspect.isasyncgenfunction(function)
-        for function in (service, type(service).__call__)
-    )
+    return _is_async_function(service) or _is_async_function(type(service).__call__)
+
+
+def _is_async_function(function: object) -> bool:
+    return inspect.iscoroutinefunction(function) or inspect.isasyncgenfunction(function)

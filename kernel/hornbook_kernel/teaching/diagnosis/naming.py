@@ -15,6 +15,7 @@ from hornbook_kernel.teaching.diagnosis.problem import (
 from hornbook_kernel.teaching.diagnosis.procedures import PROCEDURES
 from hornbook_kernel.teaching.diagnosis.procedures.procedure import Result
 from hornbook_kernel.teaching.diagnosis.reading import (
+    Found,
     numbers_in,
     offers,
     settled_number,
@@ -77,9 +78,16 @@ def fitting_procedures(
     if problem is None or len(said) > LONGEST_TEXT:
         return {}
     chosen = (text for letter, text in split_choices(question)[1].items() if offers(said, letter))
-    offered = _offered(problem, next(chosen, said), locale)
-    if offered is None:
+    message = next(chosen, said)
+    found = numbers_in(message, locale)
+    # Finding which number a message settles on is slow, and matters only if one of them fits.
+    if len(found) > _MOST_NUMBERS or not any(_fitting(problem, one.number) for one in found):
         return {}
+    offered = _offered(problem, message, found, locale)
+    return {} if offered is None else _fitting(problem, offered)
+
+
+def _fitting(problem: Problem, offered: Number) -> dict[str, Evidence]:
     fitting: dict[str, Evidence] = {}
     for procedure, result in _wrong_results(problem):
         if evidence := _evidence(offered, result, problem):
@@ -87,11 +95,8 @@ def fitting_procedures(
     return dict(sorted(fitting.items(), key=lambda entry: entry[1]))
 
 
-def _offered(problem: Problem, message: str, locale: str) -> Number | None:
+def _offered(problem: Problem, message: str, found: list[Found], locale: str) -> Number | None:
     """The wrong answer that a message settles on."""
-    found = numbers_in(message, locale)
-    if len(found) > _MOST_NUMBERS:
-        return None
     settled = settled_number(message, found, locale)
     if settled is None or settled.is_percent:
         return None

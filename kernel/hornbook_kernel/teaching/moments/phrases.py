@@ -7,7 +7,6 @@ means: that is decided in `messages`, by the same rules for every language.
 import json
 import re
 import unicodedata
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum, auto
@@ -26,7 +25,7 @@ _TOKEN: Final = re.compile(
     rf"[0-9]+(?:[.,/:][0-9]+)*|[{_HAN}]|[^\W0-9_{_HAN}]+|[.,;!?\n。、=#\U0001f300-\U0001faff]"
 )
 _IGNORED: Final = re.compile("[\u0300-\u036f'’‘`]")
-_REPEATED: Final = re.compile(r"(.)\1+")
+_REPEATED: Final = re.compile(r"(.)(?=\1)")
 _STOPS: Final = frozenset(".,;!?\n。、")
 _SHORTEST_MISSPELLING: Final = 5
 _SHORTEST_EVIDENCE: Final = 5
@@ -89,6 +88,7 @@ Tags: TypeAlias = frozenset[Tag]
 _Numbers: TypeAlias = dict[str, tuple[tuple[str, ...], str]]
 """A text's numbers in words, each under its first token: its tokens, and its value in digits."""
 
+_BUT: Final = frozenset({Tag.BUT})
 _NUMBER: Final = frozenset({Tag.NUMBER})
 _EQUALS: Final = frozenset({Tag.EQUALS})
 _CONTENT: Final = frozenset({Tag.CONTENT})
@@ -152,8 +152,8 @@ def read_text(text: str, expected: str = DEFAULT_LANGUAGE, *, spelled: bool = Fa
     text = text[:LONGEST_MESSAGE]
     tokens = [_respelled(token) for token in _tokens(text)]
     language = _likeliest_language(tokens, expected)
-    has_digits = any(token[0].isdigit() for token in tokens)
-    numbers = _spelled_numbers(text) if spelled and not has_digits else {}
+    is_in_words = spelled and not any(token[0].isdigit() for token in tokens)
+    numbers = _spelled_numbers(text) if is_in_words else {}
     read = _read_as(tokens, language, numbers)
     if language != expected and read.tags <= {Tag.SMALL, Tag.CONTENT, Tag.NUMBER, Tag.EQUALS}:
         return _read_as(tokens, expected, numbers)
@@ -179,7 +179,11 @@ def _respelled(token: str) -> str:
     """A listed word with letters doubled or undoubled is that word: `helppp`, `alowed`."""
     if len(token) < _SHORTEST_MISSPELLING or token in _speakers():
         return token
-    return _by_skeleton().get(_REPEATED.sub(r"\1", token), token)
+    return _by_skeleton().get(_skeleton(token), token)
+
+
+def _skeleton(word: str) -> str:
+    return _REPEATED.sub("", word)
 
 
 def _likeliest_language(tokens: Sequence[str], expected: str) -> str:
@@ -188,29 +192,30 @@ def _likeliest_language(tokens: Sequence[str], expected: str) -> str:
     # One short word is no evidence: `nose` and `dime` are Spanish too.
     if len(listed) == 1 and len(listed[0]) < _SHORTEST_EVIDENCE and listed[0].isascii():
         return expected
-    votes: Counter[str] = Counter()
+    votes = dict.fromkeys((expected, *_languages()), 0)
     for token in listed:
-        votes.update(dict.fromkeys(speakers[token], len(token)))
-    return max((expected, *_languages()), key=votes.__getitem__)
+        for language in speakers[token]:
+            votes[language] += len(token)
+    return max(votes, key=votes.__getitem__)
 
 
 def _read_as(tokens: Sequence[str], language: str, numbers: _Numbers) -> Text:
     clauses: list[Clause] = []
     words: list[Word] = []
     for word in _words(tokens, _languages()[language], numbers):
-        if word.text not in _STOPS and Tag.BUT not in word.tags:
+        if word.text not in _STOPS and _BUT.isdisjoint(word.tags):
             words.append(word)
         elif words:
             clauses.append(_clause(words, asked=word.text == "?"))
             words = []
     if words:
         clauses.append(_clause(words, asked=False))
-    tags = frozenset().union(*(clause.tags for clause in clauses))
+    tags = frozenset().union(*[clause.tags for clause in clauses])
     return Text(language, tuple(clauses), tags)
 
 
 def _clause(words: Sequence[Word], asked: bool) -> Clause:
-    return Clause(tuple(words), frozenset().union(*(word.tags for word in words)), asked)
+    return Clause(tuple(words), frozenset().union(*[word.tags for word in words]), asked)
 
 
 def _words(tokens: Sequence[str], language: _Language, numbers: _Numbers) -> Iterator[Word]:
@@ -287,4 +292,4 @@ def _speakers() -> dict[str, list[str]]:
 @cache
 def _by_skeleton() -> dict[str, str]:
     words = sorted(_speakers(), key=lambda word: (len(word), word), reverse=True)
-    return {_REPEATED.sub(r"\1", word): word for word in words}
+    return {_skeleton(word): word for word in words}

@@ -12,7 +12,7 @@ from hornbook_kernel.safety import own_words
 from hornbook_kernel.teaching.moments.kinds import Kind
 from hornbook_kernel.teaching.moments.messages import Message, read_message
 from hornbook_kernel.teaching.moments.phrases import LONGEST_MESSAGE, Tag, Text, read_text
-from hornbook_kernel.teaching.moments.task import confirms, read_task
+from hornbook_kernel.teaching.moments.task import Task, confirms, read_task
 from hornbook_kernel.values import Value, as_map, as_text, trim
 from hornbook_kernel.values.remembering import remembered
 
@@ -119,7 +119,7 @@ def _read_problem(question: str) -> Text:
 @remembered
 def _read_tutor(said: str, question: str) -> _TutorTurn:
     problem = _read_problem(question)
-    tutor, wanted = read_text(said, problem.language), _spelled(problem)
+    tutor, wanted = _tutors_text(said[:LONGEST_MESSAGE], problem.language), _spelled(problem)
     return _TutorTurn(
         language=tutor.language,
         says_anything=bool(tutor.clauses),
@@ -144,11 +144,19 @@ def _read_earlier(
 def _read_learner(
     said: str, tutor: str, question: str, keys: tuple[str, ...], set_by: str
 ) -> Message:
+    return read_message(said, _task(tutor, question, keys[0] if keys else "", set_by))
+
+
+@lru_cache(maxsize=16)
+def _task(tutor: str, question: str, key: str, set_by: str) -> Task:
     problem = _read_problem(question)
     # With no question given, the problem is what the tutor set at the start.
     setting = problem if problem.clauses else _set_by(read_text(set_by, problem.language))
-    task = read_task(setting, keys[0] if keys else "", read_text(tutor, problem.language))
-    return read_message(said, task)
+    return read_task(setting, key, _tutors_text(tutor[:LONGEST_MESSAGE], problem.language))
+
+
+_tutors_text: Final = lru_cache(maxsize=16)(read_text)
+"""A tutor's turn is read for where a problem begins, and at once again for what it asks."""
 
 
 def _set_by(tutor: Text) -> Text:

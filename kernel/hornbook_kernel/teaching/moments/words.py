@@ -23,7 +23,10 @@ def after(words: Sequence[Word], at: int, count: int = NEAR) -> Sequence[Word]:
 
 
 def has(words: Sequence[Word], *tags: Tag) -> bool:
-    return any(not word.tags.isdisjoint(tags) for word in words)
+    for word in words:  # noqa: SIM110, since `any` takes three times as long for a few words.
+        if not word.tags.isdisjoint(tags):
+            return True
+    return False
 
 
 def tagged(words: Sequence[Word], tag: Tag) -> list[Word]:
