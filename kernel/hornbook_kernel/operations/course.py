@@ -19,6 +19,7 @@ from hornbook_kernel.classroom.course.entries import (
     clean_code,
     clean_entry,
     entry_key,
+    shown_code,
 )
 from hornbook_kernel.classroom.course.findings import findings
 from hornbook_kernel.classroom.course.links import new_course_code
@@ -31,7 +32,7 @@ from hornbook_kernel.values import Fields, Map, Value, as_list, as_map, as_text
 
 _SETTINGS: Final = (
     *("code", "title", "description", "audience", "time_zone", "identify", "ask", "roster_only"),
-    *("shared_devices", "sections_from", "level", "daily_messages", "info"),
+    *("shared_devices", "sections_from", "level", "daily_messages", "appearance", "info"),
 )
 
 
@@ -61,7 +62,7 @@ def _course(fields: Fields) -> Map:
 def _activity(activity: Activity) -> Map:
     panels = as_list(as_map(activity.entry.get("workspace")).get("panels"))
     first = as_text(as_map(panels[0]).get("type")) if panels else None
-    names = ("key", "title", "summary", "role", "minutes", "done_when")
+    names = ("key", "title", "summary", "role", "agent_ref", "minutes", "done_when")
     return {name: getattr(activity, name) for name in names} | {"kind": activity.kind(first)}
 
 
@@ -80,6 +81,11 @@ def _chat(fields: Fields) -> Map:
     if page is None:
         return {"page": None}
     return {"page": asdict(page), "allowed": page.allows(fields.text("origin", ""))}
+
+
+def _code(fields: Fields) -> Map:
+    code = clean_code(fields.value("code"))
+    return {"code": code, "shown": shown_code(code)}
 
 
 def _entry(fields: Fields) -> Map:
@@ -128,7 +134,7 @@ _DECISIONS: Final[dict[str, Callable[[Fields], Map]]] = {
     "package": _course,
     "opening": _state,
     "agent": _chat,
-    "code": lambda fields: {"code": clean_code(fields.value("code"))},
+    "code": _code,
     "entry": _entry,
     "signals": lambda f: {"signals": clean_signals(f.value("signals"), f.text("level", "minimal"))},
     "after": lambda f: {"after": clean_after(f.value("after"), f.text("level", "minimal"))},

@@ -28,7 +28,8 @@ def perform(fields: Fields) -> Map:
 
 def _marked(fields: Fields) -> Map:
     item = read_item(fields.map("item"), fields.text("locale", ""))
-    marks = [mark(item, response) for response in fields.items("responses")]
+    wording = Wording(fields.map("wording", None))
+    marks = [mark(item, response, wording) for response in fields.items("responses")]
     return {
         "view": learner_view(item),
         "question": question_text(item),

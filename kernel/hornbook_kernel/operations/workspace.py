@@ -34,9 +34,9 @@ class _Learner:
         try:
             return _ENDPOINTS[endpoint](self, request.entries)
         except StepNotOpen as error:
-            return {"refused": error.code, "opens_at": error.opens_at}
+            return {"refused": error.code, "status": error.status, "opens_at": error.opens_at}
         except HornbookError as error:
-            return {"refused": error.code}
+            return {"refused": error.code, "status": error.status}
 
     def questions(self, sent: Map) -> Map:
         panel = kernel.open_panel(self.workspace, self.place, sent.get("panel"), "questions")

@@ -92,7 +92,7 @@ def test_a_response_too_long_to_keep_whole_is_refused():
     given = {"activity": {"workspace": {"panels": PANELS}}, "requests": [request]}
     given["package"] = {"question_sets": [{"ref": "s", "items": [item]}]}
     answer = json.loads(hornbook_kernel.call(json.dumps({"op": "workspace", "input": given})))
-    assert answer["result"]["answers"] == [{"refused": "response_too_long"}]
+    assert answer["result"]["answers"] == [{"refused": "response_too_long", "status": 400}]
 
 
 @pytest.mark.parametrize("name", ["fractions-practice", "moon-phases-reading"])
