@@ -29,6 +29,7 @@ _ESTIMATING: Final = re.compile(
     re.I,
 )
 _LABEL: Final = re.compile(r"\W*(?:\w+\.? ?)?[#(]?")
+_SIZING: Final = re.compile(r"\\(?:left|right)(?=[()])")
 _JOINED_BEFORE: Final = re.compile(r"(?:[-+−×÷*·/=][ (]*|[A-Za-z]\(*)\Z")
 _JOINED_AFTER: Final = re.compile(r"\)*[A-Za-z]|[ )]*(?:[-+−×÷*·/] *[\w(?]|[b-z] *(?:[=.?]|\Z))")
 _SOLVED: Final = re.compile(r"[^=\n]*=[ (]*[-−]?[^\W_]")
@@ -105,7 +106,7 @@ def _without_label(stem: str, found: list[Found]) -> list[Found]:
 
 def _stands_alone(stem: str, left: Found, right: Found) -> bool:
     """Whether the operation is no part of a longer expression, or of an equation."""
-    before, after = stem[: left.start], stem[right.end :]
+    before, after = (_SIZING.sub("", text) for text in (stem[: left.start], stem[right.end :]))
     return not (
         _FURTHER_MATHEMATICS.search(stem)
         or _JOINED_BEFORE.search(before)
