@@ -84,7 +84,10 @@ def _replacements(passage: Passage, key: Maths | None) -> Iterator[tuple[int, in
             while end < len(tokens) and tokens[end].start == start:
                 end += 1
             if spelling := _sign(passage, at, end):
-                yield start, tokens[at].end, spelling
+                # A minus with a space after it would be read as a dash, and one that is
+                # closed up after a letter would turn "y minus 3" into a word and -3.
+                is_closed_up = spelling == "-" and not (at and _is_letter(tokens[at - 1].text))
+                yield start, tokens[end].start if is_closed_up else tokens[at].end, spelling
         at = end
 
 
@@ -125,8 +128,8 @@ def _sign(passage: Passage, at: int, end: int) -> str:
     is_operand = (
         following[-1].isdigit()
         or following in first_words()
-        or following in ("(", "-", "minus", "negative", "√")
-        or (len(following) == 1 and following.isalpha())
+        or following in ("(", "-", "minus", "negative", "√", "root")
+        or _is_letter(following)
     )
     if word in _AFTER_AN_OPERAND:
         return "".join(token.text for token in tokens[at:end])
@@ -144,6 +147,10 @@ def _sign(passage: Passage, at: int, end: int) -> str:
         )
         return "" if is_variable else f" {role} "
     return word if unit_named(word) and written.lower() != word else ""
+
+
+def _is_letter(word: str) -> bool:
+    return len(word) == 1 and word.isalpha()
 
 
 def _figures(number: Number) -> str:

@@ -136,9 +136,12 @@ class Key:
         return names.pop() if len(names) == 1 else ""
 
     def as_mathematics(self) -> list[Maths]:
-        """Its forms that are mathematics, or else its amounts without their units."""
-        texts = (str(q.value) if q.written else decimal_text(q.value) for q in self.quantities)
-        return self.maths or [form for text in texts if (form := parse(text))]
+        """Its forms as mathematics. Amounts keep their units only beside a mathematical form."""
+        forms = list(self.maths)
+        for amount in self.quantities:
+            if form := parse(str(amount.value) if amount.written else decimal_text(amount.value)):
+                forms.append(form.in_unit(amount.unit) if self.maths and amount.unit else form)
+        return forms
 
     def knows(self, unit: Unit) -> bool:
         """Whether the key or the question measures anything of this kind."""

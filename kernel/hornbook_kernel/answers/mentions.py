@@ -138,14 +138,13 @@ def _of_quantity(
     is_given = (quantity.value, quantity.written) in key.question.figures
     if _is_another_letters(terms, at, key):
         return Mention(at, at + 1, Kind.QUANTITY, Match.RIVAL, is_given)
-    is_equal = match is not Match.KEY and _may_be_equal(quantity, key)
+    is_equal = match is not Match.KEY and any(_may_be_equal(quantity, q) for q in key.quantities)
     return Mention(at, at + 1, Kind.QUANTITY, match, is_given, is_equal)
 
 
-def _may_be_equal(quantity: Quantity, key: Key) -> bool:
-    """Whether it is the key's amount, under either reading of an ambiguous number."""
-    wanted = [reading for each in key.quantities for reading in each.readings()]
-    return any(mine.same_amount(one) for mine in quantity.readings() for one in wanted)
+def _may_be_equal(quantity: Quantity, wanted: Quantity) -> bool:
+    """Whether they are the same amount, under either reading of an ambiguous number."""
+    return any(mine.same_amount(one) for mine in quantity.readings() for one in wanted.readings())
 
 
 @lru_cache(maxsize=256)
@@ -198,19 +197,19 @@ def _is_letter(terms: Sequence[Term], at: int) -> bool:
 
 
 def _match(quantity: Quantity, key: Key) -> Match:
-    matches = [_match_one(quantity, wanted, key) for wanted in key.quantities]
-    match = min(matches, default=Match.RIVAL)
-    is_ambiguous = quantity.other or any(each.other for each in key.quantities)
-    if match is Match.RIVAL and is_ambiguous and not key.needs_its_figures:
-        return Match.NEAR if _may_be_equal(quantity, key) else match
-    return match
+    matches = (_match_one(quantity, wanted, key) for wanted in key.quantities)
+    return min(matches, default=Match.RIVAL)
 
 
 def _match_one(quantity: Quantity, wanted: Quantity, key: Key) -> Match:
     if wanted.unit == PERCENT and quantity.unit is None and quantity.value == wanted.value:
         return Match.KEY
     if not quantity.same_amount(wanted):
-        is_near = _is_rounded(quantity, wanted) or _may_be_in_asked_unit(quantity, wanted, key)
+        is_near = (
+            _is_rounded(quantity, wanted)
+            or _may_be_in_asked_unit(quantity, wanted, key)
+            or _may_be_equal(quantity, wanted)
+        )
         return Match.NEAR if is_near else Match.RIVAL
     if key.needs_its_figures and not quantity.same_figures(wanted):
         return Match.RIVAL

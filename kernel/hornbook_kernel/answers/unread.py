@@ -30,6 +30,7 @@ _EVERYDAY_UNITS: Final = (
     *("s", "min", "h", "¢", "$", "pence", "£"),
 )
 _DEGREES: Final = ("°", "°C", "°F", "K")
+_DASHES: Final = ("-", "−", "–")
 _SHORTEST_MISSPELT: Final = 4
 _REACH: Final = 3
 
@@ -56,7 +57,18 @@ def has_unread_part(reading: Reading, claim: Remark | None) -> bool:
     if any(remark.mention.match is Match.KEY for remark in reading.remarks):
         return False
     term = reading.terms[claim.mention.first]
-    return _has_unread_neighbour(reading, claim) or _may_differ_by_unit(term, key)
+    return (
+        _has_unread_neighbour(reading, claim)
+        or _may_differ_by_unit(term, key)
+        or _may_be_negative(term, reading)
+    )
+
+
+def _may_be_negative(term: Term, reading: Reading) -> bool:
+    """Whether a dash before the claim may be its minus sign, as in "it is - 5"."""
+    key, given = reading.key, term.quantity
+    could_match = key.maths or (given and any(map(given.negated().same_amount, key.amounts)))
+    return bool(could_match) and reading.passage.text[: term.start].rstrip().endswith(_DASHES)
 
 
 def _is_unread(term: Term, reading: Reading) -> bool:

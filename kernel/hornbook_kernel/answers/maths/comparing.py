@@ -293,7 +293,7 @@ def _order_counts(key: Node, wanted: list[Node], given: list[Node], task: Task) 
 def _by_name(members: Sequence[Node]) -> list[Node]:
     """The values of `y = 5, x = 4` in the order of their names. Empty unless each has its own."""
     named = dict(filter(None, map(solved, members)))
-    is_each_named = len({name[0] for name in named}) == len(members) > 1
+    is_each_named = len({name[0] for name in named}) == len(members)
     return [named[name] for name in sorted(named)] if is_each_named else []
 
 
@@ -314,8 +314,6 @@ def _in_any_order(wanted: Sequence[Node], given: Sequence[Node], setting: Settin
     for member in wanted:
         found = [_compare_members(member, each, setting) for each in left]
         best = min(found, key=rank)
-        if best == DIFFERENT:
-            return DIFFERENT
         results.append(best)
         left.pop(found.index(best))
     return max(results, key=rank)

@@ -5,10 +5,7 @@ from typing import Final
 
 from hornbook_kernel.answers.maths.arithmetic import are_equal, constant_value, rational_value
 from hornbook_kernel.answers.maths.finishing import form_advice, is_handed_back
-from hornbook_kernel.answers.maths.forms import (
-    plain_number,
-    unsigned,
-)
+from hornbook_kernel.answers.maths.forms import PlainNumber, plain_number, unsigned
 from hornbook_kernel.answers.maths.reading import without_unit
 from hornbook_kernel.answers.maths.tree import BLANK, Node, holds, names_in, shape
 from hornbook_kernel.answers.maths.units import PERCENT, Unit, named_unit
@@ -109,8 +106,10 @@ def _is_another_measure(unit: Unit, asked: Unit) -> bool:
 
     Kilograms are no days, but an area or a rate may follow from the unit that is asked for.
     """
-    is_simple = len(unit.dimension) == 1 and unit.dimension[0][1] == 1
-    return is_simple and unit.dimension[0][0] not in dict(asked.dimension)
+    match unit.dimension:
+        case [(measure, 1)]:
+            return measure not in dict(asked.dimension)
+    return False
 
 
 def _converted(
@@ -164,8 +163,9 @@ def _compare_unequal(key: Node, scaled: Node, response: Node, setting: Setting) 
         return SAME if plain_number(response) or not plain_number(key) else unfinished("work_out")
     if _is_endless(key) and _is_approximation(wanted, gap, _places(response)):
         return unknown("exact")
-    is_finer = _is_endless(scaled) or _places(response) > _places(key)
-    if plain_number(key) and is_finer and gap * 10 ** _places(key) * 2 <= 1:
+    step, finer_step = _last_place(key), _last_place(response)
+    is_finer = _is_endless(scaled) or 0 < finer_step < step
+    if is_finer and gap * 2 <= step:
         if setting.task.asks("round"):
             return unfinished("round")
         if _places(key) and _is_endless(scaled):
@@ -184,6 +184,20 @@ def _is_approximation(wanted: Fraction, gap: Fraction, places: int) -> bool:
 def _places(node: Node) -> int:
     node = unsigned(node)
     return node.text.count(".") if node.kind == "number" else 0
+
+
+def _last_place(node: Node) -> Fraction:
+    """What the last digit of a plain number counts: 1/10 for 2.5, and 100 for 2.5 × 10³.
+
+    It is 0 for a fraction, a repeating decimal, and for anything that is not plain.
+    """
+    node = unsigned(node)
+    if node.kind == "number" and node.text != "…":
+        return Fraction(1, 10 ** _places(node))
+    if plain_number(node) != PlainNumber("scientific"):
+        return Fraction(0)
+    digits, power = node.parts
+    return _last_place(digits) * (rational_value(power) or 0)
 
 
 def _is_endless(*nodes: Node) -> bool:

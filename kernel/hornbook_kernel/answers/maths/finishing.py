@@ -16,12 +16,9 @@ from hornbook_kernel.answers.maths.forms import (
 from hornbook_kernel.answers.maths.reading import without_unit
 from hornbook_kernel.answers.maths.task import Task
 from hornbook_kernel.answers.maths.tree import Node, holds, shape, walk
-from hornbook_kernel.answers.maths.verdicts import (
-    Advice,
-)
+from hornbook_kernel.answers.maths.verdicts import Advice
 
 _ADVICE: Final[dict[Work, Advice]] = {
-    Work.ARITHMETIC: "work_out",
     Work.BRACKETS: "expand",
     Work.LOWEST_TERMS: "lowest_terms",
 }
@@ -67,16 +64,11 @@ def _is_a_calculation(key: Node) -> bool:
 
 
 def _number_advice(wanted: PlainNumber, given: PlainNumber, task: Task) -> Advice:
-    is_decimal = {wanted.style, given.style} <= {"whole", "decimal"}
-    if task.asks("number_form") and not is_decimal:
-        is_unreduced = wanted == PlainNumber(given.style) and not given.is_in_lowest_terms
-        return (
-            "lowest_terms"
-            if is_unreduced
-            else wanted.style
-            if wanted.style != given.style
-            else "form"
-        )
+    if task.asks("number_form"):
+        if wanted.style != given.style:
+            return wanted.style
+        is_unreduced = wanted.is_in_lowest_terms and not given.is_in_lowest_terms
+        return "lowest_terms" if is_unreduced else "form"
     if task.asks("simplify") and wanted.is_in_lowest_terms:
         if not given.is_in_lowest_terms:
             return "lowest_terms"

@@ -107,7 +107,7 @@ def _kind_of_term(term: Node) -> str:
     """What like terms share: everything but their numbers. It is `/` for a number."""
     sides = factors_of(term.parts[0] if term.kind == "measure" else term)[:2]
     kinds = ("*".join(sorted(shape(f) for f in side if not plain_number(f))) for side in sides)
-    return "/".join(kinds) + ("±" if term.kind == "either_sign" else "")
+    return "/".join(kinds)
 
 
 def _work_in_product(top: list[Node], bottom: list[Node], minuses: int) -> Iterator[Work]:
@@ -157,7 +157,7 @@ def _work_in_power(base: Node, exponent: Node) -> Iterator[Work]:
 def _work_in_function(node: Node) -> Iterator[Work]:
     if rational_value(node) is not None:
         yield Work.ARITHMETIC
-    elif node.kind == "root" and _is_whole(node.parts[1]) and node.parts[1].value > 1:
+    elif node.kind == "root" and _is_whole(node.parts[1]):
         index = int(node.parts[1].value)
         top, bottom, minuses = factors_of(node.parts[0])
         is_imaginary = minuses and not names_in(node)
@@ -168,8 +168,8 @@ def _work_in_function(node: Node) -> Iterator[Work]:
 def _holds_a_power(factor: Node, index: int) -> bool:
     if factor.kind == "power":
         return factor.parts[1].value >= index
-    whole = int(factor.value) if _is_whole(factor) else 1
-    if index > whole.bit_length():
+    whole = int(factor.value)
+    if not _is_whole(factor) or index > whole.bit_length():
         return False
     return any(
         whole % trial**index == 0 for trial in range(2, min(math.isqrt(whole), _LARGEST_TRIAL) + 1)
@@ -184,7 +184,7 @@ def _content(node: Node) -> int:
     """The whole number that can be seen to divide it: 2 for `4x + 6`."""
     if node.kind == "sum":
         return math.gcd(*map(_content, node.parts))
-    if node.kind in ("minus", "either_sign", "product"):
+    if node.kind in ("minus", "product"):
         return math.prod(map(_content, node.parts))
     return int(node.value) if _is_whole(node) else 1
 
@@ -229,12 +229,10 @@ def is_factored_as_far(response: Node, key: Node) -> bool:
 
 
 def _factor_count(tree: Node) -> tuple[Fraction, int]:
-    count, content = Fraction(0), 1
-    for factor in factors_of(tree).top:
-        if names_in(base := _base(factor)):
-            count += factor.parts[1].value if base is not factor else 1
-            content *= _content(base)
-    return count, content
+    """How many factors have names, and the product of the whole numbers that divide those."""
+    named = [factor for factor in factors_of(tree).top if names_in(_base(factor))]
+    count = sum(factor.parts[1].value if factor.kind == "power" else 1 for factor in named)
+    return Fraction(count), math.prod(_content(_base(factor)) for factor in named)
 
 
 def is_product_of_primes(tree: Node) -> bool:

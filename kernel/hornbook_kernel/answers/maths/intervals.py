@@ -61,14 +61,15 @@ def real_set(node: Node) -> RealSet | None:
 def _without_each(name: Node, members: list[Node]) -> RealSet | None:
     """The numbers that are left when each value is ruled out, as in `x ≠ 2, 3` and `x ≠ ±2`."""
     conditions = (
-        each if each.kind == "relation" else Node("relation", (name, each), "≠") for each in members
+        _chain(each.parts, each.text) if each.kind == "relation" else _chain((name, each), "≠")
+        for each in members
     )
-    return _joined([_chain(each.parts, each.text) for each in conditions], "and")
+    return _joined(list(conditions), "and")
 
 
 def _chain(sides: tuple[Node, ...], signs: str) -> RealSet | None:
     names = [side.text for side in sides if side.kind == "name"]
-    values = [None if side.kind == "name" else _end(side) for side in sides]
+    values = [_end(side) for side in sides]
     if len(names) != 1 or values.count(None) != 1:
         return None
 

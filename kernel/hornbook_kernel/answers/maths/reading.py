@@ -48,6 +48,10 @@ class Maths:
     def __repr__(self) -> str:
         return f"Maths({self.text!r})"
 
+    def in_unit(self, unit: Unit) -> "Maths":
+        """This number as an amount of the unit."""
+        return Maths(self.text, self.locale, Node("measure", (self.tree,), unit=unit), 0, 0)
+
     def has_way(self, way: Way) -> bool:
         return bool(self._ways & way.value)
 
