@@ -270,7 +270,7 @@ def test_cases_that_were_never_asked_are_told_as_one(hornbook, suite):
     suite("run", *(case(f"c{number}", 3) for number in range(9)))
     ended = hornbook("conformance", "--dir", ".", "--impl", "false")
     assert ended.out.count("The program exited with status 1.") == 5
-    assert "FAIL run/c5 and 3 more\n  Not asked" in ended.out
+    assert "FAIL run/c5 and 3 more\n  This case was not run" in ended.out
 
 
 def test_an_export_is_the_same_edition_with_its_spec_and_schemas(hornbook, tmp_path):

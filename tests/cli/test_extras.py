@@ -40,4 +40,4 @@ def test_one_missing_library_names_its_extra(hornbook, monkeypatch, line, lackin
     ran = hornbook(*line.split())
 
     assert ran.status == 1
-    assert f"`{extra}` extra, since {lacking} is not installed" in ran.err
+    assert f"`{extra}` extra, because {lacking} is not installed" in ran.err

@@ -55,7 +55,7 @@ def test_a_program_that_never_reads_cannot_block_a_long_request():
 def test_a_program_that_never_answers_gets_five_tries_and_one_for_each_other_operation(command):
     with Program(command, 0.05) as port:
         reasons = [ask(port, op=op) for op in "aaaaaaabbb"]
-    asked = [not reason.startswith("Not asked") for reason in reasons]
+    asked = [not reason.startswith("This case was not run") for reason in reasons]
     assert asked == [True] * 5 + [False] * 2 + [True, False, False]
 
 
@@ -64,7 +64,7 @@ def test_only_the_operation_that_keeps_breaking_down_is_given_up(monkeypatch, de
     monkeypatch.setattr(program, bound, 1)
     with Program(unruly.command(), 2) as port:
         assert ask(port, deed).startswith("The program")
-        assert ask(port).startswith("Not asked")
+        assert ask(port).startswith("This case was not run")
         assert ask(port, op="graph") == {"value": 3}
 
 

@@ -17,6 +17,18 @@ HINT = "What do you get when you double 7?"
 NEXT_STEP = "=== the next step ==="
 
 
+def steps_of(page):
+    """Each block of commands in a tutorial, with the output that the page shows for it."""
+    blocks = re.findall(r"^```(sh|text)\n(.*?)^```", (ROOT / page).read_text("utf-8"), re.M | re.S)
+    steps = []
+    for language, text in blocks:
+        if language == "sh":
+            steps.append([text, ""])
+        else:
+            steps[-1][1] += text
+    return steps
+
+
 def install(folder):
     """Hornbook comes from its wheel, and its libraries from this environment."""
     build = [sys.executable, "-m", "hatchling", "build", "--target", "wheel", "--directory", folder]
@@ -41,8 +53,7 @@ def model(request):
 
 
 def test_the_guide_works_from_top_to_bottom(tmp_path):
-    page = (ROOT / "docs/authors/tutorial.md").read_text("utf-8")
-    steps = re.findall(r"^```sh\n(.*?)^```\n(?:\n```text\n(.*?)^```)?", page, re.M | re.S)
+    steps = steps_of("docs/authors/tutorial.md")
     script = f"echo '{NEXT_STEP}'\n".join(commands for commands, _ in steps)
     with Endpoint(otherwise=model) as endpoint:
         path = f"{install(tmp_path / 'venv')}:{os.defpath}"

@@ -65,7 +65,7 @@ def test_a_limit_on_cards_keeps_the_newest_every_concern_and_the_whole_counts():
 
     concerns = [f"Concern {number}" for number in (3, 2, 1, 0)]
     assert texts(page, "#vetting h3") == [*concerns, "Rewrite 3", "Rewrite 2"]
-    assert "8 reviews in 8 runs" in texts(page, "#vetting .aside")
+    assert "8 reviews of 8 replies" in texts(page, "#vetting .aside")
     assert texts(page, "#vetting .aside")[-1].startswith("2 other replies did not pass at once.")
 
 

@@ -182,7 +182,7 @@ def test_text_that_is_absent_null_or_blank_is_told_apart():
     ("steps", "says"),
     [
         ([], "No reply was reviewed"),
-        ([review("lost")], "none says how its review ended"),
+        ([review("lost")], "the results were not saved"),
         ([review("passed", "pass")], "Every reply passed the first time"),
     ],
 )
@@ -190,7 +190,9 @@ def test_runs_with_nothing_sent_back_say_why(steps, says):
     page = view(runs=[run(*steps)])
 
     assert says in words(page.select_one("#vetting .empty"))
-    assert "1 run had no teaching settings." in texts(page, "#vetting .aside")
+    assert "1 reply was written with no settings for how the AI helps." in texts(
+        page, "#vetting .aside"
+    )
 
 
 def test_the_tally_shows_sixty_replies_and_counts_them_all():
@@ -207,7 +209,7 @@ def test_the_marks_are_the_last_forty_attempts_with_untimed_ones_last():
 
     assert texts(page, ".learners h3") == ["b", "Learner 1 (no ID)"]
     assert texts(page, ".attempts") == ["✕" * 39 + "✓"]
-    assert "1 of 45, last 40 shown Wheel-spinning" in words(page.select_one(".skills"))
+    assert "1 of 45, last 40 shown Stuck" in words(page.select_one(".skills"))
 
 
 def test_a_bar_is_a_share_of_one_or_of_the_highest_in_the_class():
@@ -244,7 +246,7 @@ def test_misconceptions_go_by_learners_then_mentions_and_take_the_settings_words
         ({"help": "explain"}, "Set the help level to Explain.", ["Hint (now)"]),
         (
             {"sections": {"sec_a": {"help": "explain"}, "sec_b": {"help": "step_up"}}},
-            "Set the help level of sec_b to Step up.",
+            "Set the help level of b to Step up.",
             ["Hint (now)"],
         ),
         ({"misconceptions": [{}]}, "Add it to the misconceptions that the AI listens for.", []),

@@ -238,4 +238,4 @@ def test_an_agents_own_file_can_be_given_a_chat_page(start, tmp_path):
     chats.follow("Set up a page").submit("save", is_active="on")
     assert teacher.client.get("/chat/solo").status_code == 200
     assert json.loads(downloaded(chats))["chat_page"]["status"] == "active"
-    assert "Only a course package" in chats.follow("Knowledge").text
+    assert "only to a course package" in chats.follow("Knowledge").text

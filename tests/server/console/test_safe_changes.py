@@ -33,7 +33,7 @@ def test_saving_after_a_colleague_keeps_their_other_fields(teacher):
     )
 
     refused = mine.submit("save", title="My title")
-    assert "changed elsewhere" in refused.told
+    assert "Someone else changed this" in refused.told
     refused.submit("save")
 
     saved = document_of(course)["course"]

@@ -49,7 +49,8 @@ def test_the_teacher_sees_the_moment_the_act_the_diagnosis_and_who_is_struggling
     assert "gave too much away" not in page.text
     assert "Work a similar problem" in page.texts("#moments")[0]
     assert ["Struggling" in row for row in progress.texts("tbody tr")] == [True, False]
-    assert f"Moment: Made an attempt. Act: Ask one question. Diagnosis: {ADDED_ACROSS}." in work
+    assert "The learner: Made an attempt. The AI was told to: Ask one question." in work
+    assert f"Ask one question. Likely mistake: {ADDED_ACROSS}." in work
 
 
 def test_the_ladder_is_a_switch(teacher):

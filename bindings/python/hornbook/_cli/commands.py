@@ -161,5 +161,5 @@ GROUPS: Final = {
     "records": "Export the records that a server or gateway stored.",
     "resources": "Fetch public data sets and tools from their makers.",
     "knowledge": "Keep a package's knowledge up to date.",
-    "loop": "Record what coding tasks did, and pass the lessons on to later tasks.",
+    "loop": "Record what tasks did, and pass the lessons on.",
 }

@@ -1,13 +1,19 @@
 """`hornbook suggest`: changes to teaching settings that a class's runs and records suggest."""
 
 import textwrap
-from typing import Annotated, Any
+from typing import Annotated, Any, Final
 
 import typer
 
 from hornbook._cli import options, results
 from hornbook._cli.class_files import read_class, read_files
 from hornbook._cli.printing import say, say_json
+
+_SETTING_NAMES: Final = {
+    "help": "the help level",
+    "sections": "one section's help level",
+    "misconceptions": "the list of misconceptions",
+}
 
 
 def suggest(
@@ -50,8 +56,8 @@ def _show(number: int, suggestion: dict[str, Any]) -> None:
     _paragraph("   ", suggestion["why"])
     for line in suggestion["evidence"]:
         _paragraph("   - ", line)
-    settings = ", ".join(suggestion["patch"] or ())
-    say(f"   It would change: {settings}.\n" if settings else "   It changes no setting.\n")
+    settings = ", ".join(_SETTING_NAMES.get(key, key) for key in suggestion["patch"] or ())
+    say(f"   It would change {settings}.\n" if settings else "   It changes no setting.\n")
 
 
 def _paragraph(lead: str, text: str) -> None:

@@ -35,9 +35,11 @@ def decisions(turn: Map) -> dict[str, str]:
     procedure, act = as_text(turn.get("diagnosis")), ACT_NAMES.get(as_text(turn.get("act")))
     lowered = " (a step down was sent, since no draft passed)" if turn.get("stepped_down") else ""
     found = {
-        "Moment": MOMENT_NAMES.get(as_text(turn.get("moment"))),
-        "Act": act and act + lowered,
-        "Diagnosis": as_text(as_heard(procedure)["description"]) if procedure in TOPICS else None,
+        "The learner": MOMENT_NAMES.get(as_text(turn.get("moment"))),
+        "The AI was told to": act and act + lowered,
+        "Likely mistake": as_text(as_heard(procedure)["description"])
+        if procedure in TOPICS
+        else None,
     }
     return {label: words for label, words in found.items() if words}
 

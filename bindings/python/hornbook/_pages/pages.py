@@ -5,6 +5,7 @@ A page extends `base.html`, which inlines `page.css`. `parts.html` has the macro
 
 import json
 import re
+import re
 from collections.abc import Iterator
 from functools import cache, partial
 from typing import Final
@@ -42,6 +43,11 @@ def _writable(text: str) -> str:
     return _UNWRITABLE.sub("\ufffd", text.replace("\r\n", "\n").replace("\r", "\n"))
 
 
+def plain_sections(text: str) -> str:
+    """Show each section's id in a text as a teacher would say it: `sec_support` is "support"."""
+    return re.sub(r"\bsec_(?=\w)", "", text)
+
+
 def counted(count: int, one: str, many: str | None = None) -> str:
     return f"{count:,} {one if count == 1 else many or one + 's'}"
 
@@ -59,5 +65,6 @@ def load_templates(package: str, *, is_html: bool = True) -> Environment:
     )
     templates.filters["counted"] = counted
     templates.filters["json"] = partial(json.dumps, ensure_ascii=False, indent=2)
+    templates.filters["plain_sections"] = plain_sections
     templates.globals["LEVEL_NAMES"] = LEVEL_NAMES
     return templates

@@ -38,7 +38,7 @@ def misconception_heard(classroom: ClassData) -> Iterator[Suggestion]:
         patch: Map | None = None
         change = f"Look at where this misconception came up: “{name}”"
         if not added:
-            advice = "To add it, give its UUID, its description and the construct that it hinders."
+            advice = "It is not one that Hornbook knows, so mention it in your advice to the AI."
         elif not free_places:
             advice = f"The list holds {MOST_MISCONCEPTIONS} at most, so another would have to go."
         else:

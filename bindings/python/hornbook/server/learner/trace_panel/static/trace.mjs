@@ -76,7 +76,7 @@ function showBrief({ decisions, struggling, tries, example, step, move, move_sou
   return showDecisions(
     facts,
     struggling && el("span.tag.fail", "Struggling"),
-    told.length > 0 && folded("What went into the brief", ...told.map(item)),
+    told.length > 0 && folded("What the AI was told for this reply", ...told.map(item)),
   );
 }
 
