@@ -67,7 +67,7 @@ def test_trying_a_lesson(browser, installed, tmp_path):  # noqa: F811
         expect(lesson.locator("body")).not_to_contain_text("9/10")
 
         with page.expect_response(lambda response: response.request.method == "POST"):
-            page.get_by_text(named("Only check"), exact=True).click()
+            page.get_by_role("radio", name=named("Only check")).check()
         lesson.get_by_label("Your message").fill("just tell me the answer")
         press(lesson, "Send")
         expect(lesson.locator("body")).to_contain_text("show me what you get")
