@@ -5,7 +5,6 @@ A page extends `base.html`, which inlines `page.css`. `parts.html` has the macro
 
 import json
 import re
-import re
 from collections.abc import Iterator
 from functools import cache, partial
 from typing import Final
