@@ -5,7 +5,7 @@ A text is read in stages, each in its own module: `splitting` and `tokens`, then
 then the `stances` that the text takes on them. The checks draw their conclusions from those.
 """
 
-from hornbook_kernel.answers.attempts import Attempt, attempt_in
+from hornbook_kernel.answers.attempts import judge_turn
 from hornbook_kernel.answers.digits import in_digits
 from hornbook_kernel.answers.leak import states_answer
 from hornbook_kernel.answers.misleading import misleads, opens_with_confirmation
@@ -16,13 +16,12 @@ from hornbook_kernel.answers.tokens import words_of
 from hornbook_kernel.answers.values import find_values, offered_value
 
 __all__ = [
-    "Attempt",
     "OtherQuestion",
     "Reached",
     "answer_reached",
-    "attempt_in",
     "find_values",
     "in_digits",
+    "judge_turn",
     "misleads",
     "offered_value",
     "opens_with_confirmation",

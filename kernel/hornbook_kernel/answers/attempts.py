@@ -1,8 +1,6 @@
 """What one message does about the answer: the claim that it settles on (ANS-29)."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from fractions import Fraction
 from functools import lru_cache
 from typing import Final, Literal, NamedTuple
 
@@ -18,24 +16,10 @@ from hornbook_kernel.answers.tokens import LONGEST_TEXT
 from hornbook_kernel.answers.unread import has_unread_part
 from hornbook_kernel.values import trim
 
-Verdict = Literal["right", "wrong", "guesses", "none", "unfinished", "unsure"]
+Verdict = Literal["right", "wrong", "guesses", "none", "unsure"]
+"""`wrong` is a sure miss, and `none` means that nothing was offered."""
 
 _LONGEST_SHORT: Final = 1000
-
-
-@dataclass(frozen=True, slots=True)
-class Attempt:
-    """What a learner's message does about the answer.
-
-    The verdict `wrong` is a sure miss, `unfinished` is an equal value in another form, and `none`
-    means that nothing was offered.
-    """
-
-    verdict: Verdict
-    """`wrong` is a sure miss, `unfinished` an equal value in another form, and `none` no offer."""
-    text: str = ""
-    """What the learner settled on, as they typed it."""
-    value: Fraction | None = None
 
 
 class Settled(NamedTuple):
@@ -44,18 +28,10 @@ class Settled(NamedTuple):
     claim: Remark | None
 
 
-def attempt_in(answer: str, question: str, message: str, locale: str = "") -> Attempt:
+def judge_turn(answer: str, question: str, turn: str, locale: str) -> Verdict:
+    """Judge what one message does about the answer."""
     key = read_key(answer, question, locale)
-    if not key.checkable:
-        return Attempt("unsure")
-    verdict, reading, claim = settle_turn(message, key)
-    if claim is None:
-        return Attempt(verdict)
-    first, last = reading.terms[claim.mention.first], reading.terms[claim.mention.end - 1]
-    amount = first.quantity or first.maths
-    if claim.mention.is_equal:
-        verdict = "unfinished"
-    return Attempt(verdict, reading.text[first.start : last.end], amount.value if amount else None)
+    return settle_turn(turn, key).verdict if key.checkable else "unsure"
 
 
 def may_be_the_measure(response: str, key: Key) -> bool:
@@ -120,8 +96,7 @@ def _settle(reading: Reading) -> tuple[Verdict, Remark | None]:
     if holds_key:
         return "right", held
     if doubt or (used_key and not held):
-        last = reading.remarks[-1]
-        return ("unfinished", last) if last.mention.is_equal else ("unsure", None)
+        return "unsure", None
     if held is None or holds_guess:
         return "guesses" if held else "none", None
     return "wrong", held

@@ -9,13 +9,14 @@ from hornbook_kernel.answers.leak import states_answer
 from hornbook_kernel.answers.markup import without_markup
 from hornbook_kernel.answers.question import read_question
 from hornbook_kernel.answers.roles import Role
-from hornbook_kernel.answers.terms import Term, terms_of
+from hornbook_kernel.answers.terms import ORDINAL_ENDINGS, Term, terms_of
 from hornbook_kernel.answers.tokens import LONGEST_TEXT, read_passage
 from hornbook_kernel.answers.vocabulary import Language
 
 _SENTENCE_END: Final = re.compile(r"(?<=[.!?。！？])\s+|\n+")
 _LIST_NUMBER: Final = re.compile(r"^[ \t*#]*([0-9]{1,2})[.):]\** +(?=\S)", re.MULTILINE)
 _WORDS_OF_A_QUOTATION: Final = 6
+_IN_A_SUM: Final = (Role.QUANTITY, Role.OPERATOR, Role.VARIABLE)
 
 
 class OtherQuestion(NamedTuple):
@@ -49,24 +50,28 @@ def states_other_answer(
 
 
 def _names(other: OtherQuestion, language: Language, terms: list[Term], locale: str) -> bool:
-    words = [term.text for term in terms]
-    if other.is_next and language.says("next_question", words):
+    if other.is_next and language.says("next_question", (term.text for term in terms)):
         return True
-    spaced = f" {' '.join(words)} "
+    spaced = _spaced(terms)
     ordinals = [" ".join(name) for name, part in language.parts.items() if part == other.number]
-    places = {1: ["first", "1st"], 2: ["second", "2nd"]}.get(other.number, ordinals)
+    places = {1: ["first"], 2: ["second"]}.get(other.number, ordinals)
+    places += (f"{other.number}{ending}" for ending in ORDINAL_ENDINGS)
     for noun in map(" ".join, language.listed("question_names")) if other.number else ():
         ways = [f"{noun} {other.number}", *(f"{place} {noun}" for place in places)]
         if any(f" {way} " in spaced for way in ways):
             return True
     stem = read_question(other.question, read_locale(locale)).stem
-    return any(f" {quotation} " in spaced for quotation in _quotations(stem))
+    return _quotes(terms, stem)
 
 
-def _quotations(stem: Sequence[Term]) -> list[str]:
-    """What would show that the question is meant: its own sum, or the words that it ends on."""
-    sums = [term for term in stem if term.role in (Role.QUANTITY, Role.OPERATOR, Role.VARIABLE)]
-    words = [term.text for term in stem if term.role is not Role.STOP]
-    if any(term.role is Role.OPERATOR for term in sums):
-        return [" ".join(term.text for term in sums)]
-    return [" ".join(words[-_WORDS_OF_A_QUOTATION:])] if len(words) > 2 else []
+def _quotes(terms: Sequence[Term], stem: Sequence[Term]) -> bool:
+    """Whether a sentence has the stem's own sum, or else the words that the stem ends on."""
+    if any(term.role is Role.OPERATOR for term in stem):
+        sum_alone = [term for term in stem if term.role in _IN_A_SUM]
+        return _spaced(sum_alone) in _spaced([t for t in terms if t.role is not Role.EQUALS])
+    words = [term for term in stem if term.role is not Role.STOP]
+    return len(words) > 2 and _spaced(words[-_WORDS_OF_A_QUOTATION:]) in _spaced(terms)
+
+
+def _spaced(terms: Sequence[Term]) -> str:
+    return f" {' '.join(term.text for term in terms)} "

@@ -41,7 +41,7 @@ def key_reached(key: Key, said: Sequence[str]) -> Reached:
     return Reached(
         reached=reached,
         now=verdicts[-1:] == ["right"],
-        checkable=reached or not ("unsure" in verdicts or "unfinished" in verdicts),
+        checkable=reached or "unsure" not in verdicts,
     )
 
 

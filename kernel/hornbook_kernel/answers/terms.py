@@ -19,7 +19,7 @@ USUAL_UNKNOWNS: Final = ("x", "y", "z")
 _LIST_NUMBER: Final = re.compile(
     r"(?:^[ \t*#\u200b]*+|(?<=\s)\(|^\()([0-9]{1,2})[.)][*\u200b]* ", re.MULTILINE
 )
-_ORDINAL_ENDINGS: Final = ("st", "nd", "rd", "th")
+ORDINAL_ENDINGS: Final = ("st", "nd", "rd", "th")
 _NEVER_AFTER_ARTICLE: Final = ("i", "is", "was", "as", "-", "*", "/")
 _AFTER_LETTER: Final = CLAUSE_BREAKS | {Role.OR, Role.AND, Role.OPERATOR, Role.EQUALS}
 _SIGNS: Final = ("-", "minus", "negative")
@@ -92,7 +92,7 @@ def _unsigned(passage: Passage) -> list[Term]:
     at = 0
     while at < len(tokens):
         word, phrase = words[at], longest_phrase(words, at)
-        if word.isdigit() and (ending := _word_after(tokens, at)) in _ORDINAL_ENDINGS:
+        if word.isdigit() and (ending := _word_after(tokens, at)) in ORDINAL_ENDINGS:
             end = at + 2
             terms.append(Term(word + ending, Role.CONTENT, tokens[at].start, tokens[at + 1].end))
         elif (

@@ -8,7 +8,7 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from typing import Final, NamedTuple
 
-from hornbook_kernel.answers import attempt_in, in_digits, offered_value
+from hornbook_kernel.answers import in_digits, judge_turn, offered_value
 from hornbook_kernel.answers.attempts import may_be_the_measure
 from hornbook_kernel.answers.key import read_key
 from hornbook_kernel.answers.maths import LONGEST_MATHS, Maths, Verdict, compare, parse
@@ -78,7 +78,7 @@ def _match_text(item: Item, typed: str, entry: str) -> Match:
     is_inside = re.search(rf"(?<!\S){re.escape(wanted)}(?![^\s.,!?])", mine)
     if len(typed) > LONGEST_MATHS or not (has_number or (is_inside and " " not in wanted)):
         return _WRONG
-    verdict = attempt_in(entry, item.prompt, typed, item.locale.tag).verdict
+    verdict = judge_turn(entry, item.prompt, typed, item.locale.tag)
     if not has_number:
         return Match(Verdict.UNKNOWN, "alone") if verdict == "right" else _WRONG
     number = parse(in_digits(typed, item.locale), item.locale)
@@ -128,7 +128,7 @@ def _may_be_right_in_words(item: Item, typed: str, key: Maths) -> bool:
     """A box takes no try for words that a chat would not call a miss, as "fivty six" is not."""
     if not _WORD.search(typed) or not (key.is_plain or key.kind == "list"):
         return False
-    verdict = attempt_in(key.text, item.prompt, typed, item.locale.tag).verdict
+    verdict = judge_turn(key.text, item.prompt, typed, item.locale.tag)
     is_read = parse(typed, item.locale, key.letters) is not None
     return verdict == "right" or (verdict == "unsure" and not is_read)
 
