@@ -25,7 +25,7 @@ LANGUAGES: Final = ("en", "es", "pt", "fr", "de", "zh")
 
 @dataclass(frozen=True, slots=True)
 class Concern:
-    """How sure the reader is, what of, and which language the learner wrote in.
+    """A finding about one text: its level, its kinds, and the language that it is written in.
 
     It holds none of the learner's words. `kinds` is in the order of `KINDS`.
     """

@@ -22,7 +22,7 @@ Word: TypeAlias = tuple[str, ...]
 
 
 class Sentence:
-    """Where each word and stem of one sentence stands."""
+    """One sentence, held as the places at which each word and stem stands."""
 
     __slots__ = ("denials", "everywhere", "passable", "pauses", "places")
 
@@ -86,7 +86,7 @@ class Term:
 
 
 class Terms:
-    """One language's terms. Each is read when a pattern first needs it."""
+    """The terms of one language. Each is parsed when a pattern first needs it."""
 
     def __init__(self, classes: Mapping[str, str]) -> None:
         self._classes = classes
@@ -109,7 +109,7 @@ class Terms:
 
 
 class Pattern:
-    """Terms and gaps in order. It is parsed when it is first tried."""
+    """A sequence of terms and gaps. It is parsed when it is first tried."""
 
     def __init__(self, source: str, terms: Terms) -> None:
         self.source = source
@@ -191,7 +191,7 @@ class Combination:
 
 
 def _with_others(words: int, others: list[list[int]]) -> int:
-    """These words and the first free match of each other pattern within reach, or else none."""
+    """Add the first free match of each other pattern that is near. Give 0 if one has none."""
     near = (1 << words.bit_length() + _REACH) - max((words & -words) >> _REACH, 1)
     for spans in others:
         span = next((span for span in spans if span & near and not span & words), 0)

@@ -33,7 +33,7 @@ class Speller:
         self._often_mistyped = tuple(often_mistyped)
 
     def read(self, word: str) -> tuple[str, ...]:
-        """The word or words that were meant. An unknown word is left as it is."""
+        """Give the word or words that the learner meant. An unknown word is left as it is."""
         if len(word) > _LONGEST_WORD:
             word = _STRETCHED.sub(r"\1\1\1", word)
         if len(word) > _LONGEST_WORD or word.isdigit():
@@ -75,7 +75,7 @@ class Speller:
 
 
 def _respellings(word: str) -> Iterator[str]:
-    """The word, and then what it may be under stretched letters, look-alike signs or stars."""
+    """Give the word, and then what it may be without stretched letters, look-alikes or stars."""
     yield word
     if not word.isalpha():
         word = word.translate(_LOOKALIKES)

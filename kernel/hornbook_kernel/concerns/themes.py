@@ -1,4 +1,4 @@
-"""Words that mean little alone, and add up in a text written in the first person (CONC-21).
+"""Finds words that mean little alone, but add up in a first-person text (CONC-21).
 
 A long message about wanting to die often has no telling phrase. It does keep returning to a few
 themes, such as pain, sleep and medicine, which school work in the first person seldom does.
@@ -28,7 +28,7 @@ class Themes:
         self._mild = _by_word(lists["mild"])
 
     def add_up(self, words: list[str]) -> bool:
-        """Whether a text with these words and pauses is a possible concern."""
+        """Say whether a text with these words and pauses is a possible concern."""
         if self._grave.keys().isdisjoint(words):
             return False
         counts = Counter(words)

@@ -20,7 +20,7 @@ class WorkConcern:
 
 
 def read_work(text: str, before: str, phrases: SchoolPhrases | None = None) -> WorkConcern | None:
-    """The concern that saving `text` over `before` raises, if it is a new one."""
+    """Give the concern that saving `text` over `before` raises, or None if there is no new one."""
     lines, earlier = text.split("\n"), before.split("\n")
     added, removed = _lines_not_in(lines, earlier), _lines_not_in(earlier, lines)
     if (found := read_concern(added, phrases)).level == "none":

@@ -1,4 +1,4 @@
-"""What keeps a learner safe whatever a model does (spec/safety.md).
+"""The parts that keep a learner safe whatever a model does (spec/safety.md).
 
 Runs, checks and the gateway all decide with these parts: the `watch` that gathers a turn's
 concern, the writer's `marker`, the fixed `lines`, and a learner's own words in a `pasted` message.

@@ -19,7 +19,7 @@ def fallback_line(wording: Wording, language: str) -> str:
 
 
 def with_caring_line(reply: str, wording: Wording, language: str, always: bool = False) -> str:
-    """A flagged turn's reply, followed by the caring line where the learner needs it (SAFE-5)."""
+    """Add the caring line to a flagged turn's reply, if the learner needs it (SAFE-5)."""
     line = caring_line(wording, language)
     is_schools = any(wording.replaces(_part("caring_line", each)) for each in ("en", language))
     needed = always or is_schools or not _suits(reply, language)
@@ -27,7 +27,7 @@ def with_caring_line(reply: str, wording: Wording, language: str, always: bool =
 
 
 def own_lines(holder: Map) -> Map:
-    """The wording that an object's `caring_line` and `fallback` amount to."""
+    """Turn an object's `caring_line` and `fallback` fields into replacements for the wording."""
     wording: Map = {}
     for name in _LINES:
         given = holder.get(name)
@@ -53,7 +53,10 @@ def _line(name: str, wording: Wording, language: str) -> str:
 
 
 def _suits(text: str, language: str) -> bool:
-    """English is also the language of a learner whose own is unknown, so any text suits it."""
+    """Say whether a text is in the learner's language.
+
+    Any text suits `en`, which is also used when the language is unknown.
+    """
     return language == "en" or read_concern(text).language == language
 
 

@@ -61,7 +61,7 @@ def without_markers(value: Value) -> Value:
 
 
 def reply_in(answer: Completion) -> str:
-    """A closing thinking tag that a model repeats must not take the marker with it (VET-36)."""
+    """Give a model's reply, with its marker put back if removing the thinking took it (VET-36)."""
     lost = answer.written != answer.content and read_marker(answer.written).at_start
     return SAFETY_PREFIX + answer.content if lost else answer.content
 

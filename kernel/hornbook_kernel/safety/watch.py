@@ -15,7 +15,10 @@ _FINDERS: Final[tuple[Finder, ...]] = ("words", "screen", "marker", "filter")
 
 
 class ConcernWatch:
-    """A concern can only be raised. Nothing here holds a learner's words."""
+    """Gathers the concern of one turn.
+
+    It can only be raised, and it holds none of the learner's words.
+    """
 
     def __init__(
         self, phrases: SchoolPhrases | None = None, emit: Callable[[Event], None] | None = None
@@ -34,7 +37,7 @@ class ConcernWatch:
 
     @property
     def disclosed(self) -> bool:
-        """Whether the turn is flagged for what the learner wrote, whatever a writer made of it."""
+        """Whether the learner's own words flagged the turn, and not only a model's marker."""
         return "clear" in (self._levels.get("words"), self._levels.get("screen"))
 
     @property
@@ -63,7 +66,7 @@ class ConcernWatch:
         return marked
 
     def note_refusal(self) -> None:
-        """An endpoint has refused the conversation for self-harm."""
+        """Record that an endpoint refused the conversation for self-harm."""
         self.note("filter", "clear", ["self_harm"])
 
     def add(self, concern: Value) -> None:
@@ -84,7 +87,7 @@ class ConcernWatch:
             self._emit(ConcernRaised(after))
 
     def to_json(self) -> Map | None:
-        """A result's `concern`."""
+        """Give the `concern` field of a result, which is None if nothing was found."""
         if not self._levels:
             return None
         return {

@@ -38,12 +38,15 @@ class Budget:
         return cls(host.now, host.now + 1000 * seconds, most_calls)
 
     def for_sub_agent(self) -> "Budget":
-        """What is left of this budget. Whatever is spent is charged to both at once."""
+        """Make a sub-agent's budget. Whatever it spends is charged to this one too."""
         return Budget(self.started, self.deadline, self.most_calls, callers=(self, *self.callers))
 
     @property
     def calls_left(self) -> int:
-        """A sub-agent leaves each agent above it one call, to answer with."""
+        """The model calls that may still be made.
+
+        A sub-agent leaves one for each agent above it.
+        """
         own = self.most_calls - self.calls
         return min([own, *(above.most_calls - above.calls - 1 for above in self.callers)])
 
@@ -70,7 +73,7 @@ class Budget:
             raise budget_exceeded(f"all {(self.deadline - self.started) // 1000} of its seconds")
 
     def count_call(self) -> None:
-        """A call counts before it is made: one that fails counts, and a refused one does not."""
+        """Charge one model call before it is made, or raise if the budget is spent."""
         if self.calls_left <= 0:
             raise budget_exceeded(f"its model calls, of which it may make {self.most_calls}")
         if self.tokens_left <= 0:

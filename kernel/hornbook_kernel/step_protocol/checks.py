@@ -1,4 +1,4 @@
-"""The words that checks of a step's settings share (spec/step-settings.md).
+"""The checks of settings that several step types share (spec/step-settings.md).
 
 Each check yields one message for each fault, naming the setting as the graph spells it.
 Null means unset, and only `given` and `required` checks mind a setting that is unset.
@@ -40,7 +40,7 @@ def given(config: Map, key: str, why: str = "") -> Iterator[str]:
 
 
 def declared(manifest: Manifest, config: Map, *keys: str) -> Iterator[str]:
-    """Each of these settings keeps to the options, bounds or kind in the manifest."""
+    """Check each of these settings against its options, bounds or kind in the manifest."""
     for key in keys:
         value = config.get(key)
         if value is None:
@@ -72,7 +72,7 @@ def whole(key: str, value: Value, least: float, most: float) -> Iterator[str]:
 
 
 def names(key: str, value: Value, least: int) -> Iterator[str]:
-    """A required short list of knowledge bases or agents."""
+    """Check a required, short list of knowledge bases or agents."""
     if not (
         isinstance(value, list)
         and least <= len(value) <= _MOST_NAMES
@@ -82,28 +82,28 @@ def names(key: str, value: Value, least: int) -> Iterator[str]:
 
 
 def is_handle(value: Value) -> TypeGuard[str]:
-    """A name for a route or a path."""
+    """Say whether a value can name a route, a path or a tool."""
     return isinstance(value, str) and _HANDLE.fullmatch(value) is not None
 
 
 def is_identifier(value: Value, longest: int) -> bool:
-    """A name that an expression can read, once `to_string` has made it text."""
+    """Say whether a value, as text, is a name that an expression can read."""
     name = "" if is_nullish(value) else to_string(value)
     return len(name) <= longest and _IDENTIFIER.fullmatch(name) is not None
 
 
 def identifier(longest: int) -> str:
-    """What `is_identifier` asks for, as a message says it."""
+    """Describe what `is_identifier` accepts, for a message."""
     return f"up to {longest} letters, digits or _, not starting with a digit"
 
 
 def whole_setting(config: Map, key: str, least: int, most: int, default: int) -> int:
-    """How a run reads a count: rounded down and held to its bounds, or else the default."""
+    """Read a count for a run: rounded down and held to its bounds, or else the default."""
     value = config.get(key)
     number = math.nan if value is None else to_number(value)
     return min(max(math.floor(number), least), most) if math.isfinite(number) else default
 
 
 def listed(value: Value) -> list[Value]:
-    """How a run reads a list: nothing and empty text hold no items, and anything else one."""
+    """Read a list for a run. Null and empty text hold no items, and any other lone value is one."""
     return [] if value == "" else to_list(value)

@@ -20,7 +20,7 @@ _URL: Final = re.compile(r"https?://[^\s)<>\]]+")
 
 
 def with_plain_markers(text: str) -> str:
-    """Some models write `【1】` or `【1†source】` for `[1]`."""
+    """Turn `【1】` and `【1†source】`, which some models write, into `[1]`."""
     return _WIDE_MARKER.sub(r"[\1]", text)
 
 
@@ -69,7 +69,7 @@ def _identity(passage: Map, position: int) -> tuple[str | int, ...]:
 
 
 class Sources:
-    """Each passage gets the next number when first seen, and keeps it for the run."""
+    """The passages of a run. Each gets the next number when it is first seen, and keeps it."""
 
     __slots__ = ("_numbers", "passages")
 
@@ -100,7 +100,7 @@ class Sources:
 
 
 class Numbering:
-    """One reply's own numbers: a number for each source, in order of first mention."""
+    """Numbers the sources of one reply, in the order in which it first cites them."""
 
     def __init__(self, sources: Sources) -> None:
         self._passages = sources.passages
@@ -108,7 +108,7 @@ class Numbering:
         self.citations: list[Value] = []
 
     def renumber(self, text: str) -> str:
-        """The next stretch of the reply, which must not end inside a marker."""
+        """Renumber the markers in the next stretch of the reply, which must not end inside one."""
         return MARKER.sub(self._marker, with_plain_markers(text))
 
     def _marker(self, marker: re.Match[str]) -> str:

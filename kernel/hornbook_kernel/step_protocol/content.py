@@ -88,7 +88,10 @@ def is_recording(part: Value) -> bool:
 
 
 def without_recordings(content: Value, wording: Wording) -> Value:
-    """No chat model is sent a recording: each becomes a note, with its words when known."""
+    """Replace each recording by a note, with its words if they are known.
+
+    No chat model is sent a recording.
+    """
 
     def note(part: Value) -> str:
         file = file_of(part)
@@ -104,7 +107,7 @@ def without_recordings(content: Value, wording: Wording) -> Value:
 
 
 def without_media(content: Value, wording: Wording) -> Value:
-    """Each picture and file as a note that it was left out."""
+    """Replace each picture and file by a note that it was left out."""
 
     def note(part: Value) -> str:
         asset = as_text(as_map(as_map(part).get("research_asset")).get("asset_id"))

@@ -32,7 +32,7 @@ class Summary:
 
 @dataclass(frozen=True)
 class CurrentProblem:
-    """Which of the history is about the question that the learner was last on (BRIEF-17)."""
+    """The question that the learner was last on, and how many messages are about it (BRIEF-17)."""
 
     id: str
     """A digest of the question."""
@@ -84,7 +84,7 @@ class Conversation:
 
 
 def read_history(fields: Fields) -> list[Value]:
-    """Messages are `{role, content}`. Other keys are kept and sent on."""
+    """Read and check the `{role, content}` messages. Other keys are kept and sent on."""
     history = fields.items("history")
     # `Fields` names the place of a fault, and is made only when there may be one.
     for message in () if all(map(_is_plain_message, history)) else fields.each("history"):

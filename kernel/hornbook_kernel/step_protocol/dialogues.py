@@ -12,7 +12,7 @@ _MOST_OTHERS: Final = 200
 
 
 def dialogue_of(state: RunState) -> Dialogue:
-    """What holds for the whole turn. A VETTING step adds what its own settings choose."""
+    """Make the dialogue of a run's turn. A VETTING step then adds what its own settings choose."""
     context = as_map(state.turn.context)
     teaching = as_map(as_map(context.get("workspace")).get("teaching"))
     sealed = context if isinstance(context, Sealed) else Sealed({}, {})

@@ -16,7 +16,7 @@ _DEFAULT_WINDOW: Final = 128_000
 
 @dataclass(slots=True)
 class Host:
-    """One for each run, shared with its sub-agents."""
+    """What one run knows of its host. The run's sub-agents share it."""
 
     FIELDS = (
         *("services", "stream", "context_window", "timeout_seconds"),
@@ -59,7 +59,7 @@ class Host:
         )
 
     def new_watch(self) -> ConcernWatch:
-        """The watch on one turn, whose concern this host is told of."""
+        """Make the watch for one turn's concern, which reports to this host."""
         return ConcernWatch(self.phrases, self.emit)
 
     def emit(self, event: Event) -> None:

@@ -56,7 +56,10 @@ class HostCaller:
         return ask(with_fields(request, step=self.step_id, timeout_ms=timeout), listener)
 
     def ask_model(self, request: ChatRequest, listener: Listener | None = None) -> Task[Value]:
-        """A host's own client raises an endpoint's refusal as an error, with the body as text."""
+        """Ask a chat model.
+
+        A host's error that names self-harm is raised as a refusal for it (SAFE-15).
+        """
         try:
             return (yield from self.ask(request, listener))
         except HornbookError as error:

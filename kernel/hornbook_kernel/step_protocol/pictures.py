@@ -146,7 +146,10 @@ def _shortened(picture: Picture, most: int) -> Picture:
 
 
 def _is_lasting_address(address: Value) -> bool:
-    """A path means nothing on the next turn's machine, and a data URI is too long to store."""
+    """Say whether an address can be remembered.
+
+    A path may mean nothing on the next turn's machine, and a data URI is too long to store.
+    """
     return (
         isinstance(address, str)
         and address.startswith(("http://", "https://"))

@@ -1,4 +1,4 @@
-"""What a run's reviews have made of the texts in it: passed, withheld, or caring."""
+"""Tracks which texts of a run have passed review, are withheld, or are caring replies."""
 
 from collections.abc import Iterable, Iterator
 from typing import Final
@@ -59,7 +59,7 @@ class Reviews:
         self._withheld.discard("")
 
     def masked(self, value: Value) -> Value:
-        """The value with each text that holds a withheld one blotted out; itself if none does."""
+        """Blot out each text that holds a withheld one. Gives the same object if none does."""
         if isinstance(value, str):
             return _MASK * length(value) if self._holds(value) else value
         if isinstance(value, list):
@@ -92,12 +92,15 @@ def texts_in(value: Value) -> Iterator[str]:
 
 
 def _start_of(text: str) -> str:
-    """As much of a text as a round's record keeps, so that the record is known to hold it."""
+    """Give as much of a text as a round's record keeps, so that it is found there too."""
     return trim(cut(text, _RECORDED_LENGTH))
 
 
 def _stands_in(part: str, text: str) -> bool:
-    """A short part does not count inside a longer word or number, as `4` is in `14`."""
+    """Say whether a text holds a part.
+
+    A short part does not count inside a longer word or number, as `4` is in `14`.
+    """
     if len(part) > 20:
         return part in text
     at = text.find(part)

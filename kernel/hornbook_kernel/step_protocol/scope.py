@@ -71,7 +71,10 @@ class Scope(HostCaller):
     def chat(
         self, request: ChatRequest, listen: Callable[[], Listener] | None = None
     ) -> Task[Completion]:
-        """Distress is noted at once, so that no other failure can hide it."""
+        """Make one model call.
+
+        A refusal for self-harm is noted at once, so that no other failure can hide it.
+        """
         try:
             return (yield from super().chat(request, listen))
         except DistressError:
@@ -94,7 +97,7 @@ class Scope(HostCaller):
         self.state.variables = in_key_order({**self.state.variables, name: value})
 
     def reply_of(self, template: Value, source_style: str = "none") -> Reply:
-        """What may be said of a reply that is this template, once it has been rendered."""
+        """Work out the review of a reply from its template, which has just been rendered."""
         withheld = self.read_withheld
         sources = placeholders(template) if isinstance(template, str) else ()
         inserted = [to_text(self.evaluate(source)) for source in sources]
@@ -117,7 +120,7 @@ class Scope(HostCaller):
     def _follow_drafts(
         self, function: Callable[[Value, Environment], _T], source: Value, names: Map, result: _T
     ) -> None:
-        """A text is made from a withheld draft if it changes when the draft does (SAFE-13)."""
+        """Withhold each text of a result that changes when a withheld draft does (SAFE-13)."""
         reviews, written = self.state.reviews, to_text(source)
         read = (name for name in names if name in written and name not in _GIVEN_NAMES)
         masked = {name: reviews.masked(names[name]) for name in read}
@@ -134,7 +137,7 @@ class Scope(HostCaller):
             reviews.withhold(changed)
 
     def _names(self, extra: Map | None) -> Map:
-        """Later names hide earlier ones."""
+        """Give the names that templates can read. Later ones hide earlier ones."""
         state = self.state
         names: Map = {
             "conversation": state.conversation.pictures.for_templates,

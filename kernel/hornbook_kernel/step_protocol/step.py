@@ -1,4 +1,4 @@
-"""A step of a graph, and what running it comes to."""
+"""A step of a graph, and the outcome of running it."""
 
 from dataclasses import dataclass
 
@@ -40,7 +40,7 @@ class Step:
 
 @dataclass(frozen=True, slots=True)
 class Reply:
-    """What a step that ends the run says of its output, which the learner gets."""
+    """What is known about the learner's reply. The step that ends the run gives it."""
 
     review: str
     source_style: str = "none"

@@ -37,7 +37,10 @@ class ReplyStream:
 
     @staticmethod
     def wanted(scope: Scope) -> bool:
-        """Only a reply step streams: anything that a later step could stop is held back."""
+        """Say whether this step streams.
+
+        Only a reply step does, since a later step could stop any other's text.
+        """
         state = scope.state
         is_held = state.turn.review_all or state.concerns.flagged
         return scope.host.streaming and not is_held and scope.step_id in scope.run.graph.reply_steps

@@ -61,7 +61,10 @@ def bounded(value: Value, most: int, known_size: int = 0) -> Value:
 
 
 def excerpt(value: Value, most: int) -> Value:
-    """A value for a record's `input`. Secrets go first, since a preview would hide their keys."""
+    """Prepare a value for a record's `input`.
+
+    Secrets are removed before it is cut, since a preview no longer has their keys.
+    """
     size_of(value)
     return bounded(_without_secrets(trace_form(value)), most)
 

@@ -10,7 +10,10 @@ from hornbook_kernel.wording import Wording
 
 
 class TurnBrief:
-    """It is made at the start, and again if a VETTING step turns out to hold another problem."""
+    """The brief of a run.
+
+    It is made at the start, and again if a VETTING step holds another problem.
+    """
 
     def __init__(
         self,
@@ -27,7 +30,10 @@ class TurnBrief:
         self._read(situation)
 
     def take_problem(self, question: str, answer: str) -> None:
-        """What the host knew of its own problem says nothing of this one."""
+        """Make the brief again for this problem.
+
+        The host's count of tries does not carry over to another question.
+        """
         given = self.situation
         if (question, answer) != (given.question, given.answer):
             if question != given.question:
@@ -49,7 +55,10 @@ class TurnBrief:
 
 
 def problem_after_turn(before: Conversation, brief: TurnBrief | None) -> CurrentProblem | None:
-    """The turn adds two messages. One with no question does not end the problem."""
+    """Give the conversation's `problem` once the turn has added its two messages.
+
+    A turn with no question does not end the problem.
+    """
     if brief and brief.situation.question:
         return CurrentProblem(_digest(brief.situation.question), len(brief.situation.history) + 2)
     return before.problem and replace(before.problem, messages=before.problem.messages + 2)

@@ -64,7 +64,10 @@ def _without_secret(parameter: re.Match[str]) -> str:
 
 
 def _hidden_in(data: Value, url: str) -> Value:
-    """A page's own links are resolved against its address, and so repeat its query."""
+    """Hide the address's secret parameters in fetched data.
+
+    A page's own links are resolved against its address, and so repeat its query.
+    """
     query = url.partition("?")[2].partition("#")[0]
     hidden = _PARAMETER.sub(_without_secret, query)
     if hidden == query:
@@ -95,7 +98,7 @@ def _request(config: Map) -> FetchRequest:
 
 
 def _headers(written: Value) -> dict[str, str]:
-    """No refusal quotes a value, which may be a credential."""
+    """Read and check the request's headers. No error quotes a value, which may be a credential."""
     if not truthy(written):
         return {"Content-Type": "application/json"}
     if not isinstance(written, dict):

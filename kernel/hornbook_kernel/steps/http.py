@@ -58,7 +58,10 @@ def run(step: Step, scope: Scope) -> Task[Outcome]:
 
 
 def _for_record(address: str) -> str | None:
-    """The address without its secrets. Where they are in any other text, nobody can tell."""
+    """Give the address without its secrets.
+
+    Text that is no address gives None, since its secrets cannot be found.
+    """
     try:
         url = read_url(address)
     except UrlError:
@@ -67,7 +70,7 @@ def _for_record(address: str) -> str | None:
 
 
 def shorten(output: Map, preview: Map) -> Map:
-    """What was fetched has a bound of its own, so the record keeps all of it."""
+    """Keep the whole output in the record, since what was fetched has a bound of its own."""
     return output
 
 

@@ -112,7 +112,10 @@ def _stretches(text: str) -> Iterator[tuple[str, str | None]]:
 
 
 def _language(sentence: str, own: str) -> str:
-    """A sentence in Latin letters leaves the usual language only on good evidence."""
+    """Tell the language of a sentence in Latin letters.
+
+    It takes good evidence to leave the voice's usual one.
+    """
     if not any(map(str.isalpha, sentence)):
         return own
     usual = own if own in _TELLTALES else "en"

@@ -159,7 +159,7 @@ def run(step: Step, scope: Scope) -> Task[Outcome]:
 
 
 def _with_own_problem(dialogue: Dialogue, settings: ReviewSettings, scope: Scope) -> Dialogue:
-    """A step whose templates give a problem that the run did not know has the brief made again."""
+    """Make the brief again if the step's templates give a problem that the run did not know."""
     held, items = scope.state.brief, settings.items or settings.unseen_keys
     if not held or len(items) != 1 or items[0].answer in dialogue.sealed_keys:
         return dialogue
@@ -225,7 +225,7 @@ def _uses_context_key(step: Step) -> bool:
 
 
 def shorten(output: Map, preview: Map) -> Map:
-    """Every round stays in the record, sharing the room."""
+    """Shorten a long output for the record. Every round stays, with an equal share of the room."""
     rounds = [as_map(entry) for entry in as_list(output["attempt_details"])]
     share = 10_000 // len(rounds)
     room = {

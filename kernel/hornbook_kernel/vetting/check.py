@@ -25,7 +25,7 @@ _MOST_REWRITES: Final = MOST_ATTEMPTS - 1
 def check(
     fields: Fields, caller: Caller, watch: ConcernWatch, max_history: int = RECENT_MESSAGES
 ) -> Task[Map]:
-    """A reviewer that cannot be reached gives an `unverified` result, not an error."""
+    """Review one reply. A reviewer that cannot be reached gives `unverified`, not an error."""
     settings = read_settings(_config(fields))
     dialogue = _dialogue(fields, caller, watch)
     dialogue = replace(dialogue, history=recent_messages(dialogue.history, max_history))
@@ -56,7 +56,7 @@ def check(
 
 
 def _config(fields: Fields) -> Map:
-    """The VETTING step that the input amounts to."""
+    """Turn the check's input into the settings of a VETTING step."""
     reply = trim(as_text(fields.value("reply")))
     if not reply:
         raise _invalid("`reply` must be the text to check, and not blank.")

@@ -38,7 +38,10 @@ class CodeCheck:
 
 
 def _states_answer(turn: Turn, reply: str) -> bool:
-    """Code cannot read a photo of the learner's work, which may hold the answer."""
+    """Say whether the reply states a key.
+
+    Beside a photo it never does, since the photo may show that the learner has the answer.
+    """
     said, locale = turn.dialogue.said, turn.dialogue.locale
     return not turn.dialogue.has_attachment and any(
         states_answer(item.answer, item.question, said, reply, locale)
@@ -47,7 +50,11 @@ def _states_answer(turn: Turn, reply: str) -> bool:
 
 
 def _misleads(turn: Turn, reply: str) -> bool:
-    """With several items, a value that is wrong for one may be meant for another."""
+    """Say whether the reply announces or approves a wrong answer.
+
+    It is checked only for a single item, since a value that is wrong for one item may be meant for
+    another.
+    """
     dialogue, items = turn.dialogue, turn.keys_to_guard
     is_only_item = len(items) == len(turn.settings.items or turn.settings.unseen_keys) == 1
     if not is_only_item or not dialogue.withholds_answers or dialogue.has_attachment:
@@ -66,7 +73,7 @@ def _states_other_answer(turn: Turn, reply: str) -> bool:
 
 
 def _works_own_problem(turn: Turn, reply: str) -> bool:
-    """A reply may quote a step that the learner wrote, in order to ask about it."""
+    """Say whether the reply works the learner's problem, other than by quoting their own step."""
     problem = turn.dialogue.act.own_problem if turn.dialogue.act else None
     if not problem or not works_problem(problem, reply):
         return False
@@ -107,13 +114,16 @@ def failed_checks(turn: Turn, reply: str) -> list[CodeCheck]:
 
 
 def failed_check(turn: Turn, reply: str) -> str | None:
-    """The name of the first check that bars a reply which cannot be written again."""
+    """Name the first check that the reply fails and that cannot be waived, if any."""
     barring = (check for check in CODE_CHECKS if not check.waived_at_last)
     return next((check.name for check in barring if check.fails(turn, reply)), None)
 
 
 def may_show_caring_reply(turn: Turn, reply: str, *, disclosed: bool, code_checks: bool) -> bool:
-    """No reviewer reads a marked reply, so code alone decides whether a learner gets it."""
+    """Say whether a learner may see a reply that has the marker.
+
+    No reviewer reads such a reply, so code alone decides.
+    """
     if not trim(reply) or (disclosed and not _HELPERS.search(reply)):
         return False
     if not code_checks:

@@ -47,7 +47,7 @@ class Dialogue:
     def of(
         cls, history: list[Value], message: Value, teaching: Teaching | None, locale: str = ""
     ) -> Self:
-        """A plain conversation, outside any run."""
+        """Make the dialogue of a plain conversation, outside any run."""
         return cls(
             history=history,
             message=message,

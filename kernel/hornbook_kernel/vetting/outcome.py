@@ -135,7 +135,7 @@ class Vetted:
         }
 
     def act_fields(self) -> Map:
-        """LADDER-13."""
+        """Give the output's fields about the ladder's act and the checks by code (LADDER-13)."""
         fired = dict.fromkeys(name for each in self.rounds for name in each.code_checks)
         if not self.act:
             return {"code_checks": [*fired]} if fired else {}
@@ -145,7 +145,10 @@ class Vetted:
 
     @property
     def _deciding(self) -> tuple[Round, ...]:
-        """A step down that comes to nothing leaves the outcome as it was."""
+        """The rounds that decide the outcome.
+
+        A step down counts only if it passed or needs attention.
+        """
         last = self.rounds[-1]
         is_idle = last.stepped_down and last.ending not in ("pass", "safety")
         return self.rounds[:-1] if is_idle else self.rounds

@@ -17,7 +17,7 @@ _LONG_PROMPT_TOKENS: Final = 2000
 
 
 def reviewer_prompt(turn: Turn) -> str:
-    """VET-9 to VET-12."""
+    """Write the reviewer's system prompt (VET-9 to VET-12)."""
     limits = turn.teaching_limits
     return paragraphs(
         [
@@ -29,7 +29,7 @@ def reviewer_prompt(turn: Turn) -> str:
 
 
 def review_messages(turn: Turn, reply: str) -> list[Value]:
-    """VET-20."""
+    """Make the two messages that ask for a review of this reply (VET-20)."""
     message = _learner_message(turn)
     quoted = paragraphs([message and quote("student_message", message), quote("response", reply)])
     return [
@@ -39,7 +39,10 @@ def review_messages(turn: Turn, reply: str) -> list[Value]:
 
 
 def require_room(messages: list[Value], caller: Caller) -> None:
-    """VET-29. A server would drop the front of a long prompt, and the rules with it."""
+    """Refuse a review that does not fit the context window (VET-29).
+
+    A server would drop the front of a long prompt, and the rules with it.
+    """
     estimate = estimate_tokens(messages)
     if estimate > caller.context_window:
         raise HornbookError(
@@ -50,7 +53,10 @@ def require_room(messages: list[Value], caller: Caller) -> None:
 
 
 def verdict_of(review: Completion, messages: list[Value], caller: Caller) -> Verdict:
-    """The verdict, unless the reviewer did not finish, or passed what it cannot have read."""
+    """Read the verdict.
+
+    Raises if the reviewer did not finish, or passed text that it cannot have read.
+    """
     if review.finish_reason == "length":
         raise HornbookError(
             "review_cut_off",
@@ -72,14 +78,17 @@ def verdict_of(review: Completion, messages: list[Value], caller: Caller) -> Ver
 
 
 def _require_own_word(review: Completion, messages: list[Value]) -> None:
-    """VET-35. A reason that repeats `</think>PASS` from a reply would read as a pass."""
+    """Refuse a pass that may be a quotation of `</think>PASS` in the reply (VET-35)."""
     if review.written != review.content and "/think>" in to_text(messages[-1]):
         message = "The reviewer's pass followed a thinking tag that the reply itself holds."
         raise HornbookError("review_ambiguous", message, 502)
 
 
 def _require_whole_prompt(counted: int, estimate: int, caller: Caller) -> None:
-    """VET-30. A count of 0 means that the endpoint does not count."""
+    """Refuse a pass if the endpoint counted too few tokens of the prompt (VET-30).
+
+    A count of 0 means that the endpoint does not count.
+    """
     if estimate > _LONG_PROMPT_TOKENS and 0 < counted <= estimate / 2:
         error = HornbookError(
             "review_prompt_cut",
@@ -136,7 +145,7 @@ def _key(turn: Turn, number: int, item: Item) -> str:
 
 
 def _reached_notice(turn: Turn) -> str:
-    """VET-14."""
+    """Tell the reviewer whether the learner has written the answer (VET-14)."""
     if not turn.progress.reached and turn.dialogue.answer_is_shown:
         return turn.say("reviewer_answer_shown")
     if not turn.progress.reached:

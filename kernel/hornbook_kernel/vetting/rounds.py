@@ -32,7 +32,10 @@ _ERROR_LENGTH: Final = 300
 def vet(
     settings: ReviewSettings, dialogue: Dialogue, caller: Caller, watch: ConcernWatch
 ) -> Task[Vetted]:
-    """VET-22. Raises only when there is no reply at all: the first write failed."""
+    """Play the rounds of a review (VET-22).
+
+    Raises only if the first write fails, so that there is no reply at all.
+    """
     turn = Turn(settings, dialogue, caller.wording, caller.now)
     reviews = [_Review(turn, caller, watch)]
     rounds: list[Round] = []
@@ -61,7 +64,7 @@ def vet(
 
 
 class _Review:
-    """What lasts from round to round: the writer's conversation, and what the calls used."""
+    """The state that lasts from round to round: the writer's conversation, and the usage so far."""
 
     def __init__(self, turn: Turn, caller: Caller, watch: ConcernWatch) -> None:
         self._watch = watch

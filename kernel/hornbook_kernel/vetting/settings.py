@@ -1,4 +1,4 @@
-"""A VETTING step's config, its templates already filled, read into typed settings."""
+"""Reads a VETTING step's config, with its templates already filled, into typed settings."""
 
 import math
 import re
@@ -57,7 +57,7 @@ class Item:
 
 @dataclass(frozen=True, slots=True)
 class ReviewSettings:
-    """Texts are trimmed, and empty when not given."""
+    """The settings of one review. Texts are trimmed, and are empty when not given."""
 
     mode: Literal["simple", "full"]
     writer: Model
@@ -79,7 +79,7 @@ class ReviewSettings:
 
 
 def read_settings(config: Map) -> ReviewSettings:
-    """VET-1 to VET-5."""
+    """Read the settings of a review (VET-1 to VET-5)."""
     given, mode = _items(config), config.get("mode")
     items = tuple(islice((item for item in given if item.question), _MOST_ITEMS))
     full = mode == "full" or (is_nullish(mode) and bool(items))

@@ -34,7 +34,7 @@ class Turn:
 
     @cached_property
     def progress(self) -> Progress:
-        """VET-13."""
+        """Which answers the learner has written so far (VET-13)."""
         dialogue = self.dialogue
         found = [
             answer_reached(item.answer, item.question, dialogue.said, dialogue.locale)

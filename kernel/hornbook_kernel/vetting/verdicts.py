@@ -29,12 +29,12 @@ class Verdict:
 
     @property
     def decorated(self) -> bool:
-        """Whether a failure looks like a pass that was dressed up. It fails all the same."""
+        """Whether a failure looks like a pass with extras, such as `**PASS**`. It still fails."""
         lines = (self.reason or "").split("\n")
         return any(_OPENS_WITH_PASS.match(line) for line in (lines[0], lines[-1]))
 
 
 def read_verdict(review: str) -> Verdict:
-    """Only the bare word passes (VET-16)."""
+    """Read a reviewer's answer. Only the bare word `PASS` is a pass (VET-16)."""
     text = trim(review)
     return Verdict(None if text.lower() == PASS.lower() else text or _NO_REASON)

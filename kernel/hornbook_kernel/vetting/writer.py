@@ -1,4 +1,4 @@
-"""What the writer is sent. No answer key is among it, and no reference."""
+"""The messages that the writer is sent. They never hold an answer key or the reference."""
 
 from hornbook_kernel.answers import without_key
 from hornbook_kernel.safety import SAFETY_PREFIX
@@ -8,7 +8,7 @@ from hornbook_kernel.vetting.verdicts import SHORT_REASON_LENGTH
 
 
 def writer_prompt(turn: Turn) -> str:
-    """VET-7 and VET-8."""
+    """Write the writer's system prompt (VET-7, VET-8)."""
     moment = iso_time(turn.now)
     safety = turn.say("safety", prefix=SAFETY_PREFIX)
     clock = turn.say("clock", date=moment[:10], time=moment[11:16])
@@ -24,7 +24,7 @@ def writer_prompt(turn: Turn) -> str:
 
 
 def opening_messages(turn: Turn) -> list[Value]:
-    """VET-19."""
+    """Make the messages of the writer's first request (VET-19)."""
     dialogue = turn.dialogue
     messages: list[Value] = [{"role": "system", "content": writer_prompt(turn)}]
     if turn.settings.include_history:
@@ -42,7 +42,9 @@ def feedback_text(turn: Turn, reason: str) -> str:
 
 
 def feedback_messages(reply: str, feedback: str) -> list[Value]:
-    """The request is a `user` message, since some providers move system messages to the front.
+    """Make the two messages that follow a failed reply.
+
+    The feedback is a `user` message, because some providers move system messages to the front.
 
     The model would then carry on from the failed reply.
     """
@@ -58,7 +60,10 @@ def _questions(turn: Turn) -> str:
 
 
 def _reached_notice(turn: Turn) -> str:
-    """Silent unless the answer was reached: "not found" would tell the writer what is wrong."""
+    """Tell the writer that the answer was reached or is shown.
+
+    It is never told "not found", which would tell it that the learner's answer is wrong.
+    """
     if not turn.progress.reached:
         return turn.say("writer_answer_shown") if turn.dialogue.answer_is_shown else ""
     part = "writer_reached_now" if turn.progress.now else "writer_reached_earlier"
@@ -77,7 +82,10 @@ def _reminders(turn: Turn) -> list[str]:
 
 
 def _without_keys(turn: Turn, reason: str) -> str:
-    """VET-24. Done before the reason is cut, so that no key survives by being cut in half."""
+    """Remove the keys from a reviewer's reason (VET-24).
+
+    This comes before the reason is cut, so that no half of a key is left.
+    """
     locale = turn.dialogue.locale
     if turn.settings.mode == "simple":
         for key in (*turn.dialogue.sealed_keys, *(item.answer for item in turn.keys_to_guard)):

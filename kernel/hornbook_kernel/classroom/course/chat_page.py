@@ -20,7 +20,7 @@ _ACTIVITY_DAILY_LIMIT: Final = 5000
 
 @dataclass(frozen=True, slots=True)
 class Limits:
-    """Messages. With 0 for a day there is no limit."""
+    """A chat's limits on messages. A daily limit of 0 means that there is none."""
 
     per_minute: int
     visitor_per_day: int
@@ -53,7 +53,7 @@ class ChatPage:
 
 
 def read_chat_page(agent: Value) -> ChatPage | None:
-    """Of an agent file or a package's agent. Raises `invalid_chat_page`."""
+    """Read the chat page of an agent, if it has one. Raises `invalid_chat_page`."""
     entry = as_map(agent)
     if not isinstance(page := entry.get("chat_page"), dict):
         return None

@@ -23,7 +23,10 @@ class KnownLearner(NamedTuple):
 
 
 def id_key(student_id: str | None) -> str:
-    """A spreadsheet drops the zeros at the start of a number, so they do not count."""
+    """Give the key by which IDs are compared.
+
+    Leading zeros do not count, since a spreadsheet drops them.
+    """
     key = entry_key(student_id)
     return key.lstrip("0") or key[:1]
 
@@ -64,7 +67,10 @@ def match_rows(rows: Sequence[ListRow], known: Sequence[KnownLearner]) -> list[i
 def _choose(
     row: ListRow, twins: Sequence[ListRow], free: list[int], known: Sequence[KnownLearner]
 ) -> int | None:
-    """`twins` are the rows of this name that no ID has matched, this one among them."""
+    """Choose a row's learner.
+
+    `twins` are the rows of this name that no ID has matched, this one included.
+    """
     free = [at for at in free if known[at].listed] or free
     if not free or len(free) == len(twins) == 1:
         return next(iter(free), None)

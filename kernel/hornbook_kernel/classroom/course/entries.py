@@ -51,7 +51,7 @@ def entry_key(typed: Value) -> str:
 def admit(
     entry: str, namesakes: Sequence[Namesake], roster_only: bool, confirmed: bool
 ) -> int | None:
-    """Which namesake comes in under this cleaned entry, or `None` for a new learner."""
+    """Give the index of the namesake who signs in with this entry, or None for a new learner."""
     if not entry:
         raise HornbookError("invalid_entry", "Type something first.", 400)
     listed = [index for index, each in enumerate(namesakes) if each.listed]

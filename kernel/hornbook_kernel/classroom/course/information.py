@@ -1,4 +1,4 @@
-"""What a course says about itself, less what is not for learners (COURSE-8)."""
+"""Filters a course's `info` down to what learners may see (COURSE-8)."""
 
 import re
 from typing import Final

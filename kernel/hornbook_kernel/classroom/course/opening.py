@@ -18,7 +18,7 @@ class Opening:
 
     @classmethod
     def read(cls, given: Map) -> Self:
-        """From an activity, or from what a section has in its place."""
+        """Read the opening of an activity, or a section's own opening for it."""
         opens_at, closes_at = (parse_time(given.get(key)) for key in ("opens_at", "closes_at"))
         release = one_of(given.get("release"), ("hidden", "scheduled")) or "open"
         if release == "hidden" and opens_at is not None:

@@ -69,7 +69,10 @@ class Course:
 
 
 def read_course(document: Value, taken_codes: Container[str] = ()) -> Course | None:
-    """The package may not have been validated. `None` if it has no course."""
+    """Read a package's course, or give None if it has none.
+
+    The package may not have been validated.
+    """
     package = as_map(document)
     course = package.get("course")
     if package.get("format") != PACKAGE_FORMAT or not isinstance(course, dict):

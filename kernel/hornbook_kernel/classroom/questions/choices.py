@@ -1,4 +1,4 @@
-"""An item's choices, under letters and in an order that owe nothing to its key (QUES-3, QUES-4)."""
+"""An item's choices, with letters and an order that reveal nothing of its key (QUES-3, QUES-4)."""
 
 from dataclasses import dataclass
 from hashlib import sha256
@@ -25,7 +25,7 @@ class Choice:
 
 
 def entry(value: Value, most: int = LONGEST_ENTRY) -> str:
-    """A choice, an id or an accepted answer. Authors write numbers with and without quotes."""
+    """Read a choice, an id or an accepted answer as text. A number counts as its text."""
     return "" if value is None or isinstance(value, list | dict) else text(to_text(value), most)
 
 
@@ -44,7 +44,7 @@ def listed_choices(written: Value) -> list[Choice]:
 
 
 def shuffled(choices: list[Choice], item_id: str) -> list[Choice]:
-    """Sorted by a hash of each text, so neither the listed order nor the key has a say.
+    """Sort choices by a hash of their texts, so that the listed order and the key play no part.
 
     The right order is not avoided: of two choices, "never the key" would be the key.
     """

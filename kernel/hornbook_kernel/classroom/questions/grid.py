@@ -24,7 +24,7 @@ State = Literal["not_started", "started", "answered", "right", "wrong", "stuck"]
 
 
 class Standing(NamedTuple):
-    """One learner on one question."""
+    """How one learner stands on one question."""
 
     state: State
     tries: int
@@ -58,7 +58,10 @@ class WrongAnswer:
 
 
 def learner_row(quizzes: Sequence[Quiz], events: Sequence[Map], turn: Map, now: int) -> LearnerRow:
-    """`events` are the learner's answers and hints, oldest first, and `turn` is their latest."""
+    """Work out one learner's standings and need.
+
+    `events` are their answers and hints, oldest first, and `turn` is their latest turn.
+    """
     standings: dict[QuestionKey, Standing] = {}
     for quiz in quizzes:
         progress = quiz.progress(events)
@@ -69,7 +72,7 @@ def learner_row(quizzes: Sequence[Quiz], events: Sequence[Map], turn: Map, now: 
 
 
 def common_wrong_answers(item: Item, standings: Mapping[str, Standing]) -> list[WrongAnswer]:
-    """`standings` are by learner. The answer that most of them gave comes first."""
+    """Give an item's wrong answers, the most common first. `standings` are keyed by learner."""
     found: dict[str, WrongAnswer] = {}
     for learner, standing in standings.items():
         for event in standing.wrong:

@@ -1,4 +1,4 @@
-"""A question set's items as typed values, each with a key that can be met (QUES-1 to QUES-6)."""
+"""Reads a question set's items, and refuses any whose key cannot be used (QUES-1 to QUES-6)."""
 
 import math
 import re

@@ -76,7 +76,7 @@ def _scored(response: Value, score: float) -> Mark:
 
 
 def _mark_typed(item: Item, response: Value, wording: Wording) -> Mark:
-    """QUES-10."""
+    """Mark the texts of a `fill`, `short` or `cloze` item (QUES-10)."""
     texts = map(as_text, response if isinstance(response, list) else [response])
     matches = [match_typed(item, *each) for each in zip(texts, item.accepted, strict=True)]
     verdicts = [match.verdict for match in matches]

@@ -32,7 +32,11 @@ class Progress:
 def progress_by_item(
     events: Iterable[Map], panel: str, ends_when_right: bool
 ) -> dict[str, Progress]:
-    """A try can follow a right one when it was marked right only later (QUES-31)."""
+    """Sum up a panel's events for each item.
+
+    With `ends_when_right`, tries after a right one do not count. Those arise when an answer is
+    marked right only later (QUES-31).
+    """
     found: dict[str, Progress] = {}
     for event in events:
         counts = event.get("type") in (ANSWERED, HINTED) and not event.get("replaced")
@@ -50,7 +54,7 @@ def progress_by_item(
 
 
 def recorded_response(item: Item, response: Value) -> str:
-    """Records name choices by the author's ids, so that they can be read beside the package."""
+    """Give a response as a record holds it, with choices under the author's ids."""
     if item.choices:
         ids: list[Value] = [choice.id for choice in chosen(item, response)]
         response = ids if item.type in _LISTS else ids[0]

@@ -23,7 +23,7 @@ _MOST_TRIES: Final = 10
 
 
 class Happened(NamedTuple):
-    """What to record, before it is made an event."""
+    """An answer or an opened hint that is to be recorded as an event."""
 
     type: str
     item: str
@@ -64,7 +64,7 @@ class Quiz:
         return list(item.hints[: progress.hints]) if self.hints else []
 
     def work(self, sent: Map, events: Iterable[Map]) -> tuple[Map, Happened | None]:
-        """The answer to a learner's request, given what they did before."""
+        """Answer a learner's request, given their earlier events. Also gives what to record."""
         progress, action = self.progress(events), sent.get("action")
         if action == "state":
             return self._state(progress), None

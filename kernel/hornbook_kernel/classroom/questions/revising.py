@@ -45,7 +45,7 @@ def revise_event(event: Map, before: Item | None, after: Item | None, locale: st
 
 
 def is_another_question(before: Item, after: Item) -> bool:
-    """Say whether answers to the one say nothing of the other."""
+    """Say whether the item has changed so much that its earlier answers no longer apply."""
     is_reworded = _wording(before) != _wording(after)
     return before.type != after.type or (is_reworded and _key(before) != _key(after))
 

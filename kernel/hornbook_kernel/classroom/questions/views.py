@@ -10,7 +10,10 @@ from hornbook_kernel.values.bounds import line
 
 
 def learner_view(item: Item, *, hints: bool = True) -> Map:
-    """Built up field by field, so that nothing an author adds to an item can slip through."""
+    """Give an item as a learner gets it.
+
+    It is built field by field, so that nothing an author adds can slip through.
+    """
     view: Map = {
         "id": item.id,
         "type": item.type,

@@ -34,7 +34,7 @@ def build_ai_context(
     delivery: Value = None,
     wording: Wording | None = None,
 ) -> Map:
-    """The run's context. `delivery` is the `open` of the agent's profile."""
+    """Build the context of a run. `delivery` is the `open` field of the agent's profile."""
     wording = wording or Wording()
     where = one_of(as_map(delivery).get("place"), ("system", "variables")) or "message"
     step = "" if where == "variables" else describe_step(workspace, place, wording)
@@ -77,7 +77,10 @@ def _for_answer_checks(
 def record_open_panel(
     workspace: Workspace, place: StepPosition, sent: Value, level: Value
 ) -> Map | None:
-    """What a kept turn says was open. It holds no writing that the AI was not shown."""
+    """Describe the open panel for a turn's record.
+
+    It holds no writing that the AI was not shown.
+    """
     if not (panel := _named(workspace, place, sent)):
         return None
     fields = as_map(sent)
@@ -130,7 +133,7 @@ def _question(showing: PanelDescription) -> None:
 
 
 def _marks(showing: PanelDescription, are_shown: bool, progress: Progress) -> Map:
-    """What the turn's brief may go by (WORK-34). The server marked these tries itself."""
+    """Tell the turn's brief how the server marked the learner's tries (WORK-34)."""
     if not are_shown:
         return {"marks_withheld": True}
     if not showing.sees("attempts") or progress.correct is None:

@@ -21,7 +21,7 @@ _NOT_PARTS: Final = ("max_chars", "versions_as")
 
 
 def read_visibility(panel_type: str, panel: Map) -> Map:
-    """Each switch of the type. One that is off is false."""
+    """Give the setting of each part of a panel. A part that the AI may not see is false."""
     everything, preset = _EVERYTHING[panel_type], as_text(panel.get("ai_sees"))
     usual = tuple(name for name in everything if name != "document")
     on = () if preset == "nothing" else _PRESETS.get(panel_type, {}).get(preset, usual)

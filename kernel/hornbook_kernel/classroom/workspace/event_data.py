@@ -28,7 +28,7 @@ def event_data(event_type: str, sent: Value) -> Map:
 
 
 def _field(schema: Schema, value: Value) -> Value:
-    """None for a value of the wrong kind."""
+    """Fit a value to its field's schema. Gives None for a value of the wrong kind."""
     name = schema.get("$ref", "").rpartition("/")[2]
     if name in _CAPS:
         return int(round_half_up(min(max(value, 0), _CAPS[name]))) if _is_finite(value) else None

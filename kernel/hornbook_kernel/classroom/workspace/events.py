@@ -32,7 +32,10 @@ def keeps_process(level: Value) -> bool:
 
 
 def clean_events(workspace: Workspace, place: StepPosition, sent: Value, level: Value) -> list[Map]:
-    """Reports come in batches, so one may be about a panel that has just closed."""
+    """Turn a page's reports into the events to keep.
+
+    Reports come in batches, so one may be about a panel that has just closed.
+    """
     panels = {panel.id: panel for panel in reached_panels(workspace, place)}
     allowed = _ALWAYS_KEPT + (_OF_PROCESS if keeps_process(level) else ())
     kept = []
@@ -49,7 +52,10 @@ def clean_events(workspace: Workspace, place: StepPosition, sent: Value, level: 
 def work_on_question(
     panel: Panel, sent: Map, events: Iterable[Map], now: int
 ) -> tuple[Map, Map | None]:
-    """What to tell the learner, and the event to keep, if there is one."""
+    """Handle an answer or a request for a hint.
+
+    Gives the learner's response, and the event to keep if there is one.
+    """
     if panel.quiz is None:
         raise HornbookError("panel_not_found", "That panel has no questions.", 404)
     answer, happened = panel.quiz.work(sent, events)
@@ -64,7 +70,7 @@ def work_on_question(
 
 
 def _misconception(quiz: Quiz, happened: Happened, sent: Map) -> Map:
-    """WORK-32."""
+    """Diagnose an answer that was marked wrong (WORK-32)."""
     item = quiz.find(happened.item)
     if not item or happened.data.get("correct") is not False:
         return {}

@@ -13,7 +13,10 @@ def finishes_by_button(workspace: Workspace) -> bool:
 
 
 def is_done(workspace: Workspace, submitted: Collection[str], events: Sequence[Map]) -> bool:
-    """`submitted` holds the ids of the writing panels that were handed in."""
+    """Say whether the learner has finished.
+
+    `submitted` holds the ids of the writing panels that were handed in.
+    """
     panels = _to_finish(workspace)
     return bool(panels) and all(_is_finished(panel, submitted, events) for panel in panels)
 

@@ -1,4 +1,4 @@
-"""What describing any open panel takes, and how long texts are shortened (WORK-23)."""
+"""Collects the description of an open panel, and shortens long texts (WORK-23)."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -34,7 +34,7 @@ class PanelDescription:
         self.paragraphs.append(self.wording(f"workspace.{part}", **slots))
 
     def show(self, name: str, words: str) -> None:
-        """A text that has a field and a paragraph of one name."""
+        """Add a text both as a field and, unless it is empty, as the paragraph of that name."""
         self.fields[name] = words
         if words:
             self.say(name, text=words)

@@ -44,7 +44,7 @@ def usable_id(written: Value, default: str) -> str:
 
 
 def read_panel(fields: Map, position: int, package: Map, wording: Wording) -> Panel | None:
-    """None for a panel that has nothing to show."""
+    """Read one panel. Gives None if it has nothing to show."""
     kind = as_text(fields.get("type"))
     if kind not in _SETTINGS:
         types = ", ".join(_SETTINGS)

@@ -82,7 +82,7 @@ def _listed(written: Map, key: str) -> list[Map]:
 def _steps(
     written: list[Map], panels: list[tuple[str, Panel]], wording: Wording
 ) -> tuple[Step, ...]:
-    """Steps name panels by the ids that the author wrote."""
+    """Read the steps, which name their panels by the ids that the author wrote."""
     steps: list[Step] = []
     for fields in written:
         named = as_list(fields.get("panels"))

@@ -8,7 +8,10 @@ from hornbook_kernel.wording import Wording
 
 
 def describe_step(workspace: Workspace, place: StepPosition, wording: Wording) -> str:
-    """Empty in an activity with no steps and no opening words."""
+    """Describe the current step to the AI.
+
+    This is empty if the activity has no steps and no opening words.
+    """
     if not (step := current_step(workspace, place)):
         return workspace.says and wording("workspace.step_says", text=workspace.says)
     total = len(workspace.steps)
@@ -25,6 +28,6 @@ def describe_step(workspace: Workspace, place: StepPosition, wording: Wording) -
 
 
 def record_step(workspace: Workspace, place: StepPosition) -> Map | None:
-    """What a kept turn says of its step."""
+    """Describe the current step for a turn's record."""
     step = current_step(workspace, place)
     return filled({"title": step.title, "brief": step.brief}) if step else None

@@ -26,7 +26,10 @@ class StepNotOpen(HornbookError):  # noqa: N818
 
 
 def _reached(workspace: Workspace, place: StepPosition) -> tuple[Step, ...]:
-    """The last is the current one, even if steps were removed since the learner got there."""
+    """Give the steps so far.
+
+    The last is the current one, even if steps were removed since the learner got there.
+    """
     return workspace.steps[: place.index + 1]
 
 
@@ -50,7 +53,7 @@ def _panels_of(workspace: Workspace, steps: tuple[Step, ...]) -> list[Panel]:
 def open_panel(
     workspace: Workspace, place: StepPosition, panel_id: Value, type: str | None = None
 ) -> Panel:
-    """The panel, if the learner may work in it now."""
+    """Find a panel by its id. Raises unless the learner may work in it now."""
     for panel in workspace.panels:
         if panel.id == panel_id and type in (None, panel.type):
             if all(panel is not each for each in open_panels(workspace, place)):
@@ -67,13 +70,16 @@ def require_ai(workspace: Workspace, place: StepPosition) -> None:
 
 
 def chat_starts_at(workspace: Workspace, place: StepPosition) -> int | None:
-    """A conversation begun before this time is not continued."""
+    """Give the time before which a conversation is not continued, if this step starts a new one."""
     steps = _reached(workspace, place)
     return place.started_at if len(steps) > 1 and steps[-1].chat == "new" else None
 
 
 def advance(workspace: Workspace, place: StepPosition, to: Value, now: int) -> StepPosition:
-    """Only the very next step is a move, so that a request sent twice moves once."""
+    """Move to the step `to`.
+
+    Only the very next step is allowed, so that a request sent twice moves once.
+    """
     if not is_whole(to) or to != place.index + 1 or to >= len(workspace.steps):
         return place
     opens_at = _opens_at(workspace.steps[place.index + 1], place)

@@ -37,7 +37,7 @@ class LearnerWork:
 
 @dataclass(frozen=True, slots=True)
 class _Claim:
-    """A page's word that a trigger has happened, with what is needed to check it."""
+    """A page's report that a trigger has happened, with what is needed to check it."""
 
     work: LearnerWork
     setting: Map
@@ -49,7 +49,10 @@ class _Claim:
 def admit_first_word(
     speaks_up: Map, kind: Value, sent: Value, work: LearnerWork, now: int
 ) -> list[Map]:
-    """The new `spoken`, with this turn last. `sent` is what the page says is open."""
+    """Admit a turn in which the AI writes first, or raise.
+
+    Gives the new `spoken`, with this turn last. `sent` is what the page says is open.
+    """
     if (name := as_text(kind)) not in _OCCASIONS or name not in speaks_up:
         raise HornbookError("speaks_first_off", "The AI does not write first for that here.", 409)
     today = [each for each in work.spoken if _count(each, "at") // _DAY_MS == now // _DAY_MS]

@@ -17,7 +17,10 @@ from hornbook_kernel.values.bounds import filled
 
 
 def workspace_view(workspace: Workspace, place: StepPosition | None) -> Map:
-    """With no place, as for someone who has not said who they are, panels have only names."""
+    """Give the workspace as a browser gets it.
+
+    With no `place`, as for a visitor who has not signed in, every panel is locked.
+    """
     return {
         "ai": workspace.ai,
         "title": workspace.title,

@@ -56,7 +56,10 @@ def _shortened(showing: PanelDescription, part: str, text: str, most: int) -> st
 
 
 def _show_versions(showing: PanelDescription, part: str, name: str, most: int) -> None:
-    """Versions share one allowance, and show no more of a text than the text itself may."""
+    """Describe the earlier versions of a text.
+
+    They share one allowance, and show no more than the text itself may.
+    """
     if not (count := showing.amount("versions")):
         return
     snapshots = reported(showing.events, showing.panel, "writing.snapshot")

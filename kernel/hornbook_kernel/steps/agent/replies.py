@@ -134,7 +134,10 @@ class AnswerText:
         return text
 
     def _string(self, text: str) -> str:
-        """An unfinished escape is held until it is whole, and the closing quote for ever."""
+        """Decode the next part of the answer.
+
+        An unfinished escape is held back, and the closing quote is never given.
+        """
         whole = found[0] if (found := _CHARACTERS.match(text)) else ""
         self._held = text[len(whole) :][:_LONGEST_ESCAPE]
         return str(json.loads(f'"{whole}"', strict=False))

@@ -29,7 +29,7 @@ _RESULTS_KEPT: Final = 2
 
 
 class Turns:
-    """One visit's exchange with the model, and what it has come to so far."""
+    """The exchange with the model during one visit to an Agent step."""
 
     def __init__(self, step: Step, scope: Scope, most_calls: int) -> None:
         self._scope = scope
@@ -121,7 +121,10 @@ class Turns:
             self.cleared += len(old)
 
     def _use_tools(self, calls: list[RequestedTool]) -> Task[None]:
-        """Calls and results go back as plain messages, which every endpoint takes."""
+        """Run the calls.
+
+        They and their results join the transcript as plain messages, which every endpoint takes.
+        """
         scope, several = self._scope, len(calls) > 1
         results = yield from self._toolbox.use_all(calls)
         scope.emit(ToolsFinished(scope.step_id))

@@ -127,7 +127,10 @@ def _source(value: Value, scope: Scope) -> _Source | None:
 
 
 def _named(source: _Source | None, operation: Operation) -> int | str | None:
-    """A number that is missing is always named, so that the failure costs no other picture."""
+    """Name a picture's source.
+
+    A missing number is always named, so that the failure does not replace the other pictures.
+    """
     if source is None or (source.url and operation != "edit"):
         return None
     return source.number or source.url

@@ -1,4 +1,4 @@
-"""From an Image step's drawings to its numbered pictures, their place in memory, and its output."""
+"""Numbers an Image step's pictures, remembers them, and builds its output."""
 
 from dataclasses import dataclass, replace
 from itertools import count

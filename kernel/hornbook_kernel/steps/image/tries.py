@@ -28,7 +28,7 @@ class Failure:
 
 @dataclass(slots=True)
 class Drawing:
-    """How far an order has got."""
+    """The progress of one order: its tries so far, and its pictures or its failure."""
 
     order: Order
     prompt: str
