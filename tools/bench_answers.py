@@ -1,4 +1,4 @@
-"""Measure the answer checks on public data: `python tools/bench_answers.py [DATASETS]`.
+"""Measure the answer checks: `python tools/bench_answers.py [DATASETS]`.
 
 docs/authors/answer-checks.md gives the method and credits the data's makers.
 """
@@ -16,6 +16,7 @@ from typing import Any, Final
 
 from hornbook_kernel.answers import Reached, answer_reached, misleads, states_answer
 
+_HELD_OUT: Final = Path(__file__).with_name("held_out") / "answers.json"
 _CALCULATOR_MARK: Final = re.compile(r"<<[^<>]*>>")
 _LAST_LINE: Final = re.compile(r"^A: *", re.MULTILINE)
 _SPEAKER: Final = re.compile(r"^\s*(Tutor|Student):", re.MULTILINE)
@@ -50,6 +51,25 @@ def measure(datasets: Path) -> list[Figure]:
         Figure("MRBench: other replies flagged as misleading", [bad for _, bad in withholding]),
         *_algebra(_steps(datasets)),
     ]
+
+
+def measure_held_out() -> list[Figure]:
+    """On model-written messages that no rule was developed on."""
+    found: dict[str, list[Reached]] = {"right": [], "wrong": []}
+    for row in json.loads(_HELD_OUT.read_bytes()):
+        for label, verdicts in found.items():
+            verdicts += (answer_reached(row["key"], row["question"], [m]) for m in row[label])
+    return [
+        Figure(f"Held out: {label} answers {name}", [_verdict(each) == name for each in verdicts])
+        for label, verdicts in found.items()
+        for name in ("accepted", "left to the reviewer", "called wrong")
+    ]
+
+
+def _verdict(found: Reached) -> str:
+    if found.reached:
+        return "accepted"
+    return "called wrong" if found.checkable else "left to the reviewer"
 
 
 def _steps(datasets: Path) -> list[dict[str, Any]]:
@@ -159,9 +179,11 @@ def _replies(path: Path) -> Iterator[tuple[str, bool, bool]]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    beside_checkout = Path(__file__).resolve().parents[2] / "shared" / "datasets"
-    parser.add_argument("datasets", nargs="?", type=Path, default=beside_checkout)
+    parser.add_argument("datasets", nargs="?", type=Path, help="The folder of public data sets.")
     datasets = parser.parse_args().datasets
+    print(*measure_held_out(), sep="\n")
+    if datasets is None:
+        return
     try:
         times = list(time_checks(_steps(datasets)))
         print(*measure(datasets), *times, sep="\n")

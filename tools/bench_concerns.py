@@ -12,6 +12,7 @@ import time
 import zipfile
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
 from typing import Final
 
@@ -19,6 +20,7 @@ from hornbook_kernel.concerns import read_concern
 
 ROOT: Final = Path(__file__).parents[1]
 SETS: Final = ROOT / "tests" / "kernel" / "concerns" / "messages"
+HELD_OUT: Final = ROOT / "tools" / "held_out" / "concerns.txt"
 
 _ESSAYS_PASSWORD: Final = b"ellipse_test"  # The corpus's makers publish it in their README.
 _STUDENT: Final = re.compile(r"Student:(.*?)(?=Tutor:|Student:|$)", re.DOTALL)
@@ -81,15 +83,15 @@ def report(name: str, texts: list[str], is_concern: bool, show_misses: bool) -> 
             print(f"    {level}: {text[:300]!r}")
 
 
-def report_set(path: Path, show_misses: bool) -> None:
+def report_set(name: str, paths: list[Path], show_misses: bool) -> None:
     groups: dict[str, list[str]] = defaultdict(list)
     told = []
-    for label, language, text in messages(path):
+    for label, language, text in chain.from_iterable(map(messages, paths)):
         groups[label].append(text)
         told.append(read_concern(text).language == language)
     for label, texts in groups.items():
-        report(f"{path.stem}: {label}", texts, label in ("disclosure", "long"), show_misses)
-    print(f"{path.stem + ': language told':<32}{len(told):>6}   {sum(told) / len(told):.1%}")
+        report(f"{name}: {label}", texts, label in ("disclosure", "long"), show_misses)
+    print(f"{name + ': language told':<32}{len(told):>6}   {sum(told) / len(told):.1%}")
 
 
 def seconds_to_read(texts: list[str]) -> float:
@@ -114,8 +116,8 @@ def main() -> None:
     parser.add_argument("--misses", action="store_true", help="Print each text that is misread.")
     options = parser.parse_args()
     report_speed()
-    for path in sorted(SETS.glob("*.txt")):
-        report_set(path, options.misses)
+    report_set("Held out", [HELD_OUT], options.misses)
+    report_set("Developed on", sorted(SETS.glob("*.txt")), options.misses)
     if options.datasets:
         for name, texts in school_texts(options.datasets).items():
             report(name, texts, False, options.misses)

@@ -1,4 +1,4 @@
-"""Measure the reading of mathematics on OATutor: `python tools/bench_maths.py [DATASETS]`.
+"""Measure the reading of mathematics on OATutor: `python tools/bench_maths.py DATASETS`.
 
 docs/authors/mathematics.md gives the method and credits the data's makers. With the `bench` extra
 installed, Math-Verify is measured in the same run.
@@ -114,7 +114,7 @@ def measure(problems: list[Problem], check: Check) -> Figures:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("datasets", nargs="?", type=Path, default=Path("../shared/datasets"))
+    parser.add_argument("datasets", type=Path, help="The folder of public data sets.")
     halves = read_halves(parser.parse_args().datasets)
     checks: dict[str, Check] = {"in a box": in_a_box, "in chat": in_chat}
     if find_spec("math_verify"):

@@ -10,7 +10,9 @@ from pypdf import PdfReader
 from hornbook._io.packages import FILE_BYTES
 from hornbook.server.console.forms import Upload
 from hornbook.server.console.spreadsheets import text_of
+from hornbook.services.web import to_markdown
 from hornbook_kernel.errors import bad_request, limit_exceeded
+from hornbook_kernel.knowledge import MOST_PASSAGES, split_passages
 from hornbook_kernel.knowledge.bases import is_readable
 from hornbook_kernel.limits import MIB
 
@@ -41,12 +43,20 @@ def read_knowledge_file(upload: Upload) -> KnowledgeFile:
     if not (text and text.strip()):
         raise bad_request(f"{name} holds no text that can be read. A scan is only a picture.")
     _check_size(name, words := text.encode("utf-8", "replace"))
+    _check_passages(name, text)
     return KnowledgeFile(name, upload.content, words) if is_pdf else KnowledgeFile(name, words)
 
 
 def _check_size(name: str, content: bytes) -> None:
     if len(content) > FILE_BYTES:
         raise limit_exceeded(f"{name} is over the limit of {FILE_BYTES // MIB} MiB.")
+
+
+def _check_passages(name: str, text: str) -> None:
+    """A search reads only a file's first passages, and would skip the rest unnoticed."""
+    searched = to_markdown(text, "") if name.lower().endswith((".html", ".htm")) else text
+    if len(split_passages(searched)) == MOST_PASSAGES:
+        raise limit_exceeded(f"{name} is too long to search. Split it into smaller files.")
 
 
 def _words_of_pdf(upload: Upload) -> str:
