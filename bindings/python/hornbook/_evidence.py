@@ -14,7 +14,7 @@ from hornbook_kernel.errors import HornbookError, bad_request
 from hornbook_kernel.evidence.ignored import quoted_values, unreadable_times
 from hornbook_kernel.evidence.records import read_record
 from hornbook_kernel.formats.kinds import PACKAGE_FORMAT
-from hornbook_kernel.values import Map, Value, as_map
+from hornbook_kernel.values import Map, Value, as_list, as_map, as_maps
 
 Kind: TypeAlias = Literal["package", "run", "record"]
 Warn: TypeAlias = Callable[[str], None]
@@ -140,7 +140,11 @@ def _documents(file: Path, is_named: bool, warn: Warn) -> Iterator[EvidenceFile]
             raise
         warn(f"Skipped {error}")
         return
-    if kind == "record":
+    if _is_download(content):
+        yield from _records(file, as_list(as_map(content).get("records")), warn)
+        runs = as_maps(as_map(content).get("runs"))
+        yield from (EvidenceFile(file, "run", run, listed=True) for run in runs)
+    elif kind == "record":
         yield from _records(file, content, warn)
     else:
         yield EvidenceFile(file, kind, as_map(content))
@@ -155,10 +159,17 @@ def _read(file: Path, is_named: bool) -> tuple[Kind, Value]:
         return kind, content
     if isinstance(content, list) and (not content or "record" in map(_kind, content)):
         return "record", content
+    if _is_download(content):
+        return "record", content
     raise bad_request(
         f"{file}: Not a learner's record (with `events` or `turns`), "
         "a run (with `steps`) or a course package."
     )
+
+
+def _is_download(content: Value) -> bool:
+    """Whether this is what the console's "Download the records" saves: records and runs."""
+    return as_map(content).get("object") == "course.records"
 
 
 def _kind(content: Value) -> Kind | None:
