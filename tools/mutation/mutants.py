@@ -60,7 +60,7 @@ class Mutant:
     new: ast.AST
     line: str
     lines: range
-    """Those of the simple statement that holds `old`, since a constant may have no line to run."""
+    """Those of the statement that holds `old`, since its own line may have nothing to run."""
     runs_on_import: bool
 
     def __str__(self) -> str:
@@ -90,8 +90,7 @@ def mutants_of(path: str, source: str) -> list[Mutant]:
     for top in tree.body:
         for node, in_function in _walk(top, in_function=False):
             if isinstance(node, ast.stmt):
-                last = node.lineno if hasattr(node, "body") else node.end_lineno or node.lineno
-                lines = range(node.lineno, last + 1)
+                lines = _own_lines(node)
             if not isinstance(node, ast.expr | ast.stmt):
                 continue
             text = texts[node.lineno - 1]
@@ -104,6 +103,13 @@ def mutants_of(path: str, source: str) -> list[Mutant]:
                 ast.copy_location(new, node)
                 mutants.append(Mutant(path, tree, top, node, new, text, reach, not in_function))
     return mutants
+
+
+def _own_lines(statement: ast.stmt) -> range:
+    """The lines of a statement, less those of any statement within it."""
+    inner = (node.lineno for node in ast.walk(statement) if isinstance(node, ast.stmt))
+    below = [number for number in inner if number > statement.lineno]
+    return range(statement.lineno, min(below, default=(statement.end_lineno or 0) + 1))
 
 
 def _walk(node: ast.AST, in_function: bool) -> Iterator[tuple[ast.AST, bool]]:
@@ -159,6 +165,9 @@ def _left_alone(node: ast.AST) -> Iterator[ast.AST | None]:
             yield from prices
         case ast.AnnAssign(ast.Name(name), annotation, price) if name.endswith("_WORK"):
             yield from (annotation, price)
+        # A cache's size only saves time, and `strict` only checks the kernel's own lists.
+        case ast.Call(ast.Name("lru_cache" | "zip"), _, keywords):
+            yield from keywords
         case ast.arg() | ast.AnnAssign():
             yield node.annotation
         case ast.FunctionDef():
