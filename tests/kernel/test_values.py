@@ -121,3 +121,18 @@ def test_a_field_of_the_wrong_kind_is_named():
     error = refusal(Fields({"turn": {"text": 1}}).inner("turn").text, "text")
     assert error.code == "bad_request"
     assert "`input.turn.text`" in error.message
+
+
+@pytest.mark.parametrize(
+    ("value", "text"),
+    [
+        ([2.0, -0.0, 0.5], "[2,0,0.5]"),
+        ({"a": 1e21, "b": 1e16}, '{"a":1e+21,"b":10000000000000000}'),
+        ([1e-5, 1e-7, 1e-10], "[0.00001,1e-7,1e-10]"),
+        ([math.nan, math.inf], "[null,null]"),
+        ({"a": MISSING, "b": [MISSING]}, '{"b":[null]}'),
+        (["2.0, e+ e-0", "é\ud800"], '["2.0, e+ e-0","é\\ud800"]'),
+    ],
+)
+def test_json_text_is_the_same_where_pythons_encoder_would_differ(value, text):
+    assert values.json_text(value) == text

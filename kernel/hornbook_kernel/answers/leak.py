@@ -17,7 +17,8 @@ from hornbook_kernel.answers.terms import Term, read_terms
 from hornbook_kernel.answers.tokens import LONGEST_TEXT
 
 _REACH: Final = 8
-_TURNS: Final = 20
+MOST_TURNS: Final = 20
+"""No check of a reply reads more of the learner's latest turns than this."""
 _SET_ASIDE: Final = (Stance.ASIDE, Stance.DENIED)
 EVERYDAY_NUMBERS: Final = frozenset({*map(str, range(11)), "1/2"})
 """Keys that a tutor also says without meaning the answer."""
@@ -34,15 +35,15 @@ def states_answer(
     key = read_key(answer, question, locale)
     if not key.checkable or key_reached(key, said).reached:
         return False
-    reading = read_turn(reply, key)
-    if _states_a_sum(reading, said[-_TURNS:]) or _completes_the_list(reading, said[-_TURNS:]):
+    reading, said = read_turn(reply, key), said[-MOST_TURNS:]
+    if _states_a_sum(reading, said) or _completes_the_list(reading, said):
         return True
     if not any(remark.mention.match is Match.KEY for remark in reading.remarks):
         return False
     found = [pair for pair in with_guesses(reading) if pair[0].mention.match is Match.KEY]
     written = {
         _calculation(turn, remark)
-        for turn in (read_turn(text, key) for text in said[-_TURNS:])
+        for turn in (read_turn(text, key) for text in said)
         for remark in turn.remarks
         if remark.mention.match is Match.KEY
     }

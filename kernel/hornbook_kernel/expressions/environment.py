@@ -12,8 +12,10 @@ from hornbook_kernel.limits import VALUE_OVERHEAD, VALUE_SIZE, Work
 from hornbook_kernel.values import (
     Value,
     from_units,
+    is_number,
     json_text,
     length,
+    number_text,
     size_of,
     to_list,
     to_number,
@@ -52,7 +54,7 @@ class Environment:
             self.measure(value)
             return self.built(json_text(value))
         self.work.spend(ITEM_WORK)
-        return to_text(value)
+        return number_text(value) if is_number(value) else to_text(value)
 
     def string(self, value: Value) -> str:
         """STR."""
@@ -86,7 +88,8 @@ class Environment:
         """The parts as one text, refused before it is built if it would be too long."""
         if sum(map(len, parts)) + len(separator) * (len(parts) - 1) > _LONGEST_TEXT:
             raise too_large()
-        return from_units(self.built(separator.join(parts)))
+        text = separator.join(parts)
+        return self.text(text) if text.isascii() else from_units(self.built(text))
 
     def built(self, text: str) -> str:
         """New text, paid for and held to the limit."""

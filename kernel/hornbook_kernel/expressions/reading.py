@@ -26,16 +26,16 @@ def read_computed(env: Environment, base: Value, index: Value) -> Value:
     return MISSING
 
 
-def read_field(item: Value, keys: list[str]) -> Value:
-    """Follow the keys through maps and lists, but not into text."""
+def read_fields(items: list[Value], keys: list[str]) -> list[Value]:
+    """Follow the keys from each item through maps and lists, but not into text."""
     for key in keys:
-        if isinstance(item, dict):
-            item = item.get(key, MISSING)
-        elif isinstance(item, list):
-            item = _of_sequence(item, key)
-        else:
-            return MISSING
-    return item
+        items = [
+            item.get(key, MISSING)
+            if isinstance(item, dict)
+            else (_of_sequence(item, key) if isinstance(item, list) else MISSING)
+            for item in items
+        ]
+    return items
 
 
 def _read_key(env: Environment, base: Value, key: str) -> Value:

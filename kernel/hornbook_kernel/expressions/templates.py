@@ -6,6 +6,7 @@ from typing import Final, NamedTuple
 from hornbook_kernel.errors import limit_exceeded
 from hornbook_kernel.limits import EXPRESSION_LENGTH
 from hornbook_kernel.values import WHITESPACE, length, trim
+from hornbook_kernel.values.remembering import remembered
 
 _OPENING: Final = re.compile(rf"\{{\{{(?![{WHITESPACE}]*+\}}\}})")
 _BRACE_OR_STRING: Final = re.compile(r"""[{}]|'(?:[^'\\]|\\.)*+'?|"(?:[^"\\]|\\.)*+"?""", re.DOTALL)
@@ -22,6 +23,7 @@ class Pieces(NamedTuple):
         return self.sources[0] if alone else None
 
 
+@remembered
 def placeholders(template: str) -> tuple[str, ...]:
     """The trimmed source of each placeholder, in order."""
     return tuple(scan(template).sources)

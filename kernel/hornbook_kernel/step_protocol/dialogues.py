@@ -3,6 +3,7 @@
 from typing import Final
 
 from hornbook_kernel.answers import OtherQuestion
+from hornbook_kernel.answers.leak import MOST_TURNS
 from hornbook_kernel.step_protocol.state import RunState
 from hornbook_kernel.values import Map, Sealed, as_list, as_map, as_text, is_whole, to_list, to_text
 from hornbook_kernel.vetting import Dialogue, learner_turns
@@ -19,7 +20,7 @@ def dialogue_of(state: RunState) -> Dialogue:
     others = map(as_map, as_list(sealed.hidden.get("other_answer_keys"))[:_MOST_OTHERS])
     return Dialogue(
         message=state.content,
-        said=learner_turns(state.turn.conversation.history, state.content),
+        said=learner_turns(state.turn.conversation.history, state.content, MOST_TURNS),
         teaching_text=as_text(context.get("teaching_view")),
         brief=state.brief.brief if state.brief else None,
         reviewer_reads_message=teaching.get("reviewer_reads") == "message",

@@ -41,11 +41,18 @@ def trace_form(value: Value) -> Value:
     if value is None or isinstance(value, int):
         return value
     if isinstance(value, list):
-        return [trace_form(item) for item in value]
+        return list(map(trace_form, value))
     if isinstance(value, dict):
         if "type" in value and (part := _part_reference(value)):
             return part
-        return {key: trace_form(item) for key, item in value.items() if item is not MISSING}
+        shown: Map = {}
+        for key, item in value.items():
+            # Most members stand as they are, and a call for each would be most of the work.
+            if type(item) is str and "data:" not in item:
+                shown[key] = item
+            elif item is not MISSING:
+                shown[key] = trace_form(item)
+        return shown
     plain: Value = export(value)
     return plain
 
@@ -65,8 +72,9 @@ def excerpt(value: Value, most: int) -> Value:
 
     Secrets are removed before it is cut, since a preview no longer has their keys.
     """
-    size_of(value)
-    return bounded(_without_secrets(trace_form(value)), most)
+    size = size_of(value)
+    shown = _without_secrets(trace_form(value))
+    return bounded(shown, most, size if shown == value else 0)
 
 
 def names_a_secret(name: str) -> bool:

@@ -10,7 +10,7 @@ from typing import Any, Final, NoReturn
 
 from hornbook_kernel.errors import HornbookError, bad_request, limit_exceeded
 from hornbook_kernel.limits import DOCUMENT_BYTES, MIB, NESTING
-from hornbook_kernel.values.kinds import MISSING, Value, in_key_order
+from hornbook_kernel.values.kinds import MISSING, Map, Value, in_key_order
 from hornbook_kernel.values.numbers import LARGEST_EXACT, nearest_double, number_text
 from hornbook_kernel.values.size import too_deep
 from hornbook_kernel.values.text import utf8_length
@@ -18,6 +18,9 @@ from hornbook_kernel.values.text import utf8_length
 _ALL_BUT_BRACKETS: Final = re.compile(r'(?:[^][{}"]++|"(?:[^"\\]++|\\.)*+"?)++', re.S)
 _EXPORTED_AS_THEY_ARE: Final = frozenset({str, int, bool, type(None)})
 _AS_THEY_ARE: Final = frozenset({str, float, bool, type(None)})
+_COMPACT: Final = json.JSONEncoder(
+    ensure_ascii=False, check_circular=False, allow_nan=False, separators=(",", ":")
+)
 _DEPTH_STEP: Final = {"[": 1, "{": 1, "]": -1, "}": -1}
 
 
@@ -54,9 +57,9 @@ def adopt(data: object, nesting: int = NESTING) -> Value:
             return _scalar(item)
         if depth > nesting:
             raise too_deep(nesting)
-        if isinstance(item, (list, tuple)):
+        if type(item) is not dict and isinstance(item, (list, tuple)):
             return [copy(member, depth + 1) for member in item]
-        entries = dict(item)
+        entries = {**item}
         for key, member in entries.items():
             if type(key) is not str:
                 _check_key(key)
@@ -85,15 +88,17 @@ def export(value: Value) -> Any:
     """A copy as plain JSON data: nothing missing, nothing infinite, whole numbers as ints."""
     if isinstance(value, dict):
         # Most members stand as they are, and a call for each would be most of the work.
-        copy = dict(value)
+        copy = {**value}
         for key, item in value.items():
+            if type(item) in _EXPORTED_AS_THEY_ARE:
+                continue
             if item is MISSING:
                 del copy[key]
-            elif type(item) not in _EXPORTED_AS_THEY_ARE:
+            else:
                 copy[key] = export(item)
         return copy
     if isinstance(value, list):
-        return [export(item) for item in value]
+        return list(map(export, value))
     if isinstance(value, float):
         if value.is_integer() and abs(value) <= LARGEST_EXACT:
             return int(value)
@@ -106,9 +111,23 @@ def json_text(value: Value) -> str:
 
     A computed value must have passed `size_of` first.
     """
-    text = _written(value)
+    text = (isinstance(value, (list, dict)) and library_json(value, _COMPACT)) or _written(value)
     # UTF-8 has no room for half a pair, so this escapes exactly those.
     return text if text.isascii() else text.encode("utf-8", "backslashreplace").decode()
+
+
+def library_json(value: Map | list[Value], encoder: json.JSONEncoder) -> str | None:
+    """Write a list or map with Python's far quicker encoder, or give None where it may differ.
+
+    The encoder must refuse NaN. It knows no `MISSING`, and spells some doubles in its own way.
+    """
+    try:
+        text = encoder.encode(value)
+    except (TypeError, ValueError):
+        return None
+    has_whole_double = ".0" in text and (".0," in text or ".0}" in text or ".0]" in text)
+    has_exponent = ("+" in text and "e+" in text) or "e-0" in text
+    return None if has_whole_double or has_exponent else text
 
 
 def _written(value: Value) -> str:

@@ -117,7 +117,10 @@ def kind_of(value: Value) -> str:
 
 def in_key_order(entries: Map) -> Map:
     """The map with whole-number keys first, ascending, and the rest as they came."""
-    if len(entries) < 2 or min(entries) >= _AFTER_THE_DIGITS:
+    for key in entries:
+        if key < _AFTER_THE_DIGITS:
+            break
+    else:
         return entries
     indexes = [key for key in entries if len(key) <= 10 and key.isdigit() and _is_index(key)]
     if not indexes:

@@ -1,13 +1,9 @@
 """How big a value is, found without writing it out."""
 
-from typing import Final
-
 from hornbook_kernel.errors import HornbookError, limit_exceeded
 from hornbook_kernel.limits import NESTING, VALUE_OVERHEAD, VALUE_SIZE
-from hornbook_kernel.values.kinds import Missing, Value
+from hornbook_kernel.values.kinds import Value
 from hornbook_kernel.values.text import length
-
-_WITHOUT_PARTS: Final = frozenset({int, float, bool, type(None), Missing})
 
 
 def size_of(value: Value, most: int = VALUE_SIZE) -> int:
@@ -23,19 +19,24 @@ def size_of(value: Value, most: int = VALUE_SIZE) -> int:
         depth += 1
         below: list[Value] = []
         for member in level:
-            if type(member) in _WITHOUT_PARTS:
-                continue
             if isinstance(member, str):
-                size += length(member)
-            elif isinstance(member, dict):
-                size += VALUE_OVERHEAD * len(member) + length("".join(member))
+                size += len(member) if member.isascii() else length(member)
+                if size > most:
+                    raise too_large(most)
+                continue
+            if isinstance(member, dict):
+                keys = "".join(member)
+                size += len(keys) if keys.isascii() else length(keys)
+                size += VALUE_OVERHEAD * len(member)
                 below += member.values()
             elif isinstance(member, list):
                 size += VALUE_OVERHEAD * len(member)
                 below += member
+            else:
+                continue
             if size > most:
                 raise too_large(most)
-            if depth > NESTING and not isinstance(member, str):
+            if depth > NESTING:
                 raise too_deep(NESTING)
         level = below
     return size

@@ -21,6 +21,14 @@ def iso_time(milliseconds: int) -> str:
     return (_ZONELESS_EPOCH + milliseconds * _MILLISECOND).isoformat("T", "milliseconds") + "Z"
 
 
+def normal_time(value: Value) -> str | None:
+    """Write the instant that RFC 3339 text names as `iso_time` does. None if it names none."""
+    if (time := parse_time(value)) is None:
+        return None
+    is_normal = isinstance(value, str) and value[10] == "T" and value[23:] == "Z"
+    return str(value) if is_normal else iso_time(time)
+
+
 def parse_time(value: Value) -> int | None:
     """The instant that RFC 3339 text names, with digits past the millisecond cut.
 
@@ -31,7 +39,8 @@ def parse_time(value: Value) -> int | None:
     if not isinstance(value, str) or not RFC3339_REGEX.match(text := value.upper()):
         return None
     try:
-        time = (datetime.fromisoformat(text) - _EPOCH) // _MILLISECOND
+        since = datetime.fromisoformat(text) - _EPOCH
     except ValueError:
         return None
+    time = (since.days * 86_400 + since.seconds) * 1000 + since.microseconds // 1000
     return time if _EARLIEST_TIME <= time <= LATEST_TIME else None

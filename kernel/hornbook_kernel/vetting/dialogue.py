@@ -1,6 +1,7 @@
 """The conversation that a reviewed reply belongs to."""
 
 from dataclasses import dataclass, field
+from itertools import chain, islice
 from typing import Self
 
 from hornbook_kernel.answers import OtherQuestion
@@ -80,8 +81,10 @@ def last_tutor_turn(history: list[Value]) -> str:
     return typed_text(next(turns, {}).get("content"), " ")
 
 
-def learner_turns(history: list[Value], message: Value) -> tuple[str, ...]:
+def learner_turns(history: list[Value], message: Value, most: int | None = None) -> tuple[str, ...]:
     """The learner's own words in the history and then in this message, without blank turns."""
-    earlier = [turn.get("content") for turn in map(as_map, history) if turn.get("role") == "user"]
-    texts = (own_words(typed_text(content, " ")) for content in [*earlier, message])
-    return tuple(text for text in texts if trim(text))
+    earlier = (
+        turn.get("content") for turn in map(as_map, reversed(history)) if turn.get("role") == "user"
+    )
+    texts = (own_words(typed_text(content, " ")) for content in chain([message], earlier))
+    return tuple(islice(filter(trim, texts), most))[::-1]

@@ -5,15 +5,14 @@ import json
 from typing import Final
 
 from hornbook_kernel.values import Map, Value, json_text, to_units
+from hornbook_kernel.values.json import library_json
 
 _NAMESPACE: Final = bytes.fromhex("85904702c63a51b680a66d17f20e12a7")
 _VARIANT: Final = dict(zip("0123456789abcdef", "89ab" * 4, strict=True))
 
-_sorted_json: Final = json.JSONEncoder(
-    ensure_ascii=False, check_circular=False, sort_keys=True, separators=(",", ":")
-).encode
-# Python spells some doubles in its own way: 2.0, 1e+16, 1e-05, Infinity, NaN.
-_PYTHON_SPELLINGS: Final = (".0,", ".0}", ".0]", "e+", "e-0", "Infinity", "NaN")
+_SORTED: Final = json.JSONEncoder(
+    ensure_ascii=False, check_circular=False, allow_nan=False, sort_keys=True, separators=(",", ":")
+)
 
 
 class StatementIds:
@@ -32,9 +31,8 @@ class StatementIds:
 
 def canonical_json(value: Map | list[Value]) -> str:
     """XAPI-21. The library's encoder is far quicker, and serves wherever it cannot differ."""
-    text = _sorted_json(value)
-    orders_alike = text.isascii() or max(text) < "\ud800"
-    if orders_alike and not any(map(text.__contains__, _PYTHON_SPELLINGS)):
+    text = library_json(value, _SORTED)
+    if text and (text.isascii() or max(text) < "\ud800"):
         return text
     return json_text(_in_unit_order(value))
 

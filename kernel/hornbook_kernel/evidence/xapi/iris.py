@@ -30,7 +30,8 @@ _WITH_A_HOST: Final = re.compile(
 
 def part(value: Value) -> str:
     """One segment of a path (XAPI-10)."""
-    return _NOT_IN_A_PART.sub(_encoded, value if isinstance(value, str) else to_string(value))
+    text = value if isinstance(value, str) else to_string(value)
+    return text if text.isalnum() and text.isascii() else _NOT_IN_A_PART.sub(_encoded, text)
 
 
 class _Extensions(dict[str, str]):

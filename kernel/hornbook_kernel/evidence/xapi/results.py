@@ -37,13 +37,13 @@ def event_result(kind: str, data: Map, include_text: bool) -> Map:
         result["duration"] = duration
     if include_text and isinstance(response := data.get("response"), str):
         result["response"] = well_formed(response)
-    extensions: Map = {
-        EXTENSION_IRIS[key]: kept
-        for key, value in data.items()
-        if key not in _RESERVED_KEYS
+    extensions: Map = {}
+    for key, value in data.items():
+        if key in _RESERVED_KEYS:
+            continue
         # Most of an event's data is counts, and a call for each would be most of the work.
-        and (kept := value if type(value) is int else _kept(key, value, include_text)) is not None
-    }
+        if (kept := value if type(value) is int else _kept(key, value, include_text)) is not None:
+            extensions[EXTENSION_IRIS[key]] = kept
     if extensions:
         result["extensions"] = extensions
     return result

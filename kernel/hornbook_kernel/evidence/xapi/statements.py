@@ -1,7 +1,8 @@
 """One record's statements: whose they are, their order, and the outline that they share."""
 
 from collections.abc import Iterator
-from typing import Final, NamedTuple
+from dataclasses import dataclass
+from typing import Final
 
 from hornbook_kernel.errors import HornbookError, limit_exceeded
 from hornbook_kernel.evidence.records import Learner, holds_email_address, read_record
@@ -22,26 +23,27 @@ from hornbook_kernel.values import (
     Value,
     as_map,
     as_text,
-    iso_time,
     length,
-    parse_time,
     to_list,
     to_string,
     trim,
     well_formed,
 )
+from hornbook_kernel.values.time import normal_time
 
 # Both bound what is repeated in statement after statement (XAPI-5).
 _LONGEST_NAME: Final = 1000
 _MOST_ASSESSMENTS: Final = 100
 
+_WHOLE_ACTIVITY: Final = f"{OWN_TYPE}activity"
 _CONTEXT_KEYS: Final = (
     *("agent_version", "activity_version", "vetting", "vetting_attempts"),
     *("conversation_id", "turn_index", "seq"),
 )
 
 
-class _StatementParts(NamedTuple):
+@dataclass(slots=True)
+class _StatementParts:
     """What sets one statement apart from the others of its record."""
 
     source: Map
@@ -79,8 +81,8 @@ def statements(record: Value, options: Options) -> list[Map]:
         if deed.result:
             statement["result"] = deed.result
         statement["context"] = _context(root, deed.entry, session)
-        if (time := parse_time(deed.at)) is not None:
-            statement["timestamp"] = iso_time(time)
+        if time := normal_time(deed.at):
+            statement["timestamp"] = time
         by_id.setdefault(statement_id, statement)
     return list(by_id.values())
 
@@ -143,8 +145,9 @@ def _graded_answers(turn: Map) -> Iterator[_StatementParts]:
 
 
 def _verb(word: str) -> Map:
-    iri = ADL_VERB + word if word in ADL_VERBS else OWN_VERB + part(word)
-    return {"id": iri, "display": {"en-US": well_formed(word)}}
+    if word in ADL_VERBS:
+        return {"id": ADL_VERB + word, "display": {"en-US": word}}
+    return {"id": OWN_VERB + part(word), "display": {"en-US": well_formed(word)}}
 
 
 def _activity(iri: str, activity_type: str) -> Map:
@@ -152,12 +155,11 @@ def _activity(iri: str, activity_type: str) -> Map:
 
 
 def _context(root: str, entry: Map, session: Value) -> Map:
-    context: Map = {"contextActivities": {"parent": [_activity(root, f"{OWN_TYPE}activity")]}}
-    extensions: Map = {
-        EXTENSION_IRIS[key]: value
-        for key in _CONTEXT_KEYS
-        if key in entry and (value := scalar(entry[key])) is not None
-    }
+    context: Map = {"contextActivities": {"parent": [_activity(root, _WHOLE_ACTIVITY)]}}
+    extensions: Map = {}
+    for key in _CONTEXT_KEYS:
+        if key in entry and (value := scalar(entry[key])) is not None:
+            extensions[EXTENSION_IRIS[key]] = value
     if session is not None:
         extensions[EXTENSION_IRIS["session"]] = session
     if extensions:

@@ -7,15 +7,14 @@ from itertools import compress
 
 from hornbook_kernel.expressions.collation import collation_key
 from hornbook_kernel.expressions.environment import ITEM_WORK, Environment
-from hornbook_kernel.expressions.reading import read_field
+from hornbook_kernel.expressions.reading import read_fields
 from hornbook_kernel.values import MISSING, Value, is_nullish, is_number, to_list, truthy
 
 
 def pluck(env: Environment, value: Value, name: Value) -> list[Value]:
     items, path = to_list(value), env.text(name)
     env.work.spend((len(items) + 1) * (len(path) + ITEM_WORK * (path.count(".") + 1)))
-    keys = path.split(".")
-    return [read_field(item, keys) for item in items]
+    return read_fields(items, path.split("."))
 
 
 def count(env: Environment, items: Value, *test: Value) -> int:
