@@ -8,12 +8,11 @@ from collections.abc import Callable
 from typing import Final
 
 from hornbook_kernel.answers.maths.notation import SHORT_WORDS
-from hornbook_kernel.answers.maths.tokens import CLOSING, OPENING, RELATIONS, Token, Way
+from hornbook_kernel.answers.maths.tokens import CLOSING, END, OPENING, RELATIONS, Token, Way
 from hornbook_kernel.answers.maths.tree import BLANK, STRUCTURES, Kind, Node, number
 
 DEEPEST: Final = 30
 
-_END: Final = Token("word", "", 0, 0, spaced=True)
 _SEPARATORS: Final = (",", ";", "and", "or")
 _SIGNS: Final[dict[str, Kind | None]] = {"+": None, "-": "minus", "±": "either_sign"}
 _ROOTS: Final = {"√": 2, "∛": 3, "∜": 4}
@@ -35,7 +34,7 @@ class Parser:
 
     def __init__(self, tokens: list[Token], way: Way) -> None:
         self.ways = 0
-        self._tokens = [*tokens, *[_END] * 8]
+        self._tokens = [*tokens, *[END] * 8]
         self._way = int(way)
         self._at = self._depth = self._bars = 0
 
@@ -43,7 +42,7 @@ class Parser:
         if self._tokens[0].text == "=":
             self._at += 1
         node = self._list()
-        if self._tokens[self._at] is not _END:
+        if self._tokens[self._at] is not END:
             raise UnreadableError
         return node
 

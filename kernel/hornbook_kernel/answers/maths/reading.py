@@ -50,7 +50,8 @@ class Maths:
 
     def in_unit(self, unit: Unit) -> "Maths":
         """This number as an amount of the unit."""
-        return Maths(self.text, self.locale, Node("measure", (self.tree,), unit=unit), 0, 0)
+        measure = Node("measure", (self.tree,), unit=unit)
+        return Maths(self.text, self.locale, measure, Way.USUAL, Way.USUAL)
 
     def has_way(self, way: Way) -> bool:
         return bool(self._ways & way.value)
@@ -159,7 +160,7 @@ def _read(plain: str, locale: Locale, way: int) -> tuple[Node | None, int]:
     if tokens and tokens[-1].text == ".":
         tokens.pop()
     is_exclaimed = len(tokens) == 2 and tokens[0].kind == "number" and tokens[1].text == "!"
-    if not 0 < len(tokens) <= _MOST_TOKENS or is_exclaimed:
+    if len(tokens) > _MOST_TOKENS or is_exclaimed:
         return None, lexer.ways
     parser = Parser(tokens, Way(way))
     try:

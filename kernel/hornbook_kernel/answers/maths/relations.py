@@ -14,7 +14,6 @@ from hornbook_kernel.answers.maths.tree import (
     names_in,
     negated,
     replaced,
-    shape,
     solved,
     walk,
 )
@@ -191,12 +190,11 @@ def compare_sets(
     if Work.ARITHMETIC in work_left(response) - work_left(key):
         return unfinished("work_out")
     is_inequality = kind_of(response) == "inequality"
-    if is_inequality != (kind_of(key) == "inequality") and response.kind != "constant":
-        if setting.task.asks("interval" if is_inequality else "inequality"):
-            return unfinished("form")
-        if shape(response) in setting.task.shapes:
-            return unfinished("handed_back")
-    return SAME
+    is_other_notation = is_inequality != (kind_of(key) == "inequality")
+    is_asked = is_other_notation and setting.task.asks(
+        "interval" if is_inequality else "inequality"
+    )
+    return unfinished("form") if is_asked and response.kind != "constant" else SAME
 
 
 def _has_closed_infinity(tree: Node) -> bool:

@@ -8,6 +8,7 @@ from hornbook_kernel.answers.maths.notation import SHORT_WORDS, WORD_LETTERS
 from hornbook_kernel.answers.maths.reading import Maths, parse
 from hornbook_kernel.answers.maths.tokens import (
     CLOSING,
+    END,
     OPENING,
     RELATIONS,
     UNSEEN,
@@ -25,7 +26,6 @@ _HOLDS_NEXT: Final = frozenset(")/*^+_|{")
 _HOLDS_LAST: Final = frozenset("^+*(_|}")
 _ALGEBRA: Final = ("letters", "function", "constant")
 _SEVERAL: Final = ("list", "pair", "interval", "inequality")
-_NOTHING: Final = Token("word", "", 0, 0, spaced=True)
 _NEW_FORMULA: Final = re.compile(r"\$\s+\$|\\\)\s+\\\(")
 _LONGEST_BARS: Final = 40
 
@@ -61,7 +61,7 @@ class _Finder:
         has_variables = key is not None and key.unit is None and key.value is None
         way = Way.LETTERS if has_variables and self.letters else Way.USUAL
         self._source = source
-        self._tokens = [*Lexer(plain, locale, way).tokens, _NOTHING, _NOTHING]
+        self._tokens = [*Lexer(plain, locale, way).tokens, END, END]
         self._is_maths = [
             token.kind != "word" and self._may_be_maths(at) for at, token in enumerate(self._tokens)
         ]

@@ -54,6 +54,8 @@ class Token(NamedTuple):
     unit: Unit | None = None
 
 
+END: Final = Token("word", "", 0, 0, spaced=True)
+"""Pads a list of tokens, so that a reader may look past the last."""
 UNSEEN: Final = "\u200b"
 """Stands where markup stood, so that every place in the text stays what it was."""
 OPENING: Final = frozenset("([{")
