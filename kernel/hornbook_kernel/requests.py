@@ -16,6 +16,7 @@ class Request:
     """What every request carries."""
 
     kind: ClassVar[str]
+    """The name of the service that answers this request."""
 
     id: int = 0
     """Counts up from 1 within a run. The answer quotes it."""
@@ -45,6 +46,7 @@ class ChatRequest(Request):
     kind: ClassVar[str] = "chat"
 
     model: str
+    """The name of the model to call."""
     messages: list[Any]
     """OpenAI chat messages."""
     params: dict[str, Any] = field(default_factory=dict)
@@ -73,6 +75,7 @@ class ScreenRequest(ChatRequest):
     kind: ClassVar[str] = "screen"
 
     text: str = field(repr=False)
+    """The learner's message."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -82,9 +85,13 @@ class KnowledgeRequest(Request):
     kind: ClassVar[str] = "search_knowledge"
 
     knowledge_bases: list[str]
+    """The ids of the knowledge bases to search."""
     query: str
+    """The words to search for."""
     top_k: int = 5
+    """The most passages to return."""
     min_score: float = 0
+    """The lowest score that a passage may have."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -97,11 +104,17 @@ class MemoryRequest(Request):
     kind: ClassVar[str] = "memory"
 
     action: Literal["list", "recall", "save", "remove"]
+    """What to do with the learner's facts."""
     learner: str
+    """The learner's id."""
     query: str = ""
+    """For `recall`, the text that the facts should be relevant to."""
     limit: int = 0
+    """The most facts to return."""
     facts: list[str] = field(default_factory=list)
+    """For `save`, the facts to add."""
     ids: list[str] = field(default_factory=list)
+    """For `remove`, the ids of the facts to remove."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -111,9 +124,13 @@ class FetchRequest(Request):
     kind: ClassVar[str] = "fetch"
 
     method: str
+    """The HTTP method."""
     url: str
+    """The address to fetch."""
     headers: dict[str, str] = field(default_factory=dict, repr=False)
+    """The headers to send."""
     body: str | None = None
+    """The body to send, if there is one."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -126,10 +143,13 @@ class SpeechRequest(Request):
     kind: ClassVar[str] = "speech"
 
     model: str
+    """The name of the model to call."""
     passages: list[dict[str, Any]]
     """`{text, voice}` for each stretch of the text that has a voice of its own, in order."""
     format: str | None = None
+    """The audio format that the step asks for, if it names one."""
     speed: float | None = None
+    """How fast to speak, if the step says."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -144,8 +164,11 @@ class ImageRequest(Request):
     kind: ClassVar[str] = "image"
 
     model: str
+    """The name of the model to call."""
     prompt: str
+    """What to draw, or what to change."""
     operation: Literal["generate", "edit"] = "generate"
+    """Whether to draw a new picture or to edit one."""
     params: dict[str, Any] = field(default_factory=dict)
     """Other fields of an OpenAI image request, such as `n`, `size` and `images`."""
 
@@ -157,12 +180,15 @@ class TranscribeRequest(Request):
     kind: ClassVar[str] = "transcribe"
 
     model: str
+    """The name of the model to call."""
     audio: str = field(repr=False)
     """An https address or a data URI."""
     filename: str | None = None
     """None only for an address that says nothing of the recording's format."""
     language: str | None = None
+    """The language that is spoken, if the step names it."""
     prompt: str | None = None
+    """A hint for the model about what the recording may say."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -172,6 +198,7 @@ class ComponentRequest(Request):
     kind: ClassVar[str] = "component"
 
     manifest: dict[str, Any]
+    """The component's manifest, which says how to call it."""
     pin: str
     """`<id>@sha256:<hash>`, which names this manifest and no other."""
     url: str | None
@@ -187,6 +214,7 @@ class AgentRequest(Request):
     kind: ClassVar[str] = "resolve_agent"
 
     slug: str
+    """The name by which the step asks for the sub-agent."""
 
 
 @dataclass(frozen=True, kw_only=True)

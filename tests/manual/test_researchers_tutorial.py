@@ -5,20 +5,20 @@ import json
 import os
 import subprocess
 
-from tests.manual.test_authoring import install, steps_of
 from tests.manual.test_pages import ROOT
+from tests.manual.tutorials import steps_of, tutorial_for
 
 
-def test_the_tutorial_works_from_top_to_bottom(tmp_path):
+def test_the_tutorial_works_from_top_to_bottom(installed, tmp_path):
     (tmp_path / "examples").symlink_to(ROOT / "examples")
-    environment = {"PATH": f"{install(tmp_path / 'venv')}:{os.defpath}"}
+    environment = {"PATH": f"{installed}:{os.defpath}"}
 
-    for commands, shown in steps_of("docs/researchers/tutorial.md"):
+    for step in steps_of(tutorial_for("researchers")):
         done = subprocess.run(
-            ["sh", "-ec", commands], cwd=tmp_path, env=environment, capture_output=True, text=True
+            ["sh", "-ec", step.code], cwd=tmp_path, env=environment, capture_output=True, text=True
         )
         assert done.returncode == 0, done.stderr
-        assert set(shown.splitlines()) <= set(done.stdout.splitlines())
+        assert set(step.shown.splitlines()) <= set(done.stdout.splitlines())
 
     table = (tmp_path / "class.csv").read_text("utf-8-sig")
     assert len(list(csv.DictReader(table.splitlines()))) == 12

@@ -5,26 +5,19 @@ import re
 import subprocess
 from contextlib import contextmanager
 
-import pytest
 from playwright.sync_api import expect
 
 from tests.chromium import browser  # noqa: F401
-from tests.manual.test_authoring import install, steps_of
-from tests.manual.test_pages import ROOT
+from tests.manual.tutorials import steps_of, tutorial_for
 
-TUTORIAL = "docs/teachers/tutorial.md"
-WORDS = " ".join((ROOT / TUTORIAL).read_text("utf-8").split())
-
-
-@pytest.fixture(scope="module")
-def installed(tmp_path_factory):
-    return install(tmp_path_factory.mktemp("venv"))
+TUTORIAL = tutorial_for("teachers")
+WORDS = " ".join(TUTORIAL.split())
 
 
 @contextmanager
 def started(command, installed, folder, announcement):
     """Run one of the page's commands on a free port, and give the match of its announcement."""
-    [line] = [text for text, _ in steps_of(TUTORIAL) if text.startswith(f"hornbook {command}")]
+    [line] = [s.code for s in steps_of(TUTORIAL) if s.code.startswith(f"hornbook {command}")]
     flags = ["--port", "0", *(["--no-open"] if command == "try" else [])]
     with subprocess.Popen(
         [*line.split(), *flags],
