@@ -16,7 +16,8 @@ import pytest
 import typer
 from starlette.testclient import TestClient
 
-from hornbook._cli import _application, main
+from hornbook._cli import main
+from hornbook._cli.application import make_application
 from hornbook._cli.commands import COMMANDS
 from tests.endpoint import Endpoint
 from tests.graphs import graph, step
@@ -53,7 +54,7 @@ class Ran(NamedTuple):
 
 def path_options():
     """Each command and option that names a path, or does not say what it takes."""
-    top = typer.main.get_command(_application(list(COMMANDS)))
+    top = typer.main.get_command(make_application(list(COMMANDS)))
     for name in COMMANDS:
         command = top
         for word in name.split():

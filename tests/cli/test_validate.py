@@ -1,4 +1,6 @@
 import json
+import subprocess
+import sys
 
 
 def agent(*steps):
@@ -77,3 +79,20 @@ def test_a_bad_test_case_is_named_by_its_number(hornbook, save):
     assert (ended.status, heading) == (1, "a.json: not a valid agent-tests")
     assert error.startswith("  $.cases: Case 1: ")
     assert "rubric" in error
+
+
+def test_files_alone_are_validated_without_the_parser_and_with_the_same_result(hornbook, save):
+    files = [save("good.json", {"help": "hint"}), save("bad.json", {"help": "everything"})]
+    script = "import sys, hornbook._cli as cli; print(cli.main(), 'typer' in sys.modules)"
+
+    alone, parsed = (
+        subprocess.run(
+            [sys.executable, "-c", script, "validate", *words], capture_output=True, text=True
+        )
+        for words in (files, ["--", *files])
+    )
+
+    assert alone.stdout == "good.json: valid teaching\n1 False\n"
+    assert parsed.stdout == "good.json: valid teaching\n1 True\n"
+    assert alone.stderr == parsed.stderr
+    assert alone.stderr.startswith("bad.json: not a valid teaching")

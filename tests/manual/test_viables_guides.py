@@ -8,7 +8,7 @@ import typer
 
 import hornbook
 from hornbook import resources, services
-from hornbook._cli import _application
+from hornbook._cli.application import make_application
 from hornbook._cli.commands import COMMANDS
 
 DIFFERENCES = (Path(__file__).parents[2] / "spec" / "differences.md").read_text("utf-8")
@@ -25,7 +25,7 @@ def guides(shared, *names):
 
 @cache
 def flags_of(name):
-    command = typer.main.get_command(_application([name]))
+    command = typer.main.get_command(make_application([name]))
     for word in name.split():
         command = command.commands[word]
     return {flag for option in command.params for flag in option.opts}

@@ -7,7 +7,7 @@ from typing import Any, Final
 
 import typer
 
-from hornbook._cli import _application
+from hornbook._cli.application import make_application
 from hornbook._cli.commands import COMMANDS
 from tools.references.markdown import prose, table_row
 
@@ -20,7 +20,7 @@ This page lists every command and flag, as `hornbook COMMAND --help` does.
 
 
 def commands_page() -> str:
-    root = typer.main.get_command(_application(list(COMMANDS)))
+    root = typer.main.get_command(make_application(list(COMMANDS)))
     lines = [_OPENING, "| Command | What it does |", "| --- | --- |"]
     for name, command in COMMANDS.items():
         lines.append(table_row(f"[`{name}`](#{name.replace(' ', '-')})", prose(command.summary)))

@@ -4,38 +4,39 @@ A command's own help loads its module, which therefore imports its heavy parts i
 A command fails by raising `HornbookError`, or `typer.Exit(1)` once it has said why.
 """
 
+import atexit
+import gc
+import os
 import sys
 from collections.abc import Sequence
-from pkgutil import resolve_name
-from typing import Annotated
+from typing import Final
 
-import typer
-
-from hornbook._cli.commands import COMMANDS, GROUPS
-from hornbook._cli.printing import complain, say, use_utf8
-from hornbook_kernel import __version__
+from hornbook._cli.commands import COMMANDS
+from hornbook._cli.printing import complain, use_utf8
+from hornbook._io.collector import collector_paused
 from hornbook_kernel.errors import HornbookError
+
+_INTERRUPTED: Final = 130
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run a command line and give its exit status. Any failure is one message and status 1."""
     use_utf8()
     words = list(sys.argv[1:] if arguments is None else arguments)
+    if arguments is None:
+        # The process ends with the command, so a last search for garbage would only delay it.
+        atexit.register(gc.freeze)
     lacks_action = all(word.startswith("--") and word != "--help" for word in words[1:2])
     if lacks_action and " ".join([*words[:1], "list"]) in COMMANDS:
         # A group that can list what it has does so by default.
         arguments = words = [words[0], "list", *words[1:]]
     named = next((name for name in COMMANDS if name.split() == words[: name.count(" ") + 1]), None)
     try:
-        # Typer itself ends quietly on Ctrl-C and on a closed pipe.
-        only_listed = words in ([], ["--help"], ["-h"])
-        application = _application([named] if named else list(COMMANDS), only_listed)
-        status: int | None = application(arguments, prog_name="hornbook", standalone_mode=False)
-        return status or 0
-    except typer.TyperException as mistake:
-        context = getattr(mistake, "ctx", None)
-        command = context.command_path if context else "hornbook"
-        why = f"{mistake.format_message()}\nSee `{command} --help`."
+        if named == "validate" and _are_only_files(words[1:]):
+            return _validate(words[1:])
+        from hornbook._cli.application import run_command
+
+        return run_command(named, words, arguments)
     except HornbookError as error:
         why = str(error)
     except Exception as error:
@@ -51,46 +52,23 @@ def main(arguments: Sequence[str] | None = None) -> int:
     return 1
 
 
-def _application(commands: list[str], only_listed: bool = False) -> typer.Typer:
-    application = typer.Typer(
-        add_completion=False,
-        context_settings={"help_option_names": ["-h", "--help"]},
-        pretty_exceptions_enable=False,
-        rich_markup_mode=None,
-    )
-    application.callback(invoke_without_command=True)(_hornbook)
-    groups = {"": application}
-    for words in commands:
-        group, _, name = words.rpartition(" ")
-        if group not in groups:
-            groups[group] = typer.Typer(help=GROUPS[group], rich_markup_mode=None)
-            groups[group].callback(invoke_without_command=True)(_group)
-            groups[group].command("help", hidden=True)(_help)
-            application.add_typer(groups[group], name=group)
-        home, summary = COMMANDS[words]
-        command = _listed if only_listed else resolve_name(f"{__name__}.{home}")
-        groups[group].command(name, short_help=summary)(command)
-    return application
+def _are_only_files(words: list[str]) -> bool:
+    return bool(words) and all(word[:1] != "-" and os.path.isfile(word) for word in words)  # noqa: PTH113
 
 
-def _listed() -> None:
-    """Stands for a command in a list, so that none has to be loaded."""
+def _validate(files: list[str]) -> int:
+    """Validate files without Typer, which has nothing to parse and takes a third of the time.
 
+    Editors and commit hooks run this on every save. It ends quietly, as Typer does, on Ctrl-C and
+    on a closed pipe.
+    """
+    try:
+        with collector_paused():
+            from hornbook._cli.validating import validate_files
 
-def _group(context: typer.Context) -> None:
-    if context.invoked_subcommand is None:
-        say(context.get_help())
-
-
-def _help(context: typer.Context) -> None:
-    say((context.parent or context).get_help())
-
-
-def _hornbook(
-    context: typer.Context,
-    version: Annotated[bool, typer.Option("--version", help="Show the version and exit.")] = False,
-) -> None:
-    """Run and validate AI tutors whose replies are checked before a learner sees them."""
-    if version or context.invoked_subcommand is None:
-        say(f"hornbook {__version__}" if version else context.get_help())
-        raise typer.Exit
+        return 0 if validate_files(files) else 1
+    except KeyboardInterrupt:
+        return _INTERRUPTED
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1
