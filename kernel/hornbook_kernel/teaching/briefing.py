@@ -72,10 +72,10 @@ class Briefing:
             completion = read_answer(answer)
         except HornbookError as error:
             return self.without_picker(error.message)
-        try:
-            picked = read_pick(completion.content, self._standing.exchanges, self._candidates)
-        except HornbookError as error:
-            return replace(self.without_picker(error.message), usage=completion.usage)
+        picked = read_pick(completion.content, self._standing.exchanges, self._candidates)
+        if picked is None:
+            reason = "The picker did not answer with JSON that labels each message."
+            return replace(self.without_picker(reason), usage=completion.usage)
         *earlier, latest = picked.labels
         unseen = self._standing.tried[: len(self._standing.tried) - len(earlier)]
         brief = self._decide(latest, sum(unseen) + earlier.count(Kind.ATTEMPT), picked.items)

@@ -8,11 +8,20 @@ from typing import Final, NamedTuple
 
 from hornbook_kernel.chat.json_reply import read_json
 from hornbook_kernel.chat.quoting import quote
-from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.requests import ChatRequest
 from hornbook_kernel.teaching.choosing import MOST_CHOSEN, Items
 from hornbook_kernel.teaching.moments import Exchange, Kind
-from hornbook_kernel.values import Map, Value, as_list, as_text, cut, is_whole, json_text, spaced
+from hornbook_kernel.values import (
+    Map,
+    Value,
+    as_list,
+    as_map,
+    as_text,
+    cut,
+    is_whole,
+    json_text,
+    spaced,
+)
 from hornbook_kernel.wording import Wording
 
 TIME_LIMIT_MS: Final = 15_000
@@ -53,18 +62,13 @@ def picker_request(
     )
 
 
-def read_pick(reply: str, exchanges: Sequence[Exchange], lists: Items) -> Picked:
-    """Read the picker's reply. Raises `picker_unreadable` unless it labels each message."""
-    given = read_json(reply)
-    count = min(len(exchanges), MOST_MESSAGES)
-    labels = as_list(given.get("learner")) if isinstance(given, dict) else []
+def read_pick(reply: str, exchanges: Sequence[Exchange], lists: Items) -> Picked | None:
+    """Read the picker's reply, or give None unless it labels each message that it was shown."""
+    given = as_map(read_json(reply))
+    labels = as_list(given.get("learner"))
     known = [kind for label in labels for kind in Kind if kind == label]
-    if not isinstance(given, dict) or not len(known) == len(labels) == count:
-        raise HornbookError(
-            "picker_unreadable",
-            f"The picker did not answer with JSON that labels each of the {count} messages.",
-            502,
-        )
+    if not len(known) == len(labels) == min(len(exchanges), MOST_MESSAGES):
+        return None
     chosen = (
         _by_number(given.get(name), items)[:most]
         for (name, most), items in zip(MOST_CHOSEN.items(), lists, strict=True)

@@ -30,6 +30,7 @@ _ESTIMATING: Final = re.compile(
 )
 _LABEL: Final = re.compile(r"\W*(?:\w+\.? ?)?[#(]?")
 _SIZING: Final = re.compile(r"\\(?:left|right)(?=[()])")
+"""LaTeX's commands that only size the bracket after them."""
 _JOINED_BEFORE: Final = re.compile(r"(?:[-+−×÷*·/=][ (]*|[A-Za-z]\(*)\Z")
 _JOINED_AFTER: Final = re.compile(r"\)*[A-Za-z]|[ )]*(?:[-+−×÷*·/] *[\w(?]|[b-z] *(?:[=.?]|\Z))")
 _SOLVED: Final = re.compile(r"[^=\n]*=[ (]*[-−]?[^\W_]")
@@ -75,13 +76,16 @@ def read_problem(question: str, answer: str = "", locale: str = "") -> Problem |
     """Read the question as one operation on two numbers, if it is one and its key agrees."""
     if len(question) > LONGEST_TEXT:
         return None
-    stem, key = split_choices(question)[0], key_numbers(answer, question, locale)
+    stem = _SIZING.sub("", split_choices(question)[0])
+    key = key_numbers(answer, question, locale)
     found = _without_label(stem, numbers_in(stem, locale))
     if key is None or any(one.is_percent for one in found):
         return None
+    if len(found) == 1:
+        return _written_as_fraction(stem, found[0], key)
     pairs = [pair for pair in pairwise(found) if pair[0].operator]
     if not pairs:
-        return _written_as_fraction(stem, found, key) or _told_in_words(found, key)
+        return _told_in_words(found, key)
     (left, right), *others = pairs
     if others or not _stands_alone(stem, left, right):
         return None
@@ -106,7 +110,7 @@ def _without_label(stem: str, found: list[Found]) -> list[Found]:
 
 def _stands_alone(stem: str, left: Found, right: Found) -> bool:
     """Whether the operation is no part of a longer expression, or of an equation."""
-    before, after = (_SIZING.sub("", text) for text in (stem[: left.start], stem[right.end :]))
+    before, after = stem[: left.start], stem[right.end :]
     return not (
         _FURTHER_MATHEMATICS.search(stem)
         or _JOINED_BEFORE.search(before)
@@ -122,14 +126,13 @@ def _is_range(stem: str, left: Found, right: Found) -> bool:
     return is_rising and stem[left.end : right.start] in ("-", "–") and not is_asked
 
 
-def _written_as_fraction(stem: str, found: list[Found], key: list[Number]) -> Problem | None:
+def _written_as_fraction(stem: str, only: Found, key: list[Number]) -> Problem | None:
     """Read a lone fraction as a division: "12 / 4", or "612/6" if the key is no fraction."""
-    if len(found) != 1 or (number := found[0].number).kind is not Kind.FRACTION:
+    number = only.number
+    if number.kind is not Kind.FRACTION or not _stands_alone(stem, only, only):
         return None
     problem = Problem(whole(number.sign * number.top), "÷", whole(number.bottom))
-    is_spaced = " / " in found[0].text
-    if not _stands_alone(stem, found[0], found[0]):
-        return None
+    is_spaced = " / " in only.text
     if not key:
         return problem if is_spaced and not _ESTIMATING.search(stem) else None
     is_division = is_spaced or not any(one.has_fraction for one in key)

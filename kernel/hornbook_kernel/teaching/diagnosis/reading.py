@@ -20,7 +20,7 @@ from hornbook_kernel.teaching.diagnosis.numbers import Kind, Number
 __all__ = ["Found", "key_numbers", "numbers_in", "offers", "settled_number", "split_choices"]
 
 _OPERATORS: Final = {"+": "+", "-": "-", "*": "×", "÷": "÷", "/": "÷"}
-_BRACKETS: Final = ("(", ")", "left", "right")
+_BRACKETS: Final = ("(", ")")
 
 
 @dataclass(frozen=True, slots=True)
@@ -95,10 +95,10 @@ def _number(quantity: Quantity, written: str) -> Number:
 
 
 def _operator(text: str, between: Sequence[Term]) -> str:
-    marks = [term for term in between if term.text not in _BRACKETS]
-    if len(marks) != 1 or text[marks[0].start : marks[0].end].lower() == "of":  # "3 of 5"
-        return ""
-    return _OPERATORS.get(marks[0].text, "")
+    match [term for term in between if term.text not in _BRACKETS]:
+        case [mark] if text[mark.start : mark.end].lower() != "of":  # "3 of 5" is no product.
+            return _OPERATORS.get(mark.text, "")
+    return ""
 
 
 def _with_overfull_mixed_numbers(text: str, found: list[Found]) -> Iterator[Found]:
