@@ -1,12 +1,11 @@
-"""A checked turn on a loaded agent, beside pydantic-ai and at turn 100.
-
-See docs/reference/speed.md.
-"""
+"""A checked turn on a loaded agent, beside pydantic-ai: short, long, and at turn 100."""
 
 import asyncio
+import json
+import re
 import time
-from collections.abc import Awaitable, Callable
-from itertools import count
+from collections.abc import Awaitable, Callable, Iterator
+from itertools import count, cycle
 from statistics import median
 from typing import Any, Final, TypeAlias
 
@@ -15,12 +14,16 @@ from pydantic_ai.models.function import FunctionModel
 
 import hornbook
 from hornbook.services import ChatRequest
+from tools.bench_inputs import SHARED
 
 Turn: TypeAlias = Callable[[], Awaitable[object]]
 
 _AGENT: Final = "examples/fractions-practice.json"
 _CONTEXT: Final = {"question": "What is 1/2 + 1/3?", "answer_key": "5/6"}
 _HINT: Final = "What could both be cut into, so that the parts match?"
+_GSM8K: Final = SHARED.parent / "datasets" / "gsm8k" / "example_model_solutions.jsonl"
+_LONG: Final = 8000
+_LONG_ROW: Final = f"Turn 1, {_LONG:,} characters of working"
 _ROUNDS: Final = 15
 _TURNS: Final = 20
 _numbers: Final = count(7)
@@ -29,6 +32,27 @@ _numbers: Final = count(7)
 def new_try() -> str:
     """No two are the same, so that none has been read before."""
     return f"I think it is {next(_numbers)}/5 but I am not sure"
+
+
+def worked_problems() -> list[tuple[dict[str, str], list[str]]]:
+    """Give GSM8K's questions with their keys, each with four models' solutions as messages."""
+    rows = map(json.loads, _GSM8K.read_text("utf-8").splitlines()) if _GSM8K.is_file() else ()
+    return [
+        (
+            {"question": row["question"], "answer_key": row["ground_truth"].rpartition("A: ")[2]},
+            [
+                re.sub("<<.*?>>", "", each["solution"])
+                for each in row.values()
+                if isinstance(each, dict)
+            ],
+        )
+        for row in rows
+    ]
+
+
+def long_messages(solutions: list[str]) -> Iterator[str]:
+    text = "\n".join(solutions)
+    return cycle([text[at : at + _LONG] for at in range(0, len(text) - _LONG, _LONG)])
 
 
 async def chat(request: ChatRequest) -> str:
@@ -58,17 +82,20 @@ async def milliseconds(turns: dict[str, Turn]) -> dict[str, float]:
     for _ in range(_ROUNDS):
         for name, turn in turns.items():
             began = time.process_time()
-            for _ in range(_TURNS):
+            times = 1 if name == _LONG_ROW else _TURNS
+            for _ in range(times):
                 await turn()
-            taken[name].append(1000 * (time.process_time() - began) / _TURNS)
+            taken[name].append(1000 * (time.process_time() - began) / times)
     return {name: median(times) for name, times in taken.items()}
 
 
 async def main() -> None:
     agent = hornbook.load_agent(_AGENT, services={"chat": chat})
 
-    async def turn(message: str, conversation: dict[str, Any] | None = None) -> hornbook.RunResult:
-        result = await agent.run_async(message, context=_CONTEXT, conversation=conversation)
+    async def turn(
+        message: str, conversation: dict[str, Any] | None = None, context: dict[str, str] = _CONTEXT
+    ) -> hornbook.RunResult:
+        result = await agent.run_async(message, context=context, conversation=conversation)
         if (result.review, result.model_calls) != ("passed", 2):
             raise RuntimeError("The turn was not one draft that passed one review.")
         return result
@@ -76,17 +103,21 @@ async def main() -> None:
     long = None
     for _ in range(99):
         long = (await turn(new_try(), long)).conversation
-    taken = await milliseconds(
-        {
-            "pydantic-ai": peer_turn(),
-            "Turn 1": lambda: turn(new_try()),
-            "Turn 1, a message seen before": lambda: turn("is it 2/5?"),
-            "Turn 100": lambda: turn(new_try(), long),
-            "Turn 1, by `run_agent_async`": lambda: hornbook.run_agent_async(
-                _AGENT, new_try(), context=_CONTEXT, services={"chat": chat}
-            ),
-        }
-    )
+    turns: dict[str, Turn] = {
+        "pydantic-ai": peer_turn(),
+        "Turn 1": lambda: turn(new_try()),
+        "Turn 1, a message seen before": lambda: turn("is it 2/5?"),
+        "Turn 100": lambda: turn(new_try(), long),
+        "Turn 1, by `run_agent_async`": lambda: hornbook.run_agent_async(
+            _AGENT, new_try(), context=_CONTEXT, services={"chat": chat}
+        ),
+    }
+    if problems := worked_problems():
+        worked = cycle((solutions[0], None, context) for context, solutions in problems)
+        essays = long_messages([each for _, solutions in problems for each in solutions[1:]])
+        turns["Turn 1, a new question with its working"] = lambda: turn(*next(worked))
+        turns[_LONG_ROW] = lambda: turn(next(essays))
+    taken = await milliseconds(turns)
     print("| Work | ms | Of pydantic-ai's | Of turn 1 |\n| --- | ---: | ---: | ---: |")
     for name, ms in taken.items():
         print(

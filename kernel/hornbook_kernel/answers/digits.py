@@ -1,6 +1,6 @@
 """A text with its spoken mathematics in digits and signs, for `maths` to read (ANS-40)."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from decimal import Decimal, localcontext
 from fractions import Fraction
 from typing import Final, NamedTuple
@@ -30,8 +30,9 @@ _JOINING: Final = (Role.AND, Role.OR)
 
 class Rewritten(NamedTuple):
     text: str
-    places: list[tuple[int, int]]
-    """For each character, the start and end of what it stands for in the original."""
+    starts: list[int]
+    """For each character, where the text that it stands for starts in the original."""
+    ends: list[int]
 
 
 def in_digits(text: str, locale: Locale = NO_LOCALE, key: Maths | None = None) -> str:
@@ -49,26 +50,31 @@ def rewrite(passage: Passage, key: Maths | None = None) -> Rewritten:
     The `key` decides whether "2 to 3" is a ratio, and whether "1 and 3/4" is two numbers.
     """
     text = passage.text
-    characters: list[str] = []
-    places: list[tuple[int, int]] = []
+    pieces: list[str] = []
+    starts: list[int] = []
+    ends: list[int] = []
     copied = 0
     for start, end, spelling in (*_replacements(passage, key), (len(text), len(text), "")):
-        kept = [at for at in range(copied, start) if text[at] != NOTHING]
-        characters += [*(text[at] for at in kept), *spelling]
-        places += [*((at, at + 1) for at in kept), *[(start, end)] * len(spelling)]
+        kept: Sequence[int] = range(copied, start)
+        if NOTHING in (between := text[copied:start]):
+            kept = [at for at in kept if text[at] != NOTHING]
+        pieces += between.replace(NOTHING, ""), spelling
+        starts += [*kept, *[start] * len(spelling)]
+        ends += [*[at + 1 for at in kept], *[end] * len(spelling)]
         copied = end
-    return Rewritten("".join(characters), places)
+    return Rewritten("".join(pieces), starts, ends)
 
 
 def _replacements(passage: Passage, key: Maths | None) -> Iterator[tuple[int, int, str]]:
     text, tokens = passage.text, passage.tokens
     reader = NumberReader(passage)
+    starts = reader.starts()
     ratios = key is not None and key.kind == "ratio"
     at = 0
     while at < len(tokens):
         start, end = tokens[at].start, at + 1
         is_percent = tokens[at].text == "%of"
-        number = reader.read(at + is_percent)
+        number = reader.read(at + is_percent) if is_percent or tokens[at].text in starts else None
         if number and key and _is_two_members(passage, at, number, key):
             number = None
         if number and not reader.is_ordinary_word(at, number.end):
@@ -123,7 +129,12 @@ def _joins_ratio(passage: Passage, at: int) -> bool:
 def _sign(passage: Passage, at: int, end: int) -> str:
     """What a word such as "plus", "squared" or "metros" stands for; nothing for any other."""
     tokens, language = passage.tokens, passage.language
-    word, written = tokens[at].text, passage.text[tokens[at].start : tokens[at].end]
+    word = tokens[at].text
+    if word in _AFTER_AN_OPERAND:
+        return "".join(token.text for token in tokens[at:end])
+    if word not in _BEFORE_AN_OPERAND and language.code == DEFAULT_LANGUAGE:
+        return ""
+    written = passage.text[tokens[at].start : tokens[at].end]
     following = tokens[end].text if end < len(tokens) else "."
     is_operand = (
         following[-1].isdigit()
@@ -131,12 +142,8 @@ def _sign(passage: Passage, at: int, end: int) -> str:
         or following in ("(", "-", "minus", "negative", "√", "root")
         or _is_letter(following)
     )
-    if word in _AFTER_AN_OPERAND:
-        return "".join(token.text for token in tokens[at:end])
     if word in _BEFORE_AN_OPERAND:
         return _BEFORE_AN_OPERAND[word] if is_operand and written != "sqrt" else ""
-    if language.code == DEFAULT_LANGUAGE:
-        return ""
     is_between = is_operand and at > 0 and tokens[at - 1].text not in "=+-*/("
     is_apart = len(word) > 1 or not word.isascii() or tokens[at - 1].end < tokens[at].start
     if (role := language.role(word)) in _JOINING and is_between and is_apart:

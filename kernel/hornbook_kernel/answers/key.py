@@ -18,6 +18,7 @@ from hornbook_kernel.answers.forms import (
 )
 from hornbook_kernel.answers.languages import read_locale
 from hornbook_kernel.answers.maths import PERCENT, Maths, Unit, parse
+from hornbook_kernel.answers.numerals import digits_of
 from hornbook_kernel.answers.quantities import Quantity
 from hornbook_kernel.answers.question import Question, read_question
 from hornbook_kernel.answers.splitting import split
@@ -25,7 +26,6 @@ from hornbook_kernel.answers.vocabulary import Phrase
 from hornbook_kernel.values import trim
 
 _SIGNS: Final = frozenset({*"+-*/÷^√±=<>≤≥", "frac"})
-_NOT_A_DIGIT: Final = re.compile("[^0-9]")
 CLOCK: Final = re.compile(r"(?<![0-9])([0-9]{1,2})(?::| ?h ?)([0-5][0-9])(?![0-9])")
 _SUBJECT: Final = re.compile(r"(?<![A-Za-z\\])([A-Za-z]) *=")
 
@@ -153,10 +153,6 @@ class Key:
 @lru_cache(maxsize=256)
 def read_key(answer: str, question: str, locale: str = "") -> Key:
     return Key(answer, read_question(question, read_locale(locale)))
-
-
-def digits_of(text: str) -> str:
-    return _NOT_A_DIGIT.sub("", text)
 
 
 def spelling(word: str) -> str:

@@ -33,7 +33,9 @@ def without_markup(text: str) -> str:
     text = _TAG.sub(lambda tag: NOTHING * len(tag[0]), text)
     text = _ENTITY.sub(lambda code: html.unescape(code[0]).ljust(len(code[0]), NOTHING), text)
     for _ in range(2):  # Emphasis may lie inside emphasis.
-        text = _PAIRED.sub(_content, text)
+        text, count = _PAIRED.subn(_content, text)
+        if not count:
+            break
     return text
 
 

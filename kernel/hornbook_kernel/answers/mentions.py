@@ -10,14 +10,16 @@ from itertools import takewhile
 from operator import eq
 from typing import Final
 
-from hornbook_kernel.answers.key import Key, digits_of, spelling
+from hornbook_kernel.answers.key import Key, spelling
 from hornbook_kernel.answers.maths import Maths, Verdict, compare, find_spans, parse
+from hornbook_kernel.answers.numerals import digits_of
 from hornbook_kernel.answers.quantities import PERCENT, Quantity
 from hornbook_kernel.answers.roles import Role
 from hornbook_kernel.answers.splitting import split
 from hornbook_kernel.answers.terms import USUAL_UNKNOWNS, Term, is_significant
 from hornbook_kernel.answers.vocabulary import Phrase, Phrases
 
+_HUNDREDTH: Final = Fraction(1, 100)
 _SHORTEST_MISSPELT: Final = 6
 _BLANK: Final = re.compile(r"[?_□] ?/|/ ?[?_□]|\{[?_□]+\}")
 _WORD: Final = re.compile(r"\w+(?:['’]\w+)?")
@@ -236,7 +238,7 @@ def _is_rounded(quantity: Quantity, wanted: Quantity) -> bool:
     return (
         bool(wanted.written)
         and not quantity.written
-        and 0 < abs(quantity.plain_value - wanted.plain_value) < Fraction(1, 100)
+        and 0 < abs(quantity.plain_value - wanted.plain_value) < _HUNDREDTH
     )
 
 

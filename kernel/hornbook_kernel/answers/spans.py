@@ -56,7 +56,7 @@ def _is_one_term(span: Span) -> bool:
 
 def _hides_no_key(span: Span, terms: Sequence[Term], key: Key) -> bool:
     """Whether a span cannot be read as a number, and none of the numbers in it is the key."""
-    if span.maths is not None and not (span.maths.letters and _NOTATION.search(span.maths.text)):
+    if span.maths is not None and not (_NOTATION.search(span.maths.text) and span.maths.letters):
         return False
     inside = _quantities_in(span, terms)
     return not any(one.same_amount(wanted) for one in inside for wanted in key.quantities)
@@ -79,9 +79,9 @@ def _holds_numbers(maths: Maths) -> bool:
 
 
 def _spans(passage: Passage, key: Key, like: Maths | None) -> Iterator[Span]:
-    text, places = rewrite(passage, like)
+    text, starts, ends = rewrite(passage, like)
     for start, end, maths in find_spans(text, key.question.locale, like):
-        yield Span(places[start][0], places[end - 1][1], maths)
+        yield Span(starts[start], ends[end - 1], maths)
 
 
 def _sums(passage: Passage, span: Span, key: Key) -> Iterator[Span]:

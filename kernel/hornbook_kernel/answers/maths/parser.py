@@ -5,6 +5,7 @@ Each method reads one rule of the grammar at the current token. None of them bac
 
 import re
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Final
 
 from hornbook_kernel.answers.maths.notation import SHORT_WORDS
@@ -249,7 +250,7 @@ class Parser:
             if token.spaced and token.text.lower() in SHORT_WORDS:
                 raise UnreadableError
             self._at -= 1
-            self._tokens[self._at] = token._replace(text=rest, spaced=False)
+            self._tokens[self._at] = replace(token, text=rest, spaced=False)
         elif self._take("_"):
             letter += "_" + self._subscript()
         return Node("constant" if letter in ("e", "i") else "name", text=letter)

@@ -5,9 +5,10 @@ Any text can be cut into tokens, in linear time. What is not mathematics is a to
 
 import re
 import unicodedata
+from dataclasses import dataclass
 from enum import IntFlag, auto
 from fractions import Fraction
-from typing import Final, Literal, NamedTuple
+from typing import Final, Literal
 
 from hornbook_kernel.answers.languages import Locale
 from hornbook_kernel.answers.maths.notation import JOINING_LETTERS, SHORT_WORDS, SPELLINGS
@@ -42,16 +43,19 @@ TokenKind = Literal[
 ]
 
 
-class Token(NamedTuple):
-    kind: TokenKind
-    text: str
-    start: int
-    end: int
-    spaced: bool
+@dataclass(slots=True)
+class Token:
+    """Its fields are final and the class is not frozen, since a frozen one is slower to make."""
+
+    kind: Final[TokenKind]
+    text: Final[str]
+    start: Final[int]
+    end: Final[int]
+    spaced: Final[bool]
     """Whether white space stands before it."""
-    node: Node | None = None
+    node: Final[Node | None] = None
     """What a number or a raised exponent says."""
-    unit: Unit | None = None
+    unit: Final[Unit | None] = None
 
 
 END: Final = Token("word", "", 0, 0, spaced=True)
@@ -142,6 +146,8 @@ def without_markup(text: str) -> str:
     elif "\\" not in text and "{" not in text:
         return text
     text = _SPLIT_NUMERAL.sub(_closed_up, text)
+    if "\\" not in text and "$$" not in text:
+        return text
     text = _WRAPPED.sub(lambda m: " ".rjust(len(m[1]), UNSEEN) + m[2] + UNSEEN, text)
     return _MARKUP.sub(_blanked, text)
 
@@ -198,7 +204,10 @@ class Lexer:
             return self._small_figures(group, text, start, spaced)
         sign = SPELLINGS.get(text) or SPELLINGS.get(text.lower(), text)
         if kind := _KINDS.get(sign):
-            self._depth = max(self._depth + (sign in OPENING) - (sign in CLOSING), 0)
+            if sign in OPENING:
+                self._depth += 1
+            elif sign in CLOSING and self._depth:
+                self._depth -= 1
             return Token(kind, sign, start, end, spaced)
         if group == "letters":
             return self._letters(text, start, spaced)
