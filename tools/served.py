@@ -96,8 +96,9 @@ class RefusedError(Exception):
 class Learner:
     """Someone who holds one conversation. `say` gives the answer to a new message."""
 
-    def __init__(self, web: ClientSession, url: str) -> None:
+    def __init__(self, web: ClientSession, url: str, token: str | None = None) -> None:
         self.url = url
+        self._headers = {"Authorization": f"Bearer {token}"} if token else {}
         self._web = web
         self._id = uuid.uuid4().hex
 
@@ -108,7 +109,7 @@ class Learner:
         raise NotImplementedError
 
     async def _post(self, path: str, body: object, key: str | None = None) -> str:
-        headers = {"Idempotency-Key": key} if key else {}
+        headers = self._headers | ({"Idempotency-Key": key} if key else {})
         async with self._web.post(self.url + path, json=body, headers=headers) as response:
             text = await response.text()
         if response.status != 200:

@@ -18,10 +18,11 @@ import hornbook
 from hornbook._cli import main
 from hornbook._http.metrics import Metrics
 from hornbook._io.clock import now
-from hornbook._store import Store, evidence, exporting, learners, retention, tables
+from hornbook._store import Store, evidence, learners, retention, scanning, tables
 from hornbook.server.turns import windows
 from hornbook.server.turns.runner import TurnRunner
 from tests.graphs import CONTEXT, TUTOR, blurts_then_hints
+from tests.server.stored import records_and_runs
 
 
 def flags(store):
@@ -282,7 +283,7 @@ def test_an_export_is_private_keeps_sections_apart_and_leaves_nothing_if_it_fail
         raise OSError(28, "No space left on device")
 
     with monkeypatch.context() as patched:
-        patched.setattr(exporting, "read_by_ids", full_disk)
+        patched.setattr(scanning, "_read_by_ids", full_disk)
         assert (main(export), list(out.glob("*"))) == (1, [])
     assert main(export) == 0
 
@@ -308,7 +309,7 @@ def test_turns_are_numbered_past_what_a_run_reads(serve, tmp_path):
 
     client.run("tutor", input="a", conversation_id=first["conversation_id"])
 
-    ((record,), _) = client.app.state.store.run_now(evidence.read_records_and_runs, "tutor")
+    ((record,), _) = client.app.state.store.run_now(records_and_runs, "tutor")
     assert [turn["turn_index"] for turn in record["turns"]] == [60, 61]
 
 

@@ -11,13 +11,14 @@ from starlette.testclient import TestClient
 
 from hornbook import HornbookError
 from hornbook._io.clock import now
-from hornbook._store import allowances, evidence, tables
+from hornbook._store import allowances, tables
 from hornbook.server import create_app
 from tests.endpoint import Endpoint, Response, error
 from tests.graphs import blurts_then_hints, graph, step
 from tests.server.conftest import frames, refusal
 from tests.server.learner.conftest import Browser
 from tests.server.learner.course import KEYED, TOKEN, write_package
+from tests.server.stored import records_and_runs
 
 SAY = "/chat/desk/messages"
 ON_SUM = {"message": "Tell me", "workspace": {"panel": "q", "item": "sum"}}
@@ -55,7 +56,7 @@ def test_a_chat_page_goes_on_with_its_own_conversation_and_no_teaching(school):
 
     assert (second["reply"]["text"], beacon.status_code) == ("**4**", 204)
     assert "<strong>4</strong>" in second["reply"]["html"]
-    ((record,), runs) = server.stored(evidence.read_records_and_runs, "desk")
+    ((record,), runs) = server.stored(records_and_runs, "desk")
     one, two = record["turns"]
     assert (one["signals"], one["site"]) == ({"keys": 3}, "https://host.test")
     assert (one["after"], two["after"], two["rating"]) == ({"read_ms": 900}, {"copied": 1}, -1)
@@ -104,9 +105,7 @@ def test_a_providers_failure_is_withheld_and_distress_is_kept_for_the_teacher(
     assert refusal(whole) == (502, "chat_unavailable")
     assert frames(streamed)[-1][1]["error"]["code"] == "chat_unavailable"
     assert not any(word in whole.text + streamed.text for word in ("SECRET", "127.0.0.1", "OPENAI"))
-    ((record,), _) = client.app.routes[0].app.state.store.run_now(
-        evidence.read_records_and_runs, "desk"
-    )
+    ((record,), _) = client.app.routes[0].app.state.store.run_now(records_and_runs, "desk")
     assert record["turns"][0]["vetting"] == "attention"
     assert "I am not all right" in client.get("/tutors/teacher?chat=desk", headers=KEYED).text
     assert json.loads(capsys.readouterr().out.splitlines()[-1])["review"] == "attention"

@@ -6,9 +6,10 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from hornbook import HornbookError
-from hornbook._store import evidence, learners, sections, work
+from hornbook._store import learners, sections, work
 from hornbook_kernel.classroom.course.class_list import ListRow
 from tests.server.learner.course import FUTURE, KEYED
+from tests.server.stored import records_and_runs
 from tests.server.test_store import everything
 
 LOAD = {"action": "load"}
@@ -190,7 +191,7 @@ def test_the_teacher_tries_everything_and_is_not_counted(school, tmp_path):
     assert pretender.refused("join", code=code) == (404, "code_not_found")
     assert server.stored(learners.list_in_course, "maths") == []
     assert server.stored(work.progress, "maths") == {}
-    assert server.stored(evidence.read_records_and_runs, "maths/") == ([], [])
+    assert server.stored(records_and_runs, "maths/") == ([], [])
 
 
 def test_a_full_course_takes_nobody_new(school, monkeypatch):

@@ -11,6 +11,7 @@ from hornbook._store import evidence, learners, retention, tables
 from hornbook._store.evidence import Evidence
 from hornbook_kernel.classroom.course.class_list import ListRow
 from tests.graphs import blurts_then_hints, graph, step
+from tests.server.stored import records_and_runs
 from tests.server.test_store import everything, flags
 
 SUM = {"panel": "q", "item": "sum"}
@@ -75,7 +76,7 @@ def test_an_agents_marks_and_misconceptions_are_kept_with_its_turn(school):
     for _ in range(3):
         assert "adding" not in server.browser().post("/chat/desk/messages", message="2/5").text
 
-    records, runs = server.stored(evidence.read_records_and_runs, "desk")
+    records, runs = server.stored(records_and_runs, "desk")
 
     assert records[0]["turns"][0]["assessment"] == [data["assessment"]]
     assert hornbook.validate_document(records[0]).errors == ()
@@ -90,7 +91,7 @@ def test_the_minimal_level_keeps_no_draft_with_a_turn_and_no_timing_of_typing(sc
     ada("essay/messages", message="Hi", workspace=opened, signals={"source": "typed", "keys": 2})
 
     assert ada("essay/events", events=[SNAPSHOT])["recorded"] == 0
-    ((record,), _) = server.stored(evidence.read_records_and_runs, "maths/essay")
+    ((record,), _) = server.stored(records_and_runs, "maths/essay")
     assert record["turns"][0]["signals"] == {"source": "typed"}
     assert "UNSAVED" not in server.stored(everything)
 

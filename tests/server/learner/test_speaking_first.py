@@ -2,9 +2,9 @@ import json
 
 import pytest
 
-from hornbook._store import evidence
 from hornbook_kernel.errors import HornbookError
 from tests.server.learner.course import QUESTIONS, WRITING, activity
+from tests.server.stored import records_and_runs
 
 SPEAKS_UP = {"wrong": {"after": 1, "say": "SECRET say"}, "handed_in": True, "most": 1}
 TEACHING = {"help": "hint", "speaks_up": SPEAKS_UP}
@@ -54,7 +54,7 @@ def test_the_turn_is_kept_with_no_message_and_with_its_reason(school):
     learner("practice/messages", **WRONG)
 
     [shown] = learner("practice/history")["turns"]
-    [record], _ = client.stored(evidence.read_records_and_runs, "maths/practice")
+    [record], _ = client.stored(records_and_runs, "maths/practice")
 
     assert (shown["message"], shown["first"]) == ("", "wrong")
     assert record["turns"][0]["signals"] == {"source": "ai_first", "moment": "wrong"}

@@ -2,9 +2,10 @@
 
 from concurrent.futures import ThreadPoolExecutor
 
-from hornbook._store import evidence, learners
+from hornbook._store import learners
 from hornbook.server.learner import activity_session
 from tests.server.learner.course import ACTIVITIES, PDF
+from tests.server.stored import records_and_runs
 
 SUM = {"panel": "q", "item": "sum"}
 
@@ -102,7 +103,7 @@ def test_a_batch_that_is_sent_again_counts_once_and_cannot_hold_an_answer(school
 
     counts = [ada("alone/events", session=s * 8, events=each)["recorded"] for s, each in batches]
 
-    ((record,), _) = server.stored(evidence.read_records_and_runs, "maths/alone")
+    ((record,), _) = server.stored(records_and_runs, "maths/alone")
     assert counts == [1, 1, 1]
     assert [event["type"] for event in record["events"]] == ["questions.view"] * 3
     monkeypatch.setattr(activity_session, "_MOST_RECORDED", 400)

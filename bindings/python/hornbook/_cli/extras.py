@@ -12,8 +12,8 @@ _GATEWAY: Final = (
     *_STORE,
     "apprise",
     "cachetools",
+    "platformdirs",
     "prometheus_client",
-    "sse_starlette",
     "starlette",
     "uvicorn",
 )

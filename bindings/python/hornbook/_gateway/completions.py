@@ -137,7 +137,7 @@ class _CompletionCall:
         return self._stream(self._events(completion, report), response_headers(answer, report))
 
     async def _late(self, holding: asyncio.Task[_Held]) -> AsyncGenerator[bytes]:
-        yield events.KEEP_ALIVE.encode()
+        yield events.KEEP_ALIVE
         await asyncio.wait([holding])
         answer, content, decided = holding.result()
         if decided is None:

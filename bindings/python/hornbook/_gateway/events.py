@@ -9,7 +9,7 @@ from starlette.responses import Response
 from hornbook._gateway.apis import ChatApi
 from hornbook._gateway.failures import envelope, log_failure
 from hornbook._gateway.upstream import json_in
-from hornbook._http.event_streams import comment, event_stream, json_event
+from hornbook._http.event_streams import EventStream, comment, json_event
 from hornbook.services.openai.address import Address
 from hornbook_kernel.gateway.relaying import RelayedStream
 from hornbook_kernel.values import Value, export
@@ -41,7 +41,7 @@ def stream_response(
             yield b"\n\n" + json_event(envelope(log_failure(error, upstream)))
 
     sent = {**headers, "content-type": "text/event-stream", "cache-control": "no-cache"}
-    return event_stream(api.stream(with_failure()), sent, KEEP_ALIVE, keep_alive_seconds)
+    return EventStream(api.stream(with_failure()), sent, KEEP_ALIVE, keep_alive_seconds)
 
 
 class EventFilter:

@@ -1,20 +1,21 @@
-"""`GET /teacher`: the teacher's page for one activity, from all of its records."""
+"""`GET /teacher`: the teacher's page for one activity."""
 
 import asyncio
 from typing import Final
 
 from starlette.responses import HTMLResponse, Response
 
-from hornbook._api.misconceptions import known_misconceptions
-from hornbook._api.suggestions import ClassDocuments, suggest_changes
+from hornbook._api.misconceptions.graphs import find_by_ids
+from hornbook._api.suggestions import suggest_from
 from hornbook._gateway.backends import Backends
 from hornbook._gateway.visits import GatewayVisit
+from hornbook._http.history import History, read_history
 from hornbook._pages.pages import render
-from hornbook._pages.teacher import teacher_view
+from hornbook._pages.teacher import summary_values
+from hornbook._pages.times import shown_time
 from hornbook._store import Store, concerns, evidence
 from hornbook_kernel.errors import HornbookError
-from hornbook_kernel.gateway.activities import Activity
-from hornbook_kernel.values import as_map
+from hornbook_kernel.values import Map, as_map
 
 _UNNAMED: Final = "_"
 HEADERS: Final = {
@@ -47,25 +48,32 @@ async def teacher(backends: Backends, visit: GatewayVisit) -> Response:
             raise HornbookError("no_records", "There are no records of that activity.", 404)
         chosen = chosen or next(iter(names), _UNNAMED)
         name = None if chosen == _UNNAMED else chosen
-        kept = await store.read(
-            lambda db: [e for e in evidence.read(db, name) if e.activity == name]
-        )
+        of_latest_run: Map = {}
+
+        def note_teaching(item: evidence.Evidence) -> None:
+            nonlocal of_latest_run
+            if item.kind == "run":
+                of_latest_run = as_map(item.document.get("teaching"))
+
+        history = await read_history(store, visit.request, name, note_teaching)
         activity = settings.activities.get(chosen, settings.activity)
-        page = await asyncio.to_thread(_page, name, activity, kept)
+        teaching = as_map(activity.teaching) or of_latest_run or None
+        page = await asyncio.to_thread(_page, activity.title or name, teaching, history)
     total = sum(each.total for each in await store.read(concerns.count_open))
     root = visit.request.scope.get("root_path", "")
     link = render("concerns_link.html", total=total, root=root)
     return HTMLResponse(page.replace("<header>", f"{link}<header>", 1), headers=HEADERS)
 
 
-def _page(name: str | None, activity: Activity, kept: list[evidence.Evidence]) -> str:
-    runs = [each.document for each in kept if each.kind == "run"]
-    records = [each.document for each in kept if each.kind == "record"]
-    teaching = activity.teaching or (runs[-1].get("teaching") if runs else None)
-    found: ClassDocuments = {
-        "teaching": as_map(teaching) or None,
-        "records": records,
-        "runs": runs,
-        "known_misconceptions": known_misconceptions(records),
-    }
-    return teacher_view(**found, title=activity.title or name, suggestions=suggest_changes(**found))
+def _page(title: str | None, teaching: Map | None, history: History) -> str:
+    known = find_by_ids(history.summary.misconception_ids(), None)
+    offered = suggest_from(history.summary, teaching=teaching, known_misconceptions=known)
+    values = summary_values(
+        history.summary,
+        teaching=teaching,
+        title=title,
+        suggestions=offered,
+        known_misconceptions=known,
+    )
+    values |= {"history": history, "shown_time": shown_time, "zone": "UTC"}
+    return render("gateway_teacher.html", **values)

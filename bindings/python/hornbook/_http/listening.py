@@ -19,6 +19,8 @@ from hornbook_kernel.errors import HornbookError, bad_request
 MOST_CONNECTIONS: Final = 4000
 STALLED_SECONDS: Final = 30
 
+_OBJECTS_BETWEEN_COLLECTIONS: Final = 10_000
+_SWITCH_SECONDS: Final = 0.0005
 _OPEN_FILES: Final = 10_000
 _LOCAL_NAMES: Final = ("localhost", "127.0.0.1", "::1")
 
@@ -69,6 +71,9 @@ def serve_until_stopped(
     _allow_open_files()
     # What is loaded by now lives as long as the process, so the collector need not visit it.
     gc.freeze()
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    # A turn lets go of the interpreter many times, and each time a busy thread keeps it this long.
+    sys.setswitchinterval(_SWITCH_SECONDS)
     server.run([listener])
 
 

@@ -8,15 +8,15 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Final, Literal, Self
 
-from sqlalchemy import Connection, Text, select, type_coerce
+from sqlalchemy import Connection, select
 
 from hornbook._io.clock import now
 from hornbook._store.statements import Statement, insert, named
-from hornbook._store.tables import evidence
+from hornbook._store.tables import IS_STRUGGLING, evidence
 from hornbook_kernel.values import Map, Value, as_list, as_text
 
 _LONGEST_ACTIVITY: Final = 120
-_COUNTS: Final = evidence.c.origin != "try_out"
+IS_COUNTED: Final = evidence.c.origin != "try_out"
 
 _c: Final = evidence.c
 _EVENT_PIECES: Final = Statement(
@@ -95,7 +95,7 @@ def read(
     db: Connection, activity: str | None = None, learner: str | None = None
 ) -> Iterator[Evidence]:
     """All of it, or one activity's, oldest first. Read it before the transaction ends."""
-    query = select(evidence).where(_COUNTS).order_by(evidence.c.id)
+    query = select(evidence).where(IS_COUNTED).order_by(evidence.c.id)
     for column, wanted in ((evidence.c.activity, activity), (evidence.c.learner, learner)):
         query = query if wanted is None else query.where(column == wanted)
     for row in db.execute(query.execution_options(yield_per=500)):
@@ -103,24 +103,14 @@ def read(
 
 
 def activities(db: Connection) -> list[str | None]:
-    names = db.scalars(select(evidence.c.activity).where(_COUNTS).distinct())
+    """In order. Each is found by one step through the index, however many rows it has."""
+    first = select(_c.activity).where(IS_COUNTED).order_by(_c.activity).limit(1)
+    names: list[str | None] = list(db.scalars(first.where(_c.activity.is_(None))))
+    name = db.scalar(first.where(_c.activity.is_not(None)))
+    while name is not None:
+        names.append(name)
+        name = db.scalar(first.where(_c.activity > name))
     return sorted(names, key=lambda name: name or "")
-
-
-def read_records_and_runs(
-    db: Connection, place: str, learner: str | None = None
-) -> tuple[list[Map], list[Map]]:
-    """The records and the runs of an activity, or of a whole course as `<code>/`."""
-    places = [place]
-    if place.endswith("/"):
-        places = [name for name in activities(db) if name and name.startswith(place)]
-    records, runs = Records(), []
-    for item in (item for name in places for item in read(db, name, learner)):
-        if item.kind == "run":
-            runs.append(item.document)
-        else:
-            records.add(item)
-    return records.all(), runs
 
 
 def events_of(db: Connection, place: str, learner: str) -> list[Map]:
@@ -130,11 +120,8 @@ def events_of(db: Connection, place: str, learner: str) -> list[Map]:
 
 def struggling(db: Connection, places: Sequence[str]) -> set[tuple[str, str]]:
     """Each learner and activity with a turn that is flagged so, found without reading the turns."""
-    c = evidence.c
-    # Inside a JSON string these quotation marks would be escaped, so no one's words can match.
-    is_flagged = type_coerce(c.content, Text).contains('"flag":"struggling"')
-    turns = (_COUNTS, c.kind == "record", c.run.is_not(None), c.activity.in_(places))
-    rows = db.execute(select(c.learner, c.activity).where(*turns, is_flagged).distinct())
+    flagged = select(_c.learner, _c.activity).where(_c.activity.in_(places), IS_STRUGGLING)
+    rows = db.execute(flagged.distinct())
     return {(row.learner, row.activity) for row in rows}
 
 

@@ -12,9 +12,8 @@ from hornbook._io.files import explain_write_errors, write_atomically
 from hornbook._io.folders import staged_folder
 from hornbook._store import concerns, evidence, unanswered
 from hornbook._store.database import Store
-from hornbook._store.scanning import Scan, read_by_ids
+from hornbook._store.scanning import Scan, whole_documents
 from hornbook_kernel.errors import bad_request
-from hornbook_kernel.values import as_text
 
 
 def export_evidence(
@@ -62,25 +61,11 @@ def _write_all(
     out: Path,
     advance: Callable[[], None],
 ) -> dict[Path, tuple[int, int]]:
-    """Runs are written as they come. A record's pieces are read again, one record at a time."""
     folders: dict[str | None, _Folder] = {}
-    pieces: dict[tuple[_Folder, str | None, str], list[int]] = {}
-    for row_id, item in rows:
+    for item in whole_documents(store, rows, advance):
         if (folder := folders.get(item.activity)) is None:
             folder = folders[item.activity] = _Folder(out, item.activity)
-        if item.kind == "run":
-            folder.write("run", item.document)
-            advance()
-        else:
-            group = as_text(item.document.get("learner_group"))
-            pieces.setdefault((folder, item.learner, group), []).append(row_id)
-    for (folder, _, _), ids in pieces.items():
-        records = evidence.Records()
-        for item in read_by_ids(store, ids):
-            records.add(item)
-            advance()
-        for record in records.all():
-            folder.write("record", record)
+        folder.write(item.kind, item.document)
     return {each.path: (each.counts["record"], each.counts["run"]) for each in folders.values()}
 
 

@@ -1,6 +1,7 @@
 """Runs, to be read back by their ids."""
 
 import re
+from collections.abc import Sequence
 from typing import Final
 
 from sqlalchemy import Connection, select
@@ -30,8 +31,9 @@ def exists(db: Connection, id: str) -> bool:
     return db.scalar(select(runs.c.id).filter_by(id=id)) is not None
 
 
-def of_conversation(db: Connection, conversation: str) -> dict[str, Map]:
-    rows = db.execute(select(runs.c.id, runs.c.content).filter_by(conversation=conversation))
+def by_id(db: Connection, ids: Sequence[str]) -> dict[str, Map]:
+    """Those of these runs that are still kept."""
+    rows = db.execute(select(runs.c.id, runs.c.content).where(runs.c.id.in_(ids)))
     return {row.id: row.content for row in rows}
 
 

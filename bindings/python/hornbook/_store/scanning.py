@@ -4,14 +4,16 @@ Each batch has a short transaction of its own. So memory stays level, Ctrl-C is 
 and a server that shares the store can go on clearing its log.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from typing import Final
 
 from sqlalchemy import ColumnElement, Connection, func, select
 
 from hornbook._store.database import Store
-from hornbook._store.evidence import Evidence
+from hornbook._store.evidence import Evidence, Records
 from hornbook._store.tables import evidence
+from hornbook_kernel.values import as_text
 
 _BATCH: Final = 500
 
@@ -37,7 +39,32 @@ class Scan:
             last = batch[-1][0]
 
 
-def read_by_ids(store: Store, ids: Sequence[int]) -> Iterator[Evidence]:
+def whole_documents(
+    store: Store, rows: Iterable[tuple[int, Evidence]], advance: Callable[[], None] = lambda: None
+) -> Iterator[Evidence]:
+    """Give each run as it comes, and then each record with its pieces put together.
+
+    The pieces are read again, so that only one record is held at a time. `advance` is called once
+    for each row.
+    """
+    pieces: dict[tuple[str | None, str | None, str], list[int]] = {}
+    for row_id, item in rows:
+        if item.kind == "run":
+            yield item
+            advance()
+        else:
+            group = as_text(item.document.get("learner_group"))
+            pieces.setdefault((item.activity, item.learner, group), []).append(row_id)
+    for ids in pieces.values():
+        records = Records()
+        for item in _read_by_ids(store, ids):
+            records.add(item)
+            advance()
+        for record in records.all():
+            yield replace(item, document=record)
+
+
+def _read_by_ids(store: Store, ids: Sequence[int]) -> Iterator[Evidence]:
     """Read these rows again, in order. One that has been removed since is left out."""
     for start in range(0, len(ids), _BATCH):
         for _, item in store.read_now(_read_batch, evidence.c.id.in_(ids[start : start + _BATCH])):

@@ -23,6 +23,7 @@ from sqlalchemy import (
     bindparam,
     func,
     select,
+    text,
 )
 from sqlalchemy.schema import SchemaItem
 
@@ -98,12 +99,20 @@ idempotency_keys = Table(
     *_about_a_learner(),
 )
 
+# A query can use a partial index only if it has the index's condition, word for word.
+IS_COUNTED_RUN = text("kind = 'run' AND origin <> 'try_out'")
+# Inside a JSON string these quotation marks would be escaped, so no one's words can match.
+IS_STRUGGLING = text(
+    "kind = 'record' AND origin <> 'try_out' AND run IS NOT NULL"
+    """ AND content LIKE '%"flag":"struggling"%'"""
+)
+
 evidence = Table(
     "evidence",
     METADATA,
     Column("id", BigInteger().with_variant(Integer, "sqlite"), primary_key=True),
     Column("kind", Text, nullable=False),
-    Column("activity", Text, index=True),
+    Column("activity", Text),
     Column("conversation", Text, index=True),
     Column("origin", Text, nullable=False, server_default="gateway"),
     Column("run", Text, index=True),
@@ -111,6 +120,17 @@ evidence = Table(
     *_about_a_learner(),
     # Without this, SQLite reads a whole class's events to find one learner's.
     Index("ix_evidence_own", "learner", "activity", "run"),
+    Index("ix_evidence_in_order", "activity", "id"),
+    Index(
+        "ix_evidence_runs", "activity", sqlite_where=IS_COUNTED_RUN, postgresql_where=IS_COUNTED_RUN
+    ),
+    Index(
+        "ix_evidence_struggling",
+        "activity",
+        "learner",
+        sqlite_where=IS_STRUGGLING,
+        postgresql_where=IS_STRUGGLING,
+    ),
 )
 
 memories = Table(

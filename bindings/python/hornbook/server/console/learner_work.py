@@ -6,6 +6,7 @@ from typing import Final
 from sqlalchemy import Connection
 from starlette.responses import Response
 
+from hornbook._http.paging import page_number
 from hornbook._pages.learner_work import describe_work, render_learner_page, title_from_key
 from hornbook._store import evidence, learner_data, learners, retention, work
 from hornbook._store.learner_data import ActivityData
@@ -15,15 +16,23 @@ from hornbook.server.console.visits import ConsoleVisit, download
 from hornbook.services import MemoryFiles
 from hornbook_kernel.classroom.course import shown_code
 
+LEARNERS_A_PAGE: Final = 200
+
 
 async def _progress(visit: ConsoleVisit) -> Response:
     progress = await visit.console.store.read(work.progress, visit.course.course.code)
     places = [activity.place for activity in visit.course.activities.values()]
     struggling = await visit.console.store.read(evidence.struggling, places)
     begun = dict.fromkeys(key for own in progress.values() for key in own)
+    roster = await visit.roster()
+    pages = max(1, -(-len(roster.learners) // LEARNERS_A_PAGE))
+    number = min(page_number(visit.request), pages)
     return visit.page(
         "progress",
-        roster=await visit.roster(),
+        roster=roster,
+        shown=roster.learners[(number - 1) * LEARNERS_A_PAGE : number * LEARNERS_A_PAGE],
+        number=number,
+        pages=pages,
         progress=progress,
         struggling=struggling,
         dropped={key: title_from_key(key) for key in begun if key not in visit.course.activities},

@@ -1,6 +1,6 @@
 """A page behind the teacher's sign-in, and the changes that its forms ask for."""
 
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Awaitable, Callable, Coroutine, Mapping
 from dataclasses import dataclass, field
 from typing import Final, NamedTuple
 from urllib.parse import quote
@@ -10,6 +10,7 @@ from starlette.responses import RedirectResponse, Response
 from starlette.routing import Route
 
 from hornbook._http.addresses import is_same_origin
+from hornbook._http.callers import unless_caller_leaves
 from hornbook._http.responses import json_response
 from hornbook.server.console.forms import read_form
 from hornbook.server.console.services import ConsoleServices
@@ -30,7 +31,7 @@ class ActionResult(NamedTuple):
     go_to: str | None = None
 
 
-Show = Callable[[ConsoleVisit], Awaitable[Response]]
+Show = Callable[[ConsoleVisit], Coroutine[None, None, Response]]
 Action = Callable[[ConsoleVisit], Awaitable[ActionResult | Response]]
 
 
@@ -66,7 +67,7 @@ class Screen:
             raise HornbookError("sign_in_required", message, 401)
         visit.snapshot = await visit.console.library.latest()
         if visit.request.method != "POST":
-            return await self.show(visit)
+            return await unless_caller_leaves(self.show(visit), visit.request)
         try:
             outcome = await self._act(visit)
         except HornbookError as error:

@@ -1,58 +1,56 @@
 """The changes suggested for an activity, and accepting one as its next version."""
 
-import asyncio
 from collections.abc import Sequence
 from typing import Final
 
-from hornbook._api.suggestions import apply_suggestion, suggest_changes
-from hornbook._store import evidence
+from hornbook._api.suggestions import apply_suggestion, suggest_from
+from hornbook._store.evidence import Evidence
 from hornbook.server.console.screens import ActionResult
 from hornbook.server.console.visits import ConsoleVisit
 from hornbook.server.packages.admission import activities_by_key
 from hornbook.server.packages.drafts import Draft
 from hornbook_kernel.errors import bad_request
+from hornbook_kernel.evidence.records import read_record
+from hornbook_kernel.evidence.summary import ClassSummary
 from hornbook_kernel.values import Map, as_map, as_text, parse_json
-
-Documents = Sequence[Map]
 
 _ABOUT_HELP: Final = ("answers_given_away", "stuck_on_a_skill")
 
 
-def suggest_for_chat(records: Documents, runs: Documents) -> list[Map]:
+def suggest_for_chat(summary: ClassSummary, _: Sequence[Map]) -> list[Map]:
     """A chat page has no teaching settings to change."""
-    return [each for each in suggest_changes(records=records, runs=runs) if not each["patch"]]
+    return [each for each in suggest_from(summary) if not each["patch"]]
 
 
-async def suggest_for_activity(
-    visit: ConsoleVisit, records: Documents, runs: Documents, known: Documents
-) -> list[Map]:
+class ActivitySuggestions:
     """A help level is judged only by what has happened since it was set.
 
     Otherwise the evidence for one step along the scale would go on to suggest the next.
     """
-    activity = visit.activity
 
-    def suggest(records: Documents, runs: Documents) -> list[Map]:
-        teaching = as_map(activity.teaching)
-        return suggest_changes(
-            teaching=teaching, records=records, runs=runs, known_misconceptions=known
-        )
+    def __init__(self, visit: ConsoleVisit) -> None:
+        self._teaching = as_map(visit.activity.teaching)
+        self._since = visit.course.source.content.help_changed.get(visit.activity.activity.key)
+        self._recent = ClassSummary()
 
-    offered = await asyncio.to_thread(suggest, records, runs)
-    if not (since := visit.course.source.content.help_changed.get(activity.activity.key)):
-        return offered
-    kept = await visit.console.store.read(
-        lambda db: [each for each in evidence.read(db, activity.place) if each.at > since]
-    )
-    recent = ([each.document for each in kept if each.kind == kind] for kind in ("record", "run"))
-    return [
-        *(
-            each
-            for each in await asyncio.to_thread(suggest, *recent)
-            if each["rule"] in _ABOUT_HELP
-        ),
-        *(each for each in offered if each["rule"] not in _ABOUT_HELP),
-    ]
+    def take(self, item: Evidence) -> None:
+        if not self._since or item.at <= self._since:
+            return
+        if item.kind == "run":
+            self._recent.add_run(item.document)
+        else:
+            self._recent.add_record(read_record(item.document))
+
+    def suggest(self, summary: ClassSummary, known: Sequence[Map]) -> list[Map]:
+        """`summary` is of all the evidence that `take` was given."""
+        offered = suggest_from(summary, teaching=self._teaching, known_misconceptions=known)
+        if not self._since:
+            return offered
+        recent = suggest_from(self._recent, teaching=self._teaching, known_misconceptions=known)
+        return [
+            *(each for each in recent if each["rule"] in _ABOUT_HELP),
+            *(each for each in offered if each["rule"] not in _ABOUT_HELP),
+        ]
 
 
 async def accept(visit: ConsoleVisit) -> ActionResult:

@@ -2,17 +2,21 @@
 
 import asyncio
 import json
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
 from typing import Final
 
 from starlette.responses import Response
 
-from hornbook._api.misconceptions import known_misconceptions
+from hornbook._api.misconceptions.graphs import find_by_ids
+from hornbook._http.history import History, read_history
 from hornbook._io.agents import ServedAgent
-from hornbook._pages.teacher import page_values
+from hornbook._pages.teacher import summary_values
 from hornbook._pages.times import local_times
-from hornbook._store import evidence
+from hornbook._store import Store, evidence
 from hornbook._store.concerns import count_open
+from hornbook._store.scanning import Scan, whole_documents
 from hornbook.server.console import suggestions
 from hornbook.server.console.grid import Grid, read_grid
 from hornbook.server.console.names import Roster
@@ -20,37 +24,33 @@ from hornbook.server.console.screens import Screen
 from hornbook.server.console.visits import ConsoleVisit, download
 from hornbook.server.learner.site import ServedCourse
 from hornbook_kernel.errors import HornbookError, bad_request
-from hornbook_kernel.values import Map, as_text
+from hornbook_kernel.evidence.summary import ClassSummary
+from hornbook_kernel.values import Map
 
 _NOBODY: Final = Roster([], [], {})
+_PIECE_LENGTH: Final = 256 * 1024
 
 
 @dataclass(frozen=True)
 class _ClassView:
-    """The arguments of `teacher_view`."""
-
     title: str
     teaching: Map | None
-    records: list[Map]
-    runs: list[Map]
-    known_misconceptions: list[Map]
-    suggestions: list[Map]
+    history: History
+    suggest: Callable[[ClassSummary, Sequence[Map]], list[Map]]
+    """Gives the suggestions, from the class and the misconceptions that are known."""
 
 
 async def _show(visit: ConsoleVisit) -> Response:
-    query = visit.request.query_params
+    query, store = visit.request.query_params, visit.console.store
     if not query.keys() & {"chat", "activity"}:
         return await _chooser(visit)
-    place = _agent(visit).slug if "chat" in query else visit.activity.place
-    records, runs = await visit.console.store.read(evidence.read_records_and_runs, place)
-    known = await asyncio.to_thread(known_misconceptions, records)
     if "chat" in query:
-        offered = await asyncio.to_thread(suggestions.suggest_for_chat, records, runs)
-        shown = _ClassView(_agent(visit).name, None, records, runs, known, offered)
+        history = await read_history(store, visit.request, _agent(visit).slug)
+        shown = _ClassView(_agent(visit).name, None, history, suggestions.suggest_for_chat)
         return await asyncio.to_thread(_page, visit, shown, _NOBODY, None, None)
-    title, teaching = visit.activity.activity.title, visit.activity.teaching
-    offered = await suggestions.suggest_for_activity(visit, records, runs, known)
-    shown = _ClassView(title, teaching, records, runs, known, offered)
+    served, offering = visit.activity, suggestions.ActivitySuggestions(visit)
+    history = await read_history(store, visit.request, served.place, offering.take)
+    shown = _ClassView(served.activity.title, served.teaching, history, offering.suggest)
     roster = await visit.roster()
     grid = await read_grid(visit, roster) if visit.console.mode.has_console else None
     return await asyncio.to_thread(_page, visit, shown, roster, visit.course, grid)
@@ -81,13 +81,17 @@ def _page(
     def worded(text: str) -> str:
         return roster.named(local_times(text, zone))
 
-    def with_names(item: Map, *keys: str) -> Map:
-        return item | {key: worded(as_text(item[key])) for key in keys if item.get(key)}
-
-    offered = {each["id"]: each for each in shown.suggestions}
-    records = [with_names(record, "user", "learner_group") for record in shown.records]
-    runs = [with_names(run, "label") for run in reversed(shown.runs)]
-    values = page_values(vars(replace(shown, records=records, runs=runs)))
+    summary = shown.history.summary
+    known = find_by_ids(summary.misconception_ids(), None)
+    offered = {each["id"]: each for each in shown.suggest(summary, known)}
+    values = summary_values(
+        summary,
+        teaching=shown.teaching,
+        title=shown.title,
+        suggestions=list(offered.values()),
+        known_misconceptions=known,
+        rename=worded,
+    )
     if own := values["teaching"].get("sections"):
         values["teaching"]["sections"] = {
             roster.names[id]: own[id] for id in own if id in roster.names
@@ -108,7 +112,7 @@ def _page(
     if course and grid:
         people = f"{visit.address_of(course.source)}/people"
         values["addresses"] = {roster.names[e.id]: f"{people}/{e.id}" for e in roster.learners}
-    values |= {"grid": grid, "roster": roster}
+    values |= {"grid": grid, "roster": roster, "history": shown.history, "zone": zone}
     return visit.page("teacher", **values, course=course, offered=offered, is_served=True)
 
 
@@ -124,10 +128,35 @@ async def _records(visit: ConsoleVisit) -> Response:
             place = visit.activity.place
     else:
         raise bad_request("Name a course with `?course=`, or a chat page with `?chat=`.")
-    records, runs = await visit.console.store.read(evidence.read_records_and_runs, place)
-    body = {"object": "course.records", **about, "records": records, "runs": runs}
-    content = await asyncio.to_thread(lambda: json.dumps(body).encode())
+    places = [place]
+    if place.endswith("/"):
+        used = await visit.console.store.read(evidence.activities)
+        places = [name for name in used if name and name.startswith(place)]
+    content = _joined(_records_text(visit.console.store, places, about))
     return download(f"{'-'.join(about.values())}-records.json", content, "application/json")
+
+
+def _records_text(store: Store, places: list[str], about: dict[str, str]) -> Iterator[str]:
+    """Give one JSON object, a run or a record at a time."""
+    yield json.dumps({"object": "course.records", **about}).removesuffix("}") + ', "runs": ['
+    records_begin, kind, comma = '], "records": [', "run", ""
+    for item in whole_documents(store, chain.from_iterable(Scan(store, p) for p in places)):
+        if item.kind != kind:
+            yield records_begin
+            kind, comma = item.kind, ""
+        yield comma + json.dumps(item.document)
+        comma = ", "
+    yield (records_begin if kind == "run" else "") + "]}"
+
+
+def _joined(texts: Iterator[str]) -> Iterator[bytes]:
+    piece = bytearray()
+    for text in texts:
+        piece += text.encode()
+        if len(piece) >= _PIECE_LENGTH:
+            yield bytes(piece)
+            piece.clear()
+    yield bytes(piece)
 
 
 def _agent(visit: ConsoleVisit) -> ServedAgent:

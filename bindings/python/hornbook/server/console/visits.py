@@ -1,7 +1,7 @@
 """One request of a teacher's: what it is about, and the page or file that answers it."""
 
 import secrets
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 from importlib.resources import files
@@ -10,7 +10,7 @@ from urllib.parse import quote, unquote
 
 import segno
 from starlette.requests import Request
-from starlette.responses import HTMLResponse, Response
+from starlette.responses import HTMLResponse, Response, StreamingResponse
 
 from hornbook._pages.pages import render
 from hornbook._pages.times import field_time, shown_time
@@ -143,9 +143,11 @@ class ConsoleVisit:
         return response
 
 
-def download(name: str, content: bytes, media_type: str) -> Response:
+def download(name: str, content: bytes | Iterator[bytes], media_type: str) -> Response:
+    """Content that comes in pieces is made on a thread, and only as fast as it is received."""
     disposition = {"Content-Disposition": f"attachment; filename*=UTF-8''{quote(name, safe='')}"}
-    return Response(content, 200, HEADERS | disposition, media_type)
+    kind = Response if isinstance(content, bytes) else StreamingResponse
+    return kind(content, 200, HEADERS | disposition, media_type)
 
 
 @cache

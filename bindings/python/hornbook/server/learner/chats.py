@@ -170,10 +170,10 @@ def history(db: Connection, visit: LearnerVisit) -> History:
     waiting = map(as_text, as_list(visit.body.get("waiting"))[:_TURNS_SHOWN])
     answered = [id for id in waiting if receipts.find(db, chat_session.claim_for(id).id)]
     ids = chat_session.find_conversations(db, visit)
-    kept = {run_id: run for id in ids for run_id, run in runs.of_conversation(db, id).items()}
     turns = evidence.turns_of(
         db, ids, _TURNS_SHOWN, retention_cutoff(visit.server.settings.keep_days)
     )
+    kept = runs.by_id(db, [as_text(turn["run_id"]) for turn in turns])
     with_runs = [(turn, kept.get(as_text(turn["run_id"]), {})) for turn in turns]
     return History(ids[0] if ids else None, with_runs, answered)
 

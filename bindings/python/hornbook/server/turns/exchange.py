@@ -10,7 +10,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from hornbook._http.callers import caller_left, hang_up
-from hornbook._http.event_streams import comment, event_stream, json_event
+from hornbook._http.event_streams import EventStream, comment, json_event
 from hornbook._http.log import log_line
 from hornbook._http.responses import json_response
 from hornbook.server.turns.caring import RefusedMessage
@@ -38,7 +38,8 @@ class Exchange(ABC):
         self._slug = slug
         self._began = time.monotonic()
         self._opened: asyncio.Future[None] = asyncio.Future()
-        self._frames: asyncio.Queue[bytes | None] = asyncio.Queue()
+        self._frames: list[bytes] = []
+        self._has_news = asyncio.Event()
 
     @abstractmethod
     async def prepare(self) -> Turn: ...
@@ -58,16 +59,17 @@ class Exchange(ABC):
     def refusal(self, error: HornbookError) -> Response: ...
 
     def send(self, event: str, data: Map) -> None:
-        self._frames.put_nowait(json_event(data, event))
+        self._frames.append(json_event(data, event))
+        self._has_news.set()
 
     async def respond(self) -> Response:
         task = self._turns.begin(self._outcome())
-        task.add_done_callback(lambda _: self._frames.put_nowait(None))
+        task.add_done_callback(lambda _: self._has_news.set())
         either: list[asyncio.Future[Any]] = [task, self._opened]
         await asyncio.wait(either, return_when=asyncio.FIRST_COMPLETED)
         if self._opened.done() and self.turn and self.turn.turn_request.stream:
             frames = self._stream(self.turn, task)
-            return event_stream(frames, _STREAM_HEADERS, _KEEP_ALIVE, _KEEP_ALIVE_SECONDS)
+            return EventStream(frames, _STREAM_HEADERS, _KEEP_ALIVE, _KEEP_ALIVE_SECONDS)
         leaving = asyncio.create_task(hang_up(self.request))
         try:
             await asyncio.wait([task, leaving], return_when=asyncio.FIRST_COMPLETED)
@@ -79,7 +81,7 @@ class Exchange(ABC):
             return self.refusal(outcome)
         if self._cared_for and self._cared_for.stream:
             frames = _whole_stream(outcome)
-            return event_stream(frames, _STREAM_HEADERS, _KEEP_ALIVE, _KEEP_ALIVE_SECONDS)
+            return EventStream(frames, _STREAM_HEADERS, _KEEP_ALIVE, _KEEP_ALIVE_SECONDS)
         return json_response(outcome, headers={"Cache-Control": "no-store"})
 
     async def _outcome(self) -> Map | HornbookError:
@@ -118,16 +120,23 @@ class Exchange(ABC):
     async def _stream(
         self, turn: Turn, task: asyncio.Task[Map | HornbookError]
     ) -> AsyncGenerator[bytes]:
+        """Events that are ready together are sent together, since each write has its cost."""
+        started = json_event({"object": "agent.run.started", **turn.started()}, "run.started")
+        self._frames.insert(0, started)
         try:
-            yield json_event({"object": "agent.run.started", **turn.started()}, "run.started")
-            while frame := await self._frames.get():
-                yield frame
+            while not task.done():
+                self._has_news.clear()
+                if self._frames:
+                    block, self._frames = b"".join(self._frames), []
+                    yield block
+                await self._has_news.wait()
         finally:
             self._caller_has_gone(task)
         if isinstance(outcome := task.result(), HornbookError):
-            yield json_event({"status": outcome.status, **self.envelope(outcome)}, "run.failed")
+            self.send("run.failed", {"status": outcome.status, **self.envelope(outcome)})
         else:
-            yield json_event(outcome, "run.completed")
+            self.send("run.completed", outcome)
+        yield b"".join(self._frames)
 
     def _caller_has_gone(self, task: asyncio.Task[object]) -> None:
         if not (self.turn and self.turn.outlasts_caller):
