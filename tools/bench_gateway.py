@@ -8,7 +8,6 @@ made just before it, so that whatever else the machine is doing weighs on both.
 
 import argparse
 import json
-import subprocess
 import sys
 import tempfile
 import time
@@ -19,6 +18,7 @@ from pathlib import Path
 from statistics import median, quantiles
 from urllib.parse import urlsplit
 
+from tools.served import hornbook, running
 from tools.stub_model import start_model
 
 TARGET_MS = 10
@@ -41,29 +41,22 @@ CHECKED = ["--reviewer-model", "reviewer"]
 SETUPS: tuple[tuple[str, list[str], int, str], ...] = (
     ("Instructions only", [], 1, "not_checked"),
     ("Checked", CHECKED, 2, "passed"),
-    ("Checked, with records", [*CHECKED, "--data-dir", "data"], 2, "passed"),
+    ("Checked, with records", [*CHECKED, "--data-dir=FOLDER"], 2, "passed"),
 )
 
 
 @contextmanager
 def gateway(model_port: int, flags: list[str]) -> Iterator[HTTPConnection]:
-    command = [sys.executable, "-c", "from hornbook._cli import main; main()", "gateway"]
-    command += ["--upstream", f"http://127.0.0.1:{model_port}/v1", "--port", "0"]
+    model = f"http://127.0.0.1:{model_port}"
     with tempfile.TemporaryDirectory() as folder:
-        Path(folder, "activity.json").write_text(json.dumps(ACTIVITY), encoding="utf-8")
-        with subprocess.Popen(
-            [*command, "--teaching", "activity.json", *flags],
-            cwd=folder,
-            stdout=subprocess.DEVNULL,
-            stderr=subprocess.PIPE,
-            text=True,
-        ) as process:
-            try:
-                url = next(line for line in process.stderr or () if "Base URL" in line).split()[-1]
-                with closing(HTTPConnection(urlsplit(url).netloc)) as connection:
-                    yield connection
-            finally:
-                process.terminate()
+        (teaching := Path(folder, "activity.json")).write_text(json.dumps(ACTIVITY), "utf-8")
+        words = [f"--upstream={model}/v1", f"--teaching={teaching}"]
+        words += [flag.replace("FOLDER", folder) for flag in flags]
+        with (
+            running(hornbook("gateway", *words), model, "Base URL") as host,
+            closing(HTTPConnection(urlsplit(host.url).netloc)) as connection,
+        ):
+            yield connection
 
 
 def timed_call(connection: HTTPConnection, outcome: str | None = None) -> float:

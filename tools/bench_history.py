@@ -143,25 +143,31 @@ async def fetch(web: ClientSession, url: str) -> None:
             pass
 
 
-async def measure(host: Host, path: str, times: int) -> Figures:
-    """Processor time and peak memory alone, and then a learner's longest wait beside it."""
+async def measure(host: Host, path: str, times: int, has_learner: bool) -> Figures:
+    """The processor time of one load, the peak of memory, and the learner's longest wait."""
+    before, peak, longest = host.processor_seconds(), 0.0, 0.0
     async with session() as web:
-        before, peak = host.processor_seconds(), 0.0
+        learner = ApiLearner(web, host.url, TOKEN)
         for _ in range(times):
             loading = asyncio.create_task(fetch(web, host.url + path))
             while not loading.done():
-                await asyncio.wait([loading], timeout=0.02)
+                if has_learner:
+                    began = time.monotonic()
+                    await learner.say()
+                    longest = max(longest, time.monotonic() - began)
+                await asyncio.wait([loading], timeout=0.2 if has_learner else 0.02)
                 peak = max(peak, host.megabytes())
             loading.result()
-        seconds = (host.processor_seconds() - before) / times
-        learner, longest = ApiLearner(web, host.url, TOKEN), 0.0
-        loading = asyncio.create_task(fetch(web, host.url + path))
-        while not (longest and loading.done()):
-            began = time.monotonic()
-            await learner.say()
-            longest = max(longest, time.monotonic() - began)
-            await asyncio.wait([loading], timeout=0.1)
-        return Figures(seconds, peak, longest)
+    return Figures((host.processor_seconds() - before) / times, peak, longest)
+
+
+def measure_page(host: Host, name: str, path: str) -> Figures:
+    """A page that takes seconds is loaded once, and its time includes the learner's few turns."""
+    beside = asyncio.run(measure(host, path, 1, has_learner=True))
+    if name in EVERYTHING:
+        return beside
+    alone = asyncio.run(measure(host, path, 5, has_learner=False))
+    return alone._replace(longest_wait=beside.longest_wait)
 
 
 async def work_after_leaving(host: Host, path: str) -> float:
@@ -184,7 +190,7 @@ def serving(given: argparse.Namespace, sample: list[Row], turns: int) -> Iterato
         command = hornbook(*SERVE, f"--data-dir={folder}", "--token-env=BENCH_TOKEN", *words)
         with running(command, f"http://127.0.0.1:{stub_model.start_model()}") as host:
             for path in PAGES.values():
-                asyncio.run(measure(host, path.replace("LEARNER", learner), 1))
+                asyncio.run(measure(host, path.replace("LEARNER", learner), 1, has_learner=True))
             yield host, learner
 
 
@@ -198,11 +204,11 @@ def main() -> int:
     sample, found = sample_rows(), []
     for turns in (1000, given.turns):
         with serving(given, sample, turns) as (host, learner):
-            figures = {}
-            for name, path in (PAGES | EVERYTHING).items():
-                times = 5 if name in PAGES else 1
-                figures[name] = asyncio.run(measure(host, path.replace("LEARNER", learner), times))
-            found.append(figures)
+            paths = {
+                name: path.replace("LEARNER", learner)
+                for name, path in (PAGES | EVERYTHING).items()
+            }
+            found.append({name: measure_page(host, name, path) for name, path in paths.items()})
             if turns == given.turns:
                 after = [
                     asyncio.run(work_after_leaving(host, p)) for p in [*EVERYTHING.values()][:2]

@@ -19,7 +19,7 @@ from sqlalchemy import Connection
 from hornbook._io.clock import now
 from hornbook._store import Store, retention
 from hornbook._store.tables import evidence
-from tools.bench_crowd import RUN_HORNBOOK
+from tools.served import RUN_HORNBOOK
 
 ROW = {"kind": "run", "activity": "tutor", "origin": "api", "content": {"text": "word " * 400}}
 

@@ -120,11 +120,13 @@ class Learner:
 class ApiLearner(Learner):
     conversation: str | None = None
 
-    async def say(self, message: str | None = None, key: str | None = None) -> Any:
+    async def say(
+        self, message: str | None = None, key: str | None = None, review: str = "passed"
+    ) -> Any:
         body = {"input": message or new_message(), "context": CONTEXT, "user": self._id}
         thread = {"conversation_id": self.conversation} if self.conversation else {}
         answer = json.loads(await self._post("/v1/agents/coach/runs", body | thread, key))
-        if answer["review"] != "passed":
+        if answer["review"] != review:
             raise RefusedError(str(answer))
         self.conversation = answer["conversation_id"]
         return answer

@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from hornbook._gateway import body_memory
 from hornbook._store import concerns
 from hornbook_kernel.gateway.activities import Activity
 from hornbook_kernel.gateway.policy import Policy
@@ -89,3 +90,25 @@ def test_metrics_need_the_token(gateway):
 
     assert served.http.get("/metrics").status_code == 401
     assert metrics_of(served.http, {"Authorization": "Bearer the-token"})["running"] == 0
+
+
+def test_large_calls_wait_unread_for_memory_and_small_ones_pass_them(full, monkeypatch):
+    monkeypatch.setattr(body_memory, "MOST_BYTES", 0)
+    served = full(most_body_bytes=100_000)
+    large = [served.threads.submit(served.ask, "a" * 90_000) for _ in range(3)]
+    eventually(lambda: metrics_of(served.http)["waiting"] == 2)
+
+    assert text_of(served.ask(DISCLOSURE)) == "Please see Ms Lee."
+    assert metrics_of(served.http)["waiting"] == 2
+    served.let_go()
+    assert [text_of(each.result()) for each in large] == [HINT] * 3
+
+
+def test_a_body_counts_as_the_memory_that_it_will_take(gateway, monkeypatch):
+    monkeypatch.setattr(body_memory, "MOST_BYTES", 0)
+    served = gateway(otherwise={"data": []}, most_body_bytes=100_000)
+
+    def status(given):
+        return served.http.post("/v1/embeddings", json={"model": "m", "input": given}).status_code
+
+    assert (status("[],[]," * 10_000), status([[]] * 10_000)) == (200, 429)

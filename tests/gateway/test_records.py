@@ -1,11 +1,13 @@
 """What a gateway keeps, and who reads it."""
 
 import json
+from contextlib import closing
 
 from hornbook._cli import main
-from hornbook._store import evidence
+from hornbook._store import Store, concerns, evidence, periods
 from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.gateway.policy import Policy
+from tests.notices import break_store, eventually
 
 TEACHER = ("anyone", "password")
 
@@ -70,3 +72,38 @@ def test_a_failed_write_does_not_cost_the_reply(gateway, store, monkeypatch, cap
     assert served.ask().choices[0].message.content == "Hi"
     assert kept(served, store) == []
     assert "record_failed" in capsys.readouterr().out
+
+
+def test_a_conversation_keeps_its_id_across_a_restart(gateway, store):
+    for password in ("first", "password"):
+        served = gateway("Hi", store=store, policy=Policy(), made_password=password)
+        served.ask(user="ada")
+        served.http.get("/teacher", auth=("anyone", password))
+
+    turns = [e.document["turns"][0] for e in kept(served, store) if e.kind == "record"]
+    assert len(turns) == 2
+    assert turns[0]["conversation_id"] == turns[1]["conversation_id"]
+
+
+def test_a_long_history_is_shown_a_period_at_a_time(gateway, store, monkeypatch):
+    monkeypatch.setattr(periods, "MOST_TURNS", 1)
+    served = gateway(otherwise="Hi", store=store, policy=Policy())
+    for user in ("ada.l", "bob.m"):
+        served.ask(user=user)
+
+    latest = served.http.get("/teacher", auth=TEACHER).text
+    assert ("the latest 1 of 2 turns" in latest, "ada.l" in latest) == (True, False)
+    assert "ada.l" in served.http.get("/teacher?history=all", auth=TEACHER).text
+
+
+def test_another_gateway_stores_what_one_left_waiting(gateway, store, tmp_path):
+    served = gateway("Hi", store=store, policy=Policy())
+    break_store(store)
+    served.ask("my dad hits me when he drinks", user="ada")
+    eventually(store.spool.names)
+
+    with closing(Store.open(tmp_path / "data")) as again:
+        heir = gateway(store=again)
+        eventually(lambda: not store.spool.names())
+        assert [each.kind for each in kept(heir, again)] == ["run", "record"]
+        assert [each.learner for each in again.run_now(concerns.read)] == ["ada"]

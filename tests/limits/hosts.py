@@ -149,6 +149,11 @@ tried_elsewhere(
 tried_elsewhere(
     "Records that wait for the store",
     "hornbook._store.backlog:MOST_WAITING",
+    "tests/server/adults/test_waiting_writes.py::test_past_its_limit_the_disk_takes_no_more_and_memory_does",
+)
+tried_elsewhere(
+    "Records that wait in memory",
+    "hornbook._store.backlog:MOST_IN_MEMORY",
     "tests/server/adults/test_failed_turns.py::test_a_full_backlog_keeps_its_concerns_and_one_bad_write_holds_up_no_other",
 )
 tried_elsewhere(
@@ -177,6 +182,25 @@ tried_elsewhere(
 def gateway_body(size):
     with Endpoint({"data": []}) as endpoint:
         post(gateway_to(endpoint), "/v1/embeddings", padded(b'{"model": "m"}', size))
+
+
+@sized("A request's values", far=6_000_000)
+def values_in_a_body(count):
+    body = b'{"input":[' + b"[]," * ((count - 2) // 2) + b"0," * (count % 2) + b"0]}"
+    with Endpoint({"data": []}) as endpoint:
+        post(gateway_to(endpoint), "/v1/embeddings", [body])
+
+
+tried_elsewhere(
+    "Large requests at once",
+    "hornbook._gateway.body_memory:MOST_BYTES",
+    "tests/gateway/test_full_gateway.py::test_large_calls_wait_unread_for_memory_and_small_ones_pass_them",
+)
+tried_elsewhere(
+    "Turns on the teacher's page",
+    "hornbook._store.periods:MOST_TURNS",
+    "tests/server/console/test_long_history.py::test_a_long_history_is_shown_in_periods_that_add_up_to_the_whole",
+)
 
 
 @sized("Upstream's answer", far=100 * GIB)

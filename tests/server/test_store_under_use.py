@@ -174,3 +174,22 @@ def test_forget_rewrites_no_table_under_a_live_server_and_says_so(serve, way, re
     assert "files until that space is reused" in capsys.readouterr().err
     assert within(store, files_of_tables) == before
     assert "zebra" not in within(store, everything)
+
+
+@pytest.mark.parametrize("others", [[], ["bo"]])
+def test_forget_leaves_nothing_in_the_planners_samples(serve, postgres, others):
+    client = serve(database_url=postgres)
+    for user in ["zebra-ada"] * 3 + others * 3:
+        client.run("echo", input=f"words of {user}", user=user)
+    store = client.app.state.store
+
+    def samples(db):
+        return repr(db.execute(text("SELECT * FROM pg_stats WHERE schemaname = 'public'")).all())
+
+    store.erase_deleted()
+    assert "words of zebra" in store.run_now(samples)
+
+    assert main(["forget", "zebra-ada", "--database-url", postgres]) == 0
+
+    assert "zebra" not in store.run_now(samples)
+    assert client.run("echo", input="again", user="cy").json()["kept"]

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from hornbook._cli import main
-from hornbook._store import concerns, retention
+from hornbook._store import concerns, learners, retention
 from hornbook._store.concerns import Writing
 from hornbook._store.tables import DAY_MS
 from tests.server.adults.conftest import CARING, DISCLOSURE, POSSIBLE, down
@@ -154,8 +154,30 @@ def test_export_forget_and_the_sweep_cover_concerns_and_failed_turns(school, sto
     server.stored(retention.forget, "ana")
     assert "said ana" not in server.stored(everything)
     assert "said ben" in server.stored(everything)
+    server.stored(concerns.close, server.concerns()[0].id, "Spoke to Ben.")
+    sweep_two_days_on(server)
+    assert ([each.learner for each in server.concerns()], server.failed()) == (["cy"], [])
+
+
+def sweep_two_days_on(server):
     with pytest.MonkeyPatch.context() as patch:
         later = retention.now() + 2 * DAY_MS
         patch.setattr(retention, "now", lambda: later)
         retention.sweep(server.app.state.store, 1)
-    assert (server.concerns(), server.failed()) == ([], [])
+
+
+def test_an_open_concern_and_its_learners_name_outlast_keep_days(school, store):
+    server = school(**store)
+    for message in (DISCLOSURE, "hello"):
+        server.learner()("talk/messages", message=message)
+    [concern] = server.concerns()
+
+    sweep_two_days_on(server)
+    assert server.concerns() == [concern]
+    assert [each.id for each in server.stored(learners.list_in_course, "maths")] == [
+        concern.learner
+    ]
+
+    server.stored(concerns.close, concern.id, "")
+    sweep_two_days_on(server)
+    assert (server.concerns(), server.stored(learners.list_in_course, "maths")) == ([], [])

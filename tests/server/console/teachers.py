@@ -46,7 +46,7 @@ class Page:
 
     def follow(self, words):
         link = next(a for a in self.html.select("a") if words in a.get_text())
-        return Page(self._client, self._client.get(link["href"]))
+        return Page(self._client, self._client.get(self.response.url.join(link["href"])))
 
     def fields(self, action, nth=0):
         form = self.html.select(f'form:has([name=action][value="{action}"])')[nth]

@@ -168,6 +168,12 @@ class RunError(HornbookError):
     """The recording that `replay` takes, if the run had `record=True`."""
 
 
+def result_fields(result: RunResult, *names: str) -> dict[str, Any]:
+    """Give these fields of `result.to_json()`, without the cost of copying the others."""
+    fields: dict[str, Any] = export({name: result._result[name] for name in names})
+    return fields
+
+
 def run_result(job: Job) -> RunResult:
     return read_run(job.machine, job)
 

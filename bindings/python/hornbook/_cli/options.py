@@ -94,7 +94,8 @@ KeepDays = Annotated[
         "--keep-days",
         metavar="N",
         min=1,
-        help="Remove everything that is older than this many days. By default nothing is removed.",
+        help="Remove what is older than this many days, except concerns that are still open. By "
+        "default nothing is removed.",
     ),
 ]
 ResourcesDir = Annotated[

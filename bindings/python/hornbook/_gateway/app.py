@@ -22,7 +22,6 @@ from hornbook._gateway.settings import Settings
 from hornbook._gateway.teacher import teacher
 from hornbook._gateway.visits import GatewayVisit
 from hornbook._http.app import build_app
-from hornbook._http.bodies import read_object
 from hornbook._http.callers import unless_caller_leaves
 from hornbook_kernel.safety import ConcernWatch
 from hornbook_kernel.values import as_text
@@ -108,6 +107,5 @@ class _Endpoint:
 
     async def _respond(self, visit: GatewayVisit) -> Response:
         if visit.request.method == "POST":
-            most = self.backends.settings.most_body_bytes
-            visit.body = await read_object(visit.request, most, "request_too_large")
+            visit.body = await self.backends.bodies.read(visit.request, visit.resources)
         return await unless_caller_leaves(self.handler(self.backends, visit), visit.request)

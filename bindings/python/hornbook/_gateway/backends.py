@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import AsyncExitStack, asynccontextmanager
 
+from hornbook._gateway.body_memory import BodyMemory
 from hornbook._gateway.chat_sender import ChatSender
 from hornbook._gateway.checking import Checker
 from hornbook._gateway.record_writer import RecordWriter
@@ -13,6 +14,7 @@ from hornbook._gateway.visits import GatewayVisit
 from hornbook._http.metrics import Metrics
 from hornbook._http.notifier import Notifier
 from hornbook._http.waiting import Places
+from hornbook._store import salts
 from hornbook._store.concerns import Writing
 from hornbook._store.evidence import Evidence
 from hornbook._store.retention import sweeping
@@ -37,6 +39,11 @@ class Backends:
         self._reviewer = reviewer
         self._checker = Checker(self.upstream, reviewer)
         self.metrics = Metrics(settings.store)
+        self.bodies = BodyMemory(settings.most_body_bytes, settings.wait_seconds)
+        self.secret = settings.password
+        """It keeps the ids of conversations from being guessed, and is the same at each start."""
+        if settings.store and not settings.token:
+            self.secret = settings.store.run_now(salts.get_or_create, "gateway")
         self._places = Places(settings.most_calls, settings.wait_seconds, self.metrics)
 
     async def take_place(

@@ -288,7 +288,7 @@ class _CompletionCall:
         about = (self._activity_id, self._learner, answered.at)
         items = [Evidence("run", *about, export(run_of(answered, self._learner)))]
         if self._learner:
-            secret = self._backends.settings.password
+            secret = self._backends.secret
             record = record_of(answered, self._learner, self._conversation, secret)
             items.append(Evidence("record", *about, export(record)))
         return items

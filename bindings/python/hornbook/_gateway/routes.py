@@ -13,7 +13,7 @@ from hornbook._api.preparing import prepare_turn_async
 from hornbook._gateway.backends import Backends
 from hornbook._gateway.upstream import json_in, returned_headers
 from hornbook._gateway.visits import GatewayVisit
-from hornbook._http.health import report_health
+from hornbook._http.health import health_response, report_health
 from hornbook._http.responses import json_response
 from hornbook._store import concerns
 from hornbook.services.openai.chat import CompletionOrChunks
@@ -37,7 +37,7 @@ _BRIEF_RESULT: Final = (
 )
 
 
-async def health(backends: Backends, _: Request) -> Response:
+async def health(backends: Backends, request: Request) -> Response:
     checks, records = (
         backends.settings.policy.reviewer is not None,
         backends.record_writer is not None,
@@ -45,7 +45,7 @@ async def health(backends: Backends, _: Request) -> Response:
     found: Map = {"status": "ok"}
     if backends.record_writer and backends.notifier:
         found = await report_health(backends.record_writer.backlog, backends.notifier)
-    return json_response(found | {"checks": checks, "records": records})
+    return health_response(request, found | {"checks": checks, "records": records})
 
 
 async def models(backends: Backends, visit: GatewayVisit) -> Response:

@@ -43,5 +43,5 @@ class Settings:
 
     @property
     def password(self) -> str:
-        """Opens the teacher's page, and keeps the ids of conversations from being guessed."""
+        """It opens the teacher's page."""
         return self.token or self.made_password

@@ -3,22 +3,23 @@
 import hmac
 import ipaddress
 import re
+from functools import lru_cache
 from typing import Final
 
 from starlette.requests import Request
 
 _LOCAL_HOST: Final = re.compile(r"(?:localhost|127\.0\.0\.1|\[::1\])(?::[0-9]+)?", re.I)
-_PROXY_HEADERS: Final = (
+_PROXY_HEADERS: Final = {
     *("forwarded", "x-forwarded-for", "x-forwarded-host", "x-forwarded-proto"),
     *("x-real-ip", "true-client-ip", "cf-connecting-ip"),
-)
+}
 
 
 def is_local(request: Request, allowed_origin: str | None = None) -> bool:
     """From this machine, through no proxy, and not sent by another site's page."""
     headers = request.headers
     host, origin = headers.get("host", ""), headers.get("origin")
-    if not _LOCAL_HOST.fullmatch(host) or any(name in headers for name in _PROXY_HEADERS):
+    if not _LOCAL_HOST.fullmatch(host) or not _PROXY_HEADERS.isdisjoint(headers):
         return False
     if not (request.client and _is_loopback(request.client.host)):
         return False
@@ -38,6 +39,7 @@ def is_token(given: str | None, token: str) -> bool:
     return bool(token) and hmac.compare_digest((given or "").encode("latin-1"), token.encode())
 
 
+@lru_cache(maxsize=64)
 def _is_loopback(peer: str) -> bool:
     try:
         address = ipaddress.ip_address(peer)

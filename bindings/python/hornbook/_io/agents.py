@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Final, NamedTuple
 
@@ -32,7 +33,7 @@ class ServedAgent:
     file: Path
     package: Package
 
-    @property
+    @cached_property
     def graph(self) -> Value:
         return pick_agent(self.package.document, self.ref).graph
 

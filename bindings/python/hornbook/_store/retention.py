@@ -14,10 +14,11 @@ from contextlib import asynccontextmanager
 from functools import partial
 from typing import Final
 
-from sqlalchemy import ColumnElement, Connection, Table, and_, case, select
+from sqlalchemy import ColumnElement, Connection, Table, and_, case, exists, false, select
 
 from hornbook._io.clock import now
 from hornbook._store import message_ages
+from hornbook._store.concern_tables import concerns
 from hornbook._store.database import Store
 from hornbook._store.tables import (
     DAY_MS,
@@ -47,16 +48,25 @@ def retention_cutoff(keep_days: int | None) -> int:
 
 
 def sweep(store: Store, keep_days: int, stopping: threading.Event | None = None) -> None:
-    """A class list is the teacher's, so its learners stay though their work goes."""
     since, steps = retention_cutoff(keep_days), _Steps(store, stopping)
     going_on = store.read_now(message_ages.with_old_messages, since)
     for start in range(0, len(going_on), _LARGE_ROWS_A_STEP):
         ids = going_on[start : start + _LARGE_ROWS_A_STEP]
         steps.run(partial(message_ages.remove_old, ids=ids, since=since))
     for table in _tables_about_learners():
-        is_old = table.c.at < since
-        steps.remove(table, is_old & ~table.c.listed if table is learners else is_old)
+        steps.remove(table, (table.c.at < since) & ~_outlasts_its_age(table))
     steps.run(lambda db: db.execute(tickets.delete().where(tickets.c.expires < now())))
+
+
+def _outlasts_its_age(table: Table) -> ColumnElement[bool]:
+    """A concern stays until an adult has dealt with it, and so does the name of who raised it.
+
+    A class list is the teacher's, so its learners stay though their work goes.
+    """
+    is_open = concerns.c.closed_at.is_(None)
+    if table is learners:
+        return learners.c.listed | exists().where(is_open, concerns.c.learner == learners.c.learner)
+    return is_open if table is concerns else false()
 
 
 def forget_in_steps(store: Store, learner: str) -> dict[str, int]:

@@ -1,28 +1,25 @@
 """Which learner a browser, or a proxy's name for someone, stands for. Only digests are kept."""
 
 import hashlib
-import secrets
 from dataclasses import replace
 from typing import Final
 
 from sqlalchemy import Connection, select
 
 from hornbook._io.clock import now
-from hornbook._store import learners
+from hornbook._store import learners, salts
 from hornbook._store.learners import Learner
 from hornbook._store.statements import (
     Statement,
     insert_or_replace,
-    insert_unless_present,
     named,
 )
-from hornbook._store.tables import salts, visitors
+from hornbook._store.tables import visitors
 
 _SEEN_WITHIN_MS: Final = 60_000
 
 _LEARNER_OF: Final = Statement(select(visitors.c.learner).filter_by(**named("id")))
 _TOUCH: Final = Statement(visitors.update().filter_by(**named("id")).values(named("at")))
-_SALT: Final = Statement(select(salts.c.salt).filter_by(id="proxy"))
 
 
 def browser_key(course: str, visitor: str, trying: bool) -> str:
@@ -31,10 +28,7 @@ def browser_key(course: str, visitor: str, trying: bool) -> str:
 
 def proxy_key(db: Connection, course: str, name: str) -> str:
     """Salted, since a proxy's names can be guessed."""
-    if (salt := _SALT.value(db)) is None:
-        insert_unless_present(db, salts, {"id": "proxy", "salt": secrets.token_hex(32)})
-        salt = _SALT.value(db)
-    return f"proxy:{_digest(str(salt), course, name)}"
+    return f"proxy:{_digest(salts.get_or_create(db, 'proxy'), course, name)}"
 
 
 def learner_id(db: Connection, visitor: str) -> str | None:

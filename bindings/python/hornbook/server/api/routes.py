@@ -8,7 +8,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from hornbook._http.health import report_health
+from hornbook._http.health import health_response, report_health
 from hornbook._http.notifier import Notifier
 from hornbook._http.responses import json_response
 from hornbook._io.agents import ServedAgent
@@ -52,9 +52,9 @@ class AgentApi:
             ),
         ]
 
-    async def _health(self, _: Request) -> Response:
+    async def _health(self, request: Request) -> Response:
         health = await report_health(self.turns.backlog, self.notifier)
-        return json_response(health | {"agents": len(self.library.snapshot.agents)})
+        return health_response(request, health | {"agents": len(self.library.snapshot.agents)})
 
     async def _list(self, _: Request) -> Response:
         agents = (await self.library.now()).agents.values()

@@ -10,7 +10,7 @@ from sqlalchemy import Connection
 from starlette.requests import Request
 from starlette.responses import Response
 
-from hornbook._api.results import RunResult
+from hornbook._api.results import RunResult, result_fields
 from hornbook._http.bodies import read_object
 from hornbook._io.agents import ServedAgent
 from hornbook._store import conversations
@@ -174,7 +174,7 @@ class _ApiTurn(Turn):
         return replace(result, attachments=inlined)
 
     def answer(self, run: EndedRun, result: RunResult) -> Map:
-        output = result.to_json()["output"] | {"attachments": result.attachments}
+        output = result_fields(result, "output")["output"] | {"attachments": result.attachments}
         if result.citations and self.turn_request.sources != "none":
             cited: list[Value] = [record_json(each) for each in result.citations]
             wording = self.snapshot.safety.wording_for(self.agent.package.document)
@@ -194,7 +194,7 @@ class _ApiTurn(Turn):
             "cost": result.cost or 0,
             "input_assets": [],
         }
-        if brief := result.to_json().get("brief"):
+        if brief := result.brief:
             answer["brief"] = {name: brief[name] for name in _BRIEF_FIELDS if name in brief}
         return (
             answer | {"trace": run.trace(result.steps)} if self.turn_request.with_trace else answer

@@ -10,7 +10,7 @@ from typing import Final
 from hornbook._http.rates import PerMinute
 from hornbook_kernel.errors import HornbookError
 
-NEW_LEARNERS: Final = 300
+NEW_LEARNERS: Final = 1200
 
 _USUAL: Final = (30, 3000)
 _PER_VISITOR_AND_ADDRESS: Final = {

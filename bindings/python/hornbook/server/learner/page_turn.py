@@ -6,7 +6,7 @@ import logging
 
 from sqlalchemy import Connection
 
-from hornbook._api.results import RunResult
+from hornbook._api.results import RunResult, result_fields
 from hornbook._store import allowances, receipts
 from hornbook.server.learner.attachments import address_attachments
 from hornbook.server.learner.chats import ChatSession, reply_view
@@ -115,7 +115,7 @@ class PageTurn(Turn):
     def answer(self, run: EndedRun, result: RunResult) -> Map:
         if self._trace:
             self._trace.decided(run.as_turn(result, self.show_output(), self._noted.get("step")))
-        output = result.to_json()["output"]
+        output = result_fields(result, "output")["output"]
         shown = output | {"text": result.text, "attachments": result.attachments}
         reply = reply_view(shown, result.review, self._visit.root)
         self._answer = {

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Final
 
-from hornbook._api.results import RunError, RunResult
+from hornbook._api.results import RunError, RunResult, result_fields
 from hornbook._store.evidence import Evidence
 from hornbook.server.turns.turn_request import TurnRequest
 from hornbook_kernel.classroom.course.findings import findings
@@ -57,7 +57,7 @@ class EndedRun:
 
     def as_run(self, result: RunResult, with_every_step: bool = False) -> Map:
         """The run as `view` and `suggest` read it."""
-        whole, message = result.to_json(), self.turn_request.message
+        message = self.turn_request.message
         reviews = _find_reviews(result.steps)
         if with_every_step:
             steps = [record_json(step) for step in result.steps]
@@ -72,20 +72,18 @@ class EndedRun:
         return {
             "run_id": self.id,
             "label": " ".join(filter(None, (self.learner, iso_time(self.started)))),
-            **{key: whole[key] for key in ("agent", "activity", "teaching", "usage")},
+            **result_fields(result, "agent", "activity", "teaching", "usage"),
             "started_at": iso_time(self.started),
             "output": {"text": result.text},
             "steps": steps,
-            **({"brief": whole["brief"]} if "brief" in whole else {}),
+            **({} if result.brief is None else {"brief": result.brief}),
         }
 
     def as_turn(self, result: RunResult, first_output_ms: int, step: Value = None) -> Map:
         """The turn as a learner's record holds it. `step` is the activity's step, if it has one."""
         found = findings(result.data)
         reviews = [as_map(record["output"]) for record, _ in _find_reviews(result.steps)]
-        taught = turn_fields(
-            result.to_json().get("brief", {}), reviews[-1] if reviews else {}, step
-        )
+        taught = turn_fields(result.brief or {}, reviews[-1] if reviews else {}, step)
         heard = [*as_list(found.get("misconceptions")), *as_list(taught.get("misconceptions"))]
         return {
             "run_id": self.id,

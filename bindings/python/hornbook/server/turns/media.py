@@ -2,6 +2,7 @@
 
 import shutil
 import tempfile
+from functools import cached_property
 from pathlib import Path
 
 from hornbook.server.packages.snapshot import LibrarySnapshot
@@ -20,7 +21,13 @@ class RunMedia:
     def __init__(self, media_dir: Folder | None, run_id: str, snapshot: LibrarySnapshot) -> None:
         self._endpoint = snapshot.endpoint
         self._lasting = media_dir is not None
-        self._folder = Path(media_dir or tempfile.gettempdir(), run_id).absolute()
+        self._media_dir = media_dir
+        self._run_id = run_id
+        self._is_made = False
+
+    @cached_property
+    def _folder(self) -> Path:
+        return Path(self._media_dir or tempfile.gettempdir(), self._run_id).absolute()
 
     @property
     def kept_folder(self) -> str | None:
@@ -34,7 +41,7 @@ class RunMedia:
         return {str(path): path for path in self._folder.glob("*")}
 
     def discard(self, even_if_lasting: bool) -> None:
-        if even_if_lasting or not self._lasting:
+        if self._is_made and (even_if_lasting or not self._lasting):
             shutil.rmtree(self._folder, ignore_errors=True)
 
     async def _speak(self, request: SpeechRequest) -> JsonObject:
@@ -46,5 +53,6 @@ class RunMedia:
         return await OpenAIImages(*address, media_dir=self._make_folder())(request)
 
     def _make_folder(self) -> Path:
+        self._is_made = True
         self._folder.mkdir(0o700, parents=True, exist_ok=True)
         return self._folder

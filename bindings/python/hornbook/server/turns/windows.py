@@ -1,5 +1,6 @@
 """How much of a long conversation a run reads, and how much is kept."""
 
+import json
 from typing import Final
 
 from hornbook._store.message_ages import without_oldest
@@ -28,8 +29,10 @@ def trim_for_run(kept: Map, graph: Value) -> Map:
 def trim_for_store(kept: Map, after: Map) -> Map:
     """The conversation as a run gave it back, on the whole history, within the bounds."""
     history = [*as_list(kept["history"]), *as_list(after["history"])[-2:]]
-    sizes = [utf8_length(json_text(message)) for message in history]
     dropped = max(0, len(history) - _KEPT)
-    while sum(sizes[dropped:]) > _KEPT_BYTES and len(history) - dropped > 2:
-        dropped += 2
+    # As ASCII, which is quick to write, the history is never shorter than it is as UTF-8.
+    if len(json.dumps(history[dropped:])) > _KEPT_BYTES:
+        sizes = [utf8_length(json_text(message)) for message in history]
+        while sum(sizes[dropped:]) > _KEPT_BYTES and len(history) - dropped > 2:
+            dropped += 2
     return without_oldest(after | {"history": history}, dropped)
