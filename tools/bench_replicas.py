@@ -58,7 +58,7 @@ class Postgres:
         self._run("pg_ctl", "stop", "--wait", "--mode=immediate")
 
     def _run(self, program: str, *words: str) -> None:
-        command = [Path(self._programs, program), *words, "--pgdata=data"]
+        command = [f"{self._programs}/{program}", *words, "--pgdata=data"]
         subprocess.run(
             command, cwd=self._folder, user=self._user, stdout=subprocess.DEVNULL, check=True
         )

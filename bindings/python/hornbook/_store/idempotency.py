@@ -63,8 +63,8 @@ def claim(db: Connection, claim: Claim) -> Map | None:
     row = vars(claim) | {"expires": now() + LEASE_MS, "at": now()}
     if insert_unless_present(db, idempotency_keys, row):
         return None
-    result: Map | None
-    [[request, holder, result]] = _READ.rows(db, id=claim.id) or [[claim.request, None, None]]
+    [[request, holder, content]] = _READ.rows(db, id=claim.id) or [[claim.request, None, None]]
+    result: Map | None = content
     if request != claim.request:
         message = "This Idempotency-Key was used for another request."
         raise HornbookError("idempotency_key_reused", message, 422)

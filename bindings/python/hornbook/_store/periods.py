@@ -72,7 +72,7 @@ def read_step(db: Connection, period: Period, first: int, take: Callable[[Eviden
     return first if count == _ROWS_A_STEP else period.last + 1
 
 
-def _length(rows: Sequence[Row[Any]]) -> int:
+def _length(rows: Sequence[Row[*tuple[Any, ...]]]) -> int:
     """How many of these rows, which are newest first, make a period."""
     if len(rows) <= MOST_ROWS and sum(row.kind == "run" for row in rows) <= MOST_TURNS:
         return len(rows)

@@ -146,8 +146,9 @@ class ConsoleVisit:
 def download(name: str, content: bytes | Iterator[bytes], media_type: str) -> Response:
     """Content that comes in pieces is made on a thread, and only as fast as it is received."""
     disposition = {"Content-Disposition": f"attachment; filename*=UTF-8''{quote(name, safe='')}"}
-    kind = Response if isinstance(content, bytes) else StreamingResponse
-    return kind(content, 200, HEADERS | disposition, media_type)
+    if isinstance(content, bytes):
+        return Response(content, 200, HEADERS | disposition, media_type)
+    return StreamingResponse(content, 200, HEADERS | disposition, media_type)
 
 
 @cache
