@@ -33,6 +33,7 @@ _WORDING: Final = {"questions.json": ("",), "workspace.json": ("title_", "plan_l
 _ALSO_SPEAK: Final = {
     LEARNER.parents[1] / "_store/learners.py": ("This course is full",),
     LEARNER.parents[1] / "_http/bodies.py": ("The body is over", "The body did not"),
+    LEARNER.parent / "turns/writes.py": ("This learner's work",),
 }
 _SENTENCE: Final = re.compile(r"[A-Z][a-z]*[ ,].*[.?]", re.DOTALL)
 _CALLS: Final = {"t": None, "tParts": None, "tn": (1, 2)}

@@ -4,11 +4,11 @@ import re
 import shutil
 import subprocess
 import sys
-import sysconfig
 import venv
 import zipfile
 from pathlib import Path
 
+import httpx
 import pytest
 
 from hornbook._deployment import scaffold
@@ -33,7 +33,7 @@ def install(folder):
     flags = ["--no-index", "--no-deps", "--no-compile", "-r", "requirements.txt"]
     subprocess.run([*pip, *flags], cwd=folder, check=True)
     [libraries] = folder.glob(".venv/lib/*/site-packages")
-    (libraries / "libraries.pth").write_text(sysconfig.get_path("purelib"))
+    (libraries / "libraries.pth").write_text(str(Path(httpx.__file__).parents[1]))
 
 
 def test_the_python_folder_installs_starts_and_passes_verify(hornbook, tmp_path, monkeypatch):

@@ -146,7 +146,7 @@ def test_a_proxys_header_names_the_learner_and_is_not_kept(school, store):
 
 @pytest.mark.parametrize("settings", [{"learner_header": "X User"}, {"class_code": "数学-a"}])
 def test_a_header_or_class_code_that_cannot_work_stops_the_start(school, settings):
-    with pytest.raises(HornbookError, match=r"header's name|class code"):
+    with pytest.raises(HornbookError, match=r"valid header name|class code"):
         school(**settings)
 
 

@@ -50,10 +50,7 @@ def _knowledge(base: Map) -> Iterator[str]:
     if base["missing"]:
         yield f"names files that are not there: {_listed(base['missing'])}."
     if base["search_on_viable"] == "hybrid":
-        yield "is set to be searched by meaning as well as by words. Hornbook searches by words "
-
-
-"alone."
+        yield "is set to be searched by meaning too, but Hornbook searches by words alone."
 
 
 def _agents(document: Value, agents: list[ServedAgent], steps: list[AgentStep]) -> Iterator[str]:

@@ -168,7 +168,9 @@ def _read_reply_or_sender(db: Connection, visit: LearnerVisit) -> Map | _Sender:
         return earlier
     if visit.body.get("out_of_turn") is True:
         # Like any that is refused, it is read for a concern. Its page sends it again in turn.
-        raise HornbookError("conversation_busy", "An earlier message is waiting.", 429)
+        raise HornbookError(
+            "conversation_busy", "Your earlier message is still waiting for a reply.", 429
+        )
     return _read_sender(db, visit)
 
 

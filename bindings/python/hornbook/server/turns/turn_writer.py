@@ -220,4 +220,4 @@ def _cause(error: BaseException) -> tuple[str, str]:
         return error.code, error.message
     if isinstance(error, asyncio.CancelledError):
         return writes.STOPPED
-    return "server_error", f"The server met a fault ({type(error).__name__})."
+    return "server_error", f"The server met an unexpected error ({type(error).__name__})."

@@ -31,7 +31,7 @@ from hornbook._store.tables import lock_name
 from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.values import Map, as_maps
 
-STOPPED: Final = ("stopped", "It was stopped, by its sender or because the server was stopping.")
+STOPPED: Final = ("stopped", "The turn was stopped by its sender, or by a shutdown.")
 
 _RUNS_IN_MEMORY: Final = 500
 _MEDIA_IN_MEMORY: Final = 200
@@ -115,7 +115,7 @@ class FailedTurn(TypedDict):
 def hold_learner(db: Connection, message: Message) -> None:
     """Raise if the learner has been forgotten, and otherwise hold them until the commit."""
     if message["enrolled"] and not learners.get_locked(db, message["enrolled"]):
-        raise HornbookError("learner_not_found", "Its learner has been forgotten.", 404)
+        raise HornbookError("learner_not_found", "This learner's work has been erased.", 404)
 
 
 def add_message(db: Connection, message: Message) -> None:
@@ -247,7 +247,7 @@ def _add_run(
 
 
 def _erased() -> HornbookError:
-    return HornbookError("turn_erased", "Its learner or conversation has been erased.", 404)
+    return HornbookError("turn_erased", "The learner or conversation has been erased.", 404)
 
 
 HANDLERS: Final[dict[str, Handler]] = {
