@@ -163,15 +163,16 @@ def _amount(terms: Sequence[Term], question: Question | None = None) -> Quantity
         return None
     content = [at for at, term in enumerate(terms) if term.role is Role.CONTENT]
     new = [at for at in content if not (question and terms[at].text in question.words)]
-    return terms[places[0]].quantity if len(new) <= 2 and places < (new or [len(terms)]) else None
+    (place,) = places
+    return terms[place].quantity if len(new) <= 2 and all(at > place for at in new) else None
 
 
 def _is_just(quantity: Quantity, maths: Maths) -> bool:
-    """Whether an answer is that amount and no more, as "5 cm" is and "5x" and "|5|" are not."""
+    """Whether a plain number is that amount and no more, as "5 cm" is and "5m" may not be."""
     if _LETTER_AFTER_A_DIGIT.search(maths.text):  # Whether "5m" is a length is for the question.
         return False
     has_unit = maths.unit is not None
-    return maths.is_plain and maths.value == quantity.value and has_unit == bool(quantity.unit)
+    return maths.value == quantity.value and has_unit == bool(quantity.unit)
 
 
 def choice_phrase(text: str, question: Question) -> Phrase:

@@ -27,8 +27,6 @@ NO_LOCALE: Final = Locale()
 @lru_cache(maxsize=64)
 def read_locale(tag: str) -> Locale:
     """Read a tag such as `es-MX`. One whose language CLDR does not know names no locale."""
-    if not tag:
-        return NO_LOCALE
     language, *rest = re.split("[-_.]", tag.strip().lower())
     marks = _decimal_marks()
     names = (*(f"{language}-{region}" for region in rest), language)

@@ -183,13 +183,17 @@ def _with_operators(terms: Sequence[Term]) -> list[Term]:
         if operator and _is_between_operands(terms, at):
             if operator != "*" or terms[at + 1].role is not Role.VARIABLE:  # 2*x is 2x
                 read.append(replace(term, text=operator, role=Role.OPERATOR))
-        elif term.text == "-" and at + 1 < len(terms) and terms[at + 1].role is Role.VARIABLE:
+        elif term.text == "-" and at + 1 < len(terms) and _can_be_negated(terms[at + 1], term):
             read.append(replace(term, role=Role.OPERATOR))
         elif term.text not in ("-", "*", "/", "$"):
             read.append(term)
         elif term.text == "-" and at and terms[at - 1].end < term.start:
             read.append(replace(term, text=",", role=Role.PAUSE))
     return read
+
+
+def _can_be_negated(term: Term, minus: Term) -> bool:
+    return term.role is Role.VARIABLE or (term.text == "(" and term.start == minus.end)
 
 
 def _is_between_operands(terms: Sequence[Term], at: int) -> bool:

@@ -30,7 +30,7 @@ _EVERYDAY_UNITS: Final = (
     *("s", "min", "h", "¢", "$", "pence", "£"),
 )
 _DEGREES: Final = ("°", "°C", "°F", "K")
-_DASHES: Final = ("-", "−", "–")
+_DASHES: Final = ("-", "−", "–", "—")
 _SHORTEST_MISSPELT: Final = 4
 _REACH: Final = 3
 
