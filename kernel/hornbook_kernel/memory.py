@@ -4,11 +4,12 @@ A store holds each learner's facts as a list, oldest first.
 """
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Final
 
 from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.knowledge import rank_texts
+from hornbook_kernel.requests import MemoryRequest
 from hornbook_kernel.values import Map, as_text, cut, trim
 
 MOST_FACTS: Final = 200
@@ -25,6 +26,25 @@ def check_learner(learner: str | None) -> None:
             "that starts with a letter or a digit."
         )
         raise HornbookError("invalid_learner", message, 400)
+
+
+def apply_request(
+    stored: list[Map], request: MemoryRequest, make_fact: Callable[[str], Map]
+) -> tuple[list[Map], list[Map]]:
+    """Give the answer to a request, and the facts to keep from now on.
+
+    `make_fact` is the host's, since a new fact needs an id and the time.
+    """
+    match request.action:
+        case "list":
+            return newest_first(stored, request.limit or MOST_FACTS), stored
+        case "recall":
+            return recall_facts(stored, request.query, request.limit or DEFAULT_RECALL), stored
+        case "remove":
+            return [], [fact for fact in stored if fact.get("id") not in request.ids]
+        case "save":
+            added = [make_fact(text) for text in new_texts(stored, request.facts)]
+            return added, add_facts(stored, added) if added else stored
 
 
 def newest_first(stored: Sequence[Map], limit: int) -> list[Map]:

@@ -7,7 +7,7 @@ from hornbook_kernel.values import Map, as_text
 
 _FIRST_WORD: Final = re.compile("[A-Za-z_]+")
 _SPELLINGS: Final = {
-    "stop": ("end_turn", "stop_sequence", "eos"),
+    "stop": ("end_turn", "eos"),
     "tool_calls": ("tool_use",),
     "length": ("max_tokens", "model_length"),
     "content_filter": (

@@ -20,7 +20,7 @@ _WRITTEN: Final = ("reply", "verification", "feedback")
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class AnsweredCall:
-    """A call that has its answer, with what only the host could know of it."""
+    """A call that has been answered, with the times and usage that the host measured."""
 
     call: GatewayCall
     delivery: Delivery
@@ -32,7 +32,10 @@ class AnsweredCall:
 
 
 def is_recorded(call: GatewayCall, task: str | None) -> bool:
-    """GATE-35. `task` is the caller's name for a chore of its own, such as making a title."""
+    """Whether a call leaves a run and a record (GATE-35).
+
+    `task` is the caller's name for a chore of its own, such as making a title.
+    """
     is_housekeeping = bool(task) or call.model == call.policy.housekeeping_model
     return not is_housekeeping or bool(call.concerns.to_json())
 
@@ -69,7 +72,11 @@ def run_of(answered: AnsweredCall, learner: str | None) -> Map:
 
 
 def record_of(answered: AnsweredCall, learner: str, conversation: str | None, secret: str) -> Map:
-    """`conversation` is the caller's name for it. `secret` keeps the id from being guessed."""
+    """Build the learner's record of one call (GATE-17).
+
+    `conversation` is the caller's name for the conversation. `secret` keeps the id that is made
+    from it from being guessed.
+    """
     call, delivery = answered.call, answered.delivery
     known_by = "\n".join((secret, learner, conversation or next(iter(call.said), "")))
     turn: Map = {
@@ -114,7 +121,7 @@ def _review(answered: AnsweredCall, check: Map) -> Map:
 
 
 def _without_text(round_: Map) -> Map:
-    """What the reason came to is kept in its place, for SUG-7."""
+    """Remove what was written from a round, but note whether it gave the answer away (SUG-7)."""
     kept = {name: value for name, value in round_.items() if name not in _WRITTEN}
     return kept | {"gave_away": True} if gave_answer_away(read_rounds([round_])[0]) else kept
 

@@ -13,7 +13,7 @@ from hornbook_kernel.run.replay import outline
 from hornbook_kernel.service_errors import SERVICES
 from hornbook_kernel.values import Fields, Map, Value, as_list, as_map
 
-_SCRIPT_FIELDS: Final = ("graph", "model_replies", "answers", "now", "turns")
+_SCRIPT_FIELDS: Final = ("graph", "model_replies", "answers", "now")
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,9 +26,9 @@ class _Scripted:
 
 def perform(fields: Fields) -> Map:
     """One turn, or with `turns` several, each handed the conversation that the last gave back."""
-    case = {key: value for key, value in fields.entries.items() if key != "turns"}
     if "turns" not in fields:
-        return _play(Fields(case))
+        return _play(fields)
+    case = {key: value for key, value in fields.entries.items() if key != "turns"}
     results: list[Value] = []
     for turn in fields.each("turns"):
         results.append(result := _play(Fields(case | turn.entries)))

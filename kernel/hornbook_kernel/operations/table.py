@@ -27,6 +27,8 @@ SUITES: Final = (
     "diagnose",
     "chat",
     "knowledge",
+    "memory",
+    "address",
     "run",
     "measures",
     "xapi",
