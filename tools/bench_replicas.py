@@ -99,7 +99,7 @@ class Load:
         self.disclosed.append(message)
 
     async def _until_answered(self, learner: ApiLearner, message: str, key: str) -> Any:
-        give_up_at = time.monotonic() + 120
+        give_up_at = time.monotonic() + 180
         while True:
             learner.url = random.choice(self.replicas).url
             try:
@@ -142,7 +142,7 @@ async def trial(given: argparse.Namespace, model: str, seconds: float, comes_bac
             doomed = load.replicas[1]
             for _ in range(DISCLOSURES):
                 # A caring reply never waits for the store, so it does depend on the disk.
-                await load.disclose(web, doomed if comes_back else load.replicas[0])
+                learners.create_task(load.disclose(web, doomed if comes_back else load.replicas[0]))
             await asyncio.sleep(seconds)
             load.replicas.remove(doomed)
             doomed.process.kill()

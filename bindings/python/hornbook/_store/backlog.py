@@ -27,7 +27,7 @@ once, and must then change nothing. Its own `HornbookError` means that the write
 MOST_WAITING: Final = 50_000
 MOST_IN_MEMORY: Final = 2000
 RETRY_SECONDS: Final = 0.5
-HOLD_SECONDS: Final = 10
+HOLD_SECONDS: Final = 30
 
 _MOST_REFUSALS: Final = 1200
 _PROBE_SECONDS: Final = 1
@@ -53,7 +53,7 @@ class Backlog:
         self._waiting: dict[str, _Waiting] = {}
         self._waiting_since = 0.0
         self._given_up: set[str] = set()
-        self._flushing = asyncio.Lock()
+        self._flushing: asyncio.Task[None] | None = None
         self._retrying: asyncio.Task[None] | None = None
         self._probe: asyncio.Task[bool] | None = None
         self._probed_at = 0.0
@@ -102,8 +102,7 @@ class Backlog:
     async def catch_up(self) -> None:
         """Store what waits if the store is back, so that a new turn follows the ones before it."""
         if self._waiting:
-            with suppress(TimeoutError):
-                await asyncio.wait_for(asyncio.shield(self._flush()), _PROBE_SECONDS)
+            await asyncio.wait([self._flush()], timeout=_PROBE_SECONDS)
 
     async def wait_for_store(self, since: float) -> bool:
         """Say whether a database on another machine came back within the first seconds of a fault.
@@ -136,9 +135,11 @@ class Backlog:
             yield
         finally:
             looking.cancel()
-            await self._flush()
             if self._retrying:
                 self._retrying.cancel()
+            if self._flushing:
+                await self._flushing
+            await self._flush()
             if moving := [each.moving for each in self._waiting.values() if each.moving]:
                 await asyncio.wait(moving)
             for name in self._in_memory():
@@ -182,31 +183,36 @@ class Backlog:
     async def _retry(self) -> None:
         while self._waiting:
             await asyncio.sleep(RETRY_SECONDS)
-            await self._flush()
+            await asyncio.shield(self._flush())
 
-    async def _flush(self) -> None:
-        async with self._flushing:
-            for name, each in sorted(self._waiting.items()):
-                if each.moving:
-                    await asyncio.wait([each.moving])
-                try:
-                    await self._store.run(self._store_one, name, each.write)
-                except HornbookError as error:
-                    if is_store_fault(error):
-                        if not await self._try_a_write():
-                            return
-                        # One write that the store refuses must not hold up the others.
-                        each.refusals += 1
-                        if each.refusals > _MOST_REFUSALS:
-                            self._give_up(name, "the store refuses it")
-                        continue
-                except Exception as error:
-                    self._give_up(name, type(error).__name__)
+    def _flush(self) -> asyncio.Task[None]:
+        """However many turns ask, there is one pass at a time over what waits."""
+        if self._flushing is None or self._flushing.done():
+            self._flushing = asyncio.create_task(self._store_all())
+        return self._flushing
+
+    async def _store_all(self) -> None:
+        for name, each in sorted(self._waiting.items()):
+            if each.moving:
+                await asyncio.wait([each.moving])
+            try:
+                await self._store.run(self._store_one, name, each.write)
+            except HornbookError as error:
+                if is_store_fault(error):
+                    if not await self._try_a_write():
+                        return
+                    # One write that the store refuses must not hold up the others.
+                    each.refusals += 1
+                    if each.refusals > _MOST_REFUSALS:
+                        self._give_up(name, "the store refuses it")
                     continue
-                if self._store.spool and not each.write:
-                    with suppress(OSError):
-                        await asyncio.to_thread(self._store.spool.remove, name)
-                self._waiting.pop(name, None)
+            except Exception as error:
+                self._give_up(name, type(error).__name__)
+                continue
+            if self._store.spool and not each.write:
+                with suppress(OSError):
+                    await asyncio.to_thread(self._store.spool.remove, name)
+            self._waiting.pop(name, None)
 
     def _store_one(self, db: Connection, name: str, write: Write | None) -> None:
         if write is None and self._store.spool:
