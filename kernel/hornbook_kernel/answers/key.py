@@ -27,6 +27,8 @@ from hornbook_kernel.values import trim
 
 _SIGNS: Final = frozenset({*"+-*/÷^√±=<>≤≥", "frac"})
 CLOCK: Final = re.compile(r"(?<![0-9])([0-9]{1,2})(?::| ?h ?)([0-5][0-9])(?![0-9])")
+_DIGIT_GROUPS: Final = re.compile(r"[0-9]+(?: [0-9]+)*")
+_LEADING_ZERO: Final = re.compile(r"^0[0-9]| 0(?![0-9]{2}\b)[0-9]")
 _SUBJECT: Final = re.compile(r"(?<![A-Za-z\\])([A-Za-z]) *=")
 
 
@@ -44,6 +46,8 @@ class Key:
             ]
         self.texts = texts
         chosen = [question.choices.get(name, "") for name, right in self.letters.items() if right]
+        written = [trim(text) for text in texts + chosen]
+        self._codes = set(map(_every_digit, written)) if any(map(is_code, written)) else None
         forms = [form for text in texts + chosen for form in forms_of(trim(text), question)]
         self.checkable = bool(forms or chosen) and not several
         self.amounts = [form for form in forms if isinstance(form, Quantity)]
@@ -143,6 +147,10 @@ class Key:
                 forms.append(form.in_unit(amount.unit) if self.maths and amount.unit else form)
         return forms
 
+    def lacks_digits(self, written: str) -> bool:
+        """Whether an answer is a code, and this text has other digits than every answer."""
+        return self._codes is not None and _every_digit(written) not in self._codes
+
     def knows(self, unit: Unit) -> bool:
         """Whether the key or the question measures anything of this kind."""
         units = (each for q in self.quantities for each in (q.unit, q.counts) if each)
@@ -153,6 +161,16 @@ class Key:
 @lru_cache(maxsize=256)
 def read_key(answer: str, question: str, locale: str = "") -> Key:
     return Key(answer, read_question(question, read_locale(locale)))
+
+
+def is_code(answer: str) -> bool:
+    """Whether an answer is digits with a zero that a number would not have, as `0101` is."""
+    return bool(_DIGIT_GROUPS.fullmatch(answer) and _LEADING_ZERO.search(answer))
+
+
+def _every_digit(text: str) -> str:
+    """The digits of a text in any script, as ASCII digits."""
+    return "".join(str(int(character)) for character in text if character.isdecimal())
 
 
 def spelling(word: str) -> str:

@@ -98,7 +98,17 @@ def find_mentions(text: str, terms: Sequence[Term], key: Key) -> list[Mention]:
             else:
                 mentions.append(Mention(at, end, Kind.OTHER_WORDS, Match.RIVAL, is_given))
         at = end
-    return mentions
+    return [_held_to_code(mention, text, terms, key) for mention in mentions]
+
+
+def _held_to_code(mention: Mention, text: str, terms: Sequence[Term], key: Key) -> Mention:
+    """A code is only near the key without its zeros, as 101 is near 0101 (ANS-49)."""
+    if mention.match is not Match.KEY or mention.kind is Kind.LETTER:
+        return mention
+    written = text[terms[mention.first].start : terms[mention.end - 1].end]
+    if not key.lacks_digits(written):
+        return mention
+    return replace(mention, match=Match.NEAR, is_equal=True)
 
 
 def _names_choice(term: Term, key: Key) -> bool:

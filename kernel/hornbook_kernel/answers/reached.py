@@ -47,6 +47,8 @@ def key_reached(key: Key, said: Sequence[str]) -> Reached:
 
 @remembered
 def _verdict(turn: str, key: Key) -> Verdict:
+    if key.lacks_digits(turn):
+        return settle_turn(turn, key).verdict
     if key.maths and (verdict := _of_mathematics_alone(turn, key)):
         return verdict
     return "right" if _is_just_the_amount(turn, key) else settle_turn(turn, key).verdict

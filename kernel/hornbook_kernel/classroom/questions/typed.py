@@ -10,7 +10,7 @@ from typing import Final, NamedTuple
 
 from hornbook_kernel.answers import in_digits, judge_turn, offered_value
 from hornbook_kernel.answers.attempts import may_be_the_measure
-from hornbook_kernel.answers.key import read_key
+from hornbook_kernel.answers.key import is_code, read_key
 from hornbook_kernel.answers.maths import LONGEST_MATHS, Maths, Verdict, compare, parse
 from hornbook_kernel.answers.tokens import words_of
 from hornbook_kernel.classroom.questions.items import BLANK, Item
@@ -58,6 +58,22 @@ def _rank(match: Match) -> int:
 
 
 def _match_entry(item: Item, typed: str, entry: str) -> Match | None:
+    """A code needs every digit, however it is spaced (ANS-49)."""
+    if item.tolerance or not is_code(entry):
+        return _match_value(item, typed, entry)
+    mine, code = _normal(typed, item.case).replace(" ", ""), entry.replace(" ", "")
+    if mine == code:
+        return _RIGHT
+    if mine.isascii() and mine.isdigit() and mine.lstrip("0") != code.lstrip("0"):
+        return _WRONG
+    match = _match_value(item, typed, entry)
+    is_equal = match is not None and match.verdict in (Verdict.SAME, Verdict.UNFINISHED)
+    if is_equal and read_key(entry, "").lacks_digits(typed):
+        return Match(Verdict.UNFINISHED, "form")
+    return match
+
+
+def _match_value(item: Item, typed: str, entry: str) -> Match | None:
     """None when the entry is a number in words, which says nothing of any other response."""
     is_same_text = _normal(typed, item.case) == _normal(entry, item.case)
     if not (key := _read_entry(item, entry)):
