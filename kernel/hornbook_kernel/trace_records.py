@@ -101,6 +101,11 @@ class Citation(TypedDict):
     """The number of the page that the passage is on, if the passage gives one."""
     snippet: str
     """The first 240 characters of the passage."""
+    cited_passages: NotRequired[list[dict[str, Any]]]
+    """If several passages of the source are cited: each one's `heading`, `page` and `snippet`.
+
+    Its `markers` say which of the reply's markers for this source cite it, counting from 0.
+    """
     metadata: NotRequired[dict[str, Any]]
     """Any field that a host's passage has of its own comes too. This one has a type."""
 

@@ -159,6 +159,14 @@ def addresses(size):
     to_markdown("<img src=b>" * (whole - 1) + f"<img src={'b' * (rest + 1)}>", base)
 
 
+@sized("A knowledge file's passages", far=1_000_000)
+def searched_passages(size):
+    Path("notes").mkdir(exist_ok=True)
+    Path("notes/a.md").write_text("### Page 1\n" * size)
+    knowledge = Knowledge(folders={"b": Path("notes")})
+    run(*row_of(1, "knowledge", knowledge_bases=["b"]), search_knowledge=knowledge)
+
+
 @sized("One search's files", far=3 * GIB)
 def searched_files(size):
     search.passages_of = lambda *_: []

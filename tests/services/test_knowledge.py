@@ -193,11 +193,15 @@ def test_a_folder_with_nothing_to_read_is_refused_at_once(tmp_path, name, code):
     assert caught.value.code == f"knowledge_folder_{code}"
 
 
-def test_a_file_that_is_cut_short_is_logged(tmp_path, caplog):
-    (tmp_path / "a.md").write_text(f"# Moon\n{'x' * 360}\n\n" * 2001)
+def test_the_end_of_a_long_file_is_searched(tmp_path):
+    start = f"# Rocks\n{'x' * 360}\n\n" * 2500
+    (tmp_path / "a.md").write_text(
+        f"{start}# Moon\nThe Moon pulls on the sea, and makes the tides."
+    )
 
-    assert search(Knowledge(folders={"sea": tmp_path}))
-    assert "first 2000 passages of sea:a.md" in caplog.text
+    (found,) = search(Knowledge(folders={"sea": tmp_path}))
+
+    assert found["chunk_id"] == "sea:a.md:2500"
 
 
 def test_threads_share_one_index(saved, monkeypatch):

@@ -2,11 +2,10 @@
 
 from hornbook_kernel.knowledge.bm25 import rank_texts
 from hornbook_kernel.knowledge.index import Index, Source
-from hornbook_kernel.knowledge.passages import MOST_PASSAGES, Passage, split_passages
+from hornbook_kernel.knowledge.passages import Passage, split_passages
 from hornbook_kernel.knowledge.terms import query_terms
 
 __all__ = [
-    "MOST_PASSAGES",
     "Index",
     "Passage",
     "Source",

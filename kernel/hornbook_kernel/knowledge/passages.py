@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Final
 
+from hornbook_kernel.errors import limit_exceeded
 from hornbook_kernel.values import WHITESPACE, cut, length, trim
 
-MOST_PASSAGES: Final = 2000
+_MOST_PASSAGES: Final = 50_000
 
 _SIZE: Final = 1200
 _OVERLAP: Final = 160
@@ -31,9 +32,16 @@ class Passage:
     page: int | None = None
 
 
-def split_passages(text: str) -> list[Passage]:
+def split_passages(text: str, name: str = "The text") -> list[Passage]:
+    """Cut the whole text into passages. Raises `limit_exceeded`, with `name`, for too many."""
     spaced = _PAGE.sub(r"\n\g<0>", _LINE_END.sub("\n", text))
-    return list(islice(_passages(spaced), MOST_PASSAGES))
+    passages = list(islice(_passages(spaced), _MOST_PASSAGES + 1))
+    if len(passages) > _MOST_PASSAGES:
+        raise limit_exceeded(
+            f"{name} has over {_MOST_PASSAGES:,} passages, which is too many to search. "
+            "Split it into smaller files."
+        )
+    return passages
 
 
 class _Draft:

@@ -1,6 +1,7 @@
 """The passages that a run has retrieved, and the markers in a reply that cite them."""
 
 import re
+from dataclasses import dataclass, field
 from typing import Final
 
 from hornbook_kernel.values import WHITESPACE, Map, Value, as_text, cut, spaced, to_text, trim
@@ -99,27 +100,55 @@ class Sources:
         return text
 
 
+@dataclass(slots=True)
+class _CitedSource:
+    """A source that a reply cites, and how many of the reply's markers have named it."""
+
+    index: int
+    markers: int = 0
+    places: dict[int, list[Value]] = field(default_factory=dict)
+    """For each of its passages, by registry number, which of those markers cite it."""
+
+
 class Numbering:
     """Numbers the sources of one reply, in the order in which it first cites them."""
 
     def __init__(self, sources: Sources) -> None:
         self._passages = sources.passages
-        self._indexes: dict[str | int, int] = {}
-        self.citations: list[Value] = []
+        self._sources: dict[str | int, _CitedSource] = {}
+
+    @property
+    def citations(self) -> list[Value]:
+        """A citation for each source that has been cited so far (CITE-4)."""
+        return [self._citation(source) for source in self._sources.values()]
 
     def renumber(self, text: str) -> str:
         """Renumber the markers in the next stretch of the reply, which must not end inside one."""
         return MARKER.sub(self._marker, with_plain_markers(text))
 
     def _marker(self, marker: re.Match[str]) -> str:
-        numbers = marker_numbers(marker)
-        indexes = sorted({self._index(number) for number in numbers if number in self._passages})
-        return f"[{', '.join(map(str, indexes))}]" if indexes else marker[0]
+        named: dict[int, _CitedSource] = {}
+        for number in dict.fromkeys(marker_numbers(marker)):
+            if number in self._passages:
+                source = self._source_of(number)
+                source.places.setdefault(number, []).append(source.markers)
+                named[source.index] = source
+        for source in named.values():
+            source.markers += 1
+        return f"[{', '.join(map(str, sorted(named)))}]" if named else marker[0]
 
-    def _index(self, number: int) -> int:
+    def _source_of(self, number: int) -> _CitedSource:
         passage = self._passages[number]
-        source = to_text(passage.get("document_id")) or to_text(passage.get("url")) or number
-        if source not in self._indexes:
-            self._indexes[source] = len(self._indexes) + 1
-            self.citations.append(citation(passage, len(self._indexes)))
-        return self._indexes[source]
+        name = to_text(passage.get("document_id")) or to_text(passage.get("url")) or number
+        return self._sources.setdefault(name, _CitedSource(len(self._sources) + 1))
+
+    def _citation(self, source: _CitedSource) -> Map:
+        cited = [citation(self._passages[number], source.index) for number in source.places]
+        if len(cited) == 1:
+            return cited[0]
+        passages: list[Value] = [
+            {key: each[key] for key in ("heading", "page", "snippet") if key in each}
+            | {"markers": places}
+            for each, places in zip(cited, source.places.values(), strict=True)
+        ]
+        return cited[0] | {"cited_passages": passages}

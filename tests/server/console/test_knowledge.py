@@ -48,7 +48,7 @@ def test_a_file_that_a_reading_shows_stays_when_it_is_no_longer_searched(teacher
         ("a.txt", b" \n", "holds no text"),
         ("a.txt", b"\x89PNG\0\0", "holds no text"),
         ("a.pdf", b"%PDF-1.4", "damaged"),
-        pytest.param("a.txt", (b"tides " * 200 + b"\n\n") * 2100, "Split it", id="too-long"),
+        pytest.param("a.txt", b"### Page 1\n" * 50_001, "Split it", id="too-long"),
     ],
 )
 def test_one_unreadable_file_stops_the_whole_upload(teacher, name, content, cause):

@@ -166,6 +166,26 @@ def test_a_citation_on_the_desks_chat_page_opens_at_its_passage(device, origin, 
     expect(source.locator("main")).to_contain_text("The passage is no longer in this file")
 
 
+def test_two_citations_of_one_file_each_open_their_own_passage(device, origin, models):
+    models.data, models.reply = {"keywords": "article asks pay card"}, "A [1]. B [2]. C [3]. D [4]."
+    page = device()
+    page.goto(f"{origin}/chat/desk")
+    turn = ask(page, "An article asks me to pay")
+    links = [each.get_attribute("href") for each in turn.locator("sup a").all()]
+    whole = turn.get_by_role("link", name="Searching for sources").get_attribute("href")
+    own = [link for link in links if link.split("?")[0] == whole.split("?")[0]]
+
+    def marked(link):
+        page.goto(origin + link)
+        return "".join(page.locator(".passage .rich").all_inner_texts())
+
+    passages = [marked(link) for link in own]
+    assert len(set(passages)) == len(own) > 1
+    everything = marked(whole)
+    assert all(each.splitlines()[-1] in everything for each in passages)
+    assert_accessible(page)
+
+
 def speak(page):
     press(page, "Speak")
     expect(page.locator(".listening")).to_contain_text("s left")

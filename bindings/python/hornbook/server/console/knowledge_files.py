@@ -12,7 +12,7 @@ from hornbook.server.console.forms import Upload
 from hornbook.server.console.spreadsheets import text_of
 from hornbook.services.web import to_markdown
 from hornbook_kernel.errors import bad_request, limit_exceeded
-from hornbook_kernel.knowledge import MOST_PASSAGES, split_passages
+from hornbook_kernel.knowledge import split_passages
 from hornbook_kernel.knowledge.bases import is_readable
 from hornbook_kernel.limits import MIB
 
@@ -53,10 +53,9 @@ def _check_size(name: str, content: bytes) -> None:
 
 
 def _check_passages(name: str, text: str) -> None:
-    """A search reads only a file's first passages, and would skip the rest unnoticed."""
+    """Refuse now a file that every search would refuse."""
     searched = to_markdown(text, "") if name.lower().endswith((".html", ".htm")) else text
-    if len(split_passages(searched)) == MOST_PASSAGES:
-        raise limit_exceeded(f"{name} is too long to search. Split it into smaller files.")
+    split_passages(searched, name)
 
 
 def _words_of_pdf(upload: Upload) -> str:

@@ -13,7 +13,7 @@ from hornbook._store.idempotency import Claim
 from hornbook._store.retention import retention_cutoff
 from hornbook.server.learner import identity
 from hornbook.server.learner.activity_session import ActivitySession
-from hornbook.server.learner.cited_passages import passage_address
+from hornbook.server.learner.cited_passages import passage_addresses
 from hornbook.server.learner.pages.replies import reply_html
 from hornbook.server.learner.site import ServedChat
 from hornbook.server.learner.visits import LearnerVisit
@@ -114,7 +114,7 @@ def reply_view(output: Map, review: str | None, root: str) -> Map:
         {
             **{key: each[key] for key in ("index", "title", "page") if key in each},
             "url": rooted(link) if _opens(link := as_text(each.get("link"))) else None,
-            **({"passage_url": rooted(passage)} if (passage := passage_address(each)) else {}),
+            **passage_addresses(each, root),
         }
         for each in as_maps(output.get("citations"))
     ]

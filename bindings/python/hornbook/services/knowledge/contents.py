@@ -4,18 +4,13 @@ import hashlib
 import logging
 
 from hornbook._io.text import decode_text
-from hornbook_kernel.knowledge import MOST_PASSAGES, Passage, split_passages
+from hornbook_kernel.knowledge import Passage, split_passages
 from hornbook_kernel.knowledge.bases import BaseFile, unreadable_file
 
 
 def passages_of(file: BaseFile, content: bytes) -> list[Passage]:
     _check(file, content)
-    passages = split_passages(text_of(file, content))
-    if len(passages) == MOST_PASSAGES:
-        logging.getLogger("hornbook").warning(
-            "Only the first %d passages of %s are searched.", MOST_PASSAGES, file.source.ref
-        )
-    return passages
+    return split_passages(text_of(file, content), file.source.name)
 
 
 def text_of(file: BaseFile, content: bytes) -> str:

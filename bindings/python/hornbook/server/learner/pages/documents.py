@@ -109,11 +109,9 @@ def activity_page(site: PageRoot, code: str, course: Map, activity: Map) -> Resp
     return _page(site, "activity", title, _look_of(course), script, policy, **values)
 
 
-def source_page(site: PageRoot, title: str, parts: tuple[str, str, str], whole: str) -> Response:
-    """`parts` are a file's text before the cited passage, the passage, and the text after it."""
-    before, cited, after = parts
-    values = {"before": before, "cited": cited, "after": after, "whole": whole}
-    return _page(site, "source", title, _look(None), None, {}, **values)
+def source_page(site: PageRoot, title: str, parts: list[str], whole: str) -> Response:
+    """`parts` are a file's text in order, and every second one is a cited passage."""
+    return _page(site, "source", title, _look(None), None, {}, parts=parts, whole=whole)
 
 
 def notice_page(

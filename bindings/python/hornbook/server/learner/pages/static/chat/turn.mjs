@@ -183,13 +183,24 @@ function picture(src) {
   return outward(src, image);
 }
 
-/** Makes each number in a marker such as [1, 2] open its source. */
+/** Makes each number in a marker such as [1, 2] open its source, at the passage that it cites. */
 function linkMarkers(words, citations) {
+  const markers = [...words.querySelectorAll("sup")];
+  const parts = markers.map((marker) => marker.textContent.split(/(\d+)/));
+  const addresses = new Map(
+    citations.map((citation) => {
+      const number = String(citation.index);
+      const count = parts.flat().filter((part) => part === number).length;
+      // A marker in code is not drawn as one. The counts then differ, and every cited passage is marked.
+      const own = citation.marker_urls?.length === count;
+      return [number, own ? [...citation.marker_urls] : Array(count).fill(addressOf(citation))];
+    }),
+  );
   const linked = (part) => {
-    const url = addressOf(citations.find(({ index }) => String(index) === part) ?? {});
+    const url = addresses.get(part)?.shift();
     return isWebAddress(url) ? outward(url, part) : part;
   };
-  for (const marker of words.querySelectorAll("sup")) fill(marker, marker.textContent.split(/(\d+)/).map(linked));
+  markers.forEach((marker, at) => fill(marker, parts[at].map(linked)));
 }
 
 function sources(citations) {
