@@ -21,7 +21,7 @@ docs: .venv/installed-for-docs bindings/wasm/node_modules
 
 # About ten minutes. See docs/reference/speed.md.
 bench: .venv/installed-for-bench
-	for name in kernel agent commands misconceptions loop gateway turn server crowd removal history replicas; do \
+	for name in kernel agent commands class misconceptions loop gateway turn server crowd removal history replicas; do \
 	  .venv/bin/python -m tools.bench_$$name; echo; done
 
 # The library embeds a Python that has the kernel alone.

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, TypedDict
+from typing import Any
 
 from hornbook._api.arguments import refuse_path
 from hornbook._evidence import EvidenceFile, Kind
@@ -19,15 +19,6 @@ class ClassActivity:
     title: str | None = None
     teaching: Map | None = None
     """As written, not normalised."""
-
-
-class ClassDocuments(TypedDict):
-    """The keywords that `suggest_changes` and `teacher_view` share."""
-
-    teaching: Map | None
-    records: list[Map]
-    runs: list[Map]
-    known_misconceptions: list[Map]
 
 
 class ActivityFinder:

@@ -78,9 +78,11 @@ def unreadable_error(path: str | os.PathLike[str], cause: str | None) -> Hornboo
 def read_bytes(path: str | os.PathLike[str], most: int = DOCUMENT_BYTES) -> bytes:
     try:
         with Path(path).open("rb") as file:
-            if os.fstat(file.fileno()).st_size <= most:
-                # A pipe has no size to ask for, so the read is bounded too.
-                content = file.read(most + 1)
+            if (size := os.fstat(file.fileno()).st_size) <= most:
+                content = file.read(size + 1)
+                # A pipe has no size to ask for, so the rest of the read is bounded too.
+                if len(content) > size:
+                    content += file.read(most - size)
                 if len(content) <= most:
                     return content
     except OSError as error:

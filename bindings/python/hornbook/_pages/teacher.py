@@ -53,24 +53,20 @@ def teacher_view(
         "suggestions": suggestions,
         "known_misconceptions": known_misconceptions,
     }
-    return render("teacher/page.html", **page_values(arguments))
-
-
-def page_values(arguments: Mapping[str, object]) -> dict[str, Any]:
-    """What `teacher/page.html` is filled with, from the arguments of `teacher_view`."""
     given = Fields(adopt(arguments, ENVELOPE_NESTING), "teacher_view")
     summary = PageSummary()
     for index, record in enumerate(given.items("records")):
         summary.add_record(read_record(record, f"records[{index}]"))
     for run in given.items("runs"):
         summary.add_run(run)
-    return summary_values(
+    values = summary_values(
         summary,
         teaching=given.map("teaching", {}),
         title=given.text("title", ""),
         suggestions=[each.entries for each in given.each("suggestions")],
         known_misconceptions=[each.entries for each in given.each("known_misconceptions")],
     )
+    return render("teacher/page.html", **values)
 
 
 def summary_values(
