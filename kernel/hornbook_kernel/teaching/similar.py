@@ -136,7 +136,7 @@ def _whole_number_shape(problem: Problem) -> Hashable:
         return any(x < y for x, y in _columns(a, b)), "0" in str(a)
     if problem.operator == "×":
         return "0" in str(a), "0" in str(b)
-    return a % b == 0, len(str(a // b)), "0" in str(a // b)
+    return len(str(a // b)), "0" in str(a // b)
 
 
 def _ends_soon(value: Fraction) -> bool:

@@ -9,7 +9,10 @@ from hornbook_kernel.concerns import Concern
 from hornbook_kernel.values import Fields, Map, Value, is_number, to_text, trim
 from hornbook_kernel.values.bounds import filled, line, text
 
-SITUATION_FIELDS: Final = ("message", "history", "question", "answer", "tries", "reached", "extra")
+SITUATION_FIELDS: Final = (
+    *("message", "history", "question", "answer"),
+    *("locale", "tries", "reached", "extra"),
+)
 
 MOST_EXTRA: Final = 40
 

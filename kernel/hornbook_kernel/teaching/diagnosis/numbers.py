@@ -25,7 +25,7 @@ class Number:
 
     value: Fraction
     kind: Kind
-    whole: int = 0
+    whole: int
     top: int = 0
     bottom: int = 1
     places: int = 0
@@ -91,11 +91,10 @@ def as_decimal(value: Fraction) -> Number | None:
 
 
 def is_rounding(number: Number, value: Fraction) -> bool:
-    """Whether a decimal is a longer value, cut or rounded half up at its last place (DIAG-7)."""
+    """Whether a decimal is the value, cut or rounded half up at its last place (DIAG-7)."""
     scaled = abs(value) * 10**number.places
     return (
         number.kind is Kind.DECIMAL
-        and scaled.denominator != 1
         and (number.value < 0) == (value < 0)
         and number.digits in (floor(scaled), floor(scaled + Fraction(1, 2)))
     )

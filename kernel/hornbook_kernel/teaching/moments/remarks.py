@@ -95,9 +95,7 @@ def read_statement(text: Text, task: Task) -> Kind:
         return Kind.ATTEMPT
     if Tag.METHOD in tags and tags.isdisjoint({Tag.NO, Tag.TROUBLE}):
         return Kind.ATTEMPT
-    is_echo = (
-        task.wants_writing and len(words) > 1 and task.mentions(words[0]) and Tag.CONTENT in tags
-    )
+    is_echo = task.wants_writing and task.mentions(words[0]) and Tag.CONTENT in tags
     if is_echo or (task.wants_writing and len(words) > NEAR):
         return Kind.ATTEMPT
     if _gives_a_reason(text, task) or Tag.EQUALS in tags:

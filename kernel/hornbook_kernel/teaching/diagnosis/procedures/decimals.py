@@ -56,7 +56,7 @@ def _joined(wholes: int, tail: int, places: int = 1) -> Number:
 
 
 def _is_power_of_ten(number: Number) -> bool:
-    return number.value > 0 and number.value != 1 and str(number.digits).rstrip("0") == "1"
+    return number.value > 0 and str(number.digits).rstrip("0") == "1"
 
 
 def _one_operands_places(p: Problem) -> Outcomes:
@@ -141,9 +141,7 @@ PROCEDURES: Final = (
     Procedure("whole-and-decimal-parts-multiplied-apart", "×", _positive, _parts_multiplied),
     Procedure("both-points-ignored", "÷", _two, _points_left_out),
     Procedure("zero-after-the-point-left-out", "÷", _no_fraction, _zeros_after_point_left_out),
-    Procedure(
-        "divisor-point-ignored", "÷", lambda p: _any(p) and p.b.places > 0, _divisor_point_ignored
-    ),
+    Procedure("divisor-point-ignored", "÷", _any, _divisor_point_ignored),
     Procedure(
         "dividend-point-ignored", "÷", lambda p: _any(p) and not p.b.places, _points_left_out
     ),
