@@ -12,6 +12,7 @@ from hornbook_kernel.answers.roles import Role
 from hornbook_kernel.answers.terms import ORDINAL_ENDINGS, Term, terms_of
 from hornbook_kernel.answers.tokens import LONGEST_TEXT, read_passage
 from hornbook_kernel.answers.vocabulary import Language
+from hornbook_kernel.values.remembering import remembered
 
 _SENTENCE_END: Final = re.compile(r"(?<=[.!?。！？])\s+|\n+")
 _LIST_NUMBER: Final = re.compile(r"^[ \t*#]*([0-9]{1,2})[.):]\** +(?=\S)", re.MULTILINE)
@@ -27,6 +28,17 @@ class OtherQuestion(NamedTuple):
     is_next: bool = False
 
 
+class _Sentence(NamedTuple):
+    """A sentence of the reply, read once for all the questions."""
+
+    language: Language
+    terms: list[Term]
+    spaced: str
+    spaced_without_equals: str
+    nouns: list[str]
+    """The words for a question that it has."""
+
+
 def states_other_answer(
     others: Sequence[OtherQuestion], said: Sequence[str], reply: str, locale: str = ""
 ) -> bool:
@@ -38,39 +50,59 @@ def states_other_answer(
         return False
     shown = _LIST_NUMBER.sub(r"#\1: ", without_markup(reply[-LONGEST_TEXT:]))
     sentences = _SENTENCE_END.split(shown)
-    passages = [read_passage(sentence, read_locale(locale)) for sentence in sentences]
-    read = [(passage.language, terms_of(passage)) for passage in passages]
+    read = [_read_sentence(sentence, locale) for sentence in sentences]
     for other in others:
-        named = [_names(other, *sentence, locale) for sentence in read]
+        named = [_names(other, sentence, locale) for sentence in read]
+        if not any(named):
+            continue
         about = [text for at, text in enumerate(sentences) if any(named[max(at - 1, 0) : at + 1])]
         text = "\n".join(about)
-        if about and states_answer(other.answer, other.question, said, text, locale):
+        if states_answer(other.answer, other.question, said, text, locale):
             return True
     return False
 
 
-def _names(other: OtherQuestion, language: Language, terms: list[Term], locale: str) -> bool:
-    if other.is_next and language.says("next_question", (term.text for term in terms)):
+def _read_sentence(text: str, locale: str) -> _Sentence:
+    passage = read_passage(text, read_locale(locale))
+    terms = terms_of(passage)
+    spaced, nouns = _spaced(terms), map(" ".join, passage.language.listed("question_names"))
+    return _Sentence(
+        passage.language,
+        terms,
+        spaced,
+        _spaced([term for term in terms if term.role is not Role.EQUALS]),
+        [noun for noun in nouns if f" {noun} " in spaced],
+    )
+
+
+def _names(other: OtherQuestion, sentence: _Sentence, locale: str) -> bool:
+    language = sentence.language
+    if other.is_next and language.says("next_question", (term.text for term in sentence.terms)):
         return True
-    spaced = _spaced(terms)
-    ordinals = [" ".join(name) for name, part in language.parts.items() if part == other.number]
-    places = {1: ["first"], 2: ["second"]}.get(other.number, ordinals)
-    places += (f"{other.number}{ending}" for ending in ORDINAL_ENDINGS)
-    for noun in map(" ".join, language.listed("question_names")) if other.number else ():
+    for noun in sentence.nouns if other.number else ():
+        places = _places(other.number, language)
         ways = [f"{noun} {other.number}", *(f"{place} {noun}" for place in places)]
-        if any(f" {way} " in spaced for way in ways):
+        if any(f" {way} " in sentence.spaced for way in ways):
             return True
-    stem = read_question(other.question, read_locale(locale)).stem
-    return _quotes(terms, stem)
+    quotation, is_sum = _quotation(other.question, locale)
+    among = sentence.spaced_without_equals if is_sum else sentence.spaced
+    return quotation is not None and quotation in among
 
 
-def _quotes(terms: Sequence[Term], stem: Sequence[Term]) -> bool:
-    """Whether a sentence has the stem's own sum, or else the words that the stem ends on."""
+def _places(number: int, language: Language) -> list[str]:
+    ordinals = [" ".join(name) for name, part in language.parts.items() if part == number]
+    places = {1: ["first"], 2: ["second"]}.get(number, ordinals)
+    return [*places, *(f"{number}{ending}" for ending in ORDINAL_ENDINGS)]
+
+
+@remembered
+def _quotation(question: str, locale: str) -> tuple[str | None, bool]:
+    """Give the stem's own sum, or else the words that it ends on, and say whether it is a sum."""
+    stem = read_question(question, read_locale(locale)).stem
     if any(term.role is Role.OPERATOR for term in stem):
-        sum_alone = [term for term in stem if term.role in _IN_A_SUM]
-        return _spaced(sum_alone) in _spaced([t for t in terms if t.role is not Role.EQUALS])
+        return _spaced([term for term in stem if term.role in _IN_A_SUM]), True
     words = [term for term in stem if term.role is not Role.STOP]
-    return len(words) > 2 and _spaced(words[-_WORDS_OF_A_QUOTATION:]) in _spaced(terms)
+    return (_spaced(words[-_WORDS_OF_A_QUOTATION:]) if len(words) > 2 else None), False
 
 
 def _spaced(terms: Sequence[Term]) -> str:

@@ -2,6 +2,7 @@
 
 import uuid
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Final, Literal
 
 from starlette.datastructures import Headers, MutableHeaders
@@ -25,6 +26,7 @@ from hornbook_kernel.errors import HornbookError
 _Caller = Literal["learner", "teacher", "app"]
 
 _MOST_WRONG_TOKENS: Final = 30
+_PATHS_REMEMBERED: Final = 256
 _PREFLIGHT: Final = {
     "Access-Control-Allow-Methods": "GET, POST",
     "Access-Control-Allow-Headers": (
@@ -56,13 +58,16 @@ class Gate(BaseGate):
             "learner": learners,
             "teacher": teachers,
         }
+        self._caller = lru_cache(_PATHS_REMEMBERED)(self._find_caller)
         self._wrong_tokens = PerMinute(_MOST_WRONG_TOKENS)
 
     async def serve(self, scope: Scope, receive: Receive, send: Send) -> None:
         request = Request(scope)
         request_id = request.state.request_id = str(uuid.uuid4())
         request.state.address = caller_address(request, self._settings.trust_proxy)
-        request.state.caller = self._caller(scope)
+        request.state.caller = self._caller(
+            request.method, scope["path"], scope.get("root_path", "")
+        )
 
         async def send_with_id(message: Message) -> None:
             if message["type"] == "http.response.start":
@@ -122,7 +127,8 @@ class Gate(BaseGate):
     def _allowed_origin(self, request: Request) -> str | None:
         return self._settings.cors if request.state.caller == "app" else None
 
-    def _caller(self, scope: Scope) -> _Caller:
+    def _find_caller(self, method: str, path: str, root_path: str) -> _Caller:
+        scope = {"type": "http", "method": method, "path": path, "root_path": root_path}
         for caller, routes in self._routes.items():
             if any(route.matches(scope)[0] is Match.FULL for route in routes):
                 return caller

@@ -7,6 +7,7 @@ from hornbook_kernel.classroom.questions.items import Item
 from hornbook_kernel.classroom.questions.marking import chosen
 from hornbook_kernel.values import Map, Value, as_text, length, number_text
 from hornbook_kernel.values.bounds import line
+from hornbook_kernel.values.remembering import remembered
 
 
 def learner_view(item: Item, *, hints: bool = True) -> Map:
@@ -67,5 +68,6 @@ def _lettered(choices: Iterable[Choice]) -> list[str]:
     return [f"{choice.letter.upper()}) {_one_line(choice.text)}" for choice in choices]
 
 
+@remembered
 def _one_line(text: str) -> str:
     return line(text, length(text))
