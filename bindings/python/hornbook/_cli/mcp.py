@@ -26,7 +26,9 @@ def mcp() -> None:
         import asyncio
 
         from hornbook._mcp.lines import serve_lines
+        from hornbook._mcp.media import delete_old_media
         from hornbook._mcp.server import create_server
 
+        delete_old_media()
         complain("Hornbook is serving MCP on standard input and output.")
         asyncio.run(serve_lines(create_server(), sys.stdin.buffer, sink))

@@ -16,6 +16,7 @@ from hornbook._mcp.arguments import (
     objects,
     whole,
 )
+from hornbook._mcp.media import media_services
 from hornbook._mcp.tool import Progress, Tool, ToolResult, View, run_on_thread
 from hornbook._pages.pages import counted
 
@@ -54,9 +55,10 @@ DRAFT_TESTS: Final = Tool(
 
 async def _run_agent_tests(arguments: Arguments, progress: Progress) -> ToolResult:
     done = count(1)
-    report = await hornbook.run_agent_tests_async(
-        **arguments, on_result=lambda _, total: progress(next(done), total)
-    )
+    async with media_services() as services:
+        report = await hornbook.run_agent_tests_async(
+            **arguments, services=services, on_result=lambda _, total: progress(next(done), total)
+        )
     return ToolResult(
         f"{report.passed} passed, {report.failed} failed and {report.errors} had no verdict. "
         "A verdict is one judge's reading of one reply.",

@@ -17,6 +17,7 @@ from hornbook._mcp.arguments import (
     text,
     whole,
 )
+from hornbook._mcp.media import media_services
 from hornbook._mcp.tool import Progress, Tool, ToolResult, View
 from hornbook._mcp.traces import brief_step
 from hornbook_kernel.evidence.reviews import read_rounds
@@ -107,7 +108,9 @@ async def _run_agent(arguments: Arguments, _: Progress) -> ToolResult:
     options = dict(arguments)
     if options.pop("no_teaching", False):
         options["teaching"] = False
-    result = await hornbook.run_agent_async(input=options.pop("message"), **options)
+    message = options.pop("message")
+    async with media_services() as services:
+        result = await hornbook.run_agent_async(input=message, services=services, **options)
     run = result.to_json()
     return ToolResult(
         _REVIEWS[result.review] + _concern_note(result.concern),
@@ -154,7 +157,7 @@ RUN_AGENT: Final = Tool(
         "concern": _CONCERN,
         "citations": "The sources that the reply cites.",
         "attachments": "How many recordings and pictures come with the reply.",
-        "media": "Where each of those is.",
+        "media": "Where each of those is. A file is kept for a week.",
         "steps": "What each step did, with reviewers' reasons. Not for the learner.",
     },
     call=_run_agent,
