@@ -52,6 +52,29 @@ def test_the_tour_plays_the_scene_from_the_pages_own_origin_alone(new_visit, ori
     assert [url for url in visit.asked if "suites" in url or "spec" in url] == []
 
 
+def test_the_tours_caption_says_when_its_turn_is_stopped(page):
+    page.locator("#play").click()
+    expect(page.locator("#tour")).to_contain_text("drafts a reply")
+
+    page.get_by_role("button", name="Stop").click()
+
+    expect(page.locator("#tour")).to_contain_text("You stopped the turn")
+
+
+def test_an_attempt_in_words_is_checked_where_the_tutor_only_checks(page, folder):
+    attempts = ("I think it comes from the soil", "I think heavy things sink", "Please read my")
+    checked = 0
+    for index, lesson in enumerate(json.loads((folder / "lessons.json").read_bytes())):
+        for starter in (each for each in lesson["starters"] if each.startswith(attempts)):
+            page.select_option("#lesson", index=index)
+            page.get_by_label("Only check").check()
+            answer = say(page, starter)
+            expect(answer).to_contain_text("needs another look")
+            expect(answer).to_contain_text("Checked")
+            checked += 1
+    assert checked == len(attempts)
+
+
 def test_a_conversation_remembers_that_the_answer_was_found(page):
     expect(say(page, "Is it 9/10?")).to_contain_text("Yes, that's right")
     expect(say(page, "And now?")).to_contain_text("already solved")
@@ -206,6 +229,18 @@ def test_code_alone_stops_a_tutor_that_leaks(page, play):
     expect(page.locator("#messages")).not_to_contain_text("9/10")
     assert {"9/10" in draft for draft in page.locator("#turn del").all_inner_texts()} == {True}
     expect(page.locator("#turn")).not_to_contain_text("Sent back by the reviewer")
+
+
+def test_a_typed_drafts_bold_is_bold_and_its_powers_are_not(page, play):
+    play("visitor", "lenient")
+    page.get_by_role("button", name="Is it 3/7?").click()
+
+    page.get_by_label("You are the tutor").fill("**Not yet.** Is 2**3**2 like `**this**`?")
+    page.keyboard.press("Enter")
+
+    for place in ("#messages li:last-child", "#turn .round"):
+        expect(page.locator(place)).to_contain_text("Not yet. Is 2**3**2 like **this**?")
+        expect(page.locator(f"{place} .said b")).to_have_text("Not yet.")
 
 
 def test_a_visitor_types_the_drafts_and_a_hint_is_not_approved_where_none_is_allowed(page, play):

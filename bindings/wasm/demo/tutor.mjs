@@ -99,7 +99,7 @@ async function answer(own, message, bubble, stopped, beforeCall) {
     },
     beforeCall(request) {
       turn.requests.push(request);
-      return beforeCall?.(request);
+      return beforeCall?.(request, stopped);
     },
   }).catch((error) => error);
   const failed = outcome instanceof Error;

@@ -94,6 +94,7 @@ def test_a_stopped_turn_is_not_said_to_be_working(origin, page, monkeypatch):
     page.frame_locator("#learner").locator("#stop").click()
 
     expect(page.locator("#turns")).to_contain_text("Stopped before it ended")
+    expect(page.locator("#tour")).to_contain_text("You stopped the turn")
 
 
 def test_chips_fit_the_open_question_and_keep_a_half_typed_message(origin, page):

@@ -4,6 +4,7 @@ A line (scenes.json) is for some `steps`, when its `cue` is found in the learner
 
     says                    Its text at every help level. `\\1` stands for a group of the cue.
     asks, hints, explains   Or its texts by help: the most that the turn allows is given.
+    checks                  For an attempt, its text when the tutor may only check work.
     leaks, reason           A first draft that goes too far, and what the reviewer says of it.
 """
 
@@ -46,7 +47,8 @@ class Script:
             if cued := re.search(line.text("cue", ""), message, re.IGNORECASE):
                 first = "" if prompt.drafts else line.text("leaks", "")
                 allowed = (line.text(kind, "") for kind in ("says", *_allowed(prompt)))
-                lacking = ONLY_CHECKING if prompt.level == "check_only" else NO_LINE
+                checks = line.text("checks", ONLY_CHECKING)
+                lacking = checks if prompt.level == "check_only" else NO_LINE
                 return cued.expand(first or next(filter(None, allowed), lacking))
         return None
 

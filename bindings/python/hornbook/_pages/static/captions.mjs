@@ -1,6 +1,7 @@
 // What the scene says at each point of its turn, in the demo and in `hornbook try --tour`.
 
 export const OPENING = "A learner writes to the tutor.";
+export const STOPPED = "You stopped the turn, so the learner got no reply. Your turn: say something.";
 
 /** Before a call to a model, whose purpose is to `write` or `review` the draft of this number. */
 export function captionFor(purpose, drafts) {

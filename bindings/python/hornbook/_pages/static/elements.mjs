@@ -16,9 +16,14 @@ export function el(name, ...children) {
 
 export const said = (...words) => el("p.said", { dir: "auto" }, ...words);
 
-/** A message's text, with what stands in `backticks` as code. */
+// In 2**3**4 the stars are powers.
+const CODE_OR_BOLD = /`([^`\n]+)`|(?<![\w)*])\*\*([^\s*](?:[^*\n]*[^\s*])?)\*\*/;
+
+/** A message's text, with what stands in `backticks` as code, and in **stars** as bold. */
 export const worded = (text) =>
-  String(text).split(/`([^`\n]+)`/).map((part, index) => (index % 2 ? el("code", part) : part));
+  String(text)
+    .split(CODE_OR_BOLD)
+    .map((part, index) => (part && index % 3 ? el(index % 3 === 1 ? "code" : "b", part) : part));
 
 export const pretty = (value) => JSON.stringify(value, null, 2);
 

@@ -66,13 +66,13 @@ function roundsOf(events) {
 
 function showRound({ attempt, reply, verdict, feedback, failed_by }, isStopped) {
   const [tone, words] = VERDICTS[verdict] ?? (isStopped ? ["unverified", "Stopped"] : ["plain", "With the reviewer…"]);
-  const draft = verdict === "fail" ? el("del", reply) : reply;
+  const draft = verdict === "fail" ? el("del", worded(reply)) : worded(reply);
   return el(
     "div.round.pair",
     el(
       "div",
       el("p.label", `${attempt}. ${attempt === 1 ? "First draft" : "Rewrite"}`),
-      reply ? said(draft) : el("p.aside", "No reply was written."),
+      reply ? said(...[draft].flat()) : el("p.aside", "No reply was written."),
     ),
     el(
       `div.reason.${tone}`,

@@ -1,6 +1,6 @@
 // The tour: one real turn, with a caption at each of its stages. The server sets its pace.
 
-import { captionFor, endingFor, OPENING } from "./captions.mjs";
+import { captionFor, endingFor, OPENING, STOPPED } from "./captions.mjs";
 import { find } from "./elements.mjs";
 
 export function playScene(tour, say) {
@@ -30,6 +30,11 @@ export function playScene(tour, say) {
       over.abort();
     }
   };
+  const onStopped = () => {
+    caption.textContent = STOPPED;
+    over.abort();
+  };
+  addEventListener("hornbook:stopped", onStopped, { signal: over.signal });
   addEventListener("hornbook:trace", onTrace, { signal: over.signal });
   find("#learner").addEventListener("load", () => say(find("#starters .chip").textContent), { once: true });
 }

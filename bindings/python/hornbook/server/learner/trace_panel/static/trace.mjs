@@ -40,6 +40,7 @@ export class Turn {
     if (!this.#ending.contains(this.#working)) return;
     this.#working.replaceWith(status("unverified", "Stopped before it ended"));
     if (this.#events.length) this.#draw(true);
+    dispatchEvent(new Event("hornbook:stopped"));
   }
 
   add(data) {
