@@ -12,6 +12,7 @@ from hornbook_kernel.values import WHITESPACE, from_units, trim
 _OPEN: Final = "<think>"
 _CLOSE: Final = "</think>"
 _TAG: Final = re.compile(f"({_OPEN}|{_CLOSE})")
+_THINKING_NAME: Final = re.compile(r"think|qwq|(?<![a-z0-9])r1(?![a-z0-9])", re.I | re.ASCII)
 
 
 class _Region(Enum):
@@ -23,9 +24,13 @@ class _Region(Enum):
 
 
 class VisibleText:
-    """Takes a model's text piece by piece, and gives back what may be shown."""
+    """Takes a model's text piece by piece, and gives back what may be shown.
 
-    def __init__(self) -> None:
+    With `waits`, text may be thinking that the prompt opened, and is held until thinking has ended.
+    """
+
+    def __init__(self, *, waits: bool = False) -> None:
+        self._waits = waits
         self.withdrawals = 0
         """How often everything given back so far has turned out to be thinking."""
         self._place = _Region.START
@@ -43,7 +48,8 @@ class VisibleText:
         self._undecided = text[decided:]
         for token in _TAG.split(text[:decided]):
             self._take(token)
-        return self._show() if self._place in (_Region.REPLY, _Region.QUOTE) else ""
+        is_reply = self._place in (_Region.REPLY, _Region.QUOTE) and not self._waits
+        return self._show() if is_reply else ""
 
     def finish(self) -> str:
         """Give what was still held back when the text ended, such as a last `<`."""
@@ -74,7 +80,7 @@ class VisibleText:
     def _discard(self, place: _Region) -> None:
         if self._has_shown:
             self.withdrawals += 1
-        self._has_shown = False
+        self._has_shown = self._waits = False
         self._unshown.clear()
         self._place = place
 
@@ -90,6 +96,21 @@ def without_thinking(text: str) -> str:
         return from_units(text)
     visible = VisibleText()
     return visible.feed(text) + visible.finish()
+
+
+def was_opened_in_prompt(written: str) -> bool:
+    """Whether a model's text closes thinking that it never opened (CHAT-12)."""
+    thinking, closed, _ = written.partition(_CLOSE)
+    return bool(closed) and _OPEN not in thinking
+
+
+def has_no_tags(written: str) -> bool:
+    return _TAG.search(written) is None
+
+
+def is_named_for_thinking(model: str) -> bool:
+    """Whether the name is of a family whose usual chat template opens the thinking tag."""
+    return _THINKING_NAME.search(model) is not None
 
 
 def _decided_length(text: str) -> int:

@@ -38,12 +38,14 @@ _LONGEST_TEXT: Final = VALUE_SIZE - VALUE_OVERHEAD
 
 
 class Environment:
-    __slots__ = ("names", "now", "work")
+    __slots__ = ("has_read_key", "names", "now", "work")
 
     def __init__(self, names: Mapping[str, Value], now: int, work: Work) -> None:
         self.names = names
         self.now = now
         self.work = work
+        self.has_read_key = False
+        """Whether an expression has read a sealed answer key."""
 
     def text(self, value: Value) -> str:
         """TEXT."""

@@ -51,6 +51,8 @@ class Conversation:
     pictures: Pictures = _NO_PICTURES
     """What Image steps remember."""
     problem: CurrentProblem | None = None
+    thinking_models: tuple[str, ...] = ()
+    """The models that have closed thinking which their prompt opened (RUN-37)."""
 
     @classmethod
     def from_json(cls, stored: Fields) -> "Conversation":
@@ -68,6 +70,7 @@ class Conversation:
             problem=CurrentProblem(problem.text("id"), problem.whole("messages"))
             if problem.entries
             else None,
+            thinking_models=tuple(stored.texts("thinking_models")),
         )
 
     def to_json(self) -> Map:
@@ -80,6 +83,7 @@ class Conversation:
             "summary": {**vars(self.summary)} if self.summary else None,
             "pictures": self.pictures.to_json(),
             **({"problem": {**vars(self.problem)}} if self.problem else {}),
+            **({"thinking_models": [*self.thinking_models]} if self.thinking_models else {}),
         }
 
 

@@ -78,14 +78,16 @@ class HostCaller:
         """One model call. `listen` makes a listener for each time that the request is sent."""
 
         def send(sent: ChatRequest) -> Task[Completion]:
-            completion = read_answer(
-                (yield from self.ask_model(sent, listen() if listen else None))
-            )
+            answer = yield from self.ask_model(sent, listen() if listen else None)
+            completion = self._read_answer(sent, answer)
             self.budget.count_usage(completion.usage)
             return completion
 
         self.count_call(request)
         return (yield from complete(with_fields(request, stream=listen is not None), send))
+
+    def _read_answer(self, request: ChatRequest, answer: Value) -> Completion:
+        return read_answer(answer)
 
     def _time_for(self, request: Request) -> int:
         service = SERVICES[request.kind]

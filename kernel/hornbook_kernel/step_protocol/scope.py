@@ -1,9 +1,11 @@
 """One visit to one step: the names its templates read, its calls to the host, its record."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Final, Protocol, TypeVar
 
 from hornbook_kernel.chat.completion import Completion, DistressError
+from hornbook_kernel.chat.thinking import has_no_tags, was_opened_in_prompt
 from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.events import Event
 from hornbook_kernel.expressions import (
@@ -81,6 +83,18 @@ class Scope(HostCaller):
             self.state.concerns.note_refusal()
             raise
 
+    def _read_answer(self, request: ChatRequest, answer: Value) -> Completion:
+        """Remember a model whose prompt opens its thinking, and drop any cut short (RUN-37)."""
+        completion = super()._read_answer(request, answer)
+        conversation = self.state.conversation
+        if request.model in conversation.thinking_models:
+            if completion.finish_reason == "length" and has_no_tags(completion.written):
+                return replace(completion, content="")
+        elif was_opened_in_prompt(completion.written):
+            models = (*conversation.thinking_models, request.model)
+            self.state.conversation = replace(conversation, thinking_models=models)
+        return completion
+
     def evaluate(self, expression: Value) -> Value:
         """A bare expression's value."""
         return self._compute(evaluate, expression, None)
@@ -108,11 +122,13 @@ class Scope(HostCaller):
         self, function: Callable[[Value, Environment], _T], source: Value, extra: Map | None
     ) -> _T:
         names = self._names(extra)
+        environment = Environment(names, self.host.now, self.host.work)
         try:
-            result = function(source, Environment(names, self.host.now, self.host.work))
+            result = function(source, environment)
         except HornbookError as error:
             message = f'Step "{self.step_id}": {error.message}'
             raise HornbookError(error.code, message, error.status) from None
+        self.state.has_read_key |= environment.has_read_key
         if self.state.reviews.withholds:
             self._follow_drafts(function, source, names, result)
         return result

@@ -69,6 +69,8 @@ class RunState:
     """What a Transcribe step heard in the message's own recording."""
     drawn: tuple[str, ...] = ()
     """The addresses of the pictures that this run has drawn for the conversation's memory."""
+    has_read_key: bool = False
+    """Whether a template or an expression has read an answer key, so that a prompt may hold it."""
 
     @classmethod
     def begin(cls, turn: Turn, variables: Map, host: Host, watch: ConcernWatch) -> "RunState":

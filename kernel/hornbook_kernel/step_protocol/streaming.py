@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Callable
+from functools import partial
 from typing import Final, TypeAlias
 
 from hornbook_kernel.chat.completion import Completion
-from hornbook_kernel.chat.thinking import VisibleText
+from hornbook_kernel.chat.thinking import VisibleText, is_named_for_thinking
 from hornbook_kernel.events import ReplyPiece, ReplyWithdrawn
 from hornbook_kernel.requests import ChatRequest
 from hornbook_kernel.safety.marker import read_marker, unfinished_marker
@@ -47,14 +48,19 @@ class ReplyStream:
 
     def chat(self, request: ChatRequest) -> Task[Completion]:
         """One model call. A service that does not stream gives its whole text as one piece."""
-        completion = yield from self._scope.chat(request, self._listen)
+        completion = yield from self._scope.chat(request, partial(self._listen, request.model))
         if not self._has_heard:
             self._show(completion.content)
         return completion
 
-    def _listen(self) -> Listener:
-        """A listener for one sending of a request."""
-        visible = VisibleText()
+    def _listen(self, model: str) -> Listener:
+        """A listener for one sending of a request.
+
+        It waits for thinking to end where that is likely, or could quote the key (RUN-38).
+        """
+        state = self._scope.state
+        may_think = model in state.conversation.thinking_models or is_named_for_thinking(model)
+        visible = VisibleText(waits=may_think or state.has_read_key)
 
         def on_piece(piece: str) -> None:
             withdrawals = visible.withdrawals

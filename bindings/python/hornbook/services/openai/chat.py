@@ -1,12 +1,15 @@
 """The chat service: `POST <base>/chat/completions`."""
 
 from collections.abc import AsyncIterator
+from dataclasses import replace
 from typing import Any, Final, TypeAlias
 
 from hornbook.services.openai.adaptation import chat_body, known_changes, lessons, next_change
 from hornbook.services.openai.chunks import Chunks
 from hornbook.services.openai.endpoint import Endpoint, Refusal, json_body, post
 from hornbook.services.openai.errors import EndpointCall
+from hornbook.services.openai.thinking import note_thinking, thinks_unmarked
+from hornbook_kernel.chat.answer import written_text
 from hornbook_kernel.chat.failures import error_in, first_choice, is_blocked
 from hornbook_kernel.requests import ChatRequest
 from hornbook_kernel.values import Value, as_map
@@ -40,6 +43,8 @@ class OpenAIChat:
         `provider_timeout`.
         """
         call = self._endpoint.begin("/chat/completions", request.model, request.timeout_ms)
+        if request.stream and thinks_unmarked(call):
+            request = replace(request, stream=False)
         return await self._client.complete(call, request)
 
 
@@ -73,6 +78,7 @@ class ChatClient:
 
 def _completion(call: EndpointCall, status: int, body: Value) -> dict[str, Any]:
     if first_choice(body) and not error_in(body):
+        note_thinking(call, written_text(as_map(first_choice(body).get("message")).get("content")))
         return as_map(body)
     body = call.address.masked(body)
     if is_blocked(body):

@@ -4,9 +4,11 @@ from collections.abc import AsyncGenerator
 from contextlib import aclosing, closing, suppress
 from typing import TYPE_CHECKING, Any, Final, Self
 
+from hornbook.services.openai.thinking import note_thinking
+from hornbook_kernel.chat.answer import written_text
 from hornbook_kernel.chat.failures import error_in, first_choice
 from hornbook_kernel.errors import HornbookError
-from hornbook_kernel.values import Value, parse_json
+from hornbook_kernel.values import Value, as_map, parse_json
 
 if TYPE_CHECKING:
     from hornbook.services.openai.exchange import Exchange
@@ -36,6 +38,7 @@ class Chunks:
 
 async def _chunks(exchange: "Exchange") -> AsyncGenerator[Value, None]:
     finished = False
+    written: list[str] = []
     try:
         async with aclosing(_frames(exchange)) as frames:
             async for frame in frames:
@@ -48,7 +51,9 @@ async def _chunks(exchange: "Exchange") -> AsyncGenerator[Value, None]:
                         yield {"choices": [{"index": 0, "delta": {}, "finish_reason": "stop"}]}
                     return
                 if isinstance(frame, dict):
-                    finished |= bool(first_choice(frame).get("finish_reason"))
+                    choice = first_choice(frame)
+                    finished |= bool(choice.get("finish_reason"))
+                    written.append(written_text(as_map(choice.get("delta")).get("content")))
                     yield frame
     except HornbookError as error:
         # A connection that breaks after the finish loses only the usage.
@@ -56,6 +61,7 @@ async def _chunks(exchange: "Exchange") -> AsyncGenerator[Value, None]:
             raise
     finally:
         exchange.close()
+        note_thinking(exchange.call, "".join(written))
     if not finished:
         raise exchange.call.failure("was cut off: its stream ended before the reply did.")
 
