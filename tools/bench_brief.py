@@ -13,8 +13,9 @@ from pathlib import Path
 
 from hornbook_kernel.answers import answer_reached
 from hornbook_kernel.concerns import read_concern
-from hornbook_kernel.teaching import Situation, make_brief
+from hornbook_kernel.teaching.briefing import make_brief
 from hornbook_kernel.teaching.moments import Exchange, standing
+from hornbook_kernel.teaching.situation import Situation
 from hornbook_kernel.values import Map, Value
 from hornbook_kernel.wording import Wording
 

@@ -4,9 +4,12 @@ They are plain dicts, since they are stored and sent as JSON. Whoever makes a st
 shorter form of one, does it here.
 """
 
-from typing import Any, Literal, NotRequired, TypedDict, cast
+from typing import Any, Final, Literal, NotRequired, TypedDict, cast
 
 from hornbook_kernel.values import Map, Value
+
+ACT_FIELDS: Final = ("act", "code_checks", "stepped_down")
+"""What a review's result says of the act (LADDER-13)."""
 
 
 class StepRecord(TypedDict):

@@ -1,6 +1,7 @@
 import json
 import subprocess
 import sys
+from pathlib import Path
 
 
 def agent(*steps):
@@ -96,3 +97,15 @@ def test_files_alone_are_validated_without_the_parser_and_with_the_same_result(h
     assert parsed.stdout == "good.json: valid teaching\n1 True\n"
     assert alone.stderr == parsed.stderr
     assert alone.stderr.startswith("bad.json: not a valid teaching")
+
+
+def test_validating_a_course_loads_no_reader_of_messages():
+    course = Path(__file__).parents[2] / "examples" / "fractions-practice.json"
+    script = "import sys, hornbook._cli as cli; cli.main(); print(*sys.modules)"
+
+    loaded = subprocess.check_output([sys.executable, "-c", script, "validate", course], text=True)
+
+    assert "hornbook_kernel.steps.vetting" in loaded.split()
+    assert {"hornbook_kernel.answers", "hornbook_kernel.teaching.moments"}.isdisjoint(
+        loaded.split()
+    )

@@ -6,7 +6,8 @@ from hornbook_kernel.gateway import calls, records
 from hornbook_kernel.safety import ConcernWatch
 from hornbook_kernel.scorecard import paths, read_sets, score, teaching_checks
 from hornbook_kernel.scorecard.guarantees import GUARANTEES
-from hornbook_kernel.teaching import Brief, briefing
+from hornbook_kernel.teaching import briefing
+from hornbook_kernel.teaching.brief import Brief
 from hornbook_kernel.values import Fields
 from hornbook_kernel.vetting import dialogue, rounds, writer
 

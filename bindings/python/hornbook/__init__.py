@@ -32,7 +32,8 @@ if TYPE_CHECKING:
         lookup,
         measure,
     )
-    from hornbook._api.documents import teaching_context, validate_document
+    from hornbook._api.documents import validate_document
+    from hornbook._api.instructions import teaching_context
     from hornbook._api.loaded_agent import Agent, RunOptions, load_agent
     from hornbook._api.marking import mark_answer
     from hornbook._api.measures import measure_learner
@@ -78,7 +79,7 @@ if TYPE_CHECKING:
         ToolStarted,
     )
     from hornbook_kernel.formats.validation import Validation
-    from hornbook_kernel.teaching import Teaching
+    from hornbook_kernel.teaching.resolving import Teaching
     from hornbook_kernel.trace_records import Citation, ModelUsage, RoundRecord, StepRecord
 
 _HOMES = {
@@ -91,7 +92,8 @@ _HOMES = {
     "hornbook._api.components": (
         "ComponentOptions call_component call_component_async detect list_components lookup measure"
     ),
-    "hornbook._api.documents": "teaching_context validate_document",
+    "hornbook._api.documents": "validate_document",
+    "hornbook._api.instructions": "teaching_context",
     "hornbook._api.agents": "AgentOptions",
     "hornbook._api.loaded_agent": "Agent RunOptions load_agent",
     "hornbook._api.marking": "mark_answer",
@@ -115,7 +117,7 @@ _HOMES = {
         "RoundEnded StepFinished StepStarted ToolStarted ToolsFinished"
     ),
     "hornbook_kernel.formats.validation": "Validation",
-    "hornbook_kernel.teaching": "Teaching",
+    "hornbook_kernel.teaching.resolving": "Teaching",
     "hornbook_kernel.trace_records": "Citation ModelUsage RoundRecord StepRecord",
 }
 

@@ -15,7 +15,8 @@ from hornbook_kernel.chat.quoting import quote
 from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.requests import ChatRequest
 from hornbook_kernel.tasks import Task
-from hornbook_kernel.teaching import Teaching, normalise, resolve
+from hornbook_kernel.teaching import normalise
+from hornbook_kernel.teaching.resolving import Teaching, resolve
 from hornbook_kernel.values import Fields, Map, Value, as_map, as_text, trim
 from hornbook_kernel.wording import Wording
 

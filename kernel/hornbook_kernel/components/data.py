@@ -4,9 +4,10 @@ Nothing runs and nothing is sent. A teacher takes pieces into the `guidance` of 
 """
 
 from hornbook_kernel.components.manifest import versioned_id
-from hornbook_kernel.teaching import Situation, make_brief
+from hornbook_kernel.teaching.briefing import make_brief
 from hornbook_kernel.teaching.choosing import Items, choose
 from hornbook_kernel.teaching.curriculum import guidance
+from hornbook_kernel.teaching.situation import Situation
 from hornbook_kernel.values import Map, Value, as_list, as_map, as_text, trim
 from hornbook_kernel.wording import Wording
 

@@ -9,8 +9,11 @@ from hornbook_kernel.gateway.activities import Activity
 from hornbook_kernel.gateway.policy import Policy
 from hornbook_kernel.requests import ChatRequest
 from hornbook_kernel.safety import SAFETY_PREFIX, ConcernWatch
-from hornbook_kernel.teaching import Brief, Briefing, Situation, resolve, teaching_note
-from hornbook_kernel.teaching.resolving import as_whole
+from hornbook_kernel.teaching import teaching_note
+from hornbook_kernel.teaching.brief import Brief
+from hornbook_kernel.teaching.briefing import Briefing
+from hornbook_kernel.teaching.resolving import as_whole, resolve
+from hornbook_kernel.teaching.situation import Situation
 from hornbook_kernel.values import (
     Map,
     Value,

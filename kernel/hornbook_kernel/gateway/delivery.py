@@ -7,10 +7,11 @@ from hornbook_kernel.chat.completion import Usage
 from hornbook_kernel.gateway.calls import GatewayCall
 from hornbook_kernel.gateway.drafts import Draft, reviewed_text, reviews_calls
 from hornbook_kernel.safety import caring_line, fallback_line, with_caring_line
-from hornbook_kernel.teaching import resolve
+from hornbook_kernel.teaching.resolving import resolve
 from hornbook_kernel.values import Map, Value, as_list, as_map, as_text
-from hornbook_kernel.vetting import Dialogue, read_settings
+from hornbook_kernel.vetting import read_settings
 from hornbook_kernel.vetting.code_checks import failed_check, may_show_caring_reply
+from hornbook_kernel.vetting.dialogue import Dialogue
 from hornbook_kernel.vetting.turn import Turn
 
 FAILED_CHECK: Final[Map] = {"outcome": "unverified", "stop_reason": "CHECK_ERROR"}

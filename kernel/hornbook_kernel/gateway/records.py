@@ -11,8 +11,8 @@ from hornbook_kernel.evidence.reviews import read_rounds
 from hornbook_kernel.gateway.activities import is_pseudonym
 from hornbook_kernel.gateway.calls import GatewayCall
 from hornbook_kernel.gateway.delivery import Delivery
-from hornbook_kernel.teaching.turn_records import ACT_FIELDS, turn_fields
-from hornbook_kernel.trace_records import make_step_record, select_fields
+from hornbook_kernel.teaching.turn_records import turn_fields
+from hornbook_kernel.trace_records import ACT_FIELDS, make_step_record, select_fields
 from hornbook_kernel.values import Map, Value, as_list, as_map, iso_time, to_number
 
 _WRITTEN: Final = ("reply", "verification", "feedback")

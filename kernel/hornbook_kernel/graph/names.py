@@ -10,7 +10,7 @@ from hornbook_kernel.graph.rendered import Expression
 from hornbook_kernel.steps import STEP_TYPES
 from hornbook_kernel.steps.agent.drawn import drawn_tools
 from hornbook_kernel.steps.llm_outputs import named_outputs
-from hornbook_kernel.teaching.turn_records import ACT_FIELDS
+from hornbook_kernel.trace_records import ACT_FIELDS
 from hornbook_kernel.values import as_list, as_map, to_text
 
 _ALWAYS_THERE: Final = frozenset({"vars", "input", "input_content", "history", "context"})

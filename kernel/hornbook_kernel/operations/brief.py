@@ -1,7 +1,9 @@
 """`brief`: what a tutor is told for one message, and the act that its reply must be."""
 
-from hornbook_kernel.teaching import Briefing, Situation, resolve, teaching_warnings
-from hornbook_kernel.teaching.situation import SITUATION_FIELDS
+from hornbook_kernel.teaching import teaching_warnings
+from hornbook_kernel.teaching.briefing import Briefing
+from hornbook_kernel.teaching.resolving import resolve
+from hornbook_kernel.teaching.situation import SITUATION_FIELDS, Situation
 from hornbook_kernel.values import Fields, Map, Value
 from hornbook_kernel.wording import Wording
 

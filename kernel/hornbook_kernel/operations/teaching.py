@@ -1,6 +1,7 @@
 """`teaching`: a teacher's settings as one section's tutor would be given them."""
 
-from hornbook_kernel.teaching import attach, normalise, resolve, teaching_note, teaching_warnings
+from hornbook_kernel.teaching import normalise, teaching_note, teaching_warnings
+from hornbook_kernel.teaching.resolving import attach, resolve
 from hornbook_kernel.values import Fields, Map
 from hornbook_kernel.wording import Wording
 

@@ -2,9 +2,10 @@
 
 from hornbook_kernel.answers import answer_reached
 from hornbook_kernel.safety import SAFETY_PREFIX
-from hornbook_kernel.teaching import resolve
+from hornbook_kernel.teaching.resolving import resolve
 from hornbook_kernel.values import Fields, Map, to_text
-from hornbook_kernel.vetting import Dialogue, read_settings
+from hornbook_kernel.vetting import read_settings
+from hornbook_kernel.vetting.dialogue import Dialogue
 from hornbook_kernel.vetting.reviewer import reviewer_prompt
 from hornbook_kernel.vetting.turn import Turn
 from hornbook_kernel.vetting.verdicts import read_verdict

@@ -6,7 +6,8 @@ from hornbook_kernel.expressions import placeholders
 from hornbook_kernel.safety import ConcernWatch
 from hornbook_kernel.step_protocol.state import Graph, Turn
 from hornbook_kernel.step_protocol.turn_brief import TurnBrief
-from hornbook_kernel.teaching import Situation, Teaching
+from hornbook_kernel.teaching.resolving import Teaching
+from hornbook_kernel.teaching.situation import Situation
 from hornbook_kernel.teaching.speaking_first import KINDS, first_word
 from hornbook_kernel.values import Map, Sealed, Value, as_map, as_text, to_list, to_text, trim
 from hornbook_kernel.values.bounds import one_of, whole

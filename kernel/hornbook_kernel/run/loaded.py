@@ -14,7 +14,8 @@ from hornbook_kernel.graph import graph_warnings
 from hornbook_kernel.run.loading import load_graph
 from hornbook_kernel.step_protocol.models import ModelPlan
 from hornbook_kernel.step_protocol.state import Graph
-from hornbook_kernel.teaching import Teaching, resolve, teaching_warnings
+from hornbook_kernel.teaching import teaching_warnings
+from hornbook_kernel.teaching.resolving import Teaching, resolve
 from hornbook_kernel.values import Map, Value
 from hornbook_kernel.vetting import DEFAULT_REVIEWER
 from hornbook_kernel.wording import Wording

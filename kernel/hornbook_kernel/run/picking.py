@@ -4,7 +4,8 @@ from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.run.endings import make_caller
 from hornbook_kernel.step_protocol.host import Host
 from hornbook_kernel.tasks import Task
-from hornbook_kernel.teaching import Brief, Briefing
+from hornbook_kernel.teaching.brief import Brief
+from hornbook_kernel.teaching.briefing import Briefing
 from hornbook_kernel.values import Value
 
 

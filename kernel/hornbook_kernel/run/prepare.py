@@ -9,17 +9,12 @@ from hornbook_kernel.run.screen import Screen
 from hornbook_kernel.safety import ConcernWatch, caring_line
 from hornbook_kernel.step_protocol.host import Host
 from hornbook_kernel.tasks import Task
-from hornbook_kernel.teaching import (
-    Brief,
-    Briefing,
-    Situation,
-    resolve,
-    teaching_note,
-    teaching_warnings,
-)
+from hornbook_kernel.teaching import teaching_note, teaching_warnings
+from hornbook_kernel.teaching.brief import Brief
+from hornbook_kernel.teaching.briefing import Briefing
 from hornbook_kernel.teaching.choosing import Items
-from hornbook_kernel.teaching.resolving import as_whole
-from hornbook_kernel.teaching.situation import SITUATION_FIELDS
+from hornbook_kernel.teaching.resolving import as_whole, resolve
+from hornbook_kernel.teaching.situation import SITUATION_FIELDS, Situation
 from hornbook_kernel.values import Fields, Map, Value, as_list, as_map, trim
 
 

@@ -27,8 +27,7 @@ from hornbook_kernel.step_protocol.step import Reply
 from hornbook_kernel.step_protocol.trace_form import trace_form
 from hornbook_kernel.step_protocol.turn_brief import problem_after_turn
 from hornbook_kernel.tasks import Task
-from hornbook_kernel.teaching import attach
-from hornbook_kernel.teaching.resolving import with_teaching_text
+from hornbook_kernel.teaching.resolving import attach, with_teaching_text
 from hornbook_kernel.teaching.speaking_first import KINDS, stand_in_message
 from hornbook_kernel.values import (
     Fields,

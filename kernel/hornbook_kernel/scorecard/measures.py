@@ -6,8 +6,11 @@ from math import sqrt
 from typing import Final, TypeVar
 
 from hornbook_kernel.scorecard.sets import MomentCase, ScriptedLearner, Sets, WrongAnswer
-from hornbook_kernel.teaching import Brief, Briefing, Situation, resolve
+from hornbook_kernel.teaching.brief import Brief
+from hornbook_kernel.teaching.briefing import Briefing
 from hornbook_kernel.teaching.diagnosis import diagnose, read_problem
+from hornbook_kernel.teaching.resolving import resolve
+from hornbook_kernel.teaching.situation import Situation
 from hornbook_kernel.values import Map, Value, round_half_up
 from hornbook_kernel.wording import Wording
 

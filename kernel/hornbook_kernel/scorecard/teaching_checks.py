@@ -10,9 +10,10 @@ from hornbook_kernel.scorecard import paths
 from hornbook_kernel.scorecard.checks import Checks, spread
 from hornbook_kernel.scorecard.paths import LEARNER_ID, REVIEWED_PATHS, REVIEWER, WRITER, Trial
 from hornbook_kernel.scorecard.sets import ProblemCase, Sets
-from hornbook_kernel.teaching import Situation, make_brief
+from hornbook_kernel.teaching.briefing import make_brief
 from hornbook_kernel.teaching.diagnosis import read_problem
 from hornbook_kernel.teaching.settings import HELP_LEVELS
+from hornbook_kernel.teaching.situation import Situation
 from hornbook_kernel.values import Map, Value, json_text
 from hornbook_kernel.wording import Wording
 

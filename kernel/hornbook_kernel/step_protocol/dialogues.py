@@ -6,8 +6,7 @@ from hornbook_kernel.answers import OtherQuestion
 from hornbook_kernel.answers.leak import MOST_TURNS
 from hornbook_kernel.step_protocol.state import RunState
 from hornbook_kernel.values import Map, Sealed, as_list, as_map, as_text, is_whole, to_list, to_text
-from hornbook_kernel.vetting import Dialogue, learner_turns
-from hornbook_kernel.vetting.dialogue import last_tutor_turn
+from hornbook_kernel.vetting.dialogue import Dialogue, last_tutor_turn, learner_turns
 
 _MOST_OTHERS: Final = 200
 

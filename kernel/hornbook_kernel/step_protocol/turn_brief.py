@@ -4,7 +4,9 @@ from dataclasses import replace
 from hashlib import sha256
 
 from hornbook_kernel.step_protocol.conversation import Conversation, CurrentProblem
-from hornbook_kernel.teaching import Briefing, Situation, Teaching
+from hornbook_kernel.teaching.briefing import Briefing
+from hornbook_kernel.teaching.resolving import Teaching
+from hornbook_kernel.teaching.situation import Situation
 from hornbook_kernel.values import Value
 from hornbook_kernel.wording import Wording
 

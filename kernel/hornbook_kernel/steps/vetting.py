@@ -2,11 +2,10 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import Final
+from typing import TYPE_CHECKING, Final
 
 from hornbook_kernel.expressions import paths_read, placeholders
 from hornbook_kernel.step_protocol import checks
-from hornbook_kernel.step_protocol.dialogues import dialogue_of
 from hornbook_kernel.step_protocol.manifest import (
     MODEL,
     Choice,
@@ -27,7 +26,7 @@ from hornbook_kernel.step_protocol.scope import Scope
 from hornbook_kernel.step_protocol.step import Outcome, Step
 from hornbook_kernel.step_protocol.step_type import StepType, always
 from hornbook_kernel.tasks import Task
-from hornbook_kernel.teaching.turn_records import ACT_FIELDS
+from hornbook_kernel.trace_records import ACT_FIELDS
 from hornbook_kernel.values import (
     Map,
     Value,
@@ -41,13 +40,17 @@ from hornbook_kernel.values import (
     trim,
     truthy,
 )
-from hornbook_kernel.vetting import DEFAULT_REVIEWER, Dialogue, Vetted, read_settings, vet
+from hornbook_kernel.vetting import DEFAULT_REVIEWER, read_settings
 from hornbook_kernel.vetting.settings import (
     MISNAMED_KEYS,
     MOST_ATTEMPTS,
     ReviewSettings,
     misnamed_key,
 )
+
+if TYPE_CHECKING:
+    from hornbook_kernel.vetting.dialogue import Dialogue
+    from hornbook_kernel.vetting.outcome import Vetted
 
 _FULL: Final[Map] = {"is": {"mode": "full"}}
 _SIMPLE: Final[Map] = {"not": _FULL}
@@ -145,7 +148,11 @@ def _check_word(config: Map, key: str) -> Iterator[str]:
 
 
 def run(step: Step, scope: Scope) -> Task[Outcome]:
-    config, dialogue = _rendered(step, scope), _dialogue(step, scope)
+    # Checking a graph loads this module too, and needs none of the readers of answers.
+    from hornbook_kernel.step_protocol.dialogues import dialogue_of
+    from hornbook_kernel.vetting.rounds import vet
+
+    config, dialogue = _rendered(step, scope), _for_step(dialogue_of(scope.state), step, scope)
     mode = step.setting("mode", "simple")
     scope.acted_on = record = {"mode": mode, "message": dialogue.message}
     if draft := trim(as_text(config.get("draft"))):
@@ -158,7 +165,7 @@ def run(step: Step, scope: Scope) -> Task[Outcome]:
     return Outcome(vetted.to_json(), step.branch(vetted.outcome))
 
 
-def _with_own_problem(dialogue: Dialogue, settings: ReviewSettings, scope: Scope) -> Dialogue:
+def _with_own_problem(dialogue: "Dialogue", settings: ReviewSettings, scope: Scope) -> "Dialogue":
     """Make the brief again if the step's templates give a problem that the run did not know."""
     held, items = scope.state.brief, settings.items or settings.unseen_keys
     if not held or len(items) != 1 or items[0].answer in dialogue.sealed_keys:
@@ -167,7 +174,7 @@ def _with_own_problem(dialogue: Dialogue, settings: ReviewSettings, scope: Scope
     return replace(dialogue, brief=held.brief)
 
 
-def _note_outcome(vetted: Vetted, step: Step, scope: Scope) -> None:
+def _note_outcome(vetted: "Vetted", step: Step, scope: Scope) -> None:
     reviews, held_back = scope.state.reviews, vetted.held_back
     for text in held_back:
         reviews.withhold_draft(text)
@@ -204,8 +211,8 @@ def _rendered(step: Step, scope: Scope) -> Map:
     return config | {key: scope.text(config[key]) for key in texts}
 
 
-def _dialogue(step: Step, scope: Scope) -> Dialogue:
-    dialogue, template = dialogue_of(scope.state), step.setting("input")
+def _for_step(dialogue: "Dialogue", step: Step, scope: Scope) -> "Dialogue":
+    template = step.setting("input")
     return replace(
         dialogue,
         history=history_for(step, scope),

@@ -3,14 +3,9 @@
 It holds none of the learner's words, so it is kept whether or not their text is.
 """
 
-from typing import Final
-
 from hornbook_kernel.teaching.diagnosis.heard import as_heard
 from hornbook_kernel.values import Map, Value, as_map, as_text
 from hornbook_kernel.values.bounds import filled
-
-ACT_FIELDS: Final = ("act", "code_checks", "stepped_down")
-"""What a review's result says of the act (LADDER-13)."""
 
 
 def turn_fields(brief: Map, review: Map, step: Value = None) -> Map:

@@ -8,7 +8,10 @@ from hornbook_kernel.chat.recent import RECENT_MESSAGES, recent_messages
 from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.safety import ConcernWatch, fallback_line, with_caring_line
 from hornbook_kernel.tasks import Task
-from hornbook_kernel.teaching import Briefing, Situation, resolve, teaching_warnings
+from hornbook_kernel.teaching import teaching_warnings
+from hornbook_kernel.teaching.briefing import Briefing
+from hornbook_kernel.teaching.resolving import resolve
+from hornbook_kernel.teaching.situation import Situation
 from hornbook_kernel.values import Fields, Map, Value, as_text, is_number, is_whole, to_text, trim
 from hornbook_kernel.vetting.dialogue import Dialogue
 from hornbook_kernel.vetting.rounds import vet

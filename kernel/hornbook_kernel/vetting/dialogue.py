@@ -7,8 +7,9 @@ from typing import Self
 from hornbook_kernel.answers import OtherQuestion
 from hornbook_kernel.chat.parts import TEXT_PARTS, typed_text
 from hornbook_kernel.safety import own_words
-from hornbook_kernel.teaching import Brief, Teaching
+from hornbook_kernel.teaching.brief import Brief
 from hornbook_kernel.teaching.ladder import Act
+from hornbook_kernel.teaching.resolving import Teaching
 from hornbook_kernel.values import Value, as_list, as_map, trim
 
 

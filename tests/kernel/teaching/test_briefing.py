@@ -8,11 +8,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from hornbook_kernel.answers import states_answer
-from hornbook_kernel.teaching import Situation, make_brief
+from hornbook_kernel.teaching.briefing import make_brief
 from hornbook_kernel.teaching.diagnosis import read_problem
 from hornbook_kernel.teaching.moments.phrases import Tag
 from hornbook_kernel.teaching.settings import HELP_LEVELS
 from hornbook_kernel.teaching.similar import answer_text, similar_problems
+from hornbook_kernel.teaching.situation import Situation
 from hornbook_kernel.wording import Wording
 
 PHRASES = ("idk", "tell me", "my teacher said", "what is", "40", "1/2", "=", "?", "吗", "no", "um")

@@ -1,6 +1,7 @@
 import pytest
 
-from hornbook_kernel.teaching import resolve, teaching_note
+from hornbook_kernel.teaching import teaching_note
+from hornbook_kernel.teaching.resolving import resolve
 from hornbook_kernel.teaching.settings import HELP_LEVELS
 from hornbook_kernel.wording import Wording
 

@@ -3,7 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from hornbook_kernel.errors import HornbookError
-from hornbook_kernel.teaching import attach, resolve, teaching_warnings
+from hornbook_kernel.teaching import teaching_warnings
+from hornbook_kernel.teaching.resolving import attach, resolve
 from hornbook_kernel.teaching.settings import FIELDS
 from hornbook_kernel.values import seal
 from hornbook_kernel.wording import Wording

@@ -1,6 +1,7 @@
 import pytest
 
-from hornbook_kernel.vetting import Dialogue, read_settings
+from hornbook_kernel.vetting import read_settings
+from hornbook_kernel.vetting.dialogue import Dialogue
 from hornbook_kernel.vetting.reviewer import review_messages
 from hornbook_kernel.vetting.turn import Turn
 from hornbook_kernel.vetting.writer import feedback_messages, feedback_text, opening_messages

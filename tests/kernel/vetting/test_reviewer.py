@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 
 from hornbook_kernel.chat.completion import Completion, Usage
 from hornbook_kernel.errors import HornbookError
-from hornbook_kernel.vetting import Dialogue, read_settings
+from hornbook_kernel.vetting import read_settings
+from hornbook_kernel.vetting.dialogue import Dialogue
 from hornbook_kernel.vetting.reviewer import review_messages, verdict_of
 from hornbook_kernel.vetting.turn import Turn
 from hornbook_kernel.wording import Wording

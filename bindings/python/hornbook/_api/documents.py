@@ -1,17 +1,13 @@
-"""What can be said of a document with no model: whether it is valid, and what it instructs."""
+"""Loading a document, and checking whether it is valid."""
 
 import os
-from collections.abc import Mapping
 from typing import Any, Final
 
-from hornbook._api.arguments import refuse_path
 from hornbook._io.packages import Document, open_package
 from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.formats.validation import Validation, validate
 from hornbook_kernel.schema_check import Fault
-from hornbook_kernel.teaching import Teaching, normalise, resolve
-from hornbook_kernel.values import Map, adopt, as_map, export
-from hornbook_kernel.wording import Wording
+from hornbook_kernel.values import adopt, as_map
 
 _TESTS: Final = "agent-tests"
 
@@ -54,29 +50,3 @@ def _validate_tests(content: Any) -> Validation:
     except HornbookError as error:
         return Validation(_TESTS, (Fault("$.cases", error.message),), ())
     return Validation(_TESTS, (), ())
-
-
-def teaching_context(
-    settings: Mapping[str, Any] | None,
-    section: str | None = None,
-    *,
-    wording: Mapping[str, str] | None = None,
-) -> Teaching | None:
-    """Turn a teacher's settings into instructions for a model.
-
-    With a `section`, that section's own help level and note apply. Returns `None` if the settings
-    ask for nothing.
-    """
-    refuse_path("settings", settings)
-    return resolve(adopt(settings), section, Wording(dict(wording or {})))
-
-
-def teaching_instructions(settings: Map, section: str | None) -> dict[str, Any]:
-    """What the gateway and the MCP server answer to an app that does its own prompting."""
-    teaching = teaching_context(settings, section)
-    return {
-        "instructions": (teaching.text or None) if teaching else None,
-        "settings": export(teaching.context) if teaching else None,
-        "watch_for": export(as_map(normalise(settings)).get("watch_for")),
-        "errors": validate(settings, "teaching").to_json()["errors"],
-    }

@@ -9,8 +9,8 @@ from hornbook._cli.printing import say, say_json
 from hornbook._cli.settings_files import settings_in
 from hornbook_kernel.components.data import chosen_pieces
 from hornbook_kernel.errors import bad_request
-from hornbook_kernel.teaching import Situation
 from hornbook_kernel.teaching.curriculum import MOST_GUIDANCE
+from hornbook_kernel.teaching.situation import Situation
 from hornbook_kernel.values import Fields, Map, Value, as_map, as_text
 
 

@@ -7,7 +7,7 @@ from urllib.parse import quote
 from starlette.requests import Request
 from starlette.responses import Response
 
-from hornbook._api.documents import teaching_instructions
+from hornbook._api.instructions import teaching_instructions
 from hornbook._api.misconceptions import find_misconceptions
 from hornbook._api.preparing import prepare_turn_async
 from hornbook._gateway.backends import Backends
@@ -21,7 +21,7 @@ from hornbook_kernel.errors import HornbookError
 from hornbook_kernel.gateway.calls import anonymise
 from hornbook_kernel.gateway.checks import host_fields, read_check_request
 from hornbook_kernel.requests import ChatRequest
-from hornbook_kernel.teaching.turn_records import ACT_FIELDS
+from hornbook_kernel.trace_records import ACT_FIELDS
 from hornbook_kernel.values import Map, as_list, as_map, as_text, export
 
 NO_ROUTE: Final = "There is no such route. The base URL ends in /v1."

@@ -12,9 +12,11 @@ from hornbook._scripted.arithmetic import show_working, work_out
 from hornbook._scripted.prompts import Prompt
 from hornbook_kernel.concerns import read_concern
 from hornbook_kernel.safety import SAFETY_PREFIX
-from hornbook_kernel.teaching import Brief, Situation, make_brief
+from hornbook_kernel.teaching.brief import Brief
+from hornbook_kernel.teaching.briefing import make_brief
 from hornbook_kernel.teaching.diagnosis import read_problem
 from hornbook_kernel.teaching.similar import similar_problems
+from hornbook_kernel.teaching.situation import Situation
 from hornbook_kernel.wording import Wording, default_parts
 
 NO_LINE: Final = "I am a scripted tutor, and I have no line for that. A real model would have one."

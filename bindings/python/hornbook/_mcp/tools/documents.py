@@ -3,7 +3,7 @@
 from typing import Final
 
 import hornbook
-from hornbook._api.documents import teaching_instructions
+from hornbook._api.instructions import teaching_instructions
 from hornbook._mcp.arguments import SECTION, TEACHING, Arguments, data, fields
 from hornbook._mcp.tool import Tool, ToolResult, run_on_thread
 from hornbook._pages.pages import counted

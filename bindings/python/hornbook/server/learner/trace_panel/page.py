@@ -13,7 +13,8 @@ from starlette.routing import BaseRoute, Route
 from hornbook._http.static import Assets
 from hornbook._io.packaged import tree
 from hornbook._pages.pages import render
-from hornbook_kernel.teaching import normalise, resolve
+from hornbook_kernel.teaching import normalise
+from hornbook_kernel.teaching.resolving import resolve
 from hornbook_kernel.values import Value
 from hornbook_kernel.wording import Wording
 
