@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 from hornbook_kernel.chat.recent import recent_messages
 from hornbook_kernel.safety import ConcernWatch
@@ -11,8 +12,10 @@ from hornbook_kernel.step_protocol.conversation import Conversation
 from hornbook_kernel.step_protocol.host import Host
 from hornbook_kernel.step_protocol.reviews import Reviews
 from hornbook_kernel.step_protocol.step import Step
-from hornbook_kernel.step_protocol.turn_brief import TurnBrief
 from hornbook_kernel.values import Map, Value
+
+if TYPE_CHECKING:
+    from hornbook_kernel.step_protocol.turn_brief import TurnBrief
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,7 +66,7 @@ class RunState:
     outputs: Map = field(default_factory=dict)
     sources: Sources = field(default_factory=Sources)
     reviews: Reviews = field(default_factory=Reviews)
-    brief: TurnBrief | None = None
+    brief: "TurnBrief | None" = None
     """None in a sub-agent, and in a run with nothing of a lesson about it."""
     transcript: Map | None = None
     """What a Transcribe step heard in the message's own recording."""
