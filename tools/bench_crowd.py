@@ -20,6 +20,7 @@ from tools.served import (
     ApiLearner,
     DirectLearner,
     GatewayLearner,
+    Host,
     Learner,
     PageLearner,
     RefusedError,
@@ -64,21 +65,24 @@ def main() -> int:
         ("The gateway", GatewayLearner, gateway),
     )
 
-    def row(name: str, kind: type[Learner], url: str) -> list[float]:
-        waits = asyncio.run(crowd(kind, url, given.learners, given.seconds))
+    def row(name: str, kind: type[Learner], host: Host | None) -> list[float]:
+        before = host.processor_seconds() if host else 0
+        waits = asyncio.run(crowd(kind, host.url if host else model, given.learners, given.seconds))
         times = f"{median(waits):.2f} | {quantiles(waits, n=100)[-1]:.2f}"
-        print(f"| {name} | {len(waits):,} of {given.learners:,} | {times} |", flush=True)
+        cores = f"{(host.processor_seconds() - before) / given.seconds:.2f}" if host else ""
+        print(f"| {name} | {len(waits):,} of {given.learners:,} | {times} | {cores} |", flush=True)
         return waits
 
-    print("| Learners ask | Answered | Median, s | 99th, s |\n| --- | --- | ---: | ---: |")
-    alone, is_met = median(row("The model directly", DirectLearner, model)), True
+    print("| Learners ask | Answered | Median, s | 99th, s | Cores used |")
+    print("| --- | --- | ---: | ---: | ---: |")
+    alone, is_met = median(row("The model directly", DirectLearner, None)), True
     for name, kind, words in hosts:
         announcement = "Base URL" if kind is GatewayLearner else "Serving at"
         with (
             tempfile.TemporaryDirectory() as folder,
             running(hornbook(*words, f"--data-dir={folder}"), model, announcement) as host,
         ):
-            waits = row(name, kind, host.url)
+            waits = row(name, kind, host)
         is_met &= len(waits) == given.learners and median(waits) <= MOST_MULTIPLE * alone
     return 0 if is_met else 1
 

@@ -8,10 +8,12 @@ import sys
 import threading
 import uuid
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+from urllib.error import HTTPError
+from urllib.request import urlopen
 
 import psutil
 from aiohttp import ClientSession, ClientTimeout, TCPConnector
@@ -68,7 +70,11 @@ def running(command: Sequence[str], model: str, announcement: str = "Serving at"
                 raise SystemExit(f"The host did not start:\n{''.join(said)}")
             # A host that filled the pipe with warnings would wait for it to be read.
             threading.Thread(target=said.extend, args=[process.stderr], daemon=True).start()
-            yield Host(line.split()[-1].rstrip("/"), psutil.Process(process.pid))
+            url = line.split()[-1].rstrip("/")
+            # The announcement comes first, and then any workers start.
+            with suppress(HTTPError):
+                urlopen(f"{url.removesuffix('/v1')}/health", timeout=60).close()
+            yield Host(url, psutil.Process(process.pid))
         finally:
             process.terminate()
             process.wait()

@@ -10,7 +10,7 @@ from sqlalchemy import ColumnElement, Connection, func, select
 
 from hornbook._io.clock import now
 from hornbook._store import retention, sections
-from hornbook._store.statements import Statement, named
+from hornbook._store.statements import Statement, insert, named
 from hornbook._store.tables import learners, lock_name, visitors
 from hornbook_kernel.classroom.course.class_list import KnownLearner, ListRow, id_key, match_rows
 from hornbook_kernel.classroom.course.entries import (
@@ -46,6 +46,13 @@ class Learner:
 _COLUMNS: Final = [learners.c.learner, *(learners.c[field.name] for field in fields(Learner)[1:])]
 _COUNTED: Final = ~learners.c.trying
 _LOCK: Final = Statement(select(*_COLUMNS).filter_by(**named("learner")).with_for_update())
+_FIND_LISTED: Final = Statement(
+    select(learners.c.learner).filter_by(**named("course"), listed=True).limit(1)
+)
+_WITH_CODE: Final = Statement(select(*_COLUMNS).filter_by(**named("course", "code")))
+_COUNT: Final = Statement(
+    select(func.count()).select_from(learners).filter_by(**named("course")).where(_COUNTED)
+)
 _NOTE_SEEN: Final = Statement(
     learners.update().filter_by(**named("learner")).values(named("last_seen_at", "at"))
 )
@@ -56,8 +63,7 @@ def list_in_course(db: Connection, course: str) -> list[Learner]:
 
 
 def has_list(db: Connection, course: str) -> bool:
-    listed = select(learners.c.learner).filter_by(course=course, listed=True)
-    return db.scalar(listed.limit(1)) is not None
+    return _FIND_LISTED.value(db, course=course) is not None
 
 
 def get(db: Connection, course: str, id: str) -> Learner:
@@ -77,8 +83,8 @@ def note_seen(db: Connection, id: str) -> None:
 
 
 def with_code(db: Connection, course: str, typed: str) -> Learner | None:
-    found = _where(db, learners.c.course == course, learners.c.code == clean_code(typed))
-    return found[0] if found else None
+    rows = _WITH_CODE.rows(db, course=course, code=clean_code(typed))
+    return Learner(*rows[0]) if rows else None
 
 
 def find_by_code_or_id(db: Connection, code_or_id: str) -> list[Learner]:
@@ -112,8 +118,7 @@ def create(
     student_id: str | None = None,
 ) -> Learner:
     lock_name(db, course)
-    count = db.scalar(select(func.count()).where(learners.c.course == course, _COUNTED)) or 0
-    if count >= MOST_LEARNERS and not trying:
+    if not trying and _COUNT.value(db, course=course) >= MOST_LEARNERS:
         message = f"This course is full: it holds {MOST_LEARNERS:,} learners."
         raise HornbookError("course_full", message, 409)
     id, code = f"lrn_{secrets.token_hex(12)}", _unused_code(db, course)
@@ -121,7 +126,7 @@ def create(
     row = {
         column.name: value for column, value in zip(_COLUMNS, vars(learner).values(), strict=True)
     }
-    db.execute(learners.insert(), row | {"at": now()})
+    insert(db, learners, row | {"at": now()})
     return learner
 
 

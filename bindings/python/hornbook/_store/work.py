@@ -14,6 +14,10 @@ from hornbook._store.tables import learners, work
 from hornbook_kernel.values import Map, Value
 
 _READ: Final = Statement(select(work.c.content).filter_by(**named("learner", "place", "part")))
+_PROGRESS: Final = select(work.c.learner, work.c.place, work.c.content).filter_by(part="progress")
+_OWN_PROGRESS: Final = Statement(_PROGRESS.filter_by(**named("learner")))
+_COUNTED: Final = select(learners.c.learner).filter_by(**named("course"), trying=False)
+_PROGRESS_OF_CLASS: Final = Statement(_PROGRESS.where(work.c.learner.in_(_COUNTED)))
 
 
 def read(db: Connection, place: str, learner: str, part: str) -> Value:
@@ -47,12 +51,14 @@ def notes(db: Connection, place: str, learner: str) -> Map:
 
 def progress(db: Connection, course: str, learner: str | None = None) -> dict[str, dict[str, str]]:
     """For each learner who has begun anything, `started` or `done` by the activity's key."""
-    counted = select(learners.c.learner).filter_by(course=course, trying=False)
-    whose = work.c.learner.in_(counted) if learner is None else work.c.learner == learner
+    if learner is None:
+        rows = _PROGRESS_OF_CLASS.rows(db, course=course)
+    else:
+        rows = _OWN_PROGRESS.rows(db, learner=learner)
     found: dict[str, dict[str, str]] = {}
-    for row in db.execute(select(work).where(whose, work.c.part == "progress")):
-        state = "done" if row.content.get("done_at") else "started"
-        found.setdefault(row.learner, {})[row.place.partition("/")[2]] = state
+    for whose, place, content in rows:
+        state = "done" if content.get("done_at") else "started"
+        found.setdefault(whose, {})[place.partition("/")[2]] = state
     return found
 
 
