@@ -18,7 +18,9 @@ from hornbook_kernel.answers.tokens import Passage
 _BEYOND_A_NUMBER: Final = re.compile(
     r"[\\|\[!]|abs\(|[0-9] ?[,;][^()]{1,40}[)\]]|[0-9] e[-+]?[0-9]"
 )
-_NOTATION: Final = re.compile(r"10 ?[\^⁰¹²³⁴-⁹⁻]|[0-9] [eE][-+]?[0-9]|frac ?[0-9]|[-−]\(")
+_NOTATION: Final = re.compile(
+    r"10 ?[\^⁰¹²³⁴-⁹⁻]|[0-9] [eE][-+]?[0-9]|frac ?[0-9]|[-−]\([0-9.,/]{1,60}\)"
+)
 """Plain numbers that only `maths` reads: a power of ten, `\\frac12` and `-(5)`."""
 _ENCLOSING: Final = re.compile(r"\||abs|sqrt|√")
 """As in `|x| = 2` and `√x = 4`, which are yet to be solved."""
