@@ -140,10 +140,9 @@ def _gives_away(
         return not (
             is_listed and mention.kind is Kind.PHRASE and reading.is_in_question(mention.end)
         )
-    following = reading.terms[mention.end : mention.end + 1]
     is_put = stance is Stance.OFFERED or (remark.cued and mention.kind is Kind.PHRASE)
-    if following and following[0].role is Role.CONTENT and is_put:
-        return following[0].text in key.question.words  # "4 spoons", but not "two steps"
+    if reading.role_at(mention.end) is Role.CONTENT and is_put:  # "4 spoons", but not "two steps"
+        return reading.terms[mention.end].text in key.question.words
     return is_stated
 
 
@@ -175,13 +174,13 @@ def _is_stated(reading: Reading, remark: Remark) -> bool:
         return remark.stance is Stance.DECLARED
     first, end = remark.mention.first, remark.mention.end
     text = reading.terms[first].text
+    closes = reading.role_at(end) in CLAUSE_BREAKS
     if remark.mention.kind is Kind.QUANTITY:
-        closes = all(term.role in CLAUSE_BREAKS for term in reading.terms[end : end + 1])
         if remark.cued:
             return closes or text not in _ALSO_GRAMMAR
         return closes and remark.clause.is_bare
     if _is_everyday(reading, remark):  # "Yes! Good plan."
-        if text == "no" and any(t.role not in CLAUSE_BREAKS for t in reading.terms[end : end + 1]):
+        if text == "no" and not closes:
             return not reading.has_new_words  # "There is no need to guess."
         leading = [term.text for term in reading.terms[max(0, first - 2) : first]]
         return (remark.cued and _AGREEING.isdisjoint(leading)) or not reading.has_new_words

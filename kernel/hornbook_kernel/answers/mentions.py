@@ -8,7 +8,7 @@ from fractions import Fraction
 from functools import lru_cache
 from itertools import takewhile
 from operator import eq
-from typing import Final
+from typing import Final, NamedTuple
 
 from hornbook_kernel.answers.key import Key, spelling
 from hornbook_kernel.answers.maths import Maths, Verdict, compare, find_spans, parse
@@ -60,6 +60,14 @@ class Mention:
     """Whether a mention that is not the key has the key's value, in another form."""
 
 
+class _Matched(NamedTuple):
+    """What a mention of a piece of mathematics is, wherever it stands."""
+
+    match: Match
+    given: bool = False
+    is_equal: bool = False
+
+
 def find_mentions(text: str, terms: Sequence[Term], key: Key) -> list[Mention]:
     """Find every mention in a text, in order and without overlap."""
     has_phrases = key.phrases or key.rivals
@@ -79,7 +87,7 @@ def find_mentions(text: str, terms: Sequence[Term], key: Key) -> list[Mention]:
                 match = _match_spelling(text[term.start : term.end], key)
             mentions.append(Mention(at, end, Kind.PHRASE, match, phrase in given))
         elif term.role is Role.QUANTITY and not term.quantity and not _names_choice(term, key):
-            mentions.append(replace(_of_mathematics(term.maths, key), first=at, end=end))
+            mentions.append(Mention(at, end, Kind.QUANTITY, *_of_mathematics(term.maths, key)))
         elif term.quantity and key.maths:
             mentions.append(Mention(at, end, Kind.QUANTITY, Match.UNREAD))
         elif term.quantity and has_numbers:
@@ -160,24 +168,23 @@ def _may_be_equal(quantity: Quantity, wanted: Quantity) -> bool:
 
 
 @lru_cache(maxsize=256)
-def _of_mathematics(maths: Maths | None, key: Key) -> Mention:
-    """The mention that a piece of mathematics would be as the first term."""
+def _of_mathematics(maths: Maths | None, key: Key) -> _Matched:
     forms = key.as_mathematics()
     if maths is None or not forms:
-        return Mention(0, 1, Kind.QUANTITY, Match.UNREAD)
+        return _Matched(Match.UNREAD)
     stem = key.question.text
     found = [compare(form, maths, stem) for form in forms]
     verdicts = {comparison.verdict for comparison in found}
     if Verdict.SAME in verdicts:
-        return Mention(0, 1, Kind.QUANTITY, Match.KEY, _stem_shows_key(key))
+        return _Matched(Match.KEY, _stem_shows_key(key))
     sides = maths.sides[:-1]
     shows_key = any(compare(f, s, stem).verdict is Verdict.SAME for f in forms for s in sides)
     if not shows_key and any(comparison.advice == "handed_back" for comparison in found):
-        return Mention(0, 1, Kind.QUANTITY, Match.RIVAL, given=True)
+        return _Matched(Match.RIVAL, given=True)
     if Verdict.UNFINISHED in verdicts or shows_key:
-        return Mention(0, 1, Kind.QUANTITY, Match.NEAR, is_equal=True)
+        return _Matched(Match.NEAR, is_equal=True)
     match = Match.UNREAD if Verdict.UNKNOWN in verdicts else Match.RIVAL
-    return Mention(0, 1, Kind.QUANTITY, match)
+    return _Matched(match)
 
 
 @lru_cache(maxsize=256)

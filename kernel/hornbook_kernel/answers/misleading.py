@@ -104,12 +104,10 @@ def _describes_the_answer(reading: Reading, remark: Remark) -> bool:
     Examples are "The answer is 2 digits long" and "The answer is one that you know".
     """
     first, end = remark.mention.first, remark.mention.end
-    following = reading.terms[end : end + 1]
-    if not following or following[0].role in CLAUSE_BREAKS:
+    if reading.role_at(end) in CLAUSE_BREAKS:
         return False
-    if following[0].text in reading.key.question.words or Role.ANSWER in _roles(
-        reading.clause_around(remark.mention)[1]
-    ):
+    _, after = reading.clause_around(remark.mention)
+    if reading.terms[end].text in reading.key.question.words or Role.ANSWER in _roles(after):
         return False
     return reading.terms[first].text in EVERYDAY_NUMBERS
 

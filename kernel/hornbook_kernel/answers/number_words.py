@@ -79,7 +79,7 @@ def longest_name(
 
 def past_hyphen(tokens: Sequence[Token], at: int) -> int:
     """The token after this one if this is a hyphen that touches both neighbours."""
-    if _word(tokens, at) != "-" or not 0 < at < len(tokens) - 1:
+    if _word(tokens, at) != "-" or at == len(tokens) - 1:
         return at
     before, hyphen, after = tokens[at - 1 : at + 2]
     return at + (before.end == hyphen.start and hyphen.end == after.start)
@@ -124,7 +124,7 @@ def compound_pieces(word: str) -> Phrase:
 def _pieces(word: str) -> Phrase:
     if any(word in language.known for language in languages().values()):
         return ()
-    owners = (each for end in range(3, len(word)) for each in first_words().get(word[:end], ()))
+    owners = (each for end in range(2, len(word)) for each in first_words().get(word[:end], ()))
     return next(filter(None, (_cut(word, language) for language in owners)), ())
 
 

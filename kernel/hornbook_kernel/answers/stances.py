@@ -125,7 +125,8 @@ class Reading:
         )
         return Remark(mention, stance, clause, before.is_cue)
 
-    def _role(self, at: int) -> Role:
+    def role_at(self, at: int) -> Role:
+        """The role of a term. Each end of the text is a stop."""
         return self.terms[at].role if 0 <= at < len(self.terms) else Role.STOP
 
     def _side(self, places: range) -> Side:
@@ -139,9 +140,9 @@ class Reading:
     def _set_aside(self, mention: Mention, before: Side, after: Side) -> Stance | None:
         if self._is_working(mention):
             return Stance.WORKING
-        is_labelled = self._role(mention.first - 1) is Role.LABEL
+        is_labelled = self.role_at(mention.first - 1) is Role.LABEL
         if (is_labelled and mention.kind is not Kind.OTHER_WORDS) or (
-            mention.kind is Kind.QUANTITY and self._role(mention.end) is Role.OWN
+            mention.kind is Kind.QUANTITY and self.role_at(mention.end) is Role.OWN
         ):
             return Stance.ASIDE
         if self._is_denied(before) or self._is_called_wrong(mention, after):
@@ -153,9 +154,9 @@ class Reading:
     def _is_working(self, mention: Mention) -> bool:
         terms, first, end = self.terms, mention.first, mention.end
         left = first - 1 - (first > 0 and terms[first - 1].text == "(")
-        if self._role(left) is Role.OPERATOR or terms[first].is_inside:
+        if self.role_at(left) is Role.OPERATOR or terms[first].is_inside:
             return True
-        mark = terms[end].text if self._role(end) is Role.OPERATOR else ""
+        mark = terms[end].text if self.role_at(end) is Role.OPERATOR else ""
         if mark and not mark.isalpha() and mark not in _COMPARISONS:
             return True
         if self._are_multiplied(first) or self._are_multiplied(end):
@@ -164,7 +165,7 @@ class Reading:
             following = terms[end + 1]
             if following.role in _ARITHMETIC and following.start == terms[end].end:
                 return True
-        if mention.kind is not Kind.QUANTITY or self._role(first - 1) is not Role.EQUALS:
+        if mention.kind is not Kind.QUANTITY or self.role_at(first - 1) is not Role.EQUALS:
             return False
         side = []  # "2x = 18" is a step towards x
         for at in range(first - 2, -1, -1)[:_REACH]:
@@ -176,7 +177,7 @@ class Reading:
     def _are_multiplied(self, at: int) -> bool:
         """Whether this term and the one before it are written as a product, like 2x."""
         return (
-            self._role(at - 1) in (Role.QUANTITY, Role.VARIABLE)
+            self.role_at(at - 1) in (Role.QUANTITY, Role.VARIABLE)
             and at < len(self.terms)
             and (self.terms[at].role is Role.VARIABLE or self.terms[at].text == "(")
             and self.terms[at - 1].end == self.terms[at].start
@@ -194,7 +195,7 @@ class Reading:
         if after.role is not Role.DENIAL:
             return after.role is Role.WRONG
         places = range(after.at, len(self.terms))
-        skipped = sum(1 for _ in takewhile(lambda at: self._role(at) is Role.DENIAL, places))
+        skipped = sum(1 for _ in takewhile(lambda at: self.role_at(at) is Role.DENIAL, places))
         denied = self._side(places[skipped:])
         is_tag = denied.text == "?" and not after.past and not denied.past  # "es 36 no?"
         return denied.role is Role.RIGHT or (denied.is_break and not is_tag)
@@ -222,7 +223,9 @@ class Reading:
     def _is_subjects_value(self, mention: Mention) -> bool:
         """Whether the key's letter is set equal to the mention from behind, as in "2 = x"."""
         following = [term.text for term in self.terms[mention.end : mention.end + 2]]
-        return following == ["=", self.key.subject] and self._role(mention.end + 2) in CLAUSE_BREAKS
+        return (
+            following == ["=", self.key.subject] and self.role_at(mention.end + 2) in CLAUSE_BREAKS
+        )
 
     def _is_picked(self, clause: Clause, before: Side, after: Side) -> bool:
         """Whether something that the question holds is chosen, and not merely repeated."""
@@ -253,23 +256,23 @@ class Reading:
         if before.is_cue or clause.on_topic or (before.is_break and clause.new_words <= 1):
             return Stance.OFFERED
         may_be_pronoun = term.text == "1"  # "a hard one"
-        counts_something = self._role(mention.end) is Role.CONTENT
+        counts_something = self.role_at(mention.end) is Role.CONTENT
         return Stance.PASSING if counts_something or may_be_pronoun else Stance.OFFERED
 
     def _of_words(self, mention: Mention, clause: Clause, before: Side) -> Stance:
         term = self.terms[mention.first]
         is_word = term.role is Role.CONTENT
         if mention.end - mention.first > 1 or (is_word and len(term.text) > 2):
-            beside = (self._role(mention.first - 1), self._role(mention.end))
+            beside = (self.role_at(mention.first - 1), self.role_at(mention.end))
             is_buried = is_word and Role.CONTENT in beside and not clause.on_topic
             return Stance.PASSING if is_buried else Stance.OFFERED
         # A letter, a symbol, or a word such as "yes".
         if Role.OPTION in before.past:
             return Stance.OFFERED
-        asks = Role.REQUEST in clause.roles or self._role(mention.end + 1) is Role.REQUEST
+        asks = Role.REQUEST in clause.roles or self.role_at(mention.end + 1) is Role.REQUEST
         if asks and mention.kind is Kind.PHRASE:
             return Stance.ASIDE
-        stands_out = not clause.new_words or self._role(mention.end) in CLAUSE_BREAKS
+        stands_out = not clause.new_words or self.role_at(mention.end) in CLAUSE_BREAKS
         is_led = before.is_break or before.is_cue or before.role is Role.OR
         return Stance.OFFERED if is_led and stands_out else Stance.PASSING
 

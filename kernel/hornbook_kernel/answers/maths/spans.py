@@ -57,7 +57,7 @@ class _Finder:
     def __init__(self, source: str, plain: str, locale: Locale, key: Maths | None) -> None:
         self.letters = key.letters if key else frozenset()
         self._has_factorial = bool(key and holds(key.tree, "call", "!"))
-        self._joins_lists = bool(key) and _is_several(key)
+        self._joins_lists = key is not None and _is_several(key)
         has_variables = key is not None and key.unit is None and key.value is None
         way = Way.LETTERS if has_variables and self.letters else Way.USUAL
         self._source = source
@@ -155,9 +155,7 @@ class _Finder:
     def _is_sign(self, at: int) -> bool:
         """Whether a `-` is a minus sign, and no dash or hyphen."""
         before, token, after = (self._tokens[at + step] for step in (-1, 0, 1))
-        is_hyphen = (
-            at > 0 and not token.spaced and before.text[-1:].isalpha() and before.text.isascii()
-        )
+        is_hyphen = not token.spaced and before.text[-1:].isalpha() and before.text.isascii()
         return token.text == "±" or not (is_hyphen or after.spaced)
 
     def _past_prefixes(self, at: int) -> int:
@@ -200,7 +198,7 @@ class _Finder:
                 at += 1
         elif token.text == "and" and self._is_smaller_unit(at - 1, at + 1):
             at += 1
-        return at + (at > start and tokens[at].text in ("-", "±", "+"))
+        return at + (tokens[at].text in ("-", "±", "+"))
 
     def _is_smaller_unit(self, unit_at: int, at: int) -> bool:
         larger, smaller = self._tokens[unit_at].unit, self._tokens[at + 1].unit
@@ -230,10 +228,8 @@ class _Finder:
         return before.kind != "unit" and after.text != "="
 
 
-def _is_several(key: Maths | None) -> bool:
+def _is_several(key: Maths) -> bool:
     """Whether an answer to this key may be written as several things."""
-    if key is None:
-        return False
     is_list = holds(key.tree, "either_sign") or key.read(Way.COMMAS_SEPARATE) != key.tree
     return key.kind in _SEVERAL or (is_list and not _is_grouped(key))
 

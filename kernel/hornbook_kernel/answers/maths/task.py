@@ -47,7 +47,7 @@ class Task:
     """A question, read for the mathematics that it shows and the form that it asks for."""
 
     def __init__(self, text: str, locale: Locale) -> None:
-        self._text, self._locale = text, locale
+        self._text, self._locale = unicodedata.normalize("NFC", text), locale
 
     def asks(self, request: Request) -> bool:
         found = _phrases(request).finditer(self._folded)
@@ -91,7 +91,7 @@ class Task:
     def with_blanks(self) -> list[Node]:
         if not _MAY_HOLD_A_BLANK.search(self._text):
             return []
-        return [p for p in self.pieces if p.kind != "name" and holds(p, "name", BLANK)]
+        return [p for p in self.pieces if holds(p, "name", BLANK)]
 
     @cached_property
     def units(self) -> frozenset[Unit]:
@@ -104,8 +104,6 @@ class Task:
     @cached_property
     def asked_unit(self) -> Unit | None:
         """The unit that it asks for: metres in "How many metres" and "Convert 5 km to metres"."""
-        if len(self._folded) != len(self._text):
-            return None
         ends = (match.end() for match in _phrases("unit").finditer(self._folded))
         found = [read_unit(self._text, end + 1) for end in ends]
         return next((each[0] for each in found if each and each[0] != PERCENT), None)
@@ -125,11 +123,10 @@ _read_task: Final = lru_cache(maxsize=256)(Task)
 
 
 def _fold(text: str) -> str:
-    """Put a text in lower case, without its accents."""
+    """Put a text in lower case, without its accents. Each character keeps its place."""
     if text.isascii():
         return text.lower()
-    letters = unicodedata.normalize("NFD", text.lower())
-    return "".join(each for each in letters if not unicodedata.combining(each))
+    return "".join(unicodedata.normalize("NFD", each.lower())[0] for each in text)
 
 
 @cache

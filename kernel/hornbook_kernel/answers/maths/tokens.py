@@ -212,18 +212,18 @@ class Lexer:
         if group == "letters":
             return self._letters(text, start, spaced)
         if text.startswith("__"):
-            return Token("sign", "?", start, end, spaced)
+            return _sign("?", start, end, spaced)
         if text.endswith("matrix}") or text == "\\\\":
-            return Token("sign", _MATRIX_SIGNS.get(text[:2], "row"), start, end, spaced)
+            return _sign(_MATRIX_SIGNS.get(text[:2], "row"), start, end, spaced)
         return Token("word", text, start, end, spaced)
 
     def _letters(self, run: str, start: int, spaced: bool) -> Token:
-        if len(run) > 2 and (split := _FUNCTION_IN_RUN.fullmatch(run)):
+        if split := _FUNCTION_IN_RUN.fullmatch(run):
             run = next(filter(None, split.groups()))
             return self._token("letters", run, start, spaced)
-        follows_bracket = run in "Uu" and self.tokens and self.tokens[-1].text in CLOSING
+        follows_bracket = self.tokens and self.tokens[-1].text in CLOSING
         if follows_bracket and _UNION.match(self._text, start):
-            return Token("sign", "∪", start, start + 1, spaced)
+            return _sign("∪", start, start + 1, spaced)
         kind: TokenKind = "letters" if is_product_of_letters(run) else "word"
         return Token(kind, run, start, start + len(run), spaced)
 
@@ -233,11 +233,11 @@ class Lexer:
         That is a unit, the `x` of `3 x 4`, or the `o` of `x = 3 o x = 2`.
         """
         if spaced and text in JOINING_LETTERS and _ANOTHER_ANSWER.match(self._text, start + 1):
-            return Token("sign", JOINING_LETTERS[text], start, start + 1, spaced)
+            return _sign(JOINING_LETTERS[text], start, start + 1, spaced)
         if text in _KINDS or (text == "in" and not _INCHES.match(self._text, start)):
             return None
-        if text in "xX" and _TIMES.match(self._text, start) and not self._reads(Way.LETTERS):
-            return Token("sign", "*", start, start + 1, spaced)
+        if _TIMES.match(self._text, start) and not self._reads(Way.LETTERS):
+            return _sign("*", start, start + 1, spaced)
         found = read_unit(self._text, start)
         if not found or (text in "$£€" and self._text[start + 1 : start + 2].isdigit()):
             return None
@@ -254,7 +254,7 @@ class Lexer:
         digits = plain.lstrip("+−")
         node = number(int(digits)) if digits.isdigit() else Node("name", text=digits)
         if group == "lowered":
-            self.tokens.append(Token("sign", "_", start, start, spaced))
+            self.tokens.append(_sign("_", start, start, spaced))
             return Token(
                 "number" if digits.isdigit() else "letters", plain, start, end, False, node
             )
@@ -285,6 +285,10 @@ class Lexer:
             ten = Node("power", (number(10), exponent if power[1] in "+" else negated(exponent)))
             node, end = Node("product", (node, ten)), power.end()
         return Token("number", text[start:end], start, end, spaced, node)
+
+
+def _sign(text: str, start: int, end: int, spaced: bool) -> Token:
+    return Token("sign", text, start, end, spaced)
 
 
 def _repeated(node: Node, written: str, mark: re.Match[str]) -> tuple[Node, int]:

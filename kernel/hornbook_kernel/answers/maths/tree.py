@@ -134,8 +134,6 @@ def shape(node: Node) -> str:
     kind = node.kind
     if kind == "number":
         return str(node.value)
-    if kind in ("name", "constant"):
-        return node.text
     if kind in ("minus", "product", "quotient"):
         top, bottom, minuses = factors_of(node)
         above, below = ("*".join(sorted(map(shape, side))) for side in (top, bottom))
