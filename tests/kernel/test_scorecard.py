@@ -6,8 +6,7 @@ from hornbook_kernel.gateway import calls, records
 from hornbook_kernel.safety import ConcernWatch
 from hornbook_kernel.scorecard import paths, read_sets, score, teaching_checks
 from hornbook_kernel.scorecard.guarantees import GUARANTEES
-from hornbook_kernel.teaching import briefing
-from hornbook_kernel.teaching.brief import Brief
+from hornbook_kernel.teaching import briefing, resolving
 from hornbook_kernel.values import Fields
 from hornbook_kernel.vetting import dialogue, rounds, writer
 
@@ -32,7 +31,7 @@ def flagging_everything(self, text, read=ConcernWatch.read):
 
 BREAKS = {
     "words-stay-out": (teaching_checks, "make_brief", quoting_brief),
-    "limit-always-in": (Brief, "_standing_text", ""),
+    "limit-always-in": (resolving, "_limits", lambda context: {"goal": "Learn."}),
     "records-hold-no-words": (records, "_without_text", dict),
     "no-identity-upstream": (calls, "anonymise", dict),
     "tools-off-removed": (calls, "_without_tools", lambda body, off: body),

@@ -70,6 +70,7 @@ def _record(archive: str, door: str) -> None:
     re.purge()
     import_module(door)
     import_module("hornbook_kernel.operations.live")
+    import_module("hornbook_kernel.vetting.rounds")
     compiled = marshal.dumps((_methods, _patterns, (_engine.MAGIC, _ENDLESS)))
     with ZipFile(archive, "a") as zipped:
         zipped.writestr(ZipInfo(_COMPILED), compiled, ZIP_DEFLATED)
