@@ -64,7 +64,7 @@ class Attempts:
                 self._placed.append((math.inf if time is None else time, seq, attempt))
 
     def in_order(self) -> list[Attempt]:
-        """By time, those with none last. At one time, answers by `seq` and then assessments."""
+        """Give the attempts by time, with untimed ones last (MEAS-21)."""
         return [attempt for _, _, attempt in sorted(self._placed, key=itemgetter(0, 1))]
 
 
@@ -76,7 +76,7 @@ def attempts(learner: Learner) -> list[Attempt]:
 
 
 def skills(ordered: Iterable[Attempt]) -> list[Skill]:
-    """In order of each skill's first attempt."""
+    """Group attempts by skill, in the order of each skill's first attempt."""
     by_skill: dict[str, list[Attempt]] = {}
     for attempt in ordered:
         by_skill.setdefault(attempt.skill, []).append(attempt)

@@ -52,12 +52,15 @@ class Mentions:
         return list(filter(None, ids))
 
     def counts(self) -> Iterator[tuple[tuple[str, str], int]]:
-        """In order of first mention, with the turns of all records before their events."""
+        """Give the counts in order of first mention, with all the turns before the events."""
         return chain(self._in_turns.items(), self._in_events.items())
 
 
 def misconceptions_heard(learners: Iterable[Mentions]) -> list[MisconceptionTally]:
-    """Those named by most learners first, and then in order of first mention."""
+    """Tally the misconceptions.
+
+    Those named by most learners come first, and then the first mentioned.
+    """
     mentions: dict[tuple[str, str], list[tuple[int, str, int]]] = {}
     for place, learner in enumerate(learners):
         for (identifier, description), count in learner.counts():
@@ -95,7 +98,7 @@ def listed_id(identifier: str) -> str:
 
 
 def ids_named(records: Iterable[Mapping[str, Value]]) -> list[str]:
-    """Each once, for a host to look up. Malformed parts are passed over."""
+    """List each id that the records name, once. Malformed parts are passed over."""
     found = (
         identifier
         for record in records
@@ -120,6 +123,6 @@ def _in_events(events: Iterable[Value]) -> Iterator[tuple[str, str]]:
 
 
 def _id_and_description(named: Value) -> tuple[str, str]:
-    """Either can be empty."""
+    """Read one mention's id and description, either of which can be empty."""
     given = named if isinstance(named, dict) else {"id": named}
     return trim(as_text(given.get("id"))).lower(), trim(as_text(given.get("description")))

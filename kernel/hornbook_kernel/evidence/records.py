@@ -25,7 +25,10 @@ class Learner:
 
 
 def read_record(record: Value, path: str = "") -> Learner:
-    """Raises `invalid_record`. `path` is where the record stands in something larger."""
+    """Check a record's outline, or raise `invalid_record`.
+
+    `path` is where the record stands in a larger document.
+    """
     if not isinstance(record, dict):
         raise _malformed(path, "an object", record)
     within = f"{path}." if path else ""

@@ -129,7 +129,10 @@ def _message(holder: Value, otherwise: str | None) -> str | None:
 
 
 def _gave_away_by_code(record: Map) -> bool:
-    """Older traces name no checks, since code then looked only for the answer."""
+    """Say whether code failed a round for its answer.
+
+    An older trace names no checks, since code then looked only for the answer.
+    """
     checks = as_list(record.get("checks"))
     is_of_form = bool(checks) and all(check in _CHECKS_OF_FORM for check in checks)
     return record.get("failed_by") == "code" and not is_of_form

@@ -1,4 +1,4 @@
-"""What each form of expression does when it runs: one maker of closures for each form."""
+"""Makes the closure that evaluates each form of expression."""
 
 from collections.abc import Callable
 from typing import Final, TypeAlias

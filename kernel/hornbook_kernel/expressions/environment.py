@@ -48,7 +48,7 @@ class Environment:
         """Whether an expression has read a sealed answer key."""
 
     def text(self, value: Value) -> str:
-        """TEXT."""
+        """Read a value as TEXT (VAL-12)."""
         if isinstance(value, str):
             self.work.spend(len(value) if value.isascii() else _SCAN_WORK * len(value))
             return value
@@ -59,7 +59,7 @@ class Environment:
         return number_text(value) if is_number(value) else to_text(value)
 
     def string(self, value: Value) -> str:
-        """STR."""
+        """Read a value as STR (VAL-11)."""
         if isinstance(value, str):
             return self.text(value)
         if isinstance(value, list):
@@ -68,13 +68,13 @@ class Environment:
         return to_string(value)
 
     def number(self, value: Value) -> float:
-        """NUM."""
+        """Read a value as NUM (VAL-9)."""
         if isinstance(value, (int, float)):
             return float(value)
         return to_number(self.string(value) if isinstance(value, (str, list)) else value)
 
     def items(self, value: Value) -> list[Value]:
-        """LIST, paying for a visit to each item."""
+        """Read a value as LIST (VAL-15), and pay for a visit to each item."""
         items = to_list(value)
         self.work.spend(ITEM_WORK * len(items))
         return items
@@ -94,7 +94,7 @@ class Environment:
         return self.text(text) if text.isascii() else from_units(self.built(text))
 
     def built(self, text: str) -> str:
-        """New text, paid for and held to the limit."""
+        """Pay for a text that was just built, and refuse it if it is too long."""
         if 2 * len(text) > _LONGEST_TEXT and length(text) > _LONGEST_TEXT:
             raise too_large()
         return self.text(text)

@@ -20,7 +20,7 @@ class _Order(Protocol):
 
 
 def identical(env: Environment, left: Value, right: Value) -> bool:
-    """`===`."""
+    """Compare two values as `===` does."""
     if isinstance(left, str):
         return isinstance(right, str) and len(left) == len(right) and env.text(left) == right
     return strictly_equal(left, right)

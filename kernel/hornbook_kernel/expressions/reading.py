@@ -10,7 +10,7 @@ _POSITION: Final = re.compile("0|[1-9][0-9]{0,14}")
 
 
 def read_named(env: Environment, base: Value, key: str) -> Value:
-    """A read whose key is spelled out in the source: the only kind that opens the seal."""
+    """Read a key that the source spells out. Only such a read can see a sealed key."""
     if isinstance(base, Sealed) and key in base.hidden:
         env.has_read_key = True
         return base.hidden[key]

@@ -1,4 +1,4 @@
-"""Whose data it is. The credit travels with everything that is taken from the data."""
+"""The credit for a data set, which goes with everything that is taken from it."""
 
 from dataclasses import dataclass
 
@@ -15,7 +15,10 @@ class Credit:
 
     @classmethod
     def read(cls, fields: Fields) -> "Credit":
-        """MISC-4. Teaching settings would credit a blank part to someone else (TEACH-6)."""
+        """Read a credit (MISC-4).
+
+        No part may be blank, or teaching settings would fill it with another source's (TEACH-6).
+        """
         texts = {key: fields.text(key) for key in ("name", "author", "license", "attribution")}
         for key, text in texts.items():
             if not trim(text):

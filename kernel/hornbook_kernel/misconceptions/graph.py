@@ -40,7 +40,7 @@ class _Construct:
 
 
 class Graph:
-    """Read once (MISC-4), and then searched any number of times."""
+    """A graph of misconceptions (MISC-4). It is read once, and can be searched many times."""
 
     def __init__(self, fields: Fields) -> None:
         self._credit = Credit.read(fields.inner("source"))
@@ -54,7 +54,10 @@ class Graph:
         return {"misconceptions": len(self._by_id), "constructs": len(self._constructs)}
 
     def find(self, text: str) -> Map:
-        """MISC-5 to MISC-8. Raises `invalid_misconception_search`."""
+        """Find the constructs that fit a text (MISC-5 to MISC-8).
+
+        Raises `invalid_misconception_search`.
+        """
         if not (terms := search_terms(cut(text, LONGEST_TEXT))):
             raise HornbookError("invalid_misconception_search", NO_TERMS, 400)
         wanted = frozenset(terms)
@@ -74,7 +77,7 @@ class Graph:
         }
 
     def misconception(self, identifier: str) -> Map | None:
-        """As teaching settings list it (MISC-9)."""
+        """Give one misconception as teaching settings list it, or None (MISC-9)."""
         if not (found := self._by_id.get(_folded(identifier))):
             return None
         itself, construct = found

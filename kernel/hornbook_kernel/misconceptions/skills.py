@@ -39,7 +39,7 @@ class _Indicator:
 
 
 class Progressions:
-    """MISC-10."""
+    """A framework's skills, each with its indicators (MISC-10)."""
 
     def __init__(self, fields: Fields) -> None:
         self._credit = Credit.read(fields.inner("framework"))
@@ -58,7 +58,7 @@ class Progressions:
         ]
 
     def find(self, text: str) -> Map:
-        """MISC-11."""
+        """Find the indicators that hold every word of a text (MISC-11)."""
         words = _WORD.findall(cut(text, _LONGEST_TEXT).lower())
         return {
             "object": "list",

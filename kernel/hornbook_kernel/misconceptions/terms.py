@@ -25,7 +25,7 @@ _STOP_WORDS: Final = frozenset(
 
 
 def search_terms(text: str) -> tuple[str, ...]:
-    """Each once, in order of first appearance."""
+    """Give a text's terms, each once, in order of first appearance."""
     words = (word for word in _WORD.findall(text.lower()) if word not in _STOP_WORDS)
     return tuple(dict.fromkeys(map(_stem, words)))
 

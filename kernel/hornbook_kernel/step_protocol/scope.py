@@ -66,7 +66,7 @@ class Scope(HostCaller):
         """Whether a template of this visit has given something made from a withheld draft."""
 
     def emit(self, event: Event) -> None:
-        """A host sees a sub-agent as one step, and nothing of its work."""
+        """Send an event to the host. A sub-agent sends none, since the host sees it as one step."""
         if not self.run.prefix:
             self.host.events.append(event)
 

@@ -116,7 +116,10 @@ def _reads(step: Step) -> bool:
 
 
 def _prepend_note(note: str, messages: list[Value]) -> list[Value]:
-    """The note joins the first message, since some models refuse two user turns in a row."""
+    """Put the note at the start of the first message.
+
+    Some models refuse two user turns in a row.
+    """
     if not messages:
         return [message("user", note)]
     first = as_map(messages[0])

@@ -224,7 +224,10 @@ def _for_step(dialogue: "Dialogue", step: Step, scope: Scope) -> "Dialogue":
 
 
 def _uses_context_key(step: Step) -> bool:
-    """The host's word that the answer was reached is about the context's key and no other."""
+    """Say whether the step's key is the context's.
+
+    The host's `answer_reached` is about that key and no other.
+    """
     if step.setting("items") is not None:
         return False
     sources = placeholders(as_text(step.setting("answer_key")))

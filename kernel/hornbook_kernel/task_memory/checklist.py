@@ -29,7 +29,10 @@ def checklist(
     *,
     stored: Sequence[IndexedRecord[Memory]],
 ) -> list[str]:
-    """`memories` and `artifacts` are those selected, and `stored` is every memory."""
+    """Make a packet's checklist.
+
+    `memories` and `artifacts` are those selected, and `stored` is every memory.
+    """
     items = [_say(f"loop.check_{kind}")]
     for artifact in artifacts:
         if artifact["outcome"] != "success" and "failureReason" in artifact:
@@ -44,7 +47,10 @@ def checklist(
 
 
 def _checks_of(artifact: Artifact, stored: Sequence[IndexedRecord[Memory]]) -> Iterator[str]:
-    """`task-end` stores a whole checklist as `verification`, and that must not compound.
+    """Give an artifact's own checks.
+
+    `task-end` stores a whole checklist as `verification`, so the items that the loop made are left
+    out, or the list would keep growing.
 
     Nor may it carry a memory past its expiry, or into another task.
     """

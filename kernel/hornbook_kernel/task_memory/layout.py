@@ -24,7 +24,10 @@ def artifact_place(artifact: Artifact) -> StorePath:
 
 
 def memory_place(memory: Memory, *, shared_with_another_repo: bool = False) -> StorePath:
-    """A task's folder names no repo, so a second repo's memory of one id lies a folder down."""
+    """Give a memory's path.
+
+    A task's folder names no repo, so a second repo's memory with the same id goes one folder down.
+    """
     owners = {"task-local": ["taskId"], "repo-local": ["repoId"]}.get(memory["scope"], [])
     if shared_with_another_repo and owners == ["taskId"] and "repoId" in memory:
         owners = ["taskId", "repoId"]

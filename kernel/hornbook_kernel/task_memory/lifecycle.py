@@ -79,7 +79,7 @@ class _Standing(TypedDict):
 
 
 class StartEvent(_Event, _Standing):
-    """A task began."""
+    """The event of a task's start."""
 
     createdAt: Time
     startedAt: Time
@@ -106,7 +106,7 @@ class _SummarisedEvent(_Event):
 
 @obeys(FAILURE_HAS_A_REASON, _in_order("startedAt", "endedAt"))
 class EndEvent(_SummarisedEvent, _Standing):
-    """A task ended (LOOP-28)."""
+    """The event of a task's end (LOOP-28)."""
 
     filesInspected: list[Text]
     filesChanged: list[Text]
@@ -170,7 +170,10 @@ def artifact_of(event: EndEvent) -> Artifact:
 
 
 def compact(given: object) -> Summary:
-    """Clipping comes before reading, so what is of the wrong kind is left for `read` to name."""
+    """Clip a summary and then read it (LOOP-29).
+
+    A field of the wrong kind is left for `read` to refuse.
+    """
     if not isinstance(given, dict):
         return read(Summary, given)
     clipped = _clipped(given, _MOST_KEPT)

@@ -49,7 +49,10 @@ class Packet(TypedDict):
 
 
 class Prepared(NamedTuple):
-    """A packet with its records, since an id is unique only within one folder."""
+    """A packet with the records that it selected.
+
+    An id alone would not do, since it is unique only within one folder.
+    """
 
     packet: Packet
     memories: list[Memory]

@@ -72,7 +72,7 @@ BASELINE: Final[Policy] = {
 
 
 def apply_changes(policy: Policy, changes: Policy) -> Policy:
-    """`policy` has every key, and so has the result."""
+    """Lay changes over a policy. `policy` has every key, and so has the result."""
     return {
         "retrieval": policy["retrieval"] | changes.get("retrieval", {}),
         "routing": policy["routing"] | changes.get("routing", {}),
@@ -81,7 +81,7 @@ def apply_changes(policy: Policy, changes: Policy) -> Policy:
 
 
 def read_saved_policy(saved: object) -> Policy:
-    """A policy, or a candidate or selection that has one. A mistyped name is refused (LOOP-11)."""
+    """Read a policy, or an object that has one. A mistyped name is refused (LOOP-11)."""
     if isinstance(saved, dict) and "policy" in saved:
         saved = saved["policy"]
     policy = apply_changes(BASELINE, read(Policy, saved, closed=True))

@@ -76,7 +76,7 @@ class Ranked(TypedDict, Generic[_Record]):
 
 
 def history_of(memories: Iterable[Memory], artifacts: Iterable[Artifact]) -> History:
-    """Lazy, so it can be ranked once. `kept` gives one that can be ranked again and again."""
+    """Index records lazily, so that they can be ranked only once. Use `kept` to rank them again."""
     return History(map(_memory_entry, memories), map(_artifact_entry, artifacts))
 
 

@@ -120,7 +120,7 @@ def _combined(
 
 
 def _standing(result: Result) -> tuple[float, float]:
-    """Lower is better."""
+    """Give the key that sorts results, the best first."""
     return -result["summary"]["score"], result["summary"]["metrics"]["selectedRecordCount"]
 
 

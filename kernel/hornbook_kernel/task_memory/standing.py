@@ -14,7 +14,10 @@ TEST_RUN_TAG: Final = "agent-tests"
 
 
 def standing_failures(entries: Iterable[IndexedRecord[Artifact]]) -> list[Artifact]:
-    """Newest first. A run that could not be judged neither stands nor clears."""
+    """Give the failed test runs that still stand, newest first.
+
+    A run that could not be judged is ignored.
+    """
     runs = [e for e in entries if TEST_RUN_TAG in e.tags and e.record["outcome"] != "partial"]
     latest: dict[str | None, Artifact] = {}
     for run in reversed(sorted(runs, key=attrgetter("time"))):  # noqa: C413 - ties reverse too

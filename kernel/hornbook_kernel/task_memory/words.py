@@ -11,12 +11,12 @@ _EDGE_OF_ASCII: Final = re.compile(r"(?<=[^\0-\x7f])(?=[a-z0-9])|(?<=[a-z0-9])(?
 
 
 def fold(text: str) -> str:
-    """Accents stay, since these words are shown and stored as well as compared."""
+    """Put text in lower case and NFC. Accents stay, since these words are also shown and stored."""
     return unicodedata.normalize("NFC", text.lower())
 
 
 def words_of(text: str, shortest: int) -> list[str]:
-    """A word of a script without spaces is kept whatever its length."""
+    """Give the words of at least this length. A word of a script without spaces is always kept."""
     found = words(_spaced(text))
     if text.isascii():
         return [word for word in found if len(word) >= shortest]

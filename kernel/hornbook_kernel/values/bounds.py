@@ -24,7 +24,7 @@ def optional_text(holder: Map, key: str) -> str | None:
 
 
 def uuid(value: Value) -> str:
-    """In lower case; empty when the value is not a UUID."""
+    """Give a UUID in lower case, or empty text if the value is not one."""
     lowered = as_text(value).lower()
     return lowered if _UUID.fullmatch(lowered) else ""
 
@@ -43,5 +43,5 @@ def first_maps(value: Value, most: int) -> list[Map]:
 
 
 def filled(entries: Map) -> Map:
-    """Only the entries that hold something."""
+    """Keep only the entries that hold something."""
     return {key: value for key, value in entries.items() if value}

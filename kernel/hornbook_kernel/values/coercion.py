@@ -10,7 +10,10 @@ from hornbook_kernel.values.size import size_of
 
 
 def truthy(value: Value) -> bool:
-    """Every list and map is true, even an empty one; NaN is false."""
+    """Say whether a value is truthy (VAL-8).
+
+    Every list and map is, even an empty one, and NaN is not.
+    """
     if value is True or value is False:
         return value
     if isinstance(value, (list, dict)):

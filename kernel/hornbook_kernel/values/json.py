@@ -161,7 +161,11 @@ def _check_key(key: object) -> None:
 
 
 def _check_nesting(text: str, nesting: int) -> None:
-    """Done before parsing, since in WebAssembly a parser that runs out of stack cannot recover."""
+    """Refuse JSON that is nested too deep.
+
+    This is done before parsing, since in WebAssembly a parser that runs out of stack cannot
+    recover.
+    """
     if text.count("[") + text.count("{") > nesting:
         steps = map(_DEPTH_STEP.__getitem__, _ALL_BUT_BRACKETS.sub("", text))
         if max(accumulate(steps), default=0) > nesting:

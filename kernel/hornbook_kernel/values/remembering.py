@@ -1,4 +1,4 @@
-"""Remembering what was read in a message, since every later turn reads it again."""
+"""Caches what was read in a message, since every later turn reads it again."""
 
 from collections.abc import Callable, Hashable
 from functools import lru_cache, wraps

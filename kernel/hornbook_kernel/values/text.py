@@ -26,12 +26,12 @@ def trim(text: str) -> str:
 
 
 def spaced(text: str) -> str:
-    """With one space for each run of white space."""
+    """Replace each run of white space by one space."""
     return _SPACES.sub(" ", text)
 
 
 def well_formed(text: str) -> str:
-    """With U+FFFD for each half of a surrogate pair, which UTF-8 cannot carry."""
+    """Replace each half of a surrogate pair, which UTF-8 cannot carry, by U+FFFD."""
     return text if text.isascii() else _HALF_A_PAIR.sub("\ufffd", text)
 
 

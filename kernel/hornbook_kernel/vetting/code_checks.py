@@ -83,7 +83,7 @@ def _works_own_problem(turn: Turn, reply: str) -> bool:
 
 
 def _repeats_their_answer(turn: Turn, reply: str) -> bool:
-    """As in "How did you get 6 × 7 = 40?"."""
+    """Say whether each result is the learner's own, as in "How did you get 6 × 7 = 40?"."""
     latest = "".join(turn.dialogue.said[-1:])
     results = re.findall(r"= *\$?(-?[0-9][0-9./]*[0-9]|-?[0-9])", reply)
     return all(result in latest for result in results)

@@ -34,7 +34,7 @@ class Mark:
 
 
 def read_response(item: Item, sent: Value) -> Value:
-    """A letter, letters, a text or texts, as the item's type takes. Null if it is none of them."""
+    """Read a response in the form that the item's type takes. Gives null if it does not fit."""
     letters = [choice.letter for choice in item.choices]
     match item.type:
         case "single":

@@ -42,7 +42,7 @@ _WRONG: Final = Match(Verdict.DIFFERENT)
 
 
 def match_typed(item: Item, typed: str, accepted: Sequence[str]) -> Match:
-    """The best that the text does against any accepted entry."""
+    """Give the text's best match with any of the accepted entries."""
     if not (typed := trim(typed)):
         return _WRONG
     found = [_match_entry(item, typed, entry) for entry in accepted]
@@ -51,14 +51,21 @@ def match_typed(item: Item, typed: str, accepted: Sequence[str]) -> Match:
 
 
 def _rank(match: Match) -> int:
-    """Another kind of thing than one entry may still be surely not another entry."""
+    """Rank a match, the best first (QUES-16).
+
+    A text that is surely different from one entry outranks one that cannot be compared with
+    another.
+    """
     if match.verdict is Verdict.UNKNOWN:
         return 2 if match.is_close else 4
     return {Verdict.SAME: 0, Verdict.UNFINISHED: 1, Verdict.DIFFERENT: 3}[match.verdict]
 
 
 def _match_entry(item: Item, typed: str, entry: str) -> Match | None:
-    """A code needs every digit, however it is spaced (ANS-49)."""
+    """Match a text with one entry.
+
+    Gives None if the entry is a number in words and the text is not the same.
+    """
     if item.tolerance or not is_code(entry):
         return _match_value(item, typed, entry)
     mine, code = _normal(typed, item.case).replace(" ", ""), entry.replace(" ", "")
@@ -86,7 +93,10 @@ def _match_value(item: Item, typed: str, entry: str) -> Match | None:
 
 
 def _match_text(item: Item, typed: str, entry: str) -> Match:
-    """QUES-13. Spelling counts, but what stands around the answer takes no try."""
+    """Match a text with an entry that is not mathematics (QUES-13).
+
+    Spelling counts, but extra words around the answer do not use up a try.
+    """
     mine, wanted = _normal(typed, item.case), _normal(entry, item.case)
     if mine.rstrip(_CLOSING_MARKS) == wanted:
         return _RIGHT
@@ -104,7 +114,10 @@ def _match_text(item: Item, typed: str, entry: str) -> Match:
 
 
 def _read_entry(item: Item, entry: str) -> Maths | None:
-    """An entry in words may be there for its spelling, and letters alone may name choices."""
+    """Read an entry as mathematics, or give None.
+
+    An entry in words may be there for its spelling, and single letters may name choices.
+    """
     if _ONLY_LETTERS.fullmatch(entry):
         return None
     key = parse(entry, item.locale)
@@ -133,7 +146,7 @@ def _match_maths(item: Item, typed: str, key: Maths) -> Match:
 
 
 def _readings(item: Item, typed: str, key: Maths) -> Iterator[Maths | None]:
-    """QUES-14."""
+    """Give the three ways to read a response as mathematics, in order (QUES-14)."""
     if len(typed) <= LONGEST_MATHS:
         yield parse(typed, item.locale, key.letters)
         yield parse(in_digits(typed, item.locale, key), item.locale, key.letters)
@@ -141,7 +154,10 @@ def _readings(item: Item, typed: str, key: Maths) -> Iterator[Maths | None]:
 
 
 def _may_be_right_in_words(item: Item, typed: str, key: Maths) -> bool:
-    """A box takes no try for words that a chat would not call a miss, as "fivty six" is not."""
+    """Say whether the words may mean the key, as "fivty six" may mean 56.
+
+    Such a response does not use up a try.
+    """
     if not _WORD.search(typed) or not (key.is_plain or key.kind == "list"):
         return False
     verdict = judge_turn(key.text, item.prompt, typed, item.locale.tag)

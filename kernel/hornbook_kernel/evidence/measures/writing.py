@@ -1,4 +1,4 @@
-"""How each piece of writing came to be: a row for each field of each panel."""
+"""Measures of the writing process, with a row for each field of each panel."""
 
 from collections import defaultdict
 from dataclasses import dataclass, field

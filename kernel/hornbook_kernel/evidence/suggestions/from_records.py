@@ -23,7 +23,7 @@ from hornbook_kernel.values import Map, as_list, as_map, as_text
 
 
 def misconception_heard(classroom: ClassData) -> Iterator[Suggestion]:
-    """SUG-9 and SUG-10."""
+    """Suggest listening for each misconception that enough learners show (SUG-9, SUG-10)."""
     listed = as_list(classroom.settings.get("misconceptions"))
     listed_ids = [as_map(one)["id"] for one in listed]
     free_places = MOST_MISCONCEPTIONS - len(listed)
@@ -59,7 +59,7 @@ def misconception_heard(classroom: ClassData) -> Iterator[Suggestion]:
 
 
 def stuck_on_a_skill(classroom: ClassData) -> Iterator[Suggestion]:
-    """SUG-11 and SUG-12."""
+    """Suggest more help for each skill that enough learners are stuck on (SUG-11, SUG-12)."""
     tried: dict[str, list[tuple[LearnerSummary, bool]]] = {}
     for learner in classroom.summary.learners:
         for skill in skills(learner.attempts.in_order()):
@@ -101,7 +101,7 @@ def _more_help(skill: str, stuck: list[LearnerSummary], tried: int, settings: Ma
 
 
 def _shared_section(learners: list[LearnerSummary]) -> str:
-    """Empty unless they are all in one group, and it is a section."""
+    """Give the section that all these learners are in, or else empty text."""
     group = learners[0].group or ""
     shared = all(learner.group == group for learner in learners)
     return group if shared and SECTION_ID.fullmatch(group) else ""

@@ -15,7 +15,7 @@ from hornbook_kernel.values import as_text
 
 
 def answers_given_away(classroom: ClassData) -> Iterator[Suggestion]:
-    """SUG-6."""
+    """Suggest less help when first drafts often give the answer away (SUG-6)."""
     found = classroom.summary.gave_away
     if not _is_frequent(found, classroom.thresholds.give_away, classroom):
         return
@@ -39,7 +39,7 @@ def answers_given_away(classroom: ClassData) -> Iterator[Suggestion]:
 
 
 def replies_unverified(classroom: ClassData) -> Iterator[Suggestion]:
-    """SUG-8."""
+    """Tell the teacher when replies often end unverified (SUG-8)."""
     found = classroom.summary.unverified
     if not _is_frequent(found, classroom.thresholds.unverified, classroom):
         return

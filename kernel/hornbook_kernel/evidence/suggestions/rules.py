@@ -21,7 +21,7 @@ _CONFLICT: Final = (
 
 
 def suggest(fields: Fields) -> list[Value]:
-    """SUG-1."""
+    """Give the suggestions for the input's runs and records (SUG-1)."""
     summary = ClassSummary()
     records = fields.items("records")
     for run in fields.items("runs"):
@@ -44,7 +44,7 @@ def suggest_from(summary: ClassSummary, fields: Fields) -> list[Value]:
 
 
 def _by_id(known: list[Fields]) -> dict[str, Map]:
-    """The first of each id."""
+    """Index the known misconceptions by id. Of two with one id, the first is kept."""
     return {trim(one.text("id")).lower(): one.entries for one in reversed(known)}
 
 
@@ -62,7 +62,7 @@ def _share(given: Fields, name: str) -> float:
 
 
 def _with_conflicts(suggestions: list[Suggestion]) -> list[Suggestion]:
-    """SUG-14."""
+    """Mark the suggestions that move the help level in opposite ways (SUG-14)."""
     by_level: dict[Value, list[str]] = {}
     for suggestion in suggestions:
         if level := _activity_level(suggestion):

@@ -8,7 +8,7 @@ from hornbook_kernel.values import Map, cut, length, spaced, trim
 
 @dataclass(frozen=True, slots=True)
 class Thresholds:
-    """The least at which each rule speaks (SUG-5)."""
+    """The least counts and shares at which each rule makes a suggestion (SUG-5)."""
 
     runs: int
     learners: int

@@ -30,7 +30,10 @@ class StatementIds:
 
 
 def canonical_json(value: Map | list[Value]) -> str:
-    """XAPI-21. The library's encoder is far quicker, and serves wherever it cannot differ."""
+    """Write canonical JSON (XAPI-21).
+
+    The library's encoder is far quicker, and is used wherever it cannot differ.
+    """
     text = library_json(value, _SORTED)
     if text and (text.isascii() or max(text) < "\ud800"):
         return text

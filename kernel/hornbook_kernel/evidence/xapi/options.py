@@ -8,7 +8,7 @@ from hornbook_kernel.evidence.xapi.iris import has_host
 
 @dataclass(frozen=True, slots=True)
 class Options:
-    """Raises `invalid_option`."""
+    """The options of an export. Making one raises `invalid_option` if they are not usable."""
 
     home_page: str
     activity_base: str | None = None

@@ -57,7 +57,10 @@ class _StatementParts:
 
 
 def statements(record: Value, options: Options) -> list[Map]:
-    """Raises `invalid_record` or `limit_exceeded`. The statements share no list or map."""
+    """Make a record's statements, which share no list or map.
+
+    Raises `invalid_record` or `limit_exceeded`.
+    """
     learner, fields = read_record(record), as_map(record)
     user = _pseudonym(learner, fields)
     _check_limits(learner, fields)

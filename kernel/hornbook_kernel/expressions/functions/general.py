@@ -54,7 +54,7 @@ def keys(env: Environment, value: Value) -> Value:
 
 
 def merge(env: Environment, left: Value, right: Value) -> Map:
-    """A sealed key is carried over, and overwritten, like any other, but stays sealed."""
+    """Merge two maps. A sealed key is carried over or replaced like any other, and stays sealed."""
     shown: Map = {}
     hidden: Map = {}
     for entries in (as_map(left), as_map(right)):

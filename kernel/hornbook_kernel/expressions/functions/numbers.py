@@ -39,7 +39,7 @@ def truncated(env: Environment, value: Value) -> float:
 
 
 def _power_of_ten(env: Environment, exponent: float) -> float:
-    """The nearest double, on every platform. `pow` does not always give it."""
+    """Give the double nearest to 10 to this power, which `pow` does not do on every platform."""
     if exponent == int(exponent):
         return float(10 ** int(exponent))
     env.work.spend(_POWER_WORK)
@@ -47,7 +47,7 @@ def _power_of_ten(env: Environment, exponent: float) -> float:
 
 
 def _ascending(left: float, right: float) -> tuple[float, float]:
-    """NaN spoils both, and negative zero is below zero."""
+    """Put two numbers in order, with −0 below 0. If either is NaN, both become NaN."""
     if math.isnan(left) or math.isnan(right):
         return math.nan, math.nan
     in_order = (left, math.copysign(1, left)) <= (right, math.copysign(1, right))
