@@ -144,8 +144,8 @@ def _in_tables(
 @cache
 def _keys_of(kind: str, names: str) -> frozenset[str]:
     schema = bundled_schemas()[schema_id(kind)]
-    keys = {"$schema", *(name for name in names.split() if name[0] != "#")}
-    for name in (name[1:] for name in names.split() if name[0] == "#"):
+    keys = {name for name in names.split() if not name.startswith("#")}
+    for name in (name[1:] for name in names.split() if name.startswith("#")):
         keys.update((schema["$defs"][name] if name else schema)["properties"])
     return frozenset(keys)
 
