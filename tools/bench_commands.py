@@ -41,6 +41,7 @@ def starts(programs: Path) -> None:
     commands: dict[str, list[str | Path]] = {
         "hornbook --help": [programs / "hornbook", "--help"],
         "hornbook validate": [programs / "hornbook", "validate", package],
+        "hornbook validate --json": [programs / "hornbook", "validate", package, "--json"],
     }
     bare: list[str | Path] = [programs / "python", "-c", "pass"]
     print("| Command | Its ms | `python -c pass`, ms | Multiple |\n| --- | ---: | ---: | ---: |")
