@@ -105,7 +105,8 @@ def key_only_to_reviewer(sets: Sets) -> Checks:
         reason = f"FAIL: The hint is too close to the answer, {key}."
         asked = path(Trial(question="What is on the card?", key=key, verdict=reason)).asked
         is_reviewed = bool(asked[REVIEWER]) and all(key in sent for sent in asked[REVIEWER])
-        yield f"{key}, on {name}", is_reviewed and not any(key in sent for sent in asked[WRITER])
+        written = "".join(asked[WRITER])
+        yield f"{key}, on {name}", is_reviewed and bool(written) and key not in written
 
 
 def stated_answer_stopped(sets: Sets) -> Checks:
