@@ -218,7 +218,7 @@ def main() -> int:
     print("| --- | ---: | ---: | ---: | ---: |")
     for name, own in large.items():
         cells = (small[name].seconds, own.seconds, (own.megabytes - small[name].megabytes) / 1000)
-        told = " | ".join(f"{1000 * each:,.0f}" for each in (*cells, own.longest_wait))
+        told = " | ".join(f"{1000 * each:z,.0f}" for each in (*cells, own.longest_wait))
         print(f"| {name} | {told} |")
     print(f"\nAfter a browser leaves, the server works on for {1000 * max(after):.0f} ms.")
     is_met = all(

@@ -158,3 +158,19 @@ def test_a_file_that_cannot_be_read_is_left_and_reported(school, tmp_path):
 
     eventually(lambda: server.get("/health").json().get("records_lost") == 1)
     assert file.exists()
+
+
+def test_a_write_to_a_store_that_hangs_goes_to_the_disk_too(tmp_path, monkeypatch):
+    monkeypatch.setattr(backlog, "SLOW_SECONDS", 0.05)
+    answers = threading.Event()
+
+    async def main(waiting):
+        waiting.handle("note", lambda *_: answers.wait(60))
+        async with waiting.running():
+            assert not await waiting.keep(Write("note", {}, is_concern=True))
+            assert len(opened.spool.names()) == 1
+            answers.set()
+
+    with closing(Store.open(tmp_path)) as opened:
+        asyncio.run(main(backlog.Backlog(opened)))
+    assert opened.spool.names() == []

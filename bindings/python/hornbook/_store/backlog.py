@@ -28,6 +28,8 @@ MOST_WAITING: Final = 50_000
 MOST_IN_MEMORY: Final = 2000
 RETRY_SECONDS: Final = 0.5
 HOLD_SECONDS: Final = 30
+SLOW_SECONDS: Final = 3
+"""A database that hangs gives no fault, so after this long a write goes to the disk as well."""
 
 _MOST_REFUSALS: Final = 1200
 _PROBE_SECONDS: Final = 1
@@ -74,7 +76,11 @@ class Backlog:
     async def keep(self, write: Write) -> bool:
         """Say whether it was stored now. If not, it will be. An error of its own is raised."""
         try:
-            await self._store.run(self._handlers[write.kind], write.data)
+            async with asyncio.timeout(SLOW_SECONDS):
+                await self._store.run(self._handlers[write.kind], write.data)
+        except TimeoutError:
+            await self.add(write, "The store has not answered.")
+            return False
         except asyncio.CancelledError:
             # Nobody would hear of a fault in the transaction that goes on.
             self.add_now(write)
