@@ -2,7 +2,7 @@
 
 import re
 from contextlib import suppress
-from typing import Final, TypeVar
+from typing import Any, Final, TypeVar
 
 from hornbook_kernel.chat.answer import read_answer
 from hornbook_kernel.chat.call import complete
@@ -41,13 +41,10 @@ class Screen:
         """Do the work, and screen the message while the work's first request is open."""
         if not self._applies(message):
             return (yield from work)
-        done: list[_T] = []
-
-        def working() -> Task[None]:
-            done.append((yield from work))
-
-        yield from together([working(), self.read(message)])
-        return done[0]
+        tasks: list[Task[Any]] = [work, self.read(message)]
+        result: _T
+        result, _ = yield from together(tasks)
+        return result
 
     def read(self, message: str) -> Task[None]:
         """Screen a message. If the screen fails, that gives a warning and changes nothing else."""

@@ -168,7 +168,6 @@ class _TurnJob:
         return {
             "steps": self._walker.trace.records if self._walker else [],
             "usage": usage.to_json(),
-            "cost": 0,
             "modelCalls": budget.calls,
             "stepCount": budget.steps,
             **({"brief": self._state.brief.brief.to_record()} if self._state.brief else {}),
