@@ -166,12 +166,12 @@ def _may_be_right_in_words(item: Item, typed: str, key: Maths) -> bool:
 
 
 def _may_be_in_another_form(item: Item, typed: str, key: Maths) -> bool:
-    """As "150" is for £1.50, and "15:30" for 3:30 pm."""
+    """Say whether the text may be the key in another form, as "150" is for £1.50."""
     return may_be_the_measure(typed, read_key(key.text, item.prompt, item.locale.tag))
 
 
 def _repeats_words(item: Item, typed: str) -> bool:
-    """Whether it is the "twenty" of "Write twenty in digits"."""
+    """Say whether the text is taken from the prompt, as "twenty" is from "Write twenty"."""
     words = rf"\b{re.escape(typed.lower())}\b"
     return not _has_digit(typed) and bool(re.search(words, item.prompt.lower()))
 

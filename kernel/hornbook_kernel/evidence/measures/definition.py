@@ -1,4 +1,4 @@
-"""What is said of a measure, beside the function that computes it."""
+"""The definition of a measure: its name, unit and caveats, and the function that computes it."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
