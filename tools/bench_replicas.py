@@ -2,7 +2,8 @@
 
 It starts a PostgreSQL of its own, and needs `pg_config`. Learners send each message to either
 replica, and send it again under the same key until it is answered. The tool fails if an answered
-turn, or a concern that was given a caring reply, is not in the store at the end.
+turn, or a concern that was given a caring reply, is not in the store at the end, or if a message
+is in its conversation twice.
 """
 
 import argparse
@@ -110,8 +111,8 @@ class Load:
                 await asyncio.sleep(random.uniform(1, 3))
 
 
-def count_lost(db: Connection, load: Load) -> int:
-    """A turn is lost unless it has its run, its evidence and one place in its conversation."""
+def count_faults(db: Connection, load: Load) -> dict[str, int]:
+    """A turn is lost unless it has its run, its evidence and its place in its conversation."""
     in_history = Counter(
         said["content"]
         for content in db.scalars(select(conversations.c.content))
@@ -120,8 +121,18 @@ def count_lost(db: Connection, load: Load) -> int:
     recorded = set(db.scalars(select(evidence.c.run).filter_by(kind="record")))
     whole = recorded.intersection(db.scalars(select(runs.c.id)))
     raised = {each.words for each in concerns.read(db)}
-    turns = sum(id not in whole or in_history[said] != 1 for id, said in load.answered.items())
-    return turns + sum(words not in raised for words in load.disclosed)
+    turns = sum(id not in whole or not in_history[said] for id, said in load.answered.items())
+    return {
+        "lost": turns + sum(words not in raised for words in load.disclosed),
+        "twice": sum(in_history[said] > 1 for said in load.answered.values()),
+    }
+
+
+async def until_all_is_stored(replicas: list[Host]) -> None:
+    async with asyncio.timeout(60), session() as web:
+        for replica in replicas:
+            while "records_waiting" in await (await web.get(f"{replica.url}/health")).json():
+                await asyncio.sleep(0.5)
 
 
 async def trial(given: argparse.Namespace, model: str, seconds: float, comes_back: bool) -> Load:
@@ -149,9 +160,9 @@ async def trial(given: argparse.Namespace, model: str, seconds: float, comes_bac
             await asyncio.to_thread(database.start)
             if comes_back:
                 load.replicas.append(await asyncio.to_thread(start, folders[1]))
-        await asyncio.sleep(3)
+        await until_all_is_stored(load.replicas)
         with closing(Store.open(database_url=database.url)) as store:
-            load.counts["lost"] = store.run_now(count_lost, load)
+            load.counts.update(store.run_now(count_faults, load))
         return load
 
 
@@ -162,13 +173,19 @@ def main() -> int:
     given = parser.parse_args()
     stub_model.MODEL_SECONDS = 0.5
     model, lost = f"http://127.0.0.1:{stub_model.start_model()}", 0
-    print("| The database | Turns answered | Before they were stored | Concerns | Lost |")
-    print("| --- | ---: | ---: | ---: | ---: |")
+    print("| The database | Turns answered | Before they were stored | Concerns | Lost | Twice |")
+    print("| --- | ---: | ---: | ---: | ---: | ---: |")
     for name, outage in OUTAGES.items():
         load = asyncio.run(trial(given, model, *outage))
-        cells = (len(load.answered), load.counts["early"], len(load.disclosed), load.counts["lost"])
+        cells = (
+            len(load.answered),
+            load.counts["early"],
+            len(load.disclosed),
+            load.counts["lost"],
+            load.counts["twice"],
+        )
         print(f"| {name} | {' | '.join(f'{each:,}' for each in cells)} |", flush=True)
-        lost += load.counts["lost"]
+        lost += load.counts["lost"] + load.counts["twice"]
     return 1 if lost else 0
 
 

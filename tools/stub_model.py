@@ -1,9 +1,11 @@
 """The model that the servers' benchmarks call: it answers in 200 ms, and passes every reply."""
 
 import json
+import sys
 import threading
 import time
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from typing import Any
 
 MODEL_SECONDS = 0.2
 
@@ -30,6 +32,11 @@ class _Model(BaseHTTPRequestHandler):
 
 class _Server(ThreadingHTTPServer):
     request_queue_size = 1000
+
+    def handle_error(self, request: Any, client_address: Any) -> None:
+        """A benchmark may kill a host in the middle of its call."""
+        if not isinstance(sys.exception(), ConnectionError):
+            super().handle_error(request, client_address)
 
 
 def start_model() -> int:

@@ -92,7 +92,8 @@ def test_turns_that_are_answered_while_the_database_restarts_are_stored_after_it
 
     assert {(each["output"]["text"], each["kept"]) for each in answers} == {("3 so far", False)}
     eventually(lambda: client.app.state.store.run_now(turns_stored) == 32)
-    assert client.get("/health").json()["status"] == "ok"
+    # A failed probe is remembered for a second.
+    eventually(lambda: client.get("/health").json()["status"] == "ok")
 
 
 def test_a_claim_that_could_not_be_renewed_is_lost_only_to_its_own_key(store):

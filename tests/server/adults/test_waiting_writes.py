@@ -12,6 +12,7 @@ from hornbook._store.spool import Write
 from tests.notices import break_store, eventually
 from tests.server.adults.conftest import CARING, DISCLOSURE, POSSIBLE
 from tests.server.adults.test_failed_turns import count
+from tests.server.learner.course import KEYED
 from tests.server.test_store import everything
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*no reviewer")
@@ -174,3 +175,34 @@ def test_a_write_to_a_store_that_hangs_goes_to_the_disk_too(tmp_path, monkeypatc
     with closing(Store.open(tmp_path)) as opened:
         asyncio.run(main(backlog.Backlog(opened)))
     assert opened.spool.names() == []
+
+
+@pytest.mark.parametrize("where", ["api", "page"])
+def test_a_waiting_turn_is_not_added_after_its_message_was_sent_again(
+    doomed, school, store, tmp_path, where
+):
+    """Its process was killed between writing the file and sending the answer."""
+    learner = doomed.learner()
+    first = doomed.run(input="one").json()["conversation_id"]
+
+    def send(server, message):
+        if where == "page":
+            learner.client = server
+            return learner("talk/messages", message=message, write_id=message)
+        body, headers = {"input": message, "conversation_id": first}, {"Idempotency-Key": message}
+        return server.post("/v1/agents/plain/runs", json=body, headers=KEYED | headers).json()
+
+    send(doomed, "break")
+    doomed.spool.folder.rename(tmp_path / "away")
+    heir = school(**store)
+    for table in (tables.tickets, tables.idempotency_keys):
+        heir.stored(lambda db, table=table: db.execute(table.update(), {"expires": 1}))
+    again = send(heir, "break")
+
+    (tmp_path / "away").rename(doomed.spool.folder)
+    eventually(lambda: not doomed.spool.names())
+
+    assert send(heir, "break")["run_id"] == again["run_id"]
+    send(heir, "end")
+    said = [each["content"] for each in heir.asked[-1].messages if each["role"] == "user"]
+    assert (said.count("break"), heir.failed()) == (1, [])

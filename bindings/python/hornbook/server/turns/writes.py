@@ -140,8 +140,17 @@ def save_unless_stopped(db: Connection, turn: AnsweredTurn, can_be_stopped: bool
 
 def save_again(db: Connection, turn: AnsweredTurn, can_be_stopped: bool = False) -> bool:
     """`save_unless_stopped`, after a try whose commit may or may not have been made."""
-    lock_name(db, turn["message"]["run"])
-    return runs.exists(db, turn["message"]["run"]) or save_unless_stopped(db, turn, can_be_stopped)
+    message = turn["message"]
+    lock_name(db, message["run"])
+    if runs.exists(db, message["run"]):
+        return True
+    hold_learner(db, message)
+    if not can_be_stopped and turn["claim"] and _is_answered_again(db, Claim(**turn["claim"])):
+        # The other turn has the message's place in the conversation and in the learner's record.
+        no_records = Records(evidence=[], origin=turn["records"]["origin"])
+        _save(db, turn | {"conversation": None, "records": no_records})
+        return False
+    return save_unless_stopped(db, turn, can_be_stopped)
 
 
 def learner_of(db: Connection, user: str | None, conversation: str | None) -> str | None:
@@ -149,6 +158,14 @@ def learner_of(db: Connection, user: str | None, conversation: str | None) -> st
     if user:
         return user if user.isprintable() else None
     return conversations.owner(db, conversation) if conversation else None
+
+
+def _is_answered_again(db: Connection, claim: Claim) -> bool:
+    """Whether another turn has taken the message's key. If none has, the claim is taken back."""
+    try:
+        return bool(receipts.find(db, claim.id) or idempotency.claim(db, claim))
+    except HornbookError as error:
+        return error.code == "idempotency_key_in_use"
 
 
 def _save(db: Connection, turn: AnsweredTurn) -> bool:
