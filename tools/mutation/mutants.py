@@ -165,6 +165,9 @@ def _left_alone(node: ast.AST) -> Iterator[ast.AST | None]:
             yield from prices
         case ast.AnnAssign(ast.Name(name), annotation, price) if name.endswith("_WORK"):
             yield from (annotation, price)
+        # These only say, in a message, which field is wrong and how.
+        case ast.Call(ast.Attribute(attr="fault"), words):
+            yield from words
         # A cache's size only saves time, and `strict` only checks the kernel's own lists.
         case ast.Call(ast.Name("lru_cache" | "zip"), _, keywords):
             yield from keywords
