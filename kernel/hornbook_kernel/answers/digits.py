@@ -143,7 +143,7 @@ def _sign(passage: Passage, at: int, end: int) -> str:
         or _is_letter(following)
     )
     if word in _BEFORE_AN_OPERAND:
-        return _BEFORE_AN_OPERAND[word] if is_operand and written != "sqrt" else ""
+        return _BEFORE_AN_OPERAND[word] if is_operand else ""
     is_between = is_operand and at > 0 and tokens[at - 1].text not in "=+-*/("
     is_apart = len(word) > 1 or not word.isascii() or tokens[at - 1].end < tokens[at].start
     if (role := language.role(word)) in _JOINING and is_between and is_apart:

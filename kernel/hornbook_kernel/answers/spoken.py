@@ -65,8 +65,7 @@ class NumberReader:
         if end > at + 1 or not following.isalpha() or word[-1].isdigit():
             return False
         if UNSPACED.match(word):
-            is_inside = UNSPACED.match(following) and following != "minus"
-            return bool(is_inside) and not self._own.roles.longest(self.words, end)
+            return bool(UNSPACED.match(following)) and not self._own.roles.longest(self.words, end)
         role = self._own.role(following)
         return (word,) in self._own.listed("articles") and role not in (Role.OR, Role.REASON)
 

@@ -261,6 +261,8 @@ def _compare_several(key: Node, response: Node, setting: Setting) -> Comparison:
             if is_claim and not _by_name(given) and setting.task.asks("solve")
             else UNKNOWN
         )
+    if is_equation(response) and any(map(names_in, response.parts[1:-1])):
+        return UNKNOWN  # `x=4 x=-2` reads as a chain, and may be two solutions.
     if key.kind == "brackets" and len(wanted) == 1:
         if response.kind == "brackets":
             return _in_order(key.parts, response.parts, setting)
