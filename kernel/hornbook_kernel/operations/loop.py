@@ -46,6 +46,8 @@ def _validity(shape: type, fields: Fields) -> object:
 def _path(fields: Fields) -> object:
     if "artifact" in fields:
         place = layout.artifact_place(read(Artifact, fields.value("artifact")))
+    elif "request" in fields:
+        place = layout.run_place(read(SearchRequest, fields.value("request")))
     else:
         memory = read(Memory, fields.value("memory"))
         place = layout.memory_place(memory, shared_with_another_repo=fields.flag("taken"))
