@@ -25,10 +25,7 @@ _SHORTEST_STEM: Final = 6
 _NOT_OFFERING: Final = frozenset({Role.REQUEST, Role.ASKING, Role.WONDERING})
 _JOINING: Final = (Role.SMALL, Role.AND)
 _IDLE: Final = (Role.STOP, Role.PAUSE, Role.FILLER)
-_EVERYDAY_UNITS: Final = (
-    *("mm", "cm", "m", "km", "g", "kg", "ml", "l"),
-    *("s", "min", "h", "¢", "$", "pence", "£"),
-)
+_EVERYDAY_UNITS: Final = ("mm", "cm", "m", "km", "g", "kg", "ml", "l", "s", "min", "h", "$", "£")
 _DEGREES: Final = ("°", "°C", "°F", "K")
 _DASHES: Final = ("-", "−", "–", "—")
 _SHORTEST_MISSPELT: Final = 4
