@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Final
 
 from hornbook._task_memory.formatting import json_file
+from hornbook._task_memory.schemas import json_schema
 from hornbook_kernel.task_memory import benchmarks, candidates, lifecycle, packets, policy, records
-from hornbook_kernel.task_memory.shapes import json_schema
 
 FOLDER: Final = Path(__file__).parents[1] / "schemas" / "loop"
 SHAPES: Final[dict[str, type]] = {

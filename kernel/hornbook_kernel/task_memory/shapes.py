@@ -1,4 +1,4 @@
-"""Reading JSON by a `TypedDict`, and writing that same declaration out as a JSON Schema.
+"""Reading JSON by a `TypedDict`, from which the binding also writes the format's JSON Schema.
 
 A format is declared once, so its type, its reader and its schema cannot drift apart. Reading
 also cleans (LOOP-3), which a schema validator cannot do. A field's type is a `Literal`, a list,
@@ -62,19 +62,19 @@ class Rule(NamedTuple):
     schema: Schema | None = None
 
 
-class _Field(NamedTuple):
+class Field(NamedTuple):
     key: str
     kind: Any
     optional: bool
     default: Default | None
 
 
-_RULES: Final[dict[type, tuple[Rule, ...]]] = {}
+RULES: Final[dict[type, tuple[Rule, ...]]] = {}
 
 
 def obeys(*rules: Rule) -> Callable[[_Declaration], _Declaration]:
     def declare(shape: _Declaration) -> _Declaration:
-        _RULES[shape] = rules
+        RULES[shape] = rules
         return shape
 
     return declare
@@ -95,17 +95,12 @@ def invalid_record(place: str, complaint: str) -> HornbookError:
     return HornbookError("invalid_record", f"{subject} {complaint}.", 400)
 
 
-def json_schema(shape: type, *, closed: bool = False) -> Schema:
-    dialect = {"$schema": "https://json-schema.org/draft/2020-12/schema"}
-    return dialect | {"title": shape.__name__} | _schema(shape, closed)
-
-
 @cache
 def _reader(shape: type, closed: bool) -> Reader:
-    fields = _fields(shape)
+    fields = fields_of(shape)
     readers = [(f.key, _field_reader(f.kind, closed), f.optional, f.default) for f in fields]
     known = [field.key for field in fields]
-    checks = [rule.check for rule in _RULES.get(shape, ())]
+    checks = [rule.check for rule in RULES.get(shape, ())]
 
     def read_object(value: Any) -> dict[str, Any]:
         if type(value) is not dict:
@@ -143,7 +138,7 @@ def _field_reader(kind: Any, closed: bool) -> Reader:
     if get_origin(kind) is Literal:
         return _choice_reader(get_args(kind))
     if get_origin(kind) is list:
-        return _list_reader(_field_reader(_bare(get_args(kind)[0]), closed))
+        return _list_reader(_field_reader(bare(get_args(kind)[0]), closed))
     return _reader(kind, closed)
 
 
@@ -171,41 +166,17 @@ def _list_reader(read_item: Reader) -> Reader:
     return read_list
 
 
-def _schema(kind: Any, closed: bool) -> Schema:
-    if isinstance(kind, Leaf):
-        return kind.schema
-    if get_origin(kind) is Literal:
-        return {"enum": list(get_args(kind))}
-    if get_origin(kind) is list:
-        return {"type": "array", "items": _schema(_bare(get_args(kind)[0]), closed)}
-    fields = _fields(kind)
-    schema = {
-        "description": kind.__doc__,
-        "type": "object",
-        "required": [f.key for f in fields if not (f.optional or f.default)],
-        "properties": {f.key: _field_schema(f, closed) for f in fields},
-        "allOf": [rule.schema for rule in _RULES.get(kind, ()) if rule.schema],
-    }
-    said = {keyword: value for keyword, value in schema.items() if value}
-    return said | {"additionalProperties": False} if closed else said
-
-
-def _field_schema(field: _Field, closed: bool) -> Schema:
-    schema = _schema(field.kind, closed)
-    return schema | {"default": field.default.value} if field.default else schema
-
-
-def _fields(shape: Any) -> list[_Field]:
+def fields_of(shape: Any) -> list[Field]:
     fields = []
     for key, hint in shape.__annotations__.items():
         kind = get_args(hint)[0] if get_origin(hint) is NotRequired else hint
         notes = getattr(kind, "__metadata__", ())
         default = next((note for note in notes if isinstance(note, Default)), None)
-        fields.append(_Field(key, _bare(kind), key in shape.__optional_keys__, default))
+        fields.append(Field(key, bare(kind), key in shape.__optional_keys__, default))
     return fields
 
 
-def _bare(kind: Any) -> Any:
+def bare(kind: Any) -> Any:
     """An annotated type's `Leaf`, or else the type itself."""
     if get_origin(kind) is not Annotated:
         return kind

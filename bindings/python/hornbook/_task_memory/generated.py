@@ -4,8 +4,9 @@ from collections.abc import Iterator
 
 from hornbook._task_memory.benchmarks import bundled
 from hornbook._task_memory.formatting import json_file
+from hornbook._task_memory.schemas import json_schema
 from hornbook_kernel.task_memory.authored import AuthoredFixture, CanonicalFixture, canonical
-from hornbook_kernel.task_memory.shapes import json_schema, read
+from hornbook_kernel.task_memory.shapes import read
 
 
 def generated_files() -> Iterator[tuple[str, bytes]]:
