@@ -29,8 +29,8 @@ class LearnerSummary:
     messages: Messages = field(default_factory=Messages)
     attempts: Attempts = field(default_factory=Attempts)
     mentions: Mentions = field(default_factory=Mentions)
-    flags: set[str] = field(default_factory=set)
-    """Each `flag` that one of their turns has."""
+    flags: dict[str, None] = field(default_factory=dict)
+    """Each `flag` that one of their turns has, in order of first appearance."""
 
     def conduct(self) -> Conduct:
         return conduct_of(self.messages, self.attempts.in_order())
@@ -85,7 +85,8 @@ class ClassSummary:
         for turn in record.turns:
             self.moments[as_text(turn.get("moment"))] += 1
             self.acts[as_text(turn.get("act"))] += 1
-            learner.flags.add(as_text(turn.get("flag")))
+            if flag := as_text(turn.get("flag")):
+                learner.flags[flag] = None
 
     def add_run(self, document: Value) -> Run:
         """Count a run, and give it as it was read. Raises `invalid_run` if it is not an object."""

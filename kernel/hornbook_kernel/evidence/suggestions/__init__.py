@@ -4,6 +4,6 @@ Four fixed rules count what happened. No model is asked, and nothing is applied 
 """
 
 from hornbook_kernel.evidence.suggestions.applying import apply_suggestion
-from hornbook_kernel.evidence.suggestions.rules import suggest, suggest_from
+from hornbook_kernel.evidence.suggestions.rules import suggest_from
 
-__all__ = ["apply_suggestion", "suggest", "suggest_from"]
+__all__ = ["apply_suggestion", "suggest_from"]

@@ -3,7 +3,6 @@
 from dataclasses import replace
 from typing import Final
 
-from hornbook_kernel.evidence.records import read_record
 from hornbook_kernel.evidence.suggestions.from_records import misconception_heard, stuck_on_a_skill
 from hornbook_kernel.evidence.suggestions.from_runs import answers_given_away, replies_unverified
 from hornbook_kernel.evidence.suggestions.suggestion import ClassData, Suggestion, Thresholds
@@ -20,19 +19,8 @@ _CONFLICT: Final = (
 )
 
 
-def suggest(fields: Fields) -> list[Value]:
-    """Give the suggestions for the input's runs and records (SUG-1)."""
-    summary = ClassSummary()
-    records = fields.items("records")
-    for run in fields.items("runs"):
-        summary.add_run(run)
-    for index, record in enumerate(records):
-        summary.add_record(read_record(record, f"records[{index}]"))
-    return suggest_from(summary, fields)
-
-
 def suggest_from(summary: ClassSummary, fields: Fields) -> list[Value]:
-    """Do as `suggest` does, for runs and records that have already been summed up."""
+    """Give the suggestions for a class's runs and records, once they are summed up (SUG-1)."""
     classroom = ClassData(
         settings=normalise(fields.value("teaching")) or {},
         summary=summary,
