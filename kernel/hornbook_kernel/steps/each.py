@@ -10,7 +10,7 @@ from hornbook_kernel.step_protocol.scope import Scope
 from hornbook_kernel.step_protocol.step import Outcome, Step
 from hornbook_kernel.step_protocol.step_type import StepType
 from hornbook_kernel.tasks import Task
-from hornbook_kernel.values import Map, Value, in_key_order, to_string, truthy
+from hornbook_kernel.values import Map, Value, as_whole, in_key_order, to_string, truthy
 
 _LONGEST_NAME: Final = 32
 _MOST_ITEMS: Final = 25
@@ -58,7 +58,7 @@ def check(config: Map) -> Iterator[str]:
 
 def run(step: Step, scope: Scope) -> Task[Outcome]:
     given = checks.listed(scope.value(step.setting("items")))
-    items = given[: checks.whole_setting(step.config, "max_items", 1, _MOST_ITEMS, _USUAL_ITEMS)]
+    items = given[: as_whole(step.setting("max_items", _USUAL_ITEMS))]
     scope.acted_on = {"items": len(items)}
     if len(given) > len(items):
         scope.acted_on["left_out"] = len(given) - len(items)

@@ -4,13 +4,14 @@ import math
 from dataclasses import dataclass
 from typing import Final
 
-from hornbook_kernel.step_protocol.checks import listed, whole_setting
+from hornbook_kernel.step_protocol.checks import listed
 from hornbook_kernel.step_protocol.step import Step
 from hornbook_kernel.values import (
     Map,
     Value,
     as_list,
     as_map,
+    as_whole,
     in_key_order,
     is_nullish,
     to_number,
@@ -19,6 +20,7 @@ from hornbook_kernel.values import (
 )
 from hornbook_kernel.wording import Wording
 
+_USUAL_ITEMS: Final = 5
 _WHEN_ABSENT: Final[Map] = {"number": 0, "boolean": False}
 
 
@@ -72,7 +74,7 @@ def _read(declared: Value) -> list[NamedOutput]:
             name=name,
             type=to_text(entry.get("type")) or "string",
             description=trim(to_text(entry.get("description"))),
-            most_items=whole_setting(entry, "max_items", 1, 10, default=5),
+            most_items=as_whole(entry.get("max_items")) or _USUAL_ITEMS,
             fields=_read(entry.get("fields")),
         )
         for entry in map(as_map, as_list(declared))

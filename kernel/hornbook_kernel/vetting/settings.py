@@ -66,7 +66,6 @@ class ReviewSettings:
     draft: str
     chat_prompt: str
     closing_question: bool
-    include_history: bool
     reviewer_reads_message: bool | None
     """None leaves it to the teaching settings."""
     guideline: str
@@ -102,7 +101,6 @@ def read_settings(config: Map) -> ReviewSettings:
         draft=_text(config.get("draft")),
         chat_prompt=_text(config.get("chat_prompt")),
         closing_question=config.get("require_closing_question") is not False,
-        include_history=config.get("includeHistory") is not False,
         reviewer_reads_message=reads == "message" if reads else None,
         guideline=_text(guided.get("guideline")),
         reference=cut(_text(guided.get("reference")), _REFERENCE_LENGTH),

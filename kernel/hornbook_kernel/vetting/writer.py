@@ -27,8 +27,7 @@ def opening_messages(turn: Turn) -> list[Value]:
     """Make the messages of the writer's first request (VET-19)."""
     dialogue = turn.dialogue
     messages: list[Value] = [{"role": "system", "content": writer_prompt(turn)}]
-    if turn.settings.include_history:
-        messages += dialogue.history
+    messages += dialogue.history
     if dialogue.page_note:
         messages.append({"role": "user", "content": dialogue.page_note})
     return [*messages, {"role": "user", "content": dialogue.message or turn.say("no_message")}]

@@ -84,7 +84,7 @@ def _type(short: str, panel: Panel | None, item: str) -> str:
         return ""
     if short == "view" and not (panel.quiz and panel.quiz.find(item)):
         return "panel.view"
-    return "" if panel.type == "page" else f"{panel.type}.{short}"
+    return f"{panel.type}.{short}"
 
 
 def _time(sent: Value) -> int | None:

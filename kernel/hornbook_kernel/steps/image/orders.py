@@ -13,6 +13,7 @@ from hornbook_kernel.values import (
     Value,
     as_map,
     as_text,
+    as_whole,
     is_nullish,
     is_whole,
     to_number,
@@ -72,7 +73,7 @@ def single_order(step: Step, scope: Scope) -> Order:
 
 
 def list_orders(step: Step, scope: Scope) -> list[Order]:
-    most = checks.whole_setting(step.config, "max_items", 1, MOST_ITEMS, USUAL_ITEMS)
+    most = as_whole(step.setting("max_items", USUAL_ITEMS))
     orders: list[Order] = []
     room = _MOST_PICTURES
     for number, item in enumerate(checks.listed(scope.value(step.setting("items")))[:most], 1):

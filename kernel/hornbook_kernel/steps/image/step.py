@@ -31,7 +31,7 @@ from hornbook_kernel.steps.image.orders import (
 from hornbook_kernel.steps.image.results import Result, common_output, remember, results_of, summary
 from hornbook_kernel.steps.image.tries import Drawing, Failure, draw
 from hornbook_kernel.tasks import Task, together
-from hornbook_kernel.values import Map, as_text, cut, to_text
+from hornbook_kernel.values import Map, as_text, as_whole, cut, to_text
 
 _MOST_TRIES: Final = 2
 _AT_ONCE: Final = 3
@@ -231,7 +231,7 @@ def _results(step: Step, scope: Scope, drawings: list[Drawing]) -> list[Result]:
 
 
 def _tries(step: Step, default: int) -> int:
-    return checks.whole_setting(step.config, "max_attempts", 1, _MOST_TRIES, default)
+    return as_whole(step.setting("max_attempts", default))
 
 
 def may_start_late(config: Map) -> bool:
