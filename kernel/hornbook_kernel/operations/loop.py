@@ -112,6 +112,7 @@ _OPS: Final[dict[str, Callable[[Fields], object]]] = {
     "artifact": lambda fields: _validity(Artifact, fields),
     "memory": lambda fields: _validity(Memory, fields),
     "path": _path,
+    "id": lambda fields: {"id": layout.as_segment(fields.text("text"))},
     "policy": lambda fields: read_saved_policy(fields.value("file")),
     "query": _query,
     "packet": _packet,

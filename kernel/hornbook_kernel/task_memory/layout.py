@@ -55,7 +55,7 @@ def segment(record: Mapping[str, object], key: str) -> str:
 
 
 def as_segment(text: str) -> str:
-    """An id made from any text, changed only as far as `segment` needs."""
+    """Make an id from any text, changing it only as far as `segment` needs (LOOP-40)."""
     head = _UNUSABLE.sub("-", text).encode()[: _MOST_BYTES - 1].decode(errors="ignore")
     name = head.strip(f".{WHITESPACE}")
     return f"_{name}" if not name or _WINDOWS_DEVICE.match(name) else name
