@@ -19,7 +19,13 @@ def test_any_message_gets_a_checked_reply_that_fits_the_terminal(hornbook, messa
     _, turn = played.out.split("Turn 1")
     assert played.status == 0
     assert "(Checked" in turn
-    learner, _ = turn.split("Moment")
+    learner, _ = turn.split("  The learner  ")
     _, seen = turn.split("Learner sees")
     assert "9/10" not in learner + seen
     assert max(map(len, turn.splitlines())) <= 80
+
+
+def test_every_label_stands_apart_from_its_text(hornbook):
+    played = hornbook("demo")
+    assert "  The AI was told to  Ask one question\n" in played.out
+    assert "  Likely mistake      Added the numerators" in played.out

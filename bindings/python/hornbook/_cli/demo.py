@@ -15,7 +15,7 @@ from hornbook._io.packaged import EXAMPLES
 if TYPE_CHECKING:
     from hornbook import AgentStream
 
-_LABEL_WIDTH: Final = 14
+_LABEL_WIDTH: Final = 20
 _WIDEST: Final = 88
 
 _OPENING: Final = (
@@ -121,4 +121,4 @@ def _row(label: str, text: str) -> None:
 
 
 def _width() -> int:
-    return max(min(shutil.get_terminal_size().columns, _WIDEST), 3 * _LABEL_WIDTH)
+    return max(min(shutil.get_terminal_size().columns, _WIDEST), 2 * _LABEL_WIDTH)
