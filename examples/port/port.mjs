@@ -24,7 +24,8 @@ function readSafetyPrefix(reply) {
   return { requires_attention: flagged, content };
 }
 
-const refuse = (code, message) => ({ error: { code, message } });
+// PROTO-5
+const refuse = (code, message) => ({ error: { code, message, status: 400 } });
 
 // PROTO-6
 const ABOUT = { name: "example", version: "1", protocol: 1, operations: ["describe", "vetting"] };
