@@ -11,9 +11,9 @@ from hornbook_kernel.evidence.attempts import Attempts
 from hornbook_kernel.evidence.measures.conduct import Conduct, Messages, conduct_of
 from hornbook_kernel.evidence.misconceptions import Mentions
 from hornbook_kernel.evidence.reasons import gave_answer_away
-from hornbook_kernel.evidence.records import Learner
+from hornbook_kernel.evidence.records import Learner, read_record
 from hornbook_kernel.evidence.reviews import Run, read_run
-from hornbook_kernel.values import Value, as_text
+from hornbook_kernel.values import Fields, Value, as_text
 
 _EXAMPLES: Final = 3
 
@@ -71,6 +71,14 @@ class ClassSummary:
     def misconception_ids(self) -> list[str]:
         """List each id that the records name, once, for a host to look up."""
         return list(self._misconception_ids)
+
+    def add_all(self, fields: Fields) -> list[Run]:
+        """Count an input's `runs` and `records` (SUG-1), and give the runs as they were read."""
+        records = fields.items("records")
+        runs = [self.add_run(run) for run in fields.items("runs")]
+        for index, record in enumerate(records):
+            self.add_record(read_record(record, f"records[{index}]"))
+        return runs
 
     def add_record(self, record: Learner) -> None:
         key = record.user or self.record_count

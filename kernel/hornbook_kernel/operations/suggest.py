@@ -4,7 +4,6 @@ from collections import Counter
 
 from hornbook_kernel.evidence.misconceptions import MisconceptionTally, misconceptions_heard
 from hornbook_kernel.evidence.reasons import gave_answer_away
-from hornbook_kernel.evidence.records import read_record
 from hornbook_kernel.evidence.reviews import Review, Round, Run
 from hornbook_kernel.evidence.suggestions import apply_suggestion, suggest_from
 from hornbook_kernel.evidence.summary import ClassSummary, LearnerSummary
@@ -12,10 +11,8 @@ from hornbook_kernel.values import Fields, Map, in_key_order
 
 
 def perform(fields: Fields) -> Map:
-    summary, records = ClassSummary(), fields.items("records")
-    runs = [summary.add_run(run) for run in fields.items("runs")]
-    for index, record in enumerate(records):
-        summary.add_record(read_record(record, f"records[{index}]"))
+    summary = ClassSummary()
+    runs = summary.add_all(fields)
     result: Map = {"suggestions": suggest_from(summary, fields)}
     if fields.flag("summary"):
         result["summary"] = _summary_json(summary, runs)

@@ -75,7 +75,9 @@ def suggest_changes(
         "thresholds": thresholds,
     }
     fields = Fields(adopt(given, ENVELOPE_NESTING), "suggest_changes")
-    return [export(suggestion) for suggestion in suggestions.suggest(fields)]
+    summary = ClassSummary()
+    summary.add_all(fields)
+    return [export(suggestion) for suggestion in suggestions.suggest_from(summary, fields)]
 
 
 def suggest_from(
