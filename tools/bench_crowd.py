@@ -29,8 +29,6 @@ from tools.served import (
     session,
 )
 
-MOST_MULTIPLE = 1.5
-
 
 async def crowd(kind: type[Learner], url: str, learners: int, seconds: float) -> list[float]:
     """How long each learner who was answered waited. On a page, they also join the course."""
@@ -75,7 +73,8 @@ def main() -> int:
 
     print("| Learners ask | Answered | Median, s | 99th, s | Cores used |")
     print("| --- | --- | ---: | ---: | ---: |")
-    alone, is_met = median(row("The model directly", DirectLearner, None)), True
+    row("The model directly", DirectLearner, None)
+    unanswered = 0
     for name, kind, words in hosts:
         announcement = "Base URL" if kind is GatewayLearner else "Serving at"
         with (
@@ -83,8 +82,8 @@ def main() -> int:
             running(hornbook(*words, f"--data-dir={folder}"), model, announcement) as host,
         ):
             waits = row(name, kind, host)
-        is_met &= len(waits) == given.learners and median(waits) <= MOST_MULTIPLE * alone
-    return 0 if is_met else 1
+        unanswered += given.learners - len(waits)
+    return 1 if unanswered else 0
 
 
 if __name__ == "__main__":

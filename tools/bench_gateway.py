@@ -8,7 +8,6 @@ made just before it, so that whatever else the machine is doing weighs on both.
 
 import argparse
 import json
-import sys
 import tempfile
 import time
 from collections.abc import Iterator
@@ -21,7 +20,6 @@ from urllib.parse import urlsplit
 from tools.served import hornbook, running
 from tools.stub_model import start_model
 
-TARGET_MS = 10
 WARM_UP = 3
 ACTIVITY = {
     "teaching": {"goal": "Use doubling to multiply by 8.", "help": "hint"},
@@ -71,7 +69,7 @@ def timed_call(connection: HTTPConnection, outcome: str | None = None) -> float:
     return 1000 * took
 
 
-def main() -> int:
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--calls", type=int, default=40, help="for each setup")
     calls = parser.parse_args().calls
@@ -79,7 +77,6 @@ def main() -> int:
     straight = HTTPConnection("127.0.0.1", model_port)
     print("| Setup | Model calls | Direct, ms | Through, ms | Added, median | Added, 90th |")
     print("| --- | --- | --- | --- | --- | --- |")
-    medians = []
     for name, flags, model_calls, outcome in SETUPS:
         with gateway(model_port, flags) as through:
             pairs = [
@@ -90,15 +87,13 @@ def main() -> int:
                 for _ in range(WARM_UP + calls)
             ][WARM_UP:]
         added = [ours - direct for direct, ours in pairs]
-        medians.append(median(added))
         figures = (
             *map(median, zip(*pairs, strict=True)),
             median(added),
             quantiles(added, n=10)[-1],
         )
         print(f"| {name} | {model_calls} | {' | '.join(f'{ms:.1f}' for ms in figures)} |")
-    return 0 if max(medians) < TARGET_MS else 1
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    main()

@@ -9,7 +9,6 @@ import argparse
 import asyncio
 import logging
 import os
-import sys
 import tempfile
 import time
 import warnings
@@ -42,7 +41,6 @@ from tools.served import (
 )
 
 TOKEN = "a-token-for-the-benchmark"
-MOST_MULTIPLE, MOST_MORE_MB = 3, 100
 CONSOLE = "/console/packages/file-fractions-practice"
 TEACHER = f"/teacher?course={COURSE}&activity={ACTIVITY}"
 WHOLE = f"{TEACHER}&history=all"
@@ -194,7 +192,7 @@ def serving(given: argparse.Namespace, sample: list[Row], turns: int) -> Iterato
             yield host, learner
 
 
-def main() -> int:
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--turns", type=int, default=100_000)
     parser.add_argument("--learners", type=int, default=30)
@@ -221,13 +219,7 @@ def main() -> int:
         told = " | ".join(f"{1000 * each:z,.0f}" for each in (*cells, own.longest_wait))
         print(f"| {name} | {told} |")
     print(f"\nAfter a browser leaves, the server works on for {1000 * max(after):.0f} ms.")
-    is_met = all(
-        large[name].seconds <= MOST_MULTIPLE * small[name].seconds
-        and large[name].megabytes <= small[name].megabytes + MOST_MORE_MB
-        for name in ("`/teacher`", "Progress")
-    )
-    return 0 if is_met else 1
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    main()

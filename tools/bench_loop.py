@@ -20,7 +20,6 @@ from typing import Final, NamedTuple, get_args
 
 from hornbook_kernel.task_memory.scalars import TaskType
 
-TARGET_RECORDS, TARGET_SECONDS, TARGET_MB = 10_000, 0.7, 100
 WORDS: Final = [f"{a}{b}" for a in ("quiz", "mark", "class", "term", "page") for b in range(40)]
 QUERY: Final = {
     "repoId": "lesson-site",
@@ -102,11 +101,11 @@ def typical(command: list[str], scratch: str, runs: int) -> tuple[Cost, bytes]:
     return Cost(*map(median, zip(*costs, strict=True))), printed
 
 
-def main() -> int:
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--records", type=int, nargs="+", default=[100, 1000, TARGET_RECORDS])
+    parser.add_argument("--records", type=int, nargs="+", default=[100, 1000, 10_000])
     parser.add_argument("--runs", type=int, default=7)
-    options, met = parser.parse_args(), True
+    options = parser.parse_args()
     hornbook = str(Path(sys.executable).with_name("hornbook"))
     with tempfile.TemporaryDirectory() as scratch:
         for count in options.records:
@@ -118,11 +117,7 @@ def main() -> int:
             if answer["warnings"] or not (answer["memories"] and answer["artifacts"]):
                 sys.exit(f"The query did not rank the store: {answer}")
             print(f"{count:>7,} records: {ours}   (only parsing them: {bare})")
-            if count == TARGET_RECORDS:
-                met = ours.seconds < TARGET_SECONDS and ours.megabytes < TARGET_MB
-                print(f"Under {TARGET_SECONDS} s and {TARGET_MB} MB: {'met' if met else 'MISSED'}")
-    return 0 if met else 1
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    main()

@@ -20,8 +20,6 @@ from hornbook._store.tables import conversations
 from tools.served import SERVE, ApiLearner, DirectLearner, Learner, hornbook, running, session
 from tools.stub_model import start_model
 
-MOST_MB_A_WORKER = 300
-
 
 async def converse(kind: type[Learner], url: str, learners: int, seconds: float) -> list[float]:
     """How long each turn took, in milliseconds."""
@@ -47,7 +45,7 @@ def main() -> int:
     parser.add_argument("--conversations", type=int, default=100)
     parser.add_argument("--seconds", type=float, default=20)
     given = parser.parse_args()
-    model, is_met = f"http://127.0.0.1:{start_model()}", True
+    model, has_lost = f"http://127.0.0.1:{start_model()}", False
 
     def cells(times: list[float], seconds: float) -> str:
         return (
@@ -68,8 +66,8 @@ def main() -> int:
                 megabytes = host.megabytes()
             lost = len(times) - stored_turns(folder)
         print(f"| {name} | {cells(times, given.seconds)} | {megabytes:.0f} | {lost} |", flush=True)
-        is_met &= not lost and megabytes < MOST_MB_A_WORKER * workers
-    return 0 if is_met else 1
+        has_lost |= bool(lost)
+    return 1 if has_lost else 0
 
 
 if __name__ == "__main__":

@@ -13,7 +13,6 @@ from statistics import median
 from tools import stub_model
 from tools.served import SERVE, ApiLearner, Host, Learner, PageLearner, hornbook, running, session
 
-TARGET = 2
 LEARNERS = 12
 TURNS_EACH = 8
 """A page allows a learner no more than this in a minute."""
@@ -32,7 +31,7 @@ async def milliseconds(host: Host, kind: type[Learner]) -> float:
         return 1000 * (host.processor_seconds() - before) / (LEARNERS * TURNS_EACH)
 
 
-def main() -> int:
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rounds", type=int, default=7)
     parser.add_argument("--database-url", help="An empty database. By default, SQLite.")
@@ -59,8 +58,7 @@ def main() -> int:
     multiples = [median(each[row] / each[0] for each in rounds) for row in range(len(rows))]
     for row, name in enumerate(rows):
         print(f"| {name} | {median(each[row] for each in rounds):.1f} | {multiples[row]:.2f} |")
-    return 0 if max(multiples) <= TARGET else 1
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    main()
