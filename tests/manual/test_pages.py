@@ -1,5 +1,6 @@
 """The Python in the manual runs, and its links lead somewhere."""
 
+import logging
 import re
 import tomllib
 from collections import Counter
@@ -34,6 +35,10 @@ RUN_HERE = [page for page in PAGES if python_of(page) and page.name != "framewor
 @pytest.mark.parametrize("page", RUN_HERE, ids=name)
 def test_a_pages_python_runs_from_top_to_bottom(page, monkeypatch):
     monkeypatch.chdir(ROOT)
+    # A page may set up the log as an app would, which must not outlast its test.
+    logger = logging.getLogger("hornbook")
+    monkeypatch.setattr(logger, "handlers", [*logger.handlers])
+    monkeypatch.setattr(logger, "propagate", logger.propagate)
     names = {}
     with Endpoint(otherwise="PASS") as endpoint:
         monkeypatch.setenv("OPENAI_BASE_URL", endpoint.url)
