@@ -283,7 +283,7 @@ def test_an_export_is_private_keeps_sections_apart_and_leaves_nothing_if_it_fail
         raise OSError(28, "No space left on device")
 
     with monkeypatch.context() as patched:
-        patched.setattr(scanning, "_read_by_ids", full_disk)
+        patched.setattr(scanning, "_read_pieces", full_disk)
         assert (main(export), list(out.glob("*"))) == (1, [])
     assert main(export) == 0
 
@@ -375,3 +375,19 @@ def test_a_run_reads_the_latest_hundred_and_four_hundred_are_kept():
     assert stored["history"] == kept["history"][2:] + after["history"][-2:]
     assert stored["summary"]["through"] == 8
     assert len(windows.trim_for_store(conversation(4, 400_000), conversation(2))["history"]) == 4
+
+
+def test_a_scan_gives_no_other_activitys_row_that_took_a_removed_rows_id(store):
+    def add(place, learner):
+        record = evidence.Evidence.record(place, learner, None, turns=[{"message": learner}])
+        opened.run_now(evidence.add, [record], evidence.Origin("page"))
+
+    with closing(Store.open(**store)) as opened:
+        add("maths/a", "ana")
+        add("maths/a", "ben")
+        documents = scanning.whole_documents(opened, scanning.Scan(opened, "maths/a"))
+        assert next(documents).learner == "ana"
+        retention.forget_in_steps(opened, "ben")
+        add("history/b", "cy")
+
+        assert list(documents) == []

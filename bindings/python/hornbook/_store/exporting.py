@@ -38,8 +38,9 @@ def export_evidence(
     scans = [Scan(store)] if only is None else [Scan(store, name) for name in named]
     total = sum(scan.count for scan in scans)
     with staged_folder(out) as draft:
+        draft.chmod(0o700)
         written = _write_all(store, chain(*scans), draft, lambda: advance(total))
-        for folder in (draft, *draft.iterdir()):
+        for folder in draft.iterdir():
             folder.chmod(0o700)
         for name, rows in for_adults.items():
             # Not `.json`, which `view` would take for a record.

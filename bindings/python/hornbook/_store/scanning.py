@@ -55,20 +55,26 @@ def whole_documents(
         else:
             group = as_text(item.document.get("learner_group"))
             pieces.setdefault((item.activity, item.learner, group), []).append(row_id)
-    for ids in pieces.values():
+    for (activity, learner, _), ids in pieces.items():
         records = Records()
-        for item in _read_by_ids(store, ids):
+        for item in _read_pieces(store, ids, activity, learner):
             records.add(item)
             advance()
         for record in records.all():
             yield replace(item, document=record)
 
 
-def _read_by_ids(store: Store, ids: Sequence[int]) -> Iterator[Evidence]:
-    """Read these rows again, in order. One that has been removed since is left out."""
+def _read_pieces(
+    store: Store, ids: Sequence[int], activity: str | None, learner: str | None
+) -> Iterator[Evidence]:
+    """Read these rows again, in order. One that has been removed since is left out.
+
+    SQLite may have given a removed row's id to a new row, which can be anyone's.
+    """
     for start in range(0, len(ids), _BATCH):
         for _, item in store.read_now(_read_batch, evidence.c.id.in_(ids[start : start + _BATCH])):
-            yield item
+            if (item.kind, item.activity, item.learner) == ("record", activity, learner):
+                yield item
 
 
 def _read_batch(db: Connection, *wanted: ColumnElement[bool]) -> list[tuple[int, Evidence]]:
