@@ -5,11 +5,11 @@ import hashlib
 import os
 import time
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
-from typing import Any, Concatenate, Final, ParamSpec, TypeVar
+from typing import Concatenate, Final, ParamSpec, TypeVar
 
 from alembic import command
 from alembic.config import Config
@@ -24,7 +24,7 @@ from sqlalchemy import (
 )
 from sqlalchemy.exc import SQLAlchemyError
 
-from hornbook._store import erasing, statements
+from hornbook._store import erasing
 from hornbook._store.engines import (
     POSTGRES_CONNECTIONS,
     SQLITE_WAIT_SECONDS,
@@ -33,6 +33,7 @@ from hornbook._store.engines import (
     sqlite_engine,
 )
 from hornbook._store.spool import Spool
+from hornbook._store.sqlite_writer import SqliteWriter
 from hornbook_kernel.errors import HornbookError
 
 _P = ParamSpec("_P")
@@ -49,7 +50,6 @@ class Store:
     def __init__(self, engine: Engine, description: str, spool: Spool | None = None) -> None:
         self._engine = engine
         self._failure_types = (SQLAlchemyError, engine.dialect.loaded_dbapi.Error)
-        self._sqlite_writer: Connection | None = None
         self.is_remote = engine.name != "sqlite"
         self.spool = spool
         """Where writes wait while the database is down. A store in memory has no such place."""
@@ -60,6 +60,7 @@ class Store:
         # SQLite has one writer at a time, and taking turns here is quicker than its own waiting.
         workers = 1 if engine.name == "sqlite" else POSTGRES_CONNECTIONS
         self._threads = ThreadPoolExecutor(workers, "hornbook-store")
+        self._sqlite_writer = None if self.is_remote else SqliteWriter(engine, self._threads)
         self._reading_engine, self._reading_threads = engine, self._threads
         if engine.name != "sqlite" or engine.url.database:
             self._reading_engine = for_reading(engine)
@@ -107,24 +108,18 @@ class Store:
     ) -> _T:
         """Call the function in one transaction. A database's failure is `store_unavailable`."""
         loop = asyncio.get_running_loop()
-        done: asyncio.Future[_T] = loop.create_future()
+        ended = asyncio.Event()
 
-        def settle(set_outcome: Callable[[Any], None], outcome: object) -> None:
-            if not done.cancelled():
-                set_outcome(outcome)
-
-        def transact() -> None:
-            ending: tuple[Callable[[Any], None], object]
-            try:
-                ending = done.set_result, self._transact(lambda db: function(db, *args, **kwargs))
-            except Exception as error:
-                ending = done.set_exception, error
+        def wake(_: object) -> None:
             with suppress(RuntimeError):  # The loop has closed, so nobody is waiting.
-                loop.call_soon_threadsafe(settle, *ending)
+                loop.call_soon_threadsafe(ended.set)
 
         # What was asked for is carried out, even if the asker is cancelled while it waits.
-        self._threads.submit(transact)
-        return await done
+        done = self._submit(lambda db: function(db, *args, **kwargs))
+        done.add_done_callback(wake)
+        await ended.wait()
+        with self._failures():
+            return done.result()
 
     def run_now(
         self,
@@ -133,9 +128,8 @@ class Store:
         **kwargs: _P.kwargs,
     ) -> _T:
         """`run`, for a caller that waits."""
-        return self._threads.submit(
-            self._transact, lambda db: function(db, *args, **kwargs)
-        ).result()
+        with self._failures():
+            return self._submit(lambda db: function(db, *args, **kwargs)).result()
 
     async def read(
         self,
@@ -186,17 +180,14 @@ class Store:
         for engine in (self._reading_engine, self._engine):
             engine.dispose()
 
-    def _transact(self, work: Callable[[Connection], _T]) -> _T:
-        with self._failures():
-            if self.is_remote:
-                with self._engine.begin() as connection:
-                    return work(connection)
-            # SQLite's one connection is kept, since borrowing it costs more than most work does.
-            connection = self._sqlite_writer = self._sqlite_writer or self._engine.connect()
-            with connection.begin():
-                # Take the write lock first: a reader that turns writer fails without waiting.
-                statements.send(connection, "BEGIN IMMEDIATE")
-                return work(connection)
+    def _submit(self, work: Callable[[Connection], _T]) -> Future[_T]:
+        if self._sqlite_writer:
+            return self._sqlite_writer.submit(work)
+        return self._threads.submit(self._transact_remotely, work)
+
+    def _transact_remotely(self, work: Callable[[Connection], _T]) -> _T:
+        with self._engine.begin() as connection:
+            return work(connection)
 
     def _look(self, work: Callable[[Connection], _T]) -> _T:
         with self._failures(), self._reading_engine.connect() as connection:

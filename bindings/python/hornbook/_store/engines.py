@@ -12,6 +12,14 @@ from hornbook_kernel.errors import bad_request
 POSTGRES_CONNECTIONS: Final = 8
 SQLITE_WAIT_SECONDS: Final = 30
 
+_SQLITE_SETTINGS: Final = (
+    "journal_mode = WAL",
+    "synchronous = FULL",
+    "secure_delete = ON",
+    # A savepoint keeps copies of pages, which would otherwise go to a temporary file.
+    "temp_store = MEMORY",
+)
+
 
 def for_reading(engine: Engine) -> Engine:
     if engine.name == "sqlite":
@@ -33,7 +41,7 @@ def sqlite_engine(path: Path | None) -> Engine:
 
     @event.listens_for(engine, "connect")
     def configure(connection: sqlite3.Connection, _: object) -> None:
-        for setting in ("journal_mode = WAL", "synchronous = FULL", "secure_delete = ON"):
+        for setting in _SQLITE_SETTINGS:
             connection.execute(f"PRAGMA {setting}")
 
     return engine
