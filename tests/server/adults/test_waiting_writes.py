@@ -3,12 +3,13 @@
 import asyncio
 import shutil
 import threading
+import time
 from contextlib import closing
 
 import pytest
 
-from hornbook._store import Store, backlog, retention, tables
-from hornbook._store.spool import Write
+from hornbook._store import Store, backlog, learners, retention, tables
+from hornbook._store.spool import Write, kind_of, new_name
 from tests.notices import break_store, eventually
 from tests.server.adults.conftest import CARING, DISCLOSURE, POSSIBLE
 from tests.server.adults.test_failed_turns import count
@@ -206,3 +207,93 @@ def test_a_waiting_turn_is_not_added_after_its_message_was_sent_again(
     send(heir, "end")
     said = [each["content"] for each in heir.asked[-1].messages if each["role"] == "user"]
     assert (said.count("break"), heir.failed()) == (1, [])
+
+
+def forget(store, learner):
+    with closing(Store.open(**store)) as opened:
+        return retention.forget_in_steps(opened, learner)
+
+
+def test_forgetting_reaches_files_that_name_only_a_conversation_or_a_browser(doomed, store):
+    learner = doomed.learner()
+    [enrolled] = doomed.stored(learners.list_in_course, "maths")
+    theirs = doomed.run(input="one", user="ana").json()["conversation_id"]
+    doomed.run(input="break", conversation_id=theirs)
+    doomed.run(input=DISCLOSURE, conversation_id=theirs)
+    learner("talk/messages", message=DISCLOSURE)
+    assert {file.stat().st_mode & 0o077 for file in doomed.spool.folder.iterdir()} == {0}
+
+    assert [forget(store, each)["waiting"] for each in ("ana", enrolled.id)] == [2, 1]
+    assert list(doomed.spool.folder.iterdir()) == []
+
+
+@pytest.mark.parametrize("where", ["api", "proxy"])
+def test_a_forgotten_learner_does_not_come_back_from_another_disk(school, store, tmp_path, where):
+    settings = store | ({"learner_header": "X-User"} if where == "proxy" else {})
+    server = school(**settings)
+    spool = server.app.state.store.spool
+    if where == "proxy":
+        ana = server.learner(headers={"X-User": "ana"})
+        [id] = [each.id for each in server.stored(learners.list_in_course, "maths")]
+        ben = server.learner(headers={"X-User": "ben"})
+        break_store(server.app.state.store)
+        ana("talk/messages", message=f"{DISCLOSURE} zebra")
+        ben("talk/messages", message=DISCLOSURE)
+    else:
+        id = "ana"
+        break_store(server.app.state.store)
+        server.run(input=f"{DISCLOSURE} zebra", user="ana")
+        server.run(input="zebra", user="ana")
+        server.run(input=DISCLOSURE, user="ben")
+    spool.folder.rename(tmp_path / "away")
+
+    forget(store, id)
+    (tmp_path / "away").rename(spool.folder)
+    heir = school(**settings)
+    eventually(lambda: not spool.names())
+
+    assert [each.words for each in heir.concerns()] == [DISCLOSURE]
+    kept = heir.stored(everything)
+    assert ("zebra" in kept, f"'{id}'" in kept) == (False, False)
+
+
+def test_what_a_forgotten_learner_sends_afterwards_is_stored(doomed, school, store):
+    forget(store, "ana")
+    break_store(doomed.app.state.store)
+    doomed.run(input=DISCLOSURE, user="ana")
+
+    heir = school(**store)
+    eventually(lambda: not doomed.spool.names())
+
+    assert [each.learner for each in heir.concerns()] == ["ana"]
+
+
+def test_a_half_written_file_is_never_stored_and_can_be_forgotten(tmp_path):
+    with closing(Store.open(tmp_path)) as opened:
+        opened.spool.folder.mkdir()
+        draft = opened.spool.folder / f"{new_name(Write('message', {}, 'ana'))}.part"
+        draft.write_text('{"words": "zeb')
+
+        assert opened.spool.names() == []
+        retention.forget_in_steps(opened, "ana")
+
+    assert not draft.exists()
+
+
+def test_a_sweep_removes_old_files_except_concerns_and_old_notes_of_erasure(tmp_path):
+    old = time.time_ns() - 31 * tables.DAY_MS * 10**6
+    writes = [
+        Write("old", {}, made_ns=old),
+        Write("concern", {}, None, True, old),
+        Write("new", {}),
+    ]
+    with closing(Store.open(tmp_path)) as opened:
+        for each in writes:
+            opened.spool.put(new_name(each), each)
+        retention.forget_in_steps(opened, "ana")
+        opened.run_now(lambda db: db.execute(tables.erasures.update(), {"at": writes[0].at}))
+
+        retention.sweep(opened, keep_days=7)
+
+        assert sorted(map(kind_of, opened.spool.names())) == ["concern", "new"]
+        assert opened.run_now(count, tables.erasures) == 0

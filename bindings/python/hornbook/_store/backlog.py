@@ -14,6 +14,7 @@ from typing import Any, Final, TypeAlias
 from sqlalchemy import Connection
 
 from hornbook._io.clock import now
+from hornbook._store import erasures
 from hornbook._store.database import Store
 from hornbook._store.spool import Write, kind_of, new_name
 from hornbook._store.statements import insert_or_replace
@@ -223,7 +224,7 @@ class Backlog:
     def _store_one(self, db: Connection, name: str, write: Write | None) -> None:
         if write is None and self._store.spool:
             write = self._store.spool.read(name)
-        if write:
+        if write and not (write.subject and erasures.is_erased_since(db, write.subject, write.at)):
             self._handlers[write.kind](db, write.data)
 
     async def _try_a_write(self) -> bool:

@@ -17,7 +17,7 @@ from typing import Final
 from sqlalchemy import ColumnElement, Connection, Table, and_, case, exists, false, select
 
 from hornbook._io.clock import now
-from hornbook._store import message_ages
+from hornbook._store import erasures, message_ages
 from hornbook._store.concern_tables import concerns
 from hornbook._store.database import Store
 from hornbook._store.tables import (
@@ -29,6 +29,7 @@ from hornbook._store.tables import (
     media,
     runs,
     tickets,
+    visitors,
 )
 from hornbook_kernel.errors import HornbookError
 
@@ -49,6 +50,8 @@ def retention_cutoff(keep_days: int | None) -> int:
 
 def sweep(store: Store, keep_days: int, stopping: threading.Event | None = None) -> None:
     since, steps = retention_cutoff(keep_days), _Steps(store, stopping)
+    if store.spool:
+        store.spool.remove_older(since)
     going_on = store.read_now(message_ages.with_old_messages, since)
     for start in range(0, len(going_on), _LARGE_ROWS_A_STEP):
         ids = going_on[start : start + _LARGE_ROWS_A_STEP]
@@ -56,6 +59,7 @@ def sweep(store: Store, keep_days: int, stopping: threading.Event | None = None)
     for table in _tables_about_learners():
         steps.remove(table, (table.c.at < since) & ~_outlasts_its_age(table))
     steps.run(lambda db: db.execute(tickets.delete().where(tickets.c.expires < now())))
+    steps.run(erasures.remove_old)
 
 
 def _outlasts_its_age(table: Table) -> ColumnElement[bool]:
@@ -72,8 +76,9 @@ def _outlasts_its_age(table: Table) -> ColumnElement[bool]:
 def forget_in_steps(store: Store, learner: str) -> dict[str, int]:
     """`forget`, for a store that others are using. If it is cut short, it can be run again."""
     removed, steps = Counter[str](), _Steps(store)
-    if store.spool:
-        store.spool.forget(learner)
+    subjects = store.run_now(_note_erasure, learner)
+    if store.spool and (files := store.spool.forget(subjects)):
+        removed["waiting"] = files
     for name, table, chosen in _rows_about(learner, store.run_now(_conversations_of, learner)):
         # These two lead to the learner's other rows, so they go in the last transaction.
         if table not in (learners, conversations):
@@ -88,6 +93,14 @@ def forget(db: Connection, learner: str) -> dict[str, int]:
     db.execute(select(learners).filter_by(learner=learner).with_for_update())
     rows = _rows_about(learner, _conversations_of(db, learner))
     return {name: _remove(db, table, chosen) for name, table, chosen in rows}
+
+
+def _note_erasure(db: Connection, learner: str) -> list[str]:
+    """Give every id under which a write about the learner may be waiting."""
+    browsers = db.scalars(select(visitors.c.id).filter_by(learner=learner)).all()
+    subjects = [learner, *browsers, *_conversations_of(db, learner)]
+    erasures.add(db, subjects)
+    return subjects
 
 
 def _conversations_of(db: Connection, learner: str) -> list[str]:

@@ -213,6 +213,13 @@ ended_sessions = Table(
     Column("expires", BigInteger, nullable=False),
 )
 
+erasures = Table(
+    "erasures",
+    METADATA,
+    Column("id", Text, primary_key=True),
+    Column("at", BigInteger, nullable=False),
+)
+
 salts = Table(
     "salts", METADATA, Column("id", Text, primary_key=True), Column("salt", Text, nullable=False)
 )

@@ -81,7 +81,7 @@ class ApiExchange(Exchange):
             address=address,
             stream=asked.stream,
             leaves_evidence=self.turn.leaves_evidence,
-            learner=asked.user,
+            subject=asked.user or asked.conversation_id,
         )
 
     def told(self, error: Exception) -> HornbookError:

@@ -8,7 +8,7 @@ from urllib.parse import urlencode
 from sqlalchemy import Connection
 from starlette.requests import Request
 
-from hornbook._store import idempotency, receipts, work
+from hornbook._store import erasures, idempotency, receipts, visitors, work
 from hornbook.server.learner import chats, identity
 from hornbook.server.learner.services import LearnerServices
 from hornbook.server.learner.visits import LearnerVisit
@@ -70,7 +70,7 @@ def refused_message(visit: LearnerVisit, error: Exception) -> RefusedMessage | N
         activity=chat.place,
         origin="try_out" if visit.is_try_out else "page",
         message=message,
-        learner=None if visit.is_in_course else chats.page_chat_session(visit).learner,
+        subject=_subject(visit),
         caller=visit.visitor,
         address=visit.address,
         stream=visit.body.get("stream") is True,
@@ -79,7 +79,14 @@ def refused_message(visit: LearnerVisit, error: Exception) -> RefusedMessage | N
 
 def store_refused_message(server: LearnerServices, db: Connection, refusal: Refusal) -> None:
     visit = _visit_from(server, refusal["sender"])
-    record_refusal(db, refusal, partial(_find_sender, db, visit), partial(_keep_answer, db))
+    find_sender = partial(_find_sender, db, visit, refusal["at"])
+    record_refusal(db, refusal, find_sender, partial(_keep_answer, db))
+
+
+def _subject(visit: LearnerVisit) -> str | None:
+    if visit.is_in_course:
+        return visitors.browser_key(visit.course.course.code, visit.visitor, visit.is_try_out)
+    return chats.page_chat_session(visit).learner
 
 
 def _visit_from(server: LearnerServices, sender: dict[str, Any]) -> LearnerVisit:
@@ -94,7 +101,7 @@ def _visit_from(server: LearnerServices, sender: dict[str, Any]) -> LearnerVisit
     return LearnerVisit(Request(scope), server, server.library.snapshot, sender["body"])
 
 
-def _find_sender(db: Connection, visit: LearnerVisit) -> Sender:
+def _find_sender(db: Connection, visit: LearnerVisit, sent_at: int) -> Sender:
     try:
         served = visit.activity.chat if visit.is_in_course else visit.chat
     except HornbookError:
@@ -103,6 +110,9 @@ def _find_sender(db: Connection, visit: LearnerVisit) -> Sender:
         # The chat was taken away while the message waited, and an adult must still see the words.
         return Sender(None, None)
     if visit.is_in_course:
+        # A proxy's name would otherwise make a new learner, and give them the old one's words.
+        if erasures.is_erased_since(db, identity.visitor_key(db, visit), sent_at):
+            raise HornbookError("learner_not_found", "This learner's work has been erased.", 404)
         learner = identity.require_learner(db, visit)
         progress = as_map(work.read(db, served.place, learner.id, "progress"))
         chat_from = as_whole(progress.get("chat_from") or 0)

@@ -35,7 +35,7 @@ def joining_method(db: Connection, visit: LearnerVisit) -> str:
 
 def find_learner(db: Connection, visit: LearnerVisit) -> Learner | None:
     """The learner, held until the transaction ends."""
-    learner = visitors.learner_of(db, _visitor(db, visit))
+    learner = visitors.learner_of(db, visitor_key(db, visit))
     return learner if learner and _is_admitted(learner, visit) else None
 
 
@@ -53,12 +53,12 @@ def require_learner(db: Connection, visit: LearnerVisit) -> Learner:
 
 def is_newcomer(db: Connection, visit: LearnerVisit) -> bool:
     """Whether the browser stands for nobody yet, and so can hold no one else's work."""
-    return visitors.learner_id(db, _visitor(db, visit)) is None
+    return visitors.learner_id(db, visitor_key(db, visit)) is None
 
 
 def find_or_create_learner(db: Connection, visit: LearnerVisit) -> Learner | None:
     """`find_learner`, with one made where nothing need be asked, and a link's section taken."""
-    visitor = _visitor(db, visit)
+    visitor = visitor_key(db, visit)
     if is_newcomer(db, visit) and joining_method(db, visit) in ("browser", "proxy"):
         lock_name(db, visit.course.course.code)
         # Another tab may have come first.
@@ -99,7 +99,7 @@ def describe_learner(db: Connection, visit: LearnerVisit) -> Map:
 
 
 def join(db: Connection, visit: LearnerVisit) -> Map:
-    visitor, body = _visitor(db, visit), visit.body
+    visitor, body = visitor_key(db, visit), visit.body
     lock_name(db, visit.course.course.code)
     # A class code makes a learner each time. The receipt holds nothing, since it would be a name.
     receipt = receipts.key(visitor, "join", visit.write_id)
@@ -143,7 +143,7 @@ def _mark(learner: Learner) -> str:
     return hashlib.sha256(learner.id.encode()).hexdigest()[:16]
 
 
-def _visitor(db: Connection, visit: LearnerVisit) -> str:
+def visitor_key(db: Connection, visit: LearnerVisit) -> str:
     code = visit.course.course.code
     if identity_method(visit) != "proxy":
         return visitors.browser_key(code, visit.visitor, visit.is_try_out)

@@ -76,8 +76,8 @@ class RefusedMessage(ABC):
     address: str
     stream: bool
     leaves_evidence: bool = True
-    learner: str | None = None
-    """Its learner, if that can be told without the store."""
+    subject: str | None = None
+    """Its learner, or else its conversation or browser, as told without the store."""
 
     @abstractmethod
     def describe_sender(self) -> Map:
@@ -126,7 +126,7 @@ class Care:
                 sender=refused.describe_sender(),
             )
             with suppress(HornbookError):
-                await self._backlog.keep(Write(refused.kind, refusal, refused.learner, True))
+                await self._backlog.keep(Write(refused.kind, refusal, refused.subject, True))
         return answer
 
     async def _screen(self, refused: RefusedMessage, watch: ConcernWatch) -> None:

@@ -206,7 +206,8 @@ class TurnWriter:
         )
 
     def _write(self, kind: str, data: Mapping[str, object]) -> Write:
-        return Write(kind, data, self._turn.turn_request.user, bool(self._concern))
+        subject = self._turn.turn_request.user or self._turn.conversation_id
+        return Write(kind, data, subject, bool(self._concern))
 
 
 def _after(before: StoredConversation, run: EndedRun, result: RunResult) -> dict[str, object]:
