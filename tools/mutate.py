@@ -32,8 +32,8 @@ AREAS: Final = {
 }
 """The packages of each area. Every other module of the kernel is in `runs`."""
 
-_OUT_OF_REACH: Final = ("expressions/cache.py", "evidence/ignored.py")
-"""No operation's answer depends on these: one saves time, and one serves a command's warnings."""
+_OUT_OF_REACH: Final = ("expressions/cache.py", "values/remembering.py", "evidence/ignored.py")
+"""No operation's answer depends on these: two are caches, and one serves a command's warnings."""
 
 
 def required_cases(folder: Path) -> list[Case]:
