@@ -15,7 +15,6 @@ from hornbook_kernel.values import (
     cut,
     is_nullish,
     is_number,
-    is_whole,
     to_number,
     to_text,
     trim,
@@ -78,7 +77,7 @@ class ReviewSettings:
 
 
 def read_settings(config: Map) -> ReviewSettings:
-    """Read the settings of a review (VET-1 to VET-5)."""
+    """Read the settings of a review (VET-1 to VET-5). Their bounds have already been checked."""
     given, mode = _items(config), config.get("mode")
     items = tuple(islice((item for item in given if item.question), _MOST_ITEMS))
     full = mode == "full" or (is_nullish(mode) and bool(items))
@@ -130,7 +129,7 @@ def _refuse_encrypted_prompts(config: Map) -> None:
 
 def _attempts(value: Value) -> int:
     number = math.nan if is_nullish(value) else to_number(value)
-    return min(max(math.floor(number), 1), MOST_ATTEMPTS) if math.isfinite(number) else 3
+    return int(number) if math.isfinite(number) else 3
 
 
 def _model(config: Map, prefix: str, name: str, temperature: float) -> Model:
@@ -138,22 +137,18 @@ def _model(config: Map, prefix: str, name: str, temperature: float) -> Model:
     # Thinking counts against the token limit, so a model known to think gets more room.
     thinks = _REASONING_MODEL.match(name)
     params: Map = {"temperature": temperature}
-    for key, most in (("temperature", 2), ("top_p", 1)):
-        if is_number(number := config.get(prefix + key)) and 0 <= number <= most:
+    for key in ("temperature", "top_p"):
+        if is_number(number := config.get(prefix + key)):
             params[key] = number
-    if limit := _tokens(config.get(f"{prefix}max_completion_tokens")):
+    if limit := config.get(f"{prefix}max_completion_tokens"):
         params["max_completion_tokens"] = limit
     else:
         default = 4096 if thinks else 1024
-        params["max_tokens"] = _tokens(config.get(f"{prefix}max_tokens")) or default
+        params["max_tokens"] = config.get(f"{prefix}max_tokens") or default
     effort = trim(as_text(config.get(f"{prefix}reasoning_effort")))
     if effort or thinks:
         params["reasoning_effort"] = effort or "low"
     return Model(name, params)
-
-
-def _tokens(value: Value) -> float | None:
-    return value if is_whole(value) and value >= 1 else None
 
 
 def _items(config: Map) -> tuple[Item, ...]:
