@@ -55,6 +55,7 @@ def test_the_grid_takes_one_section_and_says_whom_it_leaves_out(teacher, monkeyp
     monkeypatch.setattr(grid, "MOST_LEARNERS_SHOWN", 2)
     page = course.follow("Who needs help")
     assert "leaves out 1" in page.text
+    assert "leaves out 1" in teacher.at(PRACTICE_PAGE).text
     assert [row[0] for row in page.follow("7B").rows()] == ["Ben Cole", "Cy Dunn"]
 
 
@@ -107,3 +108,13 @@ def test_a_chat_pages_conversations_are_read_and_erased_one_by_one(on_either):
     records = on_either.client.get(f"/teacher/records.json?chat={chat.rpartition('/')[2]}").text
     assert ("walruses" in records, "puffins" in records) == (True, False)
     assert on_either.at(puffins.path).status == 404
+
+
+def test_a_period_of_the_teachers_page_says_that_who_needs_help_is_not_of_it(teacher, monkeypatch):
+    _, [ada] = enrol(teacher, "Ada King")
+    for response in ("3/7", "3/8", "3/9"):
+        ada.answer("halves-and-fifths", response)
+    assert "every period" not in teacher.at(PRACTICE_PAGE).text
+
+    monkeypatch.setattr("hornbook._store.periods.MOST_ROWS", 1)
+    assert "counts answers from every period" in teacher.at(PRACTICE_PAGE).text

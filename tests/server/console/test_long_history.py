@@ -8,6 +8,7 @@ from sqlalchemy import event
 from hornbook._store import evidence, learners, periods
 from hornbook._store.evidence import Evidence, Origin
 from hornbook.server.console import learner_work
+from hornbook_kernel.trace_records import make_review_step
 from tests.server.console.teachers import PRACTICE_PAGE, TOKEN
 
 PLACE = "same-size-pieces/practice-with-hints"
@@ -120,3 +121,13 @@ def test_progress_is_in_pages_and_finds_who_struggled_by_an_index(on_either, mon
             lambda db: db.exec_driver_sql(f"EXPLAIN QUERY PLAN {query}", values).all()
         )
         assert "ix_evidence_struggling" in repr(plan)
+
+
+def test_a_served_page_says_that_its_marks_are_of_the_latest_replies(teacher, monkeypatch):
+    monkeypatch.setattr("hornbook._pages.class_summary._MOST_IN_TALLY", 2)
+    teacher.add()
+    review = {"outcome": "passed", "content": "Why?", "attempt_details": []}
+    run = Evidence("run", PLACE, "a", 1, {"steps": [make_review_step(review, "Hi")]})
+    teacher.client.app.state.store.run_now(evidence.add, [run] * 3, Origin("page"))
+
+    assert "The latest 2 replies" in teacher.at(PRACTICE_PAGE).text

@@ -20,11 +20,11 @@ class _Cards:
     def __init__(self, most: int | None, newest_first: bool) -> None:
         self.kept: deque[ReviewCard] = deque(maxlen=most)
         self.count = 0
-        self._newest_first = newest_first
+        self.is_newest_first = newest_first
 
     def add(self, card: ReviewCard) -> None:
         self.count += 1
-        if self._newest_first:
+        if self.is_newest_first:
             self.kept.appendleft(card)
         elif len(self.kept) != self.kept.maxlen:
             self.kept.append(card)
@@ -80,6 +80,7 @@ class PageSummary(ClassSummary):
             "review_count": self._tallied.count,
             "counts": self._counts.copy(),
             "tallied": named(self._tallied.kept),
+            "is_newest_first": self._tallied.is_newest_first,
             "flagged": named(self._cards["attention"].kept),
             "unverified": named(self._cards["unverified"].kept),
             "rewritten": named(self._cards["passed"].kept),
