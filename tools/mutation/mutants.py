@@ -204,7 +204,8 @@ def _other_values(node: ast.AST) -> Iterator[ast.AST]:
         case ast.Constant(int(number) | float(number)):
             yield from (ast.Constant(number + 1), ast.Constant(number - 1))
         case ast.Constant(str(text)) if _KEY_LIKE.fullmatch(text):
-            yield ast.Constant(f"X{text}")
+            # A letter merely added would change nothing where the text is a set of characters.
+            yield ast.Constant(("Y" if text[0] == "X" else "X") + text[1:])
         case ast.Name(name, ast.Load()) if name in _OPPOSITES:
             yield ast.Name(_OPPOSITES[name], ast.Load())
 
