@@ -25,16 +25,30 @@ print(*tools.mutate.report(pathlib.Path(sys.argv[1]), ["teaching"], size=9, seed
 """
 
 
-def test_the_one_fault_that_no_case_shows_survives(tmp_path):
+def report(tmp_path, ages):
     files = {
         "kernel/hornbook_kernel/__init__.py": KERNEL,
-        "kernel/hornbook_kernel/teaching/ages.py": AGES,
+        "kernel/hornbook_kernel/teaching/ages.py": ages,
         "conformance/ages.json": json.dumps({"suite": "ages", "version": 1, "cases": CASES}),
     }
     for name, text in files.items():
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).write_text(text)
     command = [sys.executable, "-c", RUN, tmp_path]
-    lines = subprocess.check_output(command, cwd=Path(__file__).parents[2], text=True).splitlines()
+    return subprocess.check_output(command, cwd=Path(__file__).parents[2], text=True).splitlines()
+
+
+def test_the_one_fault_that_no_case_shows_survives(tmp_path):
+    lines = report(tmp_path, AGES)
     assert lines[0] == "teaching/ages.py:3: 18  ->  17"
     assert lines[-1] == "| teaching | 4 | 4 | 3 | 75.0% |"
+
+
+def test_a_fault_in_a_value_that_is_made_on_import_reaches_the_modules_that_use_it(tmp_path):
+    lines = report(tmp_path, "ADULTS = range(18, 100)\nis_adult = ADULTS.__contains__\n")
+    assert sorted(lines[:3]) == [
+        "teaching/ages.py:1: 100  ->  101",
+        "teaching/ages.py:1: 100  ->  99",
+        "teaching/ages.py:1: 18  ->  17",
+    ]
+    assert lines[-1] == "| teaching | 4 | 4 | 1 | 25.0% |"
