@@ -95,8 +95,9 @@ def test_a_tab_left_open_is_cleared_and_its_last_words_are_kept(page, device, se
     code = write_an_essay(page, served)
     come_back(other := page.context.new_page(), home := f"{served.origin}/course/sampler")
     page.get_by_label("Draft").fill("My secret essay. Its end.")
-    with page.expect_navigation():
-        sign_out(other)
+    sign_out(other)
+    # The tab may be sent away twice, so this waits for the result and not for one navigation.
+    expect(page.get_by_label("Draft")).to_have_count(0)
     expect(page.locator("body")).not_to_contain_text("secret")
     wait_until_sent(other)
     enter_code(elsewhere := device(), home, code)
