@@ -19,7 +19,7 @@ docs: .venv/installed-for-docs bindings/wasm/node_modules
 	.venv/bin/hornbook try --export build/docs/demo >/dev/null
 	.venv/bin/python -m tools.docs_site build/docs
 
-# About ten minutes. See docs/reference/speed.md.
+# About a quarter of an hour. See docs/reference/speed.md.
 bench: .venv/installed-for-bench
 	for name in kernel agent commands class misconceptions loop gateway turn server crowd removal history replicas; do \
 	  .venv/bin/python -m tools.bench_$$name; echo; done
