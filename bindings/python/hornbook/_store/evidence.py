@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Final, Literal, Self
 
-from sqlalchemy import Connection, select
+from sqlalchemy import ColumnElement, Connection, select
 
 from hornbook._io.clock import now
 from hornbook._store.statements import Statement, insert, named
@@ -100,6 +100,15 @@ def read(
         query = query if wanted is None else query.where(column == wanted)
     for row in db.execute(query.execution_options(yield_per=500)):
         yield Evidence(row.kind, row.activity, row.learner, row.at, row.content)
+
+
+def read_batch(
+    db: Connection, most: int, *wanted: ColumnElement[bool]
+) -> Iterator[tuple[int, Evidence]]:
+    """Give the oldest rows that are wanted, each with its id. Read them inside the transaction."""
+    query = select(_c.id, _c.kind, _c.activity, _c.learner, _c.at, _c.content).where(*wanted)
+    for id, *row in db.execute(query.order_by(_c.id).limit(most)):
+        yield id, Evidence(*row)
 
 
 def activities(db: Connection) -> list[str | None]:

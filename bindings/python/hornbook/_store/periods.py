@@ -9,7 +9,7 @@ from typing import Any, Final
 
 from sqlalchemy import ColumnElement, Connection, Row, func, select
 
-from hornbook._store.evidence import IS_COUNTED, Evidence
+from hornbook._store.evidence import IS_COUNTED, Evidence, read_batch
 from hornbook._store.tables import IS_COUNTED_RUN, evidence
 
 MOST_TURNS: Final = 2000
@@ -63,11 +63,10 @@ def whole_history(db: Connection, activity: str | None) -> Period:
 
 def read_step(db: Connection, period: Period, first: int, take: Callable[[Evidence], None]) -> int:
     """Give `take` a few hundred rows, from `first` on. Gives the id at which to go on."""
-    query = select(_c.id, _c.kind, _c.activity, _c.learner, _c.at, _c.content)
-    query = query.where(*_of(period.activity), _c.id.between(first, period.last))
+    wanted = (*_of(period.activity), _c.id.between(first, period.last))
     count = 0
-    for id, *row in db.execute(query.order_by(_c.id).limit(_ROWS_A_STEP)):
-        take(Evidence(*row))
+    for id, item in read_batch(db, _ROWS_A_STEP, *wanted):
+        take(item)
         count, first = count + 1, id + 1
     return first if count == _ROWS_A_STEP else period.last + 1
 

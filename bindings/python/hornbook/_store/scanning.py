@@ -11,7 +11,7 @@ from typing import Final
 from sqlalchemy import ColumnElement, Connection, func, select
 
 from hornbook._store.database import Store
-from hornbook._store.evidence import Evidence, Records
+from hornbook._store.evidence import IS_COUNTED, Evidence, Records, read_batch
 from hornbook._store.tables import evidence
 from hornbook_kernel.values import as_text
 
@@ -23,7 +23,7 @@ class Scan:
 
     def __init__(self, store: Store, activity: str | None = None) -> None:
         self._store = store
-        self._wanted = [evidence.c.origin != "try_out"]
+        self._wanted = [IS_COUNTED]
         if activity is not None:
             self._wanted.append(evidence.c.activity == activity)
         extent = select(func.count(), func.coalesce(func.max(evidence.c.id), 0))
@@ -78,6 +78,4 @@ def _read_pieces(
 
 
 def _read_batch(db: Connection, *wanted: ColumnElement[bool]) -> list[tuple[int, Evidence]]:
-    c = evidence.c
-    query = select(c.id, c.kind, c.activity, c.learner, c.at, c.content).where(*wanted)
-    return [(id, Evidence(*row)) for id, *row in db.execute(query.order_by(c.id).limit(_BATCH))]
+    return list(read_batch(db, _BATCH, *wanted))
