@@ -99,7 +99,11 @@ def test_a_tab_left_open_is_cleared_and_its_last_words_are_kept(page, device, se
     # The tab may be sent away twice, so this waits for the result and not for one navigation.
     expect(page.get_by_label("Draft")).to_have_count(0)
     expect(page.locator("body")).not_to_contain_text("secret")
-    wait_until_sent(other)
+    # Signing out is sent after the work. Both tabs send that work, so one may still keep a copy.
+    other.wait_for_function(
+        "() => !Object.entries(localStorage).some(([key, write]) =>"
+        " key.startsWith('hornbook:outbox:') && JSON.parse(write).name === 'leave')"
+    )
     enter_code(elsewhere := device(), home, code)
     elsewhere.get_by_role("link", name="Story").click()
     expect(elsewhere.get_by_label("Draft")).to_have_value("My secret essay. Its end.")
